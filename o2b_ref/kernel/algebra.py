@@ -1,0 +1,145 @@
+"""Normal forms. Ring operations and inner products are multiplied out; anything else becomes an unknown, an atom.
+
+Two atoms are the same unknown when they apply one operation to arguments with equal normal forms. A vector's
+normal form is a polynomial with exactly one vector atom in each monomial.
+"""
+
+from collections.abc import Hashable
+from fractions import Fraction
+from functools import reduce
+
+from .formulas import SIGNS_OF, YES, Formula, junction, literal, opposite
+from .intervals import exact_value
+from .limits import MAX_EXPONENT, Fuel, LimitExceeded, bounded, size_in_bits
+from .polynomials import Monomial, Poly
+from .terms import BINDERS, ONE, RELATIONS, VECTOR, Term, instance
+
+
+class Algebra:
+    """Numbers the atoms of one check, and remembers the normal forms that it has computed."""
+
+    def __init__(self, fuel: Fuel) -> None:
+        self.fuel = fuel
+        self.atoms: list[Term] = []
+        self._numbers: dict[Hashable, int] = {}
+        self._polys: dict[Term, Poly] = {}
+        self._formulas: dict[Term, Formula] = {}
+
+    def poly(self, term: Term) -> Poly:
+        if term not in self._polys:
+            result = self._poly(term)
+            self.fuel.spend(1 + len(result.terms))
+            for coefficient in result.terms.values():
+                bounded(coefficient)
+            self._polys[term] = result
+        return self._polys[term]
+
+    def formula(self, term: Term) -> Formula:
+        if term not in self._formulas:
+            self.fuel.spend(1 + len(term.args))
+            self._formulas[term] = self._formula(term)
+        return self._formulas[term]
+
+    def is_integer(self, poly: Poly) -> bool:
+        """Is this an integer by its form alone?"""
+        whole = all(coefficient.denominator == 1 for coefficient in poly.terms.values())
+        return whole and all(self.atoms[unknown].op in ("int", "floor", "ceil") for unknown in poly.unknowns)
+
+    def _atom(self, key: Hashable, term: Term) -> Poly:
+        if key not in self._numbers:
+            self._numbers[key] = len(self.atoms)
+            self.atoms.append(term)
+        return Poly.of(1, self._numbers[key])
+
+    def _times(self, left: Poly, right: Poly) -> Poly:
+        def weight(poly: Poly) -> int:
+            return sum(1 + len(m) // 32 + size_in_bits(c) // 256 for m, c in poly.terms.items())
+
+        self.fuel.spend(weight(left) * weight(right))
+        return left * right
+
+    def _poly(self, term: Term) -> Poly:
+        if term.op == "num":
+            return Poly.of(term.value)
+        if term.op == "sum":
+            return self._atom(("sum", self.poly(_canonical_body(term)), *map(self.poly, term.args[2:])), term)
+        args = [self.poly(arg) for arg in term.args]
+        match term.op:
+            case "+":
+                self.fuel.spend(sum(len(arg.terms) for arg in args))
+                return Poly(item for arg in args for item in arg.terms.items())
+            case "-":
+                return args[0].scaled(-1)
+            case "*":
+                return reduce(self._times, args)
+            case "/":
+                return self._times(args[0], self._inverse(args[1], term.args[1]))
+            case "^" if (exponent := args[1].constant) is not None and exponent.denominator == 1:
+                base = args[0] if exponent >= 0 else self._inverse(args[0], term.args[0])
+                return self._power(base, abs(exponent.numerator))
+            case "dot":
+                return self._dot(*args)
+            case "norm":
+                square = self._dot(args[0], args[0])
+                return self._atom(("norm", square), term) if square.terms else square
+            case "floor" | "ceil" if self.is_integer(args[0]):
+                return args[0]
+        constants = [arg.constant for arg in args if arg.constant is not None]
+        if args and len(constants) == len(args) and (value := exact_value(term.op, constants)) is not None:
+            return Poly.of(value)
+        return self._atom((term.op, term.name, frozenset(args) if term.op in ("max", "min") else tuple(args)), term)
+
+    def _power(self, base: Poly, exponent: int) -> Poly:
+        if exponent > MAX_EXPONENT:
+            raise LimitExceeded(f"an exponent is past the limit of {MAX_EXPONENT:,}")
+        return reduce(self._times, [base] * exponent, Poly.of(1))
+
+    def _inverse(self, poly: Poly, term: Term) -> Poly:
+        """As 1/0 stands for 0, the inverse of a product is always the product of the inverses."""
+        if not poly.terms:
+            return poly
+        lead, monic = poly.monic()
+        if len(poly.terms) > 1:
+            return self._atom(("/", monic), ONE / (term if lead == 1 else term / lead)).scaled(1 / lead)
+        result = Poly.of(1 / lead)
+        for unknown in next(iter(poly.terms)):
+            atom = self.atoms[unknown]
+            inverse = self.poly(atom.args[1]) if atom.op == "/" else self._atom(("/", Poly.of(1, unknown)), ONE / atom)
+            result = self._times(result, inverse)
+        return result
+
+    def _dot(self, left: Poly, right: Poly) -> Poly:
+        terms: list[tuple[Monomial, Fraction]] = []
+        for monomial, coefficient in self._times(left, right).terms.items():
+            u, v = (unknown for unknown in monomial if self.atoms[unknown].sort == VECTOR)
+            (product,) = self._atom(("dot", u, v), Term("dot", self.atoms[u], self.atoms[v])).unknowns
+            terms.append((tuple(sorted([product, *(x for x in monomial if x not in (u, v))])), coefficient))
+        return Poly(terms)
+
+    def _formula(self, term: Term) -> Formula:
+        if term.op in RELATIONS:
+            difference = self.poly(term.args[0]) - self.poly(term.args[1])
+            self.fuel.spend(len(difference.terms))
+            if term.args[0].sort == VECTOR:
+                difference = self._dot(difference, difference)
+            return literal(difference, SIGNS_OF[term.op])
+        if term.op == "forall":  # an atom that is 1 when the statement holds and 0 when it does not
+            body = self.formula(_canonical_body(term))
+            if body == YES:
+                return YES
+            return literal(self._atom(("forall", body, *map(self.poly, term.args[2:])), term), SIGNS_OF[">"])
+        parts = [self.formula(arg) for arg in term.args]
+        if term.op == "not":
+            return opposite(parts[0])
+        if term.op == "if":
+            return junction(False, [opposite(parts[0]), parts[1]])
+        return junction(term.op == "and", parts)
+
+
+def _canonical_body(binder: Term) -> Term:
+    """The body, with its index named by the binder's height: a name that no claim, and no binder around it, has."""
+    return instance(binder, Term("int", name=f"#{_height(binder)}"))
+
+
+def _height(term: Term) -> int:
+    return (term.op in BINDERS) + max(map(_height, term.args), default=0)

@@ -1,0 +1,41 @@
+"""How the kernel says no, and the sizes past which it does not try."""
+
+from fractions import Fraction
+
+MAX_DIGITS = 4000
+MAX_BITS = int(MAX_DIGITS * 3.32)
+MAX_EXPONENT = 10_000
+MAX_TERM_DEPTH = 120
+MAX_TERM_NODES = 200_000
+MAX_PROOF_DEPTH = 60
+MAX_WORK = 5_000_000
+
+
+class Rejected(Exception):
+    """A term is ill-formed, or a certificate does not show what it says."""
+
+
+class LimitExceeded(Rejected):
+    """The input is past one of the limits above."""
+
+
+def size_in_bits(number: Fraction) -> int:
+    return max(number.numerator.bit_length(), number.denominator.bit_length())
+
+
+def bounded(number: Fraction) -> Fraction:
+    if size_in_bits(number) > MAX_BITS:
+        raise LimitExceeded(f"a number is past the limit of {MAX_DIGITS:,} digits")
+    return number
+
+
+class Fuel:
+    """Counts elementary operations, so that no certificate keeps the checker busy for long."""
+
+    def __init__(self, amount: float = MAX_WORK) -> None:
+        self.left = amount
+
+    def spend(self, amount: int) -> None:
+        self.left -= amount
+        if self.left < 0:
+            raise LimitExceeded(f"checking is past the limit of {MAX_WORK:,} operations")

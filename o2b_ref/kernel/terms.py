@@ -1,0 +1,229 @@
+"""Syntax trees. A term is a number, a vector or a truth value, and is well-sorted by construction.
+
+Inside the kernel every term has a value: 1/0, the root of a negative number and so on stand for 0. No axiom
+speaks of those values, and `validity` says when a term has a value in the ordinary sense.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from itertools import count
+from typing import Any
+
+from .limits import MAX_DIGITS, MAX_TERM_DEPTH, MAX_TERM_NODES, LimitExceeded, Rejected, bounded
+
+NUMBER, VECTOR, TRUTH = "number", "vector", "truth"
+VARIABLES = ("real", "int", "vector")
+BINDERS = ("sum", "forall")
+RELATIONS = ("<=", "<", ">=", ">", "==", "!=")
+
+# operator -> each list of argument sorts that it takes, with the sort that it gives
+_SIGNATURES: dict[str, dict[tuple[str, ...], str]] = {
+    **{op: {(): NUMBER} for op in ("num", "pi", "int")},
+    **{op: {(NUMBER,): NUMBER} for op in ("sqrt", "exp", "log", "abs", "floor", "ceil")},
+    **{op: {(NUMBER, NUMBER): TRUTH} for op in ("<=", "<", ">=", ">")},
+    **{op: {(NUMBER, NUMBER): TRUTH, (VECTOR, VECTOR): TRUTH} for op in ("==", "!=")},
+    "real": {(): NUMBER, (NUMBER,): NUMBER},  # with an argument: an element of a sequence
+    "vector": {(): VECTOR, (NUMBER,): VECTOR},
+    "-": {(NUMBER,): NUMBER, (VECTOR,): VECTOR},
+    "/": {(NUMBER, NUMBER): NUMBER, (VECTOR, NUMBER): VECTOR},
+    "^": {(NUMBER, NUMBER): NUMBER},
+    "dot": {(VECTOR, VECTOR): NUMBER},
+    "norm": {(VECTOR,): NUMBER},
+    "sum": {(sort, NUMBER, NUMBER, NUMBER): sort for sort in (NUMBER, VECTOR)},
+    "forall": {(TRUTH, NUMBER, NUMBER, NUMBER): TRUTH},
+    "not": {(TRUTH,): TRUTH},
+    "if": {(TRUTH, TRUTH): TRUTH},
+}
+
+
+def _sort(op: str, args: tuple[Term, ...]) -> str:
+    sorts = tuple(arg.sort for arg in args)
+    if op == "+" and set(sorts) in ({NUMBER}, {VECTOR}):
+        return sorts[0]
+    if op == "*" and sorts and TRUTH not in sorts and sorts.count(VECTOR) <= 1:
+        return VECTOR if VECTOR in sorts else NUMBER
+    if op in ("max", "min") and len(sorts) >= 2 and set(sorts) == {NUMBER}:
+        return NUMBER
+    if op in ("and", "or") and set(sorts) <= {TRUTH}:
+        return TRUTH
+    if sorts in _SIGNATURES.get(op, ()) and (op not in BINDERS or args[1].op == "int"):
+        return _SIGNATURES[op][sorts]
+    raise Rejected(f"{op[:20]!r} does not apply to ({', '.join(sorts[:8])})")
+
+
+class Term:
+    """An immutable tree. `==` compares trees; the arithmetic operators, `<` and `<=` build new ones."""
+
+    __slots__ = ("_hash", "args", "depth", "free", "name", "nodes", "op", "sort", "value")
+
+    def __init__(self, op: str, *args: Term, name: str = "", value: Fraction = Fraction(0)) -> None:
+        self.op, self.args, self.name, self.value = op, args, name, value
+        self.sort: str = _sort(op, args)
+        self.depth: int = 1 + max((arg.depth for arg in args), default=0)
+        self.nodes: int = 1 + sum(arg.nodes for arg in args)
+        if self.depth > MAX_TERM_DEPTH or self.nodes > MAX_TERM_NODES:
+            raise LimitExceeded(f"a term is past the limit of {MAX_TERM_DEPTH} levels or {MAX_TERM_NODES:,} nodes")
+        self._hash = hash((op, args, name, value.numerator, value.denominator))
+        parts = [args[0].free - {args[1]}, args[2].free, args[3].free] if op in BINDERS else [a.free for a in args]
+        self.free: frozenset[Term] = frozenset([self]) if self.is_variable else frozenset().union(*parts)
+
+    @property
+    def is_variable(self) -> bool:
+        return self.op in VARIABLES and not self.args
+
+    @property
+    def is_element(self) -> bool:
+        return self.op in VARIABLES and bool(self.args)
+
+    def with_args(self, *args: Term) -> Term:
+        return Term(self.op, *args, name=self.name, value=self.value)
+
+    def walk(self) -> Iterator[Term]:
+        """Every subterm, inner ones first."""
+        for arg in self.args:
+            yield from arg.walk()
+        yield self
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Term)
+            and self._hash == other._hash
+            and (self.op, self.name, self.value, self.args) == (other.op, other.name, other.value, other.args)
+        )
+
+    def __bool__(self) -> bool:
+        raise TypeError("a term has no Python truth value")
+
+    def __repr__(self) -> str:
+        return f"Term({encode(self)!r})"
+
+    def __add__(self, other: Operand) -> Term:
+        return Term("+", self, lift(other))
+
+    def __sub__(self, other: Operand) -> Term:
+        return Term("+", self, -lift(other))
+
+    def __neg__(self) -> Term:
+        return Term("-", self)
+
+    def __mul__(self, other: Operand) -> Term:
+        return Term("*", self, lift(other))
+
+    def __truediv__(self, other: Operand) -> Term:
+        return Term("/", self, lift(other))
+
+    def __pow__(self, other: Operand) -> Term:
+        return Term("^", self, lift(other))
+
+    def __le__(self, other: Operand) -> Term:
+        return Term("<=", self, lift(other))
+
+    def __lt__(self, other: Operand) -> Term:
+        return Term("<", self, lift(other))
+
+    def __ge__(self, other: Operand) -> Term:
+        return Term(">=", self, lift(other))
+
+    def __gt__(self, other: Operand) -> Term:
+        return Term(">", self, lift(other))
+
+
+Operand = Term | Fraction | int
+
+
+def lift(operand: Operand) -> Term:
+    return operand if isinstance(operand, Term) else Term("num", value=bounded(Fraction(operand)))
+
+
+def equal(left: Term, right: Operand) -> Term:
+    return Term("==", left, lift(right))
+
+
+def unequal(left: Term, right: Operand) -> Term:
+    return Term("!=", left, lift(right))
+
+
+def all_of(*parts: Term) -> Term:
+    return parts[0] if len(parts) == 1 else Term("and", *parts)
+
+
+def any_of(*parts: Term) -> Term:
+    return parts[0] if len(parts) == 1 else Term("or", *parts)
+
+
+def negation(part: Term) -> Term:
+    return Term("not", part)
+
+
+def implies(condition: Term, consequence: Term) -> Term:
+    return Term("if", condition, consequence)
+
+
+def integer(term: Term) -> Term:
+    return equal(Term("floor", term), term)
+
+
+ZERO, ONE, TRUE, FALSE = lift(0), lift(1), Term("and"), Term("or")
+
+
+def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
+    """Replace free variables, all at once and without capture. A key `a[t]` replaces the whole sequence `a`."""
+    if term.is_variable:
+        return values.get(term, term)
+    if term.free.isdisjoint(values) and not any(key.args for key in values):
+        return term
+    if term.op in BINDERS:
+        body, index, first, last = term.args
+        taken = (body.free - {index}).union(*(value.free for value in values.values()))
+        spare = (Term("int", name=index.name + "'" * primes) for primes in count())
+        renamed = next(variable for variable in spare if variable not in taken)
+        body = substitute(body, {**values, index: renamed})
+        return term.with_args(body, renamed, substitute(first, values), substitute(last, values))
+    args = [substitute(arg, values) for arg in term.args]
+    if term.is_element:
+        for key, value in values.items():
+            if key.args and (key.op, key.name) == (term.op, term.name):
+                return substitute(value, {key.args[0]: args[0]})
+    return term.with_args(*args)
+
+
+def instance(binder: Term, index: Term) -> Term:
+    """The body of a `sum` or `forall` at one index."""
+    return substitute(binder.args[0], {binder.args[1]: index})
+
+
+def encode(term: Term) -> Any:
+    """A term as JSON data: "3/2", "x", ["int", "T"], ["real", "a", index], ["+", "x", "1"]."""
+    if term.op == "num":
+        return str(term.value)
+    if term.op == "real" and not term.args:
+        return term.name
+    return [term.op, *([term.name] if term.op in VARIABLES else []), *map(encode, term.args)]
+
+
+def decode(data: Any, sort: str | None = None, depth: int = 0) -> Term:
+    """The inverse of `encode`. With `sort`, a term of another sort is rejected."""
+    if depth > MAX_TERM_DEPTH:
+        raise LimitExceeded(f"a term is past the limit of {MAX_TERM_DEPTH} levels")
+    match data:
+        case str() if len(data) > 2 * MAX_DIGITS:
+            raise LimitExceeded(f"a number is past the limit of {MAX_DIGITS:,} digits")
+        case str() if re.fullmatch(r"-?[0-9]{1,4000}(/[1-9][0-9]{0,3999})?", data):
+            term = lift(Fraction(data))
+        case str():
+            term = decode(["real", data])
+        case [str(op), str(name), *args] if op in VARIABLES and re.fullmatch(r"[^\W\d][\w']*", name):
+            term = Term(op, *(decode(arg, None, depth + 1) for arg in args), name=name)
+        case [str(op), *args] if op not in (*VARIABLES, "num"):
+            term = Term(op, *(decode(arg, None, depth + 1) for arg in args))
+        case _:
+            raise Rejected("a term is malformed")
+    if sort is not None and term.sort != sort:
+        raise Rejected(f"a {sort} is needed where a {term.sort} stands")
+    return term
