@@ -1,0 +1,260 @@
+"""One claim: from its table of text to the statement that the kernel checks. This translation is trusted."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+
+from ..kernel.limits import Rejected
+from ..kernel.points import Point
+from ..kernel.proofs import Statement
+from ..kernel.terms import NUMBER, TRUTH, VECTOR, Term, all_of, implies, substitute
+from . import fields
+from .errors import InputError, quoted, suggestion
+from .fields import Table
+from .syntax import CONSTANTS, NAME, Scope, parse
+
+
+@dataclass(frozen=True)
+class Fact:
+    """Something that a derivation takes from the literature, by name and without proof."""
+
+    id: str
+    statement: str
+    source: str = ""
+
+
+@dataclass(frozen=True)
+class Citation:
+    """A relation that is taken on the authority of a fact. The kernel sees it as one more assumption."""
+
+    fact: Fact
+    relation: Term
+
+
+@dataclass(frozen=True)
+class Use:
+    """An earlier result, at the given values of its variables."""
+
+    lemma: Claim
+    values: dict[Term, Term]
+
+
+@dataclass(frozen=True)
+class Step:
+    """One line of a derivation. `relation` is what it states; SymPy supplies more for `solve` and `simplify`."""
+
+    table: Table
+    relation: Term | None
+    when: Term | None = None
+    use: Use | None = None
+    fact: Fact | None = None
+    unknown: Term | None = None  # what `solve` solves for
+    expression: Term | None = None  # what `simplify` simplifies
+
+    def conditional(self, relation: Term) -> Term:
+        return relation if self.when is None else implies(self.when, relation)
+
+
+@dataclass(frozen=True, eq=False)
+class Claim:
+    id: str
+    table: Table
+    scope: Scope
+    assumptions: tuple[Term, ...]
+    conclusion: Term
+    steps: tuple[Step, ...]
+    use: Use | None
+    citations: tuple[Citation, ...]  # its own, and those of the results that it uses, at the values of each use
+    needs: dict[str, Claim]  # every result that it names
+    example: Point = field(default_factory=dict)
+
+    @property
+    def expect(self) -> str:
+        return str(self.table.get("expect", "proved"))
+
+    @property
+    def statement(self) -> Statement:
+        return Statement((*self.assumptions, *(citation.relation for citation in self.citations)), self.conclusion)
+
+    @property
+    def lemmas(self) -> dict[str, Statement]:
+        return {name: claim.statement for name, claim in self.needs.items()}
+
+    def derivation(self, found: Iterable[str] = ()) -> Statement:
+        """The statement together with every step and every relation `found` by SymPy: what `proved` vouches for."""
+        steps = [step.conditional(step.relation) for step in self.steps if step.relation is not None]
+        extra = [parse(text, self.scope, TRUTH) for text in found]
+        return Statement(self.statement.assumptions, all_of(*steps, *extra, self.conclusion))
+
+    def with_needs(self) -> list[Claim]:
+        """All that it rests on, each after what that rests on, and last itself."""
+        order: dict[Claim, None] = {}
+
+        def visit(claim: Claim) -> None:
+            if claim not in order:
+                for needed in claim.needs.values():
+                    visit(needed)
+                order[claim] = None
+
+        visit(self)
+        return list(order)
+
+    def facts(self) -> list[Fact]:
+        """The cited facts that it rests on, transitively."""
+        return list(dict.fromkeys(citation.fact for claim in self.with_needs() for citation in claim.citations))
+
+
+def read_claim(table: Table, find_claim: Callable[[str], Claim], find_fact: Callable[[str], Fact]) -> Claim:
+    fields.check(table, fields.CLAIM, "id", "show")
+    if (expect := table.get("expect", "proved")) not in fields.VERDICTS:
+        raise InputError(
+            f"unknown verdict {quoted(expect)}{suggestion(expect, fields.VERDICTS, 'verdicts')}", near=expect
+        )
+    try:
+        return _ClaimReader(_scope(table), find_claim, find_fact).claim(table)
+    except Rejected as error:
+        raise InputError(str(error)) from None
+
+
+class _ClaimReader:
+    def __init__(self, scope: Scope, find_claim: Callable[[str], Claim], find_fact: Callable[[str], Fact]) -> None:
+        self.scope, self.find_claim, self.find_fact = scope, find_claim, find_fact
+        self.citations: list[Citation] = []
+        self.needs: dict[str, Claim] = {}
+
+    def claim(self, table: Table) -> Claim:
+        assumptions = tuple(parse(text, self.scope, TRUTH) for text in table.get("assume", []))
+        steps = tuple(self._step({"show": row} if isinstance(row, str) else row) for row in table.get("step", []))
+        last = self._step({name: table[name] for name in ("show", "use", "with") if name in table})
+        assert last.relation is not None
+        citations = tuple(dict.fromkeys(self.citations))
+        claim = Claim(
+            table["id"], table, self.scope, assumptions, last.relation, steps, last.use, citations, self.needs
+        )
+        return replace(claim, example=self._example(table.get("example", {}), claim.derivation()))
+
+    def _step(self, table: Table) -> Step:
+        fields.check(table, fields.STEP)
+        _check_combination(table)
+        text = table.get("show", table.get("solve"))
+        step = Step(table, None if text is None else parse(text, self.scope, TRUTH))
+        if "when" in table:
+            when = parse(table["when"], self.scope, TRUTH)
+            if when.op == "forall":
+                raise InputError("'when' takes a relation or a chain, not a 'forall'", text=table["when"])
+            step = replace(step, when=when)
+        if "for" in table:
+            step = replace(step, unknown=parse(table["for"], self.scope, NUMBER))
+        if "simplify" in table:
+            step = replace(step, expression=parse(table["simplify"], self.scope, NUMBER))
+        self.needs.update((name, self.find_claim(name)) for name in table.get("needs", []))
+        if "cite" in table:
+            assert step.relation is not None
+            fact = self.find_fact(table["cite"])
+            self.citations.append(Citation(fact, step.conditional(step.relation)))
+            return replace(step, fact=fact)
+        return self._using(step) if "use" in table else step
+
+    def _using(self, step: Step) -> Step:
+        """Attach the lemma. A step that shows a `forall` uses the lemma at each index, which `with` may mention."""
+        lemma = self.needs[step.table["use"]] = self.find_claim(step.table["use"])
+        binder = step.relation if step.relation is not None and step.relation.op == "forall" else None
+        scope = self.scope if binder is None else self.scope.binding(binder.args[1].name)
+        values = _values(lemma, step.table.get("with", {}), scope)
+        for citation in lemma.citations:
+            relation = substitute(citation.relation, values)
+            relation = relation if binder is None else binder.with_args(relation, *binder.args[1:])
+            self.citations.append(Citation(citation.fact, step.conditional(relation)))
+        relation = substitute(lemma.conclusion, values) if step.relation is None else step.relation
+        return replace(step, relation=relation, use=Use(lemma, values))
+
+    def _example(self, table: Table, statement: Statement) -> Point:
+        known = {name.name for name in _names(statement)}
+        point = {}
+        for text, value in table.items():
+            key = parse(text, self.scope)
+            if key.name not in known or not (key.is_variable or key.args[0].op == "num"):
+                raise InputError(
+                    f"the claim has no variable {quoted(text)}{suggestion(text, known, 'variables')}", near=text
+                )
+            if (key.sort == VECTOR) != isinstance(value, list) or value == []:
+                raise InputError(f"the value of {quoted(text)} must be a list just if it is a vector", near=text)
+            point[key] = tuple(parse(str(x), Scope(), NUMBER) for x in (value if key.sort == VECTOR else [value]))
+            if any(part.name for term in point[key] for part in term.walk()):
+                raise InputError(f"the value of {quoted(text)} must be a constant", near=text)
+        return point
+
+
+_GOES_WITH = {"with": "use", "for": "solve", "solve": "for", "needs": "cite", "cite": "show"}
+_EXCLUDES = {"cite": ("use",), "solve": ("show", "when", "use", "simplify"), "simplify": ("show", "when", "use")}
+
+
+def _check_combination(step: Table) -> None:
+    if step.keys().isdisjoint(("show", "use", "solve", "simplify")):
+        raise InputError("a step needs 'show', 'use', 'solve' or 'simplify'")
+    for name in step:
+        if _GOES_WITH.get(name, name) not in step:
+            raise InputError(f"'{name}' needs '{_GOES_WITH[name]}' beside it", near=name)
+        for other in step.keys() & _EXCLUDES.get(name, ()):
+            raise InputError(f"one step cannot have both '{name}' and '{other}'", near=name)
+
+
+def _scope(table: Table) -> Scope:
+    for name in [*table.get("integers", []), *table.get("vectors", [])]:
+        if _pattern(name) != (name, None):
+            raise InputError(f"list the bare name, not {quoted(name)}", near=name)
+    scope = Scope(frozenset(table.get("integers", [])), frozenset(table.get("vectors", [])))
+    for name in scope.integers & scope.vectors:
+        raise InputError(f"{quoted(name)} cannot be both an integer and a vector", near=name)
+    patterns = {key: _pattern(key) for key in table.get("define", {})}
+    names = [name for name, _ in patterns.values()]
+    for key, (name, index) in patterns.items():
+        if name in scope.integers | scope.vectors or name in scope.definitions:
+            raise InputError(f"{quoted(name)} is defined, so it cannot be declared or defined again", near=key)
+        text = str(table["define"][key])
+        body = parse(text, scope if index is None else scope.binding(index))
+        parameter = None if index is None else Term("int", name=index)
+        for early in {part.name for part in _parts(body) if part != parameter}.intersection(names):
+            raise InputError(
+                f"{quoted(early)} is used before it is defined", text=text, offset=max(0, text.find(early))
+            )
+        scope = replace(scope, definitions={**scope.definitions, name: (parameter, body)})
+    return scope
+
+
+def _pattern(key: str) -> tuple[str, str | None]:
+    """Split "a[t]" into ("a", "t"), and "x" into ("x", None)."""
+    match = re.fullmatch(rf"({NAME})(?:\[({NAME})\])?", key)
+    if not match or not CONSTANTS.keys().isdisjoint(match.groups()):
+        raise InputError(f"{quoted(key)} is not a name that can be used; 'e' and 'pi' are constants", near=key)
+    return match[1], match[2]
+
+
+def _parts(term: Term) -> Iterator[Term]:
+    """The free variables of a term, and its elements of sequences."""
+    yield from term.free
+    yield from (part for part in term.walk() if part.is_element)
+
+
+def _names(statement: Statement) -> set[Term]:
+    return {part for term in (*statement.assumptions, statement.conclusion) for part in _parts(term)}
+
+
+def _values(lemma: Claim, table: Table, scope: Scope) -> dict[Term, Term]:
+    """A term for each name of the lemma. A name that `with` leaves out stands for the same name here."""
+    given = {(name, index is not None): (index, str(table[key])) for key in table for name, index in [_pattern(key)]}
+    wanted = {(part.name, part.is_element): part for part in _names(lemma.statement)}
+    for name, indexed in given.keys() - wanted.keys():
+        choices = [f"{other}[t]" if is_sequence else other for other, is_sequence in wanted]
+        kind = "sequence" if indexed else "variable"
+        raise InputError(f"'{lemma.id}' has no {kind} {quoted(name)}{suggestion(name, choices, 'names')}", near=name)
+    values = {}
+    for (name, indexed), part in sorted(wanted.items(), key=lambda item: item[0]):
+        index, text = given.get((name, indexed), ("_i", f"{name}[_i]") if indexed else (None, name))
+        key = part if index is None else part.with_args(Term("int", name=index))
+        values[key] = parse(text, scope if index is None else scope.binding(index))
+        if values[key].sort != key.sort:
+            raise InputError(f"'{name}' is a {key.sort} in '{lemma.id}', but a {values[key].sort} here", near=name)
+    return values
