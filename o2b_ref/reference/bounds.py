@@ -1,0 +1,244 @@
+"""The bound formulas, each written once, as exact functions of scalars.
+
+``azuma``, ``paper``, ``sharp``, ``sharp_tuned`` and ``observed`` bound Diff_T = Σ (F(w_t) − F(w*)), except with
+probability ``failure``. Divide by T for a bound on F(w̄) − F(w*). All assume independent draws with
+E f(w; Z_t) = F(w), which no formula can test. Below, κ = L²/ν and Λ = ln(1/δ).
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import reduce
+
+from . import inputs
+from .errors import ConditionError, InputError, LimitError
+from .inputs import PointLike, Scalar
+from .reals import Number, Operand, at_most, exceeds, exp, log, maximum, show, sqrt, total
+from .vectors import combination, dot, squared_norm
+
+__all__ = [
+    "PegasosConstants",
+    "RunningSums",
+    "azuma",
+    "duality_gap",
+    "log_regret",
+    "observed",
+    "observed_at",
+    "observed_parameters",
+    "paper",
+    "pegasos_constants",
+    "sharp",
+    "sharp_tuned",
+]
+
+LEMMA_4_CONSTANTS = (4, 16, 6)
+MAX_LEVELS = 64
+
+
+def _log_inverse(failure: Scalar) -> Number:
+    return log(1 / inputs.proper_fraction(failure, "failure"))
+
+
+def log_regret(*, kappa: Scalar, steps: int) -> Number:
+    """Reg_T ≤ κ(1 + ln T)/2, for projected gradient descent with step 1/(νt) in the Euclidean norm."""
+    return inputs.nonnegative(kappa, "kappa") * (1 + log(inputs.integer(steps, "steps"))) / 2
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PegasosConstants:
+    """The ball S that holds the iterates and the minimiser, and the constants of LIST on it."""
+
+    radius: Number
+    lipschitz: Number
+    convexity: Number
+    loss_bound: Number
+
+    @property
+    def kappa(self) -> Number:
+        return self.lipschitz**2 / self.convexity
+
+
+def pegasos_constants(*, lam: Scalar, row_norm: Scalar, project: bool = True) -> PegasosConstants:
+    """The constants of f = λ‖w‖²/2 + mean hinge loss, for rows with ‖x‖ ≤ R = ``row_norm``."""
+    nu, r = inputs.positive(lam, "lam"), inputs.nonnegative(row_norm, "row_norm")
+    if inputs.flag(project, "project"):
+        radius, lipschitz, loss_bound = sqrt(1 / nu), r + sqrt(nu), Fraction(3, 2) + r / sqrt(nu)
+    else:
+        radius, lipschitz, loss_bound = r / nu, 2 * r, 1 + 3 * r**2 / (2 * nu)
+    return PegasosConstants(radius=radius, lipschitz=lipschitz, convexity=nu, loss_bound=loss_bound)
+
+
+def azuma(*, regret: Scalar, loss_bound: Scalar, steps: int, failure: Scalar) -> Number:
+    """Reg_T + B√(2TΛ) with δ = ``failure``, for T fixed before the run."""
+    b, steps = inputs.nonnegative(loss_bound, "loss_bound"), inputs.integer(steps, "steps")
+    return inputs.number(regret, "regret") + b * sqrt(2 * steps * _log_inverse(failure))
+
+
+def lemma_4_conclusion(
+    r: Number, d: Number, b: Number, delta: Number, constants: Iterable[Operand] = LEMMA_4_CONSTANTS
+) -> Number:
+    """r + 4√(d r⁺)Δ + max{16d, 6b}Δ², with r⁺ = max{r, 0}. Theorem 2 is the case (Reg_T, κ, B, √Λ).
+
+    A bare formula that tests no condition, so it is not public.
+    """
+    root, quadratic, linear = constants
+    return r + root * sqrt(d * maximum(r, 0)) * delta + maximum(quadratic * d, linear * b) * delta**2
+
+
+def lemma_3_failure(steps: int, delta: Number, constant: Operand = 4) -> Number:
+    """4 ln(T) δ, under the conditions that Lemma 3 states and Theorem 2 inherits: T ≥ 3 and 0 < δ < 1/e."""
+    steps = inputs.integer(steps, "steps", least=3)
+    if not (exceeds(delta, 0) and exceeds(exp(-1), delta)):
+        raise ConditionError(f"delta must lie strictly between 0 and 1/e, not {show(delta)}")
+    return constant * log(steps) * delta
+
+
+def paper(*, regret: Scalar, kappa: Scalar, loss_bound: Scalar, steps: int, failure: Scalar) -> Number:
+    """Theorem 2, repaired: Reg_T + 4√(κΛ max{Reg_T, 0}) + max{16κ, 6B}Λ, for T ≥ 3 fixed before the run.
+
+    δ is chosen so that 4 ln(T) δ = ``failure``. As 4 ln 3 > e, that δ is below 1/e.
+    """
+    delta = inputs.proper_fraction(failure, "failure") / (4 * log(inputs.integer(steps, "steps", least=3)))
+    return lemma_4_conclusion(
+        inputs.number(regret, "regret"),
+        inputs.nonnegative(kappa, "kappa"),
+        inputs.nonnegative(loss_bound, "loss_bound"),
+        sqrt(log(1 / delta)),
+    )
+
+
+def sharp(*, regret: Scalar, kappa: Scalar, a: Scalar, failure: Scalar) -> Number:
+    """(Reg_T + κΛ/a)/(1 − a) with δ = ``failure``, for all T at once, for a in (0, 1) fixed before the run."""
+    a = inputs.proper_fraction(a, "a")
+    return (inputs.number(regret, "regret") + inputs.nonnegative(kappa, "kappa") * _log_inverse(failure) / a) / (1 - a)
+
+
+def sharp_tuned(*, regret_bound: Scalar, kappa: Scalar, failure: Scalar) -> Number:
+    """(√(r + κΛ) + √(κΛ))², which is ``sharp`` at the best a.
+
+    The bound r ≥ 0 on Reg_T must be known before the run. The regret that a run turned out to have will not do.
+    """
+    deviation = inputs.nonnegative(kappa, "kappa") * _log_inverse(failure)
+    return (sqrt(inputs.nonnegative(regret_bound, "regret_bound") + deviation) + sqrt(deviation)) ** 2
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class RunningSums:
+    """All that ``observed`` needs of a run. g_t is the subgradient at w_t of the loss without its regulariser.
+
+    Two vector sums, G = Σ g_t and H = Σ ‖g_t‖² w_t, enter only through their inner products.
+    """
+
+    steps: int
+    gw: Number  # Σ ⟨g_t, w_t⟩
+    ww: Number  # Σ ‖w_t‖²
+    gg: Number  # Σ ‖g_t‖²
+    ggww: Number  # Σ ‖g_t‖² ‖w_t‖²
+    g_dot_g: Number  # ⟨G, G⟩
+    g_dot_h: Number  # ⟨G, H⟩
+    h_dot_h: Number  # ⟨H, H⟩
+
+    def __post_init__(self) -> None:
+        signed = {name: inputs.number(getattr(self, name), name) for name in ("gw", "g_dot_h")}
+        squares = {
+            name: inputs.nonnegative(getattr(self, name), name) for name in ("ww", "gg", "ggww", "g_dot_g", "h_dot_h")
+        }
+        inputs.set_fields(self, steps=inputs.integer(self.steps, "steps"), **signed, **squares)
+
+    @classmethod
+    def of(cls, iterates: Iterable[PointLike], subgradients: Iterable[PointLike]) -> RunningSums:
+        """The sums for w_1, …, w_T and g_1, …, g_T."""
+        ws = [inputs.point(w, "an iterate") for w in inputs.sequence(iterates, "iterates")]
+        gs = [inputs.point(g, "a subgradient") for g in inputs.sequence(subgradients, "subgradients")]
+        if len(ws) != len(gs) or len({len(v) for v in ws + gs}) > 1:
+            raise InputError("iterates and subgradients must agree in number and in dimension")
+        ww, gg = tuple(map(squared_norm, ws)), tuple(map(squared_norm, gs))
+        g, h = combination([1] * len(gs), gs), combination(gg, ws)
+        return cls(
+            steps=len(ws),
+            gw=total(map(dot, gs, ws)),
+            ww=total(ww),
+            gg=total(gg),
+            ggww=dot(gg, ww),
+            g_dot_g=dot(g, g),
+            g_dot_h=dot(g, h),
+            h_dot_h=dot(h, h),
+        )
+
+
+def observed_parameters(*, rho: Scalar, gradient_bound: Scalar, diameter: Scalar) -> tuple[Number, Number]:
+    """(θ, q) = (ρ/c, θ(−ln(1 − ρ) − ρ)/ρ²), with c = R·diam(S) and ‖g_t‖ ≤ R = ``gradient_bound``."""
+    rho = inputs.proper_fraction(rho, "rho")
+    theta = rho / (inputs.positive(gradient_bound, "gradient_bound") * inputs.positive(diameter, "diameter"))
+    return theta, theta * (-log(1 - rho) - rho) / rho**2
+
+
+def observed_supremum(sums: RunningSums, lam: Number, q: Number) -> Number | None:
+    """sup over all w of Σ [⟨g_t, w_t − w⟩ + λ(‖w_t‖² − ‖w‖²)/2 + q‖g_t‖²‖w_t − w‖²], or None if it may be infinite.
+
+    The sum is constant − ⟨G + 2qH, w⟩ − curvature·‖w‖².
+    """
+    curvature = lam * sums.steps / 2 - q * sums.gg
+    if not exceeds(curvature, 0):
+        return None
+    squared_slope = sums.g_dot_g + 4 * q * sums.g_dot_h + 4 * q**2 * sums.h_dot_h
+    if exceeds(0, squared_slope):
+        raise InputError("these sums come from no run: they make ‖G + 2qH‖² negative")
+    return sums.gw + lam * sums.ww / 2 + q * sums.ggww + squared_slope / (4 * curvature)
+
+
+def _best_observed(
+    sums: RunningSums, lam: Scalar, gradient_bound: Scalar, diameter: Scalar, rhos: list[Scalar], failure: Scalar
+) -> Number:
+    """The least bound over the given values of ρ, which share the failure probability equally."""
+    nu, r = inputs.positive(lam, "lam"), inputs.positive(gradient_bound, "gradient_bound")
+    if not isinstance(sums, RunningSums):
+        raise InputError(f"sums must be a RunningSums, not {type(sums).__name__}")
+    if not at_most(sums.gg, sums.steps * r**2):
+        raise ConditionError(f"gradient_bound = {show(r)} is too small: Σ‖g_t‖² = {show(sums.gg)} exceeds T R²")
+    log_inverse = _log_inverse(inputs.proper_fraction(failure, "failure") / len(rhos))
+    candidates = []
+    for rho in rhos:
+        theta, q = observed_parameters(rho=rho, gradient_bound=r, diameter=diameter)
+        if (supremum := observed_supremum(sums, nu, q)) is not None:
+            candidates.append(supremum + log_inverse / theta)
+    if not candidates:
+        raise ConditionError("the observed bound is infinite: it needs λT/2 > qΣ‖g_t‖², so a smaller ρ or more levels")
+    return -reduce(maximum, (-bound for bound in candidates))
+
+
+def observed_at(
+    sums: RunningSums, *, lam: Scalar, gradient_bound: Scalar, diameter: Scalar, rho: Scalar, failure: Scalar
+) -> Number:
+    """The supremum plus Λ/θ with δ = ``failure``, for all T at once, for one ρ in (0, 1) fixed before the run.
+
+    For f = λ‖w‖²/2 + a convex loss, in the Euclidean norm, with every w_t and w* in a set of the given diameter.
+    """
+    return _best_observed(sums, lam, gradient_bound, diameter, [rho], failure)
+
+
+def observed(
+    sums: RunningSums, *, lam: Scalar, gradient_bound: Scalar, diameter: Scalar, failure: Scalar, levels: int = 14
+) -> Number:
+    """The best ``observed_at`` of ρ = 2^-1, …, 2^-J, each with ``failure``/J. J = ``levels`` is fixed beforehand."""
+    if inputs.integer(levels, "levels") > MAX_LEVELS:
+        raise LimitError(f"levels = {levels} is past the limit of {MAX_LEVELS}")
+    rhos: list[Scalar] = [Fraction(1, 2**j) for j in range(1, levels + 1)]
+    return _best_observed(sums, lam, gradient_bound, diameter, rhos, failure)
+
+
+def duality_gap(*, objective: Scalar, mean_alpha: Scalar, squared_norm: Scalar, lam: Scalar) -> Number:
+    """objective − (mean(α) − ‖Σ α_i y_i x_i/m‖²/(2λ)), which bounds ``objective`` minus the SVM optimum.
+
+    Every α_i must lie in [0, 1]; ``squared_norm`` is ‖Σ α_i y_i x_i/m‖². It is not valid with a free intercept.
+    """
+    mean = inputs.nonnegative(mean_alpha, "mean_alpha")
+    if mean > 1:
+        raise ConditionError(f"mean_alpha must be at most 1, not {show(mean)}")
+    dual = mean - inputs.nonnegative(squared_norm, "squared_norm") / (2 * inputs.positive(lam, "lam"))
+    gap = inputs.nonnegative(objective, "objective") - dual
+    if exceeds(0, gap):
+        raise ConditionError(f"the dual value {show(dual)} is above the objective, so they are not of one problem")
+    return gap
