@@ -64,6 +64,11 @@ def test_list_names_the_broken_part(change, broken):
     assert {name for name, part in check.parts.items() if not part} == broken
 
 
+@pytest.mark.parametrize("points", [[0, 1], [1, 0]])
+def test_list_tests_the_subgradient_at_both_ends_of_a_pair(points):
+    assert not assumption_list(coin(subgradient=lambda w, z: w[0] - z if w[0] else 2), points).parts["subgradient"]
+
+
 def test_list_depends_on_the_norm():
     square = mean_estimation(Distribution.uniform([(1, 1)]), Box((0, 0), (1, 1)))
     corners = [(0, 0), (1, 0), (1, 1)]

@@ -147,6 +147,13 @@ def test_a_close_margin_is_decided_by_raising_the_precision(above):
     assert (decided.ties, decided.violated[1]) == ((), (not above,))
 
 
+def test_a_projection_tie_still_gives_the_projected_point():
+    close = Q(math.isqrt(3 * 4**800) + 1, 2**800)  # just above √3, so ‖w‖² = (1 + close²)/4 is just above 1
+    run = pegasos([[1, 1, 0], [0, 0, close]], [1, 1], 1, [[0], [1]])
+    assert run.ties == (Tie(test="projection", step=2, position=None, exact=False),)
+    assert agrees(sum(x**2 for x in run.last), MP.mpf(1), precision=1200)
+
+
 def test_hundreds_of_projections_in_a_row_cause_no_false_tie():
     run = pegasos([[1e6], [1e6]], [1, -1], 1e-4, [[t % 2] for t in range(200)])
     assert all(run.projected)

@@ -44,6 +44,14 @@ def test_series_are_rigorous_at_a_few_bits(x, bits):
         assert as_mp(low) <= getattr(MP, name)(as_mp(argument)) <= as_mp(high)
 
 
+@pytest.mark.parametrize("name", ["exp", "log"])
+@pytest.mark.parametrize("ends", [(Q(1, 4), Q(3)), (1 - Q(1, 2**40),) * 2])
+def test_the_image_of_an_interval_holds_both_ends(name, ends):
+    argument = intervals.around(ends[0], 64)[0], intervals.around(ends[1], 64)[1]
+    low, high = intervals.ends(getattr(intervals, name)(argument, 20))
+    assert all(as_mp(low) <= getattr(MP, name)(as_mp(end)) <= as_mp(high) for end in ends)
+
+
 def test_a_partial_sum_is_widened_on_both_sides():
     one, term = intervals.around(1, 64), intervals.around(Q(-1, 8), 64)
     assert intervals.ends(intervals._with_tail(one, term, 64)) == (Q(3, 4), Q(5, 4))

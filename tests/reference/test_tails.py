@@ -79,6 +79,15 @@ def test_lemma_3_needs_its_range_term():
     assert check.lhs == binomial(20, Q(1, 200), lambda k: k - 0.1 > 3 * math.log(10)) > 0
 
 
+def test_lemma_3_scales_with_b_and_takes_its_probability_constant():
+    def check(size, **options):
+        return lemma_3(independent({size: "1/2", -size: "1/2"}), b=size, steps=10, delta="1/10", **options)
+
+    assert check(5).lhs == check(1).lhs == binomial(10, Q(1, 2), lambda k: k == 10)
+    assert check(Q(1, 5)).lhs == check(1).lhs
+    assert not check(1, constants=(2, 3, "1/1000"))
+
+
 def test_lemma_3_uses_the_variance_of_each_path():
     """A walk that stops at its first loss has a small σ on the paths that stop early."""
     stops = Martingale(
@@ -137,6 +146,10 @@ def test_theorem_2_fails_with_weakened_constants():
 
 def test_theorem_2_fails_with_false_constants_of_list():
     assert not theorem_2(coin(lipschitz="1/20", loss_bound="1/100"), STUBBORN, steps=20, delta="1/100")
+
+
+def test_theorem_2_uses_the_range_of_the_loss():
+    assert theorem_2(coin(lipschitz=0), STUBBORN, steps=20, delta="1/100").lhs == 0
 
 
 def test_theorem_2_on_adaptive_learners():
