@@ -129,6 +129,7 @@ class _ClaimReader:
         steps = tuple(self._step({"show": row} if isinstance(row, str) else row) for row in table.get("step", []))
         last = self._step({name: table[name] for name in ("show", "use", "with") if name in table})
         assert last.relation is not None
+        self.needs.update((name, self.find_claim(name)) for name in table.get("needs", []))
         citations = tuple(dict.fromkeys(self.citations))
         claim = Claim(
             table["id"], table, self.scope, assumptions, last.relation, steps, last.use, citations, self.needs

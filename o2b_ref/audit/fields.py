@@ -50,6 +50,7 @@ CLAIM = {
     "show": _TEXT,
     "use": _TEXT,
     "with": _FORMULAS,
+    "needs": _TEXTS,
     "expect": _TEXT,
     "example": _VALUES,
     "step": ("a list of formulas, or tables headed [[claim.step]]", _list_of(str, dict)),

@@ -1,0 +1,140 @@
+"""Working through the steps of a claim, in order. A later attempt, with more effort, resumes where one stopped."""
+
+from dataclasses import replace
+from typing import Any
+
+from ...kernel.proofs import lemma_instance
+from ...kernel.terms import FALSE, TRUE, TRUTH, Term, instance, negation, substitute
+from ...kernel.validity import valid
+from ..claims import Claim, Step, Use
+from ..printing import show
+from ..syntax import parse
+from .branch import Branch, as_data
+from .clock import Clock
+from .instances import Instantiator
+from .prover import Prover, suppose
+from .witnesses import branch_of
+
+
+class Derivation:
+    """The claim's conclusion counts as the last of `steps`."""
+
+    def __init__(self, claim: Claim, clock: Clock) -> None:
+        self.claim, self.clock, self.prover = claim, clock, Prover(clock)
+        self.steps = [*claim.steps, Step(claim.table, claim.conclusion, use=claim.use)]
+        self.done = 0
+        self.found: dict[int, str] = {}  # what SymPy found, by step
+        self.by_z3: set[int] = set()  # the steps that have no certificate
+        self.obstacle = ""
+        self.branch = branch_of(*map(valid, claim.statement.assumptions))
+
+    @property
+    def finished(self) -> bool:
+        return self.done == len(self.steps)
+
+    def advance(self, level: int) -> bool:
+        while not self.finished and self._step(self.steps[self.done], level):
+            self.done += 1
+        return self.finished
+
+    def advance_by_z3(self, seconds: float) -> bool:
+        """Take z3's word for the present step, and for any later one that does not soon get a certificate."""
+        from .smt import Problem
+
+        while not self.advance(1):
+            step = self.steps[self.done]
+            if step.relation is None or step.unknown is not None or step.use is not None:
+                return False
+            goal, inner = valid(step.conditional(step.relation)), self.branch.child()
+            inner.assume(negation(goal), hot=True)
+            Instantiator(inner, 1, self.prover.refuter.easy).run()
+            if Problem(inner, self.clock).solve(seconds)[0] != "unsat":
+                return False
+            self.branch.assume(goal)
+            self.by_z3.add(self.done)
+            self.done += 1
+        return True
+
+    def proof(self) -> list[dict[str, Any]]:
+        why = self.branch.because(valid(self.claim.derivation(self.found.values()).conclusion))
+        assert why is not None
+        return list(as_data(self.branch.proof(why)[0]))
+
+    def contradiction(self, level: int) -> list[dict[str, Any]] | None:
+        """A proof that the assumptions, with the steps so far, cannot all hold."""
+        if not self.prover.refuter.by_contradiction(self.branch, FALSE, level):
+            self._disprove_an_assumption(level)
+        return None if self.branch.conflict is None else list(as_data(self.branch.proof(self.branch.conflict)[0]))
+
+    def _disprove_an_assumption(self, level: int) -> None:
+        """Induction and derivatives need a goal, so make the opposite of an assumption one."""
+        flipped = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+        for assumption in self.claim.assumptions if level else ():
+            if assumption.op in flipped and any(part.op in ("sum", "log", "exp") for part in assumption.walk()):
+                self.prover.prove(self.branch, Term(flipped[assumption.op], *assumption.args), level)
+
+    def _step(self, step: Step, level: int) -> bool:
+        if step.relation is not None and not self._establish(step, step.relation, level):
+            return False
+        if step.unknown is None and step.expression is None:
+            return True
+        from .symbolic import simplifications, solutions
+
+        if step.expression is not None:
+            proposals = list(simplifications(step.expression))
+        else:
+            assert step.relation is not None
+            assert step.unknown is not None
+            proposals = list(solutions(step.relation, step.unknown))
+        for effort in range(min(level, 1), level + 1):
+            for text in map(show, proposals):
+                if self._establish(replace(step, use=None), parse(text, self.claim.scope, TRUTH), effort):
+                    self.found[self.done] = text
+                    return True
+        self.obstacle = "no answer of SymPy's was confirmed" if proposals else "SymPy found no answer"
+        return False
+
+    def _establish(self, step: Step, relation: Term, level: int) -> bool:
+        goal, condition = valid(relation), TRUE if step.when is None else step.when
+        self.obstacle = ""
+
+        def method(inner: Branch) -> bool:
+            if step.use is None:
+                return self.prover.prove(inner, goal, level)
+            if relation.op == "forall" and "show" in step.table:
+                return self._use_at_each_index(inner, step.use, relation, level)
+            return self._use(inner, step.use, step.use.values, level) and self.prover.prove(inner, goal, level)
+
+        whole = valid(step.conditional(relation))
+        defined = whole.args[:-1] if step.when is not None and whole.op == "and" else ()
+        if self.branch.knows(whole) or (
+            all(self.prover.prove(self.branch, part, level) for part in defined)
+            and suppose(self.branch, condition, goal, method)
+        ):
+            return True
+        self.obstacle = self.obstacle or f"no proof was found of {show(self.prover.stuck)}"
+        return False
+
+    def _use(self, branch: Branch, use: Use, values: dict[Term, Term], level: int) -> bool:
+        premises, conclusion = lemma_instance(use.lemma.statement, values)
+        needs = []
+        for premise in premises:
+            if not self.prover.prove(branch, premise, level) or (why := branch.because(premise)) is None:
+                self.obstacle = f"'{use.lemma.id}' needs {show(self.prover.stuck)}, of which no proof was found"
+                return False
+            needs.append(why)
+        step = {"rule": "use", "lemma": use.lemma.id, "with": [pair for pair in values.items() if pair[0] != pair[1]]}
+        branch.infer(step, conclusion, frozenset().union(*needs), stated=True)
+        return True
+
+    def _use_at_each_index(self, branch: Branch, use: Use, relation: Term, level: int) -> bool:
+        *limits, each = valid(relation).args
+
+        def at(inner: Branch, k: Term) -> bool:
+            index = {relation.args[1]: k}
+            values = {key: v if relation.args[1] in key.args else substitute(v, index) for key, v in use.values.items()}
+            return self._use(inner, use, values, level) and self.prover.prove(inner, instance(each, k), level)
+
+        return all(self.prover.prove(branch, limit, level) for limit in limits) and self.prover.for_each(
+            branch, each, at
+        )

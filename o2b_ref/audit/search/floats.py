@@ -1,0 +1,136 @@
+"""Fast, approximate evaluation, which guides the search for points and decides nothing."""
+
+import math
+import operator
+from collections.abc import Callable
+from functools import reduce
+from typing import Any, NamedTuple
+
+from ...kernel.terms import RELATIONS, VECTOR, Term
+
+# One number of a point: a variable or a sequence (as a variable), the index in the sequence, and the coordinate.
+Cell = tuple[Term, int | None, int]
+_Function = Callable[[], Any]
+
+_LONGEST_RANGE = 3000
+_TOLERANCE = 1e-13
+_FUNCTIONS: dict[str, Callable[..., float]] = {
+    "sqrt": math.sqrt,
+    "exp": math.exp,
+    "log": math.log,
+    "abs": abs,
+    "max": max,
+    "min": min,
+    "floor": lambda x: float(math.floor(x + _TOLERANCE * abs(x))),
+    "ceil": lambda x: float(math.ceil(x - _TOLERANCE * abs(x))),
+    "^": math.pow,
+    "-": operator.neg,
+    "/": operator.truediv,
+    "+": lambda *xs: math.fsum(xs),
+    "*": lambda *xs: math.prod(xs),
+}
+
+
+class Reading(NamedTuple):
+    """One comparison at the point. `gap` is left minus right; it is None if undefined, and NaN if out of range."""
+
+    holds: bool
+    gap: float | None
+    size: float
+    cells: list[Cell]
+
+
+class FloatPoint:
+    """A point whose cells come into being, with a value from `invent`, when they are first read."""
+
+    def __init__(self, dimension: int, invent: Callable[[Cell], float]) -> None:
+        self.dimension, self.invent = dimension, invent
+        self.values: dict[Cell, float] = {}
+        self._indices: dict[Term, float] = {}
+        self._read: list[Cell] = []
+        self._compiled: dict[tuple[Term, int], _Function] = {}
+
+    def readings(self, statement: Term) -> list[Reading]:
+        """The comparisons that a statement comes to at this point."""
+        if statement.op == "and":
+            return [reading for part in statement.args for reading in self.readings(part)]
+        if statement.op == "if":
+            condition = self.readings(statement.args[0])
+            if all(reading.holds for reading in condition):
+                cells = [cell for reading in condition for cell in reading.cells]
+                return [r._replace(cells=r.cells + cells) for r in self.readings(statement.args[1])]
+            return [reading for reading in condition if reading.gap is None]
+        self._read = read = []
+        try:
+            if statement.op in RELATIONS:
+                return self._compare(statement, read)
+            parts = self._over(statement, lambda: self.readings(statement.args[0]))
+            return [r._replace(cells=r.cells + read) for part in parts for r in part]
+        except (ValueError, ZeroDivisionError):
+            return [Reading(False, None, 1.0, read)]
+        except OverflowError:
+            return [Reading(False, math.nan, 1.0, read)]
+
+    def _compare(self, relation: Term, read: list[Cell]) -> list[Reading]:
+        readings = []
+        for coordinate in range(self.dimension if relation.args[0].sort == VECTOR else 1):
+            left, right = (self._function(side, coordinate)() for side in relation.args)
+            gap, size = left - right, abs(left) + abs(right)
+            if not math.isfinite(size):
+                raise OverflowError
+            sign = 0 if abs(gap) <= _TOLERANCE * size else 1 if gap > 0 else -1
+            holds = sign != 0 if relation.op == "!=" else "<=>"[sign + 1] in relation.op
+            readings.append(Reading(holds, gap, size, read))
+        return [max(readings, key=lambda reading: reading.holds)] if relation.op == "!=" else readings
+
+    def _over(self, binder: Term, function: _Function) -> list[Any]:
+        index, (first, last) = binder.args[1], (self._integer(limit) for limit in binder.args[2:])
+        if last - first > _LONGEST_RANGE:
+            raise OverflowError
+        outer, results = self._indices, []
+        try:
+            for k in range(first, last + 1):
+                self._indices = {**outer, index: float(k)}
+                results.append(function())
+        finally:
+            self._indices = outer
+        return results
+
+    def _integer(self, term: Term) -> int:
+        value = self._function(term, 0)()
+        if not math.isfinite(value):
+            raise OverflowError
+        if abs(value - round(value)) > 1e-9:
+            raise ValueError
+        return int(round(value))
+
+    def _cell(self, cell: Cell) -> float:
+        self._read.append(cell)
+        if cell not in self.values:
+            self.values[cell] = self.invent(cell)
+        return self.values[cell]
+
+    def _function(self, term: Term, coordinate: int) -> _Function:
+        key = (term, coordinate if term.sort == VECTOR else 0)
+        if key not in self._compiled:
+            self._compiled[key] = self._compile(*key)
+        return self._compiled[key]
+
+    def _compile(self, term: Term, coordinate: int) -> _Function:
+        if term.op in ("num", "pi"):
+            value = math.pi if term.op == "pi" else float(term.value)
+            return lambda: value
+        if term.is_variable:
+            cell = (term, None, coordinate)
+            return lambda: self._indices[term] if term.op == "int" and term in self._indices else self._cell(cell)
+        if term.is_element:
+            sequence = term.with_args()
+            return lambda: self._cell((sequence, self._integer(term.args[0]), coordinate))
+        if term.op == "sum":
+            return lambda: math.fsum(self._over(term, self._function(term.args[0], coordinate)))
+        if term.op in ("dot", "norm"):
+            pairs = [[self._function(term.args[i], c) for i in (0, -1)] for c in range(self.dimension)]
+            finish = math.sqrt if term.op == "norm" else float
+            return lambda: finish(reduce(operator.add, [u() * v() for u, v in pairs]))
+        function, args = _FUNCTIONS[term.op], [self._function(arg, coordinate) for arg in term.args]
+        return lambda: function(*[arg() for arg in args])

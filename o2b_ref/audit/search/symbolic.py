@@ -1,0 +1,88 @@
+"""SymPy solves inequalities and simplifies expressions. It proposes relations; the kernel has to confirm them."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+import sympy
+
+from ...kernel.terms import Term, all_of, lift
+
+
+class _Translation:
+    """Arithmetic and roots go to SymPy as they are. Anything else becomes a symbol, and comes back unchanged."""
+
+    def __init__(self) -> None:
+        self.symbols: dict[Term, Any] = {}
+
+    def symbol(self, term: Term) -> Any:
+        return self.symbols.setdefault(term, sympy.Symbol(f"{term.name or '~'} {len(self.symbols)}", positive=True))
+
+    def there(self, term: Term) -> Any:
+        if term in self.symbols or term.op not in ("num", "+", "-", "*", "/", "^", "sqrt"):
+            return self.symbol(term)
+        args = [self.there(arg) for arg in term.args]
+        match term.op:
+            case "num":
+                return sympy.Rational(term.value.numerator, term.value.denominator)
+            case "+":
+                return sympy.Add(*args)
+            case "-":
+                return -args[0]
+            case "*":
+                return sympy.Mul(*args)
+            case "/":
+                return args[0] / args[1]
+        return sympy.sqrt(args[0]) if term.op == "sqrt" else args[0] ** args[1]
+
+    def back(self, value: Any) -> Term:
+        if value.is_Symbol:
+            return next(term for term, symbol in self.symbols.items() if symbol == value)
+        if value.could_extract_minus_sign() and not value.is_Add:
+            return -self.back(-value)
+        if value.is_Rational:
+            return lift(Fraction(value.p, value.q))
+        if value.is_Add:
+            return Term("+", *map(self.back, sorted(value.args, key=lambda x: (x.could_extract_minus_sign(), str(x)))))
+        top, bottom = sympy.fraction(value)
+        if bottom != 1:
+            return self.back(top) / self.back(bottom)
+        if value.is_Mul:
+            return Term("*", *map(self.back, value.as_ordered_factors()))
+        if value.is_Pow:
+            base = self.back(value.base)
+            return Term("sqrt", base) if value.exp == sympy.S.Half else base ** self.back(value.exp)
+        raise NotImplementedError(value)
+
+
+def solutions(inequality: Term, unknown: Term) -> Iterator[Term]:
+    """Candidates for the solution of a linear or quadratic inequality. SymPy finds the roots, and decides no sign."""
+    if inequality.op not in ("<", "<=", ">", ">="):
+        return
+    translation = _Translation()
+    x = translation.symbol(unknown)
+    gap = sympy.together(translation.there(inequality.args[0]) - translation.there(inequality.args[1]))
+    try:
+        polynomial = sympy.Poly(sympy.numer(gap), x)
+        roots = (
+            [translation.back(root) for root in sympy.solve(polynomial, x, check=False)]
+            if polynomial.degree() <= 2
+            else []
+        )
+    except (sympy.PolynomialError, NotImplementedError):
+        return
+    below = "<=" if "=" in inequality.op else "<"
+    for low, high in (roots, roots[::-1]) if len(roots) == 2 else ():
+        yield all_of(Term(below, low, unknown), Term(below, unknown, high))
+    for root in roots:
+        yield Term(below, unknown, root)
+        yield Term(below.replace("<", ">"), unknown, root)
+
+
+def simplifications(expression: Term) -> Iterator[Term]:
+    """The equation between an expression and SymPy's simplest form of it."""
+    translation = _Translation()
+    try:
+        yield Term("==", expression, translation.back(sympy.simplify(translation.there(expression))))
+    except NotImplementedError:
+        return

@@ -1,0 +1,180 @@
+"""Points that the kernel accepts: one where the assumptions hold, or a small counterexample."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from fractions import Fraction
+from math import inf
+from typing import Any
+
+from ...kernel.algebra import Algebra
+from ...kernel.limits import Fuel, Rejected
+from ...kernel.points import PRECISIONS, Evaluator, Point, Undecided
+from ...kernel.proofs import Statement
+from ...kernel.terms import NUMBER, TRUE, VECTOR, ZERO, Term, all_of, encode, equal, lift, negation, substitute
+from ...kernel.validity import valid
+from ...kernel.verdicts import Observation, observe
+from ..printing import number
+from .branch import Branch, as_data
+from .clock import Clock
+from .floats import Cell
+from .instances import Instantiator
+from .prover import Prover
+from .sampling import Sampler
+
+_SIMPLEST = [Fraction(x) for x in ("0", "1", "-1", "2", "1/2", "3", "-2", "4", "10", "1/10")]
+
+
+@dataclass(frozen=True)
+class Witness:
+    point: Point
+    data: dict[str, Any]  # the point as the certificate holds it
+    observation: Observation
+
+
+def branch_of(*facts: Term) -> Branch:
+    branch = Branch(Algebra(Fuel(inf)))
+    for fact in facts:
+        branch.assume(fact)
+    return branch
+
+
+class PointFinder:
+    """With `refuting`, the conclusion must be false or undefined at the point; without, it plays no part."""
+
+    def __init__(self, statement: Statement, example: Point, clock: Clock, *, refuting: bool) -> None:
+        self.statement = statement if refuting else Statement(statement.assumptions, TRUE)
+        self.example, self.clock, self.refuting = example, clock, refuting
+        self.variables = all_of(*self.statement.assumptions, self.statement.conclusion).free
+        self.solved, assumptions = _solve_equations(statement.assumptions, set(example))
+        fixed = {key: value[0] for key, value in example.items() if key.is_variable and key.sort == NUMBER}
+        conclusion = substitute(substitute(statement.conclusion, self.solved), fixed) if refuting else None
+        cells = {
+            (key.with_args(), int(key.args[0].value) if key.args else None, i): float(value.value)
+            for key, values in example.items()
+            for i, value in enumerate(map(_folded, values))
+            if key not in fixed and abs(value.value) < 10**300
+        }
+        self.sampler = Sampler([substitute(a, fixed) for a in assumptions], conclusion, cells, clock)
+
+    def by_example(self) -> Witness | None:
+        return self.confirm(self._completed({})) if self.example or not self.variables else None
+
+    def by_sampling(self, seconds: float) -> Witness | None:
+        for cells in self.sampler.points(seconds):
+            if (witness := self.confirm(self._completed(_as_point(cells)))) is not None:
+                return self._simplified(witness)
+        return None
+
+    def by_z3(self, seconds: float) -> Witness | None:
+        from .smt import Problem
+
+        facts = [*map(valid, self.statement.assumptions), *[negation(valid(self.statement.conclusion))] * self.refuting]
+        branch = branch_of(*facts)
+        Instantiator(branch, 0, Prover(self.clock).refuter.easy).define_all()
+        vectors = sum(variable.sort == VECTOR for variable in self.variables)
+        for dimension in range(1, 1 + max(1, min(vectors, 3))):
+            for point in Problem(branch, self.clock, dimension).points(seconds / max(1, min(vectors, 3))):
+                for candidate in (self._completed(point, keep=False), dict.fromkeys(self.variables, (ZERO,)) | point):
+                    if (witness := self.confirm(candidate)) is not None:
+                        return self._simplified(witness)
+        return None
+
+    def confirm(self, point: Point) -> Witness | None:
+        """Ask the kernel. Where it cannot tell a tie from a near miss, try to prove the tie."""
+        values = sorted(point.items(), key=lambda item: (item[0].name, item[0].args[0].value if item[0].args else 0))
+        data: dict[str, Any] = {"values": [[encode(key), *map(encode, value)] for key, value in values]}
+        for _ in range(12):
+            self.clock.check()
+            try:
+                observation = observe(self.statement, data, Fuel())
+            except Undecided as tie:
+                branch, goal = branch_of(), equal(tie.term, 0)
+                if not Prover(self.clock).prove(branch, goal, 1) or (why := branch.because(goal)) is None:
+                    return None
+                data["ties"] = [*data.get("ties", []), *as_data(branch.proof(why)[0])]
+            except Rejected:
+                return None
+            else:
+                return None if self.refuting and observation.truth else Witness(dict(values), data, observation)
+        return None
+
+    def _completed(self, point: Point, *, keep: bool = True) -> Point:
+        """Add the author's values, 0 for a variable that plays no part, and the values that equations dictate."""
+        full = {**dict.fromkeys(self.variables, (ZERO,)), **point, **(self.example if keep else {})}
+        numbers = {key: value[0] for key, value in full.items() if key.is_variable and key.sort == NUMBER}
+        for variable, term in self.solved.items():
+            try:
+                value = Evaluator(full, PRECISIONS[0], Fuel()).coordinates(term)
+            except Rejected:
+                continue
+            if all(coordinate.is_exact for coordinate in value):
+                full[variable] = tuple(lift(coordinate.low) for coordinate in value)
+            elif variable.sort == NUMBER:
+                full[variable] = (substitute(term, numbers),)
+        return {key: value for key, value in full.items() if key.args or key in self.variables}
+
+    def _simplified(self, witness: Witness) -> Witness:
+        """Replace each number by the simplest one that shows the same thing."""
+        if not self.refuting:
+            return witness
+        budget = Clock(min(1.0, self.clock.left / 3))
+        for key in [key for key in witness.point if key not in self.example and key not in self.solved] * 2:
+            for i, old in enumerate(witness.point[key]):
+                for value in _simpler(old):
+                    if budget.left <= 0:
+                        return witness
+                    coordinates = (*witness.point[key][:i], lift(value), *witness.point[key][i + 1 :])
+                    other = self.confirm(self._completed({**witness.point, key: coordinates}, keep=False))
+                    if other is not None and other.observation.truth == witness.observation.truth:
+                        witness = other
+                        break
+        return witness
+
+
+def _folded(term: Term) -> Term:
+    """A rational at or near the value of a constant term."""
+    try:
+        return lift(Evaluator({}, PRECISIONS[0], Fuel()).number(term).low)
+    except Rejected:
+        return ZERO
+
+
+def _simpler(term: Term) -> Iterator[Fraction]:
+    value = _folded(term).value
+    rounded = [
+        Fraction(Context(prec=digits, rounding=way).divide(Decimal(value.numerator), Decimal(value.denominator)))
+        for digits in (1, 2, 3, 4, 6, 8, 11, 14, 20)
+        for way in (ROUND_FLOOR, ROUND_CEILING)
+    ]
+    for candidate in dict.fromkeys([*_SIMPLEST, *rounded]):
+        if term.op == "num" and (candidate == value or len(number(candidate)) > len(number(value)) + 2):
+            return
+        yield candidate
+
+
+def _as_point(cells: dict[Cell, Fraction]) -> Point:
+    point: dict[Term, tuple[Term, ...]] = {}
+    dimension = 1 + max((coordinate for _, _, coordinate in cells), default=0)
+    for name, index, _ in cells:
+        coordinates = range(dimension if name.sort == VECTOR else 1)
+        key = name if index is None else name.with_args(lift(index))
+        point[key] = tuple(lift(cells.get((name, index, i), 0)) for i in coordinates)
+    return point
+
+
+def _solve_equations(assumptions: tuple[Term, ...], given: set[Term]) -> tuple[dict[Term, Term], list[Term]]:
+    """Where an assumption says `x == term`, let the term decide x: no search would hit an irrational value."""
+    solved: dict[Term, Term] = {}
+    rest = [
+        part for assumption in assumptions for part in (assumption.args if assumption.op == "and" else [assumption])
+    ]
+    for i in range(len(rest)):
+        for x, term in (rest[i].args, rest[i].args[::-1]) if rest[i].op == "==" else ():
+            if x.is_variable and x.op != "int" and x not in term.free | given and term.nodes < 200:
+                solved = {y: substitute(value, {x: term}) for y, value in solved.items()} | {x: term}
+                rest = [substitute(part, {x: term}) for part in rest]
+                break
+    return solved, rest
