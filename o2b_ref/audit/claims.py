@@ -82,11 +82,15 @@ class Claim:
     def lemmas(self) -> dict[str, Statement]:
         return {name: claim.statement for name, claim in self.needs.items()}
 
-    def derivation(self, found: Iterable[str] = ()) -> Statement:
-        """The statement together with every step and every relation `found` by SymPy: what `proved` vouches for."""
-        steps = [step.conditional(step.relation) for step in self.steps if step.relation is not None]
+    def derivation(self, found: Iterable[str] = (), length: int | None = None) -> Statement:
+        """What `proved` vouches for: the steps, the conclusion, and each relation `found` by SymPy.
+
+        With `length`, only that many lines count, and the conclusion is the line after the last step.
+        """
+        lines = [*self.steps, Step(self.table, self.conclusion)][:length]
+        stated = [line.conditional(line.relation) for line in lines if line.relation is not None]
         extra = [parse(text, self.scope, TRUTH) for text in found]
-        return Statement(self.statement.assumptions, all_of(*steps, *extra, self.conclusion))
+        return Statement(self.statement.assumptions, all_of(*stated, *extra))
 
     def with_needs(self) -> list[Claim]:
         """All that it rests on, each after what that rests on, and last itself."""

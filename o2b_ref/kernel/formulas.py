@@ -21,7 +21,7 @@ SIGNS_OF: dict[str, Signs] = {
 
 
 def sign(number: Fraction | int) -> int:
-    return (number > 0) - (number < 0)
+    return (number.numerator > 0) - (number.numerator < 0)
 
 
 def signs_of_product(left: Iterable[int], right: Signs) -> Signs:

@@ -61,20 +61,20 @@ def _round_down(x: Fraction, bits: int) -> Fraction:
     return floor(x / unit) * unit
 
 
-def _series(ratio: Callable[[int], Fraction], bits: int) -> Interval:
-    """The sum of t_0 = 1, t_(n+1) = t_n·ratio(n), for ratios in [0, 1/2]: a tail is at most twice its first term."""
+def _series(ratio: Callable[[int], tuple[int, int]], bits: int) -> Interval:
+    """The sum of t_0 = 1, t_(n+1) = t_n·p/q with (p, q) = ratio(n). As p/q <= 1/2, a tail is at most 2·t_n."""
     one = low_term = high_term = 1 << (bits + 16)
     low = high = n = 0
     while high_term > 1:
-        low, high, r = low + low_term, high + high_term, ratio(n)
-        assert 0 <= 2 * r.numerator <= r.denominator
-        low_term, high_term = low_term * r.numerator // r.denominator, -(-high_term * r.numerator // r.denominator)
+        low, high, (p, q) = low + low_term, high + high_term, ratio(n)
+        assert 0 <= 2 * p <= q
+        low_term, high_term = low_term * p // q, -(-high_term * p // q)
         n += 1
     return Interval(Fraction(low, one), Fraction(high + 2 * high_term, one))
 
 
 def pi(bits: int) -> Interval:
-    return _series(lambda n: Fraction(n + 1, 2 * n + 3), bits) * Interval.of(2)
+    return _series(lambda n: (n + 1, 2 * n + 3), bits) * Interval.of(2)
 
 
 def _exp(x: Fraction, bits: int) -> Interval:
@@ -85,15 +85,15 @@ def _exp(x: Fraction, bits: int) -> Interval:
     if x < 0:
         return _exp(-x, bits).inverse()
     halvings = max(0, _magnitude(x) + 2)
-    small = x / 2**halvings
-    return power(_series(lambda n: small / (n + 1), bits + halvings), 2**halvings, bits + halvings)
+    p, q = x.numerator, x.denominator << halvings
+    return power(_series(lambda n: (p, q * (n + 1)), bits + halvings), 2**halvings, bits + halvings)
 
 
 def _log(x: Fraction, bits: int) -> Interval:
     def near_one(y: Fraction) -> Interval:  # log y = 2 atanh z, with |z| <= 1/3 for y in [1/2, 2]
         z = (y - 1) / (y + 1)
-        square = z * z
-        return _series(lambda n: square * Fraction(2 * n + 1, 2 * n + 3), bits) * Interval.of(2 * z)
+        p, q = z.numerator**2, z.denominator**2
+        return _series(lambda n: (p * (2 * n + 1), q * (2 * n + 3)), bits) * Interval.of(2 * z)
 
     doublings = 0 if 1 <= 2 * x <= 4 else _magnitude(x)
     return near_one(x / Fraction(2) ** doublings) + near_one(Fraction(2)) * Interval.of(doublings)

@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 Monomial = tuple[int, ...]  # the unknowns in order, each repeated as often as its exponent says
+_NOUGHT = Fraction(0)
 
 
 class Poly:
     """An immutable sum of monomials, none with coefficient 0. Equal polynomials compare equal."""
 
-    __slots__ = ("_hash", "terms")
+    __slots__ = ("_hash", "_monic", "terms")
 
     def __init__(self, terms: Iterable[tuple[Monomial, Fraction]] = ()) -> None:
         total: dict[Monomial, Fraction] = {}
@@ -19,6 +20,7 @@ class Poly:
             total[monomial] = total[monomial] + coefficient if monomial in total else coefficient
         self.terms = {monomial: coefficient for monomial, coefficient in total.items() if coefficient}
         self._hash: int | None = None
+        self._monic: tuple[Fraction, Poly] | None = None
 
     @staticmethod
     def of(number: Fraction | int, *unknowns: int) -> Poly:
@@ -27,7 +29,7 @@ class Poly:
     @property
     def constant(self) -> Fraction | None:
         """The value, if no unknown occurs."""
-        return None if any(self.terms) else self.terms.get((), Fraction(0))
+        return None if any(self.terms) else self.terms.get((), _NOUGHT)
 
     @property
     def unknowns(self) -> set[int]:
@@ -35,8 +37,10 @@ class Poly:
 
     def monic(self) -> tuple[Fraction, Poly]:
         """(c, p) with self = c·p. All multiples of a polynomial other than 0 give the same p."""
-        lead = self.terms[max(self.terms)]
-        return lead, self if lead == 1 else self.scaled(1 / lead)
+        if self._monic is None:
+            lead = self.terms[max(self.terms)]
+            self._monic = lead, self if lead == 1 else self.scaled(1 / lead)
+        return self._monic
 
     def scaled(self, factor: Fraction | int) -> Poly:
         return Poly((monomial, coefficient * factor) for monomial, coefficient in self.terms.items())

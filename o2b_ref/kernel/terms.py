@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from itertools import count
 from typing import Any
 
@@ -214,10 +215,8 @@ def decode(data: Any, sort: str | None = None, depth: int = 0) -> Term:
     match data:
         case str() if len(data) > 2 * MAX_DIGITS:
             raise LimitExceeded(f"a number is past the limit of {MAX_DIGITS:,} digits")
-        case str() if re.fullmatch(r"-?[0-9]{1,4000}(/[1-9][0-9]{0,3999})?", data):
-            term = lift(Fraction(data))
         case str():
-            term = decode(["real", data])
+            term = _leaf(data)
         case [str(op), str(name), *args] if op in VARIABLES and re.fullmatch(r"[^\W\d][\w']*", name):
             term = Term(op, *(decode(arg, None, depth + 1) for arg in args), name=name)
         case [str(op), *args] if op not in (*VARIABLES, "num"):
@@ -227,3 +226,9 @@ def decode(data: Any, sort: str | None = None, depth: int = 0) -> Term:
     if sort is not None and term.sort != sort:
         raise Rejected(f"a {sort} is needed where a {term.sort} stands")
     return term
+
+
+@lru_cache(maxsize=1024)
+def _leaf(text: str) -> Term:
+    is_number = re.fullmatch(r"-?[0-9]{1,4000}(/[1-9][0-9]{0,3999})?", text)
+    return lift(Fraction(text)) if is_number else decode(["real", text])

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from ...kernel.algebra import Algebra
@@ -50,6 +51,11 @@ def subterms(term: Term) -> Iterable[Term]:
     yield term
 
 
+@lru_cache(maxsize=4096)
+def names_in(term: Term) -> frozenset[str]:
+    return frozenset(part.name for part in (*term.free, *(part for part in term.walk() if part.is_element)))
+
+
 class Branch(Context):
     def __init__(self, algebra: Algebra) -> None:
         super().__init__(algebra)
@@ -62,13 +68,25 @@ class Branch(Context):
         self.stated: list[tuple[Term, bool]] = []  # facts as the author wrote them, and whether each is hot
         self.indices: list[Term] = []  # the variables of the inductions that we are inside
         self._consulted: set[Inference] = set()
+        self._terms: dict[Poly, Term] = {}
 
     def child(self) -> Branch:
         inner = Branch(self.algebra)
         inner.signs, inner.why, inner.clauses = dict(self.signs), dict(self.why), dict(self.clauses)
         inner.optional, inner.done, inner.conflict = set(self.optional), set(self.done), self.conflict
-        inner.stated, inner.indices = list(self.stated), list(self.indices)
+        inner.stated, inner.indices, inner._terms = list(self.stated), list(self.indices), self._terms
         return inner
+
+    def narrowed(self, goal: Term) -> Branch | None:
+        """A child with only the facts that speak of nothing but the goal's names, if that leaves any fact out."""
+        names, atoms = names_in(goal), self.algebra.atoms
+        foreign = {x for x in range(len(atoms)) if not names_in(atoms[x]) <= names}
+        inner = self.child()
+        inner.signs = {poly: signs for poly, signs in self.signs.items() if foreign.isdisjoint(poly.unknowns)}
+        inner.why = {poly: self.why[poly] for poly in inner.signs}
+        inner.clauses = {c: why for c, why in self.clauses.items() if foreign.isdisjoint(unknowns_of(c))}
+        inner.stated = [item for item in self.stated if names_in(item[0]) <= names]
+        return inner if len(self.signs) - len(inner.signs) > 2 else None
 
     def assume(self, fact: Term, *, hot: bool = False, stated: bool = True) -> Inference:
         return self.infer(None, fact, hot=hot, stated=stated)
@@ -93,10 +111,10 @@ class Branch(Context):
             self.optional |= self.clauses.keys() - before
         return inference
 
-    def axiom(self, name: str, *terms: Term, optional: bool = True) -> Term:
+    def axiom(self, name: str, *terms: Term, optional: bool = True, hot: bool = False) -> Term:
         fact = AXIOMS[name](*terms)
         if self.first_time((name, terms)):
-            self.infer({"rule": "axiom", "name": name, "terms": terms}, fact, optional=optional)
+            self.infer({"rule": "axiom", "name": name, "terms": terms}, fact, optional=optional, hot=hot)
         return fact
 
     def first_time(self, key: object) -> bool:
@@ -184,6 +202,11 @@ class Branch(Context):
         return [step for step in steps if step is not None], frozenset(used - own), None in steps
 
     def term_of(self, poly: Poly) -> Term:
+        if poly not in self._terms:
+            self._terms[poly] = self._term_of(poly)
+        return self._terms[poly]
+
+    def _term_of(self, poly: Poly) -> Term:
         parts = []
         for monomial, coefficient in sorted(poly.terms.items(), key=lambda item: (item[1] < 0, item[0])):
             factors = [(self.algebra.atoms[unknown], power) for unknown, power in Counter(monomial).items()]

@@ -24,7 +24,6 @@ class Derivation:
         self.steps = [*claim.steps, Step(claim.table, claim.conclusion, use=claim.use)]
         self.done = 0
         self.found: dict[int, str] = {}  # what SymPy found, by step
-        self.by_z3: set[int] = set()  # the steps that have no certificate
         self.obstacle = ""
         self.branch = branch_of(*map(valid, claim.statement.assumptions))
 
@@ -51,12 +50,11 @@ class Derivation:
             if Problem(inner, self.clock).solve(seconds)[0] != "unsat":
                 return False
             self.branch.assume(goal)
-            self.by_z3.add(self.done)
             self.done += 1
         return True
 
     def proof(self) -> list[dict[str, Any]]:
-        why = self.branch.because(valid(self.claim.derivation(self.found.values()).conclusion))
+        why = self.branch.because(valid(self.claim.derivation(self.found.values(), self.done).conclusion))
         assert why is not None
         return list(as_data(self.branch.proof(why)[0]))
 

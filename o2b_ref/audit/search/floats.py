@@ -47,6 +47,7 @@ class FloatPoint:
         self.dimension, self.invent = dimension, invent
         self.values: dict[Cell, float] = {}
         self._indices: dict[Term, float] = {}
+        self._width = 1  # the product of the lengths of the ranges that we are inside
         self._read: list[Cell] = []
         self._compiled: dict[tuple[Term, int], _Function] = {}
 
@@ -85,15 +86,16 @@ class FloatPoint:
 
     def _over(self, binder: Term, function: _Function) -> list[Any]:
         index, (first, last) = binder.args[1], (self._integer(limit) for limit in binder.args[2:])
-        if last - first > _LONGEST_RANGE:
+        outer, width, results = self._indices, self._width, []
+        if width * (last - first) > _LONGEST_RANGE:
             raise OverflowError
-        outer, results = self._indices, []
         try:
+            self._width = width * max(1, last - first)
             for k in range(first, last + 1):
                 self._indices = {**outer, index: float(k)}
                 results.append(function())
         finally:
-            self._indices = outer
+            self._indices, self._width = outer, width
         return results
 
     def _integer(self, term: Term) -> int:

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from fractions import Fraction
+from functools import lru_cache
 from itertools import combinations, combinations_with_replacement, permutations
 from math import ceil, floor, lcm
 
-from ...kernel.axioms import dot, log
+from ...kernel.axioms import definition, dot, log
+from ...kernel.intervals import Interval
 from ...kernel.limits import Fuel, Rejected
 from ...kernel.points import enclose
 from ...kernel.polynomials import Poly
@@ -16,6 +18,7 @@ from .branch import Branch, is_hot, subterms, unknowns_of
 from .rows import NULL
 
 _HOLE = Term("real", name="z'")
+_VECTOR_HOLE = Term("vector", name="z'")
 _SMALL_PRIMES = (2, 3, 5, 7)
 _LONGEST_UNROLLED_SUM = 30
 
@@ -35,8 +38,10 @@ class Instantiator:
         self._constants()
         self._integers()
         self._sums()
+        self._signs()
+        self._powers()
         if self.level:
-            for rule in (self._powers, self._logarithms, self._squares, self._vectors, self._sequences):
+            for rule in (self._logarithms, self._squares, self._vectors, self._sequences):
                 if self.branch.conflict is None:
                     rule()
 
@@ -80,6 +85,15 @@ class Instantiator:
             if atom.op in ("max", "min", "norm", "^") and not self.easy(atom > 0):
                 self.easy(atom >= 0)
 
+    def _signs(self) -> None:
+        """An atom of known sign can multiply an inequality."""
+        for atom in self.atoms("real", "int", "log", "sum", "floor", "ceil", focus=True)[:10]:
+            if atom.sort == NUMBER and len(self.branch.signs_of(self.algebra.poly(atom))) == 3:
+                for side in (atom, -atom):
+                    if self.easy(side >= 0):
+                        self.easy(side > 0)
+                        break
+
     def _constants(self) -> None:
         """Enclose constant atoms, and settle a constant relation outright."""
         closed = [atom for atom in self.atoms() if _is_closed(atom)]
@@ -92,9 +106,7 @@ class Instantiator:
     def _enclose(self, term: Term, digits: int) -> None:
         if not self.branch.first_time(("enclose", term, digits)):
             return
-        try:
-            value = enclose(term, Fuel(10**6))
-        except Rejected:
+        if (value := _enclosure(term)) is None:
             return
         low, high = value.low, value.high
         if not value.is_exact:
@@ -131,7 +143,7 @@ class Instantiator:
                     and (offset := self.algebra.poly(pattern.args[0] - index).constant) is not None
                 ):
                     places += [element.args[0] - offset for element in elements if element.name == pattern.name]
-            if self.level > 1 or not places:
+            if self.level > 1 or not any(part.is_element for part in subterms(body)):
                 places += [first, last, *(self.atoms("int", focus=True) if self.level else ())]
             for poly in list(dict.fromkeys(map(self.algebra.poly, places)))[:8]:
                 k = self.branch.term_of(poly)
@@ -145,7 +157,7 @@ class Instantiator:
         """Split off the last term of a sum where that ends in a constant or in another sum that is present."""
         for _ in range(_LONGEST_UNROLLED_SUM):
             sums, before = self.atoms("sum"), len(self.branch.inferences)
-            present = set(map(self.algebra.poly, sums))
+            present, focus = set(map(self.algebra.poly, sums)), self.atoms("sum", focus=True)
             for atom in sums:
                 body, index, first, last = atom.args
                 length = self.algebra.poly(last - first).constant
@@ -154,7 +166,9 @@ class Instantiator:
                     or self.algebra.poly(Term("sum", body, index, first, last - 1)) in present
                     or (self.level and self.easy(last <= first))
                 ):
-                    self.offer("definition", atom)
+                    self._meet(self.branch.axiom("definition", atom, hot=atom in focus))
+                    if atom.sort == VECTOR and self.branch.first_time(("stated", atom)):
+                        self.branch.stated.append((definition(atom), False))
             if len(self.branch.inferences) == before:
                 return
             self._quantifiers()
@@ -175,9 +189,12 @@ class Instantiator:
     def _logarithms(self) -> None:
         """An exponential or a power takes part through its logarithm, which its definition supplies."""
         arguments = [atom.args[0] for atom in self.atoms("log")]
-        near = {self.algebra.poly(x) for atom in self.atoms("log", "exp", "^", focus=True) for x in _bases(atom)}
+        focus = self.atoms("log", "exp", "^", focus=len(arguments) > 3)
+        focus = [atom for atom in focus if atom.op != "log" or self._written("log") or self._written("exp")]
+        near = {self.algebra.poly(x) for atom in focus for x in _bases(atom)}
         arguments.sort(key=lambda x: self.algebra.poly(x) not in near)
-        if not arguments or (not near and self.level < 2):
+        whole_powers = all(atom.op == "^" and self.branch.knows(integer(atom.args[1])) for atom in focus)
+        if not arguments or (self.level < 2 and (not near or whole_powers)):
             return
         inside = {unknown for x in arguments for unknown in self._factors(x)}
         for poly, signs in list(self.branch.signs.items()):
@@ -192,6 +209,10 @@ class Instantiator:
                     self._expand(y)
         for x in arguments:
             self._expand(x)
+        # The logarithm of a variable that the goal speaks of may only have appeared by expanding another.
+        parts = [x for x in self.atoms("real", "int", focus=True) if self.algebra.poly(x).unknowns <= inside]
+        arguments = list(dict.fromkeys([*parts[:2], *arguments]))
+        near |= set(map(self.algebra.poly, parts))
         varying = [x for x in arguments if not _is_closed(x)][:7]
         for x in varying:
             self.branch.axiom("log_tangent", x, ONE)
@@ -267,8 +288,12 @@ class Instantiator:
         products = self._written("dot")[:10]
         written = distinct([*norms, *(side for term in products for side in term.args)])[:10]
         basic = [atom for atom in self.atoms() if atom.sort == VECTOR]
+        for equation in self._written("=="):
+            if equation.args[0].sort == VECTOR and self.branch.knows(equation):
+                for vector in basic[:8]:
+                    self.branch.axiom("congruence", dot(_VECTOR_HOLE, vector), _VECTOR_HOLE, *equation.args)
         pairs = [term.args for term in products]
-        if self.level > 1:
+        if self.level > 1 or len(norms) <= 4:
             pairs += combinations(norms[:6], 2)
         for u, v in pairs:
             self.branch.axiom("cauchy_schwarz", u, v)
@@ -316,6 +341,15 @@ class Instantiator:
                 self.offer("congruence", x.with_args(_HOLE), _HOLE, x.args[0], y.args[0])
 
 
+@lru_cache(maxsize=1024)
+def _enclosure(term: Term) -> Interval | None:
+    try:
+        return enclose(term, Fuel(10**6))
+    except Rejected:
+        return None
+
+
+@lru_cache(maxsize=4096)
 def _is_closed(term: Term) -> bool:
     return term.sort == NUMBER and not term.free and not any(part.is_element for part in term.walk())
 

@@ -11,9 +11,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import combinations, combinations_with_replacement, count
-from operator import mul
 
 import numpy as np
 
@@ -27,6 +26,7 @@ from .rows import NONNEGATIVE, NONZERO, NULL, POSITIVE, Row, System, split
 _BITS = 16  # a monomial is one integer, with this many bits for each exponent
 _MAX_ENTRIES = 12_000
 _CANDIDATES = 60
+_ONE = Poly.of(1)
 
 
 @dataclass(frozen=True)
@@ -46,10 +46,10 @@ class _Base:
         self.rows, self.root, self.cost, self.offset = rows, root, cost, offset
         self.free = any(row.signs == NULL for row in rows)
         self.strict = root is None and all(0 not in row.signs for row in rows)
-        self.scale = 1 / max(map(abs, poly.terms.values()))
         self.poly = poly
         self.keys: list[int] = []
-        self.values = [float(coefficient * self.scale) for coefficient in poly.terms.values()]
+        self.scale, values = _normalised(poly)
+        self.values = [values[monomial] for monomial in poly.terms]
 
 
 class Search:
@@ -59,6 +59,7 @@ class Search:
         self.place = {unknown: 1 << (_BITS * i) for i, unknown in enumerate(self.unknowns)}
         self.bias = sum(self.place.values()) << (_BITS - 1)
         self.bounds = self._choose_bounds()  # unknown -> the row that takes its place and is at least 0
+        self.moved = {unknown for unknown, row in self.bounds.items() if row.poly.terms != {(unknown,): 1}}
         self.odd = sum(place for unknown, place in self.place.items() if unknown not in self.bounds)
         self.bases: list[_Base] = []
         self.columns: dict[tuple[int, int], None] = {}  # (number of the base, multiplier)
@@ -70,6 +71,7 @@ class Search:
             self._generate()
         else:
             self.columns = {(number, 0): None for number in range(1, len(self.bases))}
+            self._drop_unmatched()
         present = {key + shift for number, shift in self.columns for key in self.bases[number].keys}
         chosen = [*self.columns, *((0, key) for key in sorted(present) if self._has_sign(key))]
         if not self.columns:
@@ -87,6 +89,27 @@ class Search:
         )
         terms = [(base, shift, w * base.scale) for (base, shift), w in zip(used, exact, strict=True) if w]
         return all(weight > 0 or base.free for base, _, weight in terms) and self._conclude(terms)
+
+    def _drop_unmatched(self) -> None:
+        """Drop each row with a monomial that nothing can cancel. Often none is left, which saves the LP."""
+        before = None
+        while before != len(self.columns):
+            before, sides = len(self.columns), Counter[tuple[int, bool]]()
+            bases = [(column, self.bases[column[0]]) for column in self.columns]
+            for _, base in bases:
+                for key, value in zip(base.keys, base.values, strict=True):
+                    sides[key, value > 0] += 1
+                    sides[key, value <= 0] += base.free
+            self.columns = {
+                column: None
+                for column, base in bases
+                if all(
+                    sides[key, value <= 0] > base.free
+                    or ((value < 0 or base.free) and self._has_sign(key))
+                    or (base.free and sides[key, value > 0] > 1)
+                    for key, value in zip(base.keys, base.values, strict=True)
+                )
+            }
 
     def _choose_bounds(self) -> dict[int, Row]:
         bounds = {}
@@ -106,7 +129,8 @@ class Search:
     def _rewritten(self, poly: Poly) -> Poly:
         """The polynomial in the new unknowns, each of which stands for the value of its row in `bounds`."""
         for unknown in poly.unknowns & self.bounds.keys():
-            if (bound := self.bounds[unknown].poly).terms != {(unknown,): 1}:
+            if unknown in self.moved:
+                bound = self.bounds[unknown].poly
                 rest, slope = split(bound, unknown)
                 value = (Poly.of(1, unknown) - rest).scaled(1 / slope.terms[()])
                 poly = reduce(lambda total, c: total * value + c, split(poly, unknown)[::-1], Poly())  # noqa: B023
@@ -133,7 +157,7 @@ class Search:
             if entries > _MAX_ENTRIES and (len(factors) > 1 or root is not None):
                 return
             offset = sum(self._key(x for x in row.denominator if x in self.bounds) for row in factors)
-            base = _Base(factors, root, cost, reduce(mul, parts, Poly.of(1)), offset)
+            base = _Base(factors, root, cost, reduce(_times, parts) if parts else _ONE, offset)
             base.keys = [self._key(monomial) - offset for monomial in base.poly.terms]
             entries += len(base.keys)
             self.bases.append(base)
@@ -261,6 +285,18 @@ class Search:
                 branch.infer({"rule": "have", "fact": zero, "proof": steps}, zero, needs)
                 return True
         return branch.conflict is not None
+
+
+@lru_cache(maxsize=20_000)
+def _times(left: Poly, right: Poly) -> Poly:
+    return left * right
+
+
+@lru_cache(maxsize=20_000)
+def _normalised(poly: Poly) -> tuple[Fraction, dict[Monomial, float]]:
+    """The factor that makes the largest coefficient 1 in size, and the coefficients then."""
+    scale = 1 / max(map(abs, poly.terms.values()))
+    return scale, {monomial: float(coefficient * scale) for monomial, coefficient in poly.terms.items()}
 
 
 def _content(poly: Poly) -> Monomial:

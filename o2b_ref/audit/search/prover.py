@@ -10,6 +10,7 @@ from ...kernel.limits import LimitExceeded, Rejected
 from ...kernel.polynomials import Poly
 from ...kernel.proofs import induction_hypotheses
 from ...kernel.terms import NUMBER, RELATIONS, TRUE, Term, all_of, implies, instance, lift, substitute
+from ...kernel.validity import domain
 from .branch import Branch, subterms
 from .clock import Clock
 from .instances import Instantiator
@@ -42,8 +43,10 @@ class Prover:
             return self.prove(branch, all_of(Term("<=", *goal.args), Term(">=", *goal.args)), level, derivatives)
         for effort in range(level + 1):
             if (
-                self.refuter.by_contradiction(branch, goal, effort)
-                or (effort and not branch.indices and self._by_induction(branch, goal, effort))
+                (effort < 2 and self.refuter.by_contradiction(branch, goal, effort, narrow=True))
+                or (not effort and self.refuter.by_contradiction(branch, goal, effort))
+                or (not branch.indices and self._by_induction(branch, goal, effort))
+                or (effort and self.refuter.by_contradiction(branch, goal, effort))
                 or (effort and derivatives and self._by_derivative(branch, goal, effort, derivatives - 1))
             ):
                 return True
@@ -69,7 +72,7 @@ class Prover:
     def _forall(self, branch: Branch, goal: Term, level: int) -> bool:
         return any(
             self.for_each(branch, goal, lambda inner, k: self.prove(inner, instance(goal, k), effort))  # noqa: B023
-            or (effort and self._induct(branch, goal, effort))
+            or self._induct(branch, goal, effort)
             for effort in range(level + 1)
         )
 
@@ -128,8 +131,7 @@ class Prover:
         gap = goal.args[1] - goal.args[0] if goal.op[0] == "<" else goal.args[0] - goal.args[1]
         curved = [p for p in subterms(gap) if p.op in ("exp", "log") or (p.op == "^" and p.args[1].op != "num")]
         for x in dict.fromkeys(x for part in curved for x in subterms(part) if x.is_variable and x.op == "real"):
-            anchors = {branch.algebra.poly(a): a for a in [lift(0), lift(1), *_bounds(branch, x)] if x not in a.free}
-            for anchor in list(anchors.values())[:5]:
+            for anchor in _anchors(branch, gap, x):
 
                 def method(inner: Branch, x: Term = x, anchor: Term = anchor) -> bool:
                     return (
@@ -179,6 +181,20 @@ def suppose(branch: Branch, condition: Term, goal: Term, method: Callable[[Branc
     step = {"rule": "suppose", "condition": condition, "fact": goal, "proof": steps}
     branch.infer(step, implies(condition, goal), needs, stated=True)
     return True
+
+
+def _anchors(branch: Branch, gap: Term, x: Term) -> list[Term]:
+    """Values of x to start from: those where the two sides visibly meet, and otherwise 0, 1 and the bounds on x."""
+    poly = branch.algebra.poly
+    usual = [lift(0), lift(1), *_bounds(branch, x)]
+    others = sorted((other for other in gap.free if other.sort == NUMBER), key=lambda other: other.name)
+
+    def usable(anchor: Term) -> bool:
+        needs = all_of(*domain(substitute(gap, {x: anchor})))
+        return x not in anchor.free and branch.truth(branch.algebra.formula(needs))[0] is not False
+
+    tight = [anchor for anchor in usual + others if usable(anchor) and not poly(substitute(gap, {x: anchor})).terms]
+    return list({poly(anchor): anchor for anchor in [*tight, *filter(usable, usual)]}.values())[:5]
 
 
 def _bounds(branch: Branch, x: Term) -> Iterator[Term]:

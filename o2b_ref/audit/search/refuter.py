@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...kernel.formulas import SIGNS_OF, Formula, Literal, opposite
-from ...kernel.terms import RELATIONS, VECTOR, Term, negation
+from ...kernel.terms import RELATIONS, VECTOR, Term, all_of, any_of, negation
 from .branch import Branch, is_hot, unknowns_of
 from .clock import Clock
 from .instances import Instantiator
@@ -24,17 +24,26 @@ _MAX_OPTIONAL_SPLITS = 3
 class Refuter:
     def __init__(self, clock: Clock) -> None:
         self.clock = clock
+        self._failed: set[object] = set()
 
-    def by_contradiction(self, branch: Branch, goal: Term, level: int) -> bool:
-        inner = branch.child()
+    def by_contradiction(self, branch: Branch, goal: Term, level: int, *, narrow: bool = False) -> bool:
+        """With `narrow`, use only the facts about the goal's own names."""
+        attempt = (tuple(branch.stated), goal, level, narrow)
+        if attempt in self._failed and branch.conflict is None:
+            return False
+        inner = branch.narrowed(goal) if narrow else branch.child()
+        if inner is None:
+            return False
         inner.assume(negation(goal), hot=True)
-        self.close(inner, level)
+        if not self.close(inner, level):
+            self._failed.add(attempt)
         return _conclude(branch, inner, goal)
 
     def easy(self, branch: Branch, goal: Term) -> bool:
         """Try a side condition by signs and by a little algebra, with no new axioms and no cases."""
         if branch.knows(goal):
             return True
+        self.clock.check()
         if goal.op in ("and", "or"):
             return (all if goal.op == "and" else any)(self.easy(branch, part) for part in goal.args)
         formula = branch.algebra.formula(goal)
@@ -46,8 +55,8 @@ class Refuter:
         if branch.truth(formula)[0] is not None or branch.conflict is not None:
             return branch.knows(goal)
         if goal.op in ("==", "!="):
-            sides = [Term(op, *goal.args) for op in (("<=", ">=") if goal.op == "==" else (">", "<"))]
-            return goal.args[0].sort != VECTOR and self.easy(branch, Term("and" if goal.op == "==" else "or", *sides))
+            term = branch.term_of(formula.poly)
+            return self.easy(branch, all_of(term <= 0, term >= 0) if goal.op == "==" else any_of(term > 0, term < 0))
         # A failure is remembered until the branch has new hypotheses.
         if not branch.first_time(("easy", formula, len(branch.stated))):
             return False

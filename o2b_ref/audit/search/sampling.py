@@ -90,10 +90,10 @@ class Sampler:
                 return math.nan if worst is None or worst.gap is None else worst.gap
 
             step = (abs(old) or 1) * 10 ** self.random.uniform(-4, 0)
-            guesses = [0.0, 1.0, old + 1, old - 1, 2 * old, old / 2, -old, old + step, old - step]
+            guesses = [0.0, 1.0, 0.5, old + 1, old - 1, 2 * old, old / 2, -old, old + step, old - step]
             guesses += [self._random_value() for _ in range(4)]
             for root in _roots(gap, old, guesses):
-                guesses += [root, *(root + s * (abs(root) or 1) for s in (1e-2, -1e-2, 1e-8, -1e-8))]
+                guesses += [root + s * (abs(root) or 1) for s in (0.5, -0.5, 1e-2, -1e-2, 0, 1e-8, -1e-8)]
             for value in dict.fromkeys(self._fit(cell, guess) for guess in guesses if abs(guess) < 1e300):
                 values[cell] = value
                 moves.append((_total(self._faults()) + 1e-15 * (value == old), len(moves), cell, value))

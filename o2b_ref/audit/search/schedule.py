@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from ...kernel.limits import LimitExceeded, Rejected
+from ...kernel.limits import Fuel, LimitExceeded, Rejected
 from ...kernel.proofs import Statement
 from ...kernel.validity import valid
-from ...kernel.verdicts import check
+from ...kernel.verdicts import check, check_proof
 from ..claims import Claim
 from ..outcomes import Counterexample, Outcome, StepOutcome, describe
 from .clock import Clock, OutOfTime
@@ -44,6 +44,7 @@ class _Attempt:
         self.derivation: Derivation | None = None
         self.witness: Witness | None = None
         self.by_z3: Outcome | None = None
+        self.sound_steps: dict[int, StepOutcome] = {}
         self.false_step: tuple[int, Counterexample] | None = None
 
     def refute_only(self) -> Iterator[Outcome]:
@@ -79,7 +80,7 @@ class _Attempt:
     def best(self, interruption: str = "") -> Outcome:
         if self.by_z3 is not None:
             return self.by_z3
-        steps, derivation = {}, self.derivation
+        steps, derivation = dict(self.sound_steps), self.derivation
         reasons = [self.blocked, interruption]
         if self.false_step is not None:
             number, point = self.false_step
@@ -133,6 +134,10 @@ class _Attempt:
             found = list(derivation.found.values())
             evidence = {"point": self.witness.data, "proof": derivation.proof()} | ({"found": found} if found else {})
             yield replace(self._certified("proved", self.claim.derivation(found), evidence), steps=_steps(derivation))
+        elif level and len(self.sound_steps) < len(_steps(derivation)):
+            statement = self.claim.derivation(derivation.found.values(), derivation.done)
+            check_proof(statement, derivation.proof(), self.claim.lemmas, Fuel())
+            self.sound_steps = _steps(derivation)
 
     def _ask_z3(self, seconds: float) -> None:
         from .smt import Problem
@@ -153,4 +158,5 @@ class _Attempt:
 
 
 def _steps(derivation: Derivation, evidence: str = "certificate") -> dict[int, StepOutcome]:
-    return {i: StepOutcome("proved", evidence, derivation.found.get(i)) for i in range(len(derivation.claim.steps))}
+    done = min(derivation.done, len(derivation.claim.steps))
+    return {i: StepOutcome("proved", evidence, derivation.found.get(i)) for i in range(done)}

@@ -63,8 +63,8 @@ class PointFinder:
         return self.confirm(self._completed({})) if self.example or not self.variables else None
 
     def by_sampling(self, seconds: float) -> Witness | None:
-        for cells in self.sampler.points(seconds):
-            if (witness := self.confirm(self._completed(_as_point(cells)))) is not None:
+        for attempt, cells in enumerate(self.sampler.points(seconds)):
+            if (witness := self.confirm(self._completed(_as_point(cells)), ties=attempt % 4 == 3)) is not None:
                 return self._simplified(witness)
         return None
 
@@ -82,7 +82,7 @@ class PointFinder:
                         return self._simplified(witness)
         return None
 
-    def confirm(self, point: Point) -> Witness | None:
+    def confirm(self, point: Point, *, ties: bool = True) -> Witness | None:
         """Ask the kernel. Where it cannot tell a tie from a near miss, try to prove the tie."""
         values = sorted(point.items(), key=lambda item: (item[0].name, item[0].args[0].value if item[0].args else 0))
         data: dict[str, Any] = {"values": [[encode(key), *map(encode, value)] for key, value in values]}
@@ -92,7 +92,7 @@ class PointFinder:
                 observation = observe(self.statement, data, Fuel())
             except Undecided as tie:
                 branch, goal = branch_of(), equal(tie.term, 0)
-                if not Prover(self.clock).prove(branch, goal, 1) or (why := branch.because(goal)) is None:
+                if not (ties and Prover(self.clock).prove(branch, goal, 1)) or (why := branch.because(goal)) is None:
                     return None
                 data["ties"] = [*data.get("ties", []), *as_data(branch.proof(why)[0])]
             except Rejected:

@@ -1,0 +1,142 @@
+"""Certificate files: writing them, and rechecking them with the kernel. Neither needs SymPy or z3."""
+
+import hashlib
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from ..kernel.limits import LimitExceeded, Rejected
+from ..kernel.verdicts import check
+from .claims import Claim
+from .errors import InputError, quoted
+from .fields import Table
+from .files import Document
+from .outcomes import Counterexample, Outcome, describe
+from .records import from_records, to_records
+from .textfiles import read_text, write_text
+
+FORMAT, VERSION = "o2b-certificate", 1
+MAX_MEGABYTES = 16
+MAX_RESULTS = 1000
+
+
+@dataclass(frozen=True)
+class Verification:
+    """What one file was found to show, or with a `fault` why it shows nothing."""
+
+    path: Path
+    claim: Claim | None = None
+    verdict: str | None = None
+    counterexample: Counterexample | None = None
+    fault: str = ""
+
+
+def checksum(results: Any) -> str:
+    return hashlib.sha256(json.dumps(results, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+
+
+def certificate(claim: Claim, outcomes: Mapping[Claim, Outcome]) -> Table:
+    """A counterexample stands alone, so the results that its claim names come with their text only."""
+    results, alone = to_records(claim), outcomes[claim].counterexample is not None
+    for record, each in zip(results, claim.with_needs(), strict=True):
+        if each is claim or not alone:
+            record |= {"verdict": outcomes[each].verdict, "evidence": outcomes[each].certificate}
+    return {"format": FORMAT, "version": VERSION, "sha256": checksum(results), "results": results}
+
+
+def save(folder: Path, documents: Sequence[Document], outcomes: Mapping[Claim, Outcome]) -> dict[Claim, Path]:
+    """One file for each claim that has a certificate, named after the claim's file and id."""
+    paths: dict[Claim, Path] = {}
+    taken: set[str] = set()
+    for document in documents:
+        for claim in document.claims:
+            stem = re.sub(r"[^A-Za-z0-9_.-]|^[.-]", "_", f"{document.path.stem[:60]}.{claim.id[:100]}")
+            names = (f"{stem}.json" if copy == 1 else f"{stem}.{copy}.json" for copy in range(1, len(taken) + 2))
+            name = next(name for name in names if name.lower() not in taken)
+            taken.add(name.lower())
+            if outcomes[claim].certificate is not None:
+                paths[claim] = folder / name
+                write_text(paths[claim], json.dumps(certificate(claim, outcomes), separators=(",", ":")) + "\n")
+    return paths
+
+
+class Verifier:
+    """Checks certificate files. A result that several files share is checked once."""
+
+    def __init__(self, documents: Sequence[Document] = ()) -> None:
+        self._checked: dict[tuple[str, ...], None] = {}
+        claims = [claim for document in documents for claim in document.claims]
+        self._wanted = {_text_of(claim) for claim in claims} if documents else None
+
+    def verify(self, path: Path) -> Verification:
+        """A file that is no certificate, or is past a limit, is an `InputError`. A wrong one has a `fault`."""
+        try:
+            data = _read(path)
+            return self._verify(Verification(path), data)
+        except RecursionError:
+            raise InputError("nesting is past the limit of 500 levels", place=str(path)) from None
+        except LimitExceeded as error:
+            raise InputError(str(error), place=str(path)) from None
+
+    def _verify(self, result: Verification, data: Table) -> Verification:
+        records = data["results"]
+        try:
+            claims = from_records(records)
+            claim, last = claims[-1], records[-1]
+            result = replace(result, claim=claim)
+            alone = last.get("verdict") in ("refuted", "undefined")
+            for each in [claim] if alone else claim.with_needs():
+                record = records[claims.index(each)]
+                if each is not claim and record.get("verdict") != "proved":
+                    raise Rejected(f"it uses {quoted(each.id)}, which is not proved")
+                self._check(each, record)
+        except LimitExceeded:
+            raise
+        except (InputError, Rejected) as error:
+            return replace(result, fault=getattr(error, "cause", str(error)))
+        if data.get("sha256") != checksum(records):
+            return replace(result, fault="the file was changed after it was written: its checksum does not match")
+        if self._wanted is not None and _text_of(claim) not in self._wanted:
+            return replace(result, fault="the claim files do not hold this claim with this text")
+        point = describe(claim.statement, last["evidence"]["point"]) if alone else None
+        return replace(result, verdict=last["verdict"], counterexample=point)
+
+    def _check(self, claim: Claim, record: Table) -> None:
+        verdict, evidence = record.get("verdict"), record.get("evidence")
+        if not isinstance(verdict, str) or not isinstance(evidence, dict):
+            raise Rejected(f"{quoted(claim.id)} has no verdict with evidence")
+        found = evidence.get("found", [])
+        if not isinstance(found, list) or not all(isinstance(text, str) for text in found):
+            raise Rejected("'found' must be a list of relations")
+        key = (_text_of(claim), verdict, checksum(evidence))
+        if key not in self._checked:
+            check(claim.derivation(found) if verdict == "proved" else claim.statement, verdict, evidence, claim.lemmas)
+            self._checked[key] = None
+
+
+def _text_of(claim: Claim) -> str:
+    """Identifies the text of a claim and of all that it uses. The order of a table counts, as it does in `define`."""
+    return hashlib.sha256(json.dumps(to_records(claim)).encode()).hexdigest()
+
+
+def _read(path: Path) -> Table:
+    try:
+        data = json.loads(read_text(path, MAX_MEGABYTES))
+    except json.JSONDecodeError as error:
+        cause = f"not a certificate, or a damaged one: the JSON is broken ({error.msg})"
+        raise InputError(cause, place=f"{path}:{error.lineno}") from None
+    except ValueError:
+        raise InputError("a number is past the limit of 4,000 digits", place=str(path)) from None
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise InputError(f"not a certificate: its 'format' is not '{FORMAT}'", place=str(path))
+    if type(data.get("version")) is not int or data["version"] != VERSION:
+        version = quoted(str(data.get("version")))
+        raise InputError(f"the format version is {version}, and this release reads {VERSION}", place=str(path))
+    if not isinstance(data.get("results"), list) or not data["results"]:
+        raise InputError("a damaged certificate: it has no 'results'", place=str(path))
+    if len(data["results"]) > MAX_RESULTS:
+        raise InputError(f"the certificate is past the limit of {MAX_RESULTS:,} results", place=str(path))
+    return data

@@ -1,0 +1,50 @@
+"""A claim as plain, self-contained data: its own text and that of everything it uses, each after what it uses."""
+
+from dataclasses import asdict
+from typing import Any
+
+from . import fields
+from .claims import Claim, Fact, read_claim
+from .errors import InputError, quoted
+from .fields import Table
+
+
+def to_records(claim: Claim) -> list[Table]:
+    claims = claim.with_needs()
+    return [
+        {
+            "claim": each.table,
+            "uses": {name: claims.index(needed) for name, needed in each.needs.items()},
+            "facts": [asdict(fact) for fact in dict.fromkeys(step.fact for step in each.steps) if fact is not None],
+        }
+        for each in claims
+    ]
+
+
+def from_records(records: list[Any]) -> list[Claim]:
+    """Read the claims again from their text. A record can only use earlier ones, so there is no cycle."""
+    claims: list[Claim] = []
+    for record in records:
+        match record:
+            case {"claim": dict(table), "uses": dict(uses), "facts": list(facts)}:
+                claims.append(_read(table, uses, facts, claims))
+            case _:
+                raise InputError("a result needs the fields 'claim', 'uses' and 'facts'")
+    return claims
+
+
+def _read(table: Table, uses: Table, facts: list[Any], earlier: list[Claim]) -> Claim:
+    def find_claim(name: str) -> Claim:
+        number = uses.get(name)
+        if type(number) is not int or not 0 <= number < len(earlier) or earlier[number].id != name:
+            raise InputError(f"the result {quoted(name)} is used, but does not come earlier")
+        return earlier[number]
+
+    def find_fact(name: str) -> Fact:
+        for fact in facts:
+            if isinstance(fact, dict) and fact.get("id") == name:
+                fields.check(fact, fields.FACT, "id", "statement")
+                return Fact(**fact)
+        raise InputError(f"the fact {quoted(name)} is cited, but is not stated")
+
+    return read_claim(table, find_claim, find_fact)

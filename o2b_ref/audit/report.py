@@ -1,0 +1,187 @@
+"""The audit as a report for people. Whatever comes from a claim file is shown as plain text, never as markup."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from rich.console import Console
+from rich.text import Text
+
+from .certificates import Verification
+from .claims import Claim
+from .errors import printable
+from .files import Document
+from .outcomes import Counterexample
+from .printing import show
+from .results import Audit, step_text
+
+_MARGIN = 13  # the width of the column of verdicts
+_WIDEST = 120
+
+
+class Report:
+    """With `steps`, every claim is shown in full; without, only those that need attention are."""
+
+    def __init__(self, console: Console, *, steps: bool = False) -> None:
+        self.console, self.steps = console, steps
+
+    def line(self, text: str, indent: int = 0, style: str = "", label: str = "", label_style: str = "") -> None:
+        """Wrapped text, with a label in the margin."""
+        width = max(min(self.console.width, _WIDEST) - indent, 30)
+        for part in Text(printable(" ".join(text.split())), style).wrap(self.console, width):
+            part.rstrip()
+            self.console.print(Text.assemble((label.ljust(indent), label_style), part), soft_wrap=True)
+            label = ""
+
+    def prose(self, text: str, indent: int = 0, style: str = "") -> None:
+        for paragraph in filter(str.strip, re.split(r"\n\s*\n", text)):
+            self.line(paragraph, indent, style)
+
+    def audit(self, audit: Audit) -> None:
+        # A file that only includes others is a title page.
+        for document in sorted(audit.documents, key=lambda document: bool(document.claims)):
+            if document.claims or "title" in document.table:
+                self._document(audit, document)
+        self._facts(audit)
+        self._summary(audit)
+
+    def verifications(self, results: Sequence[Verification]) -> None:
+        for result in results:
+            if result.fault or result.claim is None:
+                self.line(f"{result.path}: {result.fault}", _MARGIN, label="  rejected", label_style="bold red")
+                continue
+            conditional = result.counterexample is None and bool(result.claim.facts())
+            label = f"  {result.verdict}{'*' * conditional}"
+            self.line(
+                f"{result.claim.id} ({result.path})", _MARGIN, "bold", label, "yellow" if conditional else "green"
+            )
+            self.statement(result.claim, full=False)
+            self.counterexample(result.counterexample)
+            self.basis(result.claim, conditional=conditional, full=True)
+        rejected = sum(bool(result.fault) for result in results)
+        self.line(f"Certificates: {len(results) - rejected} verified, {rejected} rejected.", style="bold")
+
+    def _document(self, audit: Audit, document: Document) -> None:
+        table = document.table
+        self.line(table.get("title") or str(document.path), style="bold")
+        if document.claims and "title" in table:
+            self.line("; ".join(filter(None, [document.path.name, table.get("source")])), style="dim")
+        self.prose(table.get("note", ""))
+        if "repair" in table:
+            self.line(f"Repair: {table['repair']}")
+        self.console.print()
+        for claim in document.claims:
+            self._claim(audit, claim)
+        if document.claims:
+            self.console.print()
+
+    def _claim(self, audit: Audit, claim: Claim) -> None:
+        outcome, table, passes = audit.outcomes[claim], claim.table, audit.passes(claim)
+        conditional = outcome.verdict in ("proved", "vacuous") and claim.facts()
+        label = outcome.verdict + ("*" if conditional else "")
+        style = "bold red" if not passes else "green" if label == "proved" and outcome.evidence != "smt" else "yellow"
+        self.line(": ".join(filter(None, [claim.id, table.get("title")])), _MARGIN, "bold", f"  {label}", style)
+        full = self.steps or not passes
+        if full:
+            self.prose("\n\n".join([table.get("source", ""), table.get("note", "")]), _MARGIN, "dim")
+        self.statement(claim, full=full)
+        for number, step in enumerate(claim.steps):
+            result = audit.step(claim, number)
+            if self.steps or (full and outcome.counterexample is None):
+                by = f" by {step.table['use']}" if step.use else f" from {step.table['cite']}" if step.fact else ""
+                verdict = result.verdict + (" (z3)" if result.evidence == "smt" else "")
+                self.line(f"step {number + 1}, {verdict}{by}: {step_text(step)}", _MARGIN)
+                self.prose(step.table.get("note", ""), _MARGIN + 2, "dim")
+            if result.found:
+                self.line(f"SymPy found: {result.found}", _MARGIN, "cyan")
+                self.line(f"confirmed by {'z3' if result.evidence == 'smt' else 'the kernel'}", _MARGIN + 2, "dim")
+            self.counterexample(result.counterexample, _MARGIN + 2)
+        self.counterexample(outcome.counterexample, _MARGIN)
+        for text in self._remarks(audit, claim):
+            self.line(text, _MARGIN, "" if passes else "red")
+        self.basis(claim, conditional=bool(conditional), full=self.steps)
+
+    def statement(self, claim: Claim, *, full: bool) -> None:
+        table = claim.table
+        shown = " ".join([*table.get("assume", []), table["show"], *(map(step_text, claim.steps) if full else ())])
+        definitions: list[str] = []
+        for name, body in reversed(table.get("define", {}).items()):
+            if re.search(rf"\b{name.partition('[')[0]}\b", " ".join([shown, *definitions])):
+                definitions.insert(0, f"{name} = {body}")
+        kinds = [f"{kind} {', '.join(table[kind])}" for kind in ("integers", "vectors") if table.get(kind)]
+        if kinds or definitions:
+            self.line("let " + "; ".join(kinds + definitions), _MARGIN)
+        if table.get("assume"):
+            self.line("if " + "; ".join(table["assume"]), _MARGIN)
+        self.line(("then " if table.get("assume") else "") + table["show"], _MARGIN)
+
+    def basis(self, claim: Claim, *, conditional: bool, full: bool) -> None:
+        if claim.needs:
+            self.line("uses " + ", ".join(claim.needs), _MARGIN, "dim")
+        if claim.facts():
+            names = ", ".join(fact.id for fact in claim.facts())
+            self.line(f"{'* given the cited facts' if conditional else 'cites'}: {names}", _MARGIN, "yellow")
+        for citation in claim.citations if full else ():
+            self.line(f"taken from {citation.fact.id}: {show(citation.relation)}", _MARGIN + 2, "dim")
+
+    def counterexample(self, example: Counterexample | None, indent: int = _MARGIN) -> None:
+        if example is None:
+            return
+        point = ", ".join(f"{name} = {value}" for name, value in example.point.items())
+        point += "; other elements are 0" if any("[" in name for name in example.point) else ""
+        self.line(f"counterexample: {point or 'there is no variable to choose'}", indent, "magenta")
+        if example.undefined is not None:
+            self.line(f"{example.undefined} has no value there", indent + 2, "magenta")
+        else:
+            self.line(f"{example.relation} is false there", indent + 2, "magenta")
+            self.line(f"left side: {example.left}; right side: {example.right}", indent + 2, "magenta")
+
+    @staticmethod
+    def _remarks(audit: Audit, claim: Claim) -> Iterator[str]:
+        outcome = audit.outcomes[claim]
+        if outcome.verdict == "vacuous":
+            yield "the assumptions contradict each other"
+        if outcome.evidence == "smt":
+            yield "this rests on z3's answer, with no certificate" + ("; --strict needs one" if audit.strict else "")
+        if outcome.reason:
+            yield outcome.reason
+        if outcome.tried:
+            yield "tried: " + "; ".join(outcome.tried)
+        if claim.expect != "proved" or outcome.verdict != "proved":
+            yield "as expected" if outcome.verdict == claim.expect else f"expected: {claim.expect}"
+
+    def _facts(self, audit: Audit) -> None:
+        facts = dict.fromkeys(fact for claim in audit.claims for fact in claim.facts())
+        if facts:
+            self.line("Cited facts", style="bold")
+            self.line("These are not checked here, and nor is the way that a step applies one. A * depends on them.")
+            for fact in facts:
+                self.line(f"{fact.id}: {fact.statement}" + (f" [{fact.source}]" if fact.source else ""), 4, label="  -")
+            self.console.print()
+
+    def _summary(self, audit: Audit) -> None:
+        claims, outcomes = audit.claims, audit.outcomes
+        counts = Counter(outcomes[claim].verdict for claim in claims)
+        conditional = sum(outcomes[claim].verdict == "proved" and bool(claim.facts()) for claim in claims)
+        parts = [
+            f"{count} {verdict}"
+            + (f" ({conditional} of them given cited facts)" if verdict == "proved" and conditional else "")
+            for verdict, count in counts.most_common()
+        ]
+        evidence = Counter(outcomes[claim].evidence for claim in claims)
+        self.line(f"{len(claims)} claim{'s' * (len(claims) != 1)} in {audit.seconds:.1f} s: {', '.join(parts)}.")
+        by_z3 = f", {evidence['smt']} on z3's answer alone" if evidence["smt"] else ""
+        self.line(f"Evidence: {evidence['certificate']} checked by the kernel{by_z3}.")
+        failed = [claim for claim in claims if not audit.passes(claim)]
+        if not failed:
+            self.line("Every claim has its expected verdict.", style="bold green")
+            return
+        self.line(f"Not as expected: {len(failed)}.", style="bold red")
+        for claim in sorted(failed, key=lambda claim: outcomes[claim].verdict == "unknown"):
+            outcome = outcomes[claim]
+            why = outcome.reason or (
+                "no certificate" if outcome.verdict == claim.expect else f"expected {claim.expect}"
+            )
+            self.line(f"{claim.id}: {why}", _MARGIN, label=f"  {outcome.verdict}", label_style="red")
+            if len(claims) > 10:  # its own entry is far above
+                self.counterexample(outcome.counterexample)

@@ -1,0 +1,114 @@
+"""A finished audit and whether it passes, and the JSON that the commands print."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from .certificates import Verification
+from .claims import Claim, Step
+from .fields import Table
+from .files import Document
+from .outcomes import Counterexample, Outcome, StepOutcome
+from .printing import show
+
+
+@dataclass(frozen=True)
+class Audit:
+    documents: Sequence[Document]
+    outcomes: Mapping[Claim, Outcome]
+    strict: bool
+    seconds: float
+    certificates: Mapping[Claim, Path] = field(default_factory=dict)
+
+    @property
+    def claims(self) -> list[Claim]:
+        return [claim for document in self.documents for claim in document.claims]
+
+    def passes(self, claim: Claim) -> bool:
+        outcome = self.outcomes[claim]
+        return outcome.verdict == claim.expect and not (self.strict and outcome.evidence == "smt")
+
+    @property
+    def ok(self) -> bool:
+        return all(map(self.passes, self.claims))
+
+    def step(self, claim: Claim, number: int) -> StepOutcome:
+        if claim.steps[number].fact is not None:
+            return StepOutcome("cited")
+        return self.outcomes[claim].steps.get(number, StepOutcome())
+
+    def as_json(self) -> Table:
+        facts = dict.fromkeys(fact for claim in self.claims for fact in claim.facts())
+        prose = ("title", "source", "note", "repair")
+        return {
+            "ok": self.ok,
+            "strict": self.strict,
+            "seconds": round(self.seconds, 3),
+            "files": [{"file": str(d.path)} | {name: d.table.get(name) for name in prose} for d in self.documents],
+            "facts": [asdict(fact) for fact in facts],
+            "claims": [self._claim(document, claim) for document in self.documents for claim in document.claims],
+        }
+
+    def _claim(self, document: Document, claim: Claim) -> Table:
+        outcome = self.outcomes[claim]
+        return {
+            "id": claim.id,
+            "file": str(document.path),
+            "verdict": outcome.verdict,
+            "evidence": outcome.evidence,
+            "seconds": round(outcome.seconds, 3),
+            "expected": claim.expect,
+            "ok": self.passes(claim),
+            **_statement(claim),
+            "steps": [self._step(claim, number, step) for number, step in enumerate(claim.steps)],
+            "counterexample": _counterexample(outcome.counterexample),
+            "reason": outcome.reason or None,
+            "tried": list(outcome.tried),
+            "certificate": str(self.certificates[claim]) if claim in self.certificates else None,
+        }
+
+    def _step(self, claim: Claim, number: int, step: Step) -> Table:
+        outcome = self.step(claim, number)
+        return {
+            "show": step_text(step),
+            "verdict": outcome.verdict,
+            "evidence": outcome.evidence,
+            "use": step.table.get("use"),
+            "cite": step.table.get("cite"),
+            "sympy": outcome.found,
+            "counterexample": _counterexample(outcome.counterexample),
+        }
+
+
+def verification_as_json(result: Verification) -> Table:
+    return {
+        "file": str(result.path),
+        "ok": not result.fault,
+        "fault": result.fault or None,
+        "verdict": result.verdict,
+        **({} if result.claim is None else {"id": result.claim.id, **_statement(result.claim)}),
+        "counterexample": _counterexample(result.counterexample),
+    }
+
+
+def _statement(claim: Claim) -> Table:
+    return {
+        **{name: claim.table.get(name, []) for name in ("integers", "vectors", "assume")},
+        "define": claim.table.get("define", {}),
+        "show": claim.table["show"],
+        "uses": list(claim.needs),
+        "cites": [fact.id for fact in claim.facts()],
+        "conditional": bool(claim.facts()),
+        "given": [{"relation": show(c.relation), "cite": c.fact.id} for c in claim.citations],
+    }
+
+
+def _counterexample(counterexample: Counterexample | None) -> Table | None:
+    return None if counterexample is None else asdict(counterexample)
+
+
+def step_text(step: Step) -> str:
+    """The step in the author's own words where there are any."""
+    written = next((step.table[name] for name in ("show", "solve", "simplify") if name in step.table), None)
+    text = written or ("" if step.relation is None else show(step.relation))
+    return " ".join((f"when {step.table['when']}: {text}" if "when" in step.table else text).split())

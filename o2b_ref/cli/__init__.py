@@ -1,0 +1,49 @@
+"""The `o2b` command."""
+
+import signal
+import sys
+from importlib.metadata import version
+from typing import Annotated, NoReturn
+
+import typer
+
+from ..audit.errors import InputError
+from .audit import audit
+from .verify import verify
+
+__all__: list[str] = []
+
+_app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+_app.command()(audit)
+_app.command()(verify)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"o2b {version('o2b-ref')}")
+        raise typer.Exit
+
+
+@_app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Audit Kakade and Tewari (2008), or your own derivation, with certificates that a small kernel checks."""
+
+
+def _terminate(number: int, _frame: object) -> NoReturn:
+    raise SystemExit(128 + number)  # unwinding ends the child processes
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, _terminate)
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        _app(prog_name="o2b")
+    except InputError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,41 @@
+"""`o2b verify`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+
+from ..audit.certificates import Verifier
+from ..audit.errors import InputError
+from ..audit.files import load
+from ..audit.report import Report
+from ..audit.results import verification_as_json
+
+
+def verify(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Certificates, or folders of them.")],
+    claims: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE", help="Accept only certificates of the claims in this file or folder, as it is now."
+        ),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object instead of the report.")] = False,
+) -> None:
+    """Recheck saved certificates with the kernel alone. Exit with 0 if all hold, 1 if one does not, 2 on bad input."""
+    paths = []
+    for path in files:
+        found = sorted(path.glob("*.json")) if path.is_dir() else [path]
+        if not found:
+            raise InputError("the folder holds no certificate (*.json)", place=str(path))
+        paths += found
+    verifier = Verifier(load(claims) if claims else ())
+    results = [verifier.verify(path) for path in paths]
+    ok = not any(result.fault for result in results)
+    if as_json:
+        print(json.dumps({"ok": ok, "certificates": [verification_as_json(result) for result in results]}, indent=2))
+    else:
+        Report(Console()).verifications(results)
+    raise typer.Exit(0 if ok else 1)
