@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
@@ -69,7 +69,7 @@ def parse(text: str, scope: Scope, sort: str | None = None) -> Term:
     """Read a statement (`sort` TRUTH), a number, a vector, or with no `sort` either of the last two."""
     _check_size(text)
     try:
-        tree = _parser().parse(text)
+        tree = _tree(text)
     except UnexpectedCharacters as error:
         hint = f"; write {_INSTEAD[error.char]}" if error.char in _INSTEAD else ""
         raise InputError(f"unexpected '{error.char}'{hint}", text=text, offset=error.pos_in_stream or 0) from None
@@ -81,6 +81,11 @@ def parse(text: str, scope: Scope, sort: str | None = None) -> Term:
     if term.sort != sort and (sort is not None or term.sort == TRUTH):
         raise InputError(f"a {sort or 'number or a vector'} is needed here", text=text)
     return term
+
+
+@lru_cache(maxsize=4096)
+def _tree(text: str) -> _Node:
+    return _parser().parse(text)
 
 
 @cache

@@ -11,7 +11,7 @@ from ..printing import show
 from ..syntax import parse
 from .branch import Branch, as_data
 from .clock import Clock
-from .instances import Instantiator
+from .instances import instantiate
 from .prover import Prover, suppose
 from .witnesses import branch_of
 
@@ -46,7 +46,7 @@ class Derivation:
                 return False
             goal, inner = valid(step.conditional(step.relation)), self.branch.child()
             inner.assume(negation(goal), hot=True)
-            Instantiator(inner, 1, self.prover.refuter.easy).run()
+            instantiate(inner, 1, self.prover.refuter.easy)
             if Problem(inner, self.clock).solve(seconds)[0] != "unsat":
                 return False
             self.branch.assume(goal)
@@ -94,7 +94,7 @@ class Derivation:
 
     def _establish(self, step: Step, relation: Term, level: int) -> bool:
         goal, condition = valid(relation), TRUE if step.when is None else step.when
-        self.obstacle = ""
+        self.obstacle = f"no proof was found of {show(relation)}"
 
         def method(inner: Branch) -> bool:
             if step.use is None:
@@ -110,15 +110,15 @@ class Derivation:
             and suppose(self.branch, condition, goal, method)
         ):
             return True
-        self.obstacle = self.obstacle or f"no proof was found of {show(self.prover.stuck)}"
         return False
 
     def _use(self, branch: Branch, use: Use, values: dict[Term, Term], level: int) -> bool:
         premises, conclusion = lemma_instance(use.lemma.statement, values)
-        needs = []
-        for premise in premises:
+        assumptions, needs = use.lemma.statement.assumptions, []
+        written = [*premises[: len(premises) - len(assumptions)], *(substitute(a, values) for a in assumptions)]
+        for premise, text in zip(premises, written, strict=True):
             if not self.prover.prove(branch, premise, level) or (why := branch.because(premise)) is None:
-                self.obstacle = f"'{use.lemma.id}' needs {show(self.prover.stuck)}, of which no proof was found"
+                self.obstacle = f"'{use.lemma.id}' needs {show(text)}, of which no proof was found"
                 return False
             needs.append(why)
         step = {"rule": "use", "lemma": use.lemma.id, "with": [pair for pair in values.items() if pair[0] != pair[1]]}

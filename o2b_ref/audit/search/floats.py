@@ -61,7 +61,7 @@ class FloatPoint:
                 cells = [cell for reading in condition for cell in reading.cells]
                 return [r._replace(cells=r.cells + cells) for r in self.readings(statement.args[1])]
             return [reading for reading in condition if reading.gap is None]
-        self._read = read = []
+        self._read = read = list[Cell]()
         try:
             if statement.op in RELATIONS:
                 return self._compare(statement, read)
@@ -104,7 +104,7 @@ class FloatPoint:
             raise OverflowError
         if abs(value - round(value)) > 1e-9:
             raise ValueError
-        return int(round(value))
+        return round(float(value))
 
     def _cell(self, cell: Cell) -> float:
         self._read.append(cell)

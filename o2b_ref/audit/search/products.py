@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache, reduce
-from itertools import combinations, combinations_with_replacement, count
+from itertools import combinations_with_replacement, count
 
 import numpy as np
 
@@ -22,6 +22,7 @@ from .branch import product
 from .clock import Clock
 from .linear import Column, approximate_weights, exact_weights
 from .rows import NONNEGATIVE, NONZERO, NULL, POSITIVE, Row, System, split
+from .squares import likely_roots
 
 _BITS = 16  # a monomial is one integer, with this many bits for each exponent
 _MAX_ENTRIES = 12_000
@@ -133,7 +134,7 @@ class Search:
                 bound = self.bounds[unknown].poly
                 rest, slope = split(bound, unknown)
                 value = (Poly.of(1, unknown) - rest).scaled(1 / slope.terms[()])
-                poly = reduce(lambda total, c: total * value + c, split(poly, unknown)[::-1], Poly())  # noqa: B023
+                poly = reduce(lambda total, c: total * value + c, split(poly, unknown)[::-1], Poly())
         return poly
 
     def _key(self, monomial: Iterable[int]) -> int:
@@ -168,7 +169,7 @@ class Search:
                 add((row,), None, 0)
             elif len(row.poly.terms) <= 6:
                 add((row, row), None, 1)
-        roots = self._roots() if self.effort.squares else []
+        roots = likely_roots(self.system) if self.effort.squares else []
         for root in roots:
             add((), root, 0.7)
         if self.effort.pairs:
@@ -179,20 +180,6 @@ class Search:
             for root in roots[:12]:
                 for row in small[:8]:
                     add((row,), root, 1.5)
-
-    def _roots(self) -> list[Poly]:
-        """Polynomials whose squares may help: completed squares, and binomials taken from the goal."""
-        roots: list[Poly] = []
-        rows = sorted(self.system.rows, key=lambda row: not row.hot)
-        for row in rows:
-            roots += _completed_squares(row.poly, 3 if row.hot else 1) if len(row.poly.terms) <= 25 else []
-        for row in rows:
-            for (m, a), (n, b) in (
-                combinations(row.poly.terms.items(), 2) if row.hot and len(row.poly.terms) <= 8 else ()
-            ):
-                roots += [Poly([(m, x), (n, y)]) for x, y in ((2 * a, b), (a, 2 * b), (a, b), (a, a), (a, -a))]
-        unique = dict.fromkeys(_primitive(root) for root in roots if len(root.terms) > 1)
-        return [root for root in unique if self.system.signs_of(root) != NULL][:150]
 
     def _generate(self) -> None:
         entries = [
@@ -258,6 +245,7 @@ class Search:
         lowest -= np.array([unknown not in self.bounds for unknown in self.unknowns]) & lowest & 1
         branch, summands, doubts = self.branch, [], []
         for (base, _, weight), powers in zip(terms, (exponents - lowest).tolist(), strict=True):
+            factors: list[tuple[Row | None, Poly, int]]
             factors = [(row, row.poly, power) for row, power in Counter(base.rows).items()]
             for unknown, power in zip(self.unknowns, powers, strict=True):
                 row = self.bounds.get(unknown) or self.system.row_of(Poly.of(1, unknown))
@@ -297,26 +285,3 @@ def _normalised(poly: Poly) -> tuple[Fraction, dict[Monomial, float]]:
     """The factor that makes the largest coefficient 1 in size, and the coefficients then."""
     scale = 1 / max(map(abs, poly.terms.values()))
     return scale, {monomial: float(coefficient * scale) for monomial, coefficient in poly.terms.items()}
-
-
-def _content(poly: Poly) -> Monomial:
-    return tuple(reduce(lambda a, b: a & b, map(Counter, poly.terms)).elements())
-
-
-def _primitive(poly: Poly) -> Poly:
-    content = Counter(_content(poly))
-    return Poly((tuple(sorted((Counter(m) - content).elements())), c) for m, c in poly.terms.items()).monic()[1]
-
-
-def _completed_squares(poly: Poly, depth: int) -> list[Poly]:
-    """For each unknown x in which poly = a·x² + b·x + c, the root 2a·x + b; then the same for the discriminant."""
-    roots = []
-    for unknown in sorted(poly.unknowns) if depth and len(poly.terms) <= 40 else ():
-        powers = split(poly, unknown)
-        half = len(powers) // 2
-        if len(powers) % 2 and powers[half].terms and not any(p.terms for i, p in enumerate(powers) if i % half):
-            c, b, a = powers[::half]
-            roots.append(a * Poly.of(2, *[unknown] * half) + b)
-            if len(a.terms) == 1 and (discriminant := b * b - (a * c).scaled(4)).terms:
-                roots += _completed_squares(_primitive(discriminant), depth - 1)
-    return roots

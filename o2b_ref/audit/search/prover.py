@@ -13,7 +13,7 @@ from ...kernel.terms import NUMBER, RELATIONS, TRUE, Term, all_of, implies, inst
 from ...kernel.validity import domain
 from .branch import Branch, subterms
 from .clock import Clock
-from .instances import Instantiator
+from .instances import define_atoms
 from .refuter import Refuter
 from .rows import split
 
@@ -23,7 +23,6 @@ _MAX_DERIVATIVES = 2
 class Prover:
     def __init__(self, clock: Clock) -> None:
         self.refuter = Refuter(clock)
-        self.stuck: Term = TRUE  # the last goal that was not reached
         self._fresh = count(1)
 
     def prove(self, branch: Branch, goal: Term, level: int, derivatives: int = _MAX_DERIVATIVES) -> bool:
@@ -33,10 +32,11 @@ class Prover:
         if goal.op == "and":
             return all(self.prove(branch, part, level, derivatives) for part in goal.args)
         if goal.op == "if":
-            return suppose(branch, *goal.args, lambda inner: self.prove(inner, goal.args[1], level, derivatives))
+            condition, fact = goal.args
+            return suppose(branch, condition, fact, lambda inner: self.prove(inner, fact, level, derivatives))
         if goal.op == "forall":
             return self._forall(branch, goal, level)
-        Instantiator(branch, 0, self.refuter.easy).define_all()
+        define_atoms(branch, self.refuter.easy)
         if self.refuter.easy(branch, goal):
             return True
         if goal.op == "==" and goal.args[0].sort == NUMBER:
@@ -50,7 +50,6 @@ class Prover:
                 or (effort and derivatives and self._by_derivative(branch, goal, effort, derivatives - 1))
             ):
                 return True
-        self.stuck = goal
         return False
 
     def for_each(

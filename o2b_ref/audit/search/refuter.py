@@ -6,7 +6,7 @@ from ...kernel.formulas import SIGNS_OF, Formula, Literal, opposite
 from ...kernel.terms import RELATIONS, VECTOR, Term, all_of, any_of, negation
 from .branch import Branch, is_hot, unknowns_of
 from .clock import Clock
-from .instances import Instantiator
+from .instances import instantiate
 from .products import Effort, Search
 from .rows import NONZERO, System
 
@@ -71,7 +71,7 @@ class Refuter:
             self.clock.check()
             if self._identities(branch, [Effort()], eliminating=False):
                 continue
-            Instantiator(branch, level, self.easy).run()
+            instantiate(branch, level, self.easy)
             cases = _cases(branch, optional=False) if splits < _MAX_SPLITS else []
             efforts = [effort for row in _EFFORTS[: 1 + (min(level, 1) if cases else level)] for effort in row]
             if branch.conflict is not None or self._identities(branch, efforts[:3] if cases else efforts):

@@ -135,8 +135,8 @@ class System:
         degree = len(powers) - 1
         exponent = degree + (degree % 2 if len(signs) > 1 and row.signs in (POSITIVE, NONNEGATIVE) else 0)
         flip = -1 if signs == SIGNS_OF["<"] and exponent % 2 else 1
-        if lead.constant is not None:
-            lead, rest, exponent, flip = _ONE, rest.scaled(1 / lead.constant), degree, 1
+        if (constant := lead.constant) is not None:
+            lead, rest, exponent, flip = _ONE, rest.scaled(1 / constant), degree, 1
         remainder = Poly()
         for i, coefficient in enumerate(powers):
             remainder += reduce(mul, [rest.scaled(-1)] * i + [lead] * (exponent - i), coefficient.scaled(flip))

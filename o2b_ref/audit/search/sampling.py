@@ -36,7 +36,9 @@ class Sampler:
             least = 1 + max((coordinate for _, _, coordinate in self.fixed), default=0)
             self.point = FloatPoint(max(least, 1 + (self.restarts - 1) % max(1, min(self.vectors, 4))), self._invent)
             faults, stalled = self._faults(), 0
-            while faults and stalled < 8 and (budget.left > 0 or self.restarts == 1):
+            for _ in range(20 + 4 * len(faults)):
+                if not faults or stalled >= 8 or budget.left < -seconds:
+                    break
                 self.clock.check()
                 before = _total(faults)
                 self._repair(*self.random.choice(faults))
@@ -77,7 +79,7 @@ class Sampler:
 
     def _repair(self, statement: Term, fault: Reading) -> None:
         cells = [cell for cell in dict.fromkeys(fault.cells) if cell not in self.fixed]
-        values, moves = self.point.values, []
+        values, moves = self.point.values, list[tuple[float, int, Cell, float]]()
         for cell in self.random.sample(cells, min(2, len(cells))):
             old = values[cell]
 

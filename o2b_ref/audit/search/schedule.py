@@ -13,7 +13,7 @@ from ..claims import Claim
 from ..outcomes import Counterexample, Outcome, StepOutcome, describe
 from .clock import Clock, OutOfTime
 from .derivation import Derivation
-from .instances import Instantiator
+from .instances import define_atoms
 from .witnesses import PointFinder, Witness, branch_of
 
 _PROOF_METHODS = {1: "polynomial identities, case splits, induction and derivatives", 2: "larger identities"}
@@ -72,7 +72,8 @@ class _Attempt:
             elif level == 0 and not self.derivation.finished and not claim.steps:
                 yield from self._refute(self._sample(0.02))
             if level and self.by_z3 is None and self.false_step is None:
-                self._ask_z3(0.4 * level)
+                with clock.share(0.5):
+                    self._ask_z3(0.4 * level)
             yield self.best("the time ran out")
         if self.by_z3 is None and not self.derivation.finished:
             yield from self._refute(self._sample(min(3.0, clock.left)))
@@ -126,11 +127,16 @@ class _Attempt:
         if self.false_step is not None:
             return
         self.tried[_PROOF_METHODS[min(max(level, 1), 2)]] = None
+        share, proof = (0.9, 0.7, 0.5, 0.7)[level], None
         if self.witness is None:
-            derivation.advance(min(level, 1))
-            if (proof := derivation.contradiction(level)) is not None:
-                yield self._certified("vacuous", self.claim.statement, {"proof": proof})
-        if derivation.advance(level) and self.witness is not None:
+            with self.clock.share(share / 2):
+                derivation.advance(min(level, 1))
+                proof = derivation.contradiction(level)
+        if proof is not None:
+            yield self._certified("vacuous", self.claim.statement, {"proof": proof})
+        with self.clock.share(share):
+            derivation.advance(level)
+        if derivation.finished and self.witness is not None:
             found = list(derivation.found.values())
             evidence = {"point": self.witness.data, "proof": derivation.proof()} | ({"found": found} if found else {})
             yield replace(self._certified("proved", self.claim.derivation(found), evidence), steps=_steps(derivation))
@@ -146,7 +152,7 @@ class _Attempt:
         derivation = Derivation(self.claim, self.clock)
         if self.witness is None:
             branch = branch_of(*map(valid, self.claim.statement.assumptions))
-            Instantiator(branch, 0, derivation.prover.refuter.easy).define_all()
+            define_atoms(branch, derivation.prover.refuter.easy)
             problem = Problem(branch, self.clock)
             answer = problem.solve(seconds)[0]
             if answer == "unsat":

@@ -14,7 +14,7 @@ from .clock import Clock
 
 _COMPARE = {"<": "__lt__", "<=": "__le__", "==": "__eq__", "!=": "__ne__", ">=": "__ge__", ">": "__gt__"}
 _EXACT = ("real", "int", "/", "sqrt", "abs", "max", "min", "floor", "ceil", "dot", "norm")
-_PINS = (0, 1, 2, -1, Fraction(1, 2), 10, 100, Fraction(1, 10), *(10**k for k in (3, 4, 6, 9, 12, 16, 24)))
+_PINS = ("0", "1", "2", "-1", "1/2", "10", "100", "1/10", "1e3", "1e4", "1e6", "1e9", "1e12", "1e16", "1e24")
 
 
 class Problem:

@@ -20,7 +20,7 @@ from ..printing import number
 from .branch import Branch, as_data
 from .clock import Clock
 from .floats import Cell
-from .instances import Instantiator
+from .instances import define_atoms
 from .prover import Prover
 from .sampling import Sampler
 
@@ -73,7 +73,7 @@ class PointFinder:
 
         facts = [*map(valid, self.statement.assumptions), *[negation(valid(self.statement.conclusion))] * self.refuting]
         branch = branch_of(*facts)
-        Instantiator(branch, 0, Prover(self.clock).refuter.easy).define_all()
+        define_atoms(branch, Prover(self.clock).refuter.easy)
         vectors = sum(variable.sort == VECTOR for variable in self.variables)
         for dimension in range(1, 1 + max(1, min(vectors, 3))):
             for point in Problem(branch, self.clock, dimension).points(seconds / max(1, min(vectors, 3))):

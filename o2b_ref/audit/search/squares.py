@@ -1,0 +1,44 @@
+"""Guessing which squares an identity needs."""
+
+from collections import Counter
+from functools import reduce
+from itertools import combinations
+
+from ...kernel.polynomials import Monomial, Poly
+from .rows import NULL, System, split
+
+
+def likely_roots(system: System) -> list[Poly]:
+    """Polynomials whose squares may help: completed squares, and binomials taken from the goal."""
+    roots: list[Poly] = []
+    rows = sorted(system.rows, key=lambda row: not row.hot)
+    for row in rows:
+        roots += _completed_squares(row.poly, 3 if row.hot else 1) if len(row.poly.terms) <= 25 else []
+    for row in rows:
+        for (m, a), (n, b) in combinations(row.poly.terms.items(), 2) if row.hot and len(row.poly.terms) <= 8 else ():
+            roots += [Poly([(m, x), (n, y)]) for x, y in ((2 * a, b), (a, 2 * b), (a, b), (a, a), (a, -a))]
+    unique = dict.fromkeys(_primitive(root) for root in roots if len(root.terms) > 1)
+    return [root for root in unique if system.signs_of(root) != NULL][:150]
+
+
+def _content(poly: Poly) -> Monomial:
+    return tuple(reduce(lambda a, b: a & b, map(Counter, poly.terms)).elements())
+
+
+def _primitive(poly: Poly) -> Poly:
+    content = Counter(_content(poly))
+    return Poly((tuple(sorted((Counter(m) - content).elements())), c) for m, c in poly.terms.items()).monic()[1]
+
+
+def _completed_squares(poly: Poly, depth: int) -> list[Poly]:
+    """For each unknown x in which poly = a·x² + b·x + c, the root 2a·x + b; then the same for the discriminant."""
+    roots = []
+    for unknown in sorted(poly.unknowns) if depth and len(poly.terms) <= 40 else ():
+        powers = split(poly, unknown)
+        half = len(powers) // 2
+        if len(powers) % 2 and powers[half].terms and not any(p.terms for i, p in enumerate(powers) if i % half):
+            c, b, a = powers[::half]
+            roots.append(a * Poly.of(2, *[unknown] * half) + b)
+            if len(a.terms) == 1 and (discriminant := b * b - (a * c).scaled(4)).terms:
+                roots += _completed_squares(_primitive(discriminant), depth - 1)
+    return roots

@@ -1,0 +1,69 @@
+"""Axiom instances for inner products and norms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import combinations
+
+from ...kernel.axioms import dot
+from ...kernel.polynomials import Poly
+from ...kernel.terms import VECTOR, Term
+from .branch import is_hot
+from .offers import Offers
+
+_VECTOR_HOLE = Term("vector", name="z'")
+
+
+class Vectors(Offers):
+    def vectors(self) -> None:
+        def distinct(vectors: Iterable[Term]) -> list[Term]:
+            polys = {poly.monic()[1]: v for v in vectors if (poly := self.algebra.poly(v)).terms}
+            return list(polys.values())
+
+        norms = [atom.args[0] for atom in self.atoms("norm")]
+        products = self.written("dot")[:10]
+        written = distinct([*norms, *(side for term in products for side in term.args)])[:10]
+        basic = [atom for atom in self.atoms() if atom.sort == VECTOR]
+        for equation in self.written("=="):
+            if equation.args[0].sort == VECTOR and self.branch.knows(equation):
+                for vector in basic[:8]:
+                    self.branch.axiom("congruence", dot(_VECTOR_HOLE, vector), _VECTOR_HOLE, *equation.args)
+        pairs = [term.args for term in products]
+        if self.level > 1 or len(norms) <= 4:
+            pairs += combinations(norms[:6], 2)
+        for u, v in pairs:
+            self.branch.axiom("cauchy_schwarz", u, v)
+        combined = [w for u, v in combinations(written[:6], 2) for w in (u - v, u + v)] if self.level > 1 else []
+        for poly, why in list(self.branch.why.items()):
+            if is_hot(why) and len(poly.terms) <= 30:
+                combined += self._completed_squares(poly, 3)
+        for vector in distinct([*basic, *written, *combined])[:60]:
+            self.branch.axiom("vector_square", vector)
+        self.define_all()
+
+    def _completed_squares(self, poly: Poly, depth: int) -> list[Term]:
+        """Where poly = a·<w, w> + <b, w> + c, the vector 2a·w + b; then the same for the discriminant."""
+        atoms = self.algebra.atoms
+        form = Poly()
+        for monomial, coefficient in poly.terms.items():
+            norms = [x for x in set(monomial) if atoms[x].op == "norm" and monomial.count(x) == 2]
+            rest = Poly.of(coefficient, *(x for x in monomial if x not in norms[:1]))
+            form += rest * self.algebra.poly(dot(*atoms[norms[0]].args * 2)) if norms else rest
+        found = []
+        for square in [
+            atoms[x] for x in sorted(form.unknowns) if atoms[x].op == "dot" and len(set(atoms[x].args)) == 1
+        ]:
+            w, parts, a = square.args[0], list[Term](), Poly()
+            for monomial, coefficient in form.terms.items():
+                grams = [x for x in monomial if atoms[x].op == "dot"]
+                if len(grams) == 1 and w in (sides := atoms[grams[0]].args):
+                    scale = Poly.of(coefficient, *(x for x in monomial if x != grams[0]))
+                    a += scale if sides[0] == sides[1] else Poly()
+                    parts.append(self.branch.term_of(scale) * (w * 2 if sides[0] == sides[1] else sides[sides[0] == w]))
+            if len(parts) > 1 and a.terms:
+                found.append(vector := Term("+", *parts))
+                if depth > 1 and len(a.terms) == 1 and len(found) < 12:
+                    found += self._completed_squares(
+                        self.algebra.poly(dot(vector, vector)) - (a * form).scaled(4), depth - 1
+                    )
+        return found
