@@ -43,6 +43,7 @@ class Report:
             if document.claims or "title" in document.table:
                 self._document(audit, document)
         self._facts(audit)
+        self._overview(audit)
         self._summary(audit)
 
     def verifications(self, results: Sequence[Verification]) -> None:
@@ -82,12 +83,13 @@ class Report:
         style = "bold red" if not passes else "green" if label == "proved" and outcome.evidence != "smt" else "yellow"
         self.line(": ".join(filter(None, [claim.id, table.get("title")])), _MARGIN, "bold", f"  {label}", style)
         full = self.steps or not passes
-        if full:
-            self.prose("\n\n".join([table.get("source", ""), table.get("note", "")]), _MARGIN, "dim")
+        self.prose("\n\n".join([table.get("source", ""), table.get("note", "")]), _MARGIN, "dim")
         self.statement(claim, full=full)
         for number, step in enumerate(claim.steps):
             result = audit.step(claim, number)
-            if self.steps or (full and outcome.counterexample is None):
+            if step.fact is not None and not full:
+                self.line(f"by {step.fact.id} (cited): {step_text(step)}", _MARGIN)
+            elif self.steps or (full and (step.fact is not None or outcome.counterexample is None)):
                 by = f" by {step.table['use']}" if step.use else f" from {step.table['cite']}" if step.fact else ""
                 verdict = result.verdict + (" (z3)" if result.evidence == "smt" else "")
                 self.line(f"step {number + 1}, {verdict}{by}: {step_text(step)}", _MARGIN)
@@ -103,7 +105,8 @@ class Report:
 
     def statement(self, claim: Claim, *, full: bool) -> None:
         table = claim.table
-        shown = " ".join([*table.get("assume", []), table["show"], *(map(step_text, claim.steps) if full else ())])
+        steps = [step_text(step) for step in claim.steps if full or step.fact is not None]
+        shown = " ".join([*table.get("assume", []), table["show"], *steps])
         definitions: list[str] = []
         for name, body in reversed(table.get("define", {}).items()):
             if re.search(rf"\b{name.partition('[')[0]}\b", " ".join([shown, *definitions])):
@@ -158,6 +161,21 @@ class Report:
             for fact in facts:
                 self.line(f"{fact.id}: {fact.statement}" + (f" [{fact.source}]" if fact.source else ""), 4, label="  -")
             self.console.print()
+
+    def _overview(self, audit: Audit) -> None:
+        documents = [document for document in audit.documents if document.claims]
+        if len(documents) < 2:
+            return
+        self.line("At a glance", style="bold")
+        for document in documents:
+            if not all(map(audit.passes, document.claims)):
+                label, style = "FAILS", "bold red"
+            elif any(claim.facts() for claim in document.claims):
+                label, style = "checked*", "yellow"
+            else:
+                label, style = "checked", "green"
+            self.line(document.table.get("title") or str(document.path), _MARGIN, "", f"  {label}", style)
+        self.console.print()
 
     def _summary(self, audit: Audit) -> None:
         claims, outcomes = audit.claims, audit.outcomes

@@ -105,12 +105,10 @@ class Derivation:
 
         whole = valid(step.conditional(relation))
         defined = whole.args[:-1] if step.when is not None and whole.op == "and" else ()
-        if self.branch.knows(whole) or (
+        return self.branch.knows(whole) or (
             all(self.prover.prove(self.branch, part, level) for part in defined)
             and suppose(self.branch, condition, goal, method)
-        ):
-            return True
-        return False
+        )
 
     def _use(self, branch: Branch, use: Use, values: dict[Term, Term], level: int) -> bool:
         premises, conclusion = lemma_instance(use.lemma.statement, values)
