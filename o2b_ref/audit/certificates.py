@@ -21,6 +21,7 @@ from .textfiles import read_text, write_text
 FORMAT, VERSION = "o2b-certificate", 1
 MAX_MEGABYTES = 16
 MAX_RESULTS = 1000
+MAX_FILE_WORK = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -67,12 +68,14 @@ class Verifier:
     """Checks certificate files. A result that several files share is checked once."""
 
     def __init__(self, documents: Sequence[Document] = ()) -> None:
-        self._checked: dict[tuple[str, ...], None] = {}
+        self._checked: set[tuple[str, ...]] = set()
+        self._work = 0.0
         claims = [claim for document in documents for claim in document.claims]
         self._wanted = {_text_of(claim) for claim in claims} if documents else None
 
     def verify(self, path: Path) -> Verification:
         """A file that is no certificate, or is past a limit, is an `InputError`. A wrong one has a `fault`."""
+        self._work = 0
         try:
             data = _read(path)
             return self._verify(Verification(path), data)
@@ -109,12 +112,19 @@ class Verifier:
         if not isinstance(verdict, str) or not isinstance(evidence, dict):
             raise Rejected(f"{quoted(claim.id)} has no verdict with evidence")
         found = evidence.get("found", [])
-        if not isinstance(found, list) or not all(isinstance(text, str) for text in found):
-            raise Rejected("'found' must be a list of relations")
+        if (
+            not isinstance(found, list)
+            or len(found) > len(claim.steps)
+            or not all(isinstance(text, str) for text in found)
+        ):
+            raise Rejected("'found' must be a list of relations, at most one for each step")
         key = (_text_of(claim), verdict, checksum(evidence))
         if key not in self._checked:
-            check(claim.derivation(found) if verdict == "proved" else claim.statement, verdict, evidence, claim.lemmas)
-            self._checked[key] = None
+            statement = claim.derivation(found) if verdict == "proved" else claim.statement
+            self._work += check(statement, verdict, evidence, claim.lemmas)
+            self._checked.add(key)
+        if self._work > MAX_FILE_WORK:
+            raise LimitExceeded(f"checking the file is past the limit of {MAX_FILE_WORK:,} operations")
 
 
 def _text_of(claim: Claim) -> str:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from . import fields
-from .claims import Claim, Fact, read_claim
+from .claims import Claim, Fact, check_total_size, read_claim
 from .errors import InputError, quoted, suggestion
 from .fields import Table
 from .textfiles import read_text
@@ -93,6 +93,7 @@ class _Loader:
         self.order: list[Document] = []
         self._documents: dict[Path, Document] = {}
         self._claims: dict[tuple[Document, str], Claim] = {}
+        self._size = 0
         self._chain: dict[Claim, int] = {}
 
     def document(self, path: Path, depth: int) -> Document:
@@ -125,6 +126,8 @@ class _Loader:
                     lambda used: self.claim(_owner(document, used, "claim"), used, (*open_claims, key)),
                     lambda cited: _owner(document, cited, "fact").facts[cited],
                 )
+                self._size += claim.size
+                check_total_size(self._size)
                 self._chain[claim] = 1 + max((self._chain[needed] for needed in claim.needs.values()), default=0)
                 if self._chain[claim] > MAX_CHAIN:
                     raise too_long

@@ -7,9 +7,9 @@ from ..kernel.intervals import Interval
 from ..kernel.limits import Fuel
 from ..kernel.points import Evaluator
 from ..kernel.proofs import Statement
-from ..kernel.terms import RELATIONS, VECTOR, Term, decode
+from ..kernel.terms import RELATIONS, VECTOR, Term, all_of, decode
 from ..kernel.verdicts import observe
-from .printing import enclosure, show
+from .printing import enclosure, rounded, show
 
 
 @dataclass(frozen=True)
@@ -46,20 +46,21 @@ class Outcome:
 def describe(statement: Statement, point: dict[str, Any]) -> Counterexample:
     """Put into words a point at which the kernel finds the conclusion false or undefined."""
     seen = observe(statement, point, Fuel())
-    values = {}
+    values, whole = {}, all_of(*statement.assumptions, statement.conclusion)
+    sequences = {(part.op, part.name) for part in whole.walk() if part.is_element}
     for key, *coordinates in ([decode(item) for item in row] for row in point["values"]):
-        text = ", ".join(map(show, coordinates))
-        values[show(key)] = f"[{text}]" if key.sort == VECTOR else text
+        if key in whole.free or (key.args and (key.op, key.name) in sequences):  # the kernel ignores the others
+            text = ", ".join(map(show, coordinates))
+            values[show(key)] = f"[{text}]" if key.sort == VECTOR else text
     if seen.undefined is not None:
         return Counterexample(values, undefined=show(seen.undefined))
     seen.evaluator.fuel = Fuel(float("inf"))
     relation = _false_part(statement.conclusion, seen.evaluator)
     sides = [seen.evaluator.coordinates(side) for side in relation.args]
-    apart = any(a.high < b.low or b.high < a.low for a, b in zip(*sides, strict=False))
-    for digits in (6, 10, 15, 25, 100, 500):
-        left, right = (_value(side, digits, relation.args[0].sort) for side in sides)
-        if not apart or left.removeprefix("about ") != right.removeprefix("about "):
-            break
+    apart = [(a.low, b.low) for a, b in zip(*sides, strict=False) if a.high < b.low or b.high < a.low]
+    enough = (n for n in (6, 10, 15, 25, 100) if any(rounded(a, n - 1) != rounded(b, n - 1) for a, b in apart))
+    digits = next(enough, 500 if apart else 6)
+    left, right = (_value(side, digits, relation.args[0].sort) for side in sides)
     return Counterexample(values, show(relation), left, right)
 
 

@@ -14,27 +14,26 @@ def show(term: Term) -> str:
     return _shown(term)[0]
 
 
+def rounded(value: Fraction, digits: int, rounding: str | None = None) -> Decimal:
+    return Context(prec=digits, rounding=rounding).divide(Decimal(value.numerator), Decimal(value.denominator))
+
+
 def number(value: Fraction) -> str:
-    """The shorter of a fraction and an exact decimal."""
-    decimal = Context(prec=40).divide(Decimal(value.numerator), Decimal(value.denominator))
-    forms = [str(value)]
-    if Fraction(decimal) == value and (value.denominator > 8 or abs(value) >= 10**7):
-        decimal = decimal.normalize(Context(prec=40))
-        forms.insert(0, f"{decimal:f}" if -7 < decimal.adjusted() < 7 else f"{decimal:e}".replace("e+", "e"))
-    return min(forms, key=len)
+    """An exact decimal, unless a fraction such as 1/2 or 2/3 reads better."""
+    decimal = rounded(value, 40).normalize(Context(prec=40))
+    if Fraction(decimal) != value or (1 < value.denominator <= 8 and abs(value) < 10):
+        return str(value)
+    plain, scientific = f"{decimal:f}", f"{decimal:e}".replace("e+", "e")
+    return plain if len(plain) <= len(scientific) + 5 else scientific
 
 
 def enclosure(value: Interval, digits: int) -> str:
     """A short exact value, or else "about x", rounded to `digits` digits, or else the two ends."""
     if value.is_exact and len(exact := number(value.low)) <= digits + 8:
         return exact
-
-    def rounded(x: Fraction, rounding: str | None = None) -> Decimal:
-        return Context(prec=digits, rounding=rounding).divide(Decimal(x.numerator), Decimal(x.denominator))
-
-    if rounded(value.low) == rounded(value.high):
-        return f"about {rounded(value.low):g}"
-    return f"between {rounded(value.low, ROUND_FLOOR):g} and {rounded(value.high, ROUND_CEILING):g}"
+    if rounded(value.low, digits) == rounded(value.high, digits):
+        return f"about {rounded(value.low, digits):g}"
+    return f"between {rounded(value.low, digits, ROUND_FLOOR):g} and {rounded(value.high, digits, ROUND_CEILING):g}"
 
 
 def _inside(term: Term, level: int) -> str:

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from . import fields
-from .claims import Claim, Fact, read_claim
+from .claims import Claim, Fact, check_total_size, read_claim
 from .errors import InputError, quoted
 from .fields import Table
 
@@ -28,6 +28,7 @@ def from_records(records: list[Any]) -> list[Claim]:
         match record:
             case {"claim": dict(table), "uses": dict(uses), "facts": list(facts)}:
                 claims.append(_read(table, uses, facts, claims))
+                check_total_size(sum(claim.size for claim in claims))
             case _:
                 raise InputError("a result needs the fields 'claim', 'uses' and 'facts'")
     return claims

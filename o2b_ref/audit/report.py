@@ -19,6 +19,10 @@ _MARGIN = 13  # the width of the column of verdicts
 _WIDEST = 120
 
 
+def _paragraphs(text: str) -> list[str]:
+    return [paragraph for paragraph in re.split(r"\n\s*\n", text) if paragraph.strip()]
+
+
 class Report:
     """With `steps`, every claim is shown in full; without, only those that need attention are."""
 
@@ -27,15 +31,24 @@ class Report:
 
     def line(self, text: str, indent: int = 0, style: str = "", label: str = "", label_style: str = "") -> None:
         """Wrapped text, with a label in the margin."""
-        width = max(min(self.console.width, _WIDEST) - indent, 30)
-        for part in Text(printable(" ".join(text.split())), style).wrap(self.console, width):
-            part.rstrip()
+        for part in self._wrapped(text, indent, style):
             self.console.print(Text.assemble((label.ljust(indent), label_style), part), soft_wrap=True)
             label = ""
 
-    def prose(self, text: str, indent: int = 0, style: str = "") -> None:
-        for paragraph in filter(str.strip, re.split(r"\n\s*\n", text)):
-            self.line(paragraph, indent, style)
+    def quote(self, text: str, mark: str, style: str = "") -> None:
+        """A file's own words at the left edge. The mark on each line keeps them from passing for a verdict."""
+        for part in self._wrapped(text, len(mark), style):
+            self.console.print(Text.assemble((mark, "dim"), part), soft_wrap=True)
+
+    def prose(self, text: str, indent: int) -> None:
+        for paragraph in _paragraphs(text):
+            self.line(paragraph, indent, "dim")
+
+    def _wrapped(self, text: str, indent: int, style: str) -> Iterator[Text]:
+        width = max(min(self.console.width, _WIDEST) - indent, 30)
+        for part in Text(printable(" ".join(text.split())), style).wrap(self.console, width):
+            part.rstrip()
+            yield part
 
     def audit(self, audit: Audit) -> None:
         # A file that only includes others is a title page.
@@ -64,12 +77,13 @@ class Report:
 
     def _document(self, audit: Audit, document: Document) -> None:
         table = document.table
-        self.line(table.get("title") or str(document.path), style="bold")
+        self.quote(table.get("title") or str(document.path), "# ", "bold")
         if document.claims and "title" in table:
-            self.line("; ".join(filter(None, [document.path.name, table.get("source")])), style="dim")
-        self.prose(table.get("note", ""))
+            self.quote("; ".join(filter(None, [document.path.name, table.get("source")])), "| ", "dim")
+        for paragraph in _paragraphs(table.get("note", "")):
+            self.quote(paragraph, "| ")
         if "repair" in table:
-            self.line(f"Repair: {table['repair']}")
+            self.quote(f"Repair: {table['repair']}", "| ")
         self.console.print()
         for claim in document.claims:
             self._claim(audit, claim)
@@ -83,7 +97,7 @@ class Report:
         style = "bold red" if not passes else "green" if label == "proved" and outcome.evidence != "smt" else "yellow"
         self.line(": ".join(filter(None, [claim.id, table.get("title")])), _MARGIN, "bold", f"  {label}", style)
         full = self.steps or not passes
-        self.prose("\n\n".join([table.get("source", ""), table.get("note", "")]), _MARGIN, "dim")
+        self.prose("\n\n".join([table.get("source", ""), table.get("note", "")]), _MARGIN)
         self.statement(claim, full=full)
         for number, step in enumerate(claim.steps):
             result = audit.step(claim, number)
@@ -93,7 +107,7 @@ class Report:
                 by = f" by {step.table['use']}" if step.use else f" from {step.table['cite']}" if step.fact else ""
                 verdict = result.verdict + (" (z3)" if result.evidence == "smt" else "")
                 self.line(f"step {number + 1}, {verdict}{by}: {step_text(step)}", _MARGIN)
-                self.prose(step.table.get("note", ""), _MARGIN + 2, "dim")
+                self.prose(step.table.get("note", ""), _MARGIN + 2)
             if result.found:
                 self.line(f"SymPy found: {result.found}", _MARGIN, "cyan")
                 self.line(f"confirmed by {'z3' if result.evidence == 'smt' else 'the kernel'}", _MARGIN + 2, "dim")
@@ -144,6 +158,8 @@ class Report:
         outcome = audit.outcomes[claim]
         if outcome.verdict == "vacuous":
             yield "the assumptions contradict each other"
+        if outcome.counterexample is not None and claim.citations:
+            yield "the point meets every cited step, so the conclusion does not follow from those steps"
         if outcome.evidence == "smt":
             yield "this rests on z3's answer, with no certificate" + ("; --strict needs one" if audit.strict else "")
         if outcome.reason:
@@ -156,7 +172,7 @@ class Report:
     def _facts(self, audit: Audit) -> None:
         facts = dict.fromkeys(fact for claim in audit.claims for fact in claim.facts())
         if facts:
-            self.line("Cited facts", style="bold")
+            self.quote("Cited facts", "# ", "bold")
             self.line("These are not checked here, and nor is the way that a step applies one. A * depends on them.")
             for fact in facts:
                 self.line(f"{fact.id}: {fact.statement}" + (f" [{fact.source}]" if fact.source else ""), 4, label="  -")
@@ -166,10 +182,12 @@ class Report:
         documents = [document for document in audit.documents if document.claims]
         if len(documents) < 2:
             return
-        self.line("At a glance", style="bold")
+        self.quote("At a glance", "# ", "bold")
         for document in documents:
             if not all(map(audit.passes, document.claims)):
                 label, style = "FAILS", "bold red"
+            elif any(audit.outcomes[claim].evidence != "certificate" for claim in document.claims):
+                label, style = "in part", "yellow"
             elif any(claim.facts() for claim in document.claims):
                 label, style = "checked*", "yellow"
             else:

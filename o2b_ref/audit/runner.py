@@ -26,6 +26,7 @@ from .worker import Job, send
 _POLL = 0.05
 _GRACE = 0.25  # the search gets this long to stop by itself and say where it was
 _MAX_WORKERS = 8
+_SCRIPT = f"from {__package__}.worker import main; main()"
 
 
 class WorkerError(RuntimeError):
@@ -37,7 +38,7 @@ class _Worker:
         # The child imports what this process does, and nothing from the folder that holds the user's files.
         paths = os.pathsep.join(path for path in sys.path if path)
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"from {__package__}.worker import main; main()"],
+            [sys.executable, "-P", "-c", _SCRIPT],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | {"PYTHONPATH": paths, "PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"},

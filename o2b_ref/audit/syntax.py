@@ -11,8 +11,18 @@ from itertools import pairwise
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
-from ..kernel.limits import MAX_BITS, MAX_DIGITS, MAX_EXPONENT, LimitExceeded, Rejected, bounded, size_in_bits
+from ..kernel.limits import (
+    MAX_BITS,
+    MAX_DIGITS,
+    MAX_EXPONENT,
+    MAX_TERM_NODES,
+    LimitExceeded,
+    Rejected,
+    bounded,
+    size_in_bits,
+)
 from ..kernel.terms import BINDERS, NUMBER, ONE, TRUTH, VECTOR, ZERO, Term, all_of, lift, substitute
+from ..kernel.validity import domain
 from .errors import InputError, quoted, suggestion
 
 MAX_NESTING = 50
@@ -118,6 +128,7 @@ class _Reader:
 
     def __init__(self, text: str) -> None:
         self.text = text
+        self._expanded = 0
         self._rationals: dict[Term, Fraction | None] = {}
 
     def error(self, cause: str, node: _Node) -> InputError:
@@ -212,7 +223,14 @@ class _Reader:
         if hidden := {variable.name for variable in body.free - {parameter}} & scope.indices:
             k = min(hidden)
             raise self.error(f"'{name}' depends on '{k}', which is an index here; define '{name}[{k}]'", token)
-        return body if parameter is None or index is None else substitute(body, {parameter: index})
+        self._expanded += body.nodes
+        if self._expanded > MAX_TERM_NODES:
+            raise LimitExceeded(f"written out, the formula is past the limit of {MAX_TERM_NODES:,} nodes")
+        if parameter is None or index is None:
+            return body
+        if not _is_integer(index) or (parameter not in body.free and domain(index)):
+            raise self.error(f"'{name}' is defined, so its index must plainly be an integer", token)
+        return substitute(body, {parameter: index})
 
     def _rational(self, term: Term) -> Fraction | None:
         """The value of plain arithmetic on numbers. Computing it here refuses 9^9^9 before any work is done."""
@@ -223,6 +241,12 @@ class _Reader:
             known = [arg for arg in args if arg is not None]
             self._rationals[term] = _arithmetic(term, known) if len(known) == len(args) else None
         return self._rationals[term]
+
+
+def _is_integer(term: Term) -> bool:
+    if term.op in ("+", "-", "*"):
+        return all(map(_is_integer, term.args))
+    return term.op in ("int", "floor", "ceil") or (term.op == "num" and term.value.denominator == 1)
 
 
 def _arithmetic(term: Term, args: list[Fraction]) -> Fraction | None:

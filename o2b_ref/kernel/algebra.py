@@ -10,7 +10,7 @@ from functools import reduce
 
 from .formulas import SIGNS_OF, YES, Formula, junction, literal, opposite
 from .intervals import exact_value
-from .limits import MAX_EXPONENT, Fuel, LimitExceeded, bounded, size_in_bits
+from .limits import MAX_EXPONENT, MAX_PRODUCT, Fuel, LimitExceeded, bounded, size_in_bits
 from .polynomials import Monomial, Poly
 from .terms import BINDERS, ONE, RELATIONS, VECTOR, Term, instance
 
@@ -51,18 +51,24 @@ class Algebra:
             self.atoms.append(term)
         return Poly.of(1, self._numbers[key])
 
+    def _binder(self, term: Term, body: Poly | Formula) -> Poly:
+        """The height tells which index in the body is this binder's own, so it belongs to the atom's identity."""
+        return self._atom((term.op, term.sort, _height(term), body, *map(self.poly, term.args[2:])), term)
+
     def _times(self, left: Poly, right: Poly) -> Poly:
         def weight(poly: Poly) -> int:
             return sum(1 + len(m) // 32 + size_in_bits(c) // 256 for m, c in poly.terms.items())
 
-        self.fuel.spend(weight(left) * weight(right))
+        if (work := weight(left) * weight(right)) > MAX_PRODUCT:
+            raise LimitExceeded(f"multiplying out a product is past the limit of {MAX_PRODUCT:,} operations")
+        self.fuel.spend(work)
         return left * right
 
     def _poly(self, term: Term) -> Poly:
         if term.op == "num":
             return Poly.of(term.value)
         if term.op == "sum":
-            return self._atom(("sum", self.poly(_canonical_body(term)), *map(self.poly, term.args[2:])), term)
+            return self._binder(term, self.poly(_canonical_body(term)))
         args = [self.poly(arg) for arg in term.args]
         match term.op:
             case "+":
@@ -125,9 +131,7 @@ class Algebra:
             return literal(difference, SIGNS_OF[term.op])
         if term.op == "forall":  # an atom that is 1 when the statement holds and 0 when it does not
             body = self.formula(_canonical_body(term))
-            if body == YES:
-                return YES
-            return literal(self._atom(("forall", body, *map(self.poly, term.args[2:])), term), SIGNS_OF[">"])
+            return YES if body == YES else literal(self._binder(term, body), SIGNS_OF[">"])
         parts = [self.formula(arg) for arg in term.args]
         if term.op == "not":
             return opposite(parts[0])

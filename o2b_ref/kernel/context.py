@@ -5,7 +5,18 @@ from __future__ import annotations
 from functools import reduce
 
 from .algebra import Algebra
-from .formulas import ANY_SIGN, Formula, Junction, Literal, Signs, literal, sign, signs_of_product, signs_of_sum
+from .formulas import (
+    ANY_SIGN,
+    Formula,
+    Junction,
+    Literal,
+    Signs,
+    literal,
+    opposite,
+    sign,
+    signs_of_product,
+    signs_of_sum,
+)
 from .polynomials import Poly
 from .terms import NUMBER, Term
 
@@ -29,6 +40,7 @@ class Context:
         return inner
 
     def add(self, fact: Term) -> None:
+        self.algebra.fuel.spend(fact.nodes)
         self.variables |= fact.free
         self._add(self.algebra.formula(fact))
 
@@ -74,6 +86,8 @@ class Context:
             return not formula.every
         if None not in truths:
             return formula.every
+        if formula.every:
+            return False if opposite(formula) in self.disjunctions else None
         return True if formula in self.disjunctions else None
 
     def _add(self, formula: Formula) -> None:

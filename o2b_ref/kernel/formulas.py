@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 from .polynomials import Poly
 
@@ -78,6 +79,7 @@ def junction(every: bool, parts: Iterable[Formula]) -> Formula:
     return kept.pop() if len(kept) == 1 else Junction(every, frozenset(kept))
 
 
+@lru_cache(maxsize=4096)
 def opposite(formula: Formula) -> Formula:
     if isinstance(formula, Literal):
         return Literal(formula.poly, ANY_SIGN - formula.signs)

@@ -1,6 +1,7 @@
 """Evaluation at a point, with the ordinary, partial meaning of each operation. Nothing is decided on an estimate."""
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from functools import reduce
 from itertools import zip_longest
 
@@ -61,7 +62,15 @@ class Evaluator:
                 return signs <= wanted
             raise Undecided(substitute(difference, self._numbers))
         if statement.op == "if":
-            return not self.truth(statement.args[0]) or self.truth(statement.args[1])
+            condition, consequence = statement.args
+            with suppress(Undefined, Undecided):
+                if self.truth(consequence):
+                    return True
+            try:
+                applies = self.truth(condition)
+            except Undefined:
+                applies = False
+            return not applies or self.truth(consequence)
         if statement.op in ("and", "forall"):
             parts = statement.args if statement.op == "and" else self.instances(statement)
             return False not in {self.truth(part) for part in parts}
@@ -78,6 +87,7 @@ class Evaluator:
         first, last = (self._integer(limit, binder) for limit in binder.args[2:])
         if (last - first) * binder.args[0].nodes > self.fuel.left:
             raise LimitExceeded(f"a range is too long for the limit of {MAX_WORK:,} operations")
+        self.fuel.spend(max(0, last - first + 1) * binder.args[0].nodes)
         return (instance(binder, lift(k)) for k in range(first, last + 1))
 
     def _rounded(self, x: Interval) -> Interval:

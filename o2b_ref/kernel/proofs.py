@@ -50,6 +50,7 @@ def run(proof: Any, context: Context, lemmas: Mapping[str, Statement], depth: in
         return term
 
     def establish(goal: Term, subproof: Any, *hypotheses: Term) -> None:
+        context.algebra.fuel.spend(goal.nodes)
         inner = context.supposing(*hypotheses)
         run(subproof, inner, lemmas, depth + 1)
         if not inner.knows(goal):
@@ -85,6 +86,9 @@ def run(proof: Any, context: Context, lemmas: Mapping[str, Statement], depth: in
                 if not all(isinstance(pair, list) and len(pair) == 2 for pair in pairs):
                     raise Rejected("a substitution must be a list of pairs")
                 premises, conclusion = lemma_instance(lemmas[name], {read(k): read(v) for k, v in pairs})
+                context.algebra.fuel.spend(
+                    4 * sum(fact.nodes for fact in (*premises, conclusion, lemmas[name].conclusion))
+                )
                 if not all(map(context.knows, premises)):
                     raise Rejected(f"an assumption of {name!r} is not established")
                 context.add(conclusion)

@@ -5,7 +5,7 @@ from .terms import RELATIONS, Term, all_of, any_of, equal, implies, integer, une
 
 
 def domain(term: Term) -> list[Term]:
-    """The conditions under which a term, or a conjunction of relations, is defined. Inner ones come first."""
+    """The conditions under which a term or a relation is defined. Inner ones come first."""
     if term.op == "sum":
         body = domain(term.args[0])
         return _limits(term) + ([Term("forall", all_of(*body), *term.args[1:])] if body else [])
@@ -21,8 +21,6 @@ def domain(term: Term) -> list[Term]:
             conditions.append(any_of(x > 0, all_of(integer(y), unequal(x, 0)), all_of(equal(x, 0), y >= 0)))
         case (("real" | "vector"), (index,)):
             conditions.append(integer(index))
-        case (("or" | "not" | "if" | "forall"), _):
-            raise Rejected(f"{term.op!r} cannot stand here in a claim")
     return conditions
 
 
@@ -32,13 +30,13 @@ def _limits(binder: Term) -> list[Term]:
 
 
 def valid(statement: Term) -> Term:
-    """The formula "this statement is defined and true"."""
+    """The formula "this statement is defined and true". A conditional says nothing where its condition is undefined."""
     if statement.op in RELATIONS:
         return all_of(*domain(statement), statement)
     if statement.op == "and":
         return all_of(*map(valid, statement.args))
     if statement.op == "if":
-        return all_of(*domain(statement.args[0]), implies(statement.args[0], valid(statement.args[1])))
+        return implies(*map(valid, statement.args))
     if statement.op == "forall":
         return all_of(*_limits(statement), statement.with_args(valid(statement.args[0]), *statement.args[1:]))
     raise Rejected(f"{statement.op!r} cannot stand here in a claim")

@@ -6,7 +6,7 @@ from typing import Any
 
 from .algebra import Algebra
 from .context import Context
-from .limits import Fuel, LimitExceeded, Rejected
+from .limits import MAX_WORK, Fuel, LimitExceeded, Rejected
 from .points import PRECISIONS, Evaluator, Point, Undecided, Undefined
 from .proofs import Statement, run
 from .terms import NUMBER, TRUE, VECTOR, ZERO, Term, decode, equal
@@ -22,12 +22,14 @@ class Observation:
     undefined: Term | None = None
 
 
-def check(statement: Statement, verdict: str, evidence: Any, lemmas: Mapping[str, Statement]) -> None:
-    """Raise `Rejected` unless the evidence earns the verdict. The caller has checked that `lemmas` are proved."""
+def check(statement: Statement, verdict: str, evidence: Any, lemmas: Mapping[str, Statement]) -> float:
+    """Raise `Rejected` unless the evidence earns the verdict, and return the work done. `lemmas` must be proved."""
+    fuel = Fuel()
     try:
-        _check(statement, verdict, evidence, lemmas, Fuel())
+        _check(statement, verdict, evidence, lemmas, fuel)
     except RecursionError:
         raise LimitExceeded("a certificate is past the limit of nesting that Python allows") from None
+    return MAX_WORK - fuel.left
 
 
 def _check(statement: Statement, verdict: str, evidence: Any, lemmas: Mapping[str, Statement], fuel: Fuel) -> None:

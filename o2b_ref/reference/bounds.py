@@ -15,7 +15,7 @@ from functools import reduce
 from . import inputs
 from .errors import ConditionError, InputError, LimitError
 from .inputs import PointLike, Scalar
-from .reals import Number, Operand, at_most, exceeds, exp, log, maximum, show, sqrt, total
+from .reals import Number, Operand, exceeds, exp, log, maximum, show, sqrt, total
 from .vectors import combination, dot, squared_norm
 
 __all__ = [
@@ -39,6 +39,13 @@ MAX_LEVELS = 64
 
 def _log_inverse(failure: Scalar) -> Number:
     return log(1 / inputs.proper_fraction(failure, "failure"))
+
+
+def _regret(regret: Scalar, loss_bound: Number, steps: int) -> Number:
+    value = inputs.number(regret, "regret")
+    if exceeds(-steps * loss_bound, value):
+        raise ConditionError(f"regret = {show(value)} is below −T·B, which no loss in [0, B] allows")
+    return value
 
 
 def log_regret(*, kappa: Scalar, steps: int) -> Number:
@@ -73,7 +80,7 @@ def pegasos_constants(*, lam: Scalar, row_norm: Scalar, project: bool = True) ->
 def azuma(*, regret: Scalar, loss_bound: Scalar, steps: int, failure: Scalar) -> Number:
     """Reg_T + B√(2TΛ) with δ = ``failure``, for T fixed before the run."""
     b, steps = inputs.nonnegative(loss_bound, "loss_bound"), inputs.integer(steps, "steps")
-    return inputs.number(regret, "regret") + b * sqrt(2 * steps * _log_inverse(failure))
+    return _regret(regret, b, steps) + b * sqrt(2 * steps * _log_inverse(failure))
 
 
 def lemma_4_conclusion(
@@ -101,12 +108,8 @@ def paper(*, regret: Scalar, kappa: Scalar, loss_bound: Scalar, steps: int, fail
     δ is chosen so that 4 ln(T) δ = ``failure``. As 4 ln 3 > e, that δ is below 1/e.
     """
     delta = inputs.proper_fraction(failure, "failure") / (4 * log(inputs.integer(steps, "steps", least=3)))
-    return lemma_4_conclusion(
-        inputs.number(regret, "regret"),
-        inputs.nonnegative(kappa, "kappa"),
-        inputs.nonnegative(loss_bound, "loss_bound"),
-        sqrt(log(1 / delta)),
-    )
+    b = inputs.nonnegative(loss_bound, "loss_bound")
+    return lemma_4_conclusion(_regret(regret, b, steps), inputs.nonnegative(kappa, "kappa"), b, sqrt(log(1 / delta)))
 
 
 def sharp(*, regret: Scalar, kappa: Scalar, a: Scalar, failure: Scalar) -> Number:
@@ -139,13 +142,16 @@ class RunningSums:
     g_dot_g: Number  # ⟨G, G⟩
     g_dot_h: Number  # ⟨G, H⟩
     h_dot_h: Number  # ⟨H, H⟩
+    max_gg: Number  # max ‖g_t‖², which tests R
+    max_shift: Number  # max ‖w_t − w_1‖², which tests the diameter
 
     def __post_init__(self) -> None:
         signed = {name: inputs.number(getattr(self, name), name) for name in ("gw", "g_dot_h")}
-        squares = {
-            name: inputs.nonnegative(getattr(self, name), name) for name in ("ww", "gg", "ggww", "g_dot_g", "h_dot_h")
-        }
+        names = ("ww", "gg", "ggww", "g_dot_g", "h_dot_h", "max_gg", "max_shift")
+        squares = {name: inputs.nonnegative(getattr(self, name), name) for name in names}
         inputs.set_fields(self, steps=inputs.integer(self.steps, "steps"), **signed, **squares)
+        if exceeds(self.gw**2, self.gg * self.ww) or exceeds(self.gg, self.steps * self.max_gg):
+            raise InputError("these sums come from no run: gw² is above gg·ww, or gg is above steps·max_gg")
 
     @classmethod
     def of(cls, iterates: Iterable[PointLike], subgradients: Iterable[PointLike]) -> RunningSums:
@@ -165,6 +171,8 @@ class RunningSums:
             g_dot_g=dot(g, g),
             g_dot_h=dot(g, h),
             h_dot_h=dot(h, h),
+            max_gg=reduce(maximum, gg),
+            max_shift=reduce(maximum, (squared_norm(combination([1, -1], [w, ws[0]])) for w in ws)),
         )
 
 
@@ -196,8 +204,10 @@ def _best_observed(
     nu, r = inputs.positive(lam, "lam"), inputs.positive(gradient_bound, "gradient_bound")
     if not isinstance(sums, RunningSums):
         raise InputError(f"sums must be a RunningSums, not {type(sums).__name__}")
-    if not at_most(sums.gg, sums.steps * r**2):
-        raise ConditionError(f"gradient_bound = {show(r)} is too small: Σ‖g_t‖² = {show(sums.gg)} exceeds T R²")
+    if exceeds(sums.max_gg, r**2):
+        raise ConditionError(f"gradient_bound = {show(r)} is too small: one ‖g_t‖² is {show(sums.max_gg)}")
+    if exceeds(sums.max_shift, inputs.positive(diameter, "diameter") ** 2):
+        raise ConditionError(f"diameter is too small: one ‖w_t − w_1‖² is {show(sums.max_shift)}")
     log_inverse = _log_inverse(inputs.proper_fraction(failure, "failure") / len(rhos))
     candidates = []
     for rho in rhos:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from o2b_ref.reference import InputError
+from o2b_ref.reference.errors import InputError
 
 from . import validation
 from .validation import Floats

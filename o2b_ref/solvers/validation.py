@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from o2b_ref.reference import InputError, LimitError
+from o2b_ref.reference.errors import InputError, LimitError
 
 Floats: TypeAlias = NDArray[np.float64]
 

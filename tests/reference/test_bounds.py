@@ -164,3 +164,22 @@ def test_malformed_sums():
         bounds.RunningSums.of([(0, 0)], [(1,)])
     with pytest.raises(ConditionError, match="gg"):
         replace(SUMS, gg=-1)
+
+
+@pytest.mark.parametrize(
+    ("iterates", "subgradients", "cause"),
+    [([0] * 100, [10] + [0] * 99, "gradient_bound = 1 is too small"), ([0] * 99 + [2], [0] * 100, "diameter")],
+)
+def test_one_step_outside_the_conditions_withholds_observed(iterates, subgradients, cause):
+    sums = bounds.RunningSums.of(iterates, subgradients)
+    with pytest.raises(ConditionError, match=cause):
+        bounds.observed(sums, lam=1, gradient_bound=1, diameter=1, failure="0.05")
+
+
+def test_inputs_that_no_run_can_give_are_refused():
+    with pytest.raises(InputError, match="no run"):
+        replace(SUMS, gw=-1000)
+    for bound in (bounds.azuma, partial(bounds.paper, kappa=1)):
+        assert bound(regret=-10, loss_bound=1, steps=10, failure="0.05") > -10
+        with pytest.raises(ConditionError, match="below"):
+            bound(regret=-11, loss_bound=1, steps=10, failure="0.05")

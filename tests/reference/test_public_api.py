@@ -52,7 +52,7 @@ FUNCTIONS = {
         "pegasos_constants": "* lam row_norm project",
         "sharp": "* regret kappa a failure",
         "sharp_tuned": "* regret_bound kappa failure",
-        "RunningSums": "* steps gw ww gg ggww g_dot_g g_dot_h h_dot_h",
+        "RunningSums": "* steps gw ww gg ggww g_dot_g g_dot_h h_dot_h max_gg max_shift",
     },
     solvers: {"pegasos": "X y lam batches * project"},
 }

@@ -12,7 +12,7 @@ from typing import Any
 from ...kernel.algebra import Algebra
 from ...kernel.axioms import AXIOMS
 from ...kernel.context import Context
-from ...kernel.formulas import ANY_SIGN, SIGNS_OF, Formula, Junction, Literal, Signs, literal
+from ...kernel.formulas import ANY_SIGN, SIGNS_OF, Formula, Junction, Literal, Signs, literal, opposite
 from ...kernel.polynomials import Poly
 from ...kernel.terms import BINDERS, ZERO, Term, all_of, any_of, encode, lift, negation
 
@@ -154,7 +154,10 @@ class Branch(Context):
             return not formula.every, min(decisive, key=is_hot)
         if all(truth is not None for truth, _ in parts):
             return formula.every, frozenset().union(*(why for _, why in parts))
-        return (True, self.clauses[formula]) if formula in self.clauses else (None, frozenset())
+        clause = opposite(formula) if formula.every else formula
+        if isinstance(clause, Junction) and clause in self.clauses:
+            return not formula.every, self.clauses[clause]
+        return None, frozenset()
 
     def _record(self, formula: Formula, why: Why) -> None:
         pending = [(formula, why)]

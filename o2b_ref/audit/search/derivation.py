@@ -93,7 +93,7 @@ class Derivation:
         return False
 
     def _establish(self, step: Step, relation: Term, level: int) -> bool:
-        goal, condition = valid(relation), TRUE if step.when is None else step.when
+        goal, condition = valid(relation), TRUE if step.when is None else valid(step.when)
         self.obstacle = f"no proof was found of {show(relation)}"
 
         def method(inner: Branch) -> bool:
@@ -103,18 +103,17 @@ class Derivation:
                 return self._use_at_each_index(inner, step.use, relation, level)
             return self._use(inner, step.use, step.use.values, level) and self.prover.prove(inner, goal, level)
 
-        whole = valid(step.conditional(relation))
-        defined = whole.args[:-1] if step.when is not None and whole.op == "and" else ()
-        return self.branch.knows(whole) or (
-            all(self.prover.prove(self.branch, part, level) for part in defined)
-            and suppose(self.branch, condition, goal, method)
-        )
+        known = self.branch.knows(valid(step.conditional(relation)))
+        return known or suppose(self.branch, condition, goal, method)
 
     def _use(self, branch: Branch, use: Use, values: dict[Term, Term], level: int) -> bool:
         premises, conclusion = lemma_instance(use.lemma.statement, values)
-        assumptions, needs = use.lemma.statement.assumptions, []
-        written = [*premises[: len(premises) - len(assumptions)], *(substitute(a, values) for a in assumptions)]
-        for premise, text in zip(premises, written, strict=True):
+        written = [substitute(assumption, values) for assumption in use.lemma.statement.assumptions]
+        goals = list(zip(premises, [*premises[: len(premises) - len(written)], *written], strict=True))
+        if use.lemma.citations:  # they are inherited on condition that the lemma applies
+            goals = [(valid(condition), condition) for condition in Use(use.lemma, values).conditions] + goals
+        needs = []
+        for premise, text in goals:
             if not self.prover.prove(branch, premise, level) or (why := branch.because(premise)) is None:
                 self.obstacle = f"'{use.lemma.id}' needs {show(text)}, of which no proof was found"
                 return False

@@ -60,7 +60,7 @@ class FloatPoint:
             if all(reading.holds for reading in condition):
                 cells = [cell for reading in condition for cell in reading.cells]
                 return [r._replace(cells=r.cells + cells) for r in self.readings(statement.args[1])]
-            return [reading for reading in condition if reading.gap is None]
+            return []
         self._read = read = list[Cell]()
         try:
             if statement.op in RELATIONS:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -75,6 +76,9 @@ class _Attempt:
                 with clock.share(0.5):
                     self._ask_z3(0.4 * level)
             yield self.best("the time ran out")
+            only_a_point_is_missing = self.by_z3 is not None and self.derivation.finished
+            if only_a_point_is_missing or (self.false_step is not None and level > 1):
+                return
         if self.by_z3 is None and not self.derivation.finished:
             yield from self._refute(self._sample(min(3.0, clock.left)))
 
@@ -98,7 +102,12 @@ class _Attempt:
 
     def _sample(self, seconds: float) -> Witness | None:
         self.tried["counterexamples by local search"] = None
-        return self.against.by_sampling(seconds)
+        witness = self.against.by_sampling(seconds)
+        if witness is not None and witness.clutter > 5:  # z3 can move several values at once, and may do better
+            with suppress(OutOfTime, LimitExceeded):
+                other = self.against.by_z3(min(0.3, self.clock.left / 3))
+                return other if other is not None and other.clutter < witness.clutter else witness
+        return witness
 
     def _certified(self, verdict: str, statement: Statement, evidence: dict[str, Any]) -> Outcome:
         evidence = json.loads(json.dumps(evidence))

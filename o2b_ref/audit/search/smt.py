@@ -13,7 +13,7 @@ from .branch import RELATION_OF, Branch
 from .clock import Clock
 
 _COMPARE = {"<": "__lt__", "<=": "__le__", "==": "__eq__", "!=": "__ne__", ">=": "__ge__", ">": "__gt__"}
-_EXACT = ("real", "int", "/", "sqrt", "abs", "max", "min", "floor", "ceil", "dot", "norm")
+_EXACT = ("real", "int", "/", "sqrt", "abs", "max", "min", "floor", "ceil")
 _PINS = ("0", "1", "2", "-1", "1/2", "10", "100", "1/10", "1e3", "1e4", "1e6", "1e9", "1e12", "1e16", "1e24")
 
 
@@ -22,6 +22,7 @@ class Problem:
 
     def __init__(self, branch: Branch, clock: Clock, dimension: int = 0) -> None:
         self.atoms, self.clock, self.dimension = branch.algebra.atoms, clock, dimension
+        self.algebra = branch.algebra
         self.context = z3.Context()
         self.unknowns: dict[int, Any] = {}
         self.coordinates: dict[Term, list[Any]] = {}
@@ -52,8 +53,12 @@ class Problem:
         answer, first = self.solve(seconds)
         if answer != "sat":
             return
-        cells = {self.atoms[x]: [unknown] for x, unknown in self.unknowns.items() if self.atoms[x].is_variable}
-        cells |= {vector: coordinates for vector, coordinates in self.coordinates.items() if vector.is_variable}
+        cells = {}
+        for atom, unknowns in ({self.atoms[x]: [u] for x, u in self.unknowns.items()} | self.coordinates).items():
+            if atom.is_variable:
+                cells[atom] = unknowns
+            elif atom.is_element and (index := self.algebra.poly(atom.args[0]).constant) is not None:
+                cells[atom.with_args(lift(index))] = unknowns
         model, pins, budget = first, list[Any](), Clock(seconds)
         for unknown in [unknown for key in sorted(cells, key=lambda key: key.name) for unknown in cells[key]]:
             for value in _PINS:

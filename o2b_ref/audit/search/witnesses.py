@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR
 from fractions import Fraction
 from math import inf
 from typing import Any
@@ -13,10 +13,24 @@ from ...kernel.algebra import Algebra
 from ...kernel.limits import Fuel, Rejected
 from ...kernel.points import PRECISIONS, Evaluator, Point, Undecided
 from ...kernel.proofs import Statement
-from ...kernel.terms import NUMBER, TRUE, VECTOR, ZERO, Term, all_of, encode, equal, lift, negation, substitute
+from ...kernel.terms import (
+    BINDERS,
+    NUMBER,
+    TRUE,
+    VECTOR,
+    ZERO,
+    Term,
+    all_of,
+    encode,
+    equal,
+    instance,
+    lift,
+    negation,
+    substitute,
+)
 from ...kernel.validity import valid
 from ...kernel.verdicts import Observation, observe
-from ..printing import number
+from ..printing import number, rounded, show
 from .branch import Branch, as_data
 from .clock import Clock
 from .floats import Cell
@@ -32,6 +46,11 @@ class Witness:
     point: Point
     data: dict[str, Any]  # the point as the certificate holds it
     observation: Observation
+
+    @property
+    def clutter(self) -> int:
+        """How many more characters its values take than one each."""
+        return sum(len(show(term)) - 1 for value in self.point.values() for term in value)
 
 
 def branch_of(*facts: Term) -> Branch:
@@ -71,13 +90,21 @@ class PointFinder:
     def by_z3(self, seconds: float) -> Witness | None:
         from .smt import Problem
 
-        facts = [*map(valid, self.statement.assumptions), *[negation(valid(self.statement.conclusion))] * self.refuting]
-        branch = branch_of(*facts)
-        define_atoms(branch, Prover(self.clock).refuter.easy)
-        vectors = sum(variable.sort == VECTOR for variable in self.variables)
-        for dimension in range(1, 1 + max(1, min(vectors, 3))):
-            for point in Problem(branch, self.clock, dimension).points(seconds / max(1, min(vectors, 3))):
-                for candidate in (self._completed(point, keep=False), dict.fromkeys(self.variables, (ZERO,)) | point):
+        whole = all_of(*map(valid, self.statement.assumptions), TRUE)
+        whole = all_of(whole, negation(valid(self.statement.conclusion))) if self.refuting else whole
+        limits = {x for part in whole.walk() if part.op in BINDERS for end in part.args[2:] for x in end.free}
+        vectors = len({part.name for part in whole.walk() if part.op == "vector"})
+        sizes = range(1, 4) if limits else range(1, 1 + max(1, min(vectors, 3)))
+        for size in sizes:  # the number of coordinates, and the value of each name that decides a range
+            fixed = {x: self.example.get(x, (lift(size),)) for x in limits & self.variables}
+            try:
+                branch = branch_of(_unrolled(substitute(whole, {x: value[0] for x, value in fixed.items()})))
+            except Rejected:
+                continue
+            define_atoms(branch, Prover(self.clock).refuter.easy)
+            for point in Problem(branch, self.clock, size).points(seconds / len(sizes)):
+                plain = dict.fromkeys(self.variables, (ZERO,)) | point | fixed
+                for candidate in (self._completed(plain, keep=False), plain):
                     if (witness := self.confirm(candidate)) is not None:
                         return self._simplified(witness)
         return None
@@ -134,6 +161,16 @@ class PointFinder:
         return witness
 
 
+def _unrolled(term: Term) -> Term:
+    """Write out each sum and `forall`, all of whose limits are constant."""
+    if term.op not in BINDERS:
+        return term.with_args(*map(_unrolled, term.args))
+    parts = [_unrolled(part) for part in Evaluator({}, PRECISIONS[0], Fuel(5000)).instances(term)]
+    if term.op == "forall":
+        return all_of(*parts)
+    return Term("+", *parts) if parts else _unrolled(instance(term, ZERO)) * 0
+
+
 def _folded(term: Term) -> Term:
     """A rational at or near the value of a constant term."""
     try:
@@ -144,12 +181,9 @@ def _folded(term: Term) -> Term:
 
 def _simpler(term: Term) -> Iterator[Fraction]:
     value = _folded(term).value
-    rounded = [
-        Fraction(Context(prec=digits, rounding=way).divide(Decimal(value.numerator), Decimal(value.denominator)))
-        for digits in (1, 2, 3, 4, 6, 8, 11, 14, 20)
-        for way in (ROUND_FLOOR, ROUND_CEILING)
-    ]
-    for candidate in dict.fromkeys([*_SIMPLEST, *rounded]):
+    digits = (1, 2, 3, 4, 6, 8, 11, 14, 20)
+    near = [Fraction(rounded(value, n, way)) for n in digits for way in (ROUND_FLOOR, ROUND_CEILING)]
+    for candidate in dict.fromkeys([*_SIMPLEST, *near]):
         if term.op == "num" and (candidate == value or len(number(candidate)) > len(number(value)) + 2):
             return
         yield candidate

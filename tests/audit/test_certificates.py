@@ -1,0 +1,133 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from o2b_ref.audit.certificates import Verifier, checksum
+from o2b_ref.audit.errors import InputError
+from o2b_ref.audit.files import load
+from tests.helpers import by_id, o2b, write
+
+STORED = Path(__file__).parent / "stored"
+CLAIMS, CERTIFICATES = STORED / "claims-1.toml", STORED / "certificates-1"
+
+
+def stored(name):
+    return (CERTIFICATES / f"claims-1.{name}.json").read_text()
+
+
+def verdicts(run):
+    return {entry["id"]: entry["verdict"] for entry in json.loads(run.stdout)["certificates"]}
+
+
+def test_stored_and_fresh_certificates_verify(tmp_path):
+    expected = {claim.id: claim.expect for claim in load([CLAIMS])[0].claims}
+    audit = o2b("audit", CLAIMS, "--strict", "--json", "--certificates", tmp_path / "new" / "folder")
+    assert audit.returncode == 0
+    for files in ([entry["certificate"] for entry in by_id(audit).values()], [CERTIFICATES]):
+        run = o2b("verify", *files, "--claims", CLAIMS, "--json")
+        assert (run.returncode, verdicts(run)) == (0, expected)
+
+
+def test_verify_works_without_the_search_libraries():
+    blocked = "import sys; sys.modules.update(dict.fromkeys(['sympy', 'z3', 'mpmath', 'numpy', 'highspy']))"
+    command = [sys.executable, "-c", f"{blocked}; from o2b_ref.cli import main; main()", "verify", CERTIFICATES]
+    run = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert run.returncode == 0, run.stderr
+    assert "10 verified, 0 rejected" in run.stdout
+    assert "proved*    cited" in run.stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "cause"),
+    [
+        ("square", "a^2 >= b^2", "a^2 > b^2", "does not reach"),
+        ("square", "a >= b >= 0", "a >= b", "does not reach"),
+        ("square", '"proved"', '"vacuous"', "does not reach"),
+        ("reuse", "a^2 >= b^2", "a^2 >= b^2 + 1", "does not reach"),
+        ("reuse", '"y":"abs(x)"', '"y":"x"', "does not reach"),
+        ("reuse", '"square":0', '"square":1', "does not come earlier"),
+        ("cited", ',"cite":"variance"', "", "does not reach"),
+        ("solved", '"found":["-2', '"found":["-1', "does not reach"),
+        ("solved", "x^3 <= 8", "x^3 <= 7", "does not reach"),
+        ("harmonic", '"integers":["T"]', '"integers":[]', "does not reach"),
+        ("tie", "x < 1", "x < 2", "not false"),
+        ("tie", '"ties"', '"tied"', "too close"),
+        ("pole", "x/x", "x/1", "has a value"),
+        ("empty", "x > 1", "x > 0", "does not reach"),
+    ],
+)
+def test_the_kernel_rejects_a_changed_certificate_even_with_a_good_checksum(tmp_path, name, old, new, cause):
+    assert old in stored(name)
+    data = json.loads(stored(name).replace(old, new))
+    data["sha256"] = checksum(data["results"])
+    result = Verifier().verify(write(tmp_path, json.dumps(data), "c.json"))
+    assert result.verdict is None
+    assert cause in result.fault
+
+
+def test_a_lemma_must_be_proved_in_the_file_even_if_an_earlier_file_proved_it(tmp_path):
+    verifier, data = Verifier(), json.loads(stored("reuse"))
+    assert verifier.verify(CERTIFICATES / "claims-1.reuse.json").verdict == "proved"
+    for change in ({"evidence": {"point": {"values": []}, "proof": []}}, {"verdict": "refuted"}, {"verdict": None}):
+        results = [data["results"][0] | change, data["results"][1]]
+        text = json.dumps(data | {"results": results, "sha256": checksum(results)})
+        assert verifier.verify(write(tmp_path, text, "c.json")).fault
+
+
+def test_any_changed_character_is_noticed(tmp_path):
+    text = stored("square").strip()
+    for i in range(0, len(text), 3):
+        path = write(tmp_path, text[:i] + ("7" if text[i] != "7" else "8") + text[i + 1 :], "c.json")
+        try:
+            assert Verifier().verify(path).fault, i
+        except InputError:
+            continue
+
+
+def test_an_edited_claim_file_no_longer_matches(tmp_path):
+    edited = write(tmp_path, CLAIMS.read_text().replace('show = "a^2 >= b^2"', 'show = "a^2 > b^2"'))
+    run = o2b("verify", CERTIFICATES, "--claims", edited, "--json")
+    assert run.returncode == 1
+    assert {name for name, verdict in verdicts(run).items() if verdict is None} == {"square", "reuse"}
+
+
+def test_a_value_that_the_kernel_ignores_is_not_shown(tmp_path):
+    data = json.loads(stored("pole"))
+    data["results"][0]["evidence"]["point"]["values"].append([["int", "x"], "5"])
+    data["sha256"] = checksum(data["results"])
+    assert Verifier().verify(write(tmp_path, json.dumps(data), "c.json")).counterexample.point == {"x": "0"}
+
+
+def test_a_reformatted_certificate_still_verifies(tmp_path):
+    path = tmp_path / "c.json"
+    path.write_bytes(json.dumps(json.loads(stored("reuse")), indent=2).replace("\n", "\r\n").encode("utf-8-sig"))
+    assert Verifier().verify(path).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda text: text[:200], "JSON is broken"),
+        (lambda text: "[]", "not a certificate"),
+        (lambda text: text.replace('"version":1', '"version":2'), "this release reads 1"),
+        (lambda text: text + " " * 16_000_000, "limit of 16 MB"),
+        (lambda text: "[" * 100_000, "nesting is past the limit"),
+        (lambda text: "9" * 100_000, "limit of 4,000 digits"),
+        (
+            lambda text: text.replace('"proof":[', '"proof":[{"rule":"sign","term":["^","x","99999"]},'),
+            "limit of 10,000",
+        ),
+    ],
+)
+def test_an_unusable_file_is_refused(tmp_path, make, cause):
+    with pytest.raises(InputError, match=cause):
+        Verifier().verify(write(tmp_path, make(stored("square")), "c.json"))
+
+
+def test_an_id_cannot_choose_the_path_of_its_file(tmp_path):
+    rows = "".join(f'[[claim]]\nid = "{name}"\nshow = "1 > 0"\n' for name in ("../../up", "a/b", "a:b", "A_B"))
+    assert o2b("audit", write(tmp_path, rows), "--certificates", tmp_path / "out").returncode == 0
+    assert sorted(path.parent.name for path in tmp_path.rglob("*.json")) == ["out"] * 4

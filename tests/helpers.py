@@ -1,0 +1,37 @@
+"""Building claims, deciding them in this process, and running the command."""
+
+import json
+import os
+import subprocess
+import sys
+
+from o2b_ref.audit.records import from_records
+from o2b_ref.audit.search.schedule import decide
+
+O2B = [sys.executable, "-m", "o2b_ref"]
+
+
+def claim(show, *assume, **fields):
+    return from_records(
+        [{"claim": {"id": "c", "show": show, "assume": list(assume), **fields}, "uses": {}, "facts": []}]
+    )[0]
+
+
+def outcome(subject, seconds=60):
+    return list(decide(subject, seconds))[-1]
+
+
+def o2b(*args, **options):
+    environment = os.environ | {"COLUMNS": "200"}
+    command = [*O2B, *map(str, args)]
+    return subprocess.run(command, capture_output=True, text=True, check=False, env=environment, **options)
+
+
+def write(folder, text, name="claims.toml"):
+    path = folder / name
+    path.write_text(text, encoding="utf-8")
+    return path
+
+
+def by_id(run):
+    return {entry["id"]: entry for entry in json.loads(run.stdout)["claims"]}
