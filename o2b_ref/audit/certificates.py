@@ -143,7 +143,7 @@ def _read(path: Path) -> Table:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise InputError(f"not a certificate: its 'format' is not '{FORMAT}'", place=str(path))
     if type(data.get("version")) is not int or data["version"] != VERSION:
-        version = quoted(str(data.get("version")))
+        version = json.dumps(data.get("version"))[:40]
         raise InputError(f"the format version is {version}, and this release reads {VERSION}", place=str(path))
     if not isinstance(data.get("results"), list) or not data["results"]:
         raise InputError("a damaged certificate: it has no 'results'", place=str(path))

@@ -10,14 +10,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from . import fields
-from .claims import Claim, Fact, check_total_size, read_claim
+from .claims import Claim, Fact
 from .errors import InputError, quoted, suggestion
 from .fields import Table
+from .reading import check_total_size, read_claim
 from .textfiles import read_text
 
 MAX_MEGABYTES = 2
 MAX_CHAIN = 50
 _TOO_DEEP = "nesting is past the limit of 50 levels"
+_PASTED = {"“”‘’": 'use straight quotes (")', "\u00a0": "replace the no-break space", "`": "remove the Markdown fence"}
 
 
 @dataclass(eq=False)
@@ -181,7 +183,7 @@ def _toml(path: Path, text: str) -> Table:
         lines = text.rstrip("\n").split("\n")
         row, column = map(int, re.findall(r"\d+", where) or (len(lines), len(lines[-1]) + 1))
         line = lines[min(row, len(lines)) - 1]
-        hint = '; use straight quotes (")' if set(line) & set("“”‘’") else ""
+        hint = next((f"; {advice}" for marks, advice in _PASTED.items() if set(marks) & set(line)), "")
         ids = re.findall(r"""^\s*id\s*=\s*["'](.*?)["']""", "\n".join(lines[:row]).rpartition("[[claim]]")[2], re.M)
         place = f"{path}:{row}" + (f": claim {quoted(ids[0])}" if ids else "")
         raise InputError(f"not valid TOML: {cause}{hint}", place=place, text=line, offset=column - 1) from None

@@ -4,9 +4,10 @@ from dataclasses import asdict
 from typing import Any
 
 from . import fields
-from .claims import Claim, Fact, check_total_size, read_claim
+from .claims import Claim, Fact
 from .errors import InputError, quoted
 from .fields import Table
+from .reading import check_total_size, read_claim
 
 
 def to_records(claim: Claim) -> list[Table]:

@@ -8,6 +8,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from ..audit.errors import InputError
+from ..audit.runner import WorkerError
 from .audit import audit
 from .verify import verify
 
@@ -44,6 +45,6 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     try:
         _app(prog_name="o2b")
-    except InputError as error:
+    except (InputError, WorkerError) as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2)

@@ -56,6 +56,7 @@ def test_another_encoding_is_named(tmp_path):
         ('show = "x > 0"\n[[claim.step]]\nshow = "x > 1"\ncite = "jensen"', 14, "no fact 'jensen'"),
         ('show = "x > 0"\n[[claim.step]]\nshow = "x > 1"\nwehn = "x > 2"', 14, "did you mean 'when'?"),
         ('show = "x > 0"\n[[claim.step]]\nsolve = "x > 1"', 13, "'solve' needs 'for'"),
+        ('show\u00a0= "x > 0"', 11, "replace the no-break space"),
         ("show = “x > 0”", 11, "use straight quotes"),
     ],
 )

@@ -95,7 +95,8 @@ class Offers:
         step = {"rule": "enclose", "term": term, "low": lift(low), "high": lift(high)}
         self.branch.infer(step, all_of(term >= low, term <= high))
         if low > 0 or high < 0:
-            self.branch.sign(term - (low if low > 0 else high) + (low if low > 0 else high))
+            nearer = low if low > 0 else high
+            self.branch.sign((term - nearer) + nearer)  # both summands have a known sign
 
     def integers(self) -> None:
         for poly, signs in list(self.branch.signs.items()):

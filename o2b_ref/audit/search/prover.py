@@ -69,11 +69,10 @@ class Prover:
         return True
 
     def _forall(self, branch: Branch, goal: Term, level: int) -> bool:
-        return any(
-            self.for_each(branch, goal, lambda inner, k: self.prove(inner, instance(goal, k), effort))  # noqa: B023
-            or self._induct(branch, goal, effort)
-            for effort in range(level + 1)
-        )
+        def directly(effort: int) -> bool:
+            return self.for_each(branch, goal, lambda inner, k: self.prove(inner, instance(goal, k), effort))
+
+        return any(directly(effort) or self._induct(branch, goal, effort) for effort in range(level + 1))
 
     def _induct(self, branch: Branch, goal: Term, level: int) -> bool:
         first = goal.args[2]
