@@ -22,7 +22,7 @@ from ..audit.textfiles import make_folder
 def audit(
     files: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[FILE]...", help="Claim files, or folders of them. Without any, the paper."),
+        typer.Argument(metavar="FILE", help="Claim files, or folders of them. Without any, the paper."),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object instead of the report.")] = False,
     timeout: Annotated[float, typer.Option(metavar="SECONDS", help="The time for each claim.")] = 30,

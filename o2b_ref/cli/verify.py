@@ -15,7 +15,7 @@ from ..audit.results import verification_as_json
 
 
 def verify(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Certificates, or folders of them.")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE", help="Certificates, or folders of them.")],
     claims: Annotated[
         list[Path] | None,
         typer.Option(
