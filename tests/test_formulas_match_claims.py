@@ -57,6 +57,8 @@ def test_sharp(kappa, regret, a, failure):
     assert agree(
         bounds.sharp_tuned(regret_bound=regret, kappa=kappa, failure=failure), right_side("sharp-tuned"), point
     )
+    best = bounds.sharp_parameter(regret_bound=regret, kappa=kappa, failure=failure)
+    assert agree(best, defined("sharp-tuned", "a"), point)
 
 
 @few

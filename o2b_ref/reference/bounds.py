@@ -127,6 +127,12 @@ def sharp_tuned(*, regret_bound: Scalar, kappa: Scalar, failure: Scalar) -> Numb
     return (sqrt(inputs.nonnegative(regret_bound, "regret_bound") + deviation) + sqrt(deviation)) ** 2
 
 
+def sharp_parameter(*, regret_bound: Scalar, kappa: Scalar, failure: Scalar) -> Number:
+    """The a at which ``sharp`` is ``sharp_tuned``."""
+    deviation = inputs.positive(kappa, "kappa") * _log_inverse(failure)
+    return sqrt(deviation) / (sqrt(inputs.nonnegative(regret_bound, "regret_bound") + deviation) + sqrt(deviation))
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class RunningSums:
     """All that ``observed`` needs of a run. g_t is the subgradient at w_t of the loss without its regulariser.

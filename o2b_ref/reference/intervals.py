@@ -5,6 +5,7 @@ mpmath's interval ``exp`` and ``log`` can miss the true value, so those two are 
 An operation returns None when its arguments are too wide to give a finite interval.
 """
 
+import math
 from fractions import Fraction
 from typing import Any, TypeAlias
 
@@ -110,14 +111,19 @@ def _log_of_point(x: Any, bits: int) -> Interval:
 
 
 def _log_near_one(m: Fraction, bits: int) -> Interval:
-    """ln m = Σ 2u^n/n over odd n, with u = (m − 1)/(m + 1). As |u| ≤ 1/3, the tail is at most twice |2u^n|."""
-    u = (m - 1) / (m + 1)
-    total, power, ratio, n = around(0, bits), around(2 * u, bits), around(u * u, bits), 1
-    while not _is_below(absolute(power, bits)[1], -bits):
-        total = add(total, multiply(power, around(Fraction(1, n), bits), bits), bits)
-        power = multiply(power, ratio, bits)
+    """−ln m = Σ 2u^n/n over odd n, with u = (1 − m)/(1 + m). As 0 < u ≤ 1/3, the tail is at most twice 2u^n.
+
+    The terms are counted in units of 2^-places, once rounded down and once up.
+    """
+    u, places = (1 - m) / (1 + m), bits + 16
+    power_low, power_high = math.floor(2 * u * 2**places), math.ceil(2 * u * 2**places)
+    ratio_low, ratio_high = math.floor(u * u * 2**places), math.ceil(u * u * 2**places)
+    low, high, n = 0, 0, 1
+    while power_high > 1:
+        low, high = low + power_low // n, high + power_high // n + 1
+        power_low, power_high = power_low * ratio_low >> places, (power_high * ratio_high >> places) + 1
         n += 2
-    return _with_tail(total, power, bits)
+    return libmpf.from_man_exp(-high - 2 * power_high, -places), libmpf.from_man_exp(-low, -places)
 
 
 def _with_tail(total: Interval, term: Interval, bits: int) -> Interval:
