@@ -7,15 +7,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from ..kernel.limits import LimitExceeded, Rejected
 from ..kernel.verdicts import check
+from ..messages import quoted
 from .claims import Claim
-from .errors import InputError, quoted
+from .errors import InputError
 from .fields import Table
 from .files import Document
 from .outcomes import Counterexample, Outcome, describe
-from .records import from_records, to_records
+from .records import from_records, to_record, to_records
 from .textfiles import read_text, write_text
 
 FORMAT, VERSION = "o2b-certificate", 1
@@ -70,8 +72,9 @@ class Verifier:
     def __init__(self, documents: Sequence[Document] = ()) -> None:
         self._checked: set[tuple[str, ...]] = set()
         self._work = 0.0
+        self._texts: WeakKeyDictionary[Claim, str] = WeakKeyDictionary()
         claims = [claim for document in documents for claim in document.claims]
-        self._wanted = {_text_of(claim) for claim in claims} if documents else None
+        self._wanted = {self._text_of(claim) for claim in claims} if documents else None
 
     def verify(self, path: Path) -> Verification:
         """A file that is no certificate, or is past a limit, is an `InputError`. A wrong one has a `fault`."""
@@ -102,7 +105,7 @@ class Verifier:
             return replace(result, fault=getattr(error, "cause", str(error)))
         if data.get("sha256") != checksum(records):
             return replace(result, fault="the file was changed after it was written: its checksum does not match")
-        if self._wanted is not None and _text_of(claim) not in self._wanted:
+        if self._wanted is not None and self._text_of(claim) not in self._wanted:
             return replace(result, fault="the claim files do not hold this claim with this text")
         point = describe(claim.statement, last["evidence"]["point"]) if alone else None
         return replace(result, verdict=last["verdict"], counterexample=point)
@@ -118,7 +121,7 @@ class Verifier:
             or not all(isinstance(text, str) for text in found)
         ):
             raise Rejected("'found' must be a list of relations, at most one for each step")
-        key = (_text_of(claim), verdict, checksum(evidence))
+        key = (self._text_of(claim), verdict, checksum(evidence))
         if key not in self._checked:
             statement = claim.derivation(found) if verdict == "proved" else claim.statement
             self._work += check(statement, verdict, evidence, claim.lemmas)
@@ -126,10 +129,11 @@ class Verifier:
         if self._work > MAX_FILE_WORK:
             raise LimitExceeded(f"checking the file is past the limit of {MAX_FILE_WORK:,} operations")
 
-
-def _text_of(claim: Claim) -> str:
-    """Identifies the text of a claim and of all that it uses. The order of a table counts, as it does in `define`."""
-    return hashlib.sha256(json.dumps(to_records(claim)).encode()).hexdigest()
+    def _text_of(self, claim: Claim) -> str:
+        """Identifies the text of a claim and of all that it uses. The order of a table counts, as in `define`."""
+        if claim not in self._texts:
+            self._texts[claim] = hashlib.sha256(json.dumps(to_record(claim, self._text_of)).encode()).hexdigest()
+        return self._texts[claim]
 
 
 def _read(path: Path) -> Table:

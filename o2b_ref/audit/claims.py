@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ..kernel.points import Point
 from ..kernel.proofs import Statement
-from ..kernel.terms import TRUTH, Term, all_of, implies, integer, substitute
+from ..kernel.terms import BINDERS, TRUTH, Term, all_of, equal, implies, integer, substitute
+from ..kernel.validity import domain
 from .fields import Table
 from .syntax import Scope, parse
 
@@ -46,9 +47,38 @@ class Use:
 
     @property
     def conditions(self) -> list[Term]:
-        """When the lemma applies, and so when what it cites may be taken."""
+        """When the lemma applies, and so when what it cites may be taken.
+
+        An assumption also says that its terms are defined. A citation must not say that of the values put into it, so
+        `v == v`, which holds just where v is defined, is a condition for each value that could be undefined.
+        """
         integers = [integer(value) for key, value in self.values.items() if key.op == "int"]
-        return [*integers, *(substitute(assumption, self.values) for assumption in self.lemma.assumptions)]
+        partial = {_name(key) for key, value in self.values.items() if not _always_defined(value)}
+        guards = dict.fromkeys(g for citation in self.lemma.citations for g in _guards(citation.relation, partial))
+        return [*integers, *substitute(Term("and", *guards, *self.lemma.assumptions), self.values).args]
+
+
+def _always_defined(value: Term) -> bool:
+    """True if its only conditions are that indices, which are integer variables, are integers."""
+    indices = {integer(variable) for variable in value.free if variable.op == "int"}
+    return indices.issuperset(domain(value))
+
+
+def _name(term: Term) -> tuple[str, str, bool]:
+    return term.op, term.name, term.is_element
+
+
+def _guards(term: Term, names: set[tuple[str, str, bool]]) -> Iterator[Term]:
+    """`x == x` for each place where one of these variables or sequences occurs, over the range of each binder."""
+    if _name(term) in names:
+        yield equal(term, term)
+    if term.op not in BINDERS:
+        yield from (guard for arg in term.args for guard in _guards(arg, names))
+        return
+    body, index, *limits = term.args
+    yield from (guard for limit in limits for guard in _guards(limit, names))
+    for guard in _guards(body, names - {_name(index)}):
+        yield Term("forall", guard, index, *limits) if index in guard.free else guard
 
 
 def provided(conditions: Sequence[Term], relation: Term) -> Term:
@@ -84,6 +114,7 @@ class Claim:
     needs: dict[str, Claim]  # every result that it names
     example: Point = field(default_factory=dict)
     size: int = 0  # the nodes that reading it built
+    chain: int = 1  # the longest chain of results that ends in it
 
     @property
     def expect(self) -> str:

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from .errors import InputError, quoted, suggestion
+from ..messages import quoted, suggestion
+from .errors import InputError
 
 Table = dict[str, Any]
 VERDICTS = ("proved", "refuted", "undefined", "vacuous", "unknown")
@@ -15,7 +16,7 @@ def _list_of(*types: type) -> Callable[[Any], bool]:
 
 
 def _is_formula(value: Any) -> bool:
-    return type(value) in (str, int)
+    return type(value) is str or (type(value) is int and value.bit_length() <= 64)  # TOML's own range of integers
 
 
 def _table_of(accept: Callable[[Any], bool]) -> Callable[[Any], bool]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import tomllib
 from collections.abc import Iterator, Sequence
@@ -9,15 +10,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ..messages import quoted, suggestion
 from . import fields
 from .claims import Claim, Fact
-from .errors import InputError, quoted, suggestion
+from .errors import InputError
 from .fields import Table
-from .reading import check_total_size, read_claim
+from .reading import MAX_CHAIN, chain_too_long, check_total_size, read_claim
 from .textfiles import read_text
 
 MAX_MEGABYTES = 2
-MAX_CHAIN = 50
 _TOO_DEEP = "nesting is past the limit of 50 levels"
 _PASTED = {"“”‘’": 'use straight quotes (")', "\u00a0": "replace the no-break space", "`": "remove the Markdown fence"}
 
@@ -78,7 +79,9 @@ def load(paths: Sequence[Path]) -> list[Document]:
     """Read claim files, or folders of them, with all that they include. An included file comes first."""
     loader = _Loader()
     for path in paths:
-        files = sorted(path.glob("*.toml"), key=lambda p: (p.name != "index.toml", p)) if path.is_dir() else [path]
+        files = (
+            sorted(path.glob("*.toml"), key=lambda p: (p.name != "index.toml", p)) if os.path.isdir(path) else [path]
+        )
         if not files:
             raise InputError("the folder holds no claim file (*.toml)", place=str(path))
         for file in files:
@@ -93,34 +96,32 @@ def load(paths: Sequence[Path]) -> list[Document]:
 class _Loader:
     def __init__(self) -> None:
         self.order: list[Document] = []
-        self._documents: dict[Path, Document] = {}
+        self._documents: dict[str, Document] = {}
         self._claims: dict[tuple[Document, str], Claim] = {}
         self._size = 0
-        self._chain: dict[Claim, int] = {}
 
     def document(self, path: Path, depth: int) -> Document:
-        if path.resolve() not in self._documents:
+        if os.path.realpath(path) not in self._documents:
             text = read_text(path, MAX_MEGABYTES)
-            document = self._documents[path.resolve()] = Document(path, text, _toml(path, text))
+            document = self._documents[os.path.realpath(path)] = Document(path, text, _toml(path, text))
             _index(document)
             with document.locating():
                 for name in document.table.get("include", []):
-                    if not name.endswith(".toml") or not (path.parent / name).is_file():
+                    if not name.endswith(".toml") or not os.path.isfile(path.parent / name):
                         raise InputError(f"the included {quoted(name)} is not a .toml file that exists", near=name)
                     if depth >= MAX_CHAIN:
                         raise InputError(f"includes are past the limit of {MAX_CHAIN} levels", near=name)
                     document.includes.append(self.document(path.parent / name, depth + 1))
             self.order.append(document)
-        return self._documents[path.resolve()]
+        return self._documents[os.path.realpath(path)]
 
     def claim(self, document: Document, name: str, open_claims: tuple[tuple[Document, str], ...]) -> Claim:
         key = (document, name)
         if key in open_claims:
             cycle = " -> ".join(other for _, other in (*open_claims[open_claims.index(key) :], key))
             raise InputError(f"results use each other in a cycle: {cycle}", near=name)
-        too_long = InputError(f"a chain of results is past the limit of {MAX_CHAIN}", near=name)
         if len(open_claims) > MAX_CHAIN:
-            raise too_long
+            raise chain_too_long(name)
         if key not in self._claims:
             try:
                 claim = self._claims[key] = read_claim(
@@ -130,9 +131,6 @@ class _Loader:
                 )
                 self._size += claim.size
                 check_total_size(self._size)
-                self._chain[claim] = 1 + max((self._chain[needed] for needed in claim.needs.values()), default=0)
-                if self._chain[claim] > MAX_CHAIN:
-                    raise too_long
             except InputError:
                 with document.locating("claim", list(document.tables).index(name)):
                     raise

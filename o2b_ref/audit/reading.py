@@ -9,19 +9,25 @@ from dataclasses import replace
 from ..kernel.limits import MAX_TERM_NODES, Rejected
 from ..kernel.points import Point
 from ..kernel.proofs import Statement
-from ..kernel.terms import NUMBER, TRUTH, VECTOR, Term, all_of, integer, substitute
+from ..kernel.terms import NUMBER, TRUTH, VECTOR, Term, all_of, integer, lift, substitute
+from ..messages import quoted, suggestion
 from . import fields
 from .claims import Citation, Claim, Fact, Step, Use, provided
-from .errors import InputError, quoted, suggestion
+from .errors import InputError
 from .fields import Table
 from .syntax import CONSTANTS, NAME, Scope, parse
 
 MAX_TOTAL_NODES = 1_000_000
+MAX_CHAIN = 50
 
 
 def check_total_size(nodes: int) -> None:
     if nodes > MAX_TOTAL_NODES:
         raise InputError(f"written out, the claims together are past the limit of {MAX_TOTAL_NODES:,} nodes")
+
+
+def chain_too_long(name: str) -> InputError:
+    return InputError(f"a chain of results is past the limit of {MAX_CHAIN}", near=name)
 
 
 def read_claim(table: Table, find_claim: Callable[[str], Claim], find_fact: Callable[[str], Fact]) -> Claim:
@@ -68,7 +74,10 @@ class _ClaimReader:
             table["id"], table, self.scope, assumptions, last.relation, steps, last.use, citations, self.needs
         )
         example = self._example(table.get("example", {}), claim.derivation())
-        return replace(claim, example=example, size=self.size)
+        longest = max(self.needs.values(), key=lambda needed: needed.chain, default=None)
+        if longest is not None and longest.chain >= MAX_CHAIN:
+            raise chain_too_long(longest.id)
+        return replace(claim, example=example, size=self.size, chain=1 if longest is None else longest.chain + 1)
 
     def _step(self, table: Table) -> Step:
         fields.check(table, fields.STEP)
@@ -163,6 +172,8 @@ class _ClaimReader:
         point = {}
         for text, value in table.items():
             key = self._parse(text, self.scope)
+            if key.is_element and key.args[0].op == "-" and key.args[0].args[0].op == "num":
+                key = key.with_args(lift(-key.args[0].args[0].value))
             if key.name not in known or not (key.is_variable or key.args[0].op == "num"):
                 raise InputError(
                     f"the claim has no variable {quoted(text)}{suggestion(text, known, 'variables')}", near=text

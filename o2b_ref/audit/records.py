@@ -1,25 +1,28 @@
 """A claim as plain, self-contained data: its own text and that of everything it uses, each after what it uses."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
+from ..messages import quoted
 from . import fields
 from .claims import Claim, Fact
-from .errors import InputError, quoted
+from .errors import InputError
 from .fields import Table
 from .reading import check_total_size, read_claim
 
 
+def to_record(claim: Claim, identify: Callable[[Claim], int | str]) -> Table:
+    return {
+        "claim": claim.table,
+        "uses": {name: identify(needed) for name, needed in claim.needs.items()},
+        "facts": [asdict(fact) for fact in dict.fromkeys(step.fact for step in claim.steps) if fact is not None],
+    }
+
+
 def to_records(claim: Claim) -> list[Table]:
-    claims = claim.with_needs()
-    return [
-        {
-            "claim": each.table,
-            "uses": {name: claims.index(needed) for name, needed in each.needs.items()},
-            "facts": [asdict(fact) for fact in dict.fromkeys(step.fact for step in each.steps) if fact is not None],
-        }
-        for each in claims
-    ]
+    numbers = {each: number for number, each in enumerate(claim.with_needs())}
+    return [to_record(each, numbers.__getitem__) for each in numbers]
 
 
 def from_records(records: list[Any]) -> list[Claim]:

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from rich.console import Console
 from rich.text import Text
 
+from ..messages import printable
 from .certificates import Verification
 from .claims import Claim
-from .errors import printable
 from .files import Document
 from .outcomes import Counterexample
 from .printing import show
@@ -159,7 +159,7 @@ class Report:
         if outcome.verdict == "vacuous":
             yield "the assumptions contradict each other"
         if outcome.counterexample is not None and claim.citations:
-            yield "the point meets every cited step, so the conclusion does not follow from those steps"
+            yield "the point meets each cited step whose conditions hold there: the steps do not give the conclusion"
         if outcome.evidence == "smt":
             yield "this rests on z3's answer, with no certificate" + ("; --strict needs one" if audit.strict else "")
         if outcome.reason:

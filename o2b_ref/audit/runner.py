@@ -17,8 +17,8 @@ from typing import Any
 
 import psutil
 
+from ..messages import quoted
 from .claims import Claim
-from .errors import quoted
 from .outcomes import Outcome
 from .records import to_records
 from .worker import Job, send

@@ -23,7 +23,8 @@ from ..kernel.limits import (
 )
 from ..kernel.terms import BINDERS, NUMBER, ONE, TRUTH, VECTOR, ZERO, Term, all_of, lift, substitute
 from ..kernel.validity import domain
-from .errors import InputError, quoted, suggestion
+from ..messages import quoted, suggestion
+from .errors import InputError
 
 MAX_NESTING = 50
 MAX_LENGTH = 20_000

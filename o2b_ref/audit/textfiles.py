@@ -1,9 +1,9 @@
 """Reading text as editors really save it, and writing a file without ever leaving half of one."""
 
 import codecs
-import os
 from pathlib import Path
 
+from ..atomic import write_atomically
 from .errors import InputError
 
 _MARKS = (
@@ -35,14 +35,10 @@ def read_text(path: Path, megabytes: int) -> str:
 
 
 def write_text(path: Path, text: str) -> None:
-    scratch = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
-        scratch.write_text(text, encoding="utf-8")
-        scratch.replace(path)
+        write_atomically(path, text.encode())
     except OSError as error:
         raise InputError(f"cannot be written: {error.strerror}", place=str(path)) from None
-    finally:
-        scratch.unlink(missing_ok=True)
 
 
 def make_folder(path: Path) -> None:

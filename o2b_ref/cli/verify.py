@@ -1,6 +1,7 @@
 """`o2b verify`."""
 
 import json
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -27,7 +28,7 @@ def verify(
     """Recheck saved certificates with the kernel alone. Exit with 0 if all hold, 1 if one does not, 2 on bad input."""
     paths = []
     for path in files:
-        found = sorted(path.glob("*.json")) if path.is_dir() else [path]
+        found = sorted(path.glob("*.json")) if os.path.isdir(path) else [path]
         if not found:
             raise InputError("the folder holds no certificate (*.json)", place=str(path))
         paths += found

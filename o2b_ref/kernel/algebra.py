@@ -12,7 +12,7 @@ from .formulas import SIGNS_OF, YES, Formula, junction, literal, opposite
 from .intervals import exact_value
 from .limits import MAX_EXPONENT, MAX_PRODUCT, Fuel, LimitExceeded, bounded, size_in_bits
 from .polynomials import Monomial, Poly
-from .terms import BINDERS, ONE, RELATIONS, VECTOR, Term, instance
+from .terms import ONE, RELATIONS, VECTOR, Term, instance
 
 
 class Algebra:
@@ -53,7 +53,12 @@ class Algebra:
 
     def _binder(self, term: Term, body: Poly | Formula) -> Poly:
         """The height tells which index in the body is this binder's own, so it belongs to the atom's identity."""
-        return self._atom((term.op, term.sort, _height(term), body, *map(self.poly, term.args[2:])), term)
+        return self._atom((term.op, term.sort, term.height, body, *map(self.poly, term.args[2:])), term)
+
+    def _canonical_body(self, binder: Term) -> Term:
+        """The body, with its index named by the binder's height: a name that no claim, and no binder around it, has."""
+        self.fuel.spend(binder.nodes * binder.height)
+        return instance(binder, Term("int", name=f"#{binder.height}"))
 
     def _times(self, left: Poly, right: Poly) -> Poly:
         def weight(poly: Poly) -> int:
@@ -68,7 +73,7 @@ class Algebra:
         if term.op == "num":
             return Poly.of(term.value)
         if term.op == "sum":
-            return self._binder(term, self.poly(_canonical_body(term)))
+            return self._binder(term, self.poly(self._canonical_body(term)))
         args = [self.poly(arg) for arg in term.args]
         match term.op:
             case "+":
@@ -130,7 +135,7 @@ class Algebra:
                 difference = self._dot(difference, difference)
             return literal(difference, SIGNS_OF[term.op])
         if term.op == "forall":  # an atom that is 1 when the statement holds and 0 when it does not
-            body = self.formula(_canonical_body(term))
+            body = self.formula(self._canonical_body(term))
             return YES if body == YES else literal(self._binder(term, body), SIGNS_OF[">"])
         parts = [self.formula(arg) for arg in term.args]
         if term.op == "not":
@@ -138,12 +143,3 @@ class Algebra:
         if term.op == "if":
             return junction(False, [opposite(parts[0]), parts[1]])
         return junction(term.op == "and", parts)
-
-
-def _canonical_body(binder: Term) -> Term:
-    """The body, with its index named by the binder's height: a name that no claim, and no binder around it, has."""
-    return instance(binder, Term("int", name=f"#{_height(binder)}"))
-
-
-def _height(term: Term) -> int:
-    return (term.op in BINDERS) + max(map(_height, term.args), default=0)

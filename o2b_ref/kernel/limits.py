@@ -33,10 +33,12 @@ def bounded(number: Fraction) -> Fraction:
 class Fuel:
     """Counts elementary operations, so that no certificate keeps the checker busy for long."""
 
-    def __init__(self, amount: float = MAX_WORK) -> None:
-        self.left = amount
+    def __init__(
+        self, amount: float = MAX_WORK, fault: str = f"checking is past the limit of {MAX_WORK:,} operations"
+    ) -> None:
+        self.left, self._fault = amount, fault
 
     def spend(self, amount: int) -> None:
         self.left -= amount
         if self.left < 0:
-            raise LimitExceeded(f"checking is past the limit of {MAX_WORK:,} operations")
+            raise LimitExceeded(self._fault)

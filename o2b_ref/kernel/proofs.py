@@ -27,8 +27,9 @@ def lemma_instance(lemma: Statement, values: Mapping[Term, Term]) -> tuple[list[
         if not (key.is_variable or (key.is_element and key.args[0].op == "int")) or key.sort != value.sort:
             raise Rejected("a substitution replaces a variable or a sequence by a term of the same sort")
     integers = [integer(value) for key, value in values.items() if key.op == "int"]
-    premises = [substitute(valid(assumption), values) for assumption in lemma.assumptions]
-    return integers + premises, substitute(valid(lemma.conclusion), values)
+    whole = Term("and", *map(valid, lemma.assumptions), valid(lemma.conclusion))
+    *premises, conclusion = substitute(whole, values).args
+    return integers + premises, conclusion
 
 
 def induction_hypotheses(fact: Term) -> tuple[Term, Term]:

@@ -13,7 +13,7 @@ from functools import lru_cache
 from itertools import count
 from typing import Any
 
-from .limits import MAX_DIGITS, MAX_TERM_DEPTH, MAX_TERM_NODES, LimitExceeded, Rejected, bounded
+from .limits import MAX_DIGITS, MAX_TERM_DEPTH, MAX_TERM_NODES, Fuel, LimitExceeded, Rejected, bounded
 
 NUMBER, VECTOR, TRUTH = "number", "vector", "truth"
 VARIABLES = ("real", "int", "vector")
@@ -58,12 +58,13 @@ def _sort(op: str, args: tuple[Term, ...]) -> str:
 class Term:
     """An immutable tree. `==` compares trees; the arithmetic operators, `<` and `<=` build new ones."""
 
-    __slots__ = ("_hash", "args", "depth", "free", "name", "nodes", "op", "sort", "value")
+    __slots__ = ("_hash", "args", "depth", "free", "height", "name", "nodes", "op", "sort", "value")
 
     def __init__(self, op: str, *args: Term, name: str = "", value: Fraction = Fraction(0)) -> None:
         self.op, self.args, self.name, self.value = op, args, name, value
         self.sort: str = _sort(op, args)
         self.depth: int = 1 + max((arg.depth for arg in args), default=0)
+        self.height: int = (op in BINDERS) + max((arg.height for arg in args), default=0)  # of nested binders
         self.nodes: int = 1 + sum(arg.nodes for arg in args)
         if self.depth > MAX_TERM_DEPTH or self.nodes > MAX_TERM_NODES:
             raise LimitExceeded(f"a term is past the limit of {MAX_TERM_DEPTH} levels or {MAX_TERM_NODES:,} nodes")
@@ -175,23 +176,30 @@ ZERO, ONE, TRUE, FALSE = lift(0), lift(1), Term("and"), Term("or")
 
 def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
     """Replace free variables, all at once and without capture. A key `a[t]` replaces the whole sequence `a`."""
-    if term.is_variable:
-        return values.get(term, term)
-    if term.free.isdisjoint(values) and not any(key.args for key in values):
-        return term
-    if term.op in BINDERS:
-        body, index, first, last = term.args
-        taken = (body.free - {index}).union(*(value.free for value in values.values()))
-        spare = (Term("int", name=index.name + "'" * primes) for primes in count())
-        renamed = next(variable for variable in spare if variable not in taken)
-        body = substitute(body, {**values, index: renamed})
-        return term.with_args(body, renamed, substitute(first, values), substitute(last, values))
-    args = [substitute(arg, values) for arg in term.args]
-    if term.is_element:
-        for key, value in values.items():
-            if key.args and (key.op, key.name) == (term.op, term.name):
-                return substitute(value, {key.args[0]: args[0]})
-    return term.with_args(*args)
+    sequences = {(key.op, key.name): (key.args[0], value) for key, value in reversed([*values.items()]) if key.args}
+    brought = frozenset().union(*(value.free for value in values.values()))
+    fuel = Fuel(2 * MAX_TERM_NODES, f"a term is past the limit of {MAX_TERM_NODES:,} nodes")
+
+    def visit(part: Term, renamed: dict[Term, Term]) -> Term:
+        fuel.spend(1)
+        if part.is_variable:
+            return renamed.get(part, values.get(part, part))
+        if not sequences and not any(variable in values or variable in renamed for variable in part.free):
+            return part
+        if part.op in BINDERS:
+            body, index, first, last = part.args
+            taken = {*(body.free - {index}), *renamed.values()}
+            spare = (Term("int", name=index.name + "'" * primes) for primes in count())
+            new = next(variable for variable in spare if variable not in taken and variable not in brought)
+            return part.with_args(visit(body, renamed | {index: new}), new, visit(first, renamed), visit(last, renamed))
+        args = [visit(arg, renamed) for arg in part.args]
+        if part.is_element and (part.op, part.name) in sequences:
+            parameter, value = sequences[part.op, part.name]
+            fuel.spend(value.nodes)
+            return substitute(value, {parameter: args[0]})
+        return part.with_args(*args)
+
+    return visit(term, {})
 
 
 def instance(binder: Term, index: Term) -> Term:

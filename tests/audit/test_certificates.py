@@ -131,3 +131,28 @@ def test_an_id_cannot_choose_the_path_of_its_file(tmp_path):
     rows = "".join(f'[[claim]]\nid = "{name}"\nshow = "1 > 0"\n' for name in ("../../up", "a/b", "a:b", "A_B"))
     assert o2b("audit", write(tmp_path, rows), "--certificates", tmp_path / "out").returncode == 0
     assert sorted(path.parent.name for path in tmp_path.rglob("*.json")) == ["out"] * 4
+
+
+def trivial_results(count, proof=()):
+    """Each result names the one before it."""
+    evidence = {"proof": list(proof), "point": {"values": []}}
+    uses = [{f"r{i - 1}": i - 1} if i else {} for i in range(count)]
+    claims = [{"id": f"r{i}", "show": "1 > 0", "needs": list(uses[i])} for i in range(count)]
+    results = [
+        {"claim": claim, "uses": used, "facts": [], "verdict": "proved", "evidence": evidence}
+        for claim, used in zip(claims, uses, strict=True)
+    ]
+    return json.dumps({"format": "o2b-certificate", "version": 1, "sha256": checksum(results), "results": results})
+
+
+def test_the_limit_on_chains_holds_for_certificates(tmp_path):
+    assert Verifier().verify(write(tmp_path, trivial_results(50), "c.json")).verdict == "proved"
+    assert "limit of 50" in Verifier().verify(write(tmp_path, trivial_results(51), "c.json")).fault
+
+
+def test_nested_sums_count_as_work(tmp_path):
+    term = ["+", *(["-", ["int", f"i{j % 100}"]] for j in range(10_000))]
+    for j in range(100):
+        term = ["sum", term, ["int", f"i{j}"], "1", "2"]
+    with pytest.raises(InputError, match="limit of 2,000,000 operations"):
+        Verifier().verify(write(tmp_path, trivial_results(1, [{"rule": "sign", "term": term}]), "c.json"))

@@ -29,6 +29,16 @@ claim = [
   { id = "inherits-a-contradiction", assume = ["y < 0"], show = "y < 1", use = "cites", with = { x = "y" } },
   { id = "cites-its-premise", show = "1 > 0", step = ["x > 0", { show = "log(x) <= x - 1", cite = "tangent" }] },
   { id = "cites-its-condition", show = "x > 0", step = [{ when = "log(x) > 0", show = "x > 1", cite = "tangent" }] },
+  { id = "unmet-but-known", show = "y^2 >= 0", step = ["y^2 >= 0", { use = "square", with = { a = "y", b = "0" } }] },
+
+  { id = "exp", show = "exp(x) > x", step = [{ show = "exp(x) > x", cite = "tangent" }] },
+  { id = "inherits-a-root", show = "y >= 0", step = [{ use = "exp", with = { x = "sqrt(y)" } }] },
+  { id = "inherits-a-pole", show = "exp(1/y) > 1/y", use = "exp", with = { x = "1/y" } },
+  { id = "inherits-an-index", show = "floor(y) == y", step = [{ use = "exp", with = { x = "a[y]" } }] },
+  { id = "avoids-the-pole", assume = ["y > 0"], show = "exp(1/y) > 1/y", use = "exp", with = { x = "1/y" } },
+  { id = "all", show = "exp(a[1]) > a[1]", step = [{ show = "forall(exp(a[t]) > a[t], t, 1, 2)", cite = "tangent" }] },
+  { id = "inherits-roots", show = "b[2] >= 0", step = [{ use = "all", with = { "a[t]" = "sqrt(b[t])" } }] },
+  { id = "negative-index", show = "a[-1] <= 0", example = { "a[-1]" = 1 } },
 ]
 """
 
@@ -56,6 +66,14 @@ def entries(tmp_path_factory):
         ("inherits-a-contradiction", "unknown", None),
         ("cites-its-premise", "unknown", None),
         ("cites-its-condition", "refuted", "certificate"),
+        ("unmet-but-known", "unknown", None),
+        ("inherits-a-root", "refuted", "certificate"),
+        ("inherits-a-pole", "undefined", "certificate"),
+        ("inherits-an-index", "refuted", "certificate"),
+        ("avoids-the-pole", "proved", "certificate"),
+        ("all", "proved", "certificate"),
+        ("inherits-roots", "refuted", "certificate"),
+        ("negative-index", "refuted", "certificate"),
     ],
 )
 def test_a_result_is_no_better_than_what_it_uses(entries, name, verdict, evidence):

@@ -96,6 +96,13 @@ def chain(length):
         ("title = " + "9" * 5000, "limit of 4,000 digits"),
         ("#" * 2_000_001, "limit of 2 MB"),
         (chain(60), "limit of 50"),
+        (f'include = ["{"a" * 300}.toml"]', "not a .toml file that exists"),
+        (CLEAN + f"[claim.define]\nk = 0x{'f' * 4000}\n", "formulas in quotes"),
+        (
+            f'claim = [{{ id = "l", show = "{"+".join(["a[1]"] * 3000)} >= 0" }},\n'
+            f'{{ id = "c", show = "1 > 0", step = [{{ use = "l", with = {{ "a[t]" = "{"-t" * 5000}" }} }}] }}]',
+            "limit of 50,000 nodes",
+        ),
         (doubling_citations(30), "limit of 50,000 nodes"),
         (CLEAN + '[claim.define]\nx0 = "1"\n' + "".join(f'x{i + 1} = "x{i}*x{i}"\n' for i in range(99)), "limit of"),
     ],

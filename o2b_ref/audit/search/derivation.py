@@ -103,7 +103,7 @@ class Derivation:
                 return self._use_at_each_index(inner, step.use, relation, level)
             return self._use(inner, step.use, step.use.values, level) and self.prover.prove(inner, goal, level)
 
-        known = self.branch.knows(valid(step.conditional(relation)))
+        known = step.use is None and self.branch.knows(valid(step.conditional(relation)))
         return known or suppose(self.branch, condition, goal, method)
 
     def _use(self, branch: Branch, use: Use, values: dict[Term, Term], level: int) -> bool:
