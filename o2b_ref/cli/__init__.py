@@ -10,13 +10,16 @@ import typer
 from ..audit.errors import InputError
 from ..audit.runner import WorkerError
 from .audit import audit
+from .bound import bound
+from .predict import predict
+from .train import train
 from .verify import verify
 
 __all__: list[str] = []
 
 _app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-_app.command()(audit)
-_app.command()(verify)
+for _command in (audit, verify, train, predict, bound):
+    _app.command()(_command)
 
 
 def _print_version(asked: bool) -> None:
@@ -31,7 +34,7 @@ def _options(
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
-    """Audit Kakade and Tewari (2008), or your own derivation, with certificates that a small kernel checks."""
+    """Audit Kakade and Tewari (2008) or your own derivation, and train SVMs that certify their own result."""
 
 
 def _terminate(number: int, _frame: object) -> NoReturn:

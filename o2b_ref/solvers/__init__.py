@@ -1,5 +1,7 @@
 """Floating-point solvers, tested step by step against ``o2b_ref.reference``, whose errors they raise."""
 
-from .numpy_pegasos import PegasosResult, pegasos
+from .certificate import Certificate
+from .given_batches import PegasosResult, pegasos
+from .training import Training, train
 
-__all__ = ["PegasosResult", "pegasos"]
+__all__ = ["Certificate", "PegasosResult", "Training", "pegasos", "train"]

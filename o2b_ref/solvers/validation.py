@@ -3,24 +3,26 @@
 import math
 import numbers
 import reprlib
-from typing import Any, TypeAlias
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
-from o2b_ref.reference.errors import InputError, LimitError
+from ..reference.errors import InputError, LimitError
+from .rows import Floats, Indices, Rows
 
-Floats: TypeAlias = NDArray[np.float64]
-
-# With R, R/λ, λ and 1/λ all below this, no margin, squared norm or step can overflow a float.
-MAX_SCALE = 1e150
+# With R, R/λ, λ and 1/λ all below this, not even the certificate's ‖Σ‖g‖²w‖² can overflow a float in MAX_STEPS steps.
+MAX_SCALE = 1e40
+MAX_STEPS = 10**15
+MAX_FEATURES = 10**8
+MAX_BATCH = 2**16
 
 
 def _array(value: object, name: str, shape: str, dimensions: int) -> NDArray[Any]:
     if np.ma.is_masked(value):
         raise InputError(f"{name} has masked entries")
-    if hasattr(value, "toarray"):
-        raise InputError(f"{name} must be dense; call its toarray() method")
     try:
         array = np.asarray(value)
     except ValueError:
@@ -39,41 +41,101 @@ def _floats(value: object, name: str, shape: str, dimensions: int) -> Floats:
         array = array.astype(np.float64, copy=False)
     except OverflowError:
         raise InputError(f"{name} holds a number too large for a float") from None
-    if not np.isfinite(array).all():
-        place = np.argwhere(~np.isfinite(array))[0].tolist()
-        raise InputError(f"{name}{place} must be a finite number, not {array[tuple(place)]}")
-    return array
+    return np.ascontiguousarray(array)
 
 
-def training_set(X: object, y: object) -> tuple[Floats, Floats]:
-    rows, labels = _floats(X, "X", "(rows, features)", 2), _floats(y, "y", "(rows,)", 1)
-    if len(labels) != len(rows):
-        raise InputError(f"X has {len(rows)} rows but y has {len(labels)} labels")
-    if (wrong := np.flatnonzero(np.abs(labels) != 1)).size:
-        raise InputError(f"labels must be +1 or -1, but y[{wrong[0]}] is {labels[wrong[0]]}")
-    return rows, labels
-
-
-def regularisation(lam: object, rows: Floats) -> float:
-    """λ as a float, refused if the run could overflow."""
-    if isinstance(lam, bool) or not isinstance(lam, numbers.Real) or lam <= 0 or not lam < math.inf:
-        raise InputError(f"lam must be a positive finite number, not {reprlib.repr(lam)}")
+def _compressed(X: Any) -> sparse.csr_array:
+    if X.ndim != 2 or 0 in X.shape:
+        raise InputError(f"X must be non-empty with shape (rows, features), not {X.shape}")
+    if X.dtype.kind not in "biuf":
+        raise InputError(f"X must hold real numbers, not values of type {X.dtype}")
+    check_width(X.shape[1])
     try:
-        value = float(lam)
-    except OverflowError:
-        value = math.inf
-    if not 1 / MAX_SCALE <= value <= MAX_SCALE:
-        raise LimitError(f"lam must lie within the limits {1 / MAX_SCALE:g} and {MAX_SCALE:g}")
-    largest = max(float(rows.max()), -float(rows.min()))
-    if largest * math.sqrt(rows.shape[1]) > MAX_SCALE * min(1.0, value):
-        raise LimitError(
-            f"a feature of size {largest:g} with lam = {value:g} could overflow: "
-            f"the limit on max|x|·√d/min(1, lam) is {MAX_SCALE:g}; scale the features"
-        )
+        if X.format in ("csr", "csc"):  # compiled loops, SciPy's too, trust the indices; check a new view of them
+            X = type(X)((X.data.astype(np.float64, copy=False), X.indices, X.indptr), shape=X.shape)
+            X.check_format(full_check=True)
+        rows = sparse.csr_array(X.astype(np.float64, copy=False))
+    except ValueError as error:
+        raise InputError(f"X is not a valid sparse matrix: {error}") from None
+    if not rows.has_canonical_format:
+        rows = rows.copy()
+        rows.sum_duplicates()
+    return rows
+
+
+def _check_finite(rows: Rows) -> None:
+    with np.errstate(over="ignore", under="ignore"):
+        wrong = np.flatnonzero(~np.isfinite(rows.squared_norms))
+    for i in wrong[:1]:
+        row = sparse.csr_array(rows.X[i : i + 1])
+        for j, value in zip(row.indices, row.data, strict=True):
+            if not math.isfinite(value):
+                raise InputError(f"X[{i}, {j}] must be a finite number, not {value}")
+
+
+def training_set(X: object, y: object) -> Rows:
+    matrix = _compressed(X) if sparse.issparse(X) else _floats(X, "X", "(rows, features)", 2)
+    rows = Rows(matrix, _floats(y, "y", "(rows,)", 1))
+    if len(rows) != matrix.shape[0]:
+        raise InputError(f"X has {matrix.shape[0]} rows but y has {len(rows)} labels")
+    if (wrong := np.flatnonzero(np.abs(rows.y) != 1)).size:
+        raise InputError(f"labels must be +1 or -1, but y[{wrong[0]}] is {rows.y[wrong[0]]}")
+    _check_finite(rows)
+    return rows
+
+
+def check_width(features: int) -> None:
+    if features > MAX_FEATURES:
+        raise LimitError(f"{features:,} features are past the limit of {MAX_FEATURES:,}; drop the unused columns")
+
+
+def positive(value: object, name: str) -> float:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real) or value <= 0 or not value < math.inf:
+        raise InputError(f"{name} must be a positive finite number, not {reprlib.repr(value)}")
+    return float(value) if value < 1e308 else 1e308
+
+
+def regularisation(lam: object, name: str = "lam") -> float:
+    if not 1 / MAX_SCALE <= (value := positive(lam, name)) <= MAX_SCALE:
+        raise LimitError(f"{name} must lie within the limits {1 / MAX_SCALE:g} and {MAX_SCALE:g}")
     return value
 
 
-def row_numbers(batches: object, rows: int) -> NDArray[np.intp]:
+def check_scale(row_norm: float, lam: float) -> None:
+    if row_norm > MAX_SCALE * min(1.0, lam):
+        raise LimitError(
+            f"a row of norm {row_norm:g} with λ = {lam:g} could overflow: "
+            f"the limit on ‖x‖/min(1, λ) is {MAX_SCALE:g}; scale the features"
+        )
+
+
+def count(value: object, name: str, most: int, least: int = 1) -> int:
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or value < least:
+        raise InputError(f"{name} must be an integer of at least {least}, not {reprlib.repr(value)}")
+    if int(value) > most:
+        raise LimitError(f"{name} is past the limit of {most:,}")
+    return int(value)
+
+
+def confidence(value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real) or value <= 0 or not value < 1:
+        raise InputError(f"confidence must lie strictly between 0 and 1, as 0.95 does, not {reprlib.repr(value)}")
+    return float(value)
+
+
+def flag(value: object, name: str) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise InputError(f"{name} must be True or False, not {reprlib.repr(value)}")
+    return bool(value)
+
+
+def choice(value: object, name: str, choices: Sequence[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise InputError(f"{name} must be one of {', '.join(map(repr, choices))}, not {reprlib.repr(value)}")
+    return value
+
+
+def row_numbers(batches: object, rows: int) -> Indices:
     array = _array(batches, "batches", "(steps, batch size)", 2)
     if array.dtype.kind not in "iu":
         raise InputError(f"batches must hold integer row numbers, not values of type {array.dtype}")

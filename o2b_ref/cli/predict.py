@@ -1,0 +1,72 @@
+"""`o2b predict`."""
+
+import json
+import sys
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..messages import printable
+from . import options as shared
+from .progress import progress_bar
+
+
+def predict(
+    model: Annotated[Path, typer.Argument(metavar="MODEL", help="A file written by `o2b train --model`.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Rows, with or without labels; - for standard input.")],
+    with_scores: Annotated[bool, typer.Option("--scores", help="Add a tab and the row's score to each label.")] = False,
+    as_json: shared.Json = False,
+    file_format: shared.FormatOption = None,
+    encoding: shared.Encoding = None,
+    separator: shared.Separator = None,
+    decimal: shared.DecimalMark = None,
+    header: shared.Header = None,
+    skip_rows: shared.SkipRows = 0,
+    label_column: shared.LabelColumn = None,
+    ignore: shared.Ignore = None,
+) -> None:
+    """Print one label a line, spelled as in the training file."""
+    from ..io import models
+    from ..io.chunks import ReadOptions
+    from ..io.sources import Source
+    from ..learning.prediction import Prediction
+
+    reading = ReadOptions(
+        format=file_format,
+        encoding=encoding,
+        separator=separator,
+        decimal=decimal,
+        header=header,
+        skip_rows=skip_rows,
+        label_column=label_column,
+        ignore=tuple(ignore or ()),
+    )
+    # The lines wait until the whole file is read, so that a faulty row does not leave half a result behind.
+    with shared.clear_errors(), tempfile.SpooledTemporaryFile(2**26) as waiting:
+        loaded, every = models.load(model), list[float]()
+        with Source(file, encoding) as source, progress_bar() as show:
+            source.on_read = lambda done, size: show("Predicting", done, size)
+            prediction = Prediction(loaded, source, reading)
+            for scores in (part.tolist() for part in prediction.scores()):
+                if as_json:
+                    every += scores
+                else:
+                    lines = (
+                        loaded.classes[score > 0] + (f"\t{score!r}\n" if with_scores else "\n") for score in scores
+                    )
+                    waiting.write("".join(lines).encode())
+        for note in source.notes:
+            print(printable(f"note: {note}"), file=sys.stderr)
+        accuracy = prediction.correct / prediction.labelled if prediction.labelled else None
+        if as_json:
+            result = {"labels": [loaded.classes[score > 0] for score in every], "scores": every, "accuracy": accuracy}
+            print(json.dumps({"rows": prediction.rows, **result, "notes": list(source.notes)}))
+            return
+        waiting.seek(0)
+        while piece := waiting.read(2**20):
+            sys.stdout.buffer.write(piece)
+        sys.stdout.buffer.flush()
+        if accuracy is not None:
+            print(f"accuracy: {accuracy:.2%} ({prediction.correct:,} of {prediction.labelled:,})", file=sys.stderr)

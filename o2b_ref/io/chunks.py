@@ -1,0 +1,36 @@
+"""What every reader produces, and what a user can tell a reader."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Floats: TypeAlias = NDArray[np.float64]
+Integers: TypeAlias = NDArray[np.int64]
+Matrix: TypeAlias = Floats | sparse.csr_array
+
+
+@dataclass(frozen=True, eq=False)
+class Chunk:
+    """Some consecutive rows. A sparse column number is the index as written in the file, whatever its base."""
+
+    X: Matrix
+    lines: Integers  # of each row
+    spellings: list[str]  # the distinct labels, with "" for none
+    codes: Integers  # each row's place in ``spellings``
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """None means that the reader works it out, and stops if the file allows two readings."""
+
+    format: str | None = None  # "libsvm" or "csv"
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    header: bool | None = None
+    skip_rows: int = 0
+    label_column: str | None = None
+    ignore: tuple[str, ...] = ()

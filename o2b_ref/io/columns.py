@@ -1,0 +1,145 @@
+"""Which column of a table is the label, and which are the features."""
+
+from dataclasses import dataclass
+
+from ..messages import quoted, suggestion
+from . import labels
+from .chunks import ReadOptions
+from .numerals import MISSING, is_number
+from .outlines import LABEL_NAMES, Outline, key
+from .sources import Source
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Positions count from 0. A column that is neither a feature, the label nor ``blank`` is ignored."""
+
+    width: int
+    names: tuple[str, ...] | None
+    label: int | None
+    features: tuple[int, ...]
+    blank: tuple[int, ...] = ()  # taken to be empty, which every row must confirm
+
+
+def title(j: int, names: tuple[str, ...] | list[str] | None) -> str:
+    return f"column {j + 1}" + (f" ({quoted(names[j])})" if names and j < len(names) and names[j] else "")
+
+
+def _position(text: str, option: str, outline: Outline, source: Source) -> int:
+    """A number counts from 1, or from the end if it is negative. Anything else is a name, "first" or "last"."""
+    names, width = outline.names or [], max(outline.width, len(outline.names or []))
+    if text.isascii() and text.removeprefix("-").isdigit() and len(text) < 10 and 0 < abs(int(text)) <= width:
+        return int(text) - 1 if int(text) > 0 else outline.width + int(text)
+    found = [j for j, name in enumerate(names) if key(name) == key(text)]
+    if not found and key(text) in ("first", "last"):
+        return 0 if key(text) == "first" else outline.width - 1
+    if len(found) != 1:
+        hint = suggestion(text, filter(None, names), "names") if not found else ""
+        count = f"{len(found) or 'no'} column{'s' * bool(found)}"
+        raise source.error(f"{option} {quoted(text)} matches {count} (they are numbered 1 to {width}){hint}")
+    return found[0]
+
+
+def _chosen(outline: Outline, options: ReadOptions, source: Source) -> tuple[int | None, set[int]]:
+    """The label's column if an option names it, and the columns to ignore."""
+    label = None if options.label_column is None else _position(options.label_column, "--label-column", outline, source)
+    ignored = {_position(text, "--ignore", outline, source) for text in options.ignore}
+    if outline.has_row_names and label != 0 and 0 not in ignored and outline.width > 1:
+        source.note("column 1 has no name and a different value in each row, so it was ignored as row names")
+        ignored.add(0)
+    if label in ignored:
+        raise source.error(f"{title(label, outline.names)} is given as the label and is also to be ignored")
+    return label, ignored
+
+
+def _named_label(outline: Outline, usable: list[int], source: Source) -> int | None:
+    names = outline.names or [""] * outline.width
+    found = [j for j in usable if key(names[j]) in LABEL_NAMES]
+    if len(found) > 1:
+        either = " or ".join(title(j, names) for j in found)
+        raise source.error(f"the label could be {either}; choose with --label-column")
+    coordinates = key(names[usable[0]]) == "y" and any(key(name) == "x" for name in names) and len(usable) > 2
+    return found[0] if found else usable[0] if key(names[usable[0]]) == "y" and not coordinates else None
+
+
+def _classes(outline: Outline, j: int) -> int:
+    return len({labels.identity(cell) for cell in set(outline.column(j)) if cell.lower() not in MISSING})
+
+
+def for_training(outline: Outline, options: ReadOptions, source: Source) -> Columns:
+    names, (label, ignored) = outline.names, _chosen(outline, options, source)
+    width = max(outline.width, len(names or []))
+    blank = [j for j in range(width) if j not in ignored and j != label and not any(outline.column(j))]
+    for j in blank:
+        if names and key(names[j]) in LABEL_NAMES and label is None:
+            raise source.error(f"{title(j, names)} holds no labels")
+        if j < outline.width or (names and names[j]):
+            source.note(f"{title(j, names)} is empty, and was ignored")
+    usable = [j for j in range(width) if j not in ignored and j not in blank]
+    if len(usable) < 2:
+        cause = "there is only one column, but training needs a feature and a label; --separator names the separator"
+        raise source.error(cause, outline.rows[0].line)
+    if label is None:
+        label = _named_label(outline, usable, source)
+    if label is None:
+        label = usable[-1]
+        if (count := _classes(outline, label)) > 3 or (count > 2 and _is_text(outline, usable[0])):
+            others = [title(j, names) for j in usable[:-1] if _classes(outline, j) <= 2]
+            hint = f"; {' and '.join(others[:3])} could be the label" if 0 < len(others) <= 3 else ""
+            raise source.error(
+                f"the last column is taken as the label, but it has {count} or more different values and "
+                f"training needs two classes{hint}; --label-column names the label"
+            )
+    features = tuple(j for j in usable if j != label)
+    for j in features:
+        if _is_text(outline, j):
+            raise source.error(
+                f"{title(j, names)} holds text, such as {quoted(outline.column(j)[0])}; code it as numbers, "
+                f"leave it out with --ignore {j + 1}, or make it the label with --label-column {j + 1}",
+                outline.rows[0].line,
+            )
+    return Columns(width, None if names is None else tuple(names), label, features, tuple(blank))
+
+
+def _is_text(outline: Outline, j: int) -> bool:
+    cells = outline.column(j)
+    return cells[0].lower() not in MISSING and not any(map(is_number, cells))
+
+
+def for_prediction(outline: Outline, options: ReadOptions, trained: Columns, source: Source) -> Columns:
+    """The model's features: by name if both files have names, and otherwise by position, with or without the label."""
+    names, (label, ignored) = outline.names, _chosen(outline, options, source)
+    width, wanted = max(outline.width, len(names or [])), len(trained.features)
+    own = None if names is None else tuple(names)
+    usable = [j for j in range(width) if j not in ignored and j != label]
+    if names is not None and trained.names is not None:
+        theirs, ours = [key(name) for name in trained.names], [key(name) for name in names]
+        needed = [theirs[j] for j in trained.features]
+        if all(needed) and len(set(needed)) == wanted and set(needed) & set(ours):
+            for name, j in zip(needed, trained.features, strict=True):
+                if [ours[i] for i in usable].count(name) != 1:
+                    raise source.error(f"the model needs exactly one column named {quoted(trained.names[j])}")
+            rest = [j for j in usable if ours[j] not in needed and any(outline.column(j))]
+            named = [j for j in rest if trained.label is not None and ours[j] in LABEL_NAMES | {theirs[trained.label]}]
+            label = named[0] if label is None and named else label
+            for j in rest:
+                if j != label and ours[j] not in theirs:
+                    raise source.error(
+                        f"the model was not trained on {title(j, names)}; --ignore {j + 1} leaves it out"
+                    )
+            return Columns(width, own, label, tuple(next(j for j in usable if ours[j] == name) for name in needed))
+        if ours != theirs:
+            source.note("the column names are not those of the training file, so the columns were matched by position")
+    told = label is not None or bool(options.ignore)
+    if not told and not ignored and trained.width in (width, outline.written_width):
+        return Columns(trained.width, own, trained.label, trained.features)
+    if len(usable) == wanted:
+        return Columns(width, own, label, tuple(usable))
+    if label is None and len(usable) == wanted + 1 and (told or ignored or trained.width == wanted + 1):
+        place = sum(j < trained.label for j in trained.features) if trained.label is not None else wanted
+        return Columns(width, own, usable[place], tuple(usable[:place] + usable[place + 1 :]))
+    raise source.error(
+        f"there are {len(usable)} columns, but the model takes {wanted} features, or the {trained.width} columns of its "
+        "training file; --ignore and --label-column name the columns that are not features",
+        outline.rows[0].line,
+    )

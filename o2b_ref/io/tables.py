@@ -1,0 +1,117 @@
+"""CSV and TSV files. The start of a file settles its layout, and every row is then held to it."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from ..messages import quoted
+from . import columns, dialects, numerals
+from .chunks import Chunk, Floats, ReadOptions
+from .columns import Columns
+from .dialects import Record
+from .outlines import find_outline, is_comment
+from .sources import Source
+
+CHUNK_CELLS = 2**16
+SAMPLE_CHARACTERS, SAMPLE_LINES = 2**18, 30  # the sample has at least this much of both
+
+
+def sample_lines(source: Source, skip: int) -> list[str]:
+    lines, size, filled = [], 0, 0
+    for line in islice(source.lines(), skip, None):
+        lines.append(line)
+        size, filled = size + len(line) + 1, filled + bool(line.strip())
+        if size >= SAMPLE_CHARACTERS and (filled >= SAMPLE_LINES or size >= 16 * SAMPLE_CHARACTERS):
+            break
+    return lines
+
+
+class Table:
+    """``trained`` is the layout of a model's training file, when this file is to be predicted."""
+
+    def __init__(self, source: Source, lines: list[str], options: ReadOptions, trained: Columns | None) -> None:
+        self._source, self._skip = source, options.skip_rows
+        self.separator = dialects.find_separator(lines, options.separator, source)
+        sample = [row._replace(line=row.line + self._skip) for row in dialects.records(lines, self.separator, source)]
+        known = list(trained.names) if trained and trained.names else None
+        outline = find_outline(sample, options.header, known, source)
+        self._header, self._first_line = outline.header, outline.rows[0].line
+        if trained is None:
+            self.columns = columns.for_training(outline, options, source)
+        else:
+            self.columns = columns.for_prediction(outline, options, trained, source)
+        features = self.columns.features
+        cells = ((row.line, row.cells[j]) for row in outline.rows for j in features if j < len(row.cells))
+        self.style = dialects.find_style(cells, self.separator, options.decimal, source)
+        self._needed = max(features) + 1
+
+    def _is_comment(self, row: Record) -> bool:
+        """A label or a row name in the first column may start with # as well."""
+        if not is_comment(row):
+            return False
+        if 0 in self.columns.features or len(row.cells) < self._needed:
+            return True
+        return not all(numerals.is_number(row.cells[j]) for j in self.columns.features)
+
+    def _rows(self) -> Iterator[Record]:
+        source, width = self._source, self.columns.width
+        footer: list[Record] = []
+        for row in dialects.records(source.lines(), self.separator, source, self._first_line - 1):
+            if row.cells[0][:1] == "#" and self._is_comment(row):
+                source.note("lines that start with # were skipped as comments")
+            elif row.cells == self._header and not all(map(numerals.is_number, row.cells)):
+                source.note("the header is repeated within the data, and was skipped there")
+            elif len(row.cells) == 1 < width - 1 and not numerals.is_number(row.cells[0]):
+                footer = footer or [row]
+            elif footer:
+                raise source.error(
+                    f"{quoted(footer[0].cells[0])} stands alone in the middle of the data", footer[0].line
+                )
+            elif len(row.cells) > width or row.width < self._needed:
+                raise source.error(f"the row has {len(row.cells)} cells, but the table has {width} columns", row.line)
+            else:
+                row.cells.extend([""] * (width - len(row.cells)))
+                yield row
+        if footer:
+            source.note(f"skipped below the data: from line {footer[0].line}, {quoted(footer[0].cells[0])}")
+
+    def _value(self, row: Record, j: int) -> float:
+        text = row.cells[j]
+        if (value := self.style.read(text)) is not None:
+            return value
+        cause = numerals.fault(text)
+        if cause == "is not a number" and numerals.is_number(text):
+            cause = f"does not fit the decimal mark '{self.style.decimal}'; --decimal names the mark"
+        elif row.line == self._first_line and text:
+            cause += "; if this line is not data, use --header or --skip-rows"
+        shown = quoted(text) if text else "the empty cell"
+        raise self._source.error(f"{shown} in {columns.title(j, self.columns.names)} {cause}", row.line)
+
+    def _values(self, rows: list[Record]) -> Floats:
+        features = self.columns.features
+        cells = [row.cells[j] for row in rows for j in features]
+        text = "\0".join(cells)
+        if text.isascii() and "_" not in text and (self.style.decimal == "." or "." not in text):
+            try:
+                values = np.array(
+                    cells if self.style.decimal == "." else text.replace(",", ".").split("\0"), dtype=float
+                )
+                if (np.abs(values) <= numerals.MAX_VALUE).all():
+                    return values.reshape(len(rows), -1)
+            except ValueError:
+                pass  # the careful reading below takes unusual numbers, and words the errors
+        return np.array([[self._value(row, j) for j in features] for row in rows])
+
+    def chunks(self) -> Iterator[Chunk]:
+        pending, label = self._rows(), self.columns.label
+        while rows := list(islice(pending, max(1, CHUNK_CELLS // self.columns.width))):
+            for j in self.columns.blank:
+                for row in (row for row in rows if row.cells[j]):
+                    title = columns.title(j, self.columns.names)
+                    raise self._source.error(
+                        f"{title} is empty above, but not here; --ignore {j + 1} leaves it out", row.line
+                    )
+            spellings: dict[str, int] = {}
+            codes = [spellings.setdefault("" if label is None else row.cells[label], len(spellings)) for row in rows]
+            yield Chunk(self._values(rows), np.array([row.line for row in rows]), list(spellings), np.array(codes))

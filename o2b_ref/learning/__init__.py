@@ -1,0 +1,1 @@
+"""From files to models and predictions: the work behind `o2b train`, `o2b predict` and `o2b bound`."""

@@ -1,0 +1,46 @@
+"""The objective and the bounds of a run, against T. Importing this module needs Matplotlib."""
+
+import io
+
+from matplotlib.figure import Figure
+
+from ..messages import printable
+from ..solvers.certificate import TRAINING, percent
+from ..solvers.guarantees import NAMES
+from ..solvers.training import Run
+
+_COLOURS = dict(zip(NAMES, ("#999999", "#E69F00", "#009E73", "#0072B2"), strict=True))
+
+
+def figure(run: Run, title: str) -> Figure:
+    steps, gaps = [point.steps for point in run.history], [point.gap() for point in run.history]
+    result = Figure(figsize=(11, 4.6), layout="constrained")
+    result.suptitle(printable(f"{title}, λ = {run.settings.lam:.6g}"), parse_math=False)
+    left, right = result.subplots(1, 2)
+    left.loglog(steps, [gap.objective for gap in gaps], ".-", color="black", label="the model")
+    if (floor := max(gap.objective - gap.gap for gap in gaps)) > min(gap.objective for gap in gaps) / 100:
+        left.axhline(floor, color="#0072B2", linestyle="--", label="certain lower bound on the minimum")
+    left.set(xlabel="steps T", title="Training objective")
+    left.legend()
+
+    for name in NAMES:
+        if points := [(point.steps, point.bounds[name]) for point in run.history if point.bounds[name] is not None]:
+            fixed = name in NAMES[:2]
+            label = f"{name} (T fixed beforehand)" if fixed else name
+            right.loglog(*zip(*points, strict=True), "--" if fixed else "-", color=_COLOURS[name], label=label)
+    heading = "Bound on the excess training objective"
+    if right.lines:
+        subject = "training objective" if run.certifier.about == TRAINING else "risk on unseen data"
+        heading = f"Bounds on the excess {subject}, each at {percent(run.settings.confidence)}"
+    right.loglog(steps, [gap.gap for gap in gaps], ".-", color="black", label="duality gap (training, certain)")
+    right.axhline(1, color="#D55E00", linestyle=":", label="useless from here up")
+    right.set(xlabel="steps T", title=heading)
+    right.legend()
+    return result
+
+
+def render(run: Run, title: str, kind: str) -> bytes:
+    """``kind`` is "png", "svg" or "pdf"."""
+    buffer = io.BytesIO()
+    figure(run, title).savefig(buffer, format=kind, dpi=120)
+    return buffer.getvalue()

@@ -1,0 +1,212 @@
+"""Estimators for scikit-learn, which the extra ``sklearn`` installs."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+try:
+    from sklearn.base import BaseEstimator, ClassifierMixin
+    from sklearn.utils import check_random_state
+    from sklearn.utils.multiclass import check_classification_targets, unique_labels
+    from sklearn.utils.validation import check_is_fitted, validate_data
+except ImportError as error:
+    raise ImportError("o2b_ref.sklearn needs scikit-learn 1.6 or later; install the extra 'sklearn'") from error
+
+from .reference.errors import InputError
+from .solvers import Certificate, validation
+from .solvers.feeds import InMemory
+from .solvers.incremental import Incremental
+from .solvers.rows import Floats, Rows
+from .solvers.settings import Settings
+from .solvers.state import State
+from .solvers.training import Run, chosen_iterate, split_intercept
+
+__all__ = ["PegasosClassifier"]
+
+
+class PegasosClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """A linear SVM, trained by PEGASOS, that bounds its own distance from the best one.
+
+    It minimises ``alpha``·‖w‖²/2 + mean hinge loss. More than two classes are trained one against the rest.
+
+    Parameters
+    ----------
+    alpha : float, default=1e-4
+        The regularisation λ, as in ``SGDClassifier``. It is 1/(C·n_samples).
+    n_steps : int, default=None
+        The number of batches. None means a million rows or ten passes, whichever is more.
+    fit_intercept : bool, default=True
+        Add a constant feature of 1. The intercept is regularised like any other weight.
+    batch_size : int, default=1
+    project : bool, default=True
+        Keep the iterates in the ball of radius 1/√alpha.
+    sampling : {"replacement", "one-pass", "epochs", "given"}, default="replacement"
+        The probabilistic bounds are about the training objective with "replacement", and about unseen data with
+        "one-pass". The other two have only the duality gap.
+    iterate : {"average", "weighted", "last"}, default="average"
+        The model to return. The probabilistic bounds are about the first.
+    confidence : float, default=0.95
+    tol : float, default=None
+        Stop ``fit`` once a bound that is valid under early stopping is this small.
+    row_norm : float, default=None
+        For "one-pass": a limit on the norm of every row, seen or not, that is known beforehand.
+    backend : {"auto", "numpy", "numba"}, default="auto"
+    random_state : int, RandomState or None, default=None
+
+    Attributes
+    ----------
+    coef_ : ndarray of shape (1, n_features) or (n_classes, n_features)
+    intercept_ : ndarray of shape (1,) or (n_classes,)
+    classes_ : ndarray of shape (n_classes,)
+    n_iter_ : int
+        The most steps that one of the binary problems has taken.
+    certificate_ : o2b_ref.solvers.Certificate
+        For two classes. ``print`` explains it.
+    certificates_ : tuple of Certificate
+        One for each row of ``coef_``.
+    """
+
+    def __init__(
+        self,
+        alpha: float = 1e-4,
+        *,
+        n_steps: int | None = None,
+        fit_intercept: bool = True,
+        batch_size: int = 1,
+        project: bool = True,
+        sampling: str = "replacement",
+        iterate: str = "average",
+        confidence: float = 0.95,
+        tol: float | None = None,
+        row_norm: float | None = None,
+        backend: str = "auto",
+        random_state: int | np.random.RandomState | None = None,
+    ) -> None:
+        self.alpha = alpha
+        self.n_steps = n_steps
+        self.fit_intercept = fit_intercept
+        self.batch_size = batch_size
+        self.project = project
+        self.sampling = sampling
+        self.iterate = iterate
+        self.confidence = confidence
+        self.tol = tol
+        self.row_norm = row_norm
+        self.backend = backend
+        self.random_state = random_state
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "coef_")
+
+    def _settings(self) -> Settings:
+        return Settings(
+            lam=validation.regularisation(self.alpha, "alpha"),
+            steps=self.n_steps,
+            batch_size=self.batch_size,
+            project=self.project,
+            intercept=validation.flag(self.fit_intercept, "fit_intercept"),
+            sampling=self.sampling,
+            iterate=self.iterate,
+            confidence=self.confidence,
+            tol=self.tol,
+            row_norm=self.row_norm,
+            backend=self.backend,
+        )
+
+    def _seed(self) -> int:
+        if isinstance(self.random_state, int | np.integer):
+            return int(self.random_state)
+        return int(check_random_state(self.random_state).randint(2**31 - 1))
+
+    def _problems(
+        self, X: object, y: ArrayLike, classes: ArrayLike | None, reset: bool
+    ) -> tuple[NDArray[Any], list[Rows]]:
+        """The classes, and the rows labelled for each binary problem."""
+        X, labels = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64, order="C", reset=reset)
+        check_classification_targets(labels)
+        known = np.unique(labels) if classes is None else unique_labels(classes)
+        if len(known) < 2:
+            raise InputError(f"training needs two classes, but there is one class: {known[0]}")
+        if classes is not None and (strangers := labels[~np.isin(labels, known)]).size:
+            raise InputError(f"y holds the label {strangers[0]}, which is not in classes")
+        signs = [np.where(labels == label, 1.0, -1.0) for label in (known[1:] if len(known) == 2 else known)]
+        first = validation.training_set(X, signs[0])
+        return known, [first, *(Rows(first.X, sign) for sign in signs[1:])]
+
+    def _adopt(self, classes: NDArray[Any], states: list[State], settings: Settings) -> None:
+        weights, intercepts = zip(
+            *(split_intercept(chosen_iterate(s, settings), settings) for s in states), strict=True
+        )
+        self.classes_, self.coef_, self.intercept_ = classes, np.array(weights), np.array(intercepts)
+        self.n_iter_ = max(state.steps for state in states)
+
+    def fit(self, X: object, y: ArrayLike) -> PegasosClassifier:
+        """Train from w = 0."""
+        settings = replace(self._settings(), seed=self._seed())
+        classes, problems = self._problems(X, y, None, reset=True)
+        states, certificates = [], []
+        for rows in problems:
+            run = Run(InMemory(rows, settings), settings)
+            certificates.append(run.finish().certificate)
+            states.append(run.state)
+        self._certificates: tuple[Certificate, ...] | None = tuple(certificates)
+        self._runs = [Incremental(problems[0].features, replace(settings, tol=None), state) for state in states]
+        self._adopt(classes, states, settings)
+        return self
+
+    def partial_fit(self, X: object, y: ArrayLike, classes: ArrayLike | None = None) -> PegasosClassifier:
+        """Go on with one pass over these rows, in their order. The first call needs all the ``classes``.
+
+        With ``sampling="one-pass"`` and a ``row_norm``, and if no row is ever given again, ``sharp`` and ``observed``
+        hold for unseen data after every call at once. ``n_steps``, ``tol`` and ``random_state`` play no part.
+        """
+        first, settings = not self.__sklearn_is_fitted__(), replace(self._settings(), steps=None, tol=None)
+        if first and classes is None:
+            raise InputError("classes must be passed on the first call to partial_fit")
+        if not first:
+            if classes is not None and not np.array_equal(unique_labels(classes), self.classes_):
+                raise InputError(f"classes is not the same as on the first call, where it was {self.classes_}")
+            before = replace(self._runs[0].settings, steps=None, seed=0, backend=settings.backend)
+            if changed := [name for name, value in vars(settings).items() if value != getattr(before, name)]:
+                raise InputError(f"a run's settings are fixed when it starts, but {changed[0]} has changed; fit anew")
+        known, problems = self._problems(X, y, classes if first else self.classes_, reset=first)
+        runs = [Incremental(rows.features, settings) for rows in problems] if first else self._runs
+        for run, rows in zip(runs, problems, strict=True):
+            run.settings = settings
+            run.add(rows)
+        self._runs, self._certificates = runs, None
+        self._adopt(known, [run.state for run in runs], settings)
+        return self
+
+    @property
+    def certificates_(self) -> tuple[Certificate, ...]:
+        check_is_fitted(self)
+        return self._certificates or tuple(run.certificate() for run in self._runs)
+
+    @property
+    def certificate_(self) -> Certificate:
+        check_is_fitted(self)
+        if len(self.classes_) > 2:
+            raise AttributeError("with more than two classes there is a certificate for each, in certificates_")
+        return self.certificates_[0]
+
+    def decision_function(self, X: object) -> Floats:
+        """The scores ⟨w, x⟩ + b: one for each row, or with more than two classes one for each row and class."""
+        check_is_fitted(self)
+        rows = validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False)
+        scores = np.asarray(rows @ self.coef_.T + self.intercept_)
+        return scores[:, 0] if len(self.coef_) == 1 else scores
+
+    def predict(self, X: object) -> NDArray[Any]:
+        """The class of each row."""
+        scores = self.decision_function(X)
+        return np.asarray(self.classes_[(scores > 0).astype(np.intp) if scores.ndim == 1 else scores.argmax(axis=1)])

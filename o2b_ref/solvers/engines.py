@@ -1,0 +1,37 @@
+"""The choice between compiled loops and NumPy alone."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Protocol
+
+from ..reference.errors import InputError
+from .rows import Flags, Indices, Rows
+from .state import State
+from .vectorised import Vectorised
+
+BACKENDS = ("auto", "numpy", "numba")
+
+
+class Engine(Protocol):
+    def advance(self, state: State, batches: Indices) -> Flags:
+        """Take a step for each batch of row numbers, and return the result of each margin test."""
+
+
+@cache
+def _compiled() -> Callable[[Rows], Engine] | str:
+    """The compiled engine, or why there is none. Numba also refuses to load beside a NumPy that is too new for it."""
+    try:
+        from .compiled import Compiled
+    except ImportError as error:
+        return str(error)
+    return Compiled
+
+
+def choose(backend: str) -> tuple[str, Callable[[Rows], Engine]]:
+    """The name and the class of the engine for one of ``BACKENDS``."""
+    if backend != "numpy":
+        if not isinstance(found := _compiled(), str):
+            return "numba", found
+        if backend == "numba":
+            raise InputError(f"the backend 'numba' cannot be loaded ({found}); install the extra 'numba'")
+    return "numpy", Vectorised

@@ -1,0 +1,107 @@
+"""Where a run's rows come from. A feed also keeps the dual point, and measures the duality gap."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Protocol
+
+import numpy as np
+
+from . import sampling
+from .duality import DualPoint, Gap, duality_gap, total_hinge
+from .rows import Flags, Floats, Indices, Rows
+from .settings import Settings
+
+
+class Feed(Protocol):
+    rows: int
+    features: int  # with the intercept's, as in ``row_norm`` and in the pieces
+    row_norm: float
+
+    def pieces(self) -> Iterator[tuple[Rows, Indices]]:
+        """Rows, and batches of row numbers within them."""
+
+    def record(self, rows: Rows, batches: Indices, violated: Flags) -> None: ...
+
+    def measure(self, w: Floats) -> Callable[[], Gap]:
+        """The gap of w against the dual point as it is now. The work may wait for the call."""
+
+
+class InMemory:
+    """α_i is the share of row i's visits that violated the margin; without a visit, whether w violates it."""
+
+    def __init__(self, rows: Rows, settings: Settings) -> None:
+        self._data, self._settings = rows.with_constant_feature() if settings.intercept else rows, settings
+        self.rows, self.features, self.row_norm = len(rows), self._data.features, self._data.row_norm
+        self._tally = np.zeros(2 * self.rows, dtype=np.int64)  # row i passed [2i] tests and failed [2i + 1]
+
+    def pieces(self) -> Iterator[tuple[Rows, Indices]]:
+        for batches in sampling.batches(
+            self._settings.sampling, self.rows, self._settings.batch_size, self._settings.seed
+        ):
+            yield self._data, batches
+
+    def record(self, rows: Rows, batches: Indices, violated: Flags) -> None:
+        np.add.at(self._tally, (2 * batches + violated).reshape(-1), 1)
+
+    def alpha(self, margins: Floats) -> Floats:
+        failed = self._tally[1::2]
+        visits = self._tally[::2] + failed
+        return np.where(visits > 0, failed / np.maximum(visits, 1), margins < 1)
+
+    def measure(self, w: Floats) -> Callable[[], Gap]:
+        margins = self._data.margins(w)
+        alpha = self.alpha(margins)
+        dual = DualPoint.of(alpha.sum(), self._data.combination(alpha))
+        gap = duality_gap(w, total_hinge(margins), dual, lam=self._settings.lam, rows=self.rows, row_norm=self.row_norm)
+        return lambda: gap
+
+
+class Stream:
+    """One pass in the order read, with one chunk in memory. α_i is 1 for a row that violated the margin, else 0.
+
+    ``read`` starts the chunks afresh. Measuring reads them once more, for all the points that are waiting.
+    """
+
+    def __init__(
+        self, read: Callable[[], Iterable[Rows]], settings: Settings, *, rows: int, features: int, row_norm: float
+    ) -> None:
+        self._read, self._settings = read, settings
+        self.rows, self.features, self.row_norm = rows, features + settings.intercept, row_norm
+        self._violations, self._combination = 0, np.zeros(self.features)
+        self._points: list[Floats] = []
+        self._hinges: list[float] = []
+
+    def _chunks(self) -> Iterator[Rows]:
+        for chunk in self._read():
+            yield chunk.with_constant_feature() if self._settings.intercept else chunk
+
+    def pieces(self) -> Iterator[tuple[Rows, Indices]]:
+        k, left = self._settings.batch_size, None
+        for chunk in self._chunks():
+            rows = chunk if left is None else left.followed_by(chunk)
+            whole = len(rows) - len(rows) % k
+            left = rows.part(whole, len(rows)) if whole < len(rows) else None
+            if whole:
+                yield rows, np.arange(whole).reshape(-1, k)
+        if left is not None:
+            yield left, np.arange(len(left))[None, :]
+
+    def record(self, rows: Rows, batches: Indices, violated: Flags) -> None:
+        hits = batches[violated]
+        self._violations += len(hits)
+        self._combination += rows.y[hits] @ rows.X[hits]
+
+    def measure(self, w: Floats) -> Callable[[], Gap]:
+        dual, place = DualPoint.of(self._violations, self._combination), len(self._points)
+        self._points.append(w)
+
+        def gap() -> Gap:
+            if waiting := self._points[len(self._hinges) :]:
+                totals = np.zeros(len(waiting))
+                for chunk in self._chunks():
+                    totals += [total_hinge(chunk.margins(point)) for point in waiting]
+                self._hinges += totals.tolist()
+            return duality_gap(
+                w, self._hinges[place], dual, lam=self._settings.lam, rows=self.rows, row_norm=self.row_norm
+            )
+
+        return gap

@@ -1,0 +1,84 @@
+"""The probabilistic bounds on F(w̄) − F(w*) for PEGASOS: the reference's formulas, divided by T and rounded up."""
+
+import math
+from bisect import bisect_left
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+from ..reference import bounds
+from ..reference.errors import ConditionError
+from ..reference.reals import Number, enclose
+
+NAMES = ("azuma", "paper", "sharp", "observed")
+KNOWN_BEFOREHAND = NAMES[:3]
+MOST_STEPS = 10**18
+
+# Room for the rounding of the running sums, which must not make R or the diameter look too small for their run.
+SLACK = 1 + Fraction(1, 10**9)
+
+
+def rounded_up(x: Number) -> float:
+    return math.nextafter(float(enclose(x, precision=1)[1]), math.inf)  # an enclosure has 64 bits or more
+
+
+@dataclass(frozen=True, kw_only=True)
+class Guarantees:
+    """For rows of norm at most ``row_norm``. Each bound fails with probability at most ``failure``.
+
+    Whoever calls these answers for the sampling: the batches must be independent draws.
+    """
+
+    lam: float
+    row_norm: float
+    project: bool
+    failure: Fraction
+
+    @cached_property
+    def constants(self) -> bounds.PegasosConstants:
+        return bounds.pegasos_constants(lam=self.lam, row_norm=self.row_norm, project=self.project)
+
+    @cached_property
+    def _kappa(self) -> Number:
+        return self.constants.kappa
+
+    def regret(self, steps: int) -> Number:
+        return bounds.log_regret(kappa=self._kappa, steps=steps)
+
+    def fixed_length(self, name: str, steps: int) -> float:
+        """One of ``KNOWN_BEFOREHAND``, for T fixed before the run."""
+        regret, kappa, loss_bound = self.regret(steps), self._kappa, self.constants.loss_bound
+        if name == "azuma":
+            total = bounds.azuma(regret=regret, loss_bound=loss_bound, steps=steps, failure=self.failure)
+        elif name == "sharp":
+            total = bounds.sharp_tuned(regret_bound=regret, kappa=kappa, failure=self.failure)
+        elif steps < 3:
+            raise ConditionError("Theorem 2 needs at least 3 steps")
+        else:
+            total = bounds.paper(regret=regret, kappa=kappa, loss_bound=loss_bound, steps=steps, failure=self.failure)
+        return rounded_up(total / steps)
+
+    def sharp(self, steps: int, planned: int) -> float:
+        """For all T at once, with a tuned to ``planned`` steps before the run."""
+        a = bounds.sharp_parameter(regret_bound=self.regret(planned), kappa=self._kappa, failure=self.failure)
+        return rounded_up(bounds.sharp(regret=self.regret(steps), kappa=self._kappa, a=a, failure=self.failure) / steps)
+
+    def observed(self, sums: bounds.RunningSums) -> float:
+        """For all T at once."""
+        gradient_bound = Fraction(self.row_norm) * SLACK
+        diameter = 2 * Fraction(rounded_up(self.constants.radius)) * SLACK
+        total = bounds.observed(
+            sums, lam=self.lam, gradient_bound=gradient_bound, diameter=diameter, failure=self.failure
+        )
+        return max(rounded_up(total / sums.steps), 2.0**-52)  # below this, the sums may have underflowed
+
+    def steps_needed(self, name: str, target: float) -> int | None:
+        """The least T ≥ 3 at which a bound of ``KNOWN_BEFOREHAND`` is at most ``target``; None past ``MOST_STEPS``."""
+        steps = range(3, MOST_STEPS + 1)  # each bound falls as T grows
+        found = bisect_left(steps, True, key=lambda t: self.fixed_length(name, t) <= target)
+        return steps[found] if found < len(steps) else None
+
+
+def failure_probability(confidence: float) -> Fraction:
+    """1 − confidence, with 0.95 read as it is written."""
+    return 1 - Fraction(repr(confidence))

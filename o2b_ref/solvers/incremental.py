@@ -1,0 +1,56 @@
+"""A run that is given its rows a chunk at a time, with no end fixed."""
+
+import hashlib
+
+import numpy as np
+from scipy import sparse
+
+from . import engines, sampling, validation
+from .certificate import Certificate
+from .certifier import Certifier
+from .rows import Rows
+from .settings import Settings
+from .state import State
+
+LEAST_TELLING_CHUNK = 10  # fewer rows may well come again by chance
+REMEMBERED_CHUNKS = 10_000
+
+
+class Incremental:
+    """Each chunk is visited once, in its order. ``state`` continues an earlier run, which cost the bounds."""
+
+    def __init__(self, features: int, settings: Settings, state: State | None = None) -> None:
+        self.settings = settings
+        self.state = state or State(features + settings.intercept, settings.lam, settings.project)
+        self._seen_norm = 0.0
+        self._digests: set[bytes] = set()
+        self._objection: str | None = None
+        if state is not None:
+            self._objection = "the run went on after a fit, so its steps are not draws of one kind"
+        elif settings.sampling != "one-pass":
+            self._objection = "rows given in chunks may repeat; if each is a fresh draw, set sampling='one-pass'"
+
+    def _note_repeats(self, rows: Rows) -> None:
+        if self._objection is None and len(rows) >= LEAST_TELLING_CHUNK:
+            # Sorting makes this ignore the order of the rows, so it also notices a reshuffled epoch.
+            probe = np.sin(np.arange(1.0, rows.features + 1))
+            digest = hashlib.sha256(np.sort(rows.y * (sparse.csr_array(rows.X) @ probe)).tobytes()).digest()
+            if digest in self._digests:
+                self._objection = "the same chunk of rows was given twice, so the rows are not independent draws"
+            elif len(self._digests) < REMEMBERED_CHUNKS:
+                self._digests.add(digest)
+
+    def add(self, chunk: Rows) -> None:
+        rows = chunk.with_constant_feature() if self.settings.intercept else chunk
+        validation.check_scale(rows.row_norm, self.settings.lam)
+        engine = engines.choose(self.settings.backend)[1](rows)
+        self._seen_norm = max(self._seen_norm, rows.row_norm)
+        self._note_repeats(rows)
+        for batches in sampling.in_batches(np.arange(len(rows)), self.settings.batch_size):
+            engine.advance(self.state, batches)
+
+    def certificate(self) -> Certificate:
+        certifier = Certifier(
+            settings=self.settings, planned=None, seen_norm=self._seen_norm, objection=self._objection
+        )
+        return certifier.certificate(self.state, "it needs all the rows at once, and they came in chunks")

@@ -1,0 +1,153 @@
+"""A whole run: draw batches, take steps, stop when asked to, and certify the result."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+
+from numpy.typing import ArrayLike
+
+from ..reference.errors import InputError
+from . import engines, validation
+from .certificate import GAP, TRAINING, Certificate
+from .certifier import ANY_TIME, Certifier
+from .duality import Gap
+from .feeds import Feed, InMemory
+from .rows import Floats
+from .settings import Settings
+from .state import State
+from .threads import one_blas_thread
+
+FIRST_CHECK, CHECK_GROWTH = 10, 1.1  # `tol` is tested each time the run has grown by a tenth
+PLOT_POINTS = 30
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Training:
+    """A linear model that predicts the sign of ⟨weights, x⟩ + intercept, and what is guaranteed of it."""
+
+    weights: Floats
+    intercept: float
+    certificate: Certificate
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    steps: int
+    gap: Callable[[], Gap]
+    bounds: Mapping[str, float | None]
+
+
+def chosen_iterate(state: State, settings: Settings) -> Floats:
+    return {"average": state.average, "weighted": state.weighted, "last": state.last}[settings.iterate]()
+
+
+def split_intercept(w: Floats, settings: Settings) -> tuple[Floats, float]:
+    return (w[:-1], float(w[-1])) if settings.intercept else (w, 0.0)
+
+
+class Run:
+    """``objection`` withholds the probabilistic bounds. With ``plot``, ``history`` gets some checkpoints."""
+
+    def __init__(self, feed: Feed, settings: Settings, *, objection: str | None = None, plot: bool = False) -> None:
+        validation.check_width(feed.features)
+        validation.check_scale(feed.row_norm, settings.lam)
+        self.feed, self.settings, self.planned = feed, settings, settings.planned_steps(feed.rows)
+        self.certifier = Certifier(
+            settings=settings, planned=self.planned, seen_norm=feed.row_norm, objection=objection
+        )
+        if settings.tol is not None and self.certifier.about != TRAINING and self.certifier.refusal:
+            raise InputError(f"tol has no bound to watch in this single pass: {self.certifier.refusal}")
+        self.backend, self._engine = engines.choose(settings.backend)
+        self.state = State(feed.features, settings.lam, settings.project)
+        self.history: list[Checkpoint] = []
+        points = range(1, PLOT_POINTS + 1) if plot else range(0)
+        self._plot_at = {max(1, round(self.planned ** (i / PLOT_POINTS))) for i in points}
+        self._next_check = FIRST_CHECK if settings.tol is not None else self.planned
+        self._measured_at = 0
+
+    def _pauses(self) -> Iterator[int]:
+        """Take the steps, and pause after every piece, at every test of ``tol`` and at every point of the plot."""
+        engine, current = None, None
+        for rows, batches in self.feed.pieces():
+            if engine is None or rows is not current:
+                engine, current = self._engine(rows), rows
+            while len(batches):
+                done = self.state.steps
+                size = min(t for t in (self.planned, self._next_check, *self._plot_at) if t > done) - done
+                self.feed.record(rows, batches[:size], engine.advance(self.state, batches[:size]))
+                batches = batches[size:]
+                yield self.state.steps
+                if self.state.steps == self.planned:
+                    return
+
+    def _reached(self, tol: float) -> str | None:
+        """The name of a bound that is valid under early stopping and is at most ``tol``."""
+        fresh_visits = (self.state.steps - self._measured_at) * self.settings.batch_size
+        due = 10 * fresh_visits >= self.feed.rows or self.state.steps == self.planned  # a gap costs a pass
+        if self.certifier.about == TRAINING and due:
+            self._measured_at = self.state.steps
+            if self.feed.measure(chosen_iterate(self.state, self.settings))().gap <= tol:
+                return GAP
+        values, _ = self.certifier.bounds(self.state, ANY_TIME)
+        return next((name for name, value in values.items() if value is not None and value <= tol), None)
+
+    def _checkpoint(self) -> Checkpoint:
+        gap = self.feed.measure(chosen_iterate(self.state, self.settings))
+        return Checkpoint(self.state.steps, gap, self.certifier.curves(self.state))
+
+    def finish(self, progress: Callable[[int], None] = lambda _steps: None) -> Training:
+        stopped_by = None
+        with one_blas_thread():
+            for steps in self._pauses():
+                progress(steps)
+                if self.settings.tol is not None and steps in (self._next_check, self.planned):
+                    self._next_check = math.ceil(steps * CHECK_GROWTH)
+                    stopped_by = self._reached(self.settings.tol)
+                if steps in self._plot_at or (self._plot_at and stopped_by):
+                    self.history.append(self._checkpoint())
+                if stopped_by:
+                    break
+            w = chosen_iterate(self.state, self.settings)
+            certificate = self.certifier.certificate(self.state, self.feed.measure(w)(), stopped_by)
+        weights, intercept = split_intercept(w, self.settings)
+        return Training(weights=weights, intercept=intercept, certificate=certificate)
+
+
+def train(
+    X: object,
+    y: ArrayLike,
+    lam: float,
+    *,
+    steps: int | None = None,
+    batch_size: int = 1,
+    project: bool = True,
+    intercept: bool = False,
+    sampling: str = "replacement",
+    iterate: str = "average",
+    confidence: float = 0.95,
+    tol: float | None = None,
+    row_norm: float | None = None,
+    seed: int = 0,
+    backend: str = "auto",
+) -> Training:
+    """Minimise λ‖w‖²/2 + mean hinge loss on dense or sparse rows ``X`` with labels ``y`` of ±1, and certify the result.
+
+    ``sampling`` is "replacement", "one-pass" (in a random order; the bounds are then about unseen data, and need
+    ``row_norm``, a limit on ‖x‖ that is known beforehand), "epochs" or "given". ``iterate`` is "average", "weighted" or
+    "last". ``intercept`` adds a regularised one. ``tol`` stops the run once a bound that allows it is that small.
+    """
+    settings = Settings(
+        lam=lam,
+        steps=steps,
+        batch_size=batch_size,
+        project=project,
+        intercept=intercept,
+        sampling=sampling,
+        iterate=iterate,
+        confidence=confidence,
+        tol=tol,
+        row_norm=row_norm,
+        seed=seed,
+        backend=backend,
+    )
+    return Run(InMemory(validation.training_set(X, y), settings), settings).finish()
