@@ -2,6 +2,7 @@
 
 import doctest
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -44,3 +45,23 @@ def test_every_rule_axiom_and_field_is_listed():
     assert [name for name in [*rules, *AXIOMS] if f"\n| `{name}` |" not in PAGES["trust.md"]] == []
     names = {*fields.FILE, *fields.FACT, *fields.CLAIM, *fields.STEP}
     assert [name for name in names if not re.search(rf"`(\[\[)?{name}(\]\])?`", PAGES["claim-format.md"])] == []
+
+
+def test_the_readme_trains_and_predicts_as_typed(tmp_path):
+    shutil.copytree(ROOT / "docs", tmp_path / "docs")
+    train, predict = (o2b(*line.split()[1:], cwd=tmp_path) for line in blocks("README.md", "sh")[2].splitlines())
+    assert train.stdout == blocks("README.md", "text")[1]
+    assert (set(predict.stdout.split()), predict.stdout.count("\n")) == ({"sun", "shade"}, 120)
+
+
+def test_the_console_examples_show_the_real_output():
+    examples = [block.split("\n", 1) for page in PAGES for block in blocks(page, "console")]
+    assert examples
+    for command, shown in examples:
+        assert o2b(*command.split()[2:]).stdout.startswith(shown)
+
+
+@pytest.mark.parametrize("command", ["audit", "verify", "train", "predict", "bound"])
+def test_every_option_is_documented(command):
+    options = set(re.findall(r"--[a-z-]+", o2b(command, "--help").stdout)) - {"--help", "--project"}
+    assert [name for name in options if f"`{name}" not in PAGES["commands.md"] + PAGES["data-files.md"]] == []

@@ -124,9 +124,7 @@ def for_prediction(outline: Outline, options: ReadOptions, trained: Columns, sou
             label = named[0] if label is None and named else label
             for j in rest:
                 if j != label and ours[j] not in theirs:
-                    raise source.error(
-                        f"the model was not trained on {title(j, names)}; --ignore {j + 1} leaves it out"
-                    )
+                    raise source.error(f"{title(j, names)} is new to the model; --ignore {j + 1} leaves it out")
             return Columns(width, own, label, tuple(next(j for j in usable if ours[j] == name) for name in needed))
         if ours != theirs:
             source.note("the column names are not those of the training file, so the columns were matched by position")
@@ -139,7 +137,7 @@ def for_prediction(outline: Outline, options: ReadOptions, trained: Columns, sou
         place = sum(j < trained.label for j in trained.features) if trained.label is not None else wanted
         return Columns(width, own, usable[place], tuple(usable[:place] + usable[place + 1 :]))
     raise source.error(
-        f"there are {len(usable)} columns, but the model takes {wanted} features, or the {trained.width} columns of its "
-        "training file; --ignore and --label-column name the columns that are not features",
+        f"there are {len(usable)} columns, but the model takes {wanted} features, or the {trained.width} columns of "
+        "its training file; --ignore and --label-column name the columns that are not features",
         outline.rows[0].line,
     )

@@ -44,7 +44,7 @@ def _score(lines: list[str], separator: str, source: Source) -> float:
         rows = [record.cells[:50] for record in records(lines, separator, source) if record.width > 1]
     except InputError:
         return 0
-    return sum(sum(map(numerals.is_number, cells)) / len(cells) + 0.01 for cells in rows)
+    return sum(sum(map(numerals.is_number, cells)) / (sum(map(bool, cells)) or 1) + 0.01 for cells in rows)
 
 
 def find_separator(lines: list[str], option: str | None, source: Source) -> str:

@@ -125,6 +125,8 @@ def _model(content: dict[str, Any]) -> Model:
     _require(divisors is None or (divisors > 0).all(), "divisors")
     _require(isinstance(content.get("normalise_rows"), bool), "normalise_rows")
     _require(base in (0, 1) if content.get("columns") is None else base is None, "index_base")
+    _require(base is not None or places[-1] == len(places) - 1, "indices")
+    _require(base is None or places[0] >= base, "index_base")
     _require(isinstance(content.get("training"), dict), "training")
     return Model(
         classes=(classes[0], classes[1]),

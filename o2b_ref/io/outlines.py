@@ -84,9 +84,13 @@ class _Judge:
         tried = body[-20:]
         self.numeric = [2 * sum(is_number(row.cells[j]) for row in tried) >= len(tried) for j in range(self.width)]
 
+    def _own(self, row: Record) -> bool:
+        """Is the row itself among those counted?"""
+        return len(row.cells) == self.width and any(map(is_number, row.cells))
+
     def has_data(self, row: Record) -> bool:
         """Is one of its cells what the column holds: a number, or a text that other rows have?"""
-        own = len(row.cells) == self.width and any(map(is_number, row.cells))  # then it is in the counts itself
+        own = self._own(row)
         cells = zip(row.cells, self.numeric, self.columns, strict=False)
         return any(is_number(cell) if numeric else bool(cell) and counts[cell] > own for cell, numeric, counts in cells)
 
@@ -95,8 +99,10 @@ class _Judge:
         return len(row.cells) == self.width and all(is_number(cell) for cell, numeric in cells if numeric)
 
     def names_the_label(self, row: Record) -> bool:
-        cells = zip(row.cells, self.columns, strict=False)
-        return any(key(cell) in LABEL_NAMES | {"y"} and counts[cell] <= 1 for cell, counts in cells)
+        """Is one of its texts a name for the label, and none of them in other rows?"""
+        texts = [(cell, counts) for cell, counts in zip(row.cells, self.columns, strict=False) if not is_number(cell)]
+        fresh = all(counts[cell] <= self._own(row) for cell, counts in texts if cell)
+        return fresh and any(key(cell) in LABEL_NAMES | {"y"} for cell, _ in texts)
 
     def is_title(self, row: Record) -> bool:
         """One text, or a text and a detail such as "Rows, 270" that cannot be a row of this table."""
@@ -146,7 +152,7 @@ def find_outline(sample: list[Record], header: bool | None, known: list[str] | N
     return Outline(judge.width, judge.written_width, None if found is None else found.cells, rows)
 
 
-def _merit(row: Record, judge: _Judge) -> tuple[bool, ...] | tuple[int, ...]:
+def _merit(row: Record, judge: _Judge) -> tuple[int, ...]:
     """Of a title, a row of groups, the names and a row of units, the names are the fullest."""
     fits = len(row.cells) == judge.width
     return not is_comment(row), judge.names_the_label(row), fits, len(set(row.cells) - {""})

@@ -16,7 +16,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, cast
 
-from ..messages import quoted
+from ..messages import printable, quoted
 from ..reference.errors import InputError, LimitError
 
 BLOCK = 2**18
@@ -76,7 +76,7 @@ class Source(ExitStack):
         return status.st_size, status.st_mtime_ns
 
     def error(self, cause: str, line: int | None = None) -> InputError:
-        return InputError(f"{self.name}{'' if line is None else f':{line}'}: {cause}")
+        return InputError(printable(f"{self.name}{'' if line is None else f':{line}'}: {cause}"))
 
     def note(self, text: str) -> None:
         self.notes[text] = None

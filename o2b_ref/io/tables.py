@@ -83,7 +83,7 @@ class Table:
         cause = numerals.fault(text)
         if cause == "is not a number" and numerals.is_number(text):
             cause = f"does not fit the decimal mark '{self.style.decimal}'; --decimal names the mark"
-        elif row.line == self._first_line and text:
+        elif row.line == self._first_line and self._header is None and text:
             cause += "; if this line is not data, use --header or --skip-rows"
         shown = quoted(text) if text else "the empty cell"
         raise self._source.error(f"{shown} in {columns.title(j, self.columns.names)} {cause}", row.line)

@@ -221,7 +221,7 @@ def _best_observed(
         if (supremum := observed_supremum(sums, nu, q)) is not None:
             candidates.append(supremum + log_inverse / theta)
     if not candidates:
-        raise ConditionError("the observed bound is infinite: it needs λT/2 > qΣ‖g_t‖², so a smaller ρ or more levels")
+        raise ConditionError("the observed bound is infinite: no ρ tried is small enough for λT/2 > qΣ‖g_t‖²")
     return -reduce(maximum, (-bound for bound in candidates))
 
 

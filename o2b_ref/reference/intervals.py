@@ -7,6 +7,7 @@ An operation returns None when its arguments are too wide to give a finite inter
 
 import math
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from mpmath.libmp import libmpf, libmpi
@@ -17,6 +18,9 @@ EXP_LIMIT = 2**16  # the largest |x| for which exp(x) is computed
 
 
 def around(x: Fraction | int, bits: int) -> Interval:
+    if x.denominator.bit_count() == 1:  # an integer or a float needs no division
+        exponent = 1 - x.denominator.bit_length()
+        return tuple(libmpf.from_man_exp(x.numerator, exponent, bits, rounding) for rounding in "fc")
     low, high = (libmpf.from_rational(x.numerator, x.denominator, bits, rounding) for rounding in "fc")
     return low, high
 
@@ -102,6 +106,7 @@ def _exp_of_point(x: Any, bits: int) -> Interval:
     return total
 
 
+@lru_cache(maxsize=256)  # the bounds ask for the same few logarithms again and again
 def _log_of_point(x: Any, bits: int) -> Interval:
     """ln(m·2^e) = ln(m) − e ln(1/2), with m in [1/2, 1)."""
     mantissa, exponent = libmpf.mpf_frexp(x)
@@ -110,6 +115,7 @@ def _log_of_point(x: Any, bits: int) -> Interval:
     return subtract(_log_near_one(m, bits), shift, bits)
 
 
+@lru_cache(maxsize=16)  # every logarithm needs that of 1/2
 def _log_near_one(m: Fraction, bits: int) -> Interval:
     """−ln m = Σ 2u^n/n over odd n, with u = (1 − m)/(1 + m). As 0 < u ≤ 1/3, the tail is at most twice 2u^n.
 

@@ -9,6 +9,9 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from .rows import Flags, Floats, Indices, Rows
@@ -17,10 +20,12 @@ from .state import FOLD_BELOW, NEGLIGIBLE, State
 Function = TypeVar("Function", bound=Callable[..., Any])
 Columns = NDArray[np.uint32] | None
 
+AHEAD = 4  # rows are drawn at random, so each is fetched from memory this many visits early
+
 
 def _compiled(**options: Any) -> Callable[[Function], Function]:
     def decorate(function: Function) -> Function:
-        settings = {"nogil": True, "error_model": "numpy", **options}
+        settings = {"nogil": True, "forceinline": True, "error_model": "numpy", **options}
         try:
             return cast(Function, numba.njit(cache=True, **settings)(function))
         except RuntimeError:  # neither the package's folder nor the user's cache can be written
@@ -30,14 +35,20 @@ def _compiled(**options: Any) -> Callable[[Function], Function]:
 
 
 @_compiled(fastmath={"reassoc", "contract"})  # the order of the sum is free, so that it can use vector instructions
-def _dot(values: Floats, columns: Columns, start: int, stop: int, v: Floats) -> float:
+def _dense_dot(values: Floats, start: int, stop: int, v: Floats) -> float:
     total = 0.0
+    for j in range(np.uint64(stop - start)):
+        total += values[np.uint64(start) + j] * v[j]
+    return total
+
+
+@_compiled()
+def _dot(values: Floats, columns: Columns, start: int, stop: int, v: Floats) -> float:
     if columns is None:
-        for j in range(np.uint64(stop - start)):
-            total += values[np.uint64(start) + j] * v[j]
-    else:
-        for p in range(np.uint64(start), np.uint64(stop)):
-            total += values[p] * v[columns[p]]
+        return _dense_dot(values, start, stop, v)
+    total = 0.0
+    for p in range(np.uint64(start), np.uint64(stop)):
+        total += values[p] * v[columns[p]]
     return total
 
 
@@ -60,18 +71,59 @@ def _clear(columns: Columns, start: int, stop: int, v: Floats) -> None:
             v[columns[p]] = 0.0
 
 
+@intrinsic  # type: ignore[untyped-decorator]
+def _prefetch(_context: Any, array: Any, index: Any) -> Any:
+    """Ask for ``array[index]`` ahead of its use. It is only a hint, and is harmless at any index."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [cgutils.voidptr_t], kind)
+        builder.call(function, [address, *map(cgutils.int32_t, (0, 3, 1))])  # to read, into every cache, as data
+        return context.get_dummy_value()
+
+    return numba.void(array, index), generate
+
+
+@_compiled()
+def _fetch_row(values: Floats, columns: Columns, start: int, stop: int) -> None:
+    if columns is None:
+        for p in range(start, min(stop, start + 128), 8):
+            _prefetch(values, p)
+    else:
+        _prefetch(values, start)
+        _prefetch(values, (start + stop) >> 1)
+        _prefetch(values, stop - 1)
+        _prefetch(columns, start)
+        _prefetch(columns, stop - 1)
+
+
+@_compiled()
+def _squared_sum(
+    values: Floats, columns: Columns, starts: Indices, y: Floats, batch: Indices, violated: Flags, scratch: Floats
+) -> float:
+    """‖Σ y x‖² over the violating rows of a batch."""
+    total = 0.0
+    for stage in range(3):  # form the sum, measure it, and clear it
+        for position in range(len(batch)):
+            if violated[position]:
+                row = batch[position]
+                if stage == 0:
+                    _add(values, columns, starts[row], starts[row + 1], y[row], scratch)
+                elif stage == 1:
+                    total += y[row] * _dot(values, columns, starts[row], starts[row + 1], scratch)
+                else:
+                    _clear(columns, starts[row], starts[row + 1], scratch)
+    return max(total, 0.0)
+
+
 @_compiled()
 def _fold(
-    v: Floats,
-    offsets: Floats,
-    weights: tuple[float, float, float],
-    scale: float,
-    cut: float,
-    listing: Indices,
-    on_list: Flags,
-) -> tuple[int, float]:
-    """``State.fold`` on the listed coordinates. Returns how many stay on the list, and ‖u‖² without its drift."""
-    kept, uu = 0, 0.0
+    v: Floats, offsets: Floats, weights: tuple[float, ...], scale: float, cut: float, listing: Indices, on_list: Flags
+) -> int:
+    """``State.fold`` on the listed coordinates. Returns how many stay on the list."""
+    kept = 0
     for j in listing:
         for which in range(3):
             offsets[which, j] += weights[which] * v[j]
@@ -79,37 +131,21 @@ def _fold(
         if abs(v[j]) > cut:
             listing[kept] = j
             kept += 1
-            uu += v[j] * v[j]
         else:
             v[j], on_list[j] = 0.0, False
-    return kept, uu
+    return kept
 
 
 @_compiled()
-def _steps(
-    values: Floats,
-    columns: Columns,
-    starts: Indices,
-    y: Floats,
-    squares: Floats,
-    batches: Indices,
-    violated: Flags,
-    lam: float,
-    project: bool,
-    v: Floats,
-    offsets: Floats,
-    weights: Floats,
-    listing: Indices,
-    on_list: Flags,
-    scratch: Floats,
-    scalars: Any,
-) -> None:
-    now, k = scalars[0], batches.shape[1]
+def _steps(data: tuple[Any, ...], columns: Columns, batches: Indices, size: int | None, state: tuple[Any, ...]) -> None:
+    """``size`` is the batch size, or None for 1, which then is a constant to the compiler."""
+    values, starts, y, squares, tally, violated = data
+    lam, project, v, offsets, weights, listing, on_list, scratch, scalars = state
+    now, k, visits = scalars[0], 1 if size is None else size, batches.reshape(-1)
     t, folded_at, listed, scale, uu = now.steps, now.folded_at, now.listed, now.scale, now.uu
     uniform, weighted, by_gradient = weights[0], weights[1], weights[2]
-    sum_w, sum_tw, sum_ggw, sum_g = offsets[0], offsets[1], offsets[2], offsets[3]
     gw = ww = gg_sum = ggww = 0.0
-    max_gg, max_ww = now.max_gg, now.max_ww
+    max_gg, max_ww, one, per_row = now.max_gg, now.max_ww, np.uint64(1), 1 / k
     for step in range(len(batches)):
         level = lam * t if t else 1.0  # a margin of 1 in the units of u; u_1 = 0 violates any positive level
         rate = 1.0 / level if t else 0.0
@@ -120,75 +156,74 @@ def _steps(
         uniform += scale * rate
         weighted += scale * rate * t
 
-        hits, pull = 0, 0.0
+        hits, pull, factor = 0, 0.0, 1.0
         for position in range(k):
-            i = np.uint64(batches[step, position])
-            margin = y[i] * scale * _dot(values, columns, starts[i], starts[i + np.uint64(1)], v)
+            place = step * k + position
+            if place + 2 * AHEAD < len(visits):
+                later, sooner = np.uint64(visits[place + 2 * AHEAD]), np.uint64(visits[place + AHEAD])
+                _prefetch(starts, later)
+                _prefetch(y, sooner)
+                _prefetch(tally, sooner + sooner)
+                _prefetch(squares, sooner)
+                _fetch_row(values, columns, starts[sooner], starts[sooner + one])
+            i = np.uint64(visits[place])
+            margin = y[i] * scale * _dot(values, columns, starts[i], starts[i + one], v)
             violated[step, position] = margin < level
+            tally[i + i + np.uint64(margin < level)] += 1
             if margin < level:
                 hits += 1
-                pull += margin
+                pull += margin * per_row
 
         if hits:
-            pull /= k
             if k == 1:
-                gg = squares[batches[step, 0]]
+                gg = squares[np.uint64(visits[step])]
             else:
-                gg = 0.0
-                for stage in range(3):  # form the sum of the rows, measure it, and clear it
-                    for position in range(k):
-                        if violated[step, position]:
-                            row = batches[step, position]
-                            start, stop = starts[row], starts[row + 1]
-                            if stage == 0:
-                                _add(values, columns, start, stop, y[row], scratch)
-                            elif stage == 1:
-                                gg += y[row] * _dot(values, columns, start, stop, scratch)
-                            else:
-                                _clear(columns, start, stop, scratch)
-                gg = max(gg, 0.0) / (k * k)
+                gg = _squared_sum(values, columns, starts, y, batches[step], violated[step], scratch) / (k * k)
             gw -= pull * rate
             gg_sum += gg
             ggww += gg * norm
             max_gg = max(max_gg, gg)
             by_gradient += gg * scale * rate
-
-            for position in range(k):
-                if violated[step, position]:
-                    row = batches[step, position]
-                    start, stop = starts[row], starts[row + 1]
-                    share = y[row] / k
-                    change = share / scale
-                    a, b, c = uniform * change, weighted * change, by_gradient * change
-                    if columns is None:
-                        _add(values, columns, start, stop, change, v)
-                        _add(values, columns, start, stop, -a, sum_w)
-                        _add(values, columns, start, stop, -b, sum_tw)
-                        _add(values, columns, start, stop, -c, sum_ggw)
-                        _add(values, columns, start, stop, -share, sum_g)
-                    else:
-                        for p in range(np.uint64(start), np.uint64(stop)):
-                            j, x = columns[p], values[p]
-                            v[j] += change * x
-                            sum_w[j] -= a * x
-                            sum_tw[j] -= b * x
-                            sum_ggw[j] -= c * x
-                            sum_g[j] -= share * x
-                            if not on_list[j]:
-                                on_list[j], listing[listed] = True, j
-                                listed += 1
-
-            uu = max(uu + 2 * pull + gg, 0.0)
-            limit = lam * t * t
+            uu, limit = max(uu + 2 * pull + gg, 0.0), lam * t * t
             if project and uu > limit:
-                scale *= math.sqrt(limit / uu)
-                uu = limit
+                factor = math.sqrt(limit / uu)
+                scale, uu = scale * factor, limit
 
-        if scale * folded_at < FOLD_BELOW * t:
+        # The fold comes before the rows are added: a step far longer than the radius would cancel in the sums.
+        folding = scale * folded_at < FOLD_BELOW * t
+        if folding:
             cut = -1.0 if columns is None else NEGLIGIBLE * math.sqrt(uu)  # dense rows keep every coordinate listed
-            listed, uu = _fold(v, offsets, (uniform, weighted, by_gradient), scale, cut, listing[:listed], on_list)
-            scale, folded_at = 1.0, t
-            uniform = weighted = by_gradient = 0.0
+            listed = _fold(v, offsets, (uniform, weighted, by_gradient), scale, cut, listing[:listed], on_list)
+            scale, folded_at, uniform, weighted, by_gradient = 1.0, t, 0.0, 0.0, 0.0
+
+        for position in range(k if hits else 0):
+            if violated[step, position]:
+                i = np.uint64(visits[step * k + position])
+                start, stop, share = starts[i], starts[i + one], y[i] * per_row
+                change = share * (factor / scale)
+                a, b, c = uniform * change, weighted * change, by_gradient * change
+                if columns is None:
+                    _add(values, columns, start, stop, change, v)
+                    _add(values, columns, start, stop, -a, offsets[0])
+                    _add(values, columns, start, stop, -b, offsets[1])
+                    _add(values, columns, start, stop, -c, offsets[2])
+                    _add(values, columns, start, stop, -share, offsets[3])
+                else:
+                    for p in range(np.uint64(start), np.uint64(stop)):
+                        j, x = columns[p], values[p]
+                        if v[j] == 0 and not on_list[j]:
+                            on_list[j], listing[listed] = True, j
+                            listed += 1
+                        v[j] += change * x
+                        offsets[0, j] -= a * x
+                        offsets[1, j] -= b * x
+                        offsets[2, j] -= c * x
+                        offsets[3, j] -= share * x
+
+        if folding:  # which also ends the drift of the running norm
+            uu = 0.0
+            for place in range(listed):
+                uu += v[listing[place]] ** 2
 
     now.steps, now.folded_at, now.listed, now.scale, now.uu = t, folded_at, listed, scale, uu
     weights[0], weights[1], weights[2] = uniform, weighted, by_gradient
@@ -213,13 +248,16 @@ class Compiled:
         else:
             columns = _read_only(X.indices.astype(np.int32, copy=False)).view(np.uint32)
             values, starts = X.data, X.indptr.astype(np.intp, copy=False)
-        self._dense = columns is None
-        self._data = _read_only(values), columns, _read_only(starts), _read_only(rows.y), _read_only(rows.squared_norms)
+        self._data, self._columns = tuple(map(_read_only, (values, starts, rows.y, rows.squared_norms))), columns
+        self.tally = np.zeros(2 * len(rows), dtype=np.int64)
 
     def advance(self, state: State, batches: Indices) -> Flags:
-        if self._dense:
+        if self._columns is None:
             state.enlist_all()
-        violated = np.empty(batches.shape, dtype=np.bool_)
-        vectors = state.v, state.offsets, state.weights, state.list, state.on_list, state.scratch
-        _steps(*self._data, _read_only(batches), violated, state.lam, state.project, *vectors, state.scalars)
+        # Dense rows sweep each sum, and sparse ones want the four sums of a column in one cache line.
+        state.offsets = np.asarray(state.offsets, order="C" if self._columns is None else "F")
+        violated, size = np.empty(batches.shape, dtype=np.bool_), batches.shape[1]
+        arrays = state.v, state.offsets, state.weights, state.list, state.on_list, state.scratch, state.scalars
+        data, run = (*self._data, self.tally, violated), (state.lam, state.project, *arrays)
+        _steps(data, self._columns, _read_only(batches), None if size == 1 else size, run)
         return violated

@@ -4,6 +4,9 @@ from collections.abc import Callable
 from functools import cache
 from typing import Protocol
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ..reference.errors import InputError
 from .rows import Flags, Indices, Rows
 from .state import State
@@ -13,6 +16,10 @@ BACKENDS = ("auto", "numpy", "numba")
 
 
 class Engine(Protocol):
+    """Steps on one set of rows."""
+
+    tally: NDArray[np.int64]  # row i has passed [2i] margin tests and failed [2i + 1]
+
     def advance(self, state: State, batches: Indices) -> Flags:
         """Take a step for each batch of row numbers, and return the result of each margin test."""
 

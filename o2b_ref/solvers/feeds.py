@@ -7,7 +7,8 @@ import numpy as np
 
 from . import sampling
 from .duality import DualPoint, Gap, duality_gap, total_hinge
-from .rows import Flags, Floats, Indices, Rows
+from .engines import Engine, choose
+from .rows import Floats, Indices, Rows
 from .settings import Settings
 
 
@@ -16,10 +17,8 @@ class Feed(Protocol):
     features: int  # with the intercept's, as in ``row_norm`` and in the pieces
     row_norm: float
 
-    def pieces(self) -> Iterator[tuple[Rows, Indices]]:
-        """Rows, and batches of row numbers within them."""
-
-    def record(self, rows: Rows, batches: Indices, violated: Flags) -> None: ...
+    def pieces(self) -> Iterator[tuple[Engine, Indices]]:
+        """An engine on some rows, and batches of row numbers within them."""
 
     def measure(self, w: Floats) -> Callable[[], Gap]:
         """The gap of w against the dual point as it is now. The work may wait for the call."""
@@ -31,20 +30,17 @@ class InMemory:
     def __init__(self, rows: Rows, settings: Settings) -> None:
         self._data, self._settings = rows.with_constant_feature() if settings.intercept else rows, settings
         self.rows, self.features, self.row_norm = len(rows), self._data.features, self._data.row_norm
-        self._tally = np.zeros(2 * self.rows, dtype=np.int64)  # row i passed [2i] tests and failed [2i + 1]
+        self._engine = choose(settings.backend)[1](self._data)
 
-    def pieces(self) -> Iterator[tuple[Rows, Indices]]:
+    def pieces(self) -> Iterator[tuple[Engine, Indices]]:
         for batches in sampling.batches(
             self._settings.sampling, self.rows, self._settings.batch_size, self._settings.seed
         ):
-            yield self._data, batches
-
-    def record(self, rows: Rows, batches: Indices, violated: Flags) -> None:
-        np.add.at(self._tally, (2 * batches + violated).reshape(-1), 1)
+            yield self._engine, batches
 
     def alpha(self, margins: Floats) -> Floats:
-        failed = self._tally[1::2]
-        visits = self._tally[::2] + failed
+        failed = self._engine.tally[1::2]
+        visits = self._engine.tally[::2] + failed
         return np.where(visits > 0, failed / np.maximum(visits, 1), margins < 1)
 
     def measure(self, w: Floats) -> Callable[[], Gap]:
@@ -67,6 +63,7 @@ class Stream:
         self._read, self._settings = read, settings
         self.rows, self.features, self.row_norm = rows, features + settings.intercept, row_norm
         self._violations, self._combination = 0, np.zeros(self.features)
+        self._current: tuple[Rows, Engine] | None = None
         self._points: list[Floats] = []
         self._hinges: list[float] = []
 
@@ -74,7 +71,7 @@ class Stream:
         for chunk in self._read():
             yield chunk.with_constant_feature() if self._settings.intercept else chunk
 
-    def pieces(self) -> Iterator[tuple[Rows, Indices]]:
+    def _batched(self) -> Iterator[tuple[Rows, Indices]]:
         k, left = self._settings.batch_size, None
         for chunk in self._chunks():
             rows = chunk if left is None else left.followed_by(chunk)
@@ -85,12 +82,23 @@ class Stream:
         if left is not None:
             yield left, np.arange(len(left))[None, :]
 
-    def record(self, rows: Rows, batches: Indices, violated: Flags) -> None:
-        hits = batches[violated]
-        self._violations += len(hits)
-        self._combination += rows.y[hits] @ rows.X[hits]
+    def pieces(self) -> Iterator[tuple[Engine, Indices]]:
+        for rows, batches in self._batched():
+            self._collect()
+            self._current = rows, choose(self._settings.backend)[1](rows)
+            yield self._current[1], batches
+
+    def _collect(self) -> None:
+        """Move the current chunk's violations into the dual point."""
+        if self._current is not None:
+            rows, engine = self._current
+            hits = np.flatnonzero(engine.tally[1::2])
+            self._violations += len(hits)
+            rows.add_signed(hits, self._combination)
+            engine.tally[:] = 0
 
     def measure(self, w: Floats) -> Callable[[], Gap]:
+        self._collect()
         dual, place = DualPoint.of(self._violations, self._combination), len(self._points)
         self._points.append(w)
 

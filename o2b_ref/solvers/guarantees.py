@@ -13,6 +13,7 @@ from ..reference.reals import Number, enclose
 NAMES = ("azuma", "paper", "sharp", "observed")
 KNOWN_BEFOREHAND = NAMES[:3]
 MOST_STEPS = 10**18
+LEVELS = 14
 
 # Room for the rounding of the running sums, which must not make R or the diameter look too small for their run.
 SLACK = 1 + Fraction(1, 10**9)
@@ -64,11 +65,11 @@ class Guarantees:
         return rounded_up(bounds.sharp(regret=self.regret(steps), kappa=self._kappa, a=a, failure=self.failure) / steps)
 
     def observed(self, sums: bounds.RunningSums) -> float:
-        """For all T at once."""
-        gradient_bound = Fraction(self.row_norm) * SLACK
-        diameter = 2 * Fraction(rounded_up(self.constants.radius)) * SLACK
+        """For all T at once. J depends on λ and R alone: long rows need a small ρ, below about λ·diameter/R."""
+        norm, diameter = Fraction(self.row_norm) * SLACK, 2 * Fraction(rounded_up(self.constants.radius)) * SLACK
+        levels = min(bounds.MAX_LEVELS, max(LEVELS, math.ceil(math.log2(norm / Fraction(self.lam) / diameter)) + 6))
         total = bounds.observed(
-            sums, lam=self.lam, gradient_bound=gradient_bound, diameter=diameter, failure=self.failure
+            sums, lam=self.lam, gradient_bound=norm, diameter=diameter, failure=self.failure, levels=levels
         )
         return max(rounded_up(total / sums.steps), 2.0**-52)  # below this, the sums may have underflowed
 

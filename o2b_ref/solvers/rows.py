@@ -50,9 +50,17 @@ class Rows:
     def margins(self, w: Floats) -> Floats:
         return np.asarray(self.y * (self.X @ w))
 
-    def combination(self, alpha: Floats | Flags) -> Floats:
+    def combination(self, alpha: Floats) -> Floats:
         """Σ α_i y_i x_i."""
         return np.asarray((alpha * self.y) @ self.X)
+
+    def add_signed(self, chosen: Indices, total: Floats) -> None:
+        """Add y_i x_i to ``total`` for the chosen rows, at the cost of their non-zeros."""
+        part = self.X[chosen]
+        if isinstance(part, np.ndarray):
+            total += self.y[chosen] @ part
+        else:
+            np.add.at(total, part.indices, part.data * np.repeat(self.y[chosen], np.diff(part.indptr)))
 
     def with_constant_feature(self) -> Rows:
         """The rows with a last feature of 1, whose weight is a regularised intercept."""

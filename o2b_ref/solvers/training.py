@@ -57,7 +57,7 @@ class Run:
         )
         if settings.tol is not None and self.certifier.about != TRAINING and self.certifier.refusal:
             raise InputError(f"tol has no bound to watch in this single pass: {self.certifier.refusal}")
-        self.backend, self._engine = engines.choose(settings.backend)
+        self.backend, _ = engines.choose(settings.backend)
         self.state = State(feed.features, settings.lam, settings.project)
         self.history: list[Checkpoint] = []
         points = range(1, PLOT_POINTS + 1) if plot else range(0)
@@ -67,14 +67,11 @@ class Run:
 
     def _pauses(self) -> Iterator[int]:
         """Take the steps, and pause after every piece, at every test of ``tol`` and at every point of the plot."""
-        engine, current = None, None
-        for rows, batches in self.feed.pieces():
-            if engine is None or rows is not current:
-                engine, current = self._engine(rows), rows
+        for engine, batches in self.feed.pieces():
             while len(batches):
                 done = self.state.steps
                 size = min(t for t in (self.planned, self._next_check, *self._plot_at) if t > done) - done
-                self.feed.record(rows, batches[:size], engine.advance(self.state, batches[:size]))
+                engine.advance(self.state, batches[:size])
                 batches = batches[size:]
                 yield self.state.steps
                 if self.state.steps == self.planned:

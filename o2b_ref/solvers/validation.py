@@ -92,7 +92,10 @@ def check_width(features: int) -> None:
 def positive(value: object, name: str) -> float:
     if isinstance(value, bool) or not isinstance(value, numbers.Real) or value <= 0 or not value < math.inf:
         raise InputError(f"{name} must be a positive finite number, not {reprlib.repr(value)}")
-    return float(value) if value < 1e308 else 1e308
+    try:
+        return float(value)
+    except OverflowError:
+        return 1e308
 
 
 def regularisation(lam: object, name: str = "lam") -> float:

@@ -51,9 +51,11 @@ def _settle(state: State, window: Window, trace: Trace, t: Floats, rates: Floats
         state.fold()
     change = change / now["scale"]
     state.enlist(window.columns)
-    state.v[window.columns] += change
-    state.offsets[:GRADIENTS, window.columns] += iterate_sums - np.outer(state.weights, change)
-    state.offsets[GRADIENTS, window.columns] += gradients
+    columns = slice(None) if len(window.columns) == len(state.v) else window.columns
+    state.v[columns] += change
+    for which, (total, weight) in enumerate(zip(iterate_sums, state.weights, strict=True)):
+        state.offsets[which, columns] += total - weight * change
+    state.offsets[GRADIENTS, columns] += gradients
     if folding:
         now["uu"] = np.square(state.v[state.list[: now["listed"]]]).sum()
 
@@ -62,7 +64,7 @@ class Vectorised:
     """Steps on one set of rows."""
 
     def __init__(self, rows: Rows) -> None:
-        self._rows = rows
+        self._rows, self.tally = rows, np.zeros(2 * len(rows), dtype=np.int64)
 
     def advance(self, state: State, batches: Indices) -> Flags:
         k, now, violated = batches.shape[1], state.scalars[0], []
@@ -75,4 +77,6 @@ class Vectorised:
                 trace = decide(window, state.v[window.columns] * now["scale"], float(now["uu"]), levels, limits)
                 _settle(state, window, trace, t, 1 / levels)
                 violated.append(trace.violated)
-        return np.concatenate(violated)
+        result = np.concatenate(violated)
+        np.add.at(self.tally, (2 * batches + result).reshape(-1), 1)
+        return result

@@ -8,12 +8,15 @@ from scipy import sparse
 from .rows import Floats, Indices, Rows
 
 NARROW = 256  # sparse rows on at most this many columns are quicker as dense ones
+LONGEST_BLOCK = 64
 
 
 class DenseWindow:
     def __init__(self, Z: Floats, columns: Indices, squares: Floats) -> None:
         self.Z, self.columns, self.squares = Z, columns, squares
-        self.block = min(64, max(8, round(800 / Z.shape[1] ** 0.5)))  # balances a Gram matrix against Python's overhead
+        self.block = min(
+            LONGEST_BLOCK, max(8, round(800 / Z.shape[1] ** 0.5))
+        )  # balances a Gram matrix against Python's overhead
 
     def margins(self, start: int, stop: int, u: Floats) -> Floats:
         return np.asarray(self.Z[start:stop].dot(u))
@@ -37,7 +40,7 @@ class SparseWindow:
 
     def __init__(self, Z: sparse.csr_array, columns: Indices, squares: Floats) -> None:
         self.Z, self.columns, self.squares = Z, columns, squares
-        self.block = min(64, max(4, round(200 / (1 + Z.nnz / Z.shape[0]) ** 0.4)))
+        self.block = min(LONGEST_BLOCK, max(4, round(200 / (1 + Z.nnz / Z.shape[0]) ** 0.4)))
         self._starts, self._indices = Z.indptr.tolist(), Z.indices.astype(np.intp)
         self._owners = np.repeat(np.arange(Z.shape[0]), np.diff(Z.indptr))
         self._slots, self._scratch = np.zeros(len(columns), dtype=np.intp), np.zeros(len(columns))

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from o2b_ref import reference, solvers
+from o2b_ref import reference, sklearn, solvers
 from o2b_ref.reference import bounds
 
 # Each function's parameters, in order. More keyword-only ones may be added if they have defaults.
@@ -54,14 +54,22 @@ FUNCTIONS = {
         "sharp_tuned": "* regret_bound kappa failure",
         "RunningSums": "* steps gw ww gg ggww g_dot_g g_dot_h h_dot_h max_gg max_shift",
     },
-    solvers: {"pegasos": "X y lam batches * project"},
+    solvers: {
+        "pegasos": "X y lam batches * project backend",
+        "train": "X y lam * steps batch_size project intercept sampling iterate confidence tol row_norm seed backend",
+    },
+    sklearn: {
+        "PegasosClassifier": "alpha * n_steps fit_intercept batch_size project sampling iterate confidence tol "
+        "row_norm backend random_state"
+    },
 }
 ERRORS = "O2BError InputError ConditionError LimitError UndecidedError"
 OTHERS = {
     reference: f"{ERRORS} EUCLIDEAN L1 bounds AssumptionCheck Computable Conversion FeasibleSet Number PegasosRun "
     "Point TailInequality Tie",
     bounds: "PegasosConstants",
-    solvers: "PegasosResult",
+    solvers: "Certificate PegasosResult Training",
+    sklearn: "",
 }
 
 

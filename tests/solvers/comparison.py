@@ -2,6 +2,7 @@
 
 With the same margin decisions, a step does not increase the distance between two iterates. So the error after a step
 is at most the error before it plus that step's rounding. A margin that is within the error of 1 may go either way.
+A lazy average is held as a multiple of the next iterate plus an offset, so that iterate counts in its rounding.
 """
 
 import math
@@ -52,7 +53,8 @@ def first_difference(solver, X, y, lam, batches, *, project):
         result = solver(np.array(X, dtype=float), np.array(y, dtype=float), lam, np.array(batches[:t]), project=project)
         length = size(w) + error
         summed, summed_error, summed_size = add(summed, w), summed_error + error, summed_size + length
-        if distance(result.average, scale(Fraction(1, t), summed)) > summed_error / t + rounding * summed_size:
+        allowed = summed_error / t + rounding * (summed_size + float(np.linalg.norm(np.nan_to_num(result.last))))
+        if distance(result.average, scale(Fraction(1, t), summed)) > allowed:
             return t
         candidates = branches(svm, w, t, batch, project, row_norm * (error + rounding * length))
         tolerance = error + rounding * (length + row_norm / (lam * t))

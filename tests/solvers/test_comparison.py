@@ -2,6 +2,7 @@
 
 import math
 from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,7 +10,6 @@ from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 
 from o2b_ref import reference
-from o2b_ref.solvers import PegasosResult
 
 from .comparison import cases, first_difference
 
@@ -43,7 +43,7 @@ def variant(X, y, lam, batches, *, project, change):
             w = w / max(1, np.linalg.norm(w) * (lam if change == "wrong radius" else math.sqrt(lam)))
     averaged = [*visited[1:], w] if change == "averages the later iterates" else visited
     last = {"single precision": w.astype(np.float32), "not a number": w * math.nan}.get(change, w)
-    return PegasosResult(last=last, average=sum(averaged, 0 * w) / len(batches), steps=len(batches))
+    return SimpleNamespace(last=last, average=sum(averaged, 0 * w) / len(batches))
 
 
 def search(predicate):
