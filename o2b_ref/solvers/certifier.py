@@ -104,7 +104,8 @@ class Certifier:
             withheld[GAP] = gap
         elif gap.gap >= 1:
             useless.insert(0, GAP)
-        loose = bool(useless) or (measured is not None and measured.gap > measured.objective / 2)
+        share = measured.gap / measured.objective if measured else 0  # of the objective that may be excess
+        settled = self.about == TRAINING and measured is not None and share <= 0.1
         return Certificate(
             steps=state.steps,
             objective=measured.objective if measured else None,
@@ -116,12 +117,13 @@ class Certifier:
             row_norm=max(self.row_norm, self.seen_norm),
             stopped_by=stopped_by,
             useless=tuple(useless),
-            advice=tuple(self._advice(state.steps, values["sharp"])) if loose else (),
+            advice=tuple(self._advice(state.steps, values["sharp"], settled)) if useless or share > 0.5 else (),
         )
 
-    def _advice(self, steps: int, sharp: float | None) -> list[str]:
+    def _advice(self, steps: int, sharp: float | None, settled: bool) -> list[str]:
+        """With ``settled``, the gap has already shown that the model is near the best."""
         advice, one_pass = [], self.about == UNSEEN
-        if self.seen_norm > 2:
+        if self.seen_norm > 2 and not settled:
             advice.append(
                 f"Scale the features, or normalise the rows. The longest row has the norm R = {self.seen_norm:.4g}, "
                 "and the steps needed grow with R²/λ."
@@ -133,4 +135,6 @@ class Certifier:
             advice.append(f"{more}, or a larger λ. About {upward(needed)} steps would bring `sharp` to {GOAL}.")
         else:
             advice.append(f"{more}, or a larger λ.")
+        if settled:
+            advice[-1] += " The duality gap is already small."
         return advice

@@ -46,9 +46,14 @@ def _dense_dot(values: Floats, start: int, stop: int, v: Floats) -> float:
 def _dot(values: Floats, columns: Columns, start: int, stop: int, v: Floats) -> float:
     if columns is None:
         return _dense_dot(values, start, stop, v)
-    total = 0.0
-    for p in range(np.uint64(start), np.uint64(stop)):
-        total += values[p] * v[columns[p]]
+    total, p, end = 0.0, np.uint64(start), np.uint64(stop)
+    while p < end:  # four entries at a time, padded with zeros: the end of a row is then guessed wrong less often
+        part = 0.0
+        for j in range(4):
+            q = min(p + np.uint64(j), end - np.uint64(1))
+            part += (values[q] if q == p + np.uint64(j) else 0.0) * v[columns[q]]
+        total += part
+        p += np.uint64(4)
     return total
 
 

@@ -30,6 +30,7 @@ from o2b_ref.sklearn import PegasosClassifier
 from o2b_ref.solvers.settings import Settings
 
 LAMBDA = 1e-4
+STEPS = {"dense, 2,000 wide": 10**5, "SMS spam, 10^7 steps": 10**7}  # otherwise 10^6
 
 
 def cpu_seconds(runs, *actions):
@@ -99,7 +100,7 @@ def train_file(path, sampling):
 def against_sgd(sets, runs):
     print("\nCompiled fit with its certificate, against SGDClassifier(average=True), in ns a step")
     for name, (X, y) in sets.items():
-        epochs = (10**5 if X.shape[1] == 2000 else 10**6) // len(y) + 1
+        epochs = STEPS.get(name, 10**6) // len(y) + 1
         peer = SGDClassifier(alpha=LAMBDA, average=True, fit_intercept=False, max_iter=epochs, tol=None, random_state=0)
         steps = epochs * len(y)
         ours, theirs = cpu_seconds(runs, partial(fit, X, y, steps, "numba"), partial(peer.fit, X, y))
@@ -148,7 +149,7 @@ def main(folder, runs):
     print(f"{platform.machine()}, Python {platform.python_version()}, medians of {runs} runs")
     a9a, sms = libsvm(folder / "a9a.gz"), libsvm(folder / "sms_spam.libsvm.gz")
     dense = {"a9a, dense": (a9a[0].toarray(), a9a[1]), "dense, 2,000 wide": gaussian(5000, 2000)}
-    against_sgd({"a9a, sparse": a9a, "SMS spam": sms, **dense}, runs)
+    against_sgd({"a9a, sparse": a9a, "SMS spam": sms, "SMS spam, 10^7 steps": sms, **dense}, runs)
     against_loop({"dense, 54 wide": gaussian(50_000, 54), **dense}, min(runs, 3))
     with tempfile.TemporaryDirectory() as scratch:
         plain, large, digits = (Path(scratch) / name for name in ("a9a", "a9a, ten times", "16 digits a value"))
