@@ -74,6 +74,13 @@ def test_partial_fit_withholds_what_it_cannot_vouch_for(model, reason):
     assert reason in certificate.withheld["observed"]
 
 
+def test_a_reshuffled_chunk_with_empty_rows_is_noticed():
+    rows, model = X * (np.arange(60) % 3 > 0)[:, None], PegasosClassifier(**STREAMING, fit_intercept=False)
+    for order in (np.arange(60), RANDOM.permutation(60)):
+        model.partial_fit(rows[order], Y[order], [-1, 1])
+    assert "given twice" in model.certificate_.withheld["sharp"]
+
+
 def test_a_refused_partial_fit_changes_nothing():
     model = PegasosClassifier(**STREAMING).partial_fit(X, Y, classes=[-1, 1])
     before = model.certificate_

@@ -170,7 +170,11 @@ def train(
             stream = sampling == Sampling.ONE_PASS
             data = Dataset(source, reading, scaling=scale.value, normalise_rows=normalise_rows, stream=stream)
             run = fitting.start(
-                data, settings if c is None else replace(settings, lam=1 / (c * data.rows)), plot=bool(plot)
+                data,
+                settings
+                if c is None
+                else replace(settings, lam=validation.regularisation(1 / (c * data.rows), "1/(C·rows)")),
+                plot=bool(plot),
             )
             source.on_read = lambda done, size: (
                 show("Measuring", done, size) if run.state.steps == run.planned else None

@@ -27,12 +27,12 @@ def title(j: int, names: tuple[str, ...] | list[str] | None) -> str:
 
 def _position(text: str, option: str, outline: Outline, source: Source) -> int:
     """A number counts from 1, or from the end if it is negative. Anything else is a name, "first" or "last"."""
-    names, width = outline.names or [], max(outline.width, len(outline.names or []))
+    names, width = outline.names or [], outline.span
     if text.isascii() and text.removeprefix("-").isdigit() and len(text) < 10 and 0 < abs(int(text)) <= width:
-        return int(text) - 1 if int(text) > 0 else outline.width + int(text)
-    found = [j for j, name in enumerate(names) if key(name) == key(text)]
+        return int(text) - 1 if int(text) > 0 else width + int(text)
+    found = [j for j, name in enumerate(names) if key(name) in (key(text), key(text.lstrip("#")))]
     if not found and key(text) in ("first", "last"):
-        return 0 if key(text) == "first" else outline.width - 1
+        return 0 if key(text) == "first" else width - 1
     if len(found) != 1:
         hint = suggestion(text, filter(None, names), "names") if not found else ""
         count = f"{len(found) or 'no'} column{'s' * bool(found)}"
@@ -45,7 +45,7 @@ def _chosen(outline: Outline, options: ReadOptions, source: Source) -> tuple[int
     label = None if options.label_column is None else _position(options.label_column, "--label-column", outline, source)
     ignored = {_position(text, "--ignore", outline, source) for text in options.ignore}
     if outline.has_row_names and label != 0 and 0 not in ignored and outline.width > 1:
-        source.note("column 1 has no name and a different value in each row, so it was ignored as row names")
+        source.note("column 1 has no name and looks like an index, so it was ignored as row names")
         ignored.add(0)
     if label in ignored:
         raise source.error(f"{title(label, outline.names)} is given as the label and is also to be ignored")
@@ -53,7 +53,7 @@ def _chosen(outline: Outline, options: ReadOptions, source: Source) -> tuple[int
 
 
 def _named_label(outline: Outline, usable: list[int], source: Source) -> int | None:
-    names = outline.names or [""] * outline.width
+    names = outline.names or [""] * outline.span
     found = [j for j in usable if key(names[j]) in LABEL_NAMES]
     if len(found) > 1:
         either = " or ".join(title(j, names) for j in found)
@@ -68,7 +68,7 @@ def _classes(outline: Outline, j: int) -> int:
 
 def for_training(outline: Outline, options: ReadOptions, source: Source) -> Columns:
     names, (label, ignored) = outline.names, _chosen(outline, options, source)
-    width = max(outline.width, len(names or []))
+    width = outline.span
     blank = [j for j in range(width) if j not in ignored and j != label and not any(outline.column(j))]
     for j in blank:
         if names and key(names[j]) in LABEL_NAMES and label is None:
@@ -109,7 +109,7 @@ def _is_text(outline: Outline, j: int) -> bool:
 def for_prediction(outline: Outline, options: ReadOptions, trained: Columns, source: Source) -> Columns:
     """The model's features: by name if both files have names, and otherwise by position, with or without the label."""
     names, (label, ignored) = outline.names, _chosen(outline, options, source)
-    width, wanted = max(outline.width, len(names or [])), len(trained.features)
+    width, wanted = outline.span, len(trained.features)
     own = None if names is None else tuple(names)
     usable = [j for j in range(width) if j not in ignored and j != label]
     if names is not None and trained.names is not None:
@@ -126,8 +126,10 @@ def for_prediction(outline: Outline, options: ReadOptions, trained: Columns, sou
                 if j != label and ours[j] not in theirs:
                     raise source.error(f"{title(j, names)} is new to the model; --ignore {j + 1} leaves it out")
             return Columns(width, own, label, tuple(next(j for j in usable if ours[j] == name) for name in needed))
-        if ours != theirs:
-            source.note("the column names are not those of the training file, so the columns were matched by position")
+    if names is not None and own != trained.names:
+        source.note("the column names are not those of the training file, so the features were matched by position")
+        label = _named_label(outline, usable, source) if label is None and len(usable) > wanted else label
+        usable = [j for j in usable if j != label]
     told = label is not None or bool(options.ignore)
     if not told and not ignored and trained.width in (width, outline.written_width):
         return Columns(trained.width, own, trained.label, trained.features)

@@ -20,7 +20,7 @@ class DataFile:
         filled = [line for line in lines if line.strip()]
         if not filled and len(lines) < tables.SAMPLE_CHARACTERS:
             raise source.error("the file is empty" + " after the skipped rows" * bool(self._skip))
-        found = libsvm.looks_like_libsvm([line[:1000] for line in filled[:1000]])
+        found = libsvm.looks_like_libsvm([line[:2000] for line in filled[:1000]])
         by_name = "csv" if {".csv", ".tsv"} & set(Path(source.name.lower()).suffixes) else "libsvm"
         self.format = options.format or {True: "libsvm", False: "csv", None: usual or by_name}[found]
         self.table = tables.Table(source, lines, options, trained) if self.format == "csv" else None

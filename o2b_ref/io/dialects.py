@@ -23,7 +23,9 @@ class Record(NamedTuple):
 
 def records(lines: Iterable[str], separator: str, source: Source, skip: int = 0) -> Iterator[Record]:
     """The rows that are not empty. A space as the separator stands for any run of spaces and tabs."""
-    texts = (" ".join(line.split()) if separator == " " else line for line in islice(lines, skip, None))
+    texts = (
+        re.sub("^# ", "#", " ".join(line.split())) if separator == " " else line for line in islice(lines, skip, None)
+    )
     reader, line = csv.reader((text + "\n" for text in texts), delimiter=separator, skipinitialspace=True), skip + 1
     try:
         for row in reader:
@@ -55,6 +57,10 @@ def find_separator(lines: list[str], option: str | None, source: Source) -> str:
     if lines and (told := re.match(r'"?sep=([^\w"])', lines[0], re.IGNORECASE)):  # Excel's own first line
         return told[1]
     scores = {separator: _score(lines[:200], separator, source) for separator in SEPARATORS}
+    best = max(SEPARATORS[:-1], key=scores.__getitem__)
+    cells = [cell for line in lines[:200] if best in line for cell in line.split(best)[:50]]
+    if any(map(numerals.is_number, cells)) and not any(re.match(r"\s*[-+.,\d]+\s+[-+.\d]+(\s|$)", c) for c in cells):
+        del scores[" "]  # the spaces are within texts, such as "Type 1"
     return max(scores, key=scores.__getitem__) if any(scores.values()) else ","
 
 

@@ -61,27 +61,33 @@ class Features:
             if isinstance(rows, np.ndarray):
                 rows = rows / self.divisors
             else:
-                rows = sparse.csr_array(
-                    (rows.data / self.divisors[rows.indices], rows.indices, rows.indptr), rows.shape
-                )
+                rows = _with_values(rows, rows.data / self.divisors[rows.indices])
         if not self.normalise_rows:
             return rows
-        norms = _norms(rows) if unseen is None else np.hypot(_norms(rows), _norms(unseen))
-        norms[norms == 0] = 1
-        if isinstance(rows, np.ndarray):
-            return np.asarray(rows / norms[:, None])
-        return sparse.csr_array(
-            (rows.data / np.repeat(norms, np.diff(rows.indptr)), rows.indices, rows.indptr), rows.shape
-        )
+        parts = [rows] if unseen is None else [rows, unseen]
+        largest = np.maximum.reduce([_by_row(np.maximum, abs(part)) for part in parts])
+        parts = [_divided(part, largest) for part in parts]  # so that no square overflows, and no norm underflows
+        return _divided(parts[0], np.sqrt(sum(_by_row(np.add, part**2) for part in parts)))
 
 
-def _norms(X: Matrix) -> Floats:
-    """By ``hypot``, which neither overflows nor underflows."""
+def _with_values(X: sparse.csr_array, values: Floats) -> sparse.csr_array:
+    return sparse.csr_array((values, X.indices, X.indptr), X.shape)
+
+
+def _by_row(operation: np.ufunc, X: Matrix) -> Floats:
     if isinstance(X, np.ndarray):
-        return np.asarray(np.hypot.reduce(np.abs(X), axis=1))
-    norms, filled = np.zeros(X.shape[0]), np.diff(X.indptr) > 0
-    norms[filled] = np.hypot.reduceat(np.abs(X.data), X.indptr[:-1][filled])
-    return norms
+        return np.asarray(operation.reduce(X, axis=1))
+    results, filled = np.zeros(X.shape[0]), np.diff(X.indptr) > 0
+    results[filled] = operation.reduceat(X.data, X.indptr[:-1][filled])
+    return results
+
+
+def _divided(X: Matrix, by_row: Floats) -> Matrix:
+    """A row of zeros stays as it is."""
+    divisors = np.where(by_row > 0, by_row, 1)
+    if isinstance(X, np.ndarray):
+        return np.asarray(X / divisors[:, None])
+    return _with_values(X, X.data / np.repeat(divisors, np.diff(X.indptr)))
 
 
 def _merged(indices: Integers, moments: Floats | None) -> tuple[Integers, Floats | None]:

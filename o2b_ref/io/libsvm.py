@@ -17,7 +17,8 @@ MAX_DIGITS = 15  # of an index, and of a number whose digits a float holds exact
 _WIDEST_LABEL = 64
 _POWERS = 10.0 ** np.arange(MAX_DIGITS + 2)
 _COMMENT, _QUERY = re.compile(rb"#[^\n]*"), re.compile(rb"(?<=[ \t])qid:[0-9]+(?=\s)")
-_ENTRY = re.compile(r"\s*(?:[^\s,;:]+\s+)?(?:qid|[-+]?[\d.]+):")
+_ENTRY = re.compile(r"\s*(?:[^\s,;:]+\s+)?(?:qid|[-+]?[\d.]+):[^\s:,;|]*(?:,\d+)?(?:\s+\S*:|\s*$)")
+_LABEL_WITH_HASH = r"(?m)^[ \t]*[^\s#:]+#\S*(?=[ \t]+\d+:)"  # as in C# 1:1
 
 Bytes = NDArray[np.uint8]
 
@@ -25,7 +26,7 @@ Bytes = NDArray[np.uint8]
 def looks_like_libsvm(lines: list[str]) -> bool | None:
     """None if no line tells: a lone label is also a table of one column."""
     telling = [line for line in (line.partition("#")[0].strip() for line in lines) if re.search(r"[\s,;|:]", line)]
-    return 2 * sum(bool(_ENTRY.match(line)) for line in telling) > len(telling) if telling else None
+    return 2 * sum(bool(_ENTRY.match(line)) for line in telling) >= len(telling) if telling else None
 
 
 def _matrix(values: Floats, indices: Integers, starts: Integers) -> sparse.csr_array:
@@ -80,6 +81,8 @@ def _any_numbers(data: Bytes, starts: Integers, ends: Integers) -> Floats | None
 
 def regular_block(first_line: int, block: bytes) -> Chunk | None:
     """The rows of an ASCII block in which each has a label and rising indices; otherwise None."""
+    if b"#" in block and re.search(_LABEL_WITH_HASH.encode(), block):
+        return None
     block = _COMMENT.sub(b"", block) if b"#" in block else block
     block = _QUERY.sub(b"", block) if b"qid:" in block else block
     data = np.frombuffer(block, dtype=np.uint8)
@@ -128,7 +131,8 @@ def any_block(first_line: int, block: bytes, source: Source) -> Chunk:
     entries: list[tuple[int, float]] = []
     starts, lines, codes, spellings = [0], [], [], dict[str, int]()
     for line, text in enumerate(source.text(block).split("\n"), first_line):
-        if not (tokens := text.partition("#")[0].split()):
+        start = found.end() if "#" in text and (found := re.match(_LABEL_WITH_HASH, text)) else 0
+        if not (tokens := (text[:start] + text[start:].partition("#")[0]).split()):
             continue
         label = "" if ":" in tokens[0] else tokens.pop(0)
         row = sorted(_entry(token, source, line) for token in tokens if not re.fullmatch("qid:[0-9]+", token))

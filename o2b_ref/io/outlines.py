@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ..messages import quoted
 from .dialects import Record
-from .numerals import is_number
+from .numerals import MISSING, is_number
 from .sources import Source
 
 LABEL_NAMES = frozenset({"label", "labels", "class", "target"})
@@ -20,9 +20,14 @@ def key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
+def is_missing(record: Record) -> bool:
+    """A row of data that has no values, such as NA,NA."""
+    return all(cell.lower() in MISSING for cell in record.cells) and set(record.cells) - {"", "-"} != set()
+
+
 def is_comment(record: Record) -> bool:
     first = record.cells[0]
-    return first.startswith("#") and not (len(record.cells) > 1 and _SPREADSHEET_FAULT.fullmatch(first))
+    return first.startswith("#") and not (record.width > 1 and _SPREADSHEET_FAULT.fullmatch(first))
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,7 @@ class Outline:
     width: int  # of most rows of data, without empty cells at the end
     written_width: int  # with them
     header: list[str] | None  # as written
+    header_is_short: bool  # by one cell, as R writes it above row names
     rows: list[Record]  # the sample's rows of data, from the first on
 
     @property
@@ -38,7 +44,7 @@ class Outline:
         if self.header is None:
             return None
         names = [self.header[0].lstrip("# ") or self.header[0], *self.header[1:]]
-        if len(names) == self.width - 1 and self.distinct(0) == len(self.rows) > 2 and self.counts_rows(0):
+        if self.header_is_short:
             return ["", *names]
         return names + [""] * (self.width - len(names))
 
@@ -47,13 +53,18 @@ class Outline:
             row.cells[j] if j < len(row.cells) else "" for row in self.rows if len(row.cells) > 1 or self.width == 1
         ]
 
-    def distinct(self, j: int) -> int:
-        return len(set(self.column(j)) - {""})
+    @property
+    def span(self) -> int:
+        """The columns up to the last that has a name or a value."""
+        filled = (len(row.cells) for row in self.rows if len(row.cells) <= self.written_width)
+        return max(self.width, len(self.names or ()), *filled)
 
     def counts_rows(self, j: int) -> bool:
-        """Could the column name the rows: all different, and whole numbers or text?"""
+        """Could the column name the rows: whole numbers, as also in joined tables, or texts that all differ?"""
         cells = self.column(j)
-        return len(set(cells)) == len(cells) and all(cell.isdigit() or not is_number(cell) for cell in cells)
+        if all(cell.isdigit() for cell in cells):
+            return len(set(cells)) > 2 or len(set(cells)) == len(cells)
+        return len(set(cells)) == len(cells) and not any(map(is_number, cells))
 
     @property
     def has_row_names(self) -> bool:
@@ -64,6 +75,12 @@ class Outline:
 
 def _commonest(values: list[int]) -> int:
     return max(Counter(values).items(), key=lambda item: (item[1], item[0]))[0]
+
+
+def _is_no_class(cell: str, column: Counter[str]) -> bool:
+    """Y is also the class beside N, and "target" the one beside "decoy"."""
+    others = column.keys() - {cell}
+    return len(others) > 1 or all(map(is_number, others))
 
 
 class _Judge:
@@ -92,7 +109,8 @@ class _Judge:
         """Is one of its cells what the column holds: a number, or a text that other rows have?"""
         own = self._own(row)
         cells = zip(row.cells, self.numeric, self.columns, strict=False)
-        return any(is_number(cell) if numeric else bool(cell) and counts[cell] > own for cell, numeric, counts in cells)
+        fits = (is_number(cell) if numeric else bool(cell) and counts[cell] > own for cell, numeric, counts in cells)
+        return any(fits) or is_missing(row)
 
     def is_whole(self, row: Record) -> bool:
         cells = zip(row.cells, self.numeric, strict=False)
@@ -102,7 +120,7 @@ class _Judge:
         """Is one of its texts a name for the label, and none of them in other rows?"""
         texts = [(cell, counts) for cell, counts in zip(row.cells, self.columns, strict=False) if not is_number(cell)]
         fresh = all(counts[cell] <= self._own(row) for cell, counts in texts if cell)
-        return fresh and any(key(cell) in LABEL_NAMES | {"y"} for cell, _ in texts)
+        return fresh and any(key(cell) in LABEL_NAMES | {"y"} and _is_no_class(cell, counts) for cell, counts in texts)
 
     def is_title(self, row: Record) -> bool:
         """One text, or a text and a detail such as "Rows, 270" that cannot be a row of this table."""
@@ -115,12 +133,15 @@ class _Judge:
 
 
 def find_outline(sample: list[Record], header: bool | None, known: list[str] | None, source: Source) -> Outline:
-    """``known`` is the header that a model was trained with."""
+    """``known`` holds the names of the features that a model was trained with."""
     judge = _Judge(sample, source)
     start, found = 0, None
+    first = next((i for i, row in enumerate(sample) if judge.has_data(row)), 0)
 
     def is_heading(row: Record) -> bool:
-        if known is not None and list(map(key, row.cells)) == list(map(key, known)):
+        if known is not None and row is sample[first] and set(map(key, known)) <= set(map(key, row.cells)):
+            if all(map(is_number, row.cells)):
+                source.note(f"line {row.line} was read as the header, as it has the training file's column names")
             return True
         if len(row.cells) == judge.width and judge.names_the_label(row) and len(sample) > 2:
             return True
@@ -131,7 +152,7 @@ def find_outline(sample: list[Record], header: bool | None, known: list[str] | N
         if headings := [i for i in range(whole) if is_heading(sample[i])]:
             wide = [sample[i] for i in headings if len(sample[i].cells) >= max(min(2, judge.width), judge.width - 1)]
             found = max(wide, key=lambda row: _merit(row, judge), default=None)
-            if found is not None and is_comment(found) and len(found.cells) != judge.width:
+            if found is not None and len(found.cells) != judge.width and is_comment(found):
                 found = None
             if found is not None:  # all above a header is title, and below it only what has no data, such as units
                 start = sample.index(found) + 1
@@ -149,7 +170,14 @@ def find_outline(sample: list[Record], header: bool | None, known: list[str] | N
         more = f", and {len(skipped) - 1} more" if skipped[1:] else ""
         source.note(f"skipped above the data: line {skipped[0].line}, {quoted(' '.join(skipped[0].cells))}{more}")
     rows = [sample[start], *(row for row in sample[start + 1 :] if not is_comment(row))]
-    return Outline(judge.width, judge.written_width, None if found is None else found.cells, rows)
+    short = found is not None and found.width == judge.width - 1
+    outline = Outline(judge.width, judge.written_width, None if found is None else found.cells, short, rows)
+    if found is not None and short and not outline.has_row_names:
+        cause = (
+            f"the header has {found.width} names for {judge.width} columns; add one, or pass --skip-rows {found.line}"
+        )
+        raise source.error(cause, found.line)
+    return outline
 
 
 def _merit(row: Record, judge: _Judge) -> tuple[int, ...]:

@@ -10,7 +10,7 @@ from . import columns, dialects, numerals
 from .chunks import Chunk, Floats, ReadOptions
 from .columns import Columns
 from .dialects import Record
-from .outlines import find_outline, is_comment
+from .outlines import find_outline, is_comment, is_missing, key
 from .sources import Source
 
 CHUNK_CELLS = 2**16
@@ -33,8 +33,10 @@ class Table:
     def __init__(self, source: Source, lines: list[str], options: ReadOptions, trained: Columns | None) -> None:
         self._source, self._skip = source, options.skip_rows
         self.separator = dialects.find_separator(lines, options.separator, source)
+        known = [trained.names[j] for j in trained.features] if trained and trained.names else None
+        if options.separator is None and known and len(known) == 1 and key(lines[0]) == key(known[0]):
+            self.separator = "\t"  # one column, in which a comma is no separator
         sample = [row._replace(line=row.line + self._skip) for row in dialects.records(lines, self.separator, source)]
-        known = list(trained.names) if trained and trained.names else None
         outline = find_outline(sample, options.header, known, source)
         self._header, self._first_line = outline.header, outline.rows[0].line
         if trained is None:
@@ -62,7 +64,7 @@ class Table:
                 source.note("lines that start with # were skipped as comments")
             elif row.cells == self._header and not all(map(numerals.is_number, row.cells)):
                 source.note("the header is repeated within the data, and was skipped there")
-            elif len(row.cells) == 1 < width - 1 and not numerals.is_number(row.cells[0]):
+            elif len(row.cells) == 1 < width - 1 and not (numerals.is_number(row.cells[0]) or is_missing(row)):
                 footer = footer or [row]
             elif footer:
                 raise source.error(

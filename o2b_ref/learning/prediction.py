@@ -43,7 +43,7 @@ class Prediction:
         return sparse.csr_array((X.data, X.indices + shift, X.indptr), shape=(X.shape[0], X.shape[1] + 1))
 
     def scores(self) -> Iterator[Floats]:
-        model = self._model
+        model, previous = self._model, None
         for chunk in self._file.chunks():
             X = self._in_model_terms(chunk)
             with np.errstate(all="ignore"):
@@ -51,6 +51,9 @@ class Prediction:
             if not np.isfinite(scores).all():
                 line = chunk.lines[np.argmin(np.isfinite(scores))]
                 raise self._source.error("the row's values are so large that its score overflows", line)
+            if chunk.lines[-1] - (previous or chunk.lines[0] - 1) != len(scores):
+                self._source.note("lines without data were skipped between rows, and have no label")
+            previous = chunk.lines[-1]
             truth = labels.signs(chunk, model.classes)
             self.rows += len(scores)
             self.labelled += int(np.count_nonzero(truth))

@@ -69,6 +69,8 @@ class Certifier:
         """A bound's value now, or a ``ConditionError`` with the reason to withhold it."""
         if self.refusal:
             raise ConditionError(self.refusal)
+        if state.scalars["max_gg"][0] > (self.row_norm * float(SLACK)) ** 2:
+            raise ConditionError(f"a step met a row that is longer than R = {self.row_norm:.10g}")
         if name == "observed":
             return self._any_time.observed(state.sums())
         if name == "sharp":

@@ -20,7 +20,9 @@ SLACK = 1 + Fraction(1, 10**9)
 
 
 def rounded_up(x: Number) -> float:
-    return math.nextafter(float(enclose(x, precision=1)[1]), math.inf)  # an enclosure has 64 bits or more
+    if (high := enclose(x, precision=1)[1]) > 10**300:  # an enclosure has 64 bits or more
+        raise ConditionError("it is above 1e300")
+    return math.nextafter(float(high), math.inf)
 
 
 @dataclass(frozen=True, kw_only=True)

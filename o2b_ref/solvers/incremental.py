@@ -23,7 +23,7 @@ class Incremental:
         self.settings = settings
         self.state = state or State(features + settings.intercept, settings.lam, settings.project)
         self._seen_norm = 0.0
-        self._digests: set[bytes] = set()
+        self._digests: dict[bytes, None] = {}
         self._objection: str | None = None
         if state is not None:
             self._objection = "the run went on after a fit, so its steps are not draws of one kind"
@@ -32,13 +32,14 @@ class Incremental:
 
     def _note_repeats(self, rows: Rows) -> None:
         if self._objection is None and len(rows) >= LEAST_TELLING_CHUNK:
-            # Sorting makes this ignore the order of the rows, so it also notices a reshuffled epoch.
+            # Sorted, so that it also notices a reshuffled epoch. Adding 0.0 ends -0.0.
             probe = np.sin(np.arange(1.0, rows.features + 1))
-            digest = hashlib.sha256(np.sort(rows.y * (sparse.csr_array(rows.X) @ probe)).tobytes()).digest()
+            digest = hashlib.sha256(np.sort(rows.y * (sparse.csr_array(rows.X) @ probe) + 0.0).tobytes()).digest()
             if digest in self._digests:
                 self._objection = "the same chunk of rows was given twice, so the rows are not independent draws"
-            elif len(self._digests) < REMEMBERED_CHUNKS:
-                self._digests.add(digest)
+            if len(self._digests) > REMEMBERED_CHUNKS:  # the first ones notice a new epoch, and the latest a retry
+                self._digests.popitem()
+            self._digests[digest] = None
 
     def add(self, chunk: Rows) -> None:
         rows = chunk.with_constant_feature() if self.settings.intercept else chunk

@@ -47,7 +47,7 @@ class Settings:
         if self.tol is not None:
             checked["tol"] = validation.positive(self.tol, "tol")
         if self.row_norm is not None:
-            checked["row_norm"] = validation.positive(self.row_norm, "the row norm")
+            checked["row_norm"] = validation.regularisation(self.row_norm, "the row norm")
         for name, value in checked.items():
             object.__setattr__(self, name, value)
 

@@ -121,8 +121,8 @@ def count(value: object, name: str, most: int, least: int = 1) -> int:
 
 
 def confidence(value: object) -> float:
-    if isinstance(value, bool) or not isinstance(value, numbers.Real) or value <= 0 or not value < 1:
-        raise InputError(f"confidence must lie strictly between 0 and 1, as 0.95 does, not {reprlib.repr(value)}")
+    if isinstance(value, bool) or not isinstance(value, numbers.Real) or value <= 1e-9 or not value < 1:
+        raise InputError(f"confidence must lie strictly between 1e-9 and 1, as 0.95 does, not {reprlib.repr(value)}")
     return float(value)
 
 

@@ -37,6 +37,7 @@ ORDINARY = {
     "R's row names": '"a" "b" "kind"\n"1" 1.5 -2 "spam"\n"2" 0.25 1200.5 "ham"\n"3" 3 4 "spam"\n',
     "the label named first": "Class,a,b\nspam,1.5,-2\nham,0.25,1200.5\nspam,3,4\n",
     "y first": "y,x1,x2\nspam,1.5,-2\nham,0.25,1200.5\nspam,3,4\n",
+    "NumPy's header, with spaces": "# label a b\nspam 1.5 -2\nham 0.25 1200.5\nspam 3 4\n",
     "numbered names and a label": "0,1,label\n" + BODY,
 }
 
@@ -109,6 +110,25 @@ def test_empty_cells_between_tabs_do_not_shift_the_columns(tmp_path):
         read(tmp_path, "1\t\t2\ta\n3\t4\t\tb\n")
 
 
+@pytest.mark.parametrize(
+    ("text", "options", "rows", "labels"),
+    [
+        ("1,Y\n2,N\n3,N", {}, [[1], [2], [3]], ["Y", "N", "N"]),
+        ("1,target\n2,decoy\n3,decoy", {}, [[1], [2], [3]], ["target", "decoy", "decoy"]),
+        ('"a" "label"\n"1" 5 1\n"2" 6 0', {}, [[5], [6]], ["1", "0"]),
+        ("Patient 1\t5\t1\nPatient 2\t6\t0", {"ignore": ("1",)}, [[5], [6]], ["1", "0"]),
+        ("5\tType 1\n6\tType 2", {}, [[5], [6]], ["Type 1", "Type 2"]),
+        ("a,sick,note\n5,1,ok\n6,0,\n7,0,", {"ignore": ("last",), "label_column": "-2"}, [[5], [6], [7]], list("100")),
+        (",a,b\n0,5,1\n1,6,0\n2,7,0\n0,8,1", {}, [[5], [6], [7], [8]], list("1001")),
+        ("2024-01-01 12:30,5,1\n2024-01-02 12:30:00,6,0", {"ignore": ("1",)}, [[5], [6]], ["1", "0"]),
+        ("# of rooms,a,b\n1,5,1\n2,6,0", {"ignore": ("# of rooms",)}, [[5], [6]], ["1", "0"]),
+        ("C# 1:5 # a comment\nJava 1:6", {}, [[5], [6]], ["C#", "Java"]),
+    ],
+)
+def test_text_that_looks_like_structure(tmp_path, text, options, rows, labels):
+    assert read(tmp_path, text, **options) == (rows, labels)
+
+
 def test_what_is_skipped_is_said(tmp_path):
     notes = " ".join(dataset(tmp_path, "Results\n" + ORDINARY["pandas' index"] + "The end\n").file.source.notes)
     assert [part in notes for part in ("line 1, 'Results'", "row names", "line 6, 'The end'")] == [True] * 3
@@ -164,6 +184,7 @@ def test_normalising_survives_zero_and_tiny_rows(tmp_path):
     expected = np.array([[0, 0], [-0.6, 0.8], [-1, 0]])
     for text in ("0,0,a\n-3e-200,4e-200,b\n-5,0,a", "a\nb 1:-3e-200 2:4e-200\na 1:-5"):
         assert read(tmp_path, text, normalise_rows=True)[0] == pytest.approx(expected)
+    assert read(tmp_path, "5e-324," * 4 + "a\n1,1,1,1,b", normalise_rows=True)[0] == [[0.5] * 4] * 2
 
 
 def test_centring_wide_sparse_rows_is_refused(tmp_path):

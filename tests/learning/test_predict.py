@@ -79,9 +79,13 @@ def test_the_columns_and_the_scaling_are_the_models(run, text, options):
         ("a,b,c\n1,2,3", "--ignore 3"),
         ("1,3,", "empty cell in column 3"),
         ("1 0:1", "numbered from 1"),
+        ("NA,NA\n1,2", "new:1: 'NA'"),
+        ("a,b\n#N/A,#N/A\n1,2", "new:2: '#N/A'"),
+        ("a,b,label\n1,2,1\n#N/A,,\n1,2,1", "new:3: '#N/A'"),
+        ("a,b,label\n1,2,1\nNA,,", "new:3: 'NA'"),
         ("1,2\n" * 40_000 + "1,x", "new:40001: 'x'"),
     ],
-    ids=range(7),
+    ids=range(11),
 )
 def test_a_file_that_does_not_fit_gives_no_labels(run, text, message):
     trained(run, "label,a,b\n1,1,2\n0,-1,3\n")
@@ -93,6 +97,26 @@ def test_a_numbered_header_is_recognised_from_the_model(run):
     text = "0,1,2\n" + "1,1.5,0\n0,-1.5,0\n" * 3
     trained(run, text, "--header --label-column 1")
     assert run("predict m data").out.split() == ["1", "0"] * 3
+
+
+@pytest.mark.parametrize(
+    ("training", "text"),
+    [
+        ("1 1:1\n0 1:-1 2:0", "label,p,q\n0,1,0\n1,-1,0"),
+        ("label,a,b\n1,1,0\n0,-1,0", "p,q,label\n1,0,0\n-1,0,1"),
+        ("400,410,label\n1,0,1\n-1,0,0", "410,400\n0,1\n0,-1"),
+        ('"a" "b" "label"\n"1" 1 0 1\n"2" -1 0 0', '"a" "b"\n"1" 1 0\n"2" -1 0'),
+        ("x;label\n1,5;1\n-1,5;0", "x\n0,5\n-0,5"),
+    ],
+)
+def test_a_header_keeps_the_columns_in_place(run, training, text):
+    trained(run, training)
+    assert run("predict m new", new=text).out == "1\n0\n"
+
+
+def test_skipped_lines_between_rows_are_reported(run):
+    trained(run, "1,1\n-1,0")
+    assert "skipped between rows" in run("predict m new", new="1,1\n,\n2,1").err
 
 
 def test_a_constant_column_gives_finite_values(run):

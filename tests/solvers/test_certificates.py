@@ -189,6 +189,16 @@ def test_observed_is_withheld_where_it_is_infinite():
     assert "infinite" in train(X * 1e30, Y, 1e-4, steps=300).certificate.withheld["observed"]
 
 
+def test_a_bound_past_the_range_of_floats_is_withheld():
+    assert "1e300" in train([[0.0], [0.0]], [1, -1], 1e20, steps=10, project=False).certificate.withheld["observed"]
+
+
+def test_a_stream_that_breaks_its_promise_of_a_norm_gets_no_bound():
+    setting = Settings(lam=LAM, sampling="one-pass", row_norm=1)
+    feed = Stream(lambda: [Rows(X * 10, Y)], setting, rows=40, features=3, row_norm=1.0)
+    assert set(Run(feed, setting).finish().certificate.bounds.values()) == {None}
+
+
 def test_a_printed_bound_is_rounded_up():
     assert [upward(x) for x in (0.12301, 0.25, 999.1, 1.0001e-7)] == ["0.124", "0.25", "1e+03", "1.01e-07"]
 
@@ -216,6 +226,8 @@ def test_the_ways_of_sampling():
         ({"tol": 0}, InputError, "tol"),
         ({"tol": 0.1, "sampling": "one-pass"}, InputError, "no bound to watch"),
         ({"sampling": "shuffle"}, InputError, "'replacement'"),
+        ({"row_norm": 1e200}, LimitError, "row norm"),
+        ({"confidence": 1e-300}, InputError, "confidence"),
         ({"seed": -1}, InputError, "seed"),
     ],
 )
