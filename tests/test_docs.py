@@ -41,7 +41,7 @@ def test_the_readme_shows_the_real_output_and_count(tmp_path):
 
 def test_every_rule_axiom_and_field_is_listed():
     rules = re.findall(r'case \{"rule": "(\w+)"', Path(proofs.__file__).read_text(encoding="utf-8"))
-    assert len(rules) == 8
+    assert len(rules) == 9
     assert [name for name in [*rules, *AXIOMS] if f"\n| `{name}` |" not in PAGES["trust.md"]] == []
     names = {*fields.FILE, *fields.FACT, *fields.CLAIM, *fields.STEP}
     assert [name for name in names if not re.search(rf"`(\[\[)?{name}(\]\])?`", PAGES["claim-format.md"])] == []

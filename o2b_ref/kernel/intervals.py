@@ -32,7 +32,9 @@ class Interval:
         return Interval(-self.high, -self.low)
 
     def __mul__(self, other: Interval) -> Interval:
-        products = [a * b for a in {self.low, self.high} for b in {other.low, other.high}]
+        if self.low >= 0 and other.low >= 0:
+            return Interval(self.low * other.low, self.high * other.high)
+        products = [a * b for a in (self.low, self.high) for b in (other.low, other.high)]
         return Interval(min(products), max(products))
 
     def __abs__(self) -> Interval:
@@ -57,8 +59,10 @@ def _magnitude(x: Fraction) -> int:
 def _round_down(x: Fraction, bits: int) -> Fraction:
     if _magnitude(x) > MAX_BITS:
         raise LimitExceeded(f"a number is past the limit of {MAX_DIGITS:,} digits")
-    unit = Fraction(2) ** max(_magnitude(x) - bits, -2 * MAX_BITS)
-    return floor(x / unit) * unit
+    shift = max(_magnitude(x) - bits, -2 * MAX_BITS)
+    if shift >= 0:
+        return Fraction(x.numerator // (x.denominator << shift) << shift)
+    return Fraction((x.numerator << -shift) // x.denominator, 1 << -shift)
 
 
 def _series(ratio: Callable[[int], tuple[int, int]], bits: int) -> Interval:

@@ -2,16 +2,19 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from fractions import Fraction
 from functools import reduce
 from itertools import zip_longest
 
 from . import intervals
+from .calculus import derivative
 from .formulas import ANY_SIGN, SIGNS_OF, Signs, sign
 from .intervals import Interval
 from .limits import MAX_WORK, Fuel, LimitExceeded, Rejected, size_in_bits
 from .terms import RELATIONS, VECTOR, Term, instance, lift, substitute
 
 PRECISIONS = (96, 384, 1536)
+LONGEST_PLAIN_SUM = 1000
 
 # A variable, or an element such as a[3], and its coordinates: closed terms, exactly one for a number.
 # An element of a sequence that is not listed is 0, and so are the further coordinates of a vector.
@@ -43,6 +46,7 @@ class Evaluator:
         self.bits, self.fuel, self.is_zero = bits, fuel, is_zero
         self._numbers = {key: value[0] for key, value in point.items() if key.is_variable and key.sort != VECTOR}
         self._values: dict[Term, _Coordinates] = {}
+        self._known: dict[Term, _Coordinates] = {}
         try:
             self._values = {key: [self.number(term) for term in value] for key, value in point.items()}
         except Undefined:
@@ -80,8 +84,15 @@ class Evaluator:
         return self.coordinates(term)[0]
 
     def coordinates(self, term: Term) -> _Coordinates:
-        value = [self._rounded(x) for x in self._coordinates(term)]
-        return value or [_NOUGHT]
+        if term not in self._known:
+            self._known[term] = [self._rounded(x) for x in self._coordinates(term)] or [_NOUGHT]
+        return self._known[term]
+
+    def varying(self, x: Term, low: Fraction | int, high: Fraction | int) -> "Evaluator":
+        """The same point, but for x, which ranges over the reals from `low` to `high`. What it finds holds for all."""
+        inner = Evaluator({}, PRECISIONS[0], self.fuel)
+        inner._values = self._values | {x: [Interval(Fraction(low), Fraction(high))]}
+        return inner
 
     def instances(self, binder: Term) -> Iterator[Term]:
         first, last = (self._integer(limit, binder) for limit in binder.args[2:])
@@ -107,6 +118,8 @@ class Evaluator:
             case "pi", _:
                 self.fuel.spend(self.bits)
                 return [intervals.pi(self.bits)]
+            case "sum", _ if (total := self._long_sum(term)) is not None:
+                return [total]
             case (("+" | "sum"), args):
                 return reduce(self._plus, map(self.coordinates, args if term.op == "+" else self.instances(term)), [])
             case "-", (x,):
@@ -125,6 +138,41 @@ class Evaluator:
             case (("sqrt" | "log"), (x,)):
                 return [self._apply(term.op, self._within(x, ">=" if term.op == "sqrt" else ">", term))]
         return [self._apply(term.op, *map(self.number, term.args))]
+
+    def _long_sum(self, total: Term) -> Interval | None:
+        """Sum a smooth term by blocks. By Taylor's theorem, n terms around m give n·f(m) + n(n² − 1)/24·f″(somewhere).
+
+        The size of the blocks affects only the width of the result. None means that the sum is short or not smooth.
+        """
+        body, k = total.args[:2]
+        first, last = (self._integer(limit, total) for limit in total.args[2:])
+        if last - first < LONGEST_PLAIN_SUM or body.sort == VECTOR:
+            return None
+        try:
+            slope, needs = derivative(body, k)
+            bend, more_needs = derivative(slope, k)
+        except Rejected:
+            return None
+        self.fuel.spend(bend.nodes)
+        result, n, tolerance = _NOUGHT, 1, Fraction(1, 2 ** (4 * self.bits.bit_length() - 14 + self.bits // 384))
+        while first <= last:
+            n, block = min(n, last - first + 1), None
+            if n < 4:
+                n, block = 1, self.varying(k, first, first).number(body)
+            else:
+                over, middle = self.varying(k, first, first + n - 1), first + Fraction(n - 1, 2)
+                with suppress(Undefined, Undecided):
+                    if all(map(over.truth, [*needs, *more_needs])):
+                        rest = over.number(bend) * Interval.of(Fraction(n**3 - n, 24))
+                        block = self.varying(k, middle, middle).number(body) * Interval.of(n) + rest
+            if block is None or (
+                n > 1 and block.high - block.low > tolerance * (abs(block).high + abs(result).low / 32)
+            ):
+                n = n * 2 // 3
+                continue
+            result, first = self._rounded(result + block), first + n
+            n = n + 1 + n // 6 if n > 1 else 4 if first % 8 == 0 else 1
+        return result
 
     def _plus(self, left: _Coordinates, right: _Coordinates) -> _Coordinates:
         return [self._rounded(a + b) for a, b in zip_longest(left, right, fillvalue=_NOUGHT)]
@@ -181,6 +229,27 @@ class Evaluator:
 
 def _signs(value: Interval) -> Signs:
     return frozenset(s for s in ANY_SIGN if sign(value.low) <= s <= sign(value.high))
+
+
+def is_positive_between(term: Term, x: Term, low: Fraction, high: Fraction, fuel: Fuel) -> bool:
+    """Is a term in x alone certainly defined and above 0 on [low, high]? It tries the mean value form too."""
+    if any(part.is_element for part in term.walk()):
+        raise Rejected("a sequence cannot be enclosed")
+    fuel.spend(term.nodes)
+    origin = Evaluator({}, PRECISIONS[0], fuel)
+    over, middle = origin.varying(x, low, high), (low + high) / 2
+    try:
+        if over.number(term).low > 0:
+            return True
+        slope, needs = derivative(term, x)
+        if not all(map(over.truth, needs)):
+            return False
+        change = over.number(slope) * Interval(low - middle, high - middle)
+        return (origin.varying(x, middle, middle).number(term) + change).low > 0
+    except LimitExceeded:
+        raise
+    except Rejected:
+        return False
 
 
 def enclose(term: Term, fuel: Fuel) -> Interval:

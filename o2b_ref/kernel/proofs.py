@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from .axioms import AXIOMS
 from .calculus import derivative
 from .context import Context
 from .limits import MAX_PROOF_DEPTH, LimitExceeded, Rejected
-from .points import enclose
+from .points import enclose, is_positive_between
 from .terms import FALSE, NUMBER, TRUTH, Term, all_of, decode, implies, instance, integer, negation, substitute
 from .validity import valid
 
@@ -36,6 +37,17 @@ def induction_hypotheses(fact: Term) -> tuple[Term, Term]:
     """What holds of the least index at which a `forall` fails: it is in range, and the one before does not fail."""
     _, k, first, last = fact.args
     return all_of(first <= k, k <= last), implies(first <= k - 1, instance(fact, k - 1))
+
+
+def rising(slope: Term, x: Term, a: Term, b: Term, strict: bool) -> list[Term]:
+    """What `monotone` asks of the slope at a point x of [a, b]. The mean value theorem needs it only inside."""
+    return [implies(all_of(a < x, x < b), slope > 0)] if strict else [slope >= 0]
+
+
+def in_order(f: Term, x: Term, a: Term, b: Term, strict: bool) -> Term:
+    """What `monotone` gives."""
+    before, after = substitute(f, {x: a}), substitute(f, {x: b})
+    return implies(a < b, before < after) if strict else implies(a <= b, before <= after)
 
 
 def run(proof: Any, context: Context, lemmas: Mapping[str, Statement], depth: int = 0) -> None:
@@ -75,6 +87,14 @@ def run(proof: Any, context: Context, lemmas: Mapping[str, Statement], depth: in
                 if not (low.op == high.op == "num" and low.value <= bounds.low and bounds.high <= high.value):
                     raise Rejected("an enclosure does not hold")
                 context.add(all_of(low <= term, term <= high))
+            case {"rule": "positive", "term": term, "variable": x, "cuts": [_, _, *_] as cuts}:
+                term, x, ends = read(term, NUMBER), read(x, NUMBER), [read(cut) for cut in cuts]
+                if not x.is_variable or any(end.op != "num" for end in ends):
+                    raise Rejected("'positive' takes a variable, and numbers to cut its range at")
+                for left, right in pairwise(end.value for end in ends):
+                    if not (left < right and is_positive_between(term, x, left, right, context.algebra.fuel)):
+                        raise Rejected("an enclosure is not above 0")
+                context.add(implies(all_of(ends[0] <= x, x <= ends[-1]), term > 0))
             case {"rule": "have", "fact": fact, "proof": subproof}:
                 fact = read(fact, TRUTH)
                 establish(FALSE, subproof, negation(fact))
@@ -102,7 +122,8 @@ def run(proof: Any, context: Context, lemmas: Mapping[str, Statement], depth: in
                 f, x, a, b = (read(data, NUMBER) for data in (f, ["real", name], a, b))
                 require_fresh(x, a, b)
                 slope, conditions = derivative(f, x)
-                establish(all_of(*conditions, slope >= 0), subproof, a <= x, x <= b)
-                context.add(implies(a <= b, substitute(f, {x: a}) <= substitute(f, {x: b})))
+                strict = step.get("strict") is True
+                establish(all_of(*conditions, *rising(slope, x, a, b, strict)), subproof, a <= x, x <= b)
+                context.add(in_order(f, x, a, b, strict))
             case _:
                 raise Rejected("a step is malformed, or names an unknown rule, axiom or lemma")

@@ -14,7 +14,7 @@ from o2b_ref.kernel import intervals
 from o2b_ref.kernel.algebra import Algebra
 from o2b_ref.kernel.calculus import derivative
 from o2b_ref.kernel.limits import Fuel
-from o2b_ref.kernel.points import Evaluator, Undecided, Undefined
+from o2b_ref.kernel.points import Evaluator, Undecided, Undefined, is_positive_between
 from o2b_ref.kernel.terms import decode, encode, substitute
 from o2b_ref.kernel.validity import domain
 from tests.oracle import NoValue, evaluate, mp, truth
@@ -154,3 +154,44 @@ def test_derivatives(text):
     quotient = (evaluate(text, {**point, "x": "0.7 + 1e-40"}) - evaluate(text, point)) * mp.mpf(10) ** 40
     assert abs(evaluate(show(slope), point) - quotient) < 1e-30
     assert all(holds(condition, point) for condition in conditions)
+
+
+SUMMANDS = [
+    "1/k",
+    "1/sqrt(k + 1/3)",
+    "log(k)/k^2",
+    "k^3 - 900*k^2",
+    "1/(k - 700.5)^2",
+    "0.999^k",
+    "abs(k - 600)",
+    "(-1)^k/k",
+]
+
+
+@pytest.mark.parametrize("bits", [96, 384])
+@pytest.mark.parametrize("body", SUMMANDS)
+def test_a_long_sum_is_enclosed(body, bits):
+    text = f"sum({body}, k, 1, 1500)"
+    found, exact = Evaluator({}, bits, Fuel()).number(term(text)), evaluate(text, {})
+    assert inside(exact, found)
+    assert real(found.high - found.low) <= 1e-3 * abs(exact)
+
+
+def test_a_very_long_sum_is_enclosed_and_a_pole_within_one_is_found():
+    harmonic = Evaluator({}, 96, Fuel()).number(term("sum(1/k, k, 1, 10^15)"))
+    assert inside(mp.harmonic(10**15), harmonic)
+    assert harmonic.high - harmonic.low < 0.01
+    for body in ("1/(k - 123456)", "0*log(abs(k - 5000)) + 1", "sqrt((k - 5000)^2 - 1)"):
+        with pytest.raises(Undefined):
+            Evaluator({}, 96, Fuel()).number(term(f"sum({body}, k, 1, {10**6 if body[0] != '0' else 6000})"))
+
+
+@settings(max_examples=200)
+@given(expressions, st.fractions(-3, 3, max_denominator=4), st.fractions(0, 1, max_denominator=7), st.fractions(0, 2))
+def test_what_is_positive_between_two_ends_is_so_at_each_point(text, low, share, width):
+    x = term("x")
+    f = substitute(term(text), {y: x for y in term(text).free if y.op == "real"})
+    if f.free <= {x} and not any(part.is_element for part in f.walk()) and width:
+        for side in (f, -f):
+            if is_positive_between(side, x, low, low + width, Fuel()):
+                assert evaluate(show(side), {"x": low + share * width}) > 0

@@ -188,10 +188,51 @@ def nested(wrap, core, depth):
         sign("x") | {"term": "9" * 100_000},
         sign("x") | {"term": nested(lambda term: ["-", term], "x", 10_000)},
         nested(lambda step: {"rule": "have", "fact": t("x > 0"), "proof": [step]}, sign("x"), 10_000),
-        {"rule": "enclose", "term": t("sum(k, k, 1, 10^12)"), "low": "0", "high": "0"},
+        {"rule": "enclose", "term": t("sum(floor(k/2), k, 1, 10^12)"), "low": "0", "high": "0"},
         {"rule": "enclose", "term": t("exp(exp(exp(100)))"), "low": "0", "high": "0"},
     ],
 )
 def test_absurd_sizes_are_refused(step):
     with pytest.raises(LimitExceeded, match="limit of"):
         check(statement("1 > 0"), "vacuous", {"proof": [step]}, {})
+
+
+def positive(text, *cuts, variable="x"):
+    return {"rule": "positive", "term": t(text), "variable": t(variable), "cuts": list(cuts)}
+
+
+def test_positive_holds_only_between_its_cuts_and_where_defined():
+    goal = "exp(x) - 2*x > 0"
+    assert proves(statement(goal, "0 <= x <= 1"), positive("exp(x) - 2*x", "0", "1/2", "1"))
+    assert not proves(statement(goal, "0 <= x <= 2"), positive("exp(x) - 2*x", "0", "1/2", "1"))
+    for text, cuts in [
+        ("x^2", ["-1", "1"]),
+        ("x^2 - 1/100", ["-1", "1"]),  # positive at both ends
+        ("(x - 1/3)^2 - 1/10^9", ["0", "1"]),  # and in the middle
+        ("1/x^2", ["-1", "1"]),
+        ("sqrt(x) + 1", ["-1", "1"]),
+        ("1/2 - x + floor(x)", ["0", "1"]),
+        ("x", ["1", "-1", "2"]),
+        ("x", ["1"]),
+        ("x + y", ["1", "2"]),
+        ("1 + a[1]", ["1", "2"]),
+        ("x", ["1", "y"]),
+    ]:
+        assert not proves(statement("1 > 0"), positive(text, *cuts)), text
+    assert not proves(statement("1 > 0"), positive("1", "0", "1", variable="2*x"))
+
+
+def test_a_strict_rise_needs_a_slope_above_0_inside():
+    def rises(function, start, *proof):
+        step = {"rule": "monotone", "function": t(function), "variable": "z", "from": start, "to": "1"}
+        return step | {"strict": True, "proof": list(proof)}
+
+    assert proves(statement("1 > 0"), rises("z^2", "0", inside("2*z > 0", "0")))
+    assert proves(statement("exp(0) < exp(1)"), rises("exp(z)", "0", axiom("definition", "exp(z)")))
+    assert not proves(statement("1 > 0"), rises("z - z", "0"))
+    assert not proves(statement("1 > 0"), rises("z^3", "-1", sign("3*z^2")))
+    assert not proves(statement("1 > 0"), rises("log(z)", "0", axiom("definition", "1/z"), inside("1/z > 0", "0")))
+
+
+def inside(fact, start):
+    return {"rule": "suppose", "condition": t(f"{start} < z < 1"), "fact": t(fact), "proof": []}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -14,7 +14,7 @@ from ...kernel.axioms import AXIOMS
 from ...kernel.context import Context
 from ...kernel.formulas import ANY_SIGN, SIGNS_OF, Formula, Junction, Literal, Signs, literal, opposite
 from ...kernel.polynomials import Poly
-from ...kernel.terms import BINDERS, ZERO, Term, all_of, any_of, encode, lift, negation
+from ...kernel.terms import BINDERS, TRUE, ZERO, Term, all_of, any_of, encode, implies, lift, negation
 
 RELATION_OF = {signs: relation for relation, signs in SIGNS_OF.items()}
 
@@ -231,6 +231,18 @@ class Branch(Context):
 
     def is_quantified(self, poly: Poly) -> bool:
         return self.algebra.atoms[max(poly.unknowns)].op == "forall"
+
+
+def suppose(branch: Branch, condition: Term, goal: Term, method: Callable[[Branch], bool], stated: bool = True) -> bool:
+    """Work under a condition, in a scope of its own. Of all that `method` derives there, only the goal comes out."""
+    inner = branch.child()
+    inner.assume(condition, stated=condition != TRUE)
+    if not method(inner) or (why := inner.because(goal)) is None:
+        return False
+    steps, needs, _ = inner.proof(why)
+    step = {"rule": "suppose", "condition": condition, "fact": goal, "proof": steps}
+    branch.infer(step, implies(condition, goal), needs, stated=stated)
+    return True
 
 
 def product(coefficient: Fraction, factors: Iterable[tuple[Term, int]]) -> Term:

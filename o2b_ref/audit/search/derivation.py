@@ -9,10 +9,10 @@ from ...kernel.validity import valid
 from ..claims import Claim, Step, Use
 from ..printing import show
 from ..syntax import parse
-from .branch import Branch, as_data
+from .branch import Branch, as_data, suppose
 from .clock import Clock
 from .instances import instantiate
-from .prover import Prover, suppose
+from .prover import Prover
 from .witnesses import branch_of
 
 

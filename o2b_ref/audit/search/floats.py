@@ -3,8 +3,10 @@
 import math
 import operator
 from collections.abc import Callable
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any, NamedTuple
+
+from numpy.polynomial.legendre import leggauss
 
 from ...kernel.terms import RELATIONS, VECTOR, Term
 
@@ -13,7 +15,9 @@ Cell = tuple[Term, int | None, int]
 _Function = Callable[[], Any]
 
 _LONGEST_RANGE = 3000
-_TOLERANCE = 1e-13
+_TOLERANCE, _QUADRATURE_TOLERANCE = 1e-13, 1e-7
+_ENDS = 24
+_GAUSS = [((x + 1) / 2, w / 2) for x, w in zip(*(part.tolist() for part in leggauss(6)), strict=True)]
 _FUNCTIONS: dict[str, Callable[..., float]] = {
     "sqrt": math.sqrt,
     "exp": math.exp,
@@ -29,6 +33,11 @@ _FUNCTIONS: dict[str, Callable[..., float]] = {
     "+": lambda *xs: math.fsum(xs),
     "*": lambda *xs: math.prod(xs),
 }
+
+
+@lru_cache(maxsize=256)
+def _is_smooth(term: Term) -> bool:
+    return not any(part.is_element or part.op in ("sum", "floor", "ceil") for part in term.walk())
 
 
 class Reading(NamedTuple):
@@ -49,6 +58,7 @@ class FloatPoint:
         self._indices: dict[Term, float] = {}
         self._width = 1  # the product of the lengths of the ranges that we are inside
         self._read: list[Cell] = []
+        self._tolerance = _TOLERANCE  # of the comparison at hand
         self._compiled: dict[tuple[Term, int], _Function] = {}
 
     def readings(self, statement: Term) -> list[Reading]:
@@ -75,11 +85,12 @@ class FloatPoint:
     def _compare(self, relation: Term, read: list[Cell]) -> list[Reading]:
         readings = []
         for coordinate in range(self.dimension if relation.args[0].sort == VECTOR else 1):
+            self._tolerance = _TOLERANCE
             left, right = (self._function(side, coordinate)() for side in relation.args)
             gap, size = left - right, abs(left) + abs(right)
             if not math.isfinite(size):
                 raise OverflowError
-            sign = 0 if abs(gap) <= _TOLERANCE * size else 1 if gap > 0 else -1
+            sign = 0 if abs(gap) <= self._tolerance * size else 1 if gap > 0 else -1
             holds = sign != 0 if relation.op == "!=" else "<=>"[sign + 1] in relation.op
             readings.append(Reading(holds, gap, size, read))
         return [max(readings, key=lambda reading: reading.holds)] if relation.op == "!=" else readings
@@ -97,6 +108,31 @@ class FloatPoint:
         finally:
             self._indices, self._width = outer, width
         return results
+
+    def _sum(self, total: Term, function: _Function) -> float:
+        """The ends of a long sum are added up. Its middle is an integral, with Euler and Maclaurin's correction."""
+        index, (first, last) = total.args[1], (self._integer(limit) for limit in total.args[2:])
+        if last - first <= 4 * _ENDS or self._width > 1 or not _is_smooth(total.args[0]):
+            return math.fsum(self._over(total, function))
+        outer, self._tolerance = self._indices, _QUADRATURE_TOLERANCE
+
+        def at(k: float) -> float:
+            self._indices = {**outer, index: k}
+            return float(function())
+
+        parts, half = [], (last - first + 1) / 2
+        try:
+            for end, inward in ((first, 1), (last, -1)):
+                parts += [at(end + inward * i) for i in range(_ENDS)]
+                parts.append((at(end + inward * _ENDS) - parts[-1]) / 24)
+                start = float(_ENDS)
+                while start < half:  # Gauss's rule, on stretches that grow away from the end
+                    width = min(1.5 * start, half - start)
+                    parts += [w * width * at(end + inward * (start - 0.5 + x * width)) for x, w in _GAUSS]
+                    start += width
+        finally:
+            self._indices = outer
+        return math.fsum(parts)
 
     def _integer(self, term: Term) -> int:
         value = self._function(term, 0)()
@@ -129,7 +165,7 @@ class FloatPoint:
             sequence = term.with_args()
             return lambda: self._cell((sequence, self._integer(term.args[0]), coordinate))
         if term.op == "sum":
-            return lambda: math.fsum(self._over(term, self._function(term.args[0], coordinate)))
+            return lambda: self._sum(term, self._function(term.args[0], coordinate))
         if term.op in ("dot", "norm"):
             pairs = [[self._function(term.args[i], c) for i in (0, -1)] for c in range(self.dimension)]
             finish = math.sqrt if term.op == "norm" else float

@@ -15,6 +15,7 @@ from .branch import Branch, is_hot, subterms, unknowns_of
 from .rows import NULL
 
 HOLE = Term("real", name="z'")
+_DEFINED = ("/", "sqrt", "norm", "abs", "max", "min", "floor", "ceil", "exp", "^")
 
 
 class Offers:
@@ -26,12 +27,15 @@ class Offers:
 
     def atoms(self, *ops: str, focus: bool = False) -> list[Term]:
         """The atoms with these operators: those in the branch, or only those that the goal leads to."""
-        branch, atoms = self.branch, self.algebra.atoms
+        branch = self.branch
         found = {x for poly, why in branch.why.items() if not focus or is_hot(why) for x in poly.unknowns}
         for clause, why in branch.clauses.items():
             if clause not in branch.optional and (not focus or is_hot(why)):
                 found |= unknowns_of(clause)
-        pending = list(found)
+        return self._with_inner(found, ops)
+
+    def _with_inner(self, found: set[int], ops: tuple[str, ...]) -> list[Term]:
+        atoms, pending = self.algebra.atoms, list(found)
         while pending:
             atom = atoms[pending.pop()]
             for arg in atom.args[2:] if atom.op in ("sum", "forall") else atom.args:
@@ -51,8 +55,9 @@ class Offers:
         elif fact.op == "if" and self.easy(fact.args[0]):
             self.meet(fact.args[1])
 
-    def define_all(self) -> None:
-        for atom in self.atoms("/", "sqrt", "norm", "abs", "max", "min", "floor", "ceil", "exp", "^"):
+    def define_all(self, unknowns: set[int] | None = None) -> None:
+        """Define the branch's atoms, or just these and those within them."""
+        for atom in self.atoms(*_DEFINED) if unknowns is None else self._with_inner(unknowns, _DEFINED):
             if self.branch.conflict is not None:
                 return
             fact = self.branch.axiom("definition", atom, optional=atom.op not in ("abs", "max", "min"))
@@ -61,6 +66,9 @@ class Offers:
                 if max(abs(exponent.numerator), exponent.denominator) <= 8:
                     self.offer("root", atom.args[0], lift(exponent))
             self.meet(fact)
+            if atom.op == "^" and self.algebra.poly(atom.args[0]).constant == 1:  # its logarithm is that of 1
+                self.branch.axiom("log_order", atom, lift(1))
+                self.branch.axiom("log_order", lift(1), atom)
             if atom.op in ("max", "min", "norm", "^") and not self.easy(atom > 0):
                 self.easy(atom >= 0)
 
@@ -77,12 +85,12 @@ class Offers:
         """Enclose constant atoms, and settle a constant relation outright."""
         closed = [atom for atom in self.atoms() if is_closed(atom)]
         for atom in closed:
-            self._enclose(atom, (4, 4, 7, 9)[self.level])
+            self.enclose(atom, (4, 4, 7, 9)[self.level])
         numbers = {x for atom in closed for x in self.algebra.poly(atom).unknowns}
         for poly in [poly for poly in self.branch.signs if poly.unknowns <= numbers and len(poly.terms) > 1]:
-            self._enclose(self.branch.term_of(poly), 2)
+            self.enclose(self.branch.term_of(poly), 2)
 
-    def _enclose(self, term: Term, digits: int) -> None:
+    def enclose(self, term: Term, digits: int) -> None:
         if not self.branch.first_time(("enclose", term, digits)):
             return
         if (value := _enclosure(term)) is None:
@@ -105,6 +113,12 @@ class Offers:
                 self.branch.axiom("integer_gap", self.branch.term_of(whole.scaled(min(signs))))
         rounded = self.atoms("floor", "ceil")
         for atom in rounded if self.level else ():
+            if (quotient := atom.args[0]).op == "/":  # of integers, it is at least 1/denominator from the next one
+                (top, bottom), step = quotient.args, 1 if atom.op == "floor" else -1
+                gap = ((atom + step) * bottom - top) * step
+                if self.algebra.is_integer(self.algebra.poly(gap)) and self.easy(bottom > 0):
+                    self.branch.sign((atom + step - quotient) * bottom * step - (top - quotient * bottom) * step)
+                    self.branch.axiom("integer_gap", gap)
             others = [other for other in self.atoms("int", "floor", "ceil") if other != atom][:4]
             for other in [lift(0), *others]:
                 for gap in (atom - other, atom - other + 1, other - atom, other - atom + 1):

@@ -3,54 +3,100 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from itertools import count
 
-from ...kernel.calculus import derivative
-from ...kernel.limits import LimitExceeded, Rejected
 from ...kernel.polynomials import Poly
 from ...kernel.proofs import induction_hypotheses
-from ...kernel.terms import NUMBER, RELATIONS, TRUE, Term, all_of, implies, instance, lift, substitute
-from ...kernel.validity import domain
-from .branch import Branch, subterms
+from ...kernel.terms import BINDERS, NUMBER, RELATIONS, TRUE, Term, all_of, implies, instance, lift, substitute
+from .bisection import by_bisection
+from .branch import Branch, subterms, suppose
 from .clock import Clock
+from .estimates import by_estimate
 from .instances import define_atoms
+from .merging import by_merging
 from .refuter import Refuter
 from .rows import split
+from .series import Series
+from .signs import Signs, is_curved
+from .slopes import by_changing_sign, by_slope
 
-_MAX_DERIVATIVES = 2
+_DEPTH = 5  # of derivatives and estimates within each other
+_GLANCE = 0.25  # seconds for a short identity, before a long analysis
+_INEQUALITIES = ("<", "<=", ">", ">=")
 
 
 class Prover:
     def __init__(self, clock: Clock) -> None:
         self.refuter = Refuter(clock)
-        self._fresh = count(1)
+        self.signs = Signs(self.refuter, [by_merging, by_slope, by_changing_sign, by_estimate, by_bisection])
+        self._fresh = self.signs.fresh
 
-    def prove(self, branch: Branch, goal: Term, level: int, derivatives: int = _MAX_DERIVATIVES) -> bool:
+    def prove(self, branch: Branch, goal: Term, level: int) -> bool:
         """Make the goal known in the branch, trying each level of effort up to `level`."""
         if branch.knows(goal):
             return True
+        if level and not branch.indices and goal.op in ("and", "forall", *RELATIONS):
+            self._signs_of_sums(branch, goal)
         if goal.op == "and":
-            return all(self.prove(branch, part, level, derivatives) for part in goal.args)
+            return all(self.prove(branch, part, level) for part in goal.args)
         if goal.op == "if":
             condition, fact = goal.args
-            return suppose(branch, condition, fact, lambda inner: self.prove(inner, fact, level, derivatives))
+            return suppose(branch, condition, fact, lambda inner: self.prove(inner, fact, level))
         if goal.op == "forall":
             return self._forall(branch, goal, level)
         define_atoms(branch, self.refuter.easy)
         if self.refuter.easy(branch, goal):
             return True
         if goal.op == "==" and goal.args[0].sort == NUMBER:
-            return self.prove(branch, all_of(Term("<=", *goal.args), Term(">=", *goal.args)), level, derivatives)
+            return self.prove(branch, all_of(Term("<=", *goal.args), Term(">=", *goal.args)), level)
+        early = _suits_analysis(branch, goal)
         for effort in range(level + 1):
             if (
-                (effort < 2 and self.refuter.by_contradiction(branch, goal, effort, narrow=True))
+                (effort and early and self._by_analysis(branch, goal))
+                or (effort < 2 and self.refuter.by_contradiction(branch, goal, effort, narrow=True))
                 or (not effort and self.refuter.by_contradiction(branch, goal, effort))
                 or (not branch.indices and self._by_induction(branch, goal, effort))
                 or (effort and self.refuter.by_contradiction(branch, goal, effort))
-                or (effort and derivatives and self._by_derivative(branch, goal, effort, derivatives - 1))
+                or (effort and not early and self._by_analysis(branch, goal))
             ):
                 return True
         return False
+
+    def _by_analysis(self, branch: Branch, goal: Term) -> bool:
+        """Sums and transcendental functions have few other methods, so they get more of the time."""
+        if goal.op not in _INEQUALITIES or any(part.op in ("dot", "norm") for part in goal.walk()):
+            return False
+        gap, strict = (
+            goal.args[1] - goal.args[0] if goal.op[0] == "<" else goal.args[0] - goal.args[1],
+            len(goal.op) == 1,
+        )
+        sums = [part for part in subterms(gap) if part.op == "sum" and part.free]
+        share = 0.75 if sums or is_curved(branch, gap) else 0.3
+        clock = self.refuter.clock
+        with clock.share(min(0.1, _GLANCE / max(clock.left, _GLANCE))):
+            if not sums and self.refuter.by_contradiction(branch, goal, 1):
+                return True
+        with clock.share(share):
+            if sums and not branch.indices:
+                Series(self, self.signs).prove(branch, gap, strict)
+            elif not sums or branch.indices:
+                self.signs.prove(branch, gap, strict, _DEPTH)
+        return branch.knows(goal)
+
+    def _signs_of_sums(self, branch: Branch, goal: Term) -> None:
+        """Partial sums of a sequence keep the sign of its terms, which roots, logarithms and quotients depend on."""
+        for outer in (part for part in goal.walk() if part.op in BINDERS and not part.args[3].free - goal.free):
+            inner = [part for part in outer.args[0].walk() if part.op == "sum" and outer.args[1] in part.args[3].free]
+            for total in inner:
+                (body, index, first, _), last = total.args, outer.args[3]
+                k = Term("int", name="k'0")
+                partial = total.with_args(body, index, first, k)
+                if total.sort == NUMBER and partial.free <= {k, *goal.free}:
+                    for lemma in (
+                        Term("forall", partial >= 0, k, first - 1, last),
+                        Term("forall", partial > 0, k, first, last),
+                    ):
+                        if branch.first_time(("lemma", branch.algebra.formula(lemma))):
+                            self._induct(branch, lemma, 0)
 
     def for_each(
         self, branch: Branch, goal: Term, method: Callable[[Branch, Term], bool], induct: bool = False
@@ -79,7 +125,7 @@ class Prover:
 
         def base_and_step(inner: Branch, k: Term) -> bool:
             body = instance(goal, k)
-            if not self.prove(inner, instance(goal, first), level, 0):
+            if not self.prove(inner, instance(goal, first), level):
                 return False
             if not self.prove(inner, implies(first <= k - 1, body), level):
                 return False
@@ -94,11 +140,13 @@ class Prover:
         return self.for_each(branch, goal, base_and_step, induct=True)
 
     def _by_induction(self, branch: Branch, goal: Term, level: int) -> bool:
-        """Generalise the upper limit of a sum in the goal, and induct on it."""
+        """Generalise a sum's upper limit in the goal, or the index of a sequence with a recursion, and induct on it."""
         k = Term("int", name=f"k'{next(self._fresh)}")
         tried = set()
-        for total in [part for part in subterms(goal) if part.op == "sum"]:
-            first, last = total.args[2:]
+        ranges = [part.args[2:] for part in subterms(goal) if part.op == "sum"]
+        if level and any(fact.op == "forall" for whole, _ in branch.stated for fact in subterms(whole)):
+            ranges += [(lift(1), part.args[0]) for part in subterms(goal) if part.is_element]
+        for first, last in ranges:
             integers = [x for x in last.free if x.op == "int" and branch.algebra.poly(last - x).constant is not None]
             n = integers[0] if integers else last
             if not n.free:
@@ -122,77 +170,12 @@ class Prover:
                     return True
         return False
 
-    def _by_derivative(self, branch: Branch, goal: Term, level: int, derivatives: int) -> bool:
-        """The goal holds at some point, and only gets truer as one variable moves away from there."""
-        if goal.op not in ("<=", "<", ">=", ">"):
-            return False
-        gap = goal.args[1] - goal.args[0] if goal.op[0] == "<" else goal.args[0] - goal.args[1]
-        curved = [p for p in subterms(gap) if p.op in ("exp", "log") or (p.op == "^" and p.args[1].op != "num")]
-        for x in dict.fromkeys(x for part in curved for x in subterms(part) if x.is_variable and x.op == "real"):
-            for anchor in _anchors(branch, gap, x):
 
-                def method(inner: Branch, x: Term = x, anchor: Term = anchor) -> bool:
-                    return (
-                        self.prove(inner, substitute(goal, {x: anchor}), min(level, 1), 0)
-                        and self._monotone(inner, gap, x, anchor, x, level, derivatives)
-                        and self._monotone(inner, -gap, x, x, anchor, level, derivatives)
-                        and self._either_side(inner, goal, gap, x, anchor)
-                    )
-
-                if suppose(branch, TRUE, goal, method):
-                    return True
+def _suits_analysis(branch: Branch, goal: Term) -> bool:
+    """A sum of explicit terms, or a curve in a few variables. Other goals mostly follow from the hypotheses."""
+    if len(goal.free) > 4 or goal.nodes > 50 or any(part.is_element for part in goal.walk()):
         return False
-
-    def _monotone(self, branch: Branch, f: Term, x: Term, a: Term, b: Term, level: int, derivatives: int) -> bool:
-        """If a < b can happen, show that f does not fall as x goes from a to b."""
-        if self.refuter.easy(branch, b <= a):
-            return True
-        between = Term("real", name=f"{x.name.partition(chr(39))[0]}'{next(self._fresh)}")
-        f = substitute(f, {x: between})
-        try:
-            slope, conditions = derivative(f, between)
-        except LimitExceeded:
-            raise
-        except Rejected:
-            return False
-        goal, inner = all_of(*conditions, slope >= 0), branch.child()
-        inner.assume(all_of(a <= between, between <= b))
-        if not self.prove(inner, goal, level, derivatives) or (why := inner.because(goal)) is None:
-            return False
-        steps, needs, _ = inner.proof(why)
-        step = {"rule": "monotone", "function": f, "variable": between.name, "from": a, "to": b, "proof": steps}
-        branch.infer(step, implies(a <= b, substitute(f, {between: a}) <= substitute(f, {between: b})), needs)
-        return True
-
-    def _either_side(self, branch: Branch, goal: Term, gap: Term, x: Term, anchor: Term) -> bool:
-        branch.axiom("congruence", gap, x, x, anchor, optional=False)
-        return self.prove(branch, goal, 0)
-
-
-def suppose(branch: Branch, condition: Term, goal: Term, method: Callable[[Branch], bool]) -> bool:
-    """Work under a condition, in a scope of its own. Of all that `method` derives there, only the goal comes out."""
-    inner = branch.child()
-    inner.assume(condition)
-    if not method(inner) or (why := inner.because(goal)) is None:
-        return False
-    steps, needs, _ = inner.proof(why)
-    step = {"rule": "suppose", "condition": condition, "fact": goal, "proof": steps}
-    branch.infer(step, implies(condition, goal), needs, stated=True)
-    return True
-
-
-def _anchors(branch: Branch, gap: Term, x: Term) -> list[Term]:
-    """Values of x to start from: those where the two sides visibly meet, and otherwise 0, 1 and the bounds on x."""
-    poly = branch.algebra.poly
-    usual = [lift(0), lift(1), *_bounds(branch, x)]
-    others = sorted((other for other in gap.free if other.sort == NUMBER), key=lambda other: other.name)
-
-    def usable(anchor: Term) -> bool:
-        needs = all_of(*domain(substitute(gap, {x: anchor})))
-        return x not in anchor.free and branch.truth(branch.algebra.formula(needs))[0] is not False
-
-    tight = [anchor for anchor in usual + others if usable(anchor) and not poly(substitute(gap, {x: anchor})).terms]
-    return list({poly(anchor): anchor for anchor in [*tight, *filter(usable, usual)]}.values())[:5]
+    return any(part.op == "sum" for part in goal.walk()) or (is_curved(branch, goal) and len(branch.stated) <= 12)
 
 
 def _bounds(branch: Branch, x: Term) -> Iterator[Term]:

@@ -37,7 +37,18 @@ class Refuter:
         inner.assume(negation(goal), hot=True)
         if not self.close(inner, level):
             self._failed.add(attempt)
-        return _conclude(branch, inner, goal)
+        return conclude(branch, inner, goal)
+
+    def linear(self, branch: Branch, goal: Term) -> bool:
+        """Does the goal follow from the known facts by adding them up?"""
+        if (truth := branch.truth(branch.algebra.formula(goal))[0]) is not None or branch.conflict is not None:
+            return bool(truth) or branch.conflict is not None
+        self.clock.check()
+        inner = branch.child()
+        inner.assume(negation(goal), hot=True, stated=False)
+        while inner.conflict is None and self._identities(inner, [Effort()], eliminating=False):
+            self.clock.check()
+        return conclude(branch, inner, goal)
 
     def easy(self, branch: Branch, goal: Term) -> bool:
         """Try a side condition by signs and by a little algebra, with no new axioms and no cases."""
@@ -63,7 +74,7 @@ class Refuter:
         inner = branch.child()
         inner.assume(negation(goal), hot=True, stated=False)
         self._identities(inner, [Effort()], eliminating=False)
-        return _conclude(branch, inner, goal)
+        return conclude(branch, inner, goal)
 
     def close(self, branch: Branch, level: int, splits: int = 0, optional_splits: int = 0) -> bool:
         """Try to reach a contradiction."""
@@ -86,7 +97,7 @@ class Refuter:
             inner.assume(case, hot=True)
             if not self.close(inner, level, splits, optional_splits):
                 return False
-            _conclude(branch, inner, branch.fact_of(opposite(cases[0])), hot=True)
+            conclude(branch, inner, branch.fact_of(opposite(cases[0])), hot=True)
         return True
 
     def _identities(self, branch: Branch, efforts: list[Effort], *, eliminating: bool = True) -> bool:
@@ -111,7 +122,7 @@ class Refuter:
         return False
 
 
-def _conclude(branch: Branch, inner: Branch, goal: Term, *, hot: bool = False) -> bool:
+def conclude(branch: Branch, inner: Branch, goal: Term, *, hot: bool = False) -> bool:
     """If `inner`, which assumed that the goal fails, is closed, add the goal to the branch."""
     if inner.conflict is None:
         return False

@@ -27,6 +27,13 @@ class Sampler:
         numbers = {float(p.value) for p in parts if p.op == "num" and abs(p.value) < 10**300}
         self.constants = [*_SIMPLE, *sorted(numbers)]
         self.point = FloatPoint(1, self._invent)
+        self._inside: Sampler | None = None
+
+    @property
+    def inside(self) -> "Sampler":
+        """A sampler of the assumptions alone."""
+        self._inside = self._inside or Sampler(self.assumptions, None, self.fixed, self.clock)
+        return self._inside
 
     def points(self, seconds: float) -> Iterator[dict[Cell, Fraction]]:
         """Candidates, for about this long. A later call carries on with fresh starts."""
@@ -45,7 +52,7 @@ class Sampler:
                 faults = self._faults()
                 stalled = 0 if _total(faults) < before - 0.01 * (before - len(faults)) - 1e-12 else stalled + 1
             if not faults:
-                yield {cell: _rational(value) for cell, value in self.point.values.items()}
+                yield {cell: rational(value) for cell, value in self.point.values.items()}
             elif not any(reading.cells for _, reading in faults):
                 return
 
@@ -140,6 +147,6 @@ def _roots(gap: Callable[[float], float], start: float, others: list[float]) -> 
     return [b]
 
 
-def _rational(value: float) -> Fraction:
+def rational(value: float) -> Fraction:
     simple = Fraction(value).limit_denominator(10**5)
     return simple if abs(simple - Fraction(value)) <= 1e-14 * abs(value) else Fraction(f"{value:.15g}")

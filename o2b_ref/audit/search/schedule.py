@@ -17,7 +17,10 @@ from .derivation import Derivation
 from .instances import define_atoms
 from .witnesses import PointFinder, Witness, branch_of
 
-_PROOF_METHODS = {1: "polynomial identities, case splits, induction and derivatives", 2: "larger identities"}
+_PROOF_METHODS = {
+    1: "polynomial identities, case splits, induction, derivatives, estimates and enclosures",
+    2: "larger identities",
+}
 
 
 def decide(claim: Claim, seconds: float, blocked: str = "") -> Iterator[Outcome]:
@@ -68,10 +71,12 @@ class _Attempt:
             yield from self._prove(level)
             if level != 0 and not self.derivation.finished and self.by_z3 is None:
                 self.tried["counterexamples from z3"] = None
-                yield from self._refute(self.against.by_z3(0.5 * level) or self._sample(0.2 * level**2))
+                yield from self._refute(
+                    self.against.by_z3(0.5 * level) or self._sample(0.2 * level**2) or self._extremes(0.3 * level)
+                )
                 self._refute_step(level)
             elif level == 0 and not self.derivation.finished and not claim.steps:
-                yield from self._refute(self._sample(0.02))
+                yield from self._refute(self._sample(0.02) or self._extremes(0.15))
             if level and self.by_z3 is None and self.false_step is None:
                 with clock.share(0.5):
                     self._ask_z3(0.4 * level)
@@ -108,6 +113,10 @@ class _Attempt:
                 other = self.against.by_z3(min(0.3, self.clock.left / 3))
                 return other if other is not None and other.clutter < witness.clutter else witness
         return witness
+
+    def _extremes(self, seconds: float) -> Witness | None:
+        self.tried["counterexamples at extreme scales and near minima"] = None
+        return self.against.by_extremes(seconds)
 
     def _certified(self, verdict: str, statement: Statement, evidence: dict[str, Any]) -> Outcome:
         evidence = json.loads(json.dumps(evidence))

@@ -85,10 +85,14 @@ class Problem:
         return self.unknowns[number]
 
     def _vector(self, atom: Term) -> list[Any]:
+        """A rotation makes the n-th vector 0 past its n-th coordinate, so nothing is lost by that."""
         assert atom.sort == VECTOR
         if atom not in self.coordinates:
             self.coordinates[atom] = [
-                z3.Real(f"v{len(self.coordinates)}_{i}", self.context) for i in range(self.dimension)
+                z3.Real(f"v{len(self.coordinates)}_{i}", self.context)
+                if i <= len(self.coordinates)
+                else self._number(Fraction(0))
+                for i in range(self.dimension)
             ]
         return self.coordinates[atom]
 

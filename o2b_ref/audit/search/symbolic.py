@@ -1,7 +1,8 @@
 """SymPy solves inequalities and simplifies expressions. It proposes relations; the kernel has to confirm them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import sympy
@@ -12,14 +13,15 @@ from ...kernel.terms import Term, all_of, lift
 class _Translation:
     """Arithmetic and roots go to SymPy as they are. Anything else becomes a symbol, and comes back unchanged."""
 
-    def __init__(self) -> None:
+    def __init__(self, functions: tuple[str, ...] = ()) -> None:
         self.symbols: dict[Term, Any] = {}
+        self.functions = functions  # of "exp" and "log", those that go to SymPy too
 
     def symbol(self, term: Term) -> Any:
         return self.symbols.setdefault(term, sympy.Symbol(f"{term.name or '~'} {len(self.symbols)}", positive=True))
 
     def there(self, term: Term) -> Any:
-        if term in self.symbols or term.op not in ("num", "+", "-", "*", "/", "^", "sqrt"):
+        if term in self.symbols or term.op not in ("num", "+", "-", "*", "/", "^", "sqrt", *self.functions):
             return self.symbol(term)
         args = [self.there(arg) for arg in term.args]
         match term.op:
@@ -31,6 +33,8 @@ class _Translation:
                 return -args[0]
             case "*":
                 return sympy.Mul(*args)
+            case "exp" | "log":
+                return getattr(sympy, term.op)(args[0])
             case "/":
                 return args[0] / args[1]
         return sympy.sqrt(args[0]) if term.op == "sqrt" else args[0] ** args[1]
@@ -38,13 +42,17 @@ class _Translation:
     def back(self, value: Any) -> Term:
         if value.is_Symbol:
             return next(term for term, symbol in self.symbols.items() if symbol == value)
+        if value is sympy.E or isinstance(value, sympy.exp | sympy.log):
+            return Term("exp", lift(1)) if value is sympy.E else Term(value.func.__name__, self.back(value.args[0]))
         if value.could_extract_minus_sign() and not value.is_Add:
             return -self.back(-value)
         if value.is_Rational:
             return lift(Fraction(value.p, value.q))
         if value.is_Add:
             return Term("+", *map(self.back, sorted(value.args, key=lambda x: (x.could_extract_minus_sign(), str(x)))))
-        top, bottom = sympy.fraction(value)
+        exponentials = {part: sympy.Dummy() for part in value.atoms(sympy.exp)}  # exp(-x) is to stay as it is
+        restored = {dummy: part for part, dummy in exponentials.items()}
+        top, bottom = (part.xreplace(restored) for part in sympy.fraction(value.xreplace(exponentials)))
         if bottom != 1:
             return self.back(top) / self.back(bottom)
         if value.is_Mul:
@@ -86,3 +94,41 @@ def simplifications(expression: Term) -> Iterator[Term]:
         yield Term("==", expression, translation.back(sympy.simplify(translation.there(expression))))
     except NotImplementedError:
         return
+
+
+def _proposal(f: Term, x: Term, operation: Callable[[Any, Any], Any]) -> Term | None:
+    translation = _Translation(("exp", "log"))
+    symbol, expression = translation.symbol(x), translation.there(f)
+    if any(x in term.free for term in translation.symbols if term != x):
+        return None
+    try:
+        found = operation(expression, symbol)
+        return None if found is None else translation.back(found)
+    except (NotImplementedError, ValueError, sympy.PolynomialError):
+        return None
+
+
+@lru_cache(maxsize=64)
+def antiderivative(f: Term, x: Term) -> Term | None:
+    """A candidate, in the functions of the claim syntax, for the general values of the parameters."""
+    from sympy.integrals.manualintegrate import manualintegrate
+
+    def integral(expression: Any, symbol: Any) -> Any:
+        found = manualintegrate(sympy.powsimp(expression), symbol)
+        return found.replace(
+            sympy.Piecewise, lambda *cases: next((e for e, c in cases if c.func is sympy.Ne), cases[-1][0])
+        )
+
+    return _proposal(f, x, integral)
+
+
+@lru_cache(maxsize=64)
+def antidifference(f: Term, k: Term) -> Term | None:
+    """A candidate for G with G(k) − G(k − 1) = f(k), by Gosper's algorithm."""
+    from sympy.concrete.gosper import gosper_term
+
+    def total(expression: Any, symbol: Any) -> Any:
+        ratio = gosper_term(expression, symbol)
+        return None if ratio is None else sympy.Mul(sympy.factor(ratio + 1), expression)
+
+    return _proposal(f, k, total)

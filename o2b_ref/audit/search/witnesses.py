@@ -10,7 +10,7 @@ from math import inf
 from typing import Any
 
 from ...kernel.algebra import Algebra
-from ...kernel.limits import Fuel, Rejected
+from ...kernel.limits import MAX_WORK, Fuel, Rejected
 from ...kernel.points import PRECISIONS, Evaluator, Point, Undecided
 from ...kernel.proofs import Statement
 from ...kernel.terms import (
@@ -33,6 +33,7 @@ from ...kernel.verdicts import Observation, observe
 from ..printing import number, rounded, show
 from .branch import Branch, as_data
 from .clock import Clock
+from .extremes import exact_form, extremes
 from .floats import Cell
 from .instances import define_atoms
 from .prover import Prover
@@ -87,6 +88,14 @@ class PointFinder:
                 return self._simplified(witness)
         return None
 
+    def by_extremes(self, seconds: float) -> Witness | None:
+        """Where the conclusion is nearest to failing. If its sides meet there, try exact values such as e."""
+        for cells, meeting in extremes(self.sampler, seconds):
+            point = exact_form(_as_point(cells)) if meeting else _as_point(cells)
+            if (witness := self.confirm(self._completed(point), ties=meeting)) is not None:
+                return self._simplified(witness)
+        return None
+
     def by_z3(self, seconds: float) -> Witness | None:
         from .smt import Problem
 
@@ -104,7 +113,7 @@ class PointFinder:
             define_atoms(branch, Prover(self.clock).refuter.easy)
             for point in Problem(branch, self.clock, size).points(seconds / len(sizes)):
                 plain = dict.fromkeys(self.variables, (ZERO,)) | point | fixed
-                for candidate in (self._completed(plain, keep=False), plain):
+                for candidate in (self._completed(plain, keep=False), plain, _on_rational_spheres(plain)):
                     if (witness := self.confirm(candidate)) is not None:
                         return self._simplified(witness)
         return None
@@ -145,7 +154,7 @@ class PointFinder:
 
     def _simplified(self, witness: Witness) -> Witness:
         """Replace each number by the simplest one that shows the same thing."""
-        if not self.refuting:
+        if not self.refuting or witness.observation.evaluator.fuel.left < MAX_WORK - 100_000:  # too costly to vary
             return witness
         budget = Clock(min(1.0, self.clock.left / 3))
         for key in [key for key in witness.point if key not in self.example and key not in self.solved] * 2:
@@ -177,6 +186,21 @@ def _folded(term: Term) -> Term:
         return lift(Evaluator({}, PRECISIONS[0], Fuel()).number(term).low)
     except Rejected:
         return ZERO
+
+
+def _on_rational_spheres(point: Point) -> Point:
+    """Move each irrational vector of rational length to a nearby rational one of that length, stereographically."""
+    moved = dict(point)
+    for key, terms in point.items():
+        if key.sort == VECTOR and any(term.op != "num" for term in terms):
+            xs = [_folded(term).value for term in terms]
+            length = Fraction(sum(x * x for x in xs) ** 0.5).limit_denominator(1000)
+            pole = 1 if xs[0] >= 0 else -1
+            if length:
+                ts = [Fraction(f"{float(x / (length + pole * xs[0])):.9g}") for x in xs[1:]]
+                size = sum(t * t for t in ts)
+                moved[key] = tuple(lift(length * x / (1 + size)) for x in (pole * (1 - size), *(2 * t for t in ts)))
+    return moved
 
 
 def _simpler(term: Term) -> Iterator[Fraction]:
