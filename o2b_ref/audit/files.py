@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import tomllib
@@ -15,17 +16,25 @@ from . import fields
 from .claims import Claim, Fact
 from .errors import InputError
 from .fields import Table
+from .notation.claims import translate
+from .notation.entries import entries
+from .notation.escapes import escaped_strings, swallowed_command
+from .notation.readings import Readings, explaining
 from .reading import MAX_CHAIN, chain_too_long, check_total_size, read_claim
 from .textfiles import read_text
 
 MAX_MEGABYTES = 2
 _TOO_DEEP = "nesting is past the limit of 50 levels"
+_SINGLE_QUOTES = "put LaTeX in single quotes ('...'), where a backslash is not an escape"
 _PASTED = {"“”‘’": 'use straight quotes (")', "\u00a0": "replace the no-break space", "`": "remove the Markdown fence"}
 
 
 @dataclass(eq=False)
 class Document:
-    """One claim file. `tables` holds the text of its claims by id, and `claims` their meaning, in the same order."""
+    """One claim file. `tables` holds the text of its claims by id, and `claims` their meaning, in the same order.
+
+    A claim's own `table` is in core syntax, and `readings` says by id what was translated to get it.
+    """
 
     path: Path
     text: str
@@ -34,6 +43,7 @@ class Document:
     facts: dict[str, Fact] = field(default_factory=dict)
     tables: dict[str, Table] = field(default_factory=dict)
     claims: list[Claim] = field(default_factory=list)
+    readings: dict[str, Readings] = field(default_factory=dict)
 
     def reachable(self) -> list[Document]:
         """Itself and all that it includes, directly or not."""
@@ -55,10 +65,13 @@ class Document:
         heads = [match.start(1) for match in re.finditer(rf"^[ \t]*(\[\[\s*{kind}\s*\]\])", self.text, re.MULTILINE)]
         start, end = [*heads, len(self.text)][number : number + 2] if number < len(heads) else (0, len(self.text))
         if error.text is None:
-            patterns = [rf"(?<![\w-]){re.escape(error.near[:200])}{tail}" for tail in (r"\W?\s*=", r"(?![\w-])")]
+            patterns = [
+                rf"(?<![\w-](?=[\w-])){re.escape(error.near[:200])}{tail}" for tail in (r"\W?\s*=", r"(?![\w-])")
+            ]
         else:
             line = error.text[: error.offset].rpartition("\n")[2] + error.text[error.offset :].partition("\n")[0]
             patterns = [rf"[\"']{re.escape(line[:200])}[\"']", re.escape(line[:200])]
+            patterns.append(re.escape(json.dumps(line[:200], ensure_ascii=False)[1:-1]))  # as in double quotes
         spans = ((start, end), (0, len(self.text))) if error.text else ((start, end),)
         found = (re.compile(pattern).search(self.text, *span) for span in spans for pattern in patterns)
         position = next((match.start() for match in found if match and (error.near or error.text)), start)
@@ -124,11 +137,13 @@ class _Loader:
             raise chain_too_long(name)
         if key not in self._claims:
             try:
-                claim = self._claims[key] = read_claim(
-                    document.tables[name],
-                    lambda used: self.claim(_owner(document, used, "claim"), used, (*open_claims, key)),
-                    lambda cited: _owner(document, cited, "fact").facts[cited],
-                )
+                table, document.readings[name] = translate(document.tables[name])
+                with explaining(document.readings[name]):
+                    claim = self._claims[key] = read_claim(
+                        table,
+                        lambda used: self.claim(_owner(document, used, "claim"), used, (*open_claims, key)),
+                        lambda cited: _owner(document, cited, "fact").facts[cited],
+                    )
                 self._size += claim.size
                 check_total_size(self._size)
             except InputError:
@@ -158,7 +173,7 @@ def _index(document: Document) -> None:
             if table["id"] in document.facts:
                 raise InputError("another fact in this file has the same id", near="id")
             document.facts[table["id"]] = Fact(**table)
-    shared = document.table.get("define", {})
+    shared, escaped = document.table.get("define", {}), escaped_strings(document.text)
     for number, table in enumerate(document.table.get("claim", [])):
         with document.locating("claim", number):
             fields.check(table, fields.CLAIM, "id", "show")
@@ -167,6 +182,10 @@ def _index(document: Document) -> None:
             for name in shared.keys() & table.get("define", {}):
                 raise InputError(f"{quoted(name)} is already defined for the whole file", near=name)
             document.tables[table["id"]] = {**table, "define": shared | table.get("define", {})} if shared else table
+            for text in (entry.text for entry in entries(document.tables[table["id"]])) if escaped else ():
+                if text in escaped and (swallowed := swallowed_command(text)):
+                    cause = f"TOML takes the start of {swallowed[0]} for a control character; {_SINGLE_QUOTES}"
+                    raise InputError(cause, near=swallowed[0])
 
 
 def _toml(path: Path, text: str) -> Table:
@@ -182,6 +201,8 @@ def _toml(path: Path, text: str) -> Table:
         row, column = map(int, re.findall(r"\d+", where) or (len(lines), len(lines[-1]) + 1))
         line = lines[min(row, len(lines)) - 1]
         hint = next((f"; {advice}" for marks, advice in _PASTED.items() if set(marks) & set(line)), "")
+        if re.search(r'"[^"]*\\', line[:column]) and re.search(r"[Ee]scape|hex value", cause):
+            hint = f"; {_SINGLE_QUOTES}"
         ids = re.findall(r"""^\s*id\s*=\s*["'](.*?)["']""", "\n".join(lines[:row]).rpartition("[[claim]]")[2], re.M)
         place = f"{path}:{row}" + (f": claim {quoted(ids[0])}" if ids else "")
         raise InputError(f"not valid TOML: {cause}{hint}", place=place, text=line, offset=column - 1) from None

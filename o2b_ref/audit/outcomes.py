@@ -41,6 +41,7 @@ class Outcome:
     reason: str = ""  # why it is unknown
     tried: tuple[str, ...] = ()
     seconds: float = 0.0
+    unused: tuple[int, ...] = ()  # the positions of assumptions that the proof did not need
 
 
 def describe(statement: Statement, point: dict[str, Any]) -> Counterexample:

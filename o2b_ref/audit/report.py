@@ -11,12 +11,15 @@ from ..messages import printable
 from .certificates import Verification
 from .claims import Claim
 from .files import Document
+from .notation.readings import Readings
 from .outcomes import Counterexample
 from .printing import show
 from .results import Audit, step_text
+from .slips import warnings
 
 _MARGIN = 13  # the width of the column of verdicts
 _WIDEST = 120
+_EVIDENCE = {"certificate": "checked by the kernel", "smt": "by z3", None: "neither proved nor refuted"}
 
 
 def _paragraphs(text: str) -> list[str]:
@@ -59,6 +62,19 @@ class Report:
         self._overview(audit)
         self._summary(audit)
 
+    def single(self, audit: Audit) -> None:
+        """A claim that has no file, no id and no expected verdict."""
+        (document,), (claim,) = audit.documents, audit.claims
+        outcome, passes = audit.outcomes[claim], audit.passes(claim)
+        style = "bold red" if not passes else "yellow" if outcome.evidence == "smt" else "green"
+        self.line(_EVIDENCE[outcome.evidence], _MARGIN, "", outcome.verdict, style)
+        self.statement(claim, full=True)
+        self.readings(document.readings[claim.id])
+        self.counterexample(outcome.counterexample)
+        for text in self._remarks(audit, claim):
+            self.line(text, _MARGIN, "" if passes else "red")
+        self.advice(audit, claim)
+
     def verifications(self, results: Sequence[Verification]) -> None:
         for result in results:
             if result.fault or result.claim is None:
@@ -86,11 +102,11 @@ class Report:
             self.quote(f"Repair: {table['repair']}", "| ")
         self.console.print()
         for claim in document.claims:
-            self._claim(audit, claim)
+            self._claim(audit, claim, document.readings.get(claim.id, []))
         if document.claims:
             self.console.print()
 
-    def _claim(self, audit: Audit, claim: Claim) -> None:
+    def _claim(self, audit: Audit, claim: Claim, readings: Readings) -> None:
         outcome, table, passes = audit.outcomes[claim], claim.table, audit.passes(claim)
         conditional = outcome.verdict in ("proved", "vacuous") and claim.facts()
         label = outcome.verdict + ("*" if conditional else "")
@@ -99,6 +115,7 @@ class Report:
         full = self.steps or not passes
         self.prose("\n\n".join([table.get("source", ""), table.get("note", "")]), _MARGIN)
         self.statement(claim, full=full)
+        self.readings(readings)
         for number, step in enumerate(claim.steps):
             result = audit.step(claim, number)
             if step.fact is not None and not full:
@@ -115,7 +132,22 @@ class Report:
         self.counterexample(outcome.counterexample, _MARGIN)
         for text in self._remarks(audit, claim):
             self.line(text, _MARGIN, "" if passes else "red")
+        if claim.expect != "proved" or outcome.verdict != "proved":
+            expectation = "as expected" if outcome.verdict == claim.expect else f"expected: {claim.expect}"
+            self.line(expectation, _MARGIN, "" if passes else "red")
+        self.advice(audit, claim)
         self.basis(claim, conditional=bool(conditional), full=self.steps)
+
+    def readings(self, readings: Readings) -> None:
+        for written, core in readings:
+            self.line(f"read {written}", _MARGIN, "dim")
+            self.line(f"as {core}", _MARGIN + 2, "dim")
+
+    def advice(self, audit: Audit, claim: Claim) -> None:
+        if unused := audit.unused(claim):
+            self.line(f"the proof did not need: {'; '.join(unused)}", _MARGIN, "cyan")
+        for text in warnings(claim):
+            self.line(f"warning: {text}", _MARGIN, "yellow")
 
     def statement(self, claim: Claim, *, full: bool) -> None:
         table = claim.table
@@ -166,8 +198,6 @@ class Report:
             yield outcome.reason
         if outcome.tried:
             yield "tried: " + "; ".join(outcome.tried)
-        if claim.expect != "proved" or outcome.verdict != "proved":
-            yield "as expected" if outcome.verdict == claim.expect else f"expected: {claim.expect}"
 
     def _facts(self, audit: Audit) -> None:
         facts = dict.fromkeys(fact for claim in audit.claims for fact in claim.facts())

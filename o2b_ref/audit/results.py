@@ -10,6 +10,7 @@ from .fields import Table
 from .files import Document
 from .outcomes import Counterexample, Outcome, StepOutcome
 from .printing import show
+from .slips import warnings
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,9 @@ class Audit:
             return StepOutcome("cited")
         return self.outcomes[claim].steps.get(number, StepOutcome())
 
+    def unused(self, claim: Claim) -> list[str]:
+        return [claim.table["assume"][number] for number in self.outcomes[claim].unused]
+
     def as_json(self) -> Table:
         facts = dict.fromkeys(fact for claim in self.claims for fact in claim.facts())
         prose = ("title", "source", "note", "repair")
@@ -60,6 +64,9 @@ class Audit:
             "expected": claim.expect,
             "ok": self.passes(claim),
             **_statement(claim),
+            "read": [{"written": written, "as": core} for written, core in document.readings.get(claim.id, [])],
+            "unused": self.unused(claim),
+            "warnings": warnings(claim),
             "steps": [self._step(claim, number, step) for number, step in enumerate(claim.steps)],
             "counterexample": _counterexample(outcome.counterexample),
             "reason": outcome.reason or None,

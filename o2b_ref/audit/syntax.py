@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import pairwise
 
-from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
+from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
 from ..kernel.limits import (
     MAX_BITS,
@@ -92,6 +92,25 @@ def parse(text: str, scope: Scope, sort: str | None = None) -> Term:
     if term.sort != sort and (sort is not None or term.sort == TRUTH):
         raise InputError(f"a {sort or 'number or a vector'} is needed here", text=text)
     return term
+
+
+def core_names(text: str) -> tuple[set[str], set[str]] | None:
+    """The plain names and the sequences in a text, or None if it is not grammatical or calls no known function."""
+    try:
+        pending = [_tree(text)]
+    except UnexpectedInput:
+        return None
+    names, sequences = set(), set()
+    while pending:
+        node = pending.pop()
+        if isinstance(node, Token):
+            names.update([str(node)] if node.type == "NAME" else [])
+        elif node.data == "call" and node.children[0] not in _ARGUMENTS:
+            return None
+        else:
+            sequences.update([str(node.children[0])] if node.data == "element" else [])
+            pending += node.children[node.data in ("call", "element") :]
+    return names, sequences
 
 
 @lru_cache(maxsize=4096)

@@ -6,13 +6,16 @@ import pickle
 import queue
 import sys
 import threading
+import time
 import traceback
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import IO, Any
 
 from .fields import Table
 from .outcomes import Outcome
 from .records import from_records
+from .unused import unused_assumptions
 
 
 @dataclass(frozen=True)
@@ -50,8 +53,12 @@ def main() -> None:
     while True:
         job = jobs.get()
         try:
-            for outcome in decide(from_records(job.records)[-1], job.seconds, job.blocked):
+            deadline, claim, outcome = time.monotonic() + job.seconds, from_records(job.records)[-1], Outcome()
+            for outcome in decide(claim, job.seconds, job.blocked):
                 send(replies, outcome)
+            with suppress(MemoryError):  # the verdict is sent, and stands
+                if unused := unused_assumptions(claim, outcome, deadline):
+                    send(replies, replace(outcome, unused=unused))
         except MemoryError:
             send(replies, Outcome(reason="the memory ran out"))
         except Exception as error:  # a fault in the search costs one claim its answer, not the whole audit

@@ -11,6 +11,7 @@ from ..audit.errors import InputError
 from ..audit.runner import WorkerError
 from .audit import audit
 from .bound import bound
+from .check import check
 from .predict import predict
 from .train import train
 from .verify import verify
@@ -18,8 +19,9 @@ from .verify import verify
 __all__: list[str] = []
 
 _app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for _command in (audit, verify, train, predict, bound):
-    _app.command()(_command)
+for _command in (audit, check, verify, train, predict, bound):
+    # A formula may start with a minus sign.
+    _app.command(context_settings={"ignore_unknown_options": _command is check})(_command)
 
 
 def _print_version(asked: bool) -> None:

@@ -1,0 +1,189 @@
+"""Translating the table of one claim. Its formulas are read together, as each can say what a name in another is."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ...kernel.terms import VECTOR
+from ...messages import quoted
+from .. import syntax
+from ..errors import InputError
+from ..fields import Table
+from .entries import KEY, Entry, entries, rewrite
+from .formulas import Writer
+from .grammar import Node, parse
+from .names import Symbol, Vocabulary, symbol_of, symbols_in
+from .ranges import indices_in
+from .readings import Readings
+from .scanner import Lexeme, scan
+from .source import Source
+from .symbols import SHAPES
+from .words import split_words
+
+MAX_CHARACTERS = 50_000
+_APPLYING = ("()", "[]")
+_DECLARING = ("integers", "vectors", "define")
+
+
+def translate(table: Table) -> tuple[Table, Readings]:
+    """The claim in core syntax, and each text that this changed, with how it was read."""
+    every = list(dict.fromkeys(entries(table)))
+    written = [entry for entry in every if not entry.is_core]
+    if not written:
+        return table, []
+    if sum(len(entry.text) for entry in written) > MAX_CHARACTERS:
+        raise InputError(f"the LaTeX and Unicode of a claim are past the limit of {MAX_CHARACTERS:,} characters")
+    claim = _Claim(every, written)
+    for text in table.get("assume", []):
+        claim.vocabulary.not_negative |= _not_negative(claim.write(Entry(text)))
+    core = {entry: claim.write(entry) for entry in every}
+    readings = dict.fromkeys((entry.text, text) for entry, text in core.items() if entry.text != text)
+    return rewrite(table, core.__getitem__), list(readings)
+
+
+def _not_negative(assumption: str) -> set[str]:
+    """The names that a chain in core syntax puts above a number without a sign, as in 0 < a <= b."""
+    parts = [part.strip() for part in re.split(r"([<>]=?|[=!]=)", assumption)]
+    sides, relations = parts[::2], {relation[0] for relation in parts[1::2]}
+    lowest, *rest = sides if relations == {"<"} else sides[::-1] if relations == {">"} else [""]
+    return set(rest) if re.fullmatch(r"[0-9.]+", lowest) else set()
+
+
+class _Claim:
+    def __init__(self, every: list[Entry], written: list[Entry]) -> None:
+        self.vocabulary = vocabulary = Vocabulary()
+        self.written = set(written)
+        self.declared = [entry for entry in every if entry.role in _DECLARING]
+        for entry in every:
+            if entry.role in ("formula", "define") and entry not in self.written:
+                names, sequences = syntax.core_names(entry.text) or (set(), set())
+                vocabulary.in_core |= names
+                vocabulary.sequences |= sequences
+        self.trees = self._trees(written)
+        self._survey([entry for entry in written if entry.role == "formula"])
+        vocabulary.vectors = {self._key(entry)[0] for entry in self.declared if entry.role == "vectors"}
+        for entry in every:
+            if entry.key is not None and entry.key.role == "define" and self._is_vector(entry):
+                vocabulary.vectors.add(self._key(entry.key)[0])
+
+    def write(self, entry: Entry) -> str:
+        if entry.role == "vectors":
+            return self._key(entry)[0]
+        if entry not in self.written:
+            return entry.text
+        if entry.role in ("formula", "example"):
+            return self._writer(entry).statement(self.trees[entry.text]).text
+        name, index = self._key(entry)
+        return name if index is None else f"{name}[{index}]"
+
+    def _writer(self, entry: Entry) -> Writer:
+        bound = frozenset(indices_in(self.trees[entry.text]))
+        return Writer(Source(entry.text), self.vocabulary, bound, frozenset(self._indices(entry)))
+
+    def _trees(self, written: list[Entry]) -> dict[str, Node]:
+        in_core = self.vocabulary.in_core
+        declared = {entry.text.partition("[")[0] for entry in self.declared if entry not in self.written}
+        names = in_core | declared | self.vocabulary.sequences
+        tokens = {entry.text: scan(Source(entry.text), names) for entry in written}
+        _check_shapes({entry.text: tokens[entry.text] for entry in written if entry.role == "formula"})
+        keys = (token for entry in written if entry.role != "formula" for token in tokens[entry.text])
+        declared |= self.vocabulary.sequences | {token.text for token in keys if token.kind == "WORD"}
+        letters = {token.text for row in tokens.values() for token in row if token.kind == "NAME"}
+        letters |= {name.partition("_")[0] for name in names}
+        words = {
+            text: split_words(Source(text), row, declared=declared, in_core=in_core, letters=letters)
+            for text, row in tokens.items()
+        }
+        return {text: parse(Source(text), list(row)) for text, row in words.items()}
+
+    def _symbol(self, key: Entry) -> tuple[Symbol, str | None]:
+        """A name as it is declared or given a value, and the index in square brackets after it."""
+        if key not in self.written:
+            match = KEY.fullmatch(key.text)
+            return (Symbol(match[1]), match[2]) if match else (Symbol(key.text), None)
+        name, *rest = self.trees[key.text].items("term")
+        symbol = symbol_of(name)
+        indexed = len(rest) == 1 and rest[0].text == "[]" and [part.kind for part in rest[0].parts] == ["NAME"]
+        if symbol is None or symbol.rest or symbol.name is None or (rest and not indexed):
+            raise InputError(f"{quoted(key.text)} is not a name that can be used", near=key.text)
+        return symbol, rest[0].parts[0].text if rest else None
+
+    def _key(self, key: Entry) -> tuple[str, str | None]:
+        """The name and index of a key. Of a sequence g, `g_t` declares or defines the whole."""
+        (symbol, index), vocabulary = self._symbol(key), self.vocabulary
+        stem, _, tail = symbol.stem.rpartition("_")
+        if key.role == "vectors" and stem in vocabulary.sequences and len(tail) == 1 and symbol.subscript is None:
+            return (symbol.stem, index) if symbol.stem in vocabulary.in_core else (stem, tail)
+        if key.role in _DECLARING and symbol.subscript is not None and symbol.stem in vocabulary.sequences:
+            if key.role == "vectors" or (key.role == "define" and symbol.subscript.kind == "NAME"):
+                return symbol.stem, symbol.subscript.text
+            raise InputError(f"{quoted(key.text)} is an element of a sequence, and not a name", near=key.text)
+        return symbol.name or "", index
+
+    def _indices(self, entry: Entry) -> set[str]:
+        """The indices that a formula gets from outside: from its key, and from the `forall` of its step."""
+        found = indices_in(self.trees[entry.step]) if entry.step in self.trees else set()
+        if re.match(r"\s*forall\s*\(", entry.step):
+            found |= set(re.findall(rf",\s*({syntax.NAME})\s*(?=,)", entry.step))
+        if entry.key is not None and entry.key.role != "example" and (index := self._key(entry.key)[1]):
+            found.add(index)
+        return found
+
+    def _survey(self, formulas: list[Entry]) -> None:
+        """Find the names that stand for integers, for values and for sequences."""
+        vocabulary = self.vocabulary
+        keys = [(entry.role, *self._symbol(entry)) for entry in self.declared]
+        vocabulary.integers = {symbol.name or "" for role, symbol, _ in keys if role == "integers"}
+        vocabulary.sequences |= {symbol.name or "" for _, symbol, index in keys if index is not None}
+        vectors = {symbol.name or "" for role, symbol, _ in keys if role == "vectors"}
+        named = vocabulary.in_core | {symbol.name or "" for _, symbol, index in keys if index is None}
+        uses = {entry: symbols_in(self.trees[entry.text]) for entry in formulas}
+        every = [use for row in uses.values() for use in row]
+        vocabulary.values |= named - vectors
+        vocabulary.values |= {s.name or "" for s, after in every if after is None or after.head.text not in _APPLYING}
+        indexed = {symbol.stem for symbol, _ in every if symbol.subscript is not None and symbol.name not in named}
+        for role, symbol, _ in keys:
+            if role == "define" and symbol.stem in indexed and symbol.subscript and symbol.subscript.kind == "NAME":
+                vocabulary.sequences.add(symbol.stem)
+        bound = {entry: indices_in(self.trees[entry.text]) for entry in formulas}
+        for entry in [*formulas, *reversed(formulas)]:  # a definition may show that an earlier name is a sequence
+            indices = bound[entry] | self._indices(entry)
+            vocabulary.sequences.update(self._sequences(uses[entry], indices, named, vectors))
+
+    def _sequences(
+        self, uses: list[tuple[Symbol, Node | None]], indices: set[str], named: set[str], vectors: set[str]
+    ) -> Iterator[str]:
+        integers = self.vocabulary.integers
+        for symbol, after in uses:
+            if symbol.subscript is not None:
+                names = symbol.subscript.names()
+                by_integers = bool(names) and names <= integers
+                if names & indices or (symbol.name not in named and (by_integers or symbol.stem in vectors)):
+                    yield symbol.stem
+            elif after is not None and after.head.text == "[]" and not symbol.rest:
+                is_index = after.head.names() <= indices | integers
+                if is_index and symbol.stem not in self.vocabulary.values:
+                    yield symbol.stem
+
+    def _is_vector(self, entry: Entry) -> bool:
+        if not self.vocabulary.vectors:
+            return False
+        if entry in self.written:
+            return self._writer(entry).statement(self.trees[entry.text]).vector
+        with suppress(InputError):
+            return syntax.parse(entry.text, syntax.Scope(vectors=frozenset(self.vocabulary.vectors))).sort == VECTOR
+        return False
+
+
+def _check_shapes(tokens: dict[str, list[Lexeme]]) -> None:
+    """Two symbols that a paper may keep apart must not become one name."""
+    seen: dict[str, dict[str, str]] = {}
+    for text, row in tokens.items():
+        for token in (token for token in row if token.kind == "NAME"):
+            shapes = seen.setdefault(token.text, {})
+            shapes[token.shape] = text[token.start : token.end]
+            plain = next((shape for shape in shapes if shape != "bold"), None)
+            for one, other in [("bold", plain), *((shape, SHAPES[shape][1]) for shape in shapes if shape in SHAPES)]:
+                if one in shapes and other in shapes:
+                    cause = f"{shapes[one]} and {shapes[other]} have two readings: one name or two"
+                    raise Source(text).error(f"{cause}; spell them alike, or rename one", token.start)

@@ -1,0 +1,412 @@
+"""From the tree of one formula to core text. Where a paper's reader could take two meanings, it is refused."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ...messages import quoted
+from ..errors import InputError
+from ..syntax import MAX_LENGTH, MAX_NESTING, NAME
+from .grammar import Node
+from .names import Symbol, Vocabulary, symbol_of
+from .pieces import ATOM, POWER, RELATION, SUM, Piece, call, negative, over, plus, power, times
+from .ranges import Range, limits_of, quantified
+from .source import Source
+
+_PLAIN = ("()", "[]", "{}", "\\{\\}")
+_BETWEEN = ("TIMES", "OVER", "SIGN")
+_ENCLOSING = {"⌊⌋": "floor", "⌈⌉": "ceil", "||": "abs", "‖‖": "norm", "⟨⟩": "dot"}
+_Operands = list[tuple[str, Piece]]  # each with the operator before it, or ""
+
+
+@dataclass(frozen=True)
+class Writer:
+    source: Source
+    vocabulary: Vocabulary
+    bound: frozenset[str]  # the names that are an index anywhere in the formula
+    indices: frozenset[str]  # those that are one here
+    depth: int = 0
+
+    def statement(self, tree: Node) -> Piece:
+        if tree.kind != "statement":
+            return self.write(tree)
+        if whole := quantified(tree):
+            return self._binder("forall", self._binding(whole[1].index).write(whole[0]), whole[1])
+        if any(part.kind == "FORALL" for part in tree.parts):
+            raise self._error("'for all' needs one index and its range, such as t = 1, ..., T", tree)
+        raise self._error(f"unexpected '{tree.parts[1].text}'; give each relation by itself", tree.parts[1])
+
+    def write(self, node: Node) -> Piece:
+        if node.kind == "chain":
+            return self._chain(node.parts)
+        return self._sum(node.parts) if node.kind == "sum" else self._term(node.items("term"))
+
+    def _error(self, cause: str, node: Node) -> InputError:
+        return self.source.error(cause, node.start)
+
+    def _ambiguous(self, start: Node, end: Node, first: Piece, second: Piece) -> InputError:
+        return self.source.ambiguous(start.start, end.end, first.text, second.text)
+
+    def _binding(self, index: str) -> Writer:
+        return replace(self, indices=self.indices | {index})
+
+    def _binder(self, name: str, body: Piece, span: Range) -> Piece:
+        return call(name, body, Piece(span.index), self.write(span.first), self.write(span.last), vector=body.vector)
+
+    # Relations and sums
+
+    def _chain(self, parts: Sequence[Node]) -> Piece:
+        if all(part.text != "in" for part in parts[1::2]):
+            texts = (part.text if part.kind == "RELATION" else self.write(part).inside(SUM) for part in parts)
+            return Piece(" ".join(texts), RELATION)
+        interval = parts[-1]
+        if len(parts) != 3 or interval.text not in ("()", "[]", "(]", "[)") or len(interval.parts) != 2:
+            raise self._error("'in' takes an interval here, such as (0, 1]", parts[1])
+        (low, high), (left, right) = interval.parts, ("<" if end in "()" else "<=" for end in interval.text)
+        text = self.write(parts[0]).inside(SUM)
+        if [node.text for node in low.items("sum")] != ["-", "∞"]:
+            text = f"{self.write(low).inside(SUM)} {left} {text}"
+        if [node.text for node in high.items("sum")] not in (["∞"], ["+", "∞"]):
+            text = f"{text} {right} {self.write(high).inside(SUM)}"
+        return Piece(text, RELATION)
+
+    def _sum(self, parts: Sequence[Node]) -> Piece:
+        total, signs = None, []
+        for number, part in enumerate(parts):
+            if part.kind == "SIGN":
+                signs.append(part.text)
+                continue
+            self._check_extent(parts, number)
+            piece = self.write(part)
+            piece = negative(piece) if signs[total is not None :] == ["-"] else piece
+            total, signs = piece if total is None else plus(total, signs[0], piece), []
+        assert total is not None
+        return total
+
+    def _check_extent(self, parts: Sequence[Node], number: int) -> None:
+        """A summation ends before a + or - only if its term is in brackets, or if another summation comes next."""
+        factors = parts[number].items("term")
+        at = next((at for at, factor in enumerate(factors) if factor.head.kind == "SUM"), None)
+        if at is None or number + 1 == len(parts) or (span := limits_of(factors[at])) is None:
+            return
+        sign, following, body = parts[number + 1], parts[number + 2], factors[at + 1 :]
+        if not body or following.kind == "SIGN":
+            raise self._error("put the summation's term in brackets", sign)
+        bracketed = all(factor.head.kind == "SUM" for factor in body[:-1]) and body[-1].text in ("()", "[]", "\\{\\}")
+        if any(factor.head.kind == "SUM" for factor in following.items("term")):
+            return
+        if bracketed and span.index not in following.names():
+            return
+        inner = self._binding(span.index)
+        term, after = inner._term(body), inner.write(following)
+        short, long = plus(self._binder("sum", term, span), sign.text, after), plus(term, sign.text, after)
+        raise self._ambiguous(factors[at], following, short, self._binder("sum", long, span))
+
+    # Products
+
+    def _term(self, parts: Sequence[Node]) -> Piece:
+        operands: _Operands = []
+        at = previous = 0
+        while at < len(parts):
+            operator, negated = "", False
+            if parts[at].kind in ("TIMES", "OVER"):
+                operator, negated = parts[at].text, parts[at + 1].text == "-"
+                at += 2 if parts[at + 1].kind == "SIGN" else 1
+            if parts[at].text == "{}" and parts[at].parts[0].kind == "sum" and len(parts) > 1 and operator != "/":
+                raise self._error("braces do not show, so they may not be meant to group; write ( )", parts[at])
+            piece, end = self._operand(parts, at, enclosed=operator == "/")
+            if operands and not operator:
+                if operands[-1][0] == "/":
+                    top, bottom = self._product(operands[:-1], parts[0]), operands[-1][1]
+                    readings = times(over(top, bottom), piece), over(top, times(bottom, piece))
+                    raise self._ambiguous(parts[0], parts[end - 1], *readings)
+                self._check_neighbours(parts[at - 1], parts[at], operands[-1][1], piece, alone=previous == at - 1)
+            operands.append((operator, negative(piece) if negated else piece))
+            previous, at = at, end
+        return self._product(operands, parts[0])
+
+    def _check_neighbours(self, left: Node, right: Node, first: Piece, second: Piece, *, alone: bool) -> None:
+        """Refuse two factors side by side that may not be a product. `alone` says that `left` is all of `first`."""
+        product, head = times(first, second), right.head
+        if left.text == "0" or (head.kind == "NUMBER" and (left.kind == "NUMBER" or not right.scripts)):
+            raise self._error("an operator is missing before this", right)
+        if left.kind == "NUMBER" and head.kind == "FRAC" and all(part.bare.text.isdigit() for part in head.parts):
+            raise self._ambiguous(left, right, product, plus(first, "+", second))
+        last = left.scripts[-1] if left.scripts else left
+        if last.kind == "SUP" and last.parts[-1].kind != "group" and last.end == right.start:
+            signed = len(last.parts) > 1
+            if signed or (not self.source.is_latex and (head.kind == "NAME" or last.parts[0].kind == "NAME")):
+                base = self._factor(replace(left, parts=left.parts[:-1]))
+                raise self._ambiguous(left, right, product, power(base, times(self._exponent(last), second)))
+        if alone and not first.transposed and (symbol := symbol_of(left)):
+            self._check_after_name(symbol, left, right, first, second)
+
+    def _check_after_name(self, symbol: Symbol, left: Node, right: Node, first: Piece, second: Piece) -> None:
+        """A name may be a function of what follows it, a sequence, or a transposed vector."""
+        vocabulary, product, head = self.vocabulary, times(first, second).text, right.head
+        if first.text.endswith("^T") and "T" not in vocabulary.integers | vocabulary.in_core:
+            advice = "list vectors under 'vectors', or write * for a product"
+            raise self.source.ambiguous(left.start, right.end, product, "an inner product", advice)
+        if head.text not in ("()", "[]"):
+            return
+        if head.text == "[]" and (not self.source.is_latex or head.names() <= self.indices | vocabulary.integers):
+            advice = "write * for a product, and list the names in an index under 'integers'"
+            element = f"{first.text}[{self.write(head.parts[0]).text}]"
+            raise self.source.ambiguous(left.start, right.end, product, element, advice)
+        if symbol.name not in vocabulary.values or head.parts[0].kind == "NUMBER" or symbol_of(head.parts[0]):
+            advice = "write * for a product, and give the value of a function a name"
+            applied = f"the function {first.text} at {second.text}"
+            raise self.source.ambiguous(left.start, right.end, product, applied, advice)
+
+    def _product(self, operands: _Operands, start: Node) -> Piece:
+        """Multiply from the left, once each `u^T v` and `u · v` is an inner product."""
+        vectors = [at for at, (_, piece) in enumerate(operands) if piece.vector]
+        if len(vectors) == 2 and any(operator == "·" for operator, _ in operands[vectors[0] + 1 : vectors[1] + 1]):
+            operator, piece = operands[vectors[0]]
+            operands = [
+                *operands[: vectors[0]],
+                (operator, replace(piece, transposed=True)),
+                *operands[vectors[0] + 1 :],
+            ]
+        total, row = None, None
+        for operator, piece in operands:
+            if operator == "/" and piece.vector:
+                raise self._error("a vector cannot be a divisor; put an inner product in brackets", start)
+            if piece.transposed and row is None:
+                row = piece
+                continue
+            if piece.vector and row is not None:
+                if piece.transposed:
+                    break
+                piece, row = call("dot", row, piece), None
+            if operator == "/":
+                total = over(total or Piece("1"), piece)
+            else:
+                total = piece if total is None else times(total, piece)
+        if total is None or row is not None:
+            raise self._error("a transposed vector needs a vector after it, which is listed under 'vectors'", start)
+        return total
+
+    def _operand(self, parts: Sequence[Node], at: int, *, enclosed: bool) -> tuple[Piece, int]:
+        """One factor, or a function or summation with what it takes, and the position after it."""
+        node, after = parts[at], parts[at + 1] if at + 1 < len(parts) else None
+        if self.depth > MAX_NESTING:
+            raise self._error(f"nesting is past the limit of {MAX_NESTING} levels", node)
+        if node.head.kind in ("FUNCTION", "SUM"):
+            if after is None or after.kind in _BETWEEN:
+                raise self._error(f"'{node.head.text}' needs something to apply to; put that in brackets", node)
+            deeper = replace(self, depth=self.depth + 1)
+            if node.head.kind == "SUM":
+                return deeper._summation(parts, at, enclosed=enclosed)
+            return deeper._function(parts, at)
+        if after is not None and after.head.text == "[]" and len(after.head.parts) == 1:
+            symbol = symbol_of(node)
+            if symbol and not symbol.rest and symbol.subscript is None and symbol.stem in self.vocabulary.sequences:
+                return self._scripted(self._element(symbol.stem, after.head.parts[0]), after.scripts, node), at + 2
+        return self._factor(node), at + 1
+
+    def _summation(self, parts: Sequence[Node], at: int, *, enclosed: bool) -> tuple[Piece, int]:
+        """It takes the rest of the product, up to a divisor or another summation that is free of its index.
+
+        A factor without the index gives the same value inside or out, unless the sum is a divisor or an argument.
+        """
+        sign, span = parts[at], limits_of(parts[at])
+        if span is None:
+            raise self._error("a summation needs its index and both limits, as in \\sum_{t=1}^T", sign)
+        last = at + 1  # the last factor that must be in the term
+        for later in range(at + 1, len(parts)):
+            other = limits_of(parts[later]) if parts[later].head.kind == "SUM" else None
+            if other is not None and other.index == span.index:
+                break
+            last = later if span.index in parts[later].names() else last
+        cuts = (
+            later - (parts[later - 1].kind in ("TIMES", "OVER"))
+            for later in range(last + 1, len(parts))
+            if (parts[later - 1].kind == "OVER" or parts[later].head.kind == "SUM")
+            and parts[later - 1].head.kind not in ("FUNCTION", "SUM", "SIGN")
+        )
+        inner, end = self._binding(span.index), next(cuts, len(parts))
+        if enclosed and last + 1 < len(parts) and parts[last].head.kind not in ("FUNCTION", "SUM"):
+            whole, short = (self._binder("sum", inner._term(parts[at + 1 : stop]), span) for stop in (None, last + 1))
+            raise self.source.ambiguous(sign.start, parts[-1].end, whole.text, f"{short.text}, with the rest outside")
+        return self._binder("sum", inner._term(parts[at + 1 : end]), span), end
+
+    # Functions
+
+    def _function(self, parts: Sequence[Node], at: int) -> tuple[Piece, int]:
+        function, argument = parts[at], parts[at + 1]
+        name = function.head.text
+        if argument.head.text in _PLAIN and not (argument.head.text == "{}" and argument.scripts):
+            arguments = self._arguments(name, argument.head)
+            value = self._applied(function, *arguments)
+            if argument.scripts and (name == "√" or (name in ("log", "ln") and self.source.is_latex)):
+                inside = self._applied(function, self._scripted(arguments[0], argument.scripts, argument))
+                raise self._ambiguous(function, argument, self._scripted(value, argument.scripts, argument), inside)
+            return self._scripted(value, argument.scripts, function), at + 2
+        if name not in ("log", "ln", "exp", "sqrt", "√"):
+            raise self._error(f"'{name}' needs its arguments in brackets", function)
+        operand, end = self._operand(parts, at + 1, enclosed=True)
+        value, is_root = self._applied(function, operand), name in ("sqrt", "√")
+        if is_root and operand.level == POWER:
+            raise self.source.ambiguous(function.start, parts[end - 1].end, value.text, "that power of the root")
+        if end == len(parts) or parts[end].kind == "TIMES" or parts[end].head.kind in ("FUNCTION", "SUM"):
+            return value, end
+        divides = parts[end].kind == "OVER"
+        if divides and is_root:
+            return value, end
+        start = next(later for later in range(end, len(parts)) if parts[later].kind not in _BETWEEN)
+        (other, stop), join = self._operand(parts, start, enclosed=False), over if divides else times
+        raise self._ambiguous(
+            function, parts[stop - 1], join(value, other), self._applied(function, join(operand, other))
+        )
+
+    def _arguments(self, function: str, group: Node) -> list[Piece]:
+        while group.text == "{}" and len(group.parts) == 1 and group.parts[0].text in _PLAIN:
+            group = group.parts[0]
+        if function in ("sum", "forall") and len(group.parts) == 4:
+            body, index, *limits = group.parts
+            inner = self._binding(index.text)
+            return [inner.write(body), inner.write(index), *map(self.write, limits)]
+        return [self.write(part) for part in group.parts]
+
+    def _applied(self, function: Node, *arguments: Piece) -> Piece:
+        name = {"√": "sqrt", "ln": "log"}.get(function.head.text, function.head.text)
+        value = call(name, *arguments, vector=name == "sum" and arguments[0].vector)
+        scripts = {script.kind: script for script in function.scripts}
+        if scripts and (name != "log" or len(scripts) != len(function.scripts) or scripts.keys() - {"SUB", "SUP"}):
+            raise self._error(f"'{name}' cannot have this subscript or superscript", function)
+        if "SUB" in scripts:
+            value = over(value, call("log", self._exponent(scripts["SUB"])))
+        if "SUP" in scripts:
+            exponent = self._exponent(scripts["SUP"])
+            if exponent.text.startswith("-") or _in_parentheses(scripts["SUP"]):
+                repeated = "the inverse or the repeated function"
+                raise self.source.ambiguous(function.start, function.end, power(value, exponent).text, repeated)
+            value = power(value, exponent)
+        return value
+
+    # Factors
+
+    def _factor(self, node: Node) -> Piece:
+        if symbol := symbol_of(node):
+            return self._scripted(self._symbol(symbol, node), symbol.rest, node)
+        head, scripts = node.head, node.scripts
+        if head.text == "‖‖":
+            scripts = tuple(s for s in scripts if s.kind != "SUB" or [p.bare.text for p in s.parts] != ["2"])
+        piece = self._primary(head)
+        if head.text == "{}" and scripts and piece.level < ATOM and head.parts[0].kind != "group":
+            raise self._error("braces do not show, so they may not be meant to group; write ( )", head)
+        return self._scripted(piece, scripts, node)
+
+    def _primary(self, node: Node) -> Piece:
+        if node.kind == "NUMBER":
+            return Piece(node.text)
+        if node.kind == "group":
+            return self._group(node)
+        if node.kind == "FRAC":
+            return over(*map(self._argument, node.parts))
+        if node.kind == "SQRT":
+            return call("sqrt", self._argument(node.parts[0]))
+        if node.kind == "ROOT":
+            return self._root(*map(self._argument, node.parts))
+        causes = {
+            "ACCENT": "an accent goes on one letter",
+            "DOTS": "dots cannot be read here; write a summation",
+            "INFINITY": "infinity can only be an end of an interval",
+        }
+        raise self._error(causes[node.kind], node)
+
+    def _root(self, degree: Piece, operand: Piece) -> Piece:
+        """A negative number has an odd root, but no such power."""
+        exponent = over(Piece("1"), degree)
+        names = set(re.findall(NAME, operand.text)) - {"sqrt", "exp", "abs", "max", "min"}
+        not_negative = "-" not in operand.text and names <= self.vocabulary.not_negative - self.indices
+        if not_negative or not re.fullmatch(r"[0-9]*[13579]", degree.text):
+            return power(operand, exponent)
+        if len(operand.text) > MAX_LENGTH:
+            raise self.source.error(f"written out, a formula is past the limit of {MAX_LENGTH:,} characters", 0)
+        above, below = (power(call("max", part, Piece("0")), exponent) for part in (operand, negative(operand)))
+        return plus(above, "-", below)
+
+    def _argument(self, node: Node) -> Piece:
+        return self.write(node.parts[0]) if node.text in _PLAIN and len(node.parts) == 1 else self._factor(node)
+
+    def _group(self, node: Node) -> Piece:
+        if node.text not in (*_PLAIN, *_ENCLOSING):
+            raise self._error("the closing bracket does not match this one", node)
+        if len(node.parts) != (2 if node.text == "⟨⟩" else 1):
+            needs = "two vectors" if node.text == "⟨⟩" else "one expression; give the value of a function a name"
+            raise self._error(f"these brackets take {needs}", node)
+        pieces = [self.write(part) for part in node.parts]
+        if node.text in _PLAIN:
+            return pieces[0]
+        return call("norm" if node.text == "||" and pieces[0].vector else _ENCLOSING[node.text], *pieces)
+
+    def _exponent(self, script: Node) -> Piece:
+        piece = self._argument(script.parts[-1])
+        return negative(piece) if script.parts[0].text == "-" else piece
+
+    def _scripted(self, piece: Piece, scripts: Sequence[Node], start: Node) -> Piece:
+        raised = False
+        for script in scripts:
+            is_t = script.kind == "SUP" and [part.bare.text for part in script.parts] == ["T"]
+            if (script.kind, script.text) == ("MARK", "top") or (is_t and piece.vector):
+                if not piece.vector or piece.transposed:
+                    raise self._error("only a vector has a transpose (list a vector's name under 'vectors')", start)
+                piece = replace(piece, transposed=True)
+            elif (script.kind, script.text) == ("MARK", "plus") and start.head.kind == "group" and not raised:
+                piece = call("max", piece, Piece("0"))
+            elif script.kind != "SUP":
+                cause = "the only norm is the Euclidean one" if start.head.text == "‖‖" else "only a name can have this"
+                raise self._error(f"unexpected {quoted(self.source.text[script.start : script.end])}: {cause}", script)
+            elif raised:
+                raise self.source.ambiguous(start.start, script.end, "a power of the power", "a power in the exponent")
+            elif _in_parentheses(script) and symbol_of(start) and piece.text != "e":
+                exponent = self._exponent(script)
+                element = Piece(f"{piece.text}[{exponent.text}]")
+                raise self._ambiguous(start, script, power(piece, exponent), element)
+            else:
+                piece, raised = power(piece, self._exponent(script)), True
+        return piece
+
+    # Names
+
+    def _symbol(self, symbol: Symbol, node: Node) -> Piece:
+        vocabulary, name = self.vocabulary, symbol.name
+        for before, script in zip(node.scripts, node.scripts[1:], strict=False):
+            after_letter = before.kind == "SUP" and before.parts[-1].kind == "NAME"
+            if after_letter and script.kind != "SUP" and not self.source.is_latex:
+                raise self.source.ambiguous(node.start, node.end, "a subscript of the base", "of the exponent")
+        for label in (script.text for script in node.scripts if script.kind == "LABEL"):
+            if set(label) <= self.indices or (len(label) == 2 and self.indices & set(label)):
+                raise self._error("a sequence has just one index; write * for a product in it", node)
+        if symbol.subscript is not None and symbol.stem in vocabulary.sequences:
+            element = self._element(symbol.stem, symbol.subscript)
+            for clash in sorted(vocabulary.like_elements.get(symbol.stem, ())):
+                indexed = f"{symbol.stem}[{clash.rpartition('_')[2]}]"
+                advice = f"{symbol.stem} is a sequence here, so write {indexed} where there is no LaTeX or Unicode"
+                raise self._error(f"'{clash}' has two readings: a name of its own or {indexed}; {advice}", node)
+            return element
+        if name is None:
+            raise self._error("this subscript cannot be part of a name; list its names under 'integers'", node)
+        if name in self.bound - self.indices - vocabulary.integers:
+            raise self._error(f"'{name}' is an index, but here it is outside its sum; add brackets or rename it", node)
+        return Piece(name, vector=name in vocabulary.vectors and name not in self.indices)
+
+    def _element(self, sequence: str, index: Node) -> Piece:
+        if index.kind == "group" and len(index.parts) > 1:
+            raise self._error("a sequence has just one index", index)
+        if strangers := index.names() - self.indices - self.vocabulary.integers:
+            name = min(strangers)
+            advice = f"list it under 'integers', or give its range, as in \\forall {name} = 1, ..., T"
+            raise self._error(f"'{name}' is an index of the sequence '{sequence}', so {advice}", index)
+        return Piece(f"{sequence}[{self.write(index).text}]", vector=sequence in self.vocabulary.vectors)
+
+
+def _in_parentheses(script: Node) -> bool:
+    """Whether it is like the superscript of w^{(t)}."""
+    braces = script.parts[0]
+    enclosed = braces.text == "{}" and len(braces.parts) == 1 and braces.parts[0].text == "()"
+    return enclosed and not any(node.kind in ("OVER", "FRAC") for node in braces.walk())

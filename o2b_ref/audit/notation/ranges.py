@@ -1,0 +1,69 @@
+"""The ways to write the range of an index, under a sum or after "for all"."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .grammar import Node
+
+
+@dataclass(frozen=True)
+class Range:
+    index: str
+    first: Node
+    last: Node
+
+
+def range_of(clauses: Sequence[Node]) -> Range | None:
+    """`1 <= t <= T`, `t in [T]`, `t in {1, ..., T}` or `t = 1, ..., T`, split at its commas."""
+    parts = clauses[0].items("chain") if clauses else ()
+    relations = [part.text for part in parts[1::2]]
+    if relations == ["<=", "<="] and len(clauses) == 1 and parts[2].kind == "NAME":
+        return Range(parts[2].text, parts[0], parts[4])
+    if len(relations) != 1 or parts[0].kind != "NAME":
+        return None
+    index, members = parts[0].text, parts[2]
+    if relations == ["in"] and len(clauses) == 1 and members.text == "[]" and len(members.parts) == 1:
+        return Range(index, Node("NUMBER", "1", members.start, members.end), members.parts[0])
+    if relations == ["in"] and len(clauses) == 1 and members.text in ("{}", "\\{\\}"):
+        return _listed(index, members.parts)
+    return _listed(index, [members, *clauses[1:]]) if relations == ["=="] else None
+
+
+def _listed(index: str, members: Sequence[Node]) -> Range | None:
+    if len(members) == 4 and (members[0].text, members[1].text) in (("0", "1"), ("1", "2")):
+        members = [members[0], *members[2:]]
+    return Range(index, members[0], members[2]) if len(members) == 3 and members[1].kind == "DOTS" else None
+
+
+def limits_of(factor: Node) -> Range | None:
+    """The range of a summation sign."""
+    scripts = {script.kind: script.parts[0].bare for script in factor.scripts if len(script.parts) == 1}
+    if len(scripts) != len(factor.scripts) or "SUB" not in scripts:
+        return None
+    if "SUP" not in scripts:
+        return range_of([scripts["SUB"]])
+    match scripts["SUB"].items("chain"):
+        case (Node("NAME", index), Node("RELATION", "=="), first):
+            return Range(index, first, scripts["SUP"])
+    return None
+
+
+def quantified(statement: Node) -> tuple[Node, Range] | None:
+    """A relation with "for all" and a range, before or after it."""
+    parts = [part for part in statement.items("statement") if part.kind not in ("COMMA", "COLON")]
+    if parts[0].kind == "FORALL":
+        relation, span = parts[-1], range_of(parts[1:-1])
+    else:
+        relation, span = parts[0], range_of(parts[2:]) if len(parts) > 2 and parts[1].kind == "FORALL" else None
+    return None if span is None else (relation, span)
+
+
+def indices_in(tree: Node) -> set[str]:
+    """The names that are an index somewhere in the formula."""
+    spans = [limits_of(node) for node in tree.walk() if node.head.kind == "SUM"]
+    found = {span.index for span in spans if span} | ({whole[1].index} if (whole := quantified(tree)) else set())
+    for term in (node for node in tree.walk() if node.kind == "term"):
+        for function, arguments in zip(term.parts, (part.head.parts for part in term.parts[1:]), strict=False):
+            if function.kind == "FUNCTION" and function.text in ("sum", "forall") and len(arguments) == 4:
+                found.add(arguments[1].text)
+    return found

@@ -1,0 +1,228 @@
+"""From characters to tokens. Each character becomes part of a token, is layout, or is refused."""
+
+import re
+import unicodedata
+from collections.abc import Set
+from dataclasses import dataclass
+
+from ...messages import quoted, suggestion
+from ..syntax import MAX_NESTING, NAME
+from . import symbols
+from .source import Source
+
+_WRAPPED = re.compile(
+    r"\s*(?:\$\$(.*)\$\$|\$(.*)\$|\\\((.*)\\\)|\\\[(.*)\\\]"
+    r"|\\begin\{(?:equation|align)\*?\}(.*)\\end\{(?:equation|align)\*?\})[\s.,]*",
+    re.DOTALL,
+)
+_BLANK = r"[\s~\u200b\u2061\u2062]|\\[,;:! ]"
+_LAYOUT = re.compile(
+    rf"(?:{_BLANK}|\\(?:displaystyle|textstyle|limits|nolimits|nonumber|notag)(?![A-Za-z])|\\label\{{[^{{}}]*\}})++"
+)
+_RELATION = r"[<>=≤≥≠]|\\(?:[lg]eq?|[lg]eqslant|neq?)(?![A-Za-z])"
+_ALIGNMENT = re.compile(rf"(?:\\\\|&)[\s&]*+(?={_RELATION})")
+_FULL_STOP = re.compile(rf"[.,;](?:{_BLANK})*+$")
+_SIZE = re.compile(r"\\(?:(left|right)|[Bb]igg?([lr]?))(?![A-Za-z])\s*")
+_FOR_ALL = re.compile(r"\\text\{\s*for(?: all| each| every)?\s*\}|for (?:all|each|every)\b")
+_MARKS = {
+    "star": r"[\^_]\s*(?:@)".replace("@", r"\{\s*(?:[*∗⋆]|\\star|\\ast)\s*\}|[*∗⋆]|\\(?:star|ast)(?![A-Za-z])"),
+    "top": r"\^\s*(?:\{\s*(?:@)\s*\}|@)".replace("@", r"⊤|\\(?:top|intercal)(?![A-Za-z])|\\math(?:sf|rm)(?:\{T\}| T)"),
+    "prime": r"\^\s*(?:\{\s*\\prime\s*\}|\\prime(?![A-Za-z]))",
+    "plus": r"_\s*(?:\{\s*\+\s*\}|\+)",
+}
+_MARK = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _MARKS.items()))
+_UPRIGHT = rf"\\(?:{'|'.join(symbols.UPRIGHT)})\s*\{{([A-Za-z][A-Za-z0-9]*)\}}"
+_LABEL = re.compile(
+    rf"_\s*(?:\{{\s*(?:{_UPRIGHT}|\\(max|min)|(?:\\rm )?([A-Za-z]{{2,}}))\s*\}}|{_UPRIGHT}|\\(max|min)(?![A-Za-z]))"
+)
+_NAMED = re.compile(_UPRIGHT)
+_FONT = re.compile(
+    rf"\\({'|'.join(symbols.BOLD)}|mathcal)(?![A-Za-z])\s*(?:\{{\s*(\\[A-Za-z]+|\w)\s*\}}|(\\[A-Za-z]+|\w))"
+)
+_NUMBER = re.compile(r"(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+_WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*")
+_CORE_NAME = re.compile(NAME)
+_SCRIPT = re.compile(f"([{symbols.SUPERSCRIPTS}]+)|[{symbols.SUBSCRIPTS}]+")
+_SYMBOL = re.compile(r"\\[A-Za-z]+|\\.|[<>=!]=|\*\*|\.\.\.|.", re.DOTALL)
+_ARGUMENTS = {"FRAC": 2, "SQRT": 1, "ROOT": 2, "ACCENT": 1, "SUP": 1, "SUB": 1}
+
+
+@dataclass(frozen=True)
+class Lexeme:
+    """A token. A WORD is a run of letters that may be one name or a product, and a BAR may open or close."""
+
+    kind: str
+    text: str
+    start: int
+    end: int
+    shape: str = ""  # of a name: its font, or which of a letter's two forms it has
+
+
+def scan(source: Source, names: Set[str]) -> list[Lexeme]:
+    """`names` are those that the claim declares, or uses in core syntax."""
+    return _Scanner(source, names).run()
+
+
+class _Scanner:
+    def __init__(self, source: Source, names: Set[str]) -> None:
+        self.source, self.names = source, names
+        wrapped = _WRAPPED.fullmatch(source.text)
+        self.at, end = wrapped.span(wrapped.lastindex or 0) if wrapped else (0, len(source.text))
+        self.text = source.text[:end]
+        self.tokens: list[Lexeme] = []
+        self.waiting: list[list[str]] = [[]]  # inside each open bracket, the commands that still lack an argument
+
+    def run(self) -> list[Lexeme]:
+        while self.at < len(self.text):
+            if skipped := self._match(_LAYOUT) or self._match(_ALIGNMENT) or self._match(_FULL_STOP):
+                self.at = skipped.end()
+            else:
+                self._token()
+        return self.tokens
+
+    def _match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        return pattern.match(self.text, self.at)
+
+    def _emit(self, kind: str, text: str, end: int, shape: str = "") -> None:
+        start = self.at if end > self.at or not self.tokens else self.tokens[-1].start
+        self.tokens.append(Lexeme(kind, text, start, end, shape))
+        self.at = end
+        if kind == "CLOSE" and len(self.waiting) > 1:
+            self.waiting.pop()
+        elif kind not in ("SIGN", "CLOSE") and self.waiting[-1]:
+            self.waiting[-1].pop()
+        if kind == "OPEN":
+            self.waiting.append([])
+            if len(self.waiting) > MAX_NESTING + 1:
+                raise self.source.error(f"nesting is past the limit of {MAX_NESTING} levels", start)
+        self.waiting[-1] += [kind] * _ARGUMENTS.get(kind, 0)
+
+    def _token(self) -> None:
+        if match := self._match(_FOR_ALL):
+            self._emit("FORALL", "forall", match.end())
+        elif match := self._match(_MARK):
+            self._emit("MARK", match.lastgroup or "", match.end())
+        elif match := self._match(_LABEL):
+            self._emit("LABEL", match[match.lastindex or 0], match.end())
+        elif (match := self._match(_NAMED)) and match[1] not in symbols.PROSE:
+            self._emit("FUNCTION" if match[1] in symbols.FUNCTIONS else "NAME", match[1], match.end())
+        elif match := self._match(_FONT):
+            self._font(match[1], match[2] or match[3], match.end())
+        elif match := self._match(_NUMBER):
+            self._number(match[0])
+        elif match := self._match(_WORD):
+            self._word(match[0])
+        elif match := self._match(_SCRIPT):
+            self._script("^" if match[1] else "_", match[0])
+        else:
+            self._symbol()
+
+    def _font(self, font: str, letter: str, end: int) -> None:
+        kind, name = ("NAME", letter) if _WORD.fullmatch(letter) else symbols.TOKENS.get(letter, ("", ""))
+        if kind != "NAME":
+            raise self.source.error(f"\\{font} takes one letter here", self.at)
+        self._emit("NAME", f"{name}_cal" if font == "mathcal" else name, end, "bold")
+
+    def _number(self, text: str) -> None:
+        owner, end = self.waiting[-1][-1] if self.waiting[-1] else "", self.at + len(text)
+        mantissa, _, exponent = text.lower().partition("e")
+        if owner == "FRAC" or (owner == "SUB" and exponent):
+            text = text[0] if text[0] != "." else text
+        elif self.source.is_latex and exponent[:1] in ("+", "-") and (mantissa != "1" or owner):
+            product = f"{mantissa}*{text[len(mantissa)]} {exponent[0]} {exponent[1:]}"
+            raise self.source.ambiguous(self.at, end, f"{mantissa}*10^({exponent})", product)
+        elif self.source.is_latex and owner and len(text) > 1 and text.isdigit():
+            whole, first = f"{{{text}}}", f"{{{text[0]}}} \\cdot {text[1:]}"
+            raise self.source.ambiguous(self.at, end, whole, first, "LaTeX takes one digit here, so use braces")
+        self._emit("NUMBER", text, self.at + len(text))
+
+    def _word(self, word: str) -> None:
+        owner, end = self.waiting[-1][-1] if self.waiting[-1] else "", self.at + len(word)
+        whole = self._match(_CORE_NAME)
+        assert whole is not None
+        known = word in self.names or word in symbols.GREEK
+        if owner == "SUB" and len(word) > 1:
+            self._long_subscript(word)
+        elif owner != "SUB" and whole[0] in self.names and re.search(r"_(?![A-Za-z]$|[0-9]+$)", whole[0]):
+            self._emit("NAME", whole[0], whole.end())
+        elif word in symbols.FUNCTIONS and (word not in self.names or self.text.startswith("(", end)):
+            self._emit("FUNCTION", word, end)
+        elif len(word) == 1 or (owner and self.source.is_latex and not known):
+            self._letter(word[0], self.at + 1)
+        else:
+            self._emit("NAME" if word in symbols.GREEK else "WORD", word, end)
+
+    def _long_subscript(self, word: str) -> None:
+        """`L_max` is one name, but to LaTeX `a_tb_t` is a product."""
+        end = self.at + len(word)
+        if not self.source.is_latex or word in ("max", "min", "star", *symbols.COMBINING.values()):
+            self.at = self.tokens.pop().start
+            self._emit("LABEL", word, end)
+        elif len(word) == 2 and (self.text.startswith("_", end) or (word[0].islower() and word[1].isupper())):
+            self._emit("NAME", word[0], self.at + 1)
+        else:
+            raise self.source.ambiguous(self.at - 1, end, f"_{{{word}}}", f"_{word[0]} {word[1:]}")
+
+    def _letter(self, name: str, end: int, shape: str = "") -> None:
+        self._emit("NAME", name, end, shape)
+        if accent := symbols.COMBINING.get(self.text[end : end + 1]):
+            self._emit("MARK", accent, end + 1)
+
+    def _spell_out(self, text: str, end: int) -> None:
+        """The tokens of `text`, for the characters up to `end` that abbreviate it."""
+        for token in scan(Source(text), frozenset()):
+            self._emit(token.kind, token.text, end)
+
+    def _script(self, operator: str, run: str) -> None:
+        plain = re.sub(r"(?<=[A-Za-z])", " ", unicodedata.normalize("NFKC", run))
+        self._spell_out(f"{operator}{{{plain}}}", self.at + len(run))
+
+    def _symbol(self) -> None:
+        size = self._match(_SIZE)
+        match = _SYMBOL.match(self.text, size.end() if size else self.at)
+        symbol, end = (match[0], match.end()) if match else ("", len(self.text))
+        kind, value = symbols.TOKENS.get(symbol, ("", ""))
+        if size:
+            side = (size[1] or size[2])[:1]
+            if kind not in ("OPEN", "CLOSE", "BAR", "OVER"):
+                raise self.source.error(f"{size[0].strip()} needs a bracket after it", self.at)
+            self._emit({"l": "OPEN", "r": "CLOSE"}[side] if kind == "BAR" and side else kind, value, end)
+        elif kind == "SQRT" and self.text[end:].lstrip().startswith("["):
+            self._emit("ROOT", value, end)
+        elif kind == "NAME" and value == "Sigma" and re.match(r"_[{(][^})]{0,20}=|.₌", self.text[end : end + 24]):
+            self._emit("SUM", "sum", end)
+        elif kind == "NAME":
+            self._letter(value, end, symbol)
+        elif kind:
+            self._emit(kind, value, end)
+        elif symbol in symbols.FRACTIONS:
+            self._spell_out("\\frac{{{}}}{{{}}}".format(*unicodedata.normalize("NFKC", symbol).split("⁄")), end)
+        elif len(symbol) != 1 or not self._styled_letter(symbol):
+            raise self.source.error(_unknown(symbol), self.at)
+
+    def _styled_letter(self, character: str) -> bool:
+        """A letter with its accent in one character, or in the italics or bold of a PDF."""
+        letter, *accents = list(unicodedata.normalize("NFKD", character))
+        kind, name = ("NAME", letter) if _WORD.fullmatch(letter) else symbols.TOKENS.get(letter, ("", ""))
+        font = re.match(
+            r"MATHEMATICAL (ITALIC|BOLD)(?! SCRIPT| FRAKTUR)|PLANCK CONSTANT$", unicodedata.name(character, "")
+        )
+        if kind == "NAME" and len(accents) == 1 and accents[0] in symbols.COMBINING:
+            self._emit("NAME", name, self.at + 1)
+            self._emit("MARK", symbols.COMBINING[accents[0]], self.at)
+        elif kind == "NAME" and font:
+            self._letter(name, self.at + 1, "bold" if font[1] == "BOLD" else "")
+        else:
+            return False
+        return True
+
+
+def _unknown(symbol: str) -> str:
+    if symbol in symbols.ADVICE:
+        return f"{quoted(symbol)} cannot be read: {symbols.ADVICE[symbol]}"
+    if symbol[1:] in symbols.UPRIGHT:
+        return f"{symbol} takes one name here, and no prose; give each relation by itself"
+    if symbol[1:].isalpha():
+        near = suggestion(symbol, (f"\\{name}" for name in symbols.COMMANDS), "commands")
+        return f"unknown command {quoted(symbol)}{near or '; write a macro out'}"
+    return f"unexpected {quoted(symbol)}"

@@ -1,0 +1,102 @@
+"""What each LaTeX command and Unicode character stands for: the type and the value of its token."""
+
+_LETTERS = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma tau upsilon"
+_LOWER = dict(zip("αβγδεζηθικλμνξοπρστυφχψω", [*_LETTERS.split(), "phi", "chi", "psi", "omega"], strict=True))
+_UPPER = {letter: _LOWER[letter.lower()].capitalize() for letter in "ΓΔΘΛΞΠΣΥΦΨΩ"}
+GREEK = frozenset({*_LOWER.values(), *_UPPER.values(), "ell"})
+FUNCTIONS = frozenset(
+    {"sqrt", "exp", "log", "ln", "abs", "floor", "ceil", "max", "min", "norm", "dot", "sum", "forall"}
+)
+PROSE = frozenset({"and", "or", "if", "for", "all", "in", "is", "as", "iff", "not", "then", "where", "when", "with"})
+
+# A second shape of a letter. It has the letter's name, so one claim may not use both shapes.
+SHAPES = {
+    **{f"\\var{name}": (name, f"\\{name}") for name in ("epsilon", "theta", "phi", "rho", "sigma", "kappa")},
+    **{"ϵ": ("epsilon", "ε"), "ϑ": ("theta", "θ"), "ϕ": ("phi", "φ"), "ϱ": ("rho", "ρ")},
+}
+BRACKETS = {"(": ")", "[": "]", "{": "}", "\\{": "\\}", "⌊": "⌋", "⌈": "⌉", "⟨": "⟩", "|": "|", "‖": "‖"}
+COMBINING = {"\u0304": "bar", "\u0305": "bar", "\u0302": "hat", "\u0303": "tilde"}
+SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵃᵇᶜᵈᵏᵐᵖʳˢᵗˣʸᵀᴺ"
+SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₕᵢⱼₖₗₘₙₚᵣₛₜₓ"
+FRACTIONS = "½⅓⅔¼¾⅕⅙⅛"
+
+_SPELLINGS = {
+    ("RELATION", "<="): r"<= ≤ ⩽ ≦ \le \leq \leqslant \leqq",
+    ("RELATION", ">="): r">= ≥ ⩾ ≧ \ge \geq \geqslant \geqq",
+    ("RELATION", "<"): r"< \lt",
+    ("RELATION", ">"): r"> \gt",
+    ("RELATION", "=="): "== =",
+    ("RELATION", "!="): r"!= ≠ \ne \neq",
+    ("RELATION", "in"): r"∈ \in",
+    ("SIGN", "+"): "+",
+    ("SIGN", "-"): "- − – ‐ ‑",
+    ("TIMES", "*"): r"* × ∗ \times \ast",
+    ("TIMES", "·"): r"· ⋅ ∙ \cdot",
+    ("OVER", "/"): r"/ ∕ ⁄ ÷ \div",
+    ("SUP", "^"): "^ **",
+    ("SUB", "_"): "_",
+    ("MARK", "prime"): "' ′",
+    ("MARK", "star"): "⋆",
+    ("MARK", "top"): "⊤",
+    ("COMMA", ","): ",",
+    ("COLON", ":"): r": \colon",
+    ("DOTS", "..."): r"... … \dots \ldots \cdots",
+    ("FORALL", "forall"): r"∀ \forall",
+    ("SUM", "sum"): r"∑ \sum",
+    ("FRAC", "frac"): r"\frac \tfrac \dfrac \cfrac \nicefrac",
+    ("SQRT", "sqrt"): r"\sqrt",
+    ("FUNCTION", "√"): "√",
+    ("ACCENT", "bar"): r"\bar \overline",
+    ("ACCENT", "hat"): r"\hat \widehat",
+    ("ACCENT", "tilde"): r"\tilde \widetilde",
+    ("BAR", "|"): r"| ∣ \vert",
+    ("BAR", "‖"): r"‖ ∥ \| \Vert",
+    ("OPEN", "\\{"): r"\{ \lbrace",
+    ("CLOSE", "\\}"): r"\} \rbrace",
+    ("OPEN", "⌊"): r"⌊ \lfloor",
+    ("CLOSE", "⌋"): r"⌋ \rfloor",
+    ("OPEN", "⌈"): r"⌈ \lceil",
+    ("CLOSE", "⌉"): r"⌉ \rceil",
+    ("OPEN", "⟨"): "⟨ \u2329 \u3008 \\langle",
+    ("CLOSE", "⟩"): "⟩ \u232a \u3009 \\rangle",
+    ("OPEN", "|"): r"\lvert",
+    ("CLOSE", "|"): r"\rvert",
+    ("OPEN", "‖"): r"\lVert",
+    ("CLOSE", "‖"): r"\rVert",
+    ("GAP", " "): r"\quad \qquad",
+    ("INFINITY", "∞"): r"∞ \infty",
+    ("NAME", "mu"): "\u00b5",
+    ("NAME", "Delta"): "\u2206",
+    ("NAME", "Omega"): "\u2126",
+    ("NAME", "ell"): "ℓ",
+}
+TOKENS = {
+    **{bracket: ("OPEN", bracket) for bracket in "([{"},
+    **{bracket: ("CLOSE", bracket) for bracket in ")]}"},
+    **{letter: ("NAME", name) for letter, name in (_LOWER | _UPPER).items()},
+    **{f"\\{name}": ("NAME", name) for name in GREEK},
+    **{shape: ("NAME", name) for shape, (name, _) in SHAPES.items()},
+    **{f"\\{name}": ("FUNCTION", name) for name in ("exp", "log", "ln", "max", "min")},
+    **{spelling: token for token, spellings in _SPELLINGS.items() for spelling in spellings.split()},
+}
+
+UPRIGHT = ("mathrm", "text", "textrm", "textit", "mathit", "mathsf", "operatorname")
+BOLD = ("mathbf", "boldsymbol", "bm", "vec")
+
+_ADVICE = {
+    r"\mathbb \Pr 𝔼 ℙ ℝ ℕ ℤ": "give a mean or a probability a name, and declare integers and vectors",
+    r"\pm \mp ± ∓": "state each sign in a claim of its own",
+    r"\approx \sim \lesssim \gtrsim \ll \gg \propto ≈ ≲ ≳ ≪ ≫": "state an exact relation, with its constants",
+    r"\implies \Rightarrow \iff \land \wedge ⇒ ⟹ ⇔ ∧": "give each assumption by itself, apart from the conclusion",
+    r"\nabla \partial ∇ ∂": "give the derivative a name",
+    r"\lg": r"write \log_2 or \log_{10}",
+    r"\over": r"write \frac{a}{b}",
+    r"\prod \int \sin \cos \tan \binom \sup \inf \lim ∏ ∫ !": "claims have no such operation",
+    "$": "only the whole formula may stand between dollar signs",
+    "\\\\": "a new line must go on with a relation",
+}
+ADVICE = {spelling: advice for spellings, advice in _ADVICE.items() for spelling in spellings.split()}
+COMMANDS = frozenset(
+    {spelling[1:] for spelling in (*TOKENS, *ADVICE) if spelling[0] == "\\" and spelling[1:].isalpha()}
+    | {*UPRIGHT, *BOLD, "left", "right", "top", "big", "bigg", "bigl", "bigr", "biggl", "biggr", "begin"}
+)

@@ -1,0 +1,46 @@
+"""The assumptions that a proof did not need, found by having the kernel check it again without them."""
+
+import time
+
+from ..kernel.limits import Fuel, LimitExceeded, Rejected
+from ..kernel.proofs import Statement
+from ..kernel.verdicts import check_proof
+from .claims import Claim
+from .outcomes import Outcome
+
+MAX_WORK = 300_000
+
+
+class _Allowance(Fuel):
+    """Runs out at a deadline too."""
+
+    def __init__(self, deadline: float) -> None:
+        super().__init__(MAX_WORK)
+        self.deadline = deadline
+
+    def spend(self, amount: int) -> None:
+        super().spend(amount)
+        if amount > 1 and time.monotonic() > self.deadline:
+            raise LimitExceeded("the time ran out")
+
+
+def unused_assumptions(claim: Claim, outcome: Outcome, deadline: float) -> tuple[int, ...]:
+    """The positions of assumptions that can all be left out together, with the claim still defined and true.
+
+    The kernel cannot see which assumptions a cited fact needs, so a claim that rests on one has none.
+    """
+    if outcome.verdict != "proved" or outcome.certificate is None or claim.facts():
+        return ()
+    conclusion = claim.derivation(outcome.certificate.get("found", [])).conclusion
+    allowance, kept, unused = _Allowance(deadline), dict(enumerate(claim.assumptions)), []
+    for number in reversed(range(len(claim.assumptions))):
+        others = tuple(assumption for other, assumption in kept.items() if other != number)
+        try:
+            check_proof(Statement(others, conclusion), outcome.certificate["proof"], claim.lemmas, allowance)
+        except (LimitExceeded, RecursionError):
+            break
+        except Rejected:
+            continue
+        del kept[number]
+        unused.append(number)
+    return tuple(sorted(unused))
