@@ -185,7 +185,7 @@ def _index(document: Document) -> None:
             for text in (entry.text for entry in entries(document.tables[table["id"]])) if escaped else ():
                 if text in escaped and (swallowed := swallowed_command(text)):
                     cause = f"TOML takes the start of {swallowed[0]} for a control character; {_SINGLE_QUOTES}"
-                    raise InputError(cause, near=swallowed[0])
+                    raise InputError(cause, near=escaped[text])
 
 
 def _toml(path: Path, text: str) -> Table:

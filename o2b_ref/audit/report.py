@@ -10,7 +10,7 @@ from rich.text import Text
 from ..messages import printable
 from .certificates import Verification
 from .claims import Claim
-from .files import Document
+from .files import Document, bundled_proofs
 from .notation.readings import Readings
 from .outcomes import Counterexample
 from .printing import show
@@ -102,11 +102,11 @@ class Report:
             self.quote(f"Repair: {table['repair']}", "| ")
         self.console.print()
         for claim in document.claims:
-            self._claim(audit, claim, document.readings.get(claim.id, []))
+            self._claim(audit, document, claim)
         if document.claims:
             self.console.print()
 
-    def _claim(self, audit: Audit, claim: Claim, readings: Readings) -> None:
+    def _claim(self, audit: Audit, document: Document, claim: Claim) -> None:
         outcome, table, passes = audit.outcomes[claim], claim.table, audit.passes(claim)
         conditional = outcome.verdict in ("proved", "vacuous") and claim.facts()
         label = outcome.verdict + ("*" if conditional else "")
@@ -115,7 +115,7 @@ class Report:
         full = self.steps or not passes
         self.prose("\n\n".join([table.get("source", ""), table.get("note", "")]), _MARGIN)
         self.statement(claim, full=full)
-        self.readings(readings)
+        self.readings(document.readings.get(claim.id, []))
         for number, step in enumerate(claim.steps):
             result = audit.step(claim, number)
             if step.fact is not None and not full:
@@ -135,7 +135,8 @@ class Report:
         if claim.expect != "proved" or outcome.verdict != "proved":
             expectation = "as expected" if outcome.verdict == claim.expect else f"expected: {claim.expect}"
             self.line(expectation, _MARGIN, "" if passes else "red")
-        self.advice(audit, claim)
+        if self.steps or not document.path.is_relative_to(bundled_proofs()):  # advice is for a file's author
+            self.advice(audit, claim)
         self.basis(claim, conditional=bool(conditional), full=self.steps)
 
     def readings(self, readings: Readings) -> None:

@@ -62,6 +62,6 @@ def rewrite(table: Table, change: Callable[[Entry], str]) -> Table:
                 if (name := change(key := Entry(text, field))) in copy[field]:
                     raise InputError(f"{quoted(name)} is given twice, in two spellings", near=text)
                 copy[field][name] = changed(body, Entry("", key=key, step=step))
-        elif field == "step" and "id" in table:
+        elif field == "step" and isinstance(value, list):
             copy[field] = [rewrite(row, change) if isinstance(row, dict) else changed(row, Entry("")) for row in value]
     return copy

@@ -20,11 +20,11 @@ def swallowed_command(text: str) -> tuple[str, int] | None:
     return None
 
 
-def escaped_strings(toml: str) -> set[str]:
-    """The strings of a valid TOML file in which an escape, and not a real tab or line break, comes before a letter."""
-    found = set()
+def escaped_strings(toml: str) -> dict[str, str]:
+    """The strings of a valid TOML file with an escape before a letter: each one's value, and how it is written."""
+    found = {}
     for string in _STRING.findall(toml) if "\\" in toml else ():
         if string[0] == '"' and re.search(r"\\[bfnrt][A-Za-z]", string.replace("\\\\", "")):
             with suppress(tomllib.TOMLDecodeError):
-                found.add(tomllib.loads(f"text = {string}")["text"])
+                found[tomllib.loads(f"text = {string}")["text"]] = string
     return found

@@ -226,6 +226,7 @@ class Writer:
             for later in range(last + 1, len(parts))
             if (parts[later - 1].kind == "OVER" or parts[later].head.kind == "SUM")
             and parts[later - 1].head.kind not in ("FUNCTION", "SUM", "SIGN")
+            and not (parts[later - 1].kind == "OVER" and parts[later - 3].head.kind == "FUNCTION")
         )
         inner, end = self._binding(span.index), next(cuts, len(parts))
         if enclosed and last + 1 < len(parts) and parts[last].head.kind not in ("FUNCTION", "SUM"):
@@ -339,6 +340,8 @@ class Writer:
         if len(node.parts) != (2 if node.text == "⟨⟩" else 1):
             needs = "two vectors" if node.text == "⟨⟩" else "one expression; give the value of a function a name"
             raise self._error(f"these brackets take {needs}", node)
+        if node.text == node.parts[0].text == "||":
+            return call("norm", *map(self.write, node.parts[0].parts))
         pieces = [self.write(part) for part in node.parts]
         if node.text in _PLAIN:
             return pieces[0]

@@ -1,0 +1,74 @@
+"""Assumptions that a proof did not need, and warnings."""
+
+import math
+
+import pytest
+
+from o2b_ref.audit.files import bundled_proofs, load
+from o2b_ref.audit.slips import warnings
+from o2b_ref.audit.unused import unused_assumptions
+from tests.helpers import by_id, claim, o2b, outcome, write
+
+
+def unused(subject, deadline=math.inf):
+    return unused_assumptions(subject, outcome(subject), deadline)
+
+
+@pytest.mark.parametrize(
+    ("show", "assume", "positions"),
+    [
+        ("x^2 >= 0", ["x > 0", "y > 1"], (0, 1)),
+        ("x + y > 0", ["x > 0", "z > 0", "y > 0"], (1,)),
+        ("x >= 0", ["x > 0", "0 < x"], (1,)),  # either will do, but not neither
+        ("sqrt(x) >= 0", ["x >= 0"], ()),  # it makes the conclusion defined
+        ("x/x == 1", ["x != 0"], ()),
+        ("x >= 0", ["sqrt(x) >= 0"], ()),  # it is needed for its domain alone
+        ("x > 1", ["x > 0", "y > 0"], ()),  # refuted
+    ],
+)
+def test_unused_assumptions(show, assume, positions):
+    assert unused(claim(show, *assume)) == positions
+
+
+def test_a_step_needs_its_assumptions_too():
+    assert unused(claim("x^2 >= 0", "x > 0", step=["log(x) <= x - 1"])) == ()
+
+
+def test_nothing_is_said_once_the_time_is_up():
+    assert unused(claim("x^2 >= 0", "x > 0"), deadline=0) == ()
+
+
+def test_a_cited_fact_may_need_any_assumption(tmp_path):
+    text = '[[fact]]\nid = "f"\nstatement = "s"\n[[claim]]\nid = "c"\nassume = ["m > 0"]\nshow = "P <= 1"\n'
+    (document,) = load([write(tmp_path, text + 'step = [{ show = "P <= 1/2", cite = "f" }]')])
+    assert (outcome(document.claims[0]).verdict, unused(document.claims[0])) == ("proved", ())
+
+
+@pytest.mark.parametrize(
+    ("show", "assume", "expected"),
+    [
+        ("1 >= x", ["0 < x <= 1"], ["the conclusion only repeats what is assumed"]),
+        ("0 < x <= 2", ["0 < x <= 1"], []),
+        ("lamda > -1", ["lambda > 0"], ["'lamda' occurs just once; is it a typo of 'lambda'?"]),
+        ("Delta^2 >= detla", ["delta*Delta > delta"], ["'detla' occurs just once; is it a typo of 'delta'?"]),
+        ("Delta < 2", ["0 < delta < 1"], ["'Delta' occurs just once; is it a typo of 'delta'?"]),
+        ("x1 > -1", ["x_1 > 0"], ["'x1' occurs just once; is it a typo of 'x_1'?"]),
+        ("2*ab <= a^2 + b^2", [], ["'ab' occurs just once, and is one name; for a product, write a*b"]),
+        ("eta + beta + zeta + t + T + x_1 + x_2 + a1 + a2 + L_max + L_min + w_t + w_T > 0", [], []),
+        ("sum(a_t, t, 1, 2) > 0", [], ["'a_t' is one name, the same for every t; for a sequence, write a[t]"]),
+    ],
+)
+def test_warnings(show, assume, expected):
+    assert warnings(claim(show, *assume)) == expected
+
+
+def test_the_paper_has_no_warning():
+    assert [text for document in load([bundled_proofs()]) for each in document.claims for text in warnings(each)] == []
+
+
+def test_advice_is_in_the_report_and_the_json(tmp_path):
+    path = write(tmp_path, '[[claim]]\nid = "c"\nassume = ["x > 0", "y > 0"]\nshow = "x > 0"')
+    entry, report = by_id(o2b("audit", path, "--json"))["c"], o2b("audit", path)
+    assert (entry["unused"], entry["warnings"]) == (["y > 0"], ["the conclusion only repeats what is assumed"])
+    assert "the proof did not need: y > 0\n             warning: the conclusion only" in report.stdout
+    assert report.returncode == 0
