@@ -392,6 +392,8 @@ class Writer:
                 advice = f"{symbol.stem} is a sequence here, so write {indexed} where there is no LaTeX or Unicode"
                 raise self._error(f"'{clash}' has two readings: a name of its own or {indexed}; {advice}", node)
             return element
+        if symbol.subscript is not None and symbol.subscript.names() & self.indices:
+            raise self._error("write this element of a sequence with square brackets", node)
         if name is None:
             raise self._error("this subscript cannot be part of a name; list its names under 'integers'", node)
         if name in self.bound - self.indices - vocabulary.integers:
