@@ -25,7 +25,9 @@ _FULL_STOP = re.compile(rf"[.,;](?:{_BLANK})*+$")
 _SIZE = re.compile(r"\\(?:(left|right)|[Bb]igg?([lr]?))(?![A-Za-z])\s*")
 _FOR_ALL = re.compile(r"\\text\{\s*for(?: all| each| every)?\s*\}|for (?:all|each|every)\b")
 _MARKS = {
-    "star": r"[\^_]\s*(?:@)".replace("@", r"\{\s*(?:[*∗⋆]|\\star|\\ast)\s*\}|[*∗⋆]|\\(?:star|ast)(?![A-Za-z])"),
+    "star": r"[\^_]\s*(?:@)".replace(
+        "@", r"\{\s*(?:[*∗⋆]|\\star|\\ast)\s*\}|[*∗⋆](?![0-9*])|\\(?:star|ast)(?![A-Za-z])"
+    ),
     "top": r"\^\s*(?:\{\s*(?:@)\s*\}|@)".replace("@", r"⊤|\\(?:top|intercal)(?![A-Za-z])|\\math(?:sf|rm)(?:\{T\}| T)"),
     "prime": r"\^\s*(?:\{\s*\\prime\s*\}|\\prime(?![A-Za-z]))",
     "plus": r"_\s*(?:\{\s*\+\s*\}|\+)",
