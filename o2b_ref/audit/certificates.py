@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,13 +11,13 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from ..kernel.limits import LimitExceeded, Rejected
-from ..kernel.verdicts import check
 from ..messages import quoted
 from .claims import Claim
 from .errors import InputError
 from .fields import Table
 from .files import Document
 from .outcomes import Counterexample, Outcome, describe
+from .rechecking import BY_A_POINT, check_evidence
 from .records import from_records, to_record, to_records
 from .textfiles import read_text, write_text
 
@@ -54,11 +55,14 @@ def save(folder: Path, documents: Sequence[Document], outcomes: Mapping[Claim, O
     """One file for each claim that has a certificate, named after the claim's file and id."""
     paths: dict[Claim, Path] = {}
     taken: set[str] = set()
+    copies: Counter[str] = Counter()
     for document in documents:
         for claim in document.claims:
             stem = re.sub(r"[^A-Za-z0-9_.-]|^[.-]", "_", f"{document.path.stem[:60]}.{claim.id[:100]}")
-            names = (f"{stem}.json" if copy == 1 else f"{stem}.{copy}.json" for copy in range(1, len(taken) + 2))
-            name = next(name for name in names if name.lower() not in taken)
+            name = f"{stem}.json"
+            while name.lower() in taken:
+                copies[stem.lower()] += 1
+                name = f"{stem}.{copies[stem.lower()] + 1}.json"
             taken.add(name.lower())
             if outcomes[claim].certificate is not None:
                 paths[claim] = folder / name
@@ -93,9 +97,10 @@ class Verifier:
             claims = from_records(records)
             claim, last = claims[-1], records[-1]
             result = replace(result, claim=claim)
-            alone = last.get("verdict") in ("refuted", "undefined")
+            alone = last.get("verdict") in BY_A_POINT
+            record_of = dict(zip(claims, records, strict=True))
             for each in [claim] if alone else claim.with_needs():
-                record = records[claims.index(each)]
+                record = record_of[each]
                 if each is not claim and record.get("verdict") != "proved":
                     raise Rejected(f"it uses {quoted(each.id)}, which is not proved")
                 self._check(each, record)
@@ -112,19 +117,9 @@ class Verifier:
 
     def _check(self, claim: Claim, record: Table) -> None:
         verdict, evidence = record.get("verdict"), record.get("evidence")
-        if not isinstance(verdict, str) or not isinstance(evidence, dict):
-            raise Rejected(f"{quoted(claim.id)} has no verdict with evidence")
-        found = evidence.get("found", [])
-        if (
-            not isinstance(found, list)
-            or len(found) > len(claim.steps)
-            or not all(isinstance(text, str) for text in found)
-        ):
-            raise Rejected("'found' must be a list of relations, at most one for each step")
-        key = (self._text_of(claim), verdict, checksum(evidence))
+        key = (self._text_of(claim), checksum([verdict, evidence]))
         if key not in self._checked:
-            statement = claim.derivation(found) if verdict == "proved" else claim.statement
-            self._work += check(statement, verdict, evidence, claim.lemmas)
+            self._work += check_evidence(claim, verdict, evidence)
             self._checked.add(key)
         if self._work > MAX_FILE_WORK:
             raise LimitExceeded(f"checking the file is past the limit of {MAX_FILE_WORK:,} operations")

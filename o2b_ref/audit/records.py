@@ -1,8 +1,10 @@
 """A claim as plain, self-contained data: its own text and that of everything it uses, each after what it uses."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from ..messages import quoted
 from . import fields
@@ -10,6 +12,9 @@ from .claims import Claim, Fact
 from .errors import InputError
 from .fields import Table
 from .reading import check_total_size, read_claim
+
+_DERIVATION = ("step", "use", "with", "needs", "example")
+_BARE: WeakKeyDictionary[Claim, Table | None] = WeakKeyDictionary()
 
 
 def to_record(claim: Claim, identify: Callable[[Claim], int | str]) -> Table:
@@ -25,14 +30,43 @@ def to_records(claim: Claim) -> list[Table]:
     return [to_record(each, numbers.__getitem__) for each in numbers]
 
 
+def to_brief_records(claim: Claim) -> list[Table]:
+    """Enough to decide the claim. A result that it uses comes without its derivation, and so without all below it."""
+    records: list[Table] = []
+    numbers: dict[Claim, int] = {}
+
+    def number(each: Claim) -> int:
+        if each not in numbers:
+            record = (each is not claim and _bare_record(each)) or to_record(each, number)
+            numbers[each] = len(records)
+            records.append(record)
+        return numbers[each]
+
+    number(claim)
+    return records
+
+
+def _bare_record(claim: Claim) -> Table | None:
+    """The claim without its derivation, if that states the same. It does not where a step cites a fact."""
+    if claim not in _BARE:
+        table = {name: value for name, value in claim.table.items() if name not in _DERIVATION}
+        _BARE[claim] = None
+        with suppress(InputError):
+            if _read(table, {}, [], []).statement == claim.statement:
+                _BARE[claim] = {"claim": table, "uses": {}, "facts": []}
+    return _BARE[claim]
+
+
 def from_records(records: list[Any]) -> list[Claim]:
     """Read the claims again from their text. A record can only use earlier ones, so there is no cycle."""
     claims: list[Claim] = []
+    size = 0
     for record in records:
         match record:
             case {"claim": dict(table), "uses": dict(uses), "facts": list(facts)}:
                 claims.append(_read(table, uses, facts, claims))
-                check_total_size(sum(claim.size for claim in claims))
+                size += claims[-1].size
+                check_total_size(size)
             case _:
                 raise InputError("a result needs the fields 'claim', 'uses' and 'facts'")
     return claims

@@ -3,20 +3,29 @@
 import json
 import math
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from rich.console import Console
-from rich.progress import Progress
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
 from ..audit import certificates as certificate_files
+from ..audit.cache import user_cache
 from ..audit.errors import InputError
 from ..audit.files import bundled_proofs, load
 from ..audit.report import Report
 from ..audit.results import Audit
-from ..audit.runner import run
+from ..audit.runner import MEGABYTES, SECONDS, Runner
 from ..audit.textfiles import make_folder
+
+_QUIET = 60  # seconds between lines of progress in a log
+
+Memory = Annotated[int, typer.Option(metavar="MB", min=1, help="The memory for each claim.")]
+Strict = Annotated[bool, typer.Option("--strict", help="Do not accept z3's answer without a certificate.")]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache of certificates.")]
 
 
 def audit(
@@ -25,31 +34,61 @@ def audit(
         typer.Argument(metavar="FILE", help="Claim files, or folders of them. Without any, the paper."),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object instead of the report.")] = False,
-    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="The time for each claim.")] = 30,
-    memory: Annotated[int, typer.Option(metavar="MB", min=1, help="The memory for each claim.")] = 2000,
-    strict: Annotated[bool, typer.Option("--strict", help="Do not accept z3's answer without a certificate.")] = False,
+    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="The time for each claim.")] = SECONDS,
+    memory: Memory = MEGABYTES,
+    strict: Strict = False,
     certificates: Annotated[Path | None, typer.Option(metavar="DIR", help="Save the certificates here.")] = None,
     steps: Annotated[bool, typer.Option("--steps", help="Show every step and note of every claim.")] = False,
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="The claims to work on at once. By default, one a core.")
+    ] = None,
+    no_cache: NoCache = False,
 ) -> None:
     """Decide every claim. Exit with 0 if all have their expected verdict, 1 if one has not, and 2 on bad input."""
-    if not 0 < timeout < math.inf:
-        raise InputError("--timeout must be a number of seconds above 0")
+    check_seconds("--timeout", timeout)
     started = time.monotonic()
     documents = load(files or [bundled_proofs()])
     if certificates is not None:
         make_folder(certificates)
     claims = [claim for document in documents for claim in document.claims]
-    errors = Console(stderr=True)
-    with Progress(console=errors, transient=True, disable=not errors.is_terminal) as bar:
-        task = bar.add_task("Auditing", total=len(claims))
-        outcomes = run(claims, seconds=timeout, megabytes=memory, progress=lambda: bar.advance(task))
+    runner = Runner(seconds=timeout, megabytes=memory, jobs=jobs, cache=None if no_cache else user_cache())
+    with runner, _progress(len(claims)) as advance:
+        runner.decide(claims, advance)
+    outcomes = runner.outcomes
     saved = {}
     try:
         saved = {} if certificates is None else certificate_files.save(certificates, documents, outcomes)
     finally:  # a full disk must not cost the report
         result = Audit(documents, outcomes, strict, time.monotonic() - started, saved)
         if as_json:
-            print(json.dumps(result.as_json(), indent=2))
+            data = result.as_json()
+            for entry, claim in zip(data["claims"], claims, strict=True):
+                entry["cached"] = claim in runner.cached
+            print(json.dumps(data, indent=2))
         else:
             Report(Console(), steps=steps).audit(result)
     raise typer.Exit(0 if result.ok else 1)
+
+
+def check_seconds(option: str, seconds: float) -> None:
+    if not 0 < seconds < math.inf:
+        raise InputError(f"{option} must be a number of seconds above 0")
+
+
+@contextmanager
+def _progress(total: int) -> Iterator[Callable[[], None]]:
+    """A bar on a terminal, and elsewhere a line now and then."""
+    errors, done, spoke = Console(stderr=True), 0, time.monotonic()
+    columns = ("Auditing", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    with Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal) as bar:
+        task = bar.add_task("", total=total)
+
+        def advance() -> None:
+            nonlocal done, spoke
+            done += 1
+            bar.update(task, completed=done)
+            if not errors.is_terminal and time.monotonic() - spoke >= _QUIET:
+                spoke = time.monotonic()
+                errors.out(f"{done} of {total} claims are done", highlight=False)
+
+        yield advance

@@ -102,9 +102,8 @@ schedule.decide = decide
 worker.main()
 """
     monkeypatch.setattr(runner, "_SCRIPT", script)
-    monkeypatch.setattr(runner, "_MAX_WORKERS", 1)
     easy, hard = load([write(tmp_path, EASY + HARD)])[0].claims
-    outcomes = runner.run([easy, hard], seconds=1 if misbehaviour.startswith("time") else 60, megabytes=300)
+    outcomes = runner.run([easy, hard], seconds=1 if misbehaviour.startswith("time") else 60, megabytes=300, jobs=1)
     assert (outcomes[easy].verdict, outcomes[hard].verdict) == ("proved", "unknown")
     assert outcomes[hard].reason.startswith(reason)
     assert not psutil.Process().children()

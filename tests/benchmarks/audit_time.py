@@ -48,9 +48,9 @@ def main(runs):
     claims = [claim for document in load([bundled_proofs()]) for claim in document.claims]
     true = [claim for claim in claims if claim.expect == "proved"]
     with tempfile.TemporaryDirectory() as folder:
-        o2b("audit", "--certificates", folder)
+        o2b("audit", "--no-cache", "--certificates", folder)
         actions = {
-            "o2b audit --strict": lambda: o2b("audit", "--strict"),
+            "o2b audit --strict": lambda: o2b("audit", "--strict", "--no-cache"),
             "o2b verify": lambda: o2b("verify", folder),
             "z3 alone": lambda: z3_alone(true),
         }
