@@ -1,0 +1,84 @@
+"""The search for a best constant, as a report for people."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from itertools import groupby
+
+from ..printing import rounded
+from ..rechecking import BY_A_POINT
+from ..report import Report
+from .boundaries import Boundary
+from .result import Tightening
+from .values import written
+
+_MARGIN = 13
+
+
+def write(report: Report, result: Tightening) -> None:
+    others = {name: body for name, body in result.claim.table.get("define", {}).items() if name != result.name}
+    report.line(result.claim.id if result.path else "The claim:", style="bold")
+    report.statement(replace(result.claim, table=result.claim.table | {"define": others}), full=False)
+    report.basis(result.claim, conditional=bool(result.claim.facts()), full=False)
+    for boundary in result.boundaries:
+        report.console.print()
+        _boundary(report, result, boundary)
+    report.console.print()
+    for text in _remarks(result):
+        report.line(text, style="bold")
+    report.line(f"The values of {result.name} that were tried, in order. Nothing is claimed about any other.")
+    for label, run in groupby(sorted(result.trials), key=lambda value: _label(result, value)):
+        report.line(", ".join(map(written, run)), _MARGIN, label=f"  {label}")
+    reasons = {trial.outcome.reason: value for value, trial in result.trials.items() if trial.outcome.reason}
+    for reason, value in list(reasons.items())[-3:]:
+        report.line(f"At {result.name} = {written(value)}: {reason}", style="dim")
+
+
+def _boundary(report: Report, result: Tightening, boundary: Boundary) -> None:
+    name, gap = result.name, abs(boundary.proved - boundary.failed)
+    which = f"The {boundary.direction} value of {name} that was proved"
+    if len(result.boundaries) > 1:
+        which = f"The {'lower' if boundary.direction == 'least' else 'upper'} end of a run of proved values"
+    report.line(f"{which} is {written(boundary.proved)}.", style="bold green" if boundary.close else "bold")
+    for value in (boundary.proved, boundary.failed):
+        trial = result.trials[value]
+        outcome, label = trial.outcome, trial.outcome.verdict + "*" * _is_conditional(result, value)
+        basis = "checked by the kernel" if outcome.evidence == "certificate" else "on z3's answer, with no certificate"
+        style = "green" if label == "proved" and outcome.evidence == "certificate" else "yellow"
+        report.line(f"{name} = {written(value)}, {basis}", _MARGIN, "", f"  {label}", style)
+        report.counterexample(outcome.counterexample, _MARGIN)
+        if outcome.counterexample is not None and result.claim.citations:
+            report.line("the point meets the cited steps: it shows that they do not give the conclusion", _MARGIN)
+        if trial.claim is not None and trial.claim in result.certificates:
+            report.line(f"certificate: {result.certificates[trial.claim]}", _MARGIN, "dim")
+    if boundary.undecided:
+        report.line(f"{name} = {', '.join(map(written, boundary.undecided))}", _MARGIN, "", "  undecided", "red")
+    if not boundary.close:
+        report.line(f"The gap of {rounded(gap, 3):g} is wider than was asked for: a better value may lie in it.")
+
+
+def _remarks(result: Tightening) -> Iterator[str]:
+    verdicts = {_label(result, value).rstrip("*") for value in result.trials}
+    proved = "proved" in verdicts or ("by z3" in verdicts and not result.strict)
+    if len(result.boundaries) > 1:
+        yield f"The claim is not monotone in {result.name}: its verdict changes more than once."
+    elif not result.boundaries and proved:
+        yield f"No value that was tried has a counterexample, so no best {result.name} was found. There may be none."
+    elif not result.boundaries and verdicts and verdicts <= set(BY_A_POINT):
+        yield f"Every value that was tried has a counterexample. There may be no {result.name} that works."
+    elif not result.boundaries:
+        yield f"No value was proved{' with a certificate' * result.strict}, so no best {result.name} was found."
+    if "by z3" in verdicts:
+        yield "A value marked 'by z3' has only z3's answer" + ("; --strict needs more." if result.strict else ".")
+    if not result.finished:
+        yield "The time ran out before the search was over; --budget gives it more."
+
+
+def _label(result: Tightening, value: Fraction) -> str:
+    outcome = result.trials[value].outcome
+    by_z3 = outcome.verdict == "proved" and outcome.evidence == "smt"
+    return ("by z3" if by_z3 else outcome.verdict) + "*" * _is_conditional(result, value)
+
+
+def _is_conditional(result: Tightening, value: Fraction) -> bool:
+    return result.trials[value].outcome.verdict in ("proved", "vacuous") and bool(result.claim.facts())
