@@ -13,15 +13,16 @@ from .audit import audit
 from .bound import bound
 from .check import check
 from .predict import predict
+from .tighten import tighten
 from .train import train
 from .verify import verify
 
 __all__: list[str] = []
 
 _app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for _command in (audit, check, verify, train, predict, bound):
+for _command in (audit, check, tighten, verify, train, predict, bound):
     # A formula may start with a minus sign.
-    _app.command(context_settings={"ignore_unknown_options": _command is check})(_command)
+    _app.command(context_settings={"ignore_unknown_options": _command in (check, tighten)})(_command)
 
 
 def _print_version(asked: bool) -> None:
