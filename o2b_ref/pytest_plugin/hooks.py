@@ -1,0 +1,59 @@
+"""The hooks of a pytest run in a project that has claim files."""
+
+import math
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from ..audit.cache import user_cache
+from ..audit.errors import InputError
+from ..audit.runner import SECONDS, Runner, WorkerError
+from .nodes import ClaimFile, ClaimTest
+from .sources import Sources
+
+
+class Hooks:
+    def __init__(self, config: pytest.Config) -> None:
+        seconds = config.getoption("o2b_timeout")
+        if seconds is not None and not 0 < seconds < math.inf:
+            raise pytest.UsageError("--o2b-timeout must be a number of seconds above 0")
+        try:
+            self._sources = Sources(config.rootpath, config.getini("o2b_claims"))
+        except InputError as error:
+            raise pytest.UsageError(str(error)) from None
+        self._shared = hasattr(config, "workerinput")  # pytest-xdist deals the tests out to its own processes
+        cache = None if config.getoption("o2b_no_cache") else user_cache()
+        self._runner = Runner(seconds=seconds or SECONDS, jobs=1 if self._shared else None, cache=cache)
+        config.add_cleanup(self._runner.close)
+        if config.args_source == config.ArgsSource.TESTPATHS:  # or a bare `pytest` would pass without the claims
+            searched = [os.path.abspath(config.invocation_params.dir / name) for name in config.args]
+            paths = self._sources.paths.values()
+            config.args += [str(path) for path in paths if not any(map(path.is_relative_to, searched))]
+
+    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+        if file_path not in self._sources:
+            return None
+        return ClaimFile.from_parent(parent, path=file_path, sources=self._sources, runner=self._runner)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> None:
+        """Decide the selected claims together, on all cores, before the first test."""
+        options = session.config.option
+        stopped = session.testsfailed and not options.continue_on_collection_errors
+        if not (self._shared or stopped or options.collectonly or getattr(options, "setuponly", False)):
+            with self._runner, suppress(WorkerError):  # each test then meets the error, and reports it
+                self._runner.decide(item.claim for item in session.items if isinstance(item, ClaimTest))
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        """A row of dots must not hide what a proof rests on."""
+        passed = [dict(report.user_properties) for report in terminalreporter.stats.get("passed", [])]
+        proved = [each for each in passed if each.get("o2b_verdict") == "proved"]
+        for count, basis in (
+            (sum(each["o2b_conditional"] for each in proved), "given cited facts"),
+            (sum(each["o2b_evidence"] == "smt" for each in proved), "on z3's answer alone"),
+        ):
+            if count:
+                terminalreporter.write_line(f"o2b: {count} of {len(proved)} proved claims: {basis}")

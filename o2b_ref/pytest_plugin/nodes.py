@@ -1,0 +1,75 @@
+"""A claim file as a pytest collector, and a claim as a test."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pytest
+from rich.console import Console
+
+from ..audit.claims import Claim
+from ..audit.errors import InputError
+from ..audit.files import Document
+from ..audit.report import Report
+from ..audit.results import Audit
+from ..audit.runner import Runner, WorkerError
+from ..messages import printable
+from .sources import Sources
+
+
+class ClaimFile(pytest.File):
+    def __init__(self, *, sources: Sources, runner: Runner, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self._sources, self._runner = sources, runner
+
+    def collect(self) -> Iterator[pytest.Item]:
+        try:
+            own, *included = self._sources.documents(self.path)
+        except InputError as error:
+            raise self.CollectError(str(error)) from None
+        for document in (*included, own):
+            for claim in document.claims:
+                name = printable(claim.id if document is own else f"{document.path.stem}/{claim.id}")
+                yield ClaimTest.from_parent(self, name=name, document=document, claim=claim, runner=self._runner)
+
+
+class ClaimTest(pytest.Item):
+    def __init__(self, *, document: Document, claim: Claim, runner: Runner, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self.claim, self._document, self._runner = claim, document, runner
+
+    def runtest(self) -> None:
+        claim, outcomes = self.claim, self._runner.outcomes
+        try:
+            self._runner.decide([claim])
+        except WorkerError as error:
+            raise pytest.fail.Exception(str(error), pytrace=False) from None
+        except BaseException:  # such as another plugin's timeout: the search must not run on into the next test
+            self._runner.close()
+            raise
+        outcome, strict = outcomes[claim], self.config.getoption("o2b_strict")
+        self.user_properties += [
+            ("o2b_verdict", outcome.verdict),
+            ("o2b_evidence", outcome.evidence),
+            ("o2b_conditional", bool(claim.facts())),
+        ]
+        if Audit([], outcomes, strict, 0).passes(claim):
+            return
+        # A result that it uses may be the cause, and may not be among the selected tests.
+        causes = [
+            each
+            for each in claim.with_needs()[:-1]
+            if outcome.counterexample is None
+            and (outcomes[each].verdict != "proved" or (strict and outcomes[each].evidence == "smt"))
+        ]
+        shown = replace(self._document, table={}, claims=[*causes, claim])
+        text = io.StringIO()
+        audit = Audit([shown], outcomes, strict, sum(outcomes[each].seconds for each in shown.claims))
+        Report(Console(file=text, width=100, color_system=None)).audit(audit)
+        why = "with no certificate" if outcome.verdict == claim.expect else f"expected {claim.expect}"
+        pytest.fail(f"{outcome.verdict}, {why}\n\n{text.getvalue().rstrip()}", pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, None, str]:
+        return self.path, None, f"claim {self.name}"

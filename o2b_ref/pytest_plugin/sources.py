@@ -1,0 +1,57 @@
+"""Which files a project names as claim files, and which claims each of them stands for."""
+
+import glob
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+from ..audit.errors import InputError
+from ..audit.files import Document, load
+
+
+class Sources:
+    def __init__(self, root: Path, patterns: Sequence[str]) -> None:
+        self.paths: dict[str, Path] = {}  # by real path
+        for pattern in patterns:
+            if not (found := _matches(root, pattern)):
+                raise InputError(f"'{pattern}' matches no claim file (*.toml) in {root}", place="o2b_claims")
+            for path in found:
+                self.paths.setdefault(os.path.realpath(path), path)
+        self._owners = {key: key for key in self.paths}  # the file under which each file's claims are collected
+
+    def __contains__(self, path: Path) -> bool:
+        return path.suffix == ".toml" and os.path.realpath(path) in self.paths
+
+    def documents(self, path: Path) -> list[Document]:
+        """The file itself, and those that it includes that no other file stands for."""
+        key = os.path.realpath(path)
+        found = [self._together.get(key) or self._alone(path)]
+        for document in found:
+            for other in document.includes:
+                if self._owners.setdefault(os.path.realpath(other.path), key) == key and other not in found:
+                    found.append(other)
+        return found
+
+    @cached_property
+    def _together(self) -> dict[str, Document]:
+        """Read together, files share what they include. If that fails, each is read alone, to place the fault."""
+        try:
+            return {os.path.realpath(document.path): document for document in load(list(self.paths.values()))}
+        except InputError:
+            return {}
+
+    def _alone(self, path: Path) -> Document:
+        try:
+            return load([path])[-1]
+        except InputError as error:
+            if len(self.paths) > 1 and "no [[claim]]" in error.cause:  # it may hold the facts that the others cite
+                return Document(path, "", {})
+            raise
+
+
+def _matches(root: Path, pattern: str) -> list[Path]:
+    names = [pattern] if os.path.exists(root / pattern) else sorted(glob.glob(pattern, root_dir=root, recursive=True))
+    places = [Path(os.path.abspath(root / name)) for name in names]
+    files = [file for place in places for file in (sorted(place.glob("*.toml")) if place.is_dir() else [place])]
+    return [file for file in files if file.suffix == ".toml" and file.name not in ("pyproject.toml", "pytest.toml")]
