@@ -1,7 +1,10 @@
 """`o2b tighten`, as a user runs it."""
 
 import json
+import re
+import shlex
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
@@ -138,3 +141,12 @@ def test_bad_input_exits_2(tmp_path, args, cause):
     run = o2b("tighten", *args, cwd=tmp_path)
     assert (run.returncode, run.stdout) == (2, "")
     assert cause in run.stderr
+
+
+def test_the_manual_shows_the_real_answer_and_every_option():
+    page = (Path(__file__).parents[2] / "docs" / "tighten.md").read_text(encoding="utf-8")
+    command, shown = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)
+    assert o2b(*shlex.split(command)[1:]).stdout.startswith(shown.partition("counterexample")[0])
+    assert {name for name in re.findall(r"--[a-z-]+", o2b("tighten", "--help").stdout) if name not in page} == {
+        "--help"
+    }
