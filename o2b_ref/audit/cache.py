@@ -5,10 +5,12 @@ So there are no locks, and no failure to read or write is an error. A bad entry 
 
 import hashlib
 import json
+import math
 import os
 import re
 import secrets
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -19,6 +21,7 @@ from .claims import Claim
 from .fields import Table
 from .outcomes import Outcome
 from .rechecking import BY_A_POINT, recheck
+from .unused import unused_assumptions
 
 MAX_BYTES = 100 * 10**6
 _MAX_ENTRY = MAX_MEGABYTES * 10**6
@@ -47,11 +50,10 @@ class Cache:
         path = self._path(claim)
         match _read(path):
             case {"verdict": verdict, "evidence": evidence} if not blocked or verdict in BY_A_POINT:
-                outcome = recheck(claim, verdict, evidence)
-                with suppress(OSError):
-                    if outcome is not None:
+                if (outcome := recheck(claim, verdict, evidence)) is not None:
+                    with suppress(OSError):
                         os.utime(path)
-                return outcome
+                    return replace(outcome, unused=unused_assumptions(claim, outcome, math.inf))
         return None
 
     def put(self, claim: Claim, outcome: Outcome) -> None:

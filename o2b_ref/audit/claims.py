@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from ..kernel.points import Point
 from ..kernel.proofs import Statement
@@ -153,4 +154,9 @@ class Claim:
 
     def facts(self) -> list[Fact]:
         """The cited facts that it rests on, transitively."""
-        return list(dict.fromkeys(citation.fact for claim in self.with_needs() for citation in claim.citations))
+        return list(self._facts)
+
+    @cached_property
+    def _facts(self) -> dict[Fact, None]:
+        below = (fact for needed in self.needs.values() for fact in needed._facts)
+        return dict.fromkeys([*below, *(citation.fact for citation in self.citations)])

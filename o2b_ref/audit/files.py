@@ -47,9 +47,10 @@ class Document:
 
     def reachable(self) -> list[Document]:
         """Itself and all that it includes, directly or not."""
-        found = [self]
+        found, seen = [self], {self}
         for document in found:
-            found.extend(other for other in dict.fromkeys(document.includes) if other not in found)
+            found.extend(other for other in dict.fromkeys(document.includes) if other not in seen)
+            seen.update(document.includes)
         return found
 
     @contextmanager
@@ -154,12 +155,14 @@ class _Loader:
 
 def _owner(document: Document, name: str, kind: str) -> Document:
     """The file that a name refers to: this one, or else the one included file that has it."""
+    if name in (document.tables if kind == "claim" else document.facts):
+        return document
     names = {other: other.tables if kind == "claim" else other.facts for other in document.reachable()}
     owners = [other for other in names if name in names[other]]
     if not owners:
         hint = suggestion(name, {known for group in names.values() for known in group}, f"{kind}s")
         raise InputError(f"no {kind} {quoted(name)} is in this file or in one that it includes{hint}", near=name)
-    if owners[0] is not document and len(owners) > 1:
+    if len(owners) > 1:
         raise InputError(f"both {owners[0].path} and {owners[1].path} have a {kind} {quoted(name)}", near=name)
     return owners[0]
 

@@ -1,6 +1,6 @@
 """A finished audit and whether it passes, and the JSON that the commands print."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -20,6 +20,7 @@ class Audit:
     strict: bool
     seconds: float
     certificates: Mapping[Claim, Path] = field(default_factory=dict)
+    cached: Container[Claim] = ()
 
     @property
     def claims(self) -> list[Claim]:
@@ -72,6 +73,7 @@ class Audit:
             "reason": outcome.reason or None,
             "tried": list(outcome.tried),
             "certificate": str(self.certificates[claim]) if claim in self.certificates else None,
+            "cached": claim in self.cached,
         }
 
     def _step(self, claim: Claim, number: int, step: Step) -> Table:

@@ -59,12 +59,9 @@ def audit(
     try:
         saved = {} if certificates is None else certificate_files.save(certificates, documents, outcomes)
     finally:  # a full disk must not cost the report
-        result = Audit(documents, outcomes, strict, time.monotonic() - started, saved)
+        result = Audit(documents, outcomes, strict, time.monotonic() - started, saved, runner.cached)
         if as_json:
-            data = result.as_json()
-            for entry, claim in zip(data["claims"], claims, strict=True):
-                entry["cached"] = claim in runner.cached
-            print(json.dumps(data, indent=2))
+            print(json.dumps(result.as_json(), indent=2))
         else:
             Report(Console(), steps=steps).audit(result)
     raise typer.Exit(0 if result.ok else 1)

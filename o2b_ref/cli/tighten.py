@@ -16,6 +16,8 @@ from ..audit.cache import user_cache
 from ..audit.claims import Claim
 from ..audit.errors import InputError
 from ..audit.files import load
+from ..audit.notation.claims import translate
+from ..audit.notation.readings import explaining
 from ..audit.records import from_records
 from ..audit.report import Report
 from ..audit.runner import MEGABYTES, Runner
@@ -95,7 +97,9 @@ def tighten(
 
 def _typed_claim(show: str, assumptions: list[str], integers: list[str], vectors: list[str]) -> Claim:
     table = {"id": "claim", "show": show, "assume": assumptions, "integers": integers, "vectors": vectors}
-    return from_records([{"claim": table, "uses": {}, "facts": []}])[0]
+    core, readings = translate(table)
+    with explaining(readings):
+        return from_records([{"claim": core, "uses": {}, "facts": []}])[0]
 
 
 def _claim_in_file(path: Path, wanted: str | None) -> Claim:

@@ -22,7 +22,7 @@ show = "x <= a"
 
 [[claim]]
 id = "user"
-assume = ["y^2 <= 3*y"]
+assume = ["y^2 <= 3*y", "spare > 0"]
 show = "y <= 3"
 use = "root"
 with = { x = "y", a = "3" }

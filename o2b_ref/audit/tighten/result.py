@@ -49,7 +49,8 @@ class Tightening:
 
         def end(value: Fraction) -> Table:
             entry = entries[self.trials[value].claim]
-            return {"value": written(value)} | {k: v for k, v in entry.items() if k not in ("file", "expected", "ok")}
+            dropped = ("file", "expected", "ok", "cached")
+            return {"value": written(value)} | {k: v for k, v in entry.items() if k not in dropped}
 
         return {
             "ok": self.ok,
