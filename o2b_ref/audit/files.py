@@ -24,6 +24,7 @@ from .reading import MAX_CHAIN, chain_too_long, check_total_size, read_claim
 from .textfiles import read_text
 
 MAX_MEGABYTES = 2
+LIBRARY_PREFIX = "std:"
 _TOO_DEEP = "nesting is past the limit of 50 levels"
 _SINGLE_QUOTES = "put LaTeX in single quotes ('...'), where a backslash is not an escape"
 _PASTED = {"“”‘’": 'use straight quotes (")', "\u00a0": "replace the no-break space", "`": "remove the Markdown fence"}
@@ -102,6 +103,7 @@ def load(paths: Sequence[Path]) -> list[Document]:
             loader.document(file, 0)
     for document in loader.order:
         document.claims = [loader.claim(document, name, ()) for name in document.tables]
+    loader.add_library()
     if not any(document.claims for document in loader.order):
         raise InputError("there is no [[claim]] to audit", place=", ".join(map(str, paths)))
     return loader.order
@@ -113,6 +115,26 @@ class _Loader:
         self._documents: dict[str, Document] = {}
         self._claims: dict[tuple[Document, str], Claim] = {}
         self._size = 0
+        self._library: Document | None = None
+
+    def _find(self, document: Document, name: str) -> Document:
+        """The file with this claim. The library is read when a name first calls for it."""
+        if not name.startswith(LIBRARY_PREFIX) or any(name in other.tables for other in document.reachable()):
+            return _owner(document, name, "claim")
+        if self._library is None:
+            text = read_text(path := bundled_proofs() / "library" / "standard.toml", MAX_MEGABYTES)
+            self._library = Document(path, text, _toml(path, text))
+            _index(self._library)
+        if name not in self._library.tables:
+            hint = suggestion(name, self._library.tables, "lemmas")
+            raise InputError(f"the library has no lemma {quoted(name)}{hint}", near=name)
+        return self._library
+
+    def add_library(self) -> None:
+        """Only the lemmas in use are audited."""
+        if self._library is not None:
+            self._library.claims = [claim for (owner, _), claim in self._claims.items() if owner is self._library]
+            self.order.insert(0, self._library)
 
     def document(self, path: Path, depth: int) -> Document:
         if os.path.realpath(path) not in self._documents:
@@ -142,7 +164,7 @@ class _Loader:
                 with explaining(document.readings[name]):
                     claim = self._claims[key] = read_claim(
                         table,
-                        lambda used: self.claim(_owner(document, used, "claim"), used, (*open_claims, key)),
+                        lambda used: self.claim(self._find(document, used), used, (*open_claims, key)),
                         lambda cited: _owner(document, cited, "fact").facts[cited],
                     )
                 self._size += claim.size

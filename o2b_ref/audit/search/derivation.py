@@ -4,8 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from ...kernel.proofs import lemma_instance
-from ...kernel.terms import FALSE, TRUE, TRUTH, Term, instance, negation, substitute
-from ...kernel.validity import valid
+from ...kernel.terms import FALSE, RELATIONS, TRUE, TRUTH, Term, instance, negation, substitute
+from ...kernel.validity import domain, valid
 from ..claims import Claim, Step, Use
 from ..printing import show
 from ..syntax import parse
@@ -30,6 +30,14 @@ class Derivation:
     @property
     def finished(self) -> bool:
         return self.done == len(self.steps)
+
+    @property
+    def remainder(self) -> str:
+        """The part of the present step that is left to prove."""
+        starts = (start for goal, start in self.prover.base_cases.items() if self.obstacle.endswith(f" {show(goal)}"))
+        return self.obstacle + next(
+            (f"; it holds at {show(start)}, so the induction step remains" for start in starts), ""
+        )
 
     def advance(self, level: int) -> bool:
         while not self.finished and self._step(self.steps[self.done], level):
@@ -98,13 +106,28 @@ class Derivation:
 
         def method(inner: Branch) -> bool:
             if step.use is None:
-                return self.prover.prove(inner, goal, level)
+                return self._part_by_part(inner, relation, level)
             if relation.op == "forall" and "show" in step.table:
                 return self._use_at_each_index(inner, step.use, relation, level)
             return self._use(inner, step.use, step.use.values, level) and self.prover.prove(inner, goal, level)
 
         known = step.use is None and self.branch.knows(valid(step.conditional(relation)))
         return known or suppose(self.branch, condition, goal, method)
+
+    def _part_by_part(self, branch: Branch, relation: Term, level: int) -> bool:
+        """Prove that the relation is defined and then each of its links, and keep `obstacle` on the part at hand."""
+        links = relation.args if relation.op == "and" else (relation,)
+        for number, link in enumerate(links):
+            settled = f"{show(Term('and', *links[:number]) if number > 1 else links[0])} holds, but " if number else ""
+            for condition in domain(link) if link.op in RELATIONS else ():
+                wanted = show(condition) if condition.op in RELATIONS else "its terms"
+                self.obstacle = f"{settled}{show(link)} is not known to be defined: no proof was found for {wanted}"
+                if not self.prover.prove(branch, condition, level):
+                    return False
+            self.obstacle = f"{settled}no proof was found of {show(link)}"
+            if not self.prover.prove(branch, valid(link), level):
+                return False
+        return True
 
     def _use(self, branch: Branch, use: Use, values: dict[Term, Term], level: int) -> bool:
         premises, conclusion = lemma_instance(use.lemma.statement, values)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from ...kernel.polynomials import Poly
 from ...kernel.proofs import induction_hypotheses
-from ...kernel.terms import BINDERS, NUMBER, RELATIONS, TRUE, Term, all_of, implies, instance, lift, substitute
+from ...kernel.terms import BINDERS, NUMBER, RELATIONS, TRUE, Term, all_of, equal, implies, instance, lift, substitute
 from .bisection import by_bisection
 from .branch import Branch, subterms, suppose
 from .clock import Clock
@@ -29,6 +29,7 @@ class Prover:
         self.refuter = Refuter(clock)
         self.signs = Signs(self.refuter, [by_merging, by_slope, by_changing_sign, by_estimate, by_bisection])
         self._fresh = self.signs.fresh
+        self.base_cases: dict[Term, Term] = {}  # a goal, and where an induction for it is known to start
 
     def prove(self, branch: Branch, goal: Term, level: int) -> bool:
         """Make the goal known in the branch, trying each level of effort up to `level`."""
@@ -120,13 +121,15 @@ class Prover:
 
         return any(directly(effort) or self._induct(branch, goal, effort) for effort in range(level + 1))
 
-    def _induct(self, branch: Branch, goal: Term, level: int) -> bool:
-        first = goal.args[2]
+    def _induct(self, branch: Branch, goal: Term, level: int, origin: Term | None = None) -> bool:
+        """`origin` is the goal of which this `forall` is the general form."""
+        first, varying = goal.args[2], goal.args[1 if origin is None else 3]
 
         def base_and_step(inner: Branch, k: Term) -> bool:
             body = instance(goal, k)
             if not self.prove(inner, instance(goal, first), level):
                 return False
+            self.base_cases.setdefault(goal if origin is None else origin, equal(varying, first))
             if not self.prove(inner, implies(first <= k - 1, body), level):
                 return False
             for relation in subterms(body):
@@ -161,7 +164,7 @@ class Prover:
                 general = Term("forall", _replace(goal, n, k), k, begin, n)
 
                 def method(inner: Branch, general: Term = general, n: Term = n) -> bool:
-                    if not self._induct(inner, general, level):
+                    if not self._induct(inner, general, level, goal):
                         return False
                     inner.axiom("forall_instance", general, n)
                     return self.prove(inner, goal, 0)

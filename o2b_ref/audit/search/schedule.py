@@ -102,7 +102,7 @@ class _Attempt:
             )
         elif derivation is not None and derivation.obstacle:
             where = f"in step {derivation.done + 1}, " if derivation.done < len(self.claim.steps) else ""
-            reasons.append(where + derivation.obstacle)
+            reasons.append(where + derivation.remainder)
         return Outcome(steps=steps, reason="; ".join(filter(None, reasons)), tried=tuple(self.tried))
 
     def _sample(self, seconds: float) -> Witness | None:

@@ -1,0 +1,43 @@
+"""The standard lemmas, the worked example, and what `unknown` says about the part that remains."""
+
+import pytest
+
+from o2b_ref.audit.errors import InputError
+from o2b_ref.audit.files import bundled_proofs, load
+from tests.helpers import by_id, claim, o2b, outcome, write
+
+LIBRARY, EXAMPLE = bundled_proofs() / "library" / "standard.toml", bundled_proofs() / "examples" / "adagrad.toml"
+USE = '[[claim]]\nid = "c"\nassume = ["y > 0"]\nshow = "2*sqrt(y) <= y + 1"\nuse = "%s"\nwith = { a = "y", b = "1" }\n'
+
+
+@pytest.mark.parametrize("path", [LIBRARY, EXAMPLE], ids=["library", "example"])
+def test_every_claim_has_a_certificate_and_no_cited_fact(path):
+    run = o2b("audit", path, "--strict", "--json", "--timeout", "60")
+    assert [name for name, entry in by_id(run).items() if not entry["ok"] or entry["conditional"]] == []
+
+
+def test_a_lemma_needs_no_include_and_only_it_is_audited(tmp_path):
+    path = write(tmp_path, USE % "std:am-gm")
+    run = o2b("audit", path, "--strict", "--json", "--certificates", tmp_path / "saved")
+    assert (run.returncode, list(by_id(run))) == (0, ["std:am-gm", "c"])
+    assert o2b("verify", tmp_path / "saved", "--claims", path).returncode == 0
+
+
+def test_a_misspelt_lemma_is_suggested(tmp_path):
+    with pytest.raises(InputError, match="did you mean 'std:am-gm'"):
+        load([write(tmp_path, USE % "std:amgm")])
+
+
+def test_every_lemma_is_in_the_manual():
+    page = (bundled_proofs().parent / "docs" / "lemmas.md").read_text(encoding="utf-8")
+    for lemma in load([LIBRARY])[0].claims:
+        assumed = "; ".join(f"`{text}`" for text in lemma.table.get("assume", []))
+        assert f"| `{lemma.id}` | {assumed} | `{lemma.table['show']}` |" in page
+
+
+def test_unknown_names_the_link_and_the_induction_step_that_remain():
+    """The second link needs the value of zeta(2), which no method reaches."""
+    found = outcome(claim("0 <= n <= n + pi^2/6 - sum(1/k^2, k, 1, n)", "n >= 1", integers=["n"]), seconds=4)
+    assert found.verdict == "unknown"
+    assert "0 <= n holds, but no proof was found of n <= n + pi^2/6 - sum" in found.reason
+    assert "holds at n == 1, so the induction step remains" in found.reason
