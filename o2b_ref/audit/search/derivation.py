@@ -73,10 +73,10 @@ class Derivation:
         return None if self.branch.conflict is None else list(as_data(self.branch.proof(self.branch.conflict)[0]))
 
     def _disprove_an_assumption(self, level: int) -> None:
-        """Induction and derivatives need a goal, so make the opposite of an assumption one."""
+        """Induction, derivatives and the guessing of squares need a goal, so make the opposite of an assumption one."""
         flipped = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
         for assumption in self.claim.assumptions if level else ():
-            if assumption.op in flipped and any(part.op in ("sum", "log", "exp") for part in assumption.walk()):
+            if assumption.op in flipped and assumption.nodes > 5:
                 self.prover.prove(self.branch, Term(flipped[assumption.op], *assumption.args), level)
 
     def _step(self, step: Step, level: int) -> bool:

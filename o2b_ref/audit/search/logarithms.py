@@ -64,6 +64,9 @@ class Logarithms(Offers):
                 self._compare(x, y)
                 self.branch.axiom("log_tangent", x, y)
                 self.branch.axiom("log_tangent", y, x)
+                for u, v in ((x, y), (y, x)) if self.level > 1 and len(varying) <= 3 else ():
+                    self.offer("log_tangent", u, v * 2)  # which keeps half of u for another use
+                    self._expand(v * 2)
         self.constants()
 
     def _compare(self, x: Term, y: Term) -> None:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from itertools import permutations
 
-from ...kernel.axioms import exp
+from ...kernel.axioms import exp, log
+from ...kernel.polynomials import Poly
 from ...kernel.terms import ONE, Term, equal, lift
 from .branch import Branch
 from .offers import HOLE
@@ -25,6 +26,25 @@ def _constant_value(signs: Signs, branch: Branch, term: Term) -> Term | None:
     return same if all(signs.prove(branch, part, False, 0) for part in (term - same, same - term)) else None
 
 
+def _split_logarithm(signs: Signs, branch: Branch, atom: Term, whole: Poly) -> Term | None:
+    """log(1 + 1/k) as log(k + 1) − log k, if one of those two is present, with the proof that they are equal."""
+    u, poly = atom.args[0], branch.algebra.poly
+    form = cleared(branch, poly(u))
+    if not form.inverses or form.sign < 0:
+        return None
+    top = branch.term_of(form.numerator)
+    bottom = branch.term_of(poly(Term("*", *(branch.algebra.atoms[x].args[1] ** n for x, n in form.inverses))))
+    if not any(poly(log(part)).unknowns & whole.unknowns for part in (top, bottom)):
+        return None
+    positive = all(signs.prove(branch, part, True, 1) for part in (u, bottom))
+    if not positive or not all(signs.prove(branch, part, False, 0) for part in (u * bottom - top, top - u * bottom)):
+        return None
+    branch.axiom("log_product", u, bottom)
+    branch.axiom("congruence", log(HOLE), HOLE, u * bottom, top)
+    branch.sign((log(u * bottom) - log(top)) - (log(u * bottom) - atom - log(bottom)))
+    return log(top) - log(bottom)
+
+
 def by_merging(signs: Signs, branch: Branch, f: Term, strict: bool, depth: int) -> bool:
     """Write an exponential or a power through another, where that leaves fewer of them or gives a common factor."""
     form = cleared(branch, branch.algebra.poly(f))
@@ -38,6 +58,11 @@ def by_merging(signs: Signs, branch: Branch, f: Term, strict: bool, depth: int) 
         ):
             branch.axiom("congruence", atom.with_args(HOLE), HOLE, atom.args[0], same)
             if signs.substituted(branch, whole, atom, atom.with_args(same), strict, depth):
+                form.conclude(branch, branch.term_of(form.numerator))
+            return branch.knows(above_zero(f, strict))
+    for atom in (branch.algebra.atoms[x] for x in sorted(whole.unknowns)):
+        if atom.op == "log" and (parts := _split_logarithm(signs, branch, atom, whole)) is not None:
+            if signs.substituted(branch, whole, atom, parts, strict, depth):
                 form.conclude(branch, branch.term_of(form.numerator))
             return branch.knows(above_zero(f, strict))
     for (x, atom), (y, other) in permutations(atoms.items(), 2):

@@ -1,6 +1,7 @@
 """Bounding a sum by a potential G: if f(k) ≤ G(k) − G(k − 1) past m, the terms past m add up to at most G(n) − G(m).
 
-G is an exact antidifference, an integral by the rectangle, midpoint or trapezoid rule, or a multiple of the last term.
+G is the claimed bound, an exact antidifference, an integral by the rectangle, midpoint or trapezoid rule,
+or a multiple of the last term.
 """
 
 from __future__ import annotations
@@ -8,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import chain
 from typing import Protocol
 
 from ...kernel.calculus import derivative
@@ -102,12 +104,21 @@ class Series:
             side = self.signs.sign_of(inner, lead * constant, False, 1)
             if not side or not self._by_potential(inner, rest, lead * constant, bare, side, strict, depth):
                 return False
-            if not inner.knows(same := equal(total, constant * bare)) and not self.prover.prove(inner, same, 0):
+            if not inner.knows(equal(total, constant * bare)) and not self._pulled_out(inner, total, constant, bare):
                 return False
             inner.sign((rest + lead * constant * bare) + lead * (total - constant * bare))
             return inner.knows(goal)
 
         return suppose(branch, TRUE, goal, method, stated=False)
+
+    def _pulled_out(self, branch: Branch, total: Term, constant: Term, bare: Term) -> bool:
+        """A factor comes out of a sum, by induction on the upper limit alone: the factor may mention that limit."""
+        k, (first, last) = Term("int", name=f"k'{next(self.signs.fresh)}"), total.args[2:]
+        same = equal(total.with_args(*total.args[:3], k), constant * bare.with_args(*bare.args[:3], k))
+        general = Term("forall", same, k, first - 1, last)
+        if self.signs.outright(branch, first - 1 <= last) and self.prover.prove(branch, general, 0):
+            branch.axiom("forall_instance", general, last)
+        return self.prover.prove(branch, instance(general, last), 0)
 
     def _by_potential(
         self, branch: Branch, rest: Term, lead: Term, total: Term, side: int, strict: bool, depth: int
@@ -120,7 +131,11 @@ class Series:
             and len(last.free) == 1
             and branch.algebra.poly(last - next(iter(last.free))).constant is not None
         )
-        for potential in _potentials(body, index):
+        own = []  # the claimed bound itself, which makes this a plain induction
+        for x in last.free & ((rest / lead).free - body.free):
+            if (offset := branch.algebra.poly(last - x).constant) is not None:
+                own.append(Potential(_function(substitute(-rest / lead, {x: k - offset if offset else k}), k)))
+        for potential in chain(own, _potentials(body, index)):
             tries = 0
             for head in _HEADS if countable else _HEADS[:2]:
                 m = branch.term_of(branch.algebra.poly(first + head))

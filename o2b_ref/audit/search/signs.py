@@ -161,11 +161,11 @@ class Signs:
         atoms = [branch.algebra.atoms[x] for x in sorted(poly.unknowns, reverse=True)]
         if kinked := [atom for atom in atoms if atom.op in ("abs", "max", "min")]:
             return self._by_kink(branch, poly, kinked[0], strict, depth)
-        if any(is_curved(branch, atom) for atom in atoms):
-            return False
         for x in sorted(poly.unknowns, reverse=True):
             if (root := root_of(branch, x)) is not None and self._by_squaring(branch, poly, x, root, strict, depth):
                 return True
+        if any(is_curved(branch, atom) for atom in atoms):
+            return False
         if depth > 1 and self._by_ordering(branch, poly, strict, 3):
             return True
         return len(poly.terms) <= 60 and self.refuter.by_contradiction(branch, goal, 1 if depth > 0 else 0)

@@ -110,6 +110,7 @@ def anchors(signs: Signs, branch: Branch, f: Term, x: Term) -> list[Term]:
     (unknown,), term_of = branch.algebra.poly(x).unknowns, branch.term_of
     limits = [term_of(bound) for side in bounds(branch, unknown) for bound in side]
     others = [other for other in sorted(f.free, key=lambda other: other.name) if other != x]
+    critical = list(_critical(branch, f, x))
     neutral = []  # where a logarithm's argument is 1, or an exponent is 0
     for part in (part for part in subterms(f) if part.op in ("log", "exp") and x in part.free):
         argument = branch.algebra.poly(part.args[0] - int(part.op == "log"))
@@ -117,15 +118,13 @@ def anchors(signs: Signs, branch: Branch, f: Term, x: Term) -> list[Term]:
             neutral.append(-term_of(parts[0]) / term_of(parts[1]))
     points, found = signs.probes.points(branch, f)[:3], dict[Poly, tuple[bool, Term]]()
     for anchor in (
-        anchor
-        for anchor in [lift(0), lift(1), *limits, *others, *neutral, *_critical(branch, f, x)]
-        if x not in anchor.free
+        anchor for anchor in [lift(0), lift(1), *limits, *others, *neutral, *critical] if x not in anchor.free
     ):
         try:
             tight = not any([value(substitute(f, {x: anchor}), point) for point in points])  # noqa: C419
         except NoValue:
             continue
-        if tight or anchor in limits:
+        if tight or anchor in limits or anchor in critical:
             found.setdefault(branch.algebra.poly(anchor), (not tight, anchor))
     return [anchor for _, anchor in sorted(found.values(), key=lambda item: item[0])][:4]
 

@@ -15,6 +15,7 @@ class _Translation:
 
     def __init__(self, functions: tuple[str, ...] = ()) -> None:
         self.symbols: dict[Term, Any] = {}
+        self.powers: set[Any] = set()  # as written, such as 2^(-k), which is not to come back as 1/2^k
         self.functions = functions  # of "exp" and "log", those that go to SymPy too
 
     def symbol(self, term: Term) -> Any:
@@ -37,6 +38,8 @@ class _Translation:
                 return getattr(sympy, term.op)(args[0])
             case "/":
                 return args[0] / args[1]
+        if term.op == "^" and not args[1].is_number:
+            self.powers.add(args[0] ** args[1])
         return sympy.sqrt(args[0]) if term.op == "sqrt" else args[0] ** args[1]
 
     def back(self, value: Any) -> Term:
@@ -50,7 +53,9 @@ class _Translation:
             return lift(Fraction(value.p, value.q))
         if value.is_Add:
             return Term("+", *map(self.back, sorted(value.args, key=lambda x: (x.could_extract_minus_sign(), str(x)))))
-        exponentials = {part: sympy.Dummy() for part in value.atoms(sympy.exp)}  # exp(-x) is to stay as it is
+        exponentials = {
+            part: sympy.Dummy() for part in value.atoms(sympy.exp) | self.powers
+        }  # exp(-x) is to stay as it is
         restored = {dummy: part for part, dummy in exponentials.items()}
         top, bottom = (part.xreplace(restored) for part in sympy.fraction(value.xreplace(exponentials)))
         if bottom != 1:
