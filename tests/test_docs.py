@@ -2,6 +2,7 @@
 
 import doctest
 import re
+import shlex
 import shutil
 from pathlib import Path
 
@@ -49,9 +50,15 @@ def test_every_rule_axiom_and_field_is_listed():
 
 def test_the_readme_trains_and_predicts_as_typed(tmp_path):
     shutil.copytree(ROOT / "docs", tmp_path / "docs")
-    train, predict = (o2b(*line.split()[1:], cwd=tmp_path) for line in blocks("README.md", "sh")[2].splitlines())
+    train, predict = (o2b(*line.split()[1:], cwd=tmp_path) for line in blocks("README.md", "sh")[3].splitlines())
     assert train.stdout == blocks("README.md", "text")[1]
     assert (set(predict.stdout.split()), predict.stdout.count("\n")) == ({"sun", "shade"}, 120)
+
+
+def test_the_readme_checks_and_tightens_as_typed():
+    checked, tightened = (o2b(*shlex.split(line)[1:]) for line in blocks("README.md", "sh")[2].splitlines())
+    assert (checked.returncode, checked.stdout.split()[0]) == (0, "proved")
+    assert (tightened.returncode, "1.999999" in tightened.stdout) == (0, True)
 
 
 def test_the_console_examples_show_the_real_output():

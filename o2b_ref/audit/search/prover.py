@@ -16,10 +16,9 @@ from .merging import by_merging
 from .refuter import Refuter
 from .rows import split
 from .series import Series
-from .signs import Signs, is_curved
+from .signs import DEPTH, Signs, is_curved
 from .slopes import by_changing_sign, by_slope
 
-_DEPTH = 5  # of derivatives and estimates within each other
 _GLANCE = 0.25  # seconds for a short identity, before a long analysis
 _INEQUALITIES = ("<", "<=", ">", ">=")
 
@@ -80,7 +79,7 @@ class Prover:
             if sums and not branch.indices:
                 Series(self, self.signs).prove(branch, gap, strict)
             elif not sums or branch.indices:
-                self.signs.prove(branch, gap, strict, _DEPTH)
+                self.signs.prove(branch, gap, strict, DEPTH)
         return branch.knows(goal)
 
     def _signs_of_sums(self, branch: Branch, goal: Term) -> None:

@@ -1,7 +1,7 @@
 """Bounding a sum by a potential G: if f(k) ≤ G(k) − G(k − 1) past m, the terms past m add up to at most G(n) − G(m).
 
-G is the claimed bound, an exact antidifference, an integral by the rectangle, midpoint or trapezoid rule,
-or a multiple of the last term.
+G is an exact antidifference, an integral by the rectangle, midpoint or trapezoid rule,
+a multiple of the last term, or the claimed bound.
 """
 
 from __future__ import annotations
@@ -21,7 +21,7 @@ from .offers import HOLE, is_closed
 from .probes import is_plain
 from .refuter import conclude
 from .rows import split
-from .signs import Signs, above_zero
+from .signs import DEPTH, Signs, above_zero
 from .slopes import monotone
 
 _HEADS = (-1, 0, 1, 2, 4, 7, 12, 20, 40)  # how many further terms may be added up one by one
@@ -89,7 +89,7 @@ class Series:
         """Replace one sum in the gap by a bound, and go on with what is left."""
         sums = [part for part in subterms(gap) if part.op == "sum" and part.free]
         if not sums:
-            return self.signs.prove(branch, gap, strict, 5)
+            return self.signs.prove(branch, gap, strict, DEPTH)
         total, poly = sums[-1], branch.algebra.poly(gap)
         if not depth or total.sort != NUMBER or not is_plain(total.args[0]):
             return False
@@ -135,7 +135,7 @@ class Series:
         for x in last.free & ((rest / lead).free - body.free):
             if (offset := branch.algebra.poly(last - x).constant) is not None:
                 own.append(Potential(_function(substitute(-rest / lead, {x: k - offset if offset else k}), k)))
-        for potential in chain(own, _potentials(body, index)):
+        for potential in chain(_potentials(body, index), own):
             tries = 0
             for head in _HEADS if countable else _HEADS[:2]:
                 m = branch.term_of(branch.algebra.poly(first + head))
@@ -161,8 +161,9 @@ class Series:
                         inner.sign(weaker + (lead * side) * ((total - bound(last)) * side))
                     return inner.knows(above_zero(gap, strict))
 
-                if self._from(branch, gap, strict, last, m, beyond):
-                    return True
+                with self.signs.refuter.clock.share(0.6):
+                    if self._from(branch, gap, strict, last, m, beyond):
+                        return True
                 if (tries := tries + 1) == 2:
                     break
         return False

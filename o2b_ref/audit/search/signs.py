@@ -20,6 +20,7 @@ from .refuter import Refuter, conclude
 from .rewriting import TooLarge, cleared, factored, from_powers, power, root_of
 from .rows import split
 
+DEPTH = 5  # of derivatives and estimates within each other
 Method = Callable[["Signs", Branch, Term, bool, int], bool]
 
 
@@ -146,7 +147,11 @@ class Signs:
             form.conclude(branch, branch.term_of(form.numerator))
             if branch.knows(goal):
                 return True
-        return depth > 0 and any(method(self, branch, term, strict, depth) for method in self._methods)
+        for method in self._methods if depth > 0 else ():
+            with self.refuter.clock.share(0.6 if depth >= DEPTH else 1):  # so that one method cannot starve the rest
+                if method(self, branch, term, strict, depth):
+                    return True
+        return False
 
     def _numerator(self, branch: Branch, poly: Poly, strict: bool, depth: int) -> bool:
         term = branch.term_of(poly)

@@ -69,9 +69,10 @@ def from_anchor(signs: Signs, branch: Branch, f: Term, x: Term, anchor: Term, st
         if not monotone(signs, inner, g, x, ends, firmly, lambda b, _, slope: signs.prove(b, slope, firmly, depth - 1)):
             return False
         at_start = above_zero(start, strict and not firmly)
-        return (
-            signs.prove(inner, start, strict and not firmly, depth - 1)
+        return (  # at a tight anchor this is an identity, which is the refuter's kind of work
+            signs.prove(inner, start, strict and not firmly, 0)
             or signs.refuter.by_contradiction(inner, at_start, 1)
+            or signs.prove(inner, start, strict and not firmly, depth - 1)
         ) and signs.outright(inner, goal)
 
     return (
