@@ -146,7 +146,9 @@ class Evaluator:
         """
         body, k = total.args[:2]
         first, last = (self._integer(limit, total) for limit in total.args[2:])
-        if last - first < LONGEST_PLAIN_SUM or body.sort == VECTOR:
+        curves = (p.op in ("exp", "log", "sqrt") or (p.op == "^" and p.args[1].op != "num") for p in body.walk())
+        exact = self.bits > PRECISIONS[0] and not any(curves)
+        if last - first < LONGEST_PLAIN_SUM * (5 if exact else 1) or body.sort == VECTOR:
             return None
         try:
             slope, needs = derivative(body, k)

@@ -247,3 +247,42 @@ def test_the_manual_is_true(tmp_path):
     assert [row for row in refused if f"{row[1]} or {row[2]};" not in refusal(row[0]).cause] == []
     (document,) = load([write(tmp_path, page.split("```toml")[1].split("```")[0])])
     assert [outcome(each).verdict for each in document.claims] == ["proved", "proved"]
+
+
+@pytest.mark.parametrize(
+    ("written", "cause"),
+    [
+        (r"x^2 \ge x \quad \forall 0 \le x \le 1", "for all reals"),
+        (r"\log{\left(x \right)}^{2} \ge 0", "two readings"),
+        (r"f{(x+y)} = 0", "the function f"),
+        (r"V\{x+y\} = 0", "the function V"),
+        (r"x \operatorname{sign} x = 1", "not an operation"),
+        (r"\mathbf{E} X^2 \ge 0", "not an operation"),
+        (r"lg n \le n", "not an operation"),
+        (r"\lambda^* \le \lambda_*", "one name or two"),
+        ("𝜖 = 𝜀", "one name or two"),
+        (r"\boldsymbol\epsilon = \boldsymbol\varepsilon", "one name or two"),
+        (r"\mathsf{R} = R", "one name or two"),
+        (r"a_t \ge 1 \quad \forall t = T, \dots, 1", "rising"),
+        (r"\sum_{t \in \{T,\dots,1\}} t = 0", "rising"),
+        ("x + 2 ≤ x + 1    (3)", "the formula's number"),
+        ("2|x| ≤ |x| (4.1)", "the formula's number"),
+        (r"a - {b + c} \le 0", "braces do not show"),
+        (r"\ln{1}/{\delta} = 0", "two readings"),
+        (r"\log{2}x = 0", "two readings"),
+        (r"|w_1| \le \|w\|", "a coordinate"),
+        (r"\frac{d}{dx} x^2 = 2x", "a derivative"),
+        ("3e-1 ≥ 7", "two readings"),
+        (r"\sum_{t=1}^T x_t \le x_{nT}", "just one index"),
+        (r"x^{\mathrm{opt}} > 0", "part of a name"),
+        (r"\{x\} < 1", "fractional part"),
+        (r"\sum_{1 \le k \le x} 1 \le x", "floor"),
+    ],
+)
+def test_what_a_paper_often_means_otherwise_is_refused(written, cause):
+    assert cause in refusal(written).cause
+
+
+def test_their_plain_neighbours_are_read():
+    assert core(r"a_t \ge 0 \quad \forall 1 \le t \le T")["show"] == "forall(a[t] >= 0, t, 1, T)"
+    assert core(r"\exp{(x)}^2 \le \log (3)")["show"] == "exp(x)^2 <= log(3)"

@@ -195,3 +195,8 @@ def test_what_is_positive_between_two_ends_is_so_at_each_point(text, low, share,
         for side in (f, -f):
             if is_positive_between(side, x, low, low + width, Fuel()):
                 assert evaluate(show(side), {"x": low + share * width}) > 0
+
+
+def test_a_rational_sum_of_some_thousand_terms_is_exact_at_the_higher_precisions():
+    found = Evaluator({}, 384, Fuel()).number(term("sum(1/(k*(k + 1)), k, 1, 2000)"))
+    assert found.low == found.high == Fraction(2000, 2001)

@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
+from itertools import pairwise
 
 from ...kernel.terms import VECTOR
 from ...messages import quoted
 from .. import syntax
 from ..errors import InputError
 from ..fields import Table
+from .doubts import check_tokens, check_tree
 from .entries import KEY, Entry, entries, rewrite
 from .formulas import Writer
 from .grammar import Node, parse
@@ -21,7 +24,7 @@ from .symbols import SHAPES
 from .words import split_words
 
 MAX_CHARACTERS = 50_000
-_APPLYING = ("()", "[]")
+_APPLYING = ("()", "[]", "\\{\\}")
 _DECLARING = ("integers", "vectors", "define")
 
 
@@ -72,7 +75,9 @@ class _Claim:
         if entry not in self.written:
             return entry.text
         if entry.role in ("formula", "example"):
-            return self._writer(entry).statement(self.trees[entry.text]).text
+            writer, tree = self._writer(entry), self.trees[entry.text]
+            check_tree(writer.source, tree, self.vocabulary, writer.bound | writer.indices)
+            return writer.statement(tree).text
         name, index = self._key(entry)
         return name if index is None else f"{name}[{index}]"
 
@@ -86,6 +91,8 @@ class _Claim:
         names = in_core | declared | self.vocabulary.sequences
         tokens = {entry.text: scan(Source(entry.text), names) for entry in written}
         _check_shapes({entry.text: tokens[entry.text] for entry in written if entry.role == "formula"})
+        for text, row in tokens.items():
+            check_tokens(Source(text), row, names)
         keys = (token for entry in written if entry.role != "formula" for token in tokens[entry.text])
         declared |= self.vocabulary.sequences | {token.text for token in keys if token.kind == "WORD"}
         letters = {token.text for row in tokens.values() for token in row if token.kind == "NAME"}
@@ -177,13 +184,21 @@ class _Claim:
 
 def _check_shapes(tokens: dict[str, list[Lexeme]]) -> None:
     """Two symbols that a paper may keep apart must not become one name."""
-    seen: dict[str, dict[str, str]] = {}
+    seen: dict[tuple[str, str], dict[Lexeme, str]] = {}
     for text, row in tokens.items():
-        for token in (token for token in row if token.kind == "NAME"):
-            shapes = seen.setdefault(token.text, {})
-            shapes[token.shape] = text[token.start : token.end]
-            plain = next((shape for shape in shapes if shape != "bold"), None)
-            for one, other in [("bold", plain), *((shape, SHAPES[shape][1]) for shape in shapes if shape in SHAPES)]:
-                if one in shapes and other in shapes:
-                    cause = f"{shapes[one]} and {shapes[other]} have two readings: one name or two"
+        for before, token in pairwise([Lexeme("", "", 0, 0), *row]):
+            if token.kind == "NAME" or (token.kind, token.text) == ("MARK", "star"):
+                owner, start = (before.text, before.start) if token.kind == "MARK" else ("", token.start)
+                spellings = seen.setdefault((owner, token.text), {})
+                for other in (other for other in spellings if _differ(token, other)):
+                    cause = f"{text[start : token.end]} and {spellings[other]} have two readings: one name or two"
                     raise Source(text).error(f"{cause}; spell them alike, or rename one", token.start)
+                spellings[replace(token, start=0, end=0)] = text[start : token.end]
+
+
+def _differ(one: Lexeme, other: Lexeme) -> bool:
+    if any((one.font == font) != (other.font == font) for font in ("bold", "mathsf")):
+        return True
+    if one.kind == "MARK":
+        return (one.shape == "_") != (other.shape == "_")
+    return any(a.shape in SHAPES and SHAPES[a.shape][1] == b.shape for a, b in ((one, other), (other, one)))

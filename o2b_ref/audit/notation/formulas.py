@@ -35,7 +35,7 @@ class Writer:
         if whole := quantified(tree):
             return self._binder("forall", self._binding(whole[1].index).write(whole[0]), whole[1])
         if any(part.kind == "FORALL" for part in tree.parts):
-            raise self._error("'for all' needs one index and its range, such as t = 1, ..., T", tree)
+            raise self._error("'for all' needs one index and its rising range, such as t = 1, ..., T", tree)
         raise self._error(f"unexpected '{tree.parts[1].text}'; give each relation by itself", tree.parts[1])
 
     def write(self, node: Node) -> Piece:
@@ -149,7 +149,7 @@ class Writer:
         if first.text.endswith("^T") and "T" not in vocabulary.integers | vocabulary.in_core:
             advice = "list vectors under 'vectors', or write * for a product"
             raise self.source.ambiguous(left.start, right.end, product, "an inner product", advice)
-        if head.text not in ("()", "[]"):
+        if head.text not in ("()", "[]", "\\{\\}"):
             return
         if head.text == "[]" and (not self.source.is_latex or head.names() <= self.indices | vocabulary.integers):
             advice = "write * for a product, and list the names in an index under 'integers'"
@@ -214,7 +214,7 @@ class Writer:
         """
         sign, span = parts[at], limits_of(parts[at])
         if span is None:
-            raise self._error("a summation needs its index and both limits, as in \\sum_{t=1}^T", sign)
+            raise self._error("a summation needs its index and both limits, rising, as in \\sum_{t=1}^T", sign)
         last = at + 1  # the last factor that must be in the term
         for later in range(at + 1, len(parts)):
             other = limits_of(parts[later]) if parts[later].head.kind == "SUM" else None
@@ -239,7 +239,10 @@ class Writer:
     def _function(self, parts: Sequence[Node], at: int) -> tuple[Piece, int]:
         function, argument = parts[at], parts[at + 1]
         name = function.head.text
-        if argument.head.text in _PLAIN and not (argument.head.text == "{}" and argument.scripts):
+        following = parts[at + 2] if at + 2 < len(parts) else None
+        goes_on = following is not None and following.kind != "TIMES" and following.head.kind not in ("FUNCTION", "SUM")
+        unseen = argument.head.text == "{}" and (argument.scripts or (goes_on and name in ("log", "ln", "exp")))
+        if argument.head.text in _PLAIN and not unseen:
             arguments = self._arguments(name, argument.head)
             value = self._applied(function, *arguments)
             if argument.scripts and (name == "√" or (name in ("log", "ln") and self.source.is_latex)):
@@ -343,8 +346,13 @@ class Writer:
         if node.text == node.parts[0].text == "||":
             return call("norm", *map(self.write, node.parts[0].parts))
         pieces = [self.write(part) for part in node.parts]
+        if node.text == "\\{\\}" and symbol_of(node.parts[0]):
+            raise self.source.ambiguous(node.start, node.end, pieces[0].text, "its fractional part")
         if node.text in _PLAIN:
             return pieces[0]
+        if node.text == "||" and pieces[0].vector and symbol_of(node.parts[0]) and pieces[0].text.endswith("]"):
+            advice = "write double bars for a norm; a vector's coordinates cannot be named"
+            raise self.source.ambiguous(node.start, node.end, f"norm({pieces[0].text})", "a coordinate's size", advice)
         return call("norm" if node.text == "||" and pieces[0].vector else _ENCLOSING[node.text], *pieces)
 
     def _exponent(self, script: Node) -> Piece:
@@ -383,7 +391,7 @@ class Writer:
             if after_letter and script.kind != "SUP" and not self.source.is_latex:
                 raise self.source.ambiguous(node.start, node.end, "a subscript of the base", "of the exponent")
         for label in (script.text for script in node.scripts if script.kind == "LABEL"):
-            if set(label) <= self.indices or (len(label) == 2 and self.indices & set(label)):
+            if set(label) <= self.indices | vocabulary.integers or (len(label) == 2 and self.indices & set(label)):
                 raise self._error("a sequence has just one index; write * for a product in it", node)
         if symbol.subscript is not None and symbol.stem in vocabulary.sequences:
             element = self._element(symbol.stem, symbol.subscript)

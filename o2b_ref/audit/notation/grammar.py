@@ -106,6 +106,8 @@ def _node(source: Source, tree: Tree[Token] | Token, depth: int) -> Node:
     if depth > 2 * MAX_NESTING:
         raise source.error(f"nesting is past the limit of {MAX_NESTING} levels", 0)
     parts = tuple(_node(source, child, depth + 1) for child in tree.children)
+    if tree.data in ("term", "factor"):  # f{(x)} prints as f(x), and SymPy writes it so
+        parts = tuple(p.parts[0] if p.text == "{}" and [q.text for q in p.parts] == ["()"] else p for p in parts)
     first, last = parts[0], parts[-1]
     if tree.data == "group":
         return Node("group", first.text + last.text, first.start, last.end, parts[1::2])

@@ -11,6 +11,7 @@ class Range:
     index: str
     first: Node
     last: Node
+    is_interval: bool = False  # written as first <= index <= last, which reals can be too
 
 
 def range_of(clauses: Sequence[Node]) -> Range | None:
@@ -18,7 +19,7 @@ def range_of(clauses: Sequence[Node]) -> Range | None:
     parts = clauses[0].items("chain") if clauses else ()
     relations = [part.text for part in parts[1::2]]
     if relations == ["<=", "<="] and len(clauses) == 1 and parts[2].kind == "NAME":
-        return Range(parts[2].text, parts[0], parts[4])
+        return Range(parts[2].text, parts[0], parts[4], is_interval=True)
     if len(relations) != 1 or parts[0].kind != "NAME":
         return None
     index, members = parts[0].text, parts[2]
@@ -32,7 +33,14 @@ def range_of(clauses: Sequence[Node]) -> Range | None:
 def _listed(index: str, members: Sequence[Node]) -> Range | None:
     if len(members) == 4 and (members[0].text, members[1].text) in (("0", "1"), ("1", "2")):
         members = [members[0], *members[2:]]
-    return Range(index, members[0], members[2]) if len(members) == 3 and members[1].kind == "DOTS" else None
+    if len(members) != 3 or members[1].kind != "DOTS":
+        return None
+    first, _, last = members
+    symbolic = bool(first.names()) and not last.names()
+    descending = symbolic or (first.kind == last.kind == "NUMBER" and float(first.text) > float(last.text))
+    if descending or (last.kind == "NAME" and [part.text for part in first.items("sum")[:2]] == [last.text, "+"]):
+        return None  # it counts down, and would be read as empty
+    return Range(index, first, last)
 
 
 def limits_of(factor: Node) -> Range | None:

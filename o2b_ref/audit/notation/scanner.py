@@ -57,7 +57,8 @@ class Lexeme:
     text: str
     start: int
     end: int
-    shape: str = ""  # of a name: its font, or which of a letter's two forms it has
+    shape: str = ""  # of a name, which of a letter's two forms it has; of a star, whether it is raised
+    font: str = ""
 
 
 def scan(source: Source, names: Set[str]) -> list[Lexeme]:
@@ -85,9 +86,9 @@ class _Scanner:
     def _match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         return pattern.match(self.text, self.at)
 
-    def _emit(self, kind: str, text: str, end: int, shape: str = "") -> None:
+    def _emit(self, kind: str, text: str, end: int, shape: str = "", font: str = "") -> None:
         start = self.at if end > self.at or not self.tokens else self.tokens[-1].start
-        self.tokens.append(Lexeme(kind, text, start, end, shape))
+        self.tokens.append(Lexeme(kind, text, start, end, shape, font))
         self.at = end
         if kind == "CLOSE" and len(self.waiting) > 1:
             self.waiting.pop()
@@ -103,11 +104,16 @@ class _Scanner:
         if match := self._match(_FOR_ALL):
             self._emit("FORALL", "forall", match.end())
         elif match := self._match(_MARK):
-            self._emit("MARK", match.lastgroup or "", match.end())
+            self._emit("MARK", match.lastgroup or "", match.end(), match[0][0])
         elif match := self._match(_LABEL):
             self._emit("LABEL", match[match.lastindex or 0], match.end())
         elif (match := self._match(_NAMED)) and match[1] not in symbols.PROSE:
-            self._emit("FUNCTION" if match[1] in symbols.FUNCTIONS else "NAME", match[1], match.end())
+            self._emit(
+                "FUNCTION" if match[1] in symbols.FUNCTIONS else "NAME",
+                match[1],
+                match.end(),
+                font=re.split(r"\W", match[0])[1],
+            )
         elif match := self._match(_FONT):
             self._font(match[1], match[2] or match[3], match.end())
         elif match := self._match(_NUMBER):
@@ -123,14 +129,14 @@ class _Scanner:
         kind, name = ("NAME", letter) if _WORD.fullmatch(letter) else symbols.TOKENS.get(letter, ("", ""))
         if kind != "NAME":
             raise self.source.error(f"\\{font} takes one letter here", self.at)
-        self._emit("NAME", f"{name}_cal" if font == "mathcal" else name, end, "bold")
+        self._emit("NAME", f"{name}_cal" if font == "mathcal" else name, end, letter, "bold")
 
     def _number(self, text: str) -> None:
         owner, end = self.waiting[-1][-1] if self.waiting[-1] else "", self.at + len(text)
         mantissa, _, exponent = text.lower().partition("e")
         if owner == "FRAC" or (owner == "SUB" and exponent):
             text = text[0] if text[0] != "." else text
-        elif self.source.is_latex and exponent[:1] in ("+", "-") and (mantissa != "1" or owner):
+        elif exponent[:1] in ("+", "-") and (mantissa != "1" or owner):
             product = f"{mantissa}*{text[len(mantissa)]} {exponent[0]} {exponent[1:]}"
             raise self.source.ambiguous(self.at, end, f"{mantissa}*10^({exponent})", product)
         elif self.source.is_latex and owner and len(text) > 1 and text.isdigit():
@@ -165,8 +171,8 @@ class _Scanner:
         else:
             raise self.source.ambiguous(self.at - 1, end, f"_{{{word}}}", f"_{word[0]} {word[1:]}")
 
-    def _letter(self, name: str, end: int, shape: str = "") -> None:
-        self._emit("NAME", name, end, shape)
+    def _letter(self, name: str, end: int, shape: str = "", font: str = "") -> None:
+        self._emit("NAME", name, end, shape, font)
         if accent := symbols.COMBINING.get(self.text[end : end + 1]):
             self._emit("MARK", accent, end + 1)
 
@@ -213,7 +219,8 @@ class _Scanner:
             self._emit("NAME", name, self.at + 1)
             self._emit("MARK", symbols.COMBINING[accents[0]], self.at)
         elif kind == "NAME" and font:
-            self._letter(name, self.at + 1, "bold" if font[1] == "BOLD" else "")
+            upright = chr(int(unicodedata.decomposition(character).split()[-1], 16))  # it keeps ϵ apart from ε
+            self._letter(name, self.at + 1, upright, "bold" if font[1] == "BOLD" else "")
         else:
             return False
         return True

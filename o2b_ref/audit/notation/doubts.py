@@ -1,0 +1,73 @@
+"""Spellings that would translate without trouble, but that a paper often uses for something else. They are refused."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from ...messages import quoted
+from .bars import ENDS_A_VALUE, STARTS_A_VALUE
+from .grammar import Node
+from .names import Vocabulary, symbol_of, symbols_in
+from .ranges import limits_of, quantified
+from .scanner import Lexeme
+from .source import Source
+from .symbols import GREEK
+
+_OPERATORS = frozenset({"lg", "mod", "sgn", "sign", "sin", "cos", "tan", "tanh", "sinh", "cosh", "Var", "Cov", "Pr"})
+
+
+def check_tokens(source: Source, tokens: Sequence[Lexeme], names: set[str]) -> None:
+    for token, after in pairwise(tokens):
+        upright = token.font and token.text in ("E", "P")
+        known = token.font == "operatorname" or upright or (token.text in _OPERATORS and token.text not in names)
+        if token.kind in ("NAME", "WORD") and known and after.kind in (*STARTS_A_VALUE, "WORD"):
+            cause = f"{quoted(token.text)} is not an operation of the claim syntax; give its value a name"
+            raise source.error(f"{cause}, or write * for a product", token.start)
+    if len(tokens) > 3 and [token.text for token in tokens[-3::2]] == ["(", ")"] and tokens[-2].kind == "NUMBER":
+        before, bracket = tokens[-4], tokens[-3]
+        if before.kind in (*ENDS_A_VALUE, "BAR", "WORD") and before.end < bracket.start:
+            raise source.ambiguous(
+                bracket.start, tokens[-1].end, "a factor", "the formula's number", "remove it, or write *"
+            )
+
+
+def check_tree(source: Source, tree: Node, vocabulary: Vocabulary, indices: frozenset[str]) -> None:
+    whole = quantified(tree) if tree.kind == "statement" else None
+    if whole and whole[1].is_interval and whole[1].index not in vocabulary.integers | _subscripts(whole[0]):
+        advice = f"put a real range under 'assume', or write {whole[1].index} = 1, ..., T for whole numbers"
+        raise source.ambiguous(tree.start, tree.end, "for all whole numbers in the range", "for all reals", advice)
+    for node in tree.walk():
+        if node.head.kind == "SUM" and (span := limits_of(node)) and span.is_interval:
+            for end in (end for end in (span.first, span.last) if end.kind == "NAME"):
+                if end.text not in vocabulary.integers | indices:
+                    raise source.error(f"list '{end.text}' under 'integers', or write its floor or ceiling", end.start)
+        elif node.kind == "FRAC" and _is_derivative(*(part.bare.items("term") for part in node.parts)):
+            raise source.ambiguous(
+                node.start, node.end, "a quotient", "a derivative", "give a derivative a name, or cancel d"
+            )
+        elif node.kind == "sum":
+            for sign, term in pairwise(node.parts):
+                if sign.text == "-" and term.text == "{}" and term.parts[0].kind == "sum":
+                    raise source.error("braces do not show, so they may not be meant to group; write ( )", term.start)
+        elif node.kind == "SUP" and _is_label(node.parts[0].bare, source, vocabulary):
+            raise source.ambiguous(node.start, node.end, "a power", "part of a name", "write a label as a subscript")
+
+
+def _subscripts(relation: Node) -> set[str]:
+    """The names in subscripts and in square brackets after a symbol."""
+    found: set[str] = set()
+    for symbol, after in symbols_in(relation):
+        found |= symbol.subscript.names() if symbol.subscript else set()
+        found |= after.names() if after is not None and after.head.text == "[]" else set()
+    return found
+
+
+def _is_derivative(top: Sequence[Node], bottom: Sequence[Node]) -> bool:
+    return top[0].head.text == bottom[0].text == "d" and len(bottom) == 2 and symbol_of(bottom[1]) is not None
+
+
+def _is_label(exponent: Node, source: Source, vocabulary: Vocabulary) -> bool:
+    """As in x^{\\mathrm{opt}}: a word that occurs nowhere but in exponents."""
+    if exponent.kind != "NAME" or len(exponent.text) < 2 or exponent.text in GREEK | vocabulary.in_core:
+        return False
+    return bool(re.match(r"\\(?:math|text|operator)", source.text[exponent.start :]))
