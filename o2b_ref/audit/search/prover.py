@@ -51,17 +51,17 @@ class Prover:
         early = _suits_analysis(branch, goal)
         for effort in range(level + 1):
             if (
-                (effort and early and self._by_analysis(branch, goal))
+                (effort and early and self._by_analysis(branch, goal, effort))
                 or (effort < 2 and self.refuter.by_contradiction(branch, goal, effort, narrow=True))
                 or (not effort and self.refuter.by_contradiction(branch, goal, effort))
                 or (not branch.indices and self._by_induction(branch, goal, effort))
                 or (effort and self.refuter.by_contradiction(branch, goal, effort))
-                or (effort and not early and self._by_analysis(branch, goal))
+                or (effort and not early and self._by_analysis(branch, goal, effort))
             ):
                 return True
         return False
 
-    def _by_analysis(self, branch: Branch, goal: Term) -> bool:
+    def _by_analysis(self, branch: Branch, goal: Term, effort: int) -> bool:
         """Sums and transcendental functions have few other methods, so they get more of the time."""
         if goal.op not in _INEQUALITIES or any(part.op in ("dot", "norm") for part in goal.walk()):
             return False
@@ -70,8 +70,9 @@ class Prover:
             len(goal.op) == 1,
         )
         sums = [part for part in subterms(gap) if part.op == "sum" and part.free]
-        share = 0.75 if sums or is_curved(branch, gap) else 0.3
         clock = self.refuter.clock
+        brief = min(0.3, 2 * _GLANCE * effort**2 / max(clock.left, _GLANCE))
+        share = 0.75 if sums or is_curved(branch, gap) else brief
         with clock.share(min(0.1, _GLANCE / max(clock.left, _GLANCE))):
             if not sums and self.refuter.by_contradiction(branch, goal, 1):
                 return True
