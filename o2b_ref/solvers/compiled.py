@@ -125,13 +125,20 @@ def _squared_sum(
 
 @_compiled()
 def _fold(
-    v: Floats, offsets: Floats, weights: tuple[float, ...], scale: float, cut: float, listing: Indices, on_list: Flags
+    v: Floats,
+    offsets: Floats,
+    weights: tuple[float, ...],
+    scale: float,
+    cut: float,
+    listing: Indices,
+    on_list: Flags,
+    dense: bool,
 ) -> int:
     """``State.fold`` on the listed coordinates. Returns how many stay on the list."""
     kept = 0
     for j in listing:
         for which in range(3):
-            offsets[which, j] += weights[which] * v[j]
+            offsets[which * len(v) + j if dense else 4 * j + which] += weights[which] * v[j]
         v[j] *= scale
         if abs(v[j]) > cut:
             listing[kept] = j
@@ -198,7 +205,9 @@ def _steps(data: tuple[Any, ...], columns: Columns, batches: Indices, size: int 
         folding = scale * folded_at < FOLD_BELOW * t
         if folding:
             cut = -1.0 if columns is None else NEGLIGIBLE * math.sqrt(uu)  # dense rows keep every coordinate listed
-            listed = _fold(v, offsets, (uniform, weighted, by_gradient), scale, cut, listing[:listed], on_list)
+            listed = _fold(
+                v, offsets, (uniform, weighted, by_gradient), scale, cut, listing[:listed], on_list, columns is None
+            )
             scale, folded_at, uniform, weighted, by_gradient = 1.0, t, 0.0, 0.0, 0.0
 
         for position in range(k if hits else 0):
@@ -209,21 +218,21 @@ def _steps(data: tuple[Any, ...], columns: Columns, batches: Indices, size: int 
                 a, b, c = uniform * change, weighted * change, by_gradient * change
                 if columns is None:
                     _add(values, columns, start, stop, change, v)
-                    _add(values, columns, start, stop, -a, offsets[0])
-                    _add(values, columns, start, stop, -b, offsets[1])
-                    _add(values, columns, start, stop, -c, offsets[2])
-                    _add(values, columns, start, stop, -share, offsets[3])
+                    _add(values, columns, start, stop, -a, offsets)
+                    _add(values, columns, start, stop, -b, offsets[len(v) :])
+                    _add(values, columns, start, stop, -c, offsets[2 * len(v) :])
+                    _add(values, columns, start, stop, -share, offsets[3 * len(v) :])
                 else:
                     for p in range(np.uint64(start), np.uint64(stop)):
-                        j, x = columns[p], values[p]
+                        j, x, base = columns[p], values[p], np.uint64(4) * columns[p]
                         if v[j] == 0 and not on_list[j]:
                             on_list[j], listing[listed] = True, j
                             listed += 1
                         v[j] += change * x
-                        offsets[0, j] -= a * x
-                        offsets[1, j] -= b * x
-                        offsets[2, j] -= c * x
-                        offsets[3, j] -= share * x
+                        offsets[base] -= a * x
+                        offsets[base + np.uint64(1)] -= b * x
+                        offsets[base + np.uint64(2)] -= c * x
+                        offsets[base + np.uint64(3)] -= share * x
 
         if folding:  # which also ends the drift of the running norm
             uu = 0.0
@@ -262,7 +271,8 @@ class Compiled:
         # Dense rows sweep each sum, and sparse ones want the four sums of a column in one cache line.
         state.offsets = np.asarray(state.offsets, order="C" if self._columns is None else "F")
         violated, size = np.empty(batches.shape, dtype=np.bool_), batches.shape[1]
-        arrays = state.v, state.offsets, state.weights, state.list, state.on_list, state.scratch, state.scalars
+        offsets = state.offsets.ravel("K")  # a flat view: Numba 0.60 can mistake one memory order for the other
+        arrays = state.v, offsets, state.weights, state.list, state.on_list, state.scratch, state.scalars
         data, run = (*self._data, self.tally, violated), (state.lam, state.project, *arrays)
         _steps(data, self._columns, _read_only(batches), None if size == 1 else size, run)
         return violated
