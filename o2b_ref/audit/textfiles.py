@@ -1,17 +1,10 @@
 """Reading text as editors really save it, and writing a file without ever leaving half of one."""
 
-import codecs
 from pathlib import Path
 
 from ..atomic import write_atomically
+from ..byte_order import marked_encoding
 from .errors import InputError
-
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 def read_text(path: Path, megabytes: int) -> str:
@@ -23,7 +16,7 @@ def read_text(path: Path, megabytes: int) -> str:
         raise InputError(f"cannot be read: {getattr(error, 'strerror', error)}", place=str(path)) from None
     if len(data) > megabytes * 10**6:
         raise InputError(f"the file is past the limit of {megabytes} MB", place=str(path))
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
+    encoding = marked_encoding(data) or "utf-8"
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:

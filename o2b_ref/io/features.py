@@ -11,7 +11,6 @@ from scipy import sparse
 from ..reference.errors import LimitError
 from .chunks import Floats, Integers, Matrix
 
-SCALINGS = ("none", "maxabs", "standard")
 MAX_CENTRED = 1000  # sparse features; centring makes their rows dense
 _TABLE = 2**22  # indices below this are looked up in an array
 

@@ -16,6 +16,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, cast
 
+from ..byte_order import marked_encoding
 from ..messages import printable, quoted
 from ..reference.errors import InputError, LimitError
 
@@ -30,20 +31,16 @@ _FOREIGN = {
     b"PAR1\x15": "a Parquet file; save it as CSV",
     b"\x93NUMPY": "a NumPy array; save it as CSV, or train from Python",
 }
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 def _wide_encoding(start: bytes) -> str | None:
     """UTF-16 or UTF-32, from a byte-order mark or from the zero bytes that digits have in UTF-16."""
+    if marked := marked_encoding(start):
+        return marked
     for half, name in ((start[1:200:2], "utf-16-le"), (start[0:200:2], "utf-16-be")):
-        if not start.startswith(tuple(mark for mark, _ in _MARKS)) and half and half.count(0) > 0.6 * len(half):
+        if half.count(0) > 0.6 * len(half):
             return name
-    return next((name for mark, name in _MARKS if start.startswith(mark)), None)
+    return None
 
 
 class Source(ExitStack):

@@ -109,8 +109,7 @@ def _quotient_of_logarithms(signs: Signs, u: Term, v: Term, side: int) -> Iterat
 
         def both(branch: Branch, bound: Term = bound, justify: Callable[[Branch], object] = justify) -> None:
             justify(branch)
-            for difference in (u / v * v - u, u - u / v * v):
-                signs.prove(branch, difference, False, 0)
+            signs.vanishes(branch, u / v * v - u)
             signs.prove(branch, v, True, 1)
             branch.axiom("log_product", u / v, v)
             branch.axiom("congruence", log(HOLE), HOLE, u / v * v, u)

@@ -23,7 +23,7 @@ def _constant_value(signs: Signs, branch: Branch, term: Term) -> Term | None:
     if len(values) != 1:
         return None
     same = lift(values.pop().limit_denominator(100))
-    return same if all(signs.prove(branch, part, False, 0) for part in (term - same, same - term)) else None
+    return same if signs.vanishes(branch, term - same) else None
 
 
 def _split_logarithm(signs: Signs, branch: Branch, atom: Term, whole: Poly) -> Term | None:
@@ -37,7 +37,7 @@ def _split_logarithm(signs: Signs, branch: Branch, atom: Term, whole: Poly) -> T
     if not any(poly(log(part)).unknowns & whole.unknowns for part in (top, bottom)):
         return None
     positive = all(signs.prove(branch, part, True, 1) for part in (u, bottom))
-    if not positive or not all(signs.prove(branch, part, False, 0) for part in (u * bottom - top, top - u * bottom)):
+    if not positive or not signs.vanishes(branch, u * bottom - top):
         return None
     branch.axiom("log_product", u, bottom)
     branch.axiom("congruence", log(HOLE), HOLE, u * bottom, top)

@@ -79,7 +79,7 @@ class Prover:
         with clock.share(share):
             if sums and not branch.indices:
                 Series(self, self.signs).prove(branch, gap, strict)
-            elif not sums or branch.indices:
+            else:
                 self.signs.prove(branch, gap, strict, DEPTH)
         return branch.knows(goal)
 

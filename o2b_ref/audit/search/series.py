@@ -259,7 +259,7 @@ class Series:
                 for place, (shift, weight) in zip(places, potential.shifts, strict=True) if order == top else ():
                     mismatch = slope_of_integral(place) - f(place)
                     plain = plain - mismatch * (shift * weight * side)
-                    if not all(signs.prove(within, part, False, 2) for part in (mismatch, -mismatch)):
+                    if not signs.vanishes(within, mismatch, 2):
                         return False
                 plain = substitute(within.term_of(within.algebra.poly(plain)), {s: HOLE})
                 return rises(within, plain, s, order - 1) and signs.outright(within, slope >= 0)

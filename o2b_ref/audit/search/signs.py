@@ -63,6 +63,9 @@ class Signs:
         """1 or −1 if the term is proved to stay on that side of 0, else 0."""
         return next((side for side in (1, -1) if self.prove(branch, term * side, strict, depth)), 0)
 
+    def vanishes(self, branch: Branch, term: Term, depth: int = 0) -> bool:
+        return self.prove(branch, term, False, depth) and self.prove(branch, -term, False, depth)
+
     def cases(self, branch: Branch, case: Term, goal: Term, method: Callable[[Branch], bool]) -> bool:
         """Prove a goal where `case` holds, and then where it does not."""
         opposite = Term({"<": ">=", "<=": ">", ">": "<=", ">=": "<"}[case.op], *case.args)

@@ -162,8 +162,7 @@ def _divided(
 ) -> tuple[Term, Callable[[Branch], None]]:
     def multiply(branch: Branch) -> None:
         branch.sign(quotient * divisor)
-        for difference in (whole - quotient * divisor, quotient * divisor - whole):
-            signs.prove(branch, difference, False, 0)
+        signs.vanishes(branch, whole - quotient * divisor)
         branch.sign(quotient * divisor + (whole - quotient * divisor))
         back(branch)
 
