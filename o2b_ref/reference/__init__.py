@@ -9,6 +9,7 @@ from .conversion import Conversion, online_to_batch
 from .distribution import Distribution
 from .errors import ConditionError, InputError, LimitError, O2BError, UndecidedError
 from .exact_pegasos import PegasosRun, Tie, pegasos
+from .exact_svm import ExactSvm, solve_svm
 from .histories import Martingale, joint_law, regret_martingale
 from .inequality import Inequality, TailInequality
 from .inputs import Point
@@ -19,6 +20,7 @@ from .problem import Problem, mean_estimation
 from .reals import Computable, Number, enclose, exp, log, maximum, sqrt
 from .sets import Ball, Box, FeasibleSet
 from .svm import Svm
+from .svm_duality import NotSeparableError, Witness
 from .tails import check_bound, lemma_3, theorem_2
 
 __all__ = [
@@ -31,6 +33,7 @@ __all__ = [
     "ConditionError",
     "Conversion",
     "Distribution",
+    "ExactSvm",
     "FeasibleSet",
     "Inequality",
     "InputError",
@@ -38,6 +41,7 @@ __all__ = [
     "LimitError",
     "Martingale",
     "Norm",
+    "NotSeparableError",
     "Number",
     "O2BError",
     "PegasosRun",
@@ -47,6 +51,7 @@ __all__ = [
     "TailInequality",
     "Tie",
     "UndecidedError",
+    "Witness",
     "assumption_list",
     "bounds",
     "check_bound",
@@ -65,6 +70,7 @@ __all__ = [
     "online_to_batch",
     "pegasos",
     "regret_martingale",
+    "solve_svm",
     "sqrt",
     "theorem_2",
 ]
