@@ -47,6 +47,16 @@ def _side(x: Number, precision: int, width: Fraction = Fraction(0)) -> tuple[int
     return 0, bool(not_below and not_above) and (not width or (isinstance(x, Fraction) and x == 1))
 
 
+def descend(svm: Svm, w: Point, t: int, g: Point) -> Point:
+    """Step t from w before its projection, for the subgradient g of the hinge loss."""
+    return combination([Fraction(t - 1, t), -1 / (svm.lam * t)], [w, g])
+
+
+def projection_factor(size: Number) -> Number:
+    """What the projection multiplies w by, where ``size`` is λ‖w‖²."""
+    return 1 / sqrt(maximum(1, size))
+
+
 def pegasos_step(
     svm: Svm,
     w: Point,
@@ -69,7 +79,7 @@ def pegasos_step(
             violated.append(side < 0)
 
     g = hinge_subgradient(svm, batch, violated)
-    w = combination([1 - Fraction(1, t), -1 / (svm.lam * t)], [w, g])
+    w = descend(svm, w, t, g)
 
     side = -1
     if project:
@@ -78,7 +88,7 @@ def pegasos_step(
         if side == 0:
             ties.append(Tie(test="projection", step=t, position=None, exact=exact))
         if side >= 0:  # the projection is continuous, so this is the true next iterate even at a tie
-            w = scale(1 / sqrt(maximum(1, size)), w)
+            w = scale(projection_factor(size), w)
     return Step(violated=tuple(violated), subgradient=g, projected=side > 0, ties=tuple(ties), following=w)
 
 

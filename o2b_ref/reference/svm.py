@@ -102,8 +102,8 @@ def batch_loss(svm: Svm, w: Point, batch: Sequence[int]) -> Number:
     return svm.lam * squared_norm(w) / 2 + total(maximum(0, 1 - margin(svm, w, i)) for i in batch) / len(batch)
 
 
-def hinge_subgradient(svm: Svm, batch: Sequence[int], violated: Sequence[bool]) -> Point:
-    """−Σ y x over the rows that violate the margin, divided by the size of the whole batch."""
+def hinge_subgradient(svm: Svm, batch: Sequence[int], violated: Sequence[bool | Fraction]) -> Point:
+    """−Σ y x over the rows that violate the margin, over the size of the whole batch. A tied row may count in part."""
     return combination([Fraction(-hit, len(batch)) for hit in violated], [svm._rows[i] for i in batch])
 
 
