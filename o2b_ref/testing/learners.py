@@ -1,0 +1,148 @@
+"""``check_learner``: an online learner stays in the feasible set, and its regret stays within its bound."""
+
+import math
+import numbers
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from ..reference import Problem, bounds
+from ..reference.errors import InputError
+from ..reference.problem import has_subgradient
+from ..solvers import validation
+from . import failures
+from .calls import Misbehaviour, guarded, require_function
+from .cases import counted
+from .drawing import examples_of
+from .failures import CheckFailure
+from .games import OPPONENTS, Game, history, regret
+from .problems import Quadratic
+from .rounding import PRECISIONS, UNIT
+from .strategies import recipes
+
+PARTS = ("feasibility", "regret")
+SHORT_GAMES = (1, 3, 10, 40)
+LONG_GAME = 600
+
+# Subgradients here are nearly as long as L allows, so a logarithmic bound has little room to spare.
+_TIGHT = [Quadratic(((-9,), (9,)), (-1,), (1,), convexity) for convexity in ("1", "1/100", "100")]
+
+
+@dataclass(frozen=True)
+class _Match:
+    problem: Problem
+    description: str
+    opponent: str
+    rounds: int
+
+
+@dataclass(frozen=True)
+class _Verdict:
+    part: str
+    round: int
+    predicate: str
+    outcomes: list[object]
+    error: Exception | None = None
+
+
+def _logarithmic(game: Game) -> float:
+    return float(bounds.log_regret(kappa=game.lipschitz**2 / game.convexity, steps=game.rounds))
+
+
+def check_learner(
+    learner: Callable[[Game], object],
+    *,
+    regret_bound: Callable[[Game], float] | None = None,
+    precision: str = "double",
+    problems: Sequence[Problem] | None = None,
+    only: str | Iterable[str] | None = None,
+    examples: int = 16,
+    seed: int = 0,
+) -> None:
+    """Let ``learner(game)`` play, and raise ``CheckFailure`` if it leaves the feasible set or passes its regret bound.
+
+    ``regret_bound(game)`` is by default L²(1 + ln T)/(2ν). ``problems`` replaces the kit's own, and ``only`` may be
+    "feasibility" or "regret".
+    """
+    __tracebackhide__ = True
+    require_function(learner, "learner")
+    require_function(bound := _logarithmic if regret_bound is None else regret_bound, "regret_bound")
+    unit = UNIT[validation.choice(precision, "precision", PRECISIONS)]
+    parts, (examples, seed) = failures.chosen_parts(only, PARTS), failures.effort(examples, seed)
+
+    def judge(match: _Match) -> _Verdict | None:
+        return _judge(learner, Game(match.problem, match.rounds, match.opponent, seed), bound, parts, unit)
+
+    for match in _matches(problems, examples, seed):
+        if verdict := judge(match):
+            lengths = [*range(1, min(match.rounds, 64)), *range(64, match.rounds, 32)]
+            shorter = ((other, judge(other)) for other in (replace(match, rounds=n) for n in lengths))
+            match, verdict = next(((m, v) for m, v in shorter if v and v.part == verdict.part), (match, verdict))
+            options = {"regret_bound": regret_bound, "precision": precision, "examples": examples, "seed": seed}
+            changed = failures.changed(check_learner, options)
+            raise _explained(learner, match, verdict, changed, own=problems is not None) from verdict.error
+
+
+def _matches(problems: Sequence[Problem] | None, examples: int, seed: int) -> Iterator[_Match]:
+    """Short games on simple problems come first."""
+    if problems is None:
+        tight = [(recipe.problem(), str(recipe)) for recipe in _TIGHT]
+        drawn = sorted(examples_of(recipes(), examples, seed), key=lambda recipe: len(repr(recipe)))
+        every = [*tight, *((recipe.problem(), str(recipe)) for recipe in drawn)]
+    elif isinstance(problems, Sequence) and problems and all(isinstance(p, Problem) for p in problems):
+        if not all(map(has_subgradient, problems)):
+            raise InputError("each of the problems needs a subgradient, which is what the learner is told")
+        every = tight = [(problem, f"problems[{i}]") for i, problem in enumerate(problems)]
+    else:
+        raise InputError("problems must be a non-empty list of o2b_ref.reference.Problem")
+    for rounds, chosen in [*((rounds, every) for rounds in SHORT_GAMES), (LONG_GAME, tight)]:
+        yield from (_Match(problem, text, opponent, rounds) for problem, text in chosen for opponent in OPPONENTS)
+
+
+def _judge(
+    learner: Callable[[Game], object], game: Game, bound: Callable[[Game], float], parts: list[str], unit: float
+) -> _Verdict | None:
+    rounds, longest_step, convexity = game.rounds, game.lipschitz / game.convexity, game.convexity
+    diameter, allowed = game.diameter, bound(game) if "regret" in parts else math.inf  # before the learner has the game
+    if isinstance(allowed, bool) or not isinstance(allowed, numbers.Real) or math.isnan(allowed):
+        raise InputError(f"regret_bound must return a number, not {allowed!r}")
+    try:
+        with guarded():
+            learner(game)
+        if len(history(game)) < rounds:
+            raise Misbehaviour("rounds", f"stopped after {len(history(game)):,} of {counted(rounds, 'round')}")
+    except Misbehaviour as found:
+        outcomes = [z for _, z in history(game)]
+        return _Verdict(parts[0], min(len(outcomes) + 1, rounds), str(found), outcomes, found.error)
+    points, outcomes = map(list, zip(*history(game), strict=True))
+    nearest = [game.project(w) for w in points]
+    # The rounding of one step. In the proof of the logarithmic bound, it costs at most νt·diameter times that.
+    rounding = 2 * (len(points[0]) + 8) * unit * (max(math.hypot(*w) for w in nearest) + longest_step)
+    for t, (w, inside) in enumerate(zip(points, nearest, strict=True), start=1):
+        if "feasibility" in parts and math.dist(w, inside) > rounding:
+            predicate = f"played {failures.vector(w)}, but the nearest feasible point is {failures.vector(inside)}"
+            return _Verdict("feasibility", t, predicate, outcomes[:t])
+    if "regret" in parts:
+        try:
+            suffered = regret(game)
+        except OverflowError:
+            suffered = math.inf
+        if suffered > allowed + convexity * rounds**2 * diameter * rounding:
+            predicate = f"has a regret of {suffered:.6g}, above its bound of {float(allowed):.6g}"
+            return _Verdict("regret", rounds, predicate, outcomes)
+    return None
+
+
+def _explained(
+    learner: object, match: _Match, verdict: _Verdict, options: dict[str, object], own: bool
+) -> CheckFailure:
+    name, outcomes = failures.name_of(learner, "learner"), verdict.outcomes
+    shown = [repr(z[0] if isinstance(z, tuple) and len(z) == 1 else z) for z in outcomes[:12]]
+    facts = {
+        "problem": match.description,
+        "game": f"{counted(match.rounds, 'round')}, in which {OPPONENTS[match.opponent]}",
+        "z": ", ".join(shown + ["..."] * (len(outcomes) > 12)) or "none yet",
+    }
+    arguments = [name, failures.keywords(options | {"only": verdict.part}), "problems=problems" * own]
+    source = failures.snippet("check_learner", [], arguments)
+    text = failures.message(f"In round {verdict.round:,}, {name} {verdict.predicate}", facts, source)
+    return CheckFailure(text, verdict.part, source, step=verdict.round)

@@ -1,0 +1,51 @@
+"""A check as parametrised pytest tests, one for each of its parts."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from ..reference.errors import InputError
+from . import failures, learners, pegasos, trainers
+
+_PARTS: dict[object, tuple[str, ...]] = {
+    pegasos.check_pegasos: pegasos.PARTS,
+    learners.check_learner: learners.PARTS,
+    trainers.check_trainer: trainers.PARTS,
+}
+
+
+def as_tests(
+    check: Callable[..., None],
+    subject: Callable[..., object],
+    *,
+    expected_failures: Mapping[str, str] | None = None,
+    **options: Any,
+) -> Callable[[str], None]:
+    """A pytest test of ``check(subject, **options)`` for each part. Assign it to a name that starts with ``test_``.
+
+    ``expected_failures`` maps a part to the reason why it fails. Such a test fails once the part passes.
+    """
+    import pytest
+
+    if not callable(check) or check not in _PARTS:
+        raise InputError(f"check must be check_pegasos, check_learner or check_trainer, not {check!r}")
+    if check is pegasos.check_pegasos and options.get("cases") is not None:
+        raise InputError("your own cases have no parts; call check_pegasos with them in an ordinary test")
+    inspect.signature(check).bind(subject, **options)
+    parts, reasons = failures.chosen_parts(options.pop("only", None), _PARTS[check]), dict(expected_failures or {})
+    if unknown := [part for part in reasons if part not in parts]:
+        raise InputError(f"expected_failures names {unknown[0]!r}, but the parts are {', '.join(map(repr, parts))}")
+
+    def marks(part: str) -> list[pytest.MarkDecorator]:
+        return (
+            [pytest.mark.xfail(reason=reasons[part], raises=failures.CheckFailure, strict=True)]
+            if part in reasons
+            else []
+        )
+
+    @pytest.mark.parametrize("part", [pytest.param(part, id=part, marks=marks(part)) for part in parts])
+    def test(part: str) -> None:
+        __tracebackhide__ = True
+        check(subject, only=part, **options)
+
+    return test
