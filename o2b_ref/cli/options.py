@@ -28,7 +28,8 @@ class Intercept(StrEnum):
     def is_regularised(self) -> bool:
         if self is Intercept.FREE:
             raise InputError(
-                "a free intercept breaks the strong convexity that PEGASOS needs; use --intercept regularised"
+                "a free intercept breaks the strong convexity that PEGASOS needs; "
+                "use --intercept regularised, or train with --solver dual"
             )
         return self is Intercept.REGULARISED
 
@@ -46,7 +47,9 @@ Confidence = Annotated[float, typer.Option(metavar="P", help="The confidence of 
 Project = Annotated[
     bool, typer.Option("--project/--no-project", help="Keep the iterates in the ball of radius 1/sqrt(lambda).")
 ]
-InterceptOption = Annotated[Intercept, typer.Option(help="'regularised' adds a constant feature of 1.")]
+InterceptOption = Annotated[
+    Intercept, typer.Option(help="'regularised' adds a constant feature of 1; 'free' needs the dual solver.")
+]
 
 FormatOption = Annotated[
     Format | None, typer.Option("--format", help="By default the content decides; csv covers TSV.")

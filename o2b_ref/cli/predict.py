@@ -45,23 +45,24 @@ def predict(
     )
     # The lines wait until the whole file is read, so that a faulty row does not leave half a result behind.
     with shared.clear_errors(), tempfile.SpooledTemporaryFile(2**26) as waiting:
-        loaded, every = models.load(model), list[float]()
+        loaded, every_label, every_score = models.load(model), list[str](), list[float]()
         with Source(file, encoding) as source, progress_bar() as show:
             source.on_read = lambda done, size: show("Predicting", done, size)
             prediction = Prediction(loaded, source, reading)
-            for scores in (part.tolist() for part in prediction.scores()):
+            for chosen, scores in prediction.results():
+                names = [loaded.classes[place] for place in chosen.tolist()]
                 if as_json:
-                    every += scores
+                    every_label += names
+                    every_score += scores.tolist()
                 else:
-                    lines = (
-                        loaded.classes[score > 0] + (f"\t{score!r}\n" if with_scores else "\n") for score in scores
-                    )
+                    pairs = zip(names, scores.tolist(), strict=True)
+                    lines = (f"{name}\t{score!r}\n" if with_scores else f"{name}\n" for name, score in pairs)
                     waiting.write("".join(lines).encode())
         for note in source.notes:
             print(printable(f"note: {note}"), file=sys.stderr)
         accuracy = prediction.correct / prediction.labelled if prediction.labelled else None
         if as_json:
-            result = {"labels": [loaded.classes[score > 0] for score in every], "scores": every, "accuracy": accuracy}
+            result = {"labels": every_label, "scores": every_score, "accuracy": accuracy}
             print(json.dumps({"rows": prediction.rows, **result, "notes": list(source.notes)}))
             return
         waiting.seek(0)

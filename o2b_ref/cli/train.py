@@ -1,34 +1,31 @@
 """`o2b train`."""
 
 import json
-import os
 import sys
-from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from ..atomic import write_atomically
 from ..audit.errors import InputError
 from ..messages import printable
 from . import options as shared
+from .outputs import check_outputs, save_plot
 from .progress import progress_bar
 
-if TYPE_CHECKING:
-    from ..solvers.training import Run
-
 DEFAULT_LAMBDA = 1e-4
-PLOT_KINDS = ("png", "svg", "pdf")
 
 
 class Solver(StrEnum):
     PEGASOS = "pegasos"
+    DUAL = "dual"
 
 
 class Kernel(StrEnum):
     LINEAR = "linear"
+    RBF = "rbf"
+    POLY = "poly"
 
 
 class Sampling(StrEnum):
@@ -56,28 +53,33 @@ class Backend(StrEnum):
     NUMBA = "numba"
 
 
-def _check_outputs(file: Path, model: Path | None, plot: Path | None) -> None:
-    """Before the run, so that no work is lost to a slip in a name."""
-    taken = [file]
-    for path in filter(None, (model, plot)):
-        if os.path.isdir(path):
-            raise InputError("cannot be written: it is a folder", place=str(path))
-        if any(os.path.realpath(path) == os.path.realpath(other) for other in taken):
-            raise InputError("cannot be written: it is the data file, or the other output", place=str(path))
-        folder = os.path.dirname(os.path.realpath(path))
-        if not os.path.exists(path) and not (os.path.isdir(folder) and os.access(folder, os.W_OK)):
-            raise InputError("cannot be written: its folder does not exist, or is read-only", place=str(path))
-        taken.append(path)
-    if plot is not None:
-        if plot.suffix[1:].lower() not in PLOT_KINDS:
-            raise InputError(f"the name of a plot must end in .{', .'.join(PLOT_KINDS)}", place=str(plot))
-        try:
-            import matplotlib  # noqa: F401
-        except ImportError:
-            raise InputError("--plot needs Matplotlib; install the extra 'plot'") from None
+# The options that only one solver, or only some kernels, can use.
+_SOLVER_OPTIONS = {
+    Solver.PEGASOS: ("steps", "confidence", "sampling", "row_norm", "batch_size", "project", "iterate"),
+    Solver.DUAL: ("hard_margin", "exact"),
+}
+_KERNEL_OPTIONS = {
+    "gamma": (Kernel.RBF, Kernel.POLY),
+    "cache_size": (Kernel.RBF, Kernel.POLY),
+    "degree": (Kernel.POLY,),
+    "coef0": (Kernel.POLY,),
+    "exact": (Kernel.LINEAR,),
+}
+
+
+def _refuse_unused(context: typer.Context, solver: Solver, kernel: Kernel) -> None:
+    """An option that would have no effect is a slip, unless it only repeats its default."""
+    for option in context.command.params:
+        if (name := option.name or "") in context.params and context.params[name] != option.default:
+            flag = (option.secondary_opts or option.opts)[0]
+            if any(name in names for other, names in _SOLVER_OPTIONS.items() if other != solver):
+                raise InputError(f"{flag} is not for --solver {solver}")
+            if kernel not in _KERNEL_OPTIONS.get(name, Kernel):
+                raise InputError(f"{flag} is for --kernel {' or '.join(_KERNEL_OPTIONS[name])}")
 
 
 def train(
+    context: typer.Context,
     file: Annotated[
         Path, typer.Argument(metavar="FILE", help="LIBSVM, CSV or TSV, plain or compressed; - for standard input.")
     ],
@@ -92,7 +94,8 @@ def train(
         ),
     ] = None,
     tol: Annotated[
-        float | None, typer.Option(metavar="X", help="Stop once a bound that allows it is this small.")
+        float | None,
+        typer.Option(metavar="X", help="Stop once a bound that allows it is this small; 1e-6 for the dual solver."),
     ] = None,
     confidence: shared.Confidence = 0.95,
     intercept: shared.InterceptOption = shared.Intercept.NONE,
@@ -108,12 +111,23 @@ def train(
     project: shared.Project = True,
     iterate: Annotated[Iterate, typer.Option(help="The model to return.")] = Iterate.AVERAGE,
     seed: Annotated[int, typer.Option(metavar="N", help="The seed of the draws.")] = 0,
-    solver: Annotated[Solver, typer.Option(help="The algorithm.")] = Solver.PEGASOS,
-    kernel: Annotated[Kernel, typer.Option(help="The kernel.")] = Kernel.LINEAR,
+    solver: Annotated[Solver | None, typer.Option(help="PEGASOS by default, and 'dual' for a hard margin.")] = None,
+    hard_margin: Annotated[bool, typer.Option("--hard-margin", help="Allow no row inside the margin.")] = False,
+    exact: Annotated[
+        bool, typer.Option("--exact", help="Recheck the dual solver's gap in rational arithmetic.")
+    ] = False,
+    kernel: Annotated[
+        Kernel, typer.Option(help="<x,z>, exp(-gamma*|x-z|^2) or (gamma*<x,z> + coef0)^degree.")
+    ] = Kernel.LINEAR,
+    gamma: Annotated[float | None, typer.Option(metavar="X", help="Of the kernel; 1/features by default.")] = None,
+    degree: Annotated[int, typer.Option(metavar="N", help="Of the polynomial kernel.")] = 3,
+    coef0: Annotated[float, typer.Option(metavar="X", help="The polynomial kernel's constant.")] = 0.0,
+    cache_size: Annotated[float, typer.Option(metavar="MB", help="The memory for kernel values.")] = 200,
     backend: Annotated[Backend, typer.Option(help="'auto' takes Numba if it is installed.")] = Backend.AUTO,
     model: Annotated[Path | None, typer.Option(metavar="OUT", help="Save the model here.")] = None,
     plot: Annotated[
-        Path | None, typer.Option(metavar="OUT", help="Plot the objective and the bounds: .png, .svg or .pdf.")
+        Path | None,
+        typer.Option(metavar="OUT", help="Plot PEGASOS's bounds, or the dual solver's boundary: .png, .svg or .pdf."),
     ] = None,
     as_json: shared.Json = False,
     file_format: shared.FormatOption = None,
@@ -125,20 +139,25 @@ def train(
     label_column: shared.LabelColumn = None,
     ignore: shared.Ignore = None,
 ) -> None:
-    """Train a linear SVM, and say how far it can be from the best one."""
+    """Train an SVM, and say how far it can be from the best one."""
     from ..io import models
     from ..io.chunks import ReadOptions
     from ..io.sources import Source
-    from ..learning import fitting
     from ..learning.datasets import Dataset
+    from ..learning.dual_fitting import DualTrainer
+    from ..learning.fitting import PegasosTrainer
+    from ..learning.trainers import KernelChoice, NoModelError, Trainer
     from ..solvers import validation
+    from ..solvers.dual.solving import DualSettings
     from ..solvers.settings import Settings
 
+    solver = solver or (Solver.DUAL if hard_margin else Solver.PEGASOS)
+    _refuse_unused(context, solver, kernel)
     if lam is not None and c is not None:
         raise InputError("give --lambda or -C, not both: C = 1/(λ·rows)")
     if row_norm is not None and (sampling != Sampling.ONE_PASS or normalise_rows):
         raise InputError("--row-norm is for --sampling one-pass without --normalise-rows; otherwise the norm is known")
-    _check_outputs(file, model, plot)
+    check_outputs(file, model, plot)
     reading = ReadOptions(
         format=file_format,
         encoding=encoding,
@@ -150,53 +169,54 @@ def train(
         ignore=tuple(ignore or ()),
     )
     with shared.clear_errors():
-        settings = Settings(
-            lam=validation.regularisation(DEFAULT_LAMBDA if lam is None else lam, "--lambda"),
-            steps=steps,
-            batch_size=batch_size,
-            project=project,
-            intercept=intercept.is_regularised(),
-            sampling=sampling.value,
-            iterate=iterate.value,
-            confidence=confidence,
-            tol=tol,
-            row_norm=row_norm,
-            seed=seed,
-            backend=backend.value,
-        )
+        lam = None if lam is None else validation.regularisation(lam, "--lambda")
         c = None if c is None else validation.regularisation(c, "-C")
+        choice = KernelChoice(kernel.value, gamma, degree, coef0, cache_size)
+        trainer: Trainer
+        if solver == Solver.DUAL:
+            dual = DualSettings(
+                lam=lam or (None if c or hard_margin else DEFAULT_LAMBDA),
+                C=c,
+                hard_margin=hard_margin,
+                intercept=intercept.value,
+                tol=tol,
+                exact=exact,
+                cache_size=cache_size,
+                seed=seed,
+                backend=backend.value,
+            )
+            trainer = DualTrainer(settings=dual, kernel=choice, plot=bool(plot))
+        else:
+            settings = Settings(
+                lam=lam or DEFAULT_LAMBDA,
+                steps=steps,
+                batch_size=batch_size,
+                project=project,
+                intercept=intercept.is_regularised(),
+                sampling=sampling.value,
+                iterate=iterate.value,
+                confidence=confidence,
+                tol=tol,
+                row_norm=row_norm,
+                seed=seed,
+                backend=backend.value,
+            )
+            trainer = PegasosTrainer(settings=settings, c=c, kernel=choice, plot=bool(plot))
         with Source(file, encoding) as source, progress_bar() as show:
             source.on_read = lambda done, size: show("Reading", done, size)
-            stream = sampling == Sampling.ONE_PASS
-            data = Dataset(source, reading, scaling=scale.value, normalise_rows=normalise_rows, stream=stream)
-            run = fitting.start(
-                data,
-                settings
-                if c is None
-                else replace(settings, lam=validation.regularisation(1 / (c * data.rows), "1/(C·rows)")),
-                plot=bool(plot),
-            )
-            source.on_read = lambda done, size: (
-                show("Measuring", done, size) if run.state.steps == run.planned else None
-            )
-            fit = fitting.Fit(data, run, run.finish(lambda done: show("Training", done, run.planned)), scale.value)
-        if tol is not None and fit.training.certificate.stopped_by is None:
-            source.note(f"no bound reached --tol {tol:g} in {run.planned:,} steps")
+            data = Dataset(source, reading, scaling=scale.value, normalise_rows=normalise_rows, stream=trainer.streams)
+            try:
+                fit = trainer.fit(data, show)
+            except NoModelError as error:
+                if as_json:
+                    print(json.dumps(error.report | {"notes": list(source.notes)}, indent=2))
+                raise
         for note in source.notes:
             print(printable(f"note: {note}"), file=sys.stderr)
         try:
             if model is not None:
                 models.save(fit.model(), model)
             if plot is not None:
-                _save_plot(run, file.name, plot)
+                save_plot(fit.figure(file.name), plot)
         finally:  # a full disk must not cost the report
             print(json.dumps(fit.as_json() | {"notes": list(source.notes)}, indent=2) if as_json else fit)
-
-
-def _save_plot(run: "Run", title: str, path: Path) -> None:
-    from ..learning import plots
-
-    try:
-        write_atomically(path, plots.render(run, title, path.suffix[1:].lower()))
-    except OSError as error:
-        raise InputError(f"cannot be written: {error.strerror}", place=str(path)) from None

@@ -53,6 +53,10 @@ class Features:
 
     def apply(self, X: Matrix) -> Matrix:
         """An unseen index has no weight, but counts, unscaled, in its row's norm."""
+        return self.split(X)[0]
+
+    def split(self, X: Matrix) -> tuple[Matrix, Floats]:
+        """The features, and the squared norm of what each row has at unseen indices."""
         rows, unseen = (X, None) if isinstance(X, np.ndarray) else self._select(X)
         if self.offsets is not None:
             rows = (rows if isinstance(rows, np.ndarray) else rows.toarray()) - self.offsets
@@ -61,12 +65,13 @@ class Features:
                 rows = rows / self.divisors
             else:
                 rows = _with_values(rows, rows.data / self.divisors[rows.indices])
-        if not self.normalise_rows:
-            return rows
         parts = [rows] if unseen is None else [rows, unseen]
-        largest = np.maximum.reduce([_by_row(np.maximum, abs(part)) for part in parts])
-        parts = [_divided(part, largest) for part in parts]  # so that no square overflows, and no norm underflows
-        return _divided(parts[0], np.sqrt(sum(_by_row(np.add, part**2) for part in parts)))
+        if self.normalise_rows:
+            largest = np.maximum.reduce([_by_row(np.maximum, abs(part)) for part in parts])
+            parts = [_divided(part, largest) for part in parts]  # so that no square overflows, and no norm underflows
+            norms = np.sqrt(sum(_by_row(np.add, part**2) for part in parts))
+            parts = [_divided(part, norms) for part in parts]
+        return parts[0], np.zeros(X.shape[0]) if unseen is None else _by_row(np.add, parts[1] ** 2)
 
 
 def _with_values(X: sparse.csr_array, values: Floats) -> sparse.csr_array:

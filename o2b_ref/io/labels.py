@@ -10,7 +10,7 @@ import numpy as np
 
 from ..messages import quoted
 from . import numerals
-from .chunks import Chunk, Floats
+from .chunks import Chunk, Floats, Integers
 from .sources import Source
 
 Identity = tuple[int, Decimal | str]
@@ -28,10 +28,15 @@ def is_one_line(spelling: str) -> bool:
     return not any(unicodedata.category(c) in ("Cc", "Cs", "Zl", "Zp") for c in spelling)
 
 
+def places(chunk: Chunk, classes: tuple[str, ...]) -> Integers:
+    """Each row's place in ``classes``, or −1 for any other label."""
+    known = {identity(spelling): place for place, spelling in enumerate(classes)}
+    return np.array([known.get(identity(spelling), -1) for spelling in chunk.spellings])[chunk.codes]
+
+
 def signs(chunk: Chunk, classes: tuple[str, str]) -> Floats:
     """−1 for the first class, +1 for the second, and 0 for any other label."""
-    known = {identity(classes[0]): -1.0, identity(classes[1]): 1.0}
-    return np.array([known.get(identity(spelling), 0.0) for spelling in chunk.spellings])[chunk.codes]
+    return np.array([-1.0, 1.0, 0.0])[places(chunk, classes)]
 
 
 @dataclass

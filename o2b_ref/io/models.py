@@ -1,4 +1,4 @@
-"""Model files: JSON with a format version and a checksum."""
+"""Model files: JSON with a format version and a checksum. What depends on the kind of model is in ``rules``."""
 
 import hashlib
 import json
@@ -11,22 +11,22 @@ import numpy as np
 from ..atomic import write_atomically
 from ..reference.errors import InputError, LimitError
 from . import labels
-from .chunks import Floats
 from .columns import Columns
 from .features import Features
+from .model_fields import numbers, require
+from .rules import KINDS, Rule
 
-FORMAT, VERSION = "o2b-model", 1
+FORMAT, VERSION = "o2b-model", max(kind.version for kind in KINDS.values())
 MAX_MEGABYTES = 2000
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Model:
-    """Predicts ``classes[1]`` where ⟨weights, features⟩ + intercept > 0, and ``classes[0]`` elsewhere."""
+    """A file's row becomes ``features``, from which the ``rule`` chooses one of the ``classes``."""
 
     classes: tuple[str, str]
     features: Features
-    weights: Floats
-    intercept: float
+    rule: Rule
     index_base: int | None  # of a LIBSVM training file
     columns: Columns | None  # of a table
     training: dict[str, Any]  # the report of the run, which prediction does not use
@@ -41,19 +41,18 @@ def _checksum(content: object) -> str:
 def save(model: Model, path: Path) -> None:
     features = model.features
     content = {
-        "kind": "linear",
+        "kind": model.rule.kind,
         "classes": model.classes,
         "index_base": model.index_base,
         "columns": None if model.columns is None else asdict(model.columns),
         "training": model.training,
         "normalise_rows": features.normalise_rows,
-        "intercept": model.intercept,
         "indices": features.indices.tolist(),
         "offsets": None if features.offsets is None else features.offsets.tolist(),
         "divisors": None if features.divisors is None else features.divisors.tolist(),
-        "weights": model.weights.tolist(),
+        **model.rule.fields(),
     }
-    document = {"format": FORMAT, "version": VERSION, "sha256": _checksum(content), "model": content}
+    document = {"format": FORMAT, "version": model.rule.version, "sha256": _checksum(content), "model": content}
     data = json.dumps(document, allow_nan=False).encode() + b"\n"
     if len(data) > MAX_MEGABYTES * 10**6:
         raise LimitError(f"{path}: the model is past the limit of {MAX_MEGABYTES} MB")
@@ -82,57 +81,42 @@ def _document(path: Path) -> Any:
         raise InputError(f"the model is damaged or cut short: its JSON is broken ({error})") from None
 
 
-def _require(holds: object, field: str) -> None:
-    if not holds:
-        raise InputError(f"the model is damaged: '{field}' is not valid")
-
-
-def _numbers(content: dict[str, Any], field: str, count: int) -> Floats:
-    values = content.get(field)
-    _require(isinstance(values, list) and len(values) == count and set(map(type, values)) <= {int, float}, field)
-    _require(np.isfinite(array := np.array(values, dtype=float)).all(), field)
-    return array
-
-
 def _columns(data: Any, count: int) -> Columns:
     match data:
         case {"width": int(width), "names": list() | None as names, "label": int(label), "features": list(features)}:
             places = [label, *features]
-            _require(
-                all(type(j) is int and 0 <= j < width for j in places) and len(set(places)) == count + 1, "columns"
-            )
-            _require(names is None or (len(names) == width and all(isinstance(name, str) for name in names)), "columns")
-            _require(len(features) == count and width <= 10**8, "columns")
+            require(all(type(j) is int and 0 <= j < width for j in places) and len(set(places)) == count + 1, "columns")
+            require(names is None or (len(names) == width and all(isinstance(name, str) for name in names)), "columns")
+            require(len(features) == count and width <= 10**8, "columns")
             return Columns(width, None if names is None else tuple(names), label, tuple(features))
     raise InputError("the model is damaged: 'columns' is not valid")
 
 
-def _model(content: dict[str, Any]) -> Model:
+def _model(content: dict[str, Any], version: float) -> Model:
     classes, indices, base = content.get("classes"), content.get("indices"), content.get("index_base")
-    _require(content.get("kind") == "linear", "kind")
-    _require(
+    require(isinstance(kind := content.get("kind"), str) and kind in KINDS and KINDS[kind].version <= version, "kind")
+    require(
         isinstance(classes, list) and [isinstance(c, str) and labels.is_one_line(c) for c in classes] == [True] * 2,
         "classes",
     )
-    _require(isinstance(indices, list) and indices, "indices")
+    require(isinstance(indices, list) and indices, "indices")
     assert isinstance(classes, list) and isinstance(indices, list)  # noqa: PT018
-    places = _numbers(content, "indices", len(indices))
-    _require((places % 1 == 0).all() and (np.diff(places, prepend=-1, append=1e15) > 0).all(), "indices")
+    places = numbers(content, "indices", len(indices))
+    require((places % 1 == 0).all() and (np.diff(places, prepend=-1, append=1e15) > 0).all(), "indices")
     offsets, divisors = (
-        None if content.get(field) is None else _numbers(content, field, len(places))
+        None if content.get(field) is None else numbers(content, field, len(places))
         for field in ("offsets", "divisors")
     )
-    _require(divisors is None or (divisors > 0).all(), "divisors")
-    _require(isinstance(content.get("normalise_rows"), bool), "normalise_rows")
-    _require(base in (0, 1) if content.get("columns") is None else base is None, "index_base")
-    _require(base is not None or places[-1] == len(places) - 1, "indices")
-    _require(base is None or places[0] >= base, "index_base")
-    _require(isinstance(content.get("training"), dict), "training")
+    require(divisors is None or (divisors > 0).all(), "divisors")
+    require(isinstance(content.get("normalise_rows"), bool), "normalise_rows")
+    require(base in (0, 1) if content.get("columns") is None else base is None, "index_base")
+    require(base is not None or places[-1] == len(places) - 1, "indices")
+    require(base is None or places[0] >= base, "index_base")
+    require(isinstance(content.get("training"), dict), "training")
     return Model(
         classes=(classes[0], classes[1]),
         features=Features(places.astype(np.int64), offsets, divisors, content["normalise_rows"]),
-        weights=_numbers(content, "weights", len(places)),
-        intercept=float(_numbers({"intercept": [content.get("intercept")]}, "intercept", 1)[0]),
+        rule=KINDS[content["kind"]].read(content, len(places)),
         index_base=None if base is None else int(base),
         columns=None if base is not None else _columns(content["columns"], len(places)),
         training=content["training"],
@@ -144,13 +128,13 @@ def load(path: Path) -> Model:
         document = _document(path)
         if document.get("format") != FORMAT:
             raise InputError(f"not a model: its 'format' is not '{FORMAT}'")
-        if (version := document.get("version")) != VERSION or version is True:
+        if (version := document.get("version")) not in range(1, VERSION + 1) or version is True:
             raise InputError(
-                f"the model's format version is {json.dumps(version)[:40]}, and this release reads {VERSION}"
+                f"the model's format version is {json.dumps(version)[:40]}, and this release reads 1 to {VERSION}"
             )
         if not isinstance(content := document.get("model"), dict) or document.get("sha256") != _checksum(content):
             raise InputError("the model is damaged, or was edited: its checksum does not match")
-        return _model(content)
+        return _model(content, version)
     except (OverflowError, RecursionError):
         raise InputError(f"{path}: the model is damaged: it holds a value that is too large") from None
     except InputError as error:

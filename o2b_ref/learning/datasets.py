@@ -26,7 +26,7 @@ class Dataset:
         normalise_rows: bool = False,
         stream: bool = False,
     ) -> None:
-        self.file = DataFile(source, options)
+        self.file, self.scaling = DataFile(source, options), scaling
         self.census, survey = labels.Census(source, self.file.table is not None), ColumnSurvey(scaling)
         self._kept: list[Chunk] = []
         self._longest = 0.0

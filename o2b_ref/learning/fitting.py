@@ -1,15 +1,21 @@
-"""Training on a file, and the report of it."""
+"""PEGASOS on a file, and the report of it."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from ..io.columns import title
-from ..io.models import Model
-from ..messages import printable, quoted
+from ..io.rules import KernelRule, LinearRule
+from ..solvers import validation
+from ..solvers.certificate import Certificate
 from ..solvers.feeds import Feed, InMemory, Stream
+from ..solvers.kernel_training import KernelRun
+from ..solvers.kernels import Kernel
 from ..solvers.settings import Settings
-from ..solvers.training import Run, Training
+from ..solvers.training import Run
 from .datasets import Dataset
+from .trainers import Fit, KernelChoice, Progress, kernel_rule
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _ORDER = {
     "replacement": "drawn with replacement",
@@ -18,12 +24,13 @@ _ORDER = {
     "given": "in the file's order",
 }
 _ITERATE = {"average": "the average of the iterates", "weighted": "the t-weighted average", "last": "the last iterate"}
+_SCALED = "the columns were scaled by these same rows, so the rows are no longer independent draws"
 
 
 def _objection(data: Dataset) -> str | None:
     """What the file itself shows against a bound on unseen data."""
     if data.features.divisors is not None:
-        return "the columns were scaled by these same rows, so the rows are no longer independent draws"
+        return _SCALED
     if data.census.order_is_suspect():
         return "the order of the labels is far from random, as in a sorted file; shuffle the lines first"
     return None
@@ -39,23 +46,19 @@ def start(data: Dataset, settings: Settings, *, plot: bool) -> Run:
     return Run(feed, settings, objection=_objection(data), plot=plot)
 
 
-@dataclass(frozen=True)
-class Fit:
-    data: Dataset
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PegasosFit(Fit):
     run: Run
-    training: Training
-    scaling: str
+    intercept: float
+    certificate: Certificate
 
     @property
     def c(self) -> float:
         return 1 / (self.run.settings.lam * self.data.rows)
 
-    def as_json(self) -> dict[str, Any]:
-        settings, certificate = self.run.settings, self.training.certificate
+    def results(self) -> dict[str, Any]:
+        settings, certificate = self.run.settings, self.certificate
         return {
-            "rows": self.data.rows,
-            "features": self.data.width,
-            "classes": list(self.data.classes),
             "solver": "pegasos",
             "lambda": settings.lam,
             "C": self.c,
@@ -64,11 +67,9 @@ class Fit:
             "sampling": settings.sampling,
             "iterate": settings.iterate,
             "project": settings.project,
-            "scale": self.scaling,
-            "normalise_rows": self.data.features.normalise_rows,
             "seed": settings.seed,
             "backend": self.run.backend,
-            "intercept": self.training.intercept,
+            "intercept": self.intercept,
             "row_norm": certificate.row_norm,
             "objective": certificate.objective,
             "duality_gap": certificate.duality_gap,
@@ -82,34 +83,74 @@ class Fit:
             "stopped_by": certificate.stopped_by,
         }
 
-    def model(self) -> Model:
-        table = self.data.file.table
-        return Model(
-            classes=self.data.classes,
-            features=self.data.features,
-            weights=self.training.weights,
-            intercept=self.training.intercept,
-            index_base=self.data.index_base,
-            columns=None if table is None else table.columns,
-            training=self.as_json(),
-        )
-
-    def __str__(self) -> str:
-        data, settings, table = self.data, self.run.settings, self.data.file.table
-        negative, positive = map(quoted, data.classes)
-        where = "" if table is None else f" in {title(table.columns.label or 0, table.columns.names)}"
-        extras = [
+    def lines(self) -> list[str]:
+        settings = self.run.settings
+        parts = [
+            f"λ = {settings.lam:.6g} (C = {self.c:.6g})",
             *(["a regularised intercept"] if settings.intercept else []),
-            *([f"{self.scaling} scaling"] if self.scaling != "none" else []),
-            *(["normalised rows"] if data.features.normalise_rows else []),
+            *self.preparation(),
             *([] if settings.project else ["no projection"]),
         ]
         batch = "one row" if settings.batch_size == 1 else f"{settings.batch_size:,} rows"
-        lines = [
-            f"{data.file.source.name}: {data.rows:,} rows, {data.width:,} features, "
-            f"classes {negative} and {positive}{where}",
-            f"PEGASOS with {', '.join([f'λ = {settings.lam:.6g} (C = {self.c:.6g})', *extras])}",
-            f"{self.training.certificate.steps:,} steps of {batch}, {_ORDER[settings.sampling]}; "
+        return [
+            f"PEGASOS with {', '.join(parts)}",
+            f"{self.certificate.steps:,} steps of {batch}, {_ORDER[settings.sampling]}; "
             f"the model is {_ITERATE[settings.iterate]}",
+            "",
+            str(self.certificate),
         ]
-        return "\n".join([*map(printable, lines), "", str(self.training.certificate)])
+
+    def figure(self, title: str) -> "Figure":
+        from . import plots
+
+        return plots.figure(self.run, title)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PegasosTrainer:
+    settings: Settings
+    c: float | None  # in place of the settings' λ
+    kernel: KernelChoice
+    plot: bool
+
+    @property
+    def streams(self) -> bool:
+        return self.settings.sampling == "one-pass" and self.kernel.name == "linear"
+
+    def _kernel_run(self, data: Dataset, settings: Settings, kernel: Kernel) -> KernelRun:
+        objection = None
+        if settings.sampling == "one-pass":
+            settings = replace(settings, row_norm=1.0) if data.features.normalise_rows else settings
+            if data.features.divisors is not None:
+                objection = _SCALED
+            elif self.kernel.gamma is None and data.index_base is not None:
+                objection = "γ came from the largest index in these same rows; fix it beforehand with --gamma"
+        return KernelRun(
+            data.take_rows(), kernel, settings, self.kernel.cache_size, objection=objection, plot=self.plot
+        )
+
+    def fit(self, data: Dataset, show: Progress) -> Fit:
+        settings, source, kernel = self.settings, data.file.source, self.kernel.of(data)
+        if self.c is not None:
+            settings = replace(settings, lam=validation.regularisation(1 / (self.c * data.rows), "1/(C·rows)"))
+
+        def progress(done: int) -> None:
+            show("Training", done, run.planned)
+
+        rule: LinearRule | KernelRule
+        if kernel.name == "linear":
+            run = start(data, settings, plot=self.plot)
+            source.on_read = lambda done, size: (
+                show("Measuring", done, size) if run.state.steps == run.planned else None
+            )
+            training = run.finish(progress)
+            rule, certificate = LinearRule(training.weights, training.intercept), training.certificate
+        else:
+            run = (kernel_run := self._kernel_run(data, settings, kernel)).run
+            model = kernel_run.finish(progress)
+            rule, certificate = kernel_rule(model), model.certificate
+        if settings.tol is not None and certificate.stopped_by is None:
+            source.note(f"no bound reached --tol {settings.tol:g} in {run.planned:,} steps")
+        return PegasosFit(
+            data=data, kernel=kernel, rule=rule, run=run, intercept=rule.intercept, certificate=certificate
+        )

@@ -1,7 +1,5 @@
 """The objective and the bounds of a run, against T. Importing this module needs Matplotlib."""
 
-import io
-
 from matplotlib.figure import Figure
 
 from ..messages import printable
@@ -37,10 +35,3 @@ def figure(run: Run, title: str) -> Figure:
     right.set(xlabel="steps T", title=heading)
     right.legend()
     return result
-
-
-def render(run: Run, title: str, kind: str) -> bytes:
-    """``kind`` is "png", "svg" or "pdf"."""
-    buffer = io.BytesIO()
-    figure(run, title).savefig(buffer, format=kind, dpi=120)
-    return buffer.getvalue()

@@ -1,4 +1,4 @@
-"""Estimators for scikit-learn, which the extra ``sklearn`` installs."""
+"""PEGASOS as an estimator."""
 
 from __future__ import annotations
 
@@ -7,28 +7,22 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from sklearn.utils import check_random_state
+from sklearn.utils.multiclass import unique_labels
+from sklearn.utils.validation import check_is_fitted
 
-try:
-    from sklearn.base import BaseEstimator, ClassifierMixin
-    from sklearn.utils import check_random_state
-    from sklearn.utils.multiclass import check_classification_targets, unique_labels
-    from sklearn.utils.validation import check_is_fitted, validate_data
-except ImportError as error:
-    raise ImportError("o2b_ref.sklearn needs scikit-learn 1.6 or later; install the extra 'sklearn'") from error
-
-from .reference.errors import InputError
-from .solvers import Certificate, validation
-from .solvers.feeds import InMemory
-from .solvers.incremental import Incremental
-from .solvers.rows import Floats, Rows
-from .solvers.settings import Settings
-from .solvers.state import State
-from .solvers.training import Run, chosen_iterate, split_intercept
-
-__all__ = ["PegasosClassifier"]
+from ..reference.errors import InputError
+from ..solvers import Certificate, validation
+from ..solvers.feeds import InMemory
+from ..solvers.incremental import Incremental
+from ..solvers.rows import Floats, Matrix
+from ..solvers.settings import Settings
+from ..solvers.state import State
+from ..solvers.training import Run, chosen_iterate, split_intercept
+from .one_against_rest import OneAgainstRest
 
 
-class PegasosClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class PegasosClassifier(OneAgainstRest[Certificate]):
     """A linear SVM, trained by PEGASOS, that bounds its own distance from the best one.
 
     It minimises ``alpha``·‖w‖²/2 + mean hinge loss. More than two classes are trained one against the rest.
@@ -99,14 +93,6 @@ class PegasosClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.backend = backend
         self.random_state = random_state
 
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = True
-        return tags
-
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "coef_")
-
     def _settings(self) -> Settings:
         return Settings(
             lam=validation.regularisation(self.alpha, "alpha"),
@@ -126,21 +112,6 @@ class PegasosClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if isinstance(self.random_state, int | np.integer):
             return int(self.random_state)
         return int(check_random_state(self.random_state).randint(2**31 - 1))
-
-    def _problems(
-        self, X: object, y: ArrayLike, classes: ArrayLike | None, reset: bool
-    ) -> tuple[NDArray[Any], list[Rows]]:
-        """The classes, and the rows labelled for each binary problem."""
-        X, labels = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64, order="C", reset=reset)
-        check_classification_targets(labels)
-        known = np.unique(labels) if classes is None else unique_labels(classes)
-        if len(known) < 2:
-            raise InputError(f"training needs two classes, but there is one class: {known[0]}")
-        if classes is not None and (strangers := labels[~np.isin(labels, known)]).size:
-            raise InputError(f"y holds the label {strangers[0]}, which is not in classes")
-        signs = [np.where(labels == label, 1.0, -1.0) for label in (known[1:] if len(known) == 2 else known)]
-        first = validation.training_set(X, signs[0])
-        return known, [first, *(Rows(first.X, sign) for sign in signs[1:])]
 
     def _adopt(self, classes: NDArray[Any], states: list[State], settings: Settings) -> None:
         weights, intercepts = zip(
@@ -192,21 +163,5 @@ class PegasosClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         return self._certificates or tuple(run.certificate() for run in self._runs)
 
-    @property
-    def certificate_(self) -> Certificate:
-        check_is_fitted(self)
-        if len(self.classes_) > 2:
-            raise AttributeError("with more than two classes there is a certificate for each, in certificates_")
-        return self.certificates_[0]
-
-    def decision_function(self, X: object) -> Floats:
-        """The scores ⟨w, x⟩ + b: one for each row, or with more than two classes one for each row and class."""
-        check_is_fitted(self)
-        rows = validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False)
-        scores = np.asarray(rows @ self.coef_.T + self.intercept_)
-        return scores[:, 0] if len(self.coef_) == 1 else scores
-
-    def predict(self, X: object) -> NDArray[Any]:
-        """The class of each row."""
-        scores = self.decision_function(X)
-        return np.asarray(self.classes_[(scores > 0).astype(np.intp) if scores.ndim == 1 else scores.argmax(axis=1)])
+    def _scores(self, X: Matrix) -> Floats:
+        return np.asarray(X @ self.coef_.T + self.intercept_)

@@ -1,7 +1,22 @@
 """Floating-point solvers, tested step by step against ``o2b_ref.reference``, whose errors they raise."""
 
 from .certificate import Certificate
+from .dual.results import SvmCertificate, SvmSolution
+from .dual.solving import solve_svm
 from .given_batches import PegasosResult, pegasos
+from .kernel_training import KernelTraining, kernel_pegasos, train_kernel
 from .training import Training, train
 
-__all__ = ["Certificate", "PegasosResult", "Training", "pegasos", "train"]
+__all__ = [
+    "Certificate",
+    "KernelTraining",
+    "PegasosResult",
+    "SvmCertificate",
+    "SvmSolution",
+    "Training",
+    "kernel_pegasos",
+    "pegasos",
+    "solve_svm",
+    "train",
+    "train_kernel",
+]

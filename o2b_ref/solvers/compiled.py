@@ -23,7 +23,7 @@ Columns = NDArray[np.uint32] | None
 AHEAD = 4  # rows are drawn at random, so each is fetched from memory this many visits early
 
 
-def _compiled(**options: Any) -> Callable[[Function], Function]:
+def jit(**options: Any) -> Callable[[Function], Function]:
     def decorate(function: Function) -> Function:
         settings = {"nogil": True, "forceinline": True, "error_model": "numpy", **options}
         try:
@@ -34,7 +34,7 @@ def _compiled(**options: Any) -> Callable[[Function], Function]:
     return decorate
 
 
-@_compiled(fastmath={"reassoc", "contract"})  # the order of the sum is free, so that it can use vector instructions
+@jit(fastmath={"reassoc", "contract"})  # the order of the sum is free, so that it can use vector instructions
 def _dense_dot(values: Floats, start: int, stop: int, v: Floats) -> float:
     total = 0.0
     for j in range(np.uint64(stop - start)):
@@ -42,8 +42,8 @@ def _dense_dot(values: Floats, start: int, stop: int, v: Floats) -> float:
     return total
 
 
-@_compiled()
-def _dot(values: Floats, columns: Columns, start: int, stop: int, v: Floats) -> float:
+@jit()
+def row_dot(values: Floats, columns: Columns, start: int, stop: int, v: Floats) -> float:
     if columns is None:
         return _dense_dot(values, start, stop, v)
     total, p, end = 0.0, np.uint64(start), np.uint64(stop)
@@ -57,8 +57,8 @@ def _dot(values: Floats, columns: Columns, start: int, stop: int, v: Floats) -> 
     return total
 
 
-@_compiled()
-def _add(values: Floats, columns: Columns, start: int, stop: int, factor: float, v: Floats) -> None:
+@jit()
+def add_row(values: Floats, columns: Columns, start: int, stop: int, factor: float, v: Floats) -> None:
     if columns is None:
         for j in range(np.uint64(stop - start)):
             v[j] += factor * values[np.uint64(start) + j]
@@ -67,7 +67,7 @@ def _add(values: Floats, columns: Columns, start: int, stop: int, factor: float,
             v[columns[p]] += factor * values[p]
 
 
-@_compiled()
+@jit()
 def _clear(columns: Columns, start: int, stop: int, v: Floats) -> None:
     if columns is None:
         v[:] = 0.0
@@ -91,8 +91,8 @@ def _prefetch(_context: Any, array: Any, index: Any) -> Any:
     return numba.void(array, index), generate
 
 
-@_compiled()
-def _fetch_row(values: Floats, columns: Columns, start: int, stop: int) -> None:
+@jit()
+def fetch_row(values: Floats, columns: Columns, start: int, stop: int) -> None:
     if columns is None:
         for p in range(start, min(stop, start + 128), 8):
             _prefetch(values, p)
@@ -104,7 +104,7 @@ def _fetch_row(values: Floats, columns: Columns, start: int, stop: int) -> None:
         _prefetch(columns, stop - 1)
 
 
-@_compiled()
+@jit()
 def _squared_sum(
     values: Floats, columns: Columns, starts: Indices, y: Floats, batch: Indices, violated: Flags, scratch: Floats
 ) -> float:
@@ -115,15 +115,15 @@ def _squared_sum(
             if violated[position]:
                 row = batch[position]
                 if stage == 0:
-                    _add(values, columns, starts[row], starts[row + 1], y[row], scratch)
+                    add_row(values, columns, starts[row], starts[row + 1], y[row], scratch)
                 elif stage == 1:
-                    total += y[row] * _dot(values, columns, starts[row], starts[row + 1], scratch)
+                    total += y[row] * row_dot(values, columns, starts[row], starts[row + 1], scratch)
                 else:
                     _clear(columns, starts[row], starts[row + 1], scratch)
     return max(total, 0.0)
 
 
-@_compiled()
+@jit()
 def _fold(
     v: Floats,
     offsets: Floats,
@@ -148,7 +148,7 @@ def _fold(
     return kept
 
 
-@_compiled()
+@jit()
 def _steps(data: tuple[Any, ...], columns: Columns, batches: Indices, size: int | None, state: tuple[Any, ...]) -> None:
     """``size`` is the batch size, or None for 1, which then is a constant to the compiler."""
     values, starts, y, squares, tally, violated = data
@@ -177,9 +177,9 @@ def _steps(data: tuple[Any, ...], columns: Columns, batches: Indices, size: int 
                 _prefetch(y, sooner)
                 _prefetch(tally, sooner + sooner)
                 _prefetch(squares, sooner)
-                _fetch_row(values, columns, starts[sooner], starts[sooner + one])
+                fetch_row(values, columns, starts[sooner], starts[sooner + one])
             i = np.uint64(visits[place])
-            margin = y[i] * scale * _dot(values, columns, starts[i], starts[i + one], v)
+            margin = y[i] * scale * row_dot(values, columns, starts[i], starts[i + one], v)
             violated[step, position] = margin < level
             tally[i + i + np.uint64(margin < level)] += 1
             if margin < level:
@@ -217,11 +217,11 @@ def _steps(data: tuple[Any, ...], columns: Columns, batches: Indices, size: int 
                 change = share * (factor / scale)
                 a, b, c = uniform * change, weighted * change, by_gradient * change
                 if columns is None:
-                    _add(values, columns, start, stop, change, v)
-                    _add(values, columns, start, stop, -a, offsets)
-                    _add(values, columns, start, stop, -b, offsets[len(v) :])
-                    _add(values, columns, start, stop, -c, offsets[2 * len(v) :])
-                    _add(values, columns, start, stop, -share, offsets[3 * len(v) :])
+                    add_row(values, columns, start, stop, change, v)
+                    add_row(values, columns, start, stop, -a, offsets)
+                    add_row(values, columns, start, stop, -b, offsets[len(v) :])
+                    add_row(values, columns, start, stop, -c, offsets[2 * len(v) :])
+                    add_row(values, columns, start, stop, -share, offsets[3 * len(v) :])
                 else:
                     for p in range(np.uint64(start), np.uint64(stop)):
                         j, x, base = columns[p], values[p], np.uint64(4) * columns[p]
@@ -245,24 +245,29 @@ def _steps(data: tuple[Any, ...], columns: Columns, batches: Indices, size: int 
     now.max_gg, now.max_ww = max_gg, max_ww
 
 
-def _read_only(array: NDArray[Any]) -> NDArray[Any]:
+def read_only(array: NDArray[Any]) -> NDArray[Any]:
     """Numba compiles once for each mix of writable and read-only arguments, so give it one mix."""
     view = np.ascontiguousarray(array).view()
     view.flags.writeable = False
     return view
 
 
+def flattened(rows: Rows) -> tuple[tuple[NDArray[Any], ...], Columns]:
+    """The values, each row's start, the labels and the squared norms; and the columns."""
+    X = rows.X
+    if isinstance(X, np.ndarray):
+        values, columns, starts = X.reshape(-1), None, np.arange(len(rows) + 1) * rows.features
+    else:
+        columns = read_only(X.indices.astype(np.int32, copy=False)).view(np.uint32)
+        values, starts = X.data, X.indptr.astype(np.intp, copy=False)
+    return tuple(map(read_only, (values, starts, rows.y, rows.squared_norms))), columns
+
+
 class Compiled:
     """Steps on one set of rows."""
 
     def __init__(self, rows: Rows) -> None:
-        X = rows.X
-        if isinstance(X, np.ndarray):
-            values, columns, starts = X.reshape(-1), None, np.arange(len(rows) + 1) * rows.features
-        else:
-            columns = _read_only(X.indices.astype(np.int32, copy=False)).view(np.uint32)
-            values, starts = X.data, X.indptr.astype(np.intp, copy=False)
-        self._data, self._columns = tuple(map(_read_only, (values, starts, rows.y, rows.squared_norms))), columns
+        self._data, self._columns = flattened(rows)
         self.tally = np.zeros(2 * len(rows), dtype=np.int64)
 
     def advance(self, state: State, batches: Indices) -> Flags:
@@ -274,5 +279,5 @@ class Compiled:
         offsets = state.offsets.ravel("K")  # a flat view: Numba 0.60 can mistake one memory order for the other
         arrays = state.v, offsets, state.weights, state.list, state.on_list, state.scratch, state.scalars
         data, run = (*self._data, self.tally, violated), (state.lam, state.project, *arrays)
-        _steps(data, self._columns, _read_only(batches), None if size == 1 else size, run)
+        _steps(data, self._columns, read_only(batches), None if size == 1 else size, run)
         return violated

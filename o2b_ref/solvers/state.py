@@ -31,6 +31,8 @@ SCALARS = np.dtype(
 class State:
     """After ``steps`` = T steps. ``uu`` is ‖u‖², and the other scalars are those of ``RunningSums``."""
 
+    negligible = NEGLIGIBLE
+
     def __init__(self, features: int, lam: float, project: bool) -> None:
         self.lam, self.project = lam, project
         self.v, self.offsets, self.weights = np.zeros(features), np.zeros((4, features)), np.zeros(3)
@@ -61,10 +63,19 @@ class State:
         columns = self.list[: now["listed"]].copy()
         self.offsets[:GRADIENTS, columns] += np.outer(self.weights, self.v[columns])
         u = self.v[columns] * now["scale"]
-        kept = np.abs(u) > NEGLIGIBLE * math.sqrt(now["uu"])
+        kept = np.abs(u) > self.negligible * math.sqrt(now["uu"])
         self.v[columns], self.on_list[columns], self.weights[:] = u * kept, False, 0
         now["scale"], now["folded_at"], now["listed"] = 1, now["steps"], 0
         self.enlist(columns[kept])
+
+    def refresh_norm(self) -> None:
+        """After a fold: end the drift of the running ‖u‖²."""
+        self.scalars["uu"] = np.square(self.v[self.list[: self.scalars["listed"][0]]]).sum()
+
+    def _products(self, g: Floats, h: Floats) -> tuple[float, float, float]:
+        """⟨g, g⟩, ⟨g, h⟩ and ⟨h, h⟩, with the squares rounded up."""
+        slack, underflow = 1 + (len(g) + 2) * EPSILON, len(g) * 2.0**-1022
+        return float(g @ g) * slack + underflow, float(g @ h), float(h @ h) * slack + underflow
 
     def _total(self, which: int) -> Floats:
         return np.asarray(self.offsets[which] + self.weights[which] * self.v)
@@ -87,17 +98,16 @@ class State:
             Fraction(float(self.scalars[name][0])) for name in ("gw", "ww", "gg", "ggww", "max_gg", "max_ww")
         )
         gg = min(gg, self.steps * max_gg)
-        g, h = self.offsets[GRADIENTS], self._total(BY_GRADIENT)
-        slack, underflow = 1 + (len(g) + 2) * EPSILON, len(g) * 2.0**-1022
+        g_dot_g, g_dot_h, h_dot_h = map(Fraction, self._products(self.offsets[GRADIENTS], self._total(BY_GRADIENT)))
         return RunningSums(
             steps=self.steps,
             gw=gw if gg else Fraction(0),
             ww=max(ww, gw**2 / gg) if gg else ww,
             gg=gg,
             ggww=ggww,
-            g_dot_g=Fraction(float(g @ g) * slack + underflow),
-            g_dot_h=Fraction(float(g @ h)),
-            h_dot_h=Fraction(float(h @ h) * slack + underflow),
+            g_dot_g=g_dot_g,
+            g_dot_h=g_dot_h,
+            h_dot_h=h_dot_h,
             max_gg=max_gg,
             max_shift=max_ww,
         )

@@ -46,9 +46,20 @@ def split_intercept(w: Floats, settings: Settings) -> tuple[Floats, float]:
 
 
 class Run:
-    """``objection`` withholds the probabilistic bounds. With ``plot``, ``history`` gets some checkpoints."""
+    """``objection`` withholds the probabilistic bounds. With ``plot``, ``history`` gets some checkpoints.
 
-    def __init__(self, feed: Feed, settings: Settings, *, objection: str | None = None, plot: bool = False) -> None:
+    ``state`` is a fresh one of the kind that the feed's engine needs, if that is not the plain kind.
+    """
+
+    def __init__(
+        self,
+        feed: Feed,
+        settings: Settings,
+        *,
+        objection: str | None = None,
+        plot: bool = False,
+        state: State | None = None,
+    ) -> None:
         validation.check_width(feed.features)
         validation.check_scale(feed.row_norm, settings.lam)
         self.feed, self.settings, self.planned = feed, settings, settings.planned_steps(feed.rows)
@@ -58,7 +69,7 @@ class Run:
         if settings.tol is not None and self.certifier.about != TRAINING and self.certifier.refusal:
             raise InputError(f"tol has no bound to watch in this single pass: {self.certifier.refusal}")
         self.backend, _ = engines.choose(settings.backend)
-        self.state = State(feed.features, settings.lam, settings.project)
+        self.state = state or State(feed.features, settings.lam, settings.project)
         self.history: list[Checkpoint] = []
         points = range(1, PLOT_POINTS + 1) if plot else range(0)
         self._plot_at = {max(1, round(self.planned ** (i / PLOT_POINTS))) for i in points}

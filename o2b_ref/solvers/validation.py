@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ..reference.errors import InputError, LimitError
-from .rows import Floats, Indices, Rows
+from .rows import Floats, Indices, Matrix, Rows
 
 # With R, R/λ, λ and 1/λ all below this, not even the certificate's ‖Σ‖g‖²w‖² can overflow a float in MAX_STEPS steps.
 MAX_SCALE = 1e40
@@ -73,8 +73,20 @@ def _check_finite(rows: Rows) -> None:
                 raise InputError(f"X[{i}, {j}] must be a finite number, not {value}")
 
 
+def _matrix(X: object) -> Matrix:
+    return _compressed(X) if sparse.issparse(X) else _floats(X, "X", "(rows, features)", 2)
+
+
+def new_rows(X: object, features: int) -> Matrix:
+    """Rows for a model that was trained on this many features."""
+    if (matrix := _matrix(X)).shape[1] != features:
+        raise InputError(f"X has {matrix.shape[1]} features, but the model takes {features}")
+    _check_finite(Rows(matrix, np.ones(matrix.shape[0])))
+    return matrix
+
+
 def training_set(X: object, y: object) -> Rows:
-    matrix = _compressed(X) if sparse.issparse(X) else _floats(X, "X", "(rows, features)", 2)
+    matrix = _matrix(X)
     rows = Rows(matrix, _floats(y, "y", "(rows,)", 1))
     if len(rows) != matrix.shape[0]:
         raise InputError(f"X has {matrix.shape[0]} rows but y has {len(rows)} labels")

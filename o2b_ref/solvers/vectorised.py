@@ -1,6 +1,7 @@
 """PEGASOS steps in NumPy alone: decide a window of steps, then bring the state up to date in a few products."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -57,7 +58,7 @@ def _settle(state: State, window: Window, trace: Trace, t: Floats, rates: Floats
         state.offsets[which, columns] += total - weight * change
     state.offsets[GRADIENTS, columns] += gradients
     if folding:
-        now["uu"] = np.square(state.v[state.list[: now["listed"]]]).sum()
+        state.refresh_norm()
 
 
 class Vectorised:
@@ -66,15 +67,20 @@ class Vectorised:
     def __init__(self, rows: Rows) -> None:
         self._rows, self.tally = rows, np.zeros(2 * len(rows), dtype=np.int64)
 
+    def _windows(self, state: State, batches: Indices) -> Iterator[tuple[Window, Floats]]:
+        """Each window, with u in the form in which it takes it."""
+        for window in windows(self._rows, batches, WINDOW_ENTRIES, WINDOW_STEPS):
+            yield window, state.v[window.columns] * state.scalars["scale"][0]
+
     def advance(self, state: State, batches: Indices) -> Flags:
         k, now, violated = batches.shape[1], state.scalars[0], []
         decide = single_rows if k == 1 else mini_batches
         with one_blas_thread(), np.errstate(under="ignore"):
-            for window in windows(self._rows, batches, WINDOW_ENTRIES, WINDOW_STEPS):
+            for window, u in self._windows(state, batches):
                 t = state.steps + 1.0 + np.arange(len(window.squares) // k)
                 levels = np.where(t > 1, state.lam * (t - 1), math.inf)
                 limits = state.lam * t * t if state.project else np.full(len(t), math.inf)
-                trace = decide(window, state.v[window.columns] * now["scale"], float(now["uu"]), levels, limits)
+                trace = decide(window, u, float(now["uu"]), levels, limits)
                 _settle(state, window, trace, t, 1 / levels)
                 violated.append(trace.violated)
         result = np.concatenate(violated)

@@ -1,6 +1,7 @@
 """The rows of some consecutive steps, times their labels, on just the columns that they use."""
 
 from collections.abc import Iterator
+from typing import Protocol
 
 import numpy as np
 from scipy import sparse
@@ -9,6 +10,24 @@ from .rows import Floats, Indices, Rows
 
 NARROW = 256  # sparse rows on at most this many columns are quicker as dense ones
 LONGEST_BLOCK = 64
+
+
+class Window(Protocol):
+    """Its rows are numbered by their place in the window."""
+
+    columns: Indices  # the coordinates of the state that it touches
+    squares: Floats  # each row's squared norm
+    block: int  # the rows that are best taken at once
+
+    def margins(self, start: int, stop: int, u: Floats) -> Floats: ...
+
+    def gram(self, start: int, stop: int) -> Floats: ...
+
+    def add(self, start: int, stop: int, coefficients: Floats, u: Floats) -> float:
+        """Add a combination of rows to u, and return the combination's squared norm."""
+
+    def combinations(self, coefficients: Floats) -> Floats:
+        """On ``columns``, one for each row of coefficients."""
 
 
 class DenseWindow:
@@ -26,7 +45,6 @@ class DenseWindow:
         return np.asarray(part.dot(part.T))
 
     def add(self, start: int, stop: int, coefficients: Floats, u: Floats) -> float:
-        """Add a combination of rows to u, and return the combination's squared norm."""
         change = coefficients.dot(self.Z[start:stop])
         u += change
         return float(change.dot(change))
@@ -77,9 +95,6 @@ class SparseWindow:
 
     def combinations(self, coefficients: Floats) -> Floats:
         return np.asarray(self.Z.T @ coefficients.T).T
-
-
-Window = DenseWindow | SparseWindow
 
 
 def windows(rows: Rows, batches: Indices, entries: int, most_steps: int) -> Iterator[Window]:

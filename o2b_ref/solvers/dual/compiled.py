@@ -1,0 +1,58 @@
+"""The dual solvers' loops, compiled. Importing this module needs Numba."""
+
+from typing import Any
+
+import numpy as np
+
+from ..compiled import AHEAD, Columns, add_row, fetch_row, jit, row_dot
+from ..rows import Floats, Indices
+from . import greedy
+
+pair_steps, single_steps = jit()(greedy.pair_steps), jit()(greedy.single_steps)
+
+
+@jit()
+def sweep(
+    data: tuple[Any, ...],
+    columns: Columns,
+    cap: float,
+    penalty: float,
+    point: tuple[Floats, Floats, Floats],
+    active: Indices,
+    visits: int,
+    seed: np.uint64,
+) -> None:
+    """About ``visits`` steps of dual coordinate ascent on ``point``: c, w = Σ c_i x_i, and [b, the largest slope].
+
+    A row that is pushed against its bound harder than any row was moved in the pass before is left out of the later
+    passes. A positive ``penalty`` enforces Σ c_i = 0 by the method of multipliers, and b is the multiplier.
+    """
+    (values, starts, y, squares), (c, w, scalars) = data, point
+    count, excess, b, threshold = len(active), c.sum(), scalars[0], scalars[1]
+    while visits > 0 and count > 0:
+        for place in range(count - 1, 0, -1):
+            seed = seed * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+            other = ((seed >> np.uint64(32)) * np.uint64(place + 1)) >> np.uint64(32)
+            active[place], active[other] = active[other], active[place]
+        kept, largest = 0, 0.0
+        for place in range(count):
+            if place + AHEAD < count:
+                fetch_row(values, columns, starts[active[place + AHEAD]], starts[active[place + AHEAD] + 1])
+            i = active[place]
+            alpha = c[i] * y[i]
+            slope = 1 - y[i] * (row_dot(values, columns, starts[i], starts[i + 1], w) + b + penalty * excess)
+            blocked = (alpha == 0 and slope <= 0) or (alpha == cap and slope >= 0)
+            if not blocked or abs(slope) <= threshold:
+                active[kept] = i
+                kept += 1
+            if not blocked:
+                largest = max(largest, abs(slope))
+                moved = y[i] * min(max(alpha + slope / (squares[i] + penalty + 1e-90), 0.0), cap)
+                add_row(values, columns, starts[i], starts[i + 1], moved - c[i], w)
+                excess += moved - c[i]
+                c[i] = moved
+        if count == len(active):
+            scalars[1] = largest
+        b += penalty * excess
+        visits, count, threshold = visits - count, kept if largest > 1e-14 else 0, largest
+    scalars[0] = b

@@ -1,0 +1,42 @@
+"""A method's proposal, and when one is good enough."""
+
+import math
+from dataclasses import dataclass
+
+from ..gaps import Measure, Problem
+from ..rows import Floats
+
+DEFAULT_TOL = 1e-6
+SMALL = 500  # up to this many rows, the last digits cost too little to leave
+POLISHED = 1e-12
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """``weights`` is near Σ c_i x_i. Without it, the model is Σ c_i φ(x_i) itself."""
+
+    c: Floats
+    weights: Floats | None
+    measure: Measure
+
+
+@dataclass(frozen=True)
+class Goal:
+    """A gap of ``tol``, and less where that would say little of a small objective."""
+
+    problem: Problem
+    tol: float | None
+
+    def tolerance(self, measure: Measure) -> float:
+        """The default follows an objective above 1, which only a hard margin's optimum can be."""
+        return self.tol or DEFAULT_TOL * (max(1.0, measure.objective) if self.problem.hard else 1)
+
+    def ends(self, measure: Measure) -> bool:
+        """Also if nearly all of the gap is its allowance for rounding, which no more work can lower."""
+        if (gap := measure.gap) == math.inf:
+            return False
+        tol, share = self.tolerance(measure), min(self.tol or DEFAULT_TOL, 0.1) if self.problem.hard else 0.1
+        if len(self.problem.y) <= SMALL:
+            share = min(share, POLISHED)
+        exhausted = measure.estimate < gap / 16 and not gap - measure.estimate < tol < gap
+        return gap <= min(tol, share * measure.objective) or exhausted

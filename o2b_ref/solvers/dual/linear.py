@@ -1,0 +1,60 @@
+"""Candidates for a linear SVM: compiled coordinate ascent while it pays, and Newton's method after it."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..gaps import Function, Problem
+from ..kernels import terms
+from ..rows import EPSILON, Floats, Rows
+from . import newton
+from .goals import Candidate
+
+FEW_ENTRIES = 50_000  # below this, Newton's method is done before Numba has loaded
+PASSES = 5  # of coordinate ascent, between two measurements
+PATIENCE = 3  # measurements in which the gap must halve; more if Newton's systems are large
+
+
+class _Meter:
+    def __init__(self, rows: Rows, problem: Problem) -> None:
+        self._rows, self._problem = rows, problem
+        self._by_row, self._by_feature = (terms(rows.X) + 8) * EPSILON, (rows.features + 8) * EPSILON
+        self._norms = np.sqrt(rows.squared_norms + rows.features * 2.0**-1022) * (1 + self._by_row)
+
+    def _length(self, v: Floats) -> float:
+        return math.sqrt(float(v @ v) + len(v) * 2.0**-1022) * (1 + self._by_feature)
+
+    def __call__(self, c: Floats, w: Floats) -> Candidate:
+        length, pull = self._length(w), c @ self._rows.X
+        function = Function(self._rows.X @ w, self._by_row * length * self._norms, float(w @ w), length * length)
+        rounding = (np.count_nonzero(c) + 8) * EPSILON * float(np.abs(c) @ self._norms)
+        longest = (self._length(pull) + rounding) * (1 + 4 * EPSILON)
+        return Candidate(c, w, self._problem.measure(function, c, (float(pull @ pull), longest * longest)))
+
+
+def _ascent(rows: Rows, problem: Problem, seed: int) -> Iterator[tuple[Floats, Floats]]:
+    from ..compiled import flattened
+    from .compiled import sweep
+
+    point = c, w, _ = np.zeros(len(rows)), np.zeros(rows.features), np.array([0, math.inf])
+    penalty = float(rows.squared_norms.mean()) / 10 * problem.free
+    data, random = flattened(rows), np.random.default_rng(seed)
+    while True:
+        start = random.integers(2**63, dtype=np.uint64)
+        sweep(*data, problem.cap, penalty, point, np.arange(len(rows)), PASSES * len(rows), start)
+        yield problem.balanced(c.copy()), w.copy()
+
+
+def candidates(rows: Rows, problem: Problem, *, compiled: bool, seed: int) -> Iterator[Candidate]:
+    meter, c, w = _Meter(rows, problem), np.zeros(len(rows)), np.zeros(rows.features)
+    if compiled:
+        patience = PATIENCE * (1 if min(len(rows), rows.features) <= newton.QUICK else 5)
+        gaps = [math.inf] * patience
+        for c, w in _ascent(rows, problem, seed):
+            yield (candidate := meter(c, w))
+            gaps.append(min(gaps[-1], candidate.measure.gap))
+            if len(gaps) >= 2 * patience and not gaps[-1] < gaps[-1 - patience] / 2:
+                break
+    for pair in newton.rounds(rows, problem, c, w):
+        yield meter(*pair)

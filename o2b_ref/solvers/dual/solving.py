@@ -1,0 +1,247 @@
+"""A whole run of the dual solver: take candidates until one is good enough, and certify it."""
+
+import math
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import sparse
+
+from ...reference import svm_duality
+from ...reference.errors import ConditionError, InputError, LimitError
+from ...reference.svm_duality import INTERCEPTS, NotSeparableError
+from .. import engines, validation
+from ..certificate import upward
+from ..expansions import Expansion
+from ..gaps import Measure, Problem
+from ..gram import DEFAULT_CACHE, Gram
+from ..kernels import Kernel, KernelLike
+from ..rows import Floats, Rows
+from ..threads import one_blas_thread
+from ..user_kernels import Doubt
+from .goals import Candidate, Goal
+from .results import SvmCertificate, SvmSolution
+
+DOUBT_AFTER = 3  # candidates that do not separate the classes, before a witness is looked for
+DECLARED = "the kernel is positive semidefinite, as was declared and not checked"
+
+
+@dataclass(frozen=True, kw_only=True)
+class DualSettings:
+    """The arguments of ``solve_svm`` that do not describe the kernel, checked."""
+
+    lam: float | None = None
+    C: float | None = None
+    hard_margin: bool = False
+    intercept: str = "none"
+    tol: float | None = None
+    exact: bool = False
+    assume_psd: bool = False
+    cache_size: float = DEFAULT_CACHE
+    seed: int = 0
+    backend: str = "auto"
+
+    def __post_init__(self) -> None:
+        for name in ("hard_margin", "exact", "assume_psd"):
+            validation.flag(getattr(self, name), name)
+        for name in ("lam", "C"):
+            if getattr(self, name) is not None:
+                object.__setattr__(self, name, validation.regularisation(getattr(self, name), name))
+        if self.hard_margin and self.C is not None:
+            raise InputError("a hard margin has no C")
+        if not self.hard_margin and (self.lam is None) == (self.C is None):
+            raise InputError("give either lam or C: C = 1/(lam·rows)")
+        if self.tol is not None:
+            object.__setattr__(self, "tol", validation.positive(self.tol, "tol"))
+        validation.choice(self.intercept, "intercept", INTERCEPTS)
+        validation.positive(self.cache_size, "the cache size")
+        validation.count(self.seed, "the seed", 2**64 - 1, least=0)
+        if validation.choice(self.backend, "backend", engines.BACKENDS) == "numba":
+            engines.choose(self.backend)
+
+    def exact_lam(self, rows: int) -> Fraction:
+        """λ only sets the scale of a hard margin's objective, and is 1 by default."""
+        return Fraction(self.lam or 1) if self.C is None else svm_duality.box(lam=Fraction(self.C), rows=rows)
+
+
+class _Run:
+    def __init__(self, rows: Rows, kernel: Kernel, settings: DualSettings) -> None:
+        self.rows, self.kernel, self.settings = rows, kernel, settings
+        self.constant, free = settings.intercept == "regularised", settings.intercept == "free"
+        if free and abs(rows.y.sum()) == len(rows):
+            raise InputError("a free intercept needs rows of both classes")
+        if settings.exact and kernel.name != "linear":
+            raise InputError("the exact recheck is for a linear kernel")
+        self.gram: Gram | None = None
+        self.doubt: Doubt | None = None
+        if kernel.name == "linear":
+            self.features = rows.with_constant_feature() if self.constant else rows
+            norm = self.features.row_norm
+        else:
+            self.gram = Gram(kernel, rows, constant=self.constant, megabytes=settings.cache_size)
+            norm, self.doubt = float(self.gram.sizes.max()), self.gram.doubt
+        if self.doubt and self.doubt.refuted and settings.hard_margin:
+            raise ConditionError(f"{self.doubt.reason}, so there is no margin to maximise")
+        lam = settings.exact_lam(len(rows))
+        validation.check_scale(norm, float(lam))
+        self.problem = Problem(y=rows.y, lam=lam, row_norm=norm, free=free, hard=settings.hard_margin)
+        self.goal = Goal(self.problem, settings.tol)
+
+    def _candidates(self) -> Iterator[Candidate]:
+        from . import linear, working_sets  # SciPy's optimisers are slow to load, and PEGASOS needs none
+
+        backend = self.settings.backend
+        if backend == "auto" and (
+            self.rows.X.size < linear.FEW_ENTRIES if self.gram is None else len(self.rows) < 1000
+        ):
+            backend = "numpy"
+        compiled = engines.choose(backend)[0] == "numba"
+        if self.gram is None:
+            return linear.candidates(self.features, self.problem, compiled=compiled, seed=self.settings.seed)
+        return working_sets.candidates(self.gram, self.goal, compiled=compiled)
+
+    def _refute(self, *, thoroughly: bool) -> None:
+        from . import witnesses
+
+        if thoroughly:
+            matrix = None if self.gram is None else self.gram.matrix
+            witness = witnesses.search(self.rows, self.kernel, matrix, intercept=self.settings.intercept != "none")
+        else:
+            witness = witnesses.repeated_row(self.rows, self.kernel)
+        if witness is not None:
+            raise NotSeparableError(witness)
+
+    def best(self, progress: Callable[[float], None]) -> Candidate:
+        best, least_norm, count = None, 0.0, 0
+        if self.problem.hard:
+            self._refute(thoroughly=False)
+        for count, candidate in enumerate(self._candidates(), 1):
+            least_norm = max(least_norm, candidate.measure.least_norm)
+            if candidate.measure.gap < (best.measure.gap if best else math.inf):
+                best = candidate
+                progress(best.measure.gap)
+            if best is None and count == DOUBT_AFTER:
+                self._refute(thoroughly=True)
+            if best and self.goal.ends(best.measure):
+                break
+        if best is not None:
+            return best
+        if count < DOUBT_AFTER:
+            self._refute(thoroughly=True)
+        bound = f"; a separator would need ‖w‖ above {least_norm * 0.99:.3g}" if least_norm and not self.doubt else ""
+        raise LimitError(
+            "within the limits of double precision, neither a separator nor a proof that there is none was found"
+            f"{bound}; use a soft margin, or scale the features"
+        )
+
+    def _exact_gap(self, weights: Floats, b: float, c: Floats) -> Fraction:
+        X = sparse.csr_array(self.rows.X)
+        spans = map(slice, X.indptr[:-1].tolist(), X.indptr[1:].tolist())
+        return svm_duality.exact_gap(
+            (zip(X.indices[span].tolist(), X.data[span].tolist(), strict=True) for span in spans),
+            self.rows.y.tolist(),
+            weights=weights.tolist(),
+            b=b,
+            alpha=np.abs(c).tolist(),
+            lam=self.problem.lam,
+            intercept=self.settings.intercept,
+            hard=self.problem.hard,
+        )
+
+    def _certificate(self, measure: Measure, exact_gap: Fraction | None) -> SvmCertificate:
+        doubt, tol, shortfall = self.doubt, self.goal.tolerance(measure), None
+        declared = doubt is not None and not doubt.refuted and self.settings.assume_psd
+        withheld = None if doubt is None or declared else doubt.reason
+        if doubt and withheld and not doubt.refuted:
+            withheld += "; assume_psd=True declares that it is"
+        if measure.gap > tol:
+            rounding = measure.estimate < measure.gap / 2
+            cause = "most of it is the allowance for rounding" if rounding else "the solver stopped making progress"
+            reached = "" if withheld else f": the gap is {upward(measure.gap)}, and {cause}"
+            shortfall = f"the tolerance {tol:g} was not reached{reached}; scaled features or a softer margin may help"
+        return SvmCertificate(
+            objective=measure.objective,
+            duality_gap=None if withheld else measure.gap,
+            exact_gap=exact_gap,
+            withheld=withheld,
+            assumes=DECLARED if declared else None,
+            tol=tol,
+            shortfall=shortfall,
+        )
+
+    def solution(self, best: Candidate) -> SvmSolution:
+        measure, weights, exact_gap = best.measure, None, None
+        c, b = best.c * measure.scale, measure.offset * measure.scale
+        if best.weights is None:
+            b = math.fsum(c.tolist()) if self.constant else b
+            squared_norm = measure.squared_norm - self.constant * b * b
+        else:
+            weights = best.weights * measure.scale
+            weights, b = (weights[:-1], float(weights[-1])) if self.constant else (weights, b)
+            squared_norm = float(weights @ weights)
+            exact_gap = self._exact_gap(weights, b, c) if self.settings.exact else None
+        return SvmSolution(
+            coefficients=c + 0.0,
+            weights=weights,
+            intercept=b + 0.0,
+            margin=2 / math.sqrt(squared_norm) if squared_norm > 0 else None,
+            lam=float(self.problem.lam),
+            C=None if self.problem.hard else self.problem.cap,
+            certificate=self._certificate(measure, exact_gap),
+            _expansion=Expansion.of(self.kernel, self.rows.X, c),
+        )
+
+
+def solve(
+    rows: Rows, kernel: Kernel, settings: DualSettings, progress: Callable[[float], None] = lambda _gap: None
+) -> SvmSolution:
+    with one_blas_thread(), np.errstate(under="ignore"):
+        run = _Run(rows, kernel, settings)
+        if run.doubt and run.doubt.refuted:
+            warnings.warn(f"{run.doubt.reason}, so the model has no certificate", RuntimeWarning, stacklevel=3)
+        return run.solution(run.best(progress))
+
+
+def solve_svm(
+    X: object,
+    y: ArrayLike,
+    *,
+    lam: float | None = None,
+    C: float | None = None,
+    hard_margin: bool = False,
+    intercept: str = "none",
+    kernel: KernelLike = "linear",
+    gamma: float | None = None,
+    degree: int = 3,
+    coef0: float = 0.0,
+    tol: float | None = None,
+    exact: bool = False,
+    assume_psd: bool = False,
+    cache_size: float = DEFAULT_CACHE,
+    seed: int = 0,
+    backend: str = "auto",
+) -> SvmSolution:
+    """Minimise λ‖w‖²/2 + mean hinge loss on rows ``X`` with labels ``y`` of ±1, to a duality gap of ``tol``.
+
+    Give ``lam`` or ``C`` = 1/(λ·rows), or ask for a ``hard_margin``, which raises ``NotSeparableError`` if there is
+    none. ``intercept`` is "none", "regularised" or "free". ``kernel`` is "linear", "rbf", "poly", "precomputed" or a
+    function of two matrices of rows; ``assume_psd`` declares the last two positive semidefinite where that cannot be
+    established. ``exact`` rechecks a linear model's gap in rational arithmetic. ``cache_size`` is in megabytes.
+    """
+    settings = DualSettings(
+        lam=lam,
+        C=C,
+        hard_margin=hard_margin,
+        intercept=intercept,
+        tol=tol,
+        exact=exact,
+        assume_psd=assume_psd,
+        cache_size=cache_size,
+        seed=seed,
+        backend=backend,
+    )
+    rows = validation.training_set(X, y)
+    return solve(rows, Kernel.of(kernel, rows.features, gamma, degree, coef0), settings)

@@ -1,0 +1,109 @@
+"""Candidates for a kernel SVM: the dual is raised on a few hundred rows at a time.
+
+A working set needs only its own block of the kernel matrix, and then one whole row for each coefficient that moved.
+If that is slow to converge and the matrix has a factor that fits in memory, Newton's method takes the factor as rows.
+"""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..gaps import Problem
+from ..gram import Gram
+from ..rows import EPSILON, Flags, Floats, Indices, Rows
+from . import greedy, newton
+from .goals import SMALL, Candidate, Goal
+
+LEAST, MOST = 256, 1024  # rows in a working set
+SHARE = 0.2  # of a working set's violation, which may be left
+STEPS = 10  # for each row of a working set
+NEWTON_AFTER = 30  # steps for each row of the data
+MOST_RANK = 3000
+PATIENCE = 2000  # steps for each row of the data, in which the gap must halve
+IDLE_ROUNDS = 50  # in a row, in which the dual does not rise beyond rounding
+
+
+def _largest(values: Floats, allowed: Flags, count: int) -> Indices:
+    places = np.flatnonzero(allowed)
+    return places if len(places) <= count else places[np.argpartition(values[places], -count)[-count:]]
+
+
+def _working_set(problem: Problem, c: Floats, g: Floats, previous: Indices, most: int) -> Indices:
+    """The rows that most want to rise and to fall, and then the latest ones that are between their bounds."""
+    if len(c) <= SMALL:
+        return np.arange(len(c))
+    rising, falling = c < problem.high, c > problem.low
+    inside = rising & falling
+    size = min(most, max(LEAST, int(np.count_nonzero(inside))))
+    if problem.free:
+        fresh = np.union1d(_largest(g, rising, size // 4), _largest(-g, falling, size // 4))
+    else:
+        fresh = _largest(np.abs(g), np.where(g > 0, rising, falling), size // 2)
+    inside[fresh] = False
+    return np.concatenate([fresh, previous[inside[previous]]])[:size]
+
+
+def _factor(gram: Gram, most: int) -> Floats | None:
+    """Rows whose inner products are the kernel's, to within rounding, by Cholesky's method with pivots."""
+    left, columns = gram.diagonal.copy(), np.empty((min(len(gram), most, gram.room // len(gram)), len(gram)))
+    for rank in range(len(columns) + 1):
+        left[left <= (rank + 8) * 4 * EPSILON * gram.diagonal] = 0
+        if not left[pivot := int(left.argmax())] > 0:
+            return np.ascontiguousarray(columns[:rank].T) if rank else None
+        if rank < len(columns):
+            column = gram.combine(np.array([pivot]), np.ones(1)) - columns[:rank, pivot] @ columns[:rank]
+            columns[rank] = column / math.sqrt(left[pivot])
+            left -= np.square(columns[rank])
+            left[pivot] = 0
+    return None
+
+
+def candidates(gram: Gram, goal: Goal, *, compiled: bool) -> Iterator[Candidate]:
+    """Scores that are kept up to date only steer. A candidate is measured from fresh ones."""
+    problem, rows = goal.problem, len(gram)
+    if compiled:
+        from .compiled import pair_steps, single_steps
+    else:
+        pair_steps, single_steps = greedy.pair_steps, greedy.single_steps
+    ascend, most = pair_steps if problem.free else single_steps, min(MOST, max(LEAST, math.isqrt(gram.room // 4)))
+
+    def measured(c: Floats) -> tuple[Candidate, Floats]:
+        function = gram.function(c)
+        return Candidate(c.copy(), None, problem.measure(function, c)), function.scores
+
+    c, scores, chosen = np.zeros(rows), np.zeros(rows), np.zeros(0, dtype=np.intp)
+    steps, report_at, newton_at = 0, 4 * rows, math.inf if gram.doubt and gram.doubt.refuted else NEWTON_AFTER * rows
+    halved_at, gap, highest, idle, patience = 0, math.inf, -math.inf, 0, PATIENCE
+    while steps - halved_at <= patience * rows and idle < IDLE_ROUNDS:
+        g = problem.y - scores
+        if not len(chosen := _working_set(problem, c, g, chosen, most)):
+            break
+        part = c[chosen]
+        bounds = problem.low[chosen], problem.high[chosen]
+        steps += ascend(gram.block(chosen), part, g[chosen], *bounds, SHARE, STEPS * len(chosen))
+        if not (moved := part != c[chosen]).any():
+            break
+        scores += gram.combine(chosen[moved], (part - c[chosen])[moved])
+        c[chosen] = part
+
+        running = problem.measure(gram.function(c, scores), c)
+        value = float(c @ (problem.y - scores / 2))
+        idle, highest = 0 if value > highest else idle + 1, max(highest, value)
+        if running.gap < gap / 2:
+            halved_at, gap, idle = steps, running.gap, 0
+        if goal.ends(running) or steps >= report_at:
+            (candidate, scores), report_at = measured(c), 2 * steps
+            yield candidate
+        if steps >= newton_at:
+            rank = min(MOST_RANK, 100 * math.isqrt(steps // rows))  # so a factor costs no more than the steps have
+            newton_at = 4 * steps if rank < min(rows, MOST_RANK) else math.inf
+            if (factor := _factor(gram, rank)) is not None:
+                for point, _ in newton.rounds(Rows(factor, problem.y), problem, c.copy(), c @ factor):
+                    candidate, fresh = measured(point)
+                    yield candidate
+                    if candidate.measure.gap < gap:
+                        c, scores, gap = point.copy(), fresh, candidate.measure.gap
+                newton_at, patience = math.inf, NEWTON_AFTER  # what Newton's method has left is mostly rounding
+                halved_at = steps
+    yield measured(c)[0]
