@@ -4,13 +4,17 @@ import numpy as np
 import pytest
 from scipy import sparse
 from sklearn.datasets import load_breast_cancer, load_iris
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from o2b_ref import solvers
-from o2b_ref.sklearn import PegasosClassifier
+from o2b_ref.reference import NotSeparableError
+from o2b_ref.sklearn import PegasosClassifier, SVMClassifier
 
 RANDOM = np.random.default_rng(0)
 X = RANDOM.uniform(-0.5, 0.5, size=(60, 3))
@@ -89,3 +93,49 @@ def test_a_refused_partial_fit_changes_nothing():
     with pytest.raises(ValueError, match="has changed"):
         model.set_params(row_norm=0.9).partial_fit(X, Y)
     assert model.certificate_ == before
+
+
+@pytest.mark.filterwarnings("ignore:the kernel matrix is not positive semidefinite")  # one check shifts its values
+@parametrize_with_checks([SVMClassifier(), SVMClassifier(kernel="linear"), SVMClassifier(kernel="precomputed")])
+def test_svm_estimator_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("form", [np.array, sparse.csr_array])
+@pytest.mark.parametrize("options", [{}, {"kernel": "linear"}, {"kernel": "poly", "coef0": 1, "gamma": "auto", "C": 5}])
+def test_svm_agrees_with_libsvm(options, form):
+    ours, theirs = SVMClassifier(**options).fit(form(X), Y), SVC(tol=1e-9, **options).fit(X, Y)
+    order = theirs.support_.argsort()
+    assert (ours.support_.tolist(), ours.n_support_.tolist()) == (sorted(theirs.support_), theirs.n_support_.tolist())
+    assert ours.dual_coef_ == pytest.approx(theirs.dual_coef_[:, order], abs=1e-3)
+    assert ours.decision_function(-X) == pytest.approx(theirs.decision_function(-X), abs=1e-5)
+    assert hasattr(ours, "coef_") == hasattr(theirs, "coef_")
+
+
+def test_a_users_kernel_gives_the_built_in_model():
+    expected = SVMClassifier(gamma=30).fit(X, Y).decision_function(-X)
+    function = SVMClassifier(kernel=lambda A, B: rbf_kernel(A, B, gamma=30)).fit(X, Y)
+    matrix = SVMClassifier(kernel="precomputed").fit(rbf_kernel(X, gamma=30), Y)
+    assert function.decision_function(-X) == pytest.approx(expected, abs=1e-8)
+    assert matrix.decision_function(rbf_kernel(-X, X, gamma=30)) == pytest.approx(expected, abs=1e-8)
+    assert max(function.certificate_.duality_gap, matrix.certificate_.duality_gap) < 1e-10
+
+
+def test_the_svms_intercepts_and_hard_margin():
+    rows, labels = [[100], [102]], ["a", "b"]
+    for options in ({"C": 1}, {"C": np.inf}, {"hard_margin": True, "C": 1e-9}):
+        model = SVMClassifier(kernel="linear", **options).fit(rows, labels)
+        assert [*model.coef_[0], *model.intercept_, *model.margin_] == pytest.approx([1, -101, 2])
+    assert -1 < SVMClassifier(kernel="linear", regularise_intercept=True).fit(rows, labels).intercept_[0] < 0
+    with pytest.raises(NotSeparableError, match="without an intercept"):
+        SVMClassifier(kernel="linear", hard_margin=True, fit_intercept=False).fit(rows, labels)
+    with pytest.warns(ConvergenceWarning, match="was not reached"):
+        SVMClassifier(tol=1e-30).fit(X, Y)
+
+
+def test_an_svm_for_each_of_three_classes():
+    rows, labels = load_iris(return_X_y=True)
+    model = SVMClassifier().fit(rows, labels)
+    assert [certificate.duality_gap < 1e-6 for certificate in model.certificates_] == [True] * 3
+    assert model.dual_coef_.shape == (3, model.n_support_.sum())
+    assert model.score(rows, labels) > 0.94

@@ -33,7 +33,7 @@ def _in_file_units(data: Dataset, points: Floats) -> Floats:
     return points * features.divisors + (0 if features.offsets is None else features.offsets)
 
 
-def figure(data: Dataset, rows: Rows, solution: SvmSolution, title: str, problem: str) -> Figure:
+def figure(data: Dataset, rows: Rows, solution: SvmSolution, title: list[str]) -> Figure:
     points = dense(rows.X)
     low, high = points.min(axis=0), points.max(axis=0)
     room = np.where(high > low, (high - low) / 8, np.maximum(np.abs(high), 1))
@@ -65,6 +65,6 @@ def figure(data: Dataset, rows: Rows, solution: SvmSolution, title: str, problem
     first, second = _names(data)
     axes.set_xlabel(first, parse_math=False)
     axes.set_ylabel(second, parse_math=False)
-    heading = "\n".join(textwrap.fill(printable(line), 90) for line in (title, problem))
+    heading = "\n".join(textwrap.fill(printable(line), 90) for line in title)
     axes.set_title(heading, parse_math=False, fontsize=10)
     return result

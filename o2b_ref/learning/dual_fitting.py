@@ -78,7 +78,7 @@ class DualFit(Fit):
     def figure(self, title: str) -> "Figure":
         from . import boundaries
 
-        return boundaries.figure(self.data, self.rows, self.solution, f"{title}: {self.lines()[1]}", self.problem)
+        return boundaries.figure(self.data, self.rows, self.solution, [title, self.problem, self.lines()[1]])
 
 
 def _not_separable(data: Dataset, kernel: Kernel, witness: Witness) -> NoModelError:

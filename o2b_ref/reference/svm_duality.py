@@ -34,6 +34,7 @@ def exact_gap(
     """The duality gap of a linear model on the scale λ‖w‖²/2 + mean hinge loss, with every float taken exactly.
 
     A row is its pairs of column and value. For a free intercept, the heavier class's α is scaled to Σ α_i y_i = 0.
+    Then α is replaced by its best multiple t, with t ≤ 1 for a soft margin.
     """
     w, offset, shares = list(map(Fraction, weights)), Fraction(b), list(map(Fraction, alpha))
     if min(shares) < 0 or (not hard and max(shares) > box(lam=lam, rows=len(y))):
@@ -53,7 +54,9 @@ def exact_gap(
         raise ConditionError("a row has a margin below 1, so the model does not meet a hard margin")
     if intercept == "regularised":
         w, pull = [*w, offset], [*pull, Fraction(mass[1] - mass[-1])]
-    dual = dual_value(total=sum(shares, Fraction(0)), squared_norm=sum((x * x for x in pull), Fraction(0)))
+    total, squared_pull = sum(shares, Fraction(0)), sum((x * x for x in pull), Fraction(0))
+    t = total / squared_pull if squared_pull and (hard or total < squared_pull) else Fraction(1)
+    dual = dual_value(total=t * total, squared_norm=t * t * squared_pull)
     return lam * sum(x * x for x in w) / 2 + hinge / len(y) - lam * dual
 
 

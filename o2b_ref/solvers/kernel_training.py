@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -102,10 +101,21 @@ def train_kernel(
     degree: int = 3,
     coef0: float = 0.0,
     cache_size: float = DEFAULT_CACHE,
-    **options: Any,
+    steps: int | None = None,
+    batch_size: int = 1,
+    project: bool = True,
+    intercept: bool = False,
+    sampling: str = "replacement",
+    iterate: str = "average",
+    confidence: float = 0.95,
+    tol: float | None = None,
+    row_norm: float | None = None,
+    seed: int = 0,
 ) -> KernelTraining:
-    """``train`` with its ``options``, in the feature space of a kernel, which is given as in ``solve_svm``."""
-    settings, rows = Settings(lam=lam, **options), validation.training_set(X, y)
+    """``train`` in the feature space of a kernel, which is given as in ``solve_svm``."""
+    settings = Settings(lam=lam, steps=steps, batch_size=batch_size, project=project, intercept=intercept, seed=seed)
+    settings = replace(settings, sampling=sampling, iterate=iterate, confidence=confidence, tol=tol, row_norm=row_norm)
+    rows = validation.training_set(X, y)
     return KernelRun(rows, Kernel.of(kernel, rows.features, gamma, degree, coef0), settings, cache_size).finish()
 
 

@@ -35,9 +35,10 @@ def _doubt(unit: Floats, error: float) -> Doubt | None:
     (n + 1)ε/2 in each entry, so by at most n times that in each eigenvalue. The shift is more than twice as large.
     """
     shift = len(unit) * ((len(unit) + 8) * EPSILON + 2 * error)
-    if not len(unit) or _factorises(unit, -shift):
+    bounded = np.abs(unit).max(initial=0) < 2  # else a minor of order 2 is negative, and the factor might overflow
+    if not len(unit) or (bounded and _factorises(unit, -shift)):
         return None
-    if _factorises(unit, 2 * shift):
+    if bounded and _factorises(unit, 2 * shift):
         return Doubt("the kernel matrix is singular to within rounding, so it may not be positive semidefinite", False)
     return Doubt("the kernel matrix is not positive semidefinite", True)
 

@@ -129,6 +129,8 @@ def test_a_constant_column_gives_finite_values(run):
     [
         ("table-1.json", "b,a\n20,3\n10,-1", ["spam", "ham"], [2.024015757104266, -0.3597025580913917]),
         ("libsvm-1.json", "0:2 7:1\n4000000000:1", ["+1", "-1"], [0.8621652857161369, -1.0073374544812794]),
+        ("rbf-2.json", "b,a\n20,3\n10,-1", ["spam", "ham"], [0.7739383200145055, -1.6358024600937406]),
+        ("poly-2.json", "0:2 7:1\n4000000000:1", ["+1", "-1"], [1.2984718984931043, -1.0363628400255622]),
     ],
 )
 def test_models_of_every_released_version_still_predict(run, name, rows, labels, scores):
@@ -177,3 +179,24 @@ def edited(**fields):
 def test_a_damaged_model_gets_a_clear_error(run, damage, message):
     result = run("predict m new", m=damage((STORED / "table-1.json").read_text()), new="3,20")
     assert (result.code, result.err.startswith("error: m: "), message in result.err) == (2, True, True)
+
+
+@pytest.mark.parametrize(
+    ("damage", "field"),
+    [
+        (lambda text: text.replace('"version": 2', '"version": 1'), "kind"),
+        (edited(kind=["kernel"]), "kind"),
+        (edited(kind="linear"), "weights"),
+        (edited(kernel="sigmoid"), "kernel"),
+        (edited(gamma=0), "gamma"),
+        (edited(degree=2.5), "degree"),
+        (edited(coef0=-1), "coef0"),
+        (edited(coefficients=[1.0]), "vector_lengths"),
+        (edited(vector_values=[1.0]), "vector_lengths"),
+        (edited(coefficients=[1], vector_lengths=[2], vector_features=[0, 2], vector_values=[1, 1]), "vector_features"),
+        (edited(coefficients=[1], vector_lengths=[2], vector_features=[1, 1], vector_values=[1, 1]), "vector_features"),
+    ],
+)
+def test_a_damaged_kernel_model_names_the_field(run, damage, field):
+    result = run("predict m new", m=damage((STORED / "rbf-2.json").read_text()), new="3,20")
+    assert (result.code, result.err) == (2, f"error: m: the model is damaged: '{field}' is not valid\n")

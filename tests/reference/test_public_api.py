@@ -29,6 +29,7 @@ FUNCTIONS = {
         "online_to_batch": "problem learner draws *",
         "pegasos": "X y lam batches * project at_tie precision",
         "regret_martingale": "problem learner *",
+        "solve_svm": "X y C * intercept kernel",
         "sqrt": "x *",
         "theorem_2": "problem learner * steps delta constants max_states",
         "Ball": "radius * dimension",
@@ -57,18 +58,25 @@ FUNCTIONS = {
     solvers: {
         "pegasos": "X y lam batches * project backend",
         "train": "X y lam * steps batch_size project intercept sampling iterate confidence tol row_norm seed backend",
+        "kernel_pegasos": "X y lam batches * project kernel gamma degree coef0 cache_size",
+        "solve_svm": "X y * lam C hard_margin intercept kernel gamma degree coef0 tol exact assume_psd cache_size seed "
+        "backend",
+        "train_kernel": "X y lam * kernel gamma degree coef0 cache_size steps batch_size project intercept sampling "
+        "iterate confidence tol row_norm seed",
     },
     sklearn: {
         "PegasosClassifier": "alpha * n_steps fit_intercept batch_size project sampling iterate confidence tol "
-        "row_norm backend random_state"
+        "row_norm backend random_state",
+        "SVMClassifier": "C * kernel gamma degree coef0 fit_intercept regularise_intercept hard_margin tol exact "
+        "assume_psd cache_size backend",
     },
 }
-ERRORS = "O2BError InputError ConditionError LimitError UndecidedError"
+ERRORS = "O2BError InputError ConditionError LimitError NotSeparableError UndecidedError"
 OTHERS = {
     reference: f"{ERRORS} EUCLIDEAN L1 bounds AssumptionCheck Computable Conversion FeasibleSet Number PegasosRun "
-    "Point TailInequality Tie",
+    "Point TailInequality Tie ExactSvm Witness",
     bounds: "PegasosConstants",
-    solvers: "Certificate PegasosResult Training",
+    solvers: "Certificate KernelTraining PegasosResult SvmCertificate SvmSolution Training",
     sklearn: "",
 }
 

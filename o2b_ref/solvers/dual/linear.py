@@ -13,7 +13,8 @@ from .goals import Candidate
 
 FEW_ENTRIES = 50_000  # below this, Newton's method is done before Numba has loaded
 PASSES = 5  # of coordinate ascent, between two measurements
-PATIENCE = 3  # measurements in which the gap must halve; more if Newton's systems are large
+PATIENCE = 3  # measurements in which the gap must fall fourfold; more if Newton's systems are large
+NOTICEABLE = 1e-9  # in the gap
 
 
 class _Meter:
@@ -25,12 +26,21 @@ class _Meter:
     def _length(self, v: Floats) -> float:
         return math.sqrt(float(v @ v) + len(v) * 2.0**-1022) * (1 + self._by_feature)
 
-    def __call__(self, c: Floats, w: Floats) -> Candidate:
-        length, pull = self._length(w), c @ self._rows.X
-        function = Function(self._rows.X @ w, self._by_row * length * self._norms, float(w @ w), length * length)
-        rounding = (np.count_nonzero(c) + 8) * EPSILON * float(np.abs(c) @ self._norms)
+    def _pull(self, c: Floats) -> tuple[float, float]:
+        """‖Σ c_i x_i‖², and a ceiling on it. Where long rows cancel, the sum is taken in extended precision."""
+        X, support = self._rows.X, np.flatnonzero(c)
+        pull, reach = c @ X, (len(support) + 8) * float(np.abs(c) @ self._norms)
+        rounding = reach * EPSILON
+        if float(self._problem.lam) * rounding * (rounding + self._length(pull)) > NOTICEABLE:
+            pull = (c[support].astype(np.longdouble) @ X[support].astype(np.longdouble)).astype(np.float64)
+            rounding = reach * float(np.finfo(np.longdouble).eps)
         longest = (self._length(pull) + rounding) * (1 + 4 * EPSILON)
-        return Candidate(c, w, self._problem.measure(function, c, (float(pull @ pull), longest * longest)))
+        return float(pull @ pull), longest * longest
+
+    def __call__(self, c: Floats, w: Floats) -> Candidate:
+        length = self._length(w)
+        function = Function(self._rows.X @ w, self._by_row * length * self._norms, float(w @ w), length * length)
+        return Candidate(c, w, self._problem.measure(function, c, self._pull(c)))
 
 
 def _ascent(rows: Rows, problem: Problem, seed: int) -> Iterator[tuple[Floats, Floats]]:
@@ -49,12 +59,12 @@ def _ascent(rows: Rows, problem: Problem, seed: int) -> Iterator[tuple[Floats, F
 def candidates(rows: Rows, problem: Problem, *, compiled: bool, seed: int) -> Iterator[Candidate]:
     meter, c, w = _Meter(rows, problem), np.zeros(len(rows)), np.zeros(rows.features)
     if compiled:
-        patience = PATIENCE * (1 if min(len(rows), rows.features) <= newton.QUICK else 5)
+        patience = PATIENCE * (1 if min(len(rows), rows.features) <= newton.QUICK else 10)
         gaps = [math.inf] * patience
         for c, w in _ascent(rows, problem, seed):
             yield (candidate := meter(c, w))
             gaps.append(min(gaps[-1], candidate.measure.gap))
-            if len(gaps) >= 2 * patience and not gaps[-1] < gaps[-1 - patience] / 2:
+            if len(gaps) >= patience + PATIENCE and not gaps[-1] < gaps[-1 - patience] / 4:
                 break
     for pair in newton.rounds(rows, problem, c, w):
         yield meter(*pair)

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from ...reference import svm_duality
-from ...reference.errors import ConditionError, InputError, LimitError
+from ...reference.errors import ConditionError, InputError, LimitError, O2BError
 from ...reference.svm_duality import INTERCEPTS, NotSeparableError
 from .. import engines, validation
 from ..certificate import upward
@@ -25,7 +25,7 @@ from ..user_kernels import Doubt
 from .goals import Candidate, Goal
 from .results import SvmCertificate, SvmSolution
 
-DOUBT_AFTER = 3  # candidates that do not separate the classes, before a witness is looked for
+THIN = 1e5  # a witness is looked for once every separator must have ‖w‖·R above this
 DECLARED = "the kernel is positive semidefinite, as was declared and not checked"
 
 
@@ -103,34 +103,36 @@ class _Run:
             return linear.candidates(self.features, self.problem, compiled=compiled, seed=self.settings.seed)
         return working_sets.candidates(self.gram, self.goal, compiled=compiled)
 
-    def _refute(self, *, thoroughly: bool) -> None:
+    def _refute(self, c: Floats | None) -> None:
+        """Raise with a witness, if one is found. Without a dual point, only look for a repeated row."""
         from . import witnesses
 
-        if thoroughly:
-            matrix = None if self.gram is None else self.gram.matrix
-            witness = witnesses.search(self.rows, self.kernel, matrix, intercept=self.settings.intercept != "none")
-        else:
+        if c is None:
             witness = witnesses.repeated_row(self.rows, self.kernel)
+        else:
+            matrix, intercept = None if self.gram is None else self.gram.matrix, self.settings.intercept != "none"
+            witness = witnesses.search(self.rows, self.kernel, matrix, c, intercept=intercept)
         if witness is not None:
             raise NotSeparableError(witness)
 
     def best(self, progress: Callable[[float], None]) -> Candidate:
-        best, least_norm, count = None, 0.0, 0
+        best, least_norm, searched = None, 0.0, False
         if self.problem.hard:
-            self._refute(thoroughly=False)
-        for count, candidate in enumerate(self._candidates(), 1):
+            self._refute(None)
+        for candidate in self._candidates():
             least_norm = max(least_norm, candidate.measure.least_norm)
             if candidate.measure.gap < (best.measure.gap if best else math.inf):
                 best = candidate
                 progress(best.measure.gap)
-            if best is None and count == DOUBT_AFTER:
-                self._refute(thoroughly=True)
+            if best is None and not searched and least_norm * self.problem.row_norm > THIN:
+                self._refute(candidate.c)
+                searched = True
             if best and self.goal.ends(best.measure):
                 break
         if best is not None:
             return best
-        if count < DOUBT_AFTER:
-            self._refute(thoroughly=True)
+        if not searched:
+            self._refute(candidate.c)
         bound = f"; a separator would need ‖w‖ above {least_norm * 0.99:.3g}" if least_norm and not self.doubt else ""
         raise LimitError(
             "within the limits of double precision, neither a separator nor a proof that there is none was found"
@@ -182,7 +184,9 @@ class _Run:
             weights = best.weights * measure.scale
             weights, b = (weights[:-1], float(weights[-1])) if self.constant else (weights, b)
             squared_norm = float(weights @ weights)
-            exact_gap = self._exact_gap(weights, b, c) if self.settings.exact else None
+            c = best.c
+            if self.settings.exact and (exact_gap := self._exact_gap(weights, b, c)) > measure.gap:
+                raise O2BError("internal error: the exact duality gap is above the one that allows for rounding")
         return SvmSolution(
             coefficients=c + 0.0,
             weights=weights,

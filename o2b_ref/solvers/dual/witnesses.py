@@ -1,9 +1,9 @@
 """Evidence that no hard margin exists. A linear programme proposes the rows, and is not believed."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from fractions import Fraction
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product
 from typing import Any
 
 import numpy as np
@@ -90,17 +90,32 @@ def _proposed(signed: sparse.csr_array, y: Floats, hulls_meet: bool, barred: lis
     ).x
 
 
-def search(rows: Rows, kernel: Kernel, matrix: Floats | None, *, intercept: bool) -> Witness | None:
-    """Hulls that meet are the stronger evidence, so they are looked for first. ``matrix`` is a user's kernel matrix."""
+def _samples(c: Floats, least: int) -> Iterator[Indices]:
+    """Growing sets of rows, up to all, with the support vectors first. A few rows often cannot be separated either."""
+    order = np.random.default_rng(0).permutation(len(c))
+    order = order[np.argsort(c[order] == 0, kind="stable")]
+    while 2 * least < len(order):
+        yield np.sort(order[:least])
+        least *= 4
+    yield np.arange(len(c))
+
+
+def search(rows: Rows, kernel: Kernel, matrix: Floats | None, c: Floats, *, intercept: bool) -> Witness | None:
+    """Hulls that meet are the stronger evidence, so they are looked for first.
+
+    ``matrix`` is a user's kernel matrix, and ``c`` is the solver's dual point.
+    """
     if (found := _features(rows, kernel, matrix)) is None:
         return None
     features, exact = sparse.csr_array(found[0]), found[1]
     sizes = np.maximum(dense(abs(features).max(axis=0)).ravel(), 1e-300)
-    signed = sparse.csr_array((sparse.diags_array(rows.y) @ features @ sparse.diags_array(1 / sizes)).T)
-    for hulls_meet in (True,) if intercept else (True, False):
+    signed = sparse.csr_array(sparse.diags_array(rows.y) @ features @ sparse.diags_array(1 / sizes))
+    for hulls_meet, sample in product((True,) if intercept else (True, False), _samples(c, 3 * len(sizes) + 6)):
         barred: list[int] = []
-        while len(barred) < ATTEMPTS and (shares := _proposed(signed, rows.y, hulls_meet, barred)) is not None:
-            chosen = np.flatnonzero(shares > 1e-13)
+        while len(barred) < ATTEMPTS:
+            if (shares := _proposed(signed[sample].T, rows.y[sample], hulls_meet, barred)) is None:
+                break
+            chosen = sample[shares > 1e-13]
             y = rows.y[chosen].astype(int).astype(object)
             sums = [y > 0, y < 0] if hulls_meet else [y != 0]
             equations = [[*column, Fraction(0)] for column in exact(chosen).T * y]

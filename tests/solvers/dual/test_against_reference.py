@@ -50,7 +50,7 @@ def check_soft(case, C, intercept, options, form, backend, tol=1e-6):
     assert not (certificate.shortfall and is_modest(X) and C < 100)
     assert ((found.coefficients * y >= 0) & (found.coefficients * y <= C)).all()
     if exact:
-        assert excess <= certificate.exact_gap
+        assert excess <= certificate.exact_gap <= certificate.duality_gap
 
 
 @settings(max_examples=N)
