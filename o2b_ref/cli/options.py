@@ -39,7 +39,7 @@ def count(text: str) -> int:
     value = float(text)
     if not abs(value) < 1e300 or value != int(value):
         raise typer.BadParameter(f"{text!r} is not a whole number")
-    return int(text) if text.isdigit() else int(value)
+    return int(text) if str(text).isdigit() else int(value)
 
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object instead of the report.")]

@@ -20,6 +20,7 @@ DEFAULT_LAMBDA = 1e-4
 class Solver(StrEnum):
     PEGASOS = "pegasos"
     DUAL = "dual"
+    ADABOOST = "adaboost"
 
 
 class Kernel(StrEnum):
@@ -53,10 +54,12 @@ class Backend(StrEnum):
     NUMBA = "numba"
 
 
-# The options that only one solver, or only some kernels, can use.
+# The options that only some solvers, or only some kernels, can use.
+_SVM_OPTIONS = ("lam", "c", "tol", "intercept", "kernel", "seed", "backend")
 _SOLVER_OPTIONS = {
-    Solver.PEGASOS: ("steps", "confidence", "sampling", "row_norm", "batch_size", "project", "iterate"),
-    Solver.DUAL: ("hard_margin", "exact"),
+    Solver.PEGASOS: (*_SVM_OPTIONS, "steps", "confidence", "sampling", "row_norm", "batch_size", "project", "iterate"),
+    Solver.DUAL: (*_SVM_OPTIONS, "hard_margin", "exact"),
+    Solver.ADABOOST: ("rounds",),
 }
 _KERNEL_OPTIONS = {
     "gamma": (Kernel.RBF, Kernel.POLY),
@@ -72,7 +75,7 @@ def _refuse_unused(context: typer.Context, solver: Solver, kernel: Kernel) -> No
     for option in context.command.params:
         if (name := option.name or "") in context.params and context.params[name] != option.default:
             flag = (option.secondary_opts or option.opts)[0]
-            if any(name in names for other, names in _SOLVER_OPTIONS.items() if other != solver):
+            if name not in _SOLVER_OPTIONS[solver] and any(name in names for names in _SOLVER_OPTIONS.values()):
                 raise InputError(f"{flag} is not for --solver {solver}")
             if kernel not in _KERNEL_OPTIONS.get(name, Kernel):
                 raise InputError(f"{flag} is for --kernel {' or '.join(_KERNEL_OPTIONS[name])}")
@@ -116,6 +119,7 @@ def train(
     exact: Annotated[
         bool, typer.Option("--exact", help="Recheck the dual solver's gap in rational arithmetic.")
     ] = False,
+    rounds: Annotated[int, typer.Option(metavar="T", parser=shared.count, help="AdaBoost's number of stumps.")] = 100,
     kernel: Annotated[
         Kernel, typer.Option(help="<x,z>, exp(-gamma*|x-z|^2) or (gamma*<x,z> + coef0)^degree.")
     ] = Kernel.LINEAR,
@@ -127,7 +131,9 @@ def train(
     model: Annotated[Path | None, typer.Option(metavar="OUT", help="Save the model here.")] = None,
     plot: Annotated[
         Path | None,
-        typer.Option(metavar="OUT", help="Plot PEGASOS's bounds, or the dual solver's boundary: .png, .svg or .pdf."),
+        typer.Option(
+            metavar="OUT", help="Plot the bounds, the dual's boundary or AdaBoost's margins: .png, .svg or .pdf."
+        ),
     ] = None,
     as_json: shared.Json = False,
     file_format: shared.FormatOption = None,
@@ -143,6 +149,7 @@ def train(
     from ..io import models
     from ..io.chunks import ReadOptions
     from ..io.sources import Source
+    from ..learning.boosting import BoostingTrainer
     from ..learning.datasets import Dataset
     from ..learning.dual_fitting import DualTrainer
     from ..learning.fitting import PegasosTrainer
@@ -173,7 +180,9 @@ def train(
         c = None if c is None else validation.regularisation(c, "-C")
         choice = KernelChoice(kernel.value, gamma, degree, coef0, cache_size)
         trainer: Trainer
-        if solver == Solver.DUAL:
+        if solver == Solver.ADABOOST:
+            trainer = BoostingTrainer(rounds)
+        elif solver == Solver.DUAL:
             dual = DualSettings(
                 lam=lam or (None if c or hard_margin else DEFAULT_LAMBDA),
                 C=c,

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Protocol, Self
 import numpy as np
 from scipy import sparse
 
-from .chunks import Floats
+from .chunks import Floats, Integers
 from .model_fields import number, numbers, places, require
 
 
@@ -88,4 +88,32 @@ class KernelRule:
         )
 
 
-KINDS: dict[str, type[Rule]] = {LinearRule.kind: LinearRule, KernelRule.kind: KernelRule}
+@dataclass(frozen=True, eq=False, kw_only=True)
+class StumpsRule:
+    """Stump t says ``above[t]`` if x[features[t]] > thresholds[t], else ``below[t]``. The score is the mean vote."""
+
+    kind: ClassVar[str] = "stumps"
+    version: ClassVar[int] = 2
+
+    features: Integers
+    thresholds: Floats
+    below: Floats
+    above: Floats
+    votes: Floats
+
+    def fields(self) -> dict[str, Any]:
+        lists = {name: getattr(self, name).tolist() for name in ("thresholds", "below", "above", "votes")}
+        return {"stump_features": self.features.tolist(), **lists}
+
+    @classmethod
+    def read(cls, content: dict[str, Any], features: int) -> Self:
+        votes = numbers(content, "votes")
+        require(len(votes) and (votes > 0).all() and votes.max() < 1e100, "votes")
+        thresholds, below, above = (numbers(content, field, len(votes)) for field in ("thresholds", "below", "above"))
+        require((np.abs(below) == 1).all(), "below")
+        require((np.abs(above) == 1).all(), "above")
+        columns = places(content, "stump_features", len(votes), features)
+        return cls(features=columns, thresholds=thresholds, below=below, above=above, votes=votes)
+
+
+KINDS: dict[str, type[Rule]] = {rule.kind: rule for rule in (LinearRule, KernelRule, StumpsRule)}

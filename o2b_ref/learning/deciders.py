@@ -7,7 +7,8 @@ from functools import singledispatch
 import numpy as np
 
 from ..io.chunks import Floats, Integers, Matrix
-from ..io.rules import KernelRule, LinearRule, Rule
+from ..io.rules import KernelRule, LinearRule, Rule, StumpsRule
+from ..solvers import stumps
 from ..solvers.expansions import Expansion
 from ..solvers.kernels import Kernel
 
@@ -44,3 +45,9 @@ def _kernel(rule: KernelRule) -> Decider:
         lambda X, unseen: _by_sign(expansion(X) * np.exp(-rule.gamma * unseen) + rule.intercept),
         "are 0 in every support vector, and count in the distance to each",
     )
+
+
+@decider.register
+def _stumps(rule: StumpsRule) -> Decider:
+    voters = list(map(stumps.Stump, rule.features, rule.thresholds, rule.below, rule.above))
+    return Decider(lambda X, _unseen: _by_sign(stumps.scores(X, voters, rule.votes)), "are in no stump")

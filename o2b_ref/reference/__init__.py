@@ -5,6 +5,7 @@ The public API is ``__all__``, here and in ``bounds``. The other modules are int
 
 from . import bounds
 from .assumption import AssumptionCheck, assumption_list
+from .boosting import BoostingRun, adaboost
 from .conversion import Conversion, online_to_batch
 from .distribution import Distribution
 from .errors import ConditionError, InputError, LimitError, O2BError, UndecidedError
@@ -28,6 +29,7 @@ __all__ = [
     "L1",
     "AssumptionCheck",
     "Ball",
+    "BoostingRun",
     "Box",
     "Computable",
     "ConditionError",
@@ -52,6 +54,7 @@ __all__ = [
     "Tie",
     "UndecidedError",
     "Witness",
+    "adaboost",
     "assumption_list",
     "bounds",
     "check_bound",

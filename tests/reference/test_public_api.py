@@ -12,6 +12,7 @@ from o2b_ref.reference import bounds
 # Each function's parameters, in order. More keyword-only ones may be added if they have defaults.
 FUNCTIONS = {
     reference: {
+        "adaboost": "X y rounds * stumps",
         "assumption_list": "problem points * thetas",
         "check_bound": "problem learner * steps bound failure max_states",
         "enclose": "x * precision",
@@ -56,6 +57,7 @@ FUNCTIONS = {
         "RunningSums": "* steps gw ww gg ggww g_dot_g g_dot_h h_dot_h max_gg max_shift",
     },
     solvers: {
+        "adaboost": "X y rounds *",
         "pegasos": "X y lam batches * project backend",
         "train": "X y lam * steps batch_size project intercept sampling iterate confidence tol row_norm seed backend",
         "kernel_pegasos": "X y lam batches * project kernel gamma degree coef0 cache_size",
@@ -73,10 +75,10 @@ FUNCTIONS = {
 }
 ERRORS = "O2BError InputError ConditionError LimitError NotSeparableError UndecidedError"
 OTHERS = {
-    reference: f"{ERRORS} EUCLIDEAN L1 bounds AssumptionCheck Computable Conversion FeasibleSet Number PegasosRun "
-    "Point TailInequality Tie ExactSvm Witness",
+    reference: f"{ERRORS} EUCLIDEAN L1 bounds AssumptionCheck BoostingRun Computable Conversion FeasibleSet "
+    "Number PegasosRun Point TailInequality Tie ExactSvm Witness",
     bounds: "PegasosConstants",
-    solvers: "Certificate KernelTraining PegasosResult SvmCertificate SvmSolution Training",
+    solvers: "Boosting Certificate KernelTraining PegasosResult SvmCertificate SvmSolution Training",
     sklearn: "",
 }
 
