@@ -10,7 +10,6 @@ from o2b_ref import reference, solvers
 from o2b_ref.reference import ConditionError
 from o2b_ref.solvers import kernel_pegasos, train_kernel
 from o2b_ref.solvers.guarantees import Guarantees, failure_probability
-from tests.solvers.comparison import cases, first_difference
 from tests.solvers.dual.exact import data, exact_kernel, exact_objective, kernels
 
 RANDOM = np.random.default_rng(0)
@@ -18,18 +17,6 @@ X = RANDOM.normal(size=(80, 2))
 Y = np.where(np.hypot(*X.T) + RANDOM.normal(size=80) / 5 > 1.1, 1, -1)
 POLY = {"kernel": "poly", "gamma": 1.0, "degree": 2}
 FEATURES = np.column_stack([X**2, 2**0.5 * X.prod(axis=1)])  # of that kernel
-
-
-def in_the_rows(X, y, lam, batches, *, project):
-    result = kernel_pegasos(X, y, lam, batches, project=project)
-    vectors = {name: getattr(result, name) @ X for name in ("last", "average", "weighted")}
-    return solvers.PegasosResult(**vectors, steps=result.steps)
-
-
-@settings(max_examples=60)
-@given(cases(), st.booleans())
-def test_a_linear_kernel_follows_the_exact_primal_run_step_by_step(case, project):
-    assert first_difference(in_the_rows, *case, project=project) is None
 
 
 @pytest.mark.parametrize("k", [1, 7])

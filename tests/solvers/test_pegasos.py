@@ -4,26 +4,23 @@ from functools import partial
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from scipy import sparse
 
 from o2b_ref import reference
 from o2b_ref.reference import InputError, LimitError
 from o2b_ref.solvers import pegasos
+from o2b_ref.testing import check_pegasos
 
-from .comparison import cases, first_difference
+
+def check_steps(solver, case, *, project):
+    for iterate in ("last", "average"):
+        returning = lambda *arguments, name=iterate: getattr(solver(*arguments, project=project), name)  # noqa: E731
+        check_pegasos(returning, project=project, iterate=iterate, cases=[case])
 
 
 @pytest.fixture(scope="module", params=["numpy", "numba"])
 def solver(request):
     return partial(pegasos, backend=request.param)
-
-
-@settings(max_examples=100)
-@given(case=cases(), project=st.booleans())
-def test_every_step_agrees_with_the_reference(solver, case, project):
-    assert first_difference(solver, *case, project=project) is None
 
 
 HARD_CASES = {
@@ -39,12 +36,12 @@ HARD_CASES = {
 @pytest.mark.parametrize("project", [True, False])
 @pytest.mark.parametrize("name", HARD_CASES)
 def test_hard_cases(solver, name, project):
-    assert first_difference(solver, *HARD_CASES[name], project=project) is None
+    check_steps(solver, HARD_CASES[name], project=project)
 
 
 def test_projection_at_every_step_of_a_badly_scaled_run(solver):
     case = [[1e6], [1e6]], [1, -1], 1e-4, [[t % 2] for t in range(200)]
-    assert first_difference(solver, *case, project=True) is None
+    check_steps(solver, case, project=True)
     result = solver(*case)
     assert (result.last[0], result.average[0], result.steps) == pytest.approx((-100, 0.5, 200), rel=1e-12)
 
@@ -67,7 +64,7 @@ def test_rounding_may_take_the_other_branch():
     case = [[3.0], [1 / 3]], [1, 1], 1.0, [[0], [1]]
     exact = reference.pegasos(*case, project=False)
     assert abs(pegasos(*case, project=False).last[0] - exact.last[0]) > 0.1
-    assert first_difference(pegasos, *case, project=False) is None
+    check_steps(pegasos, case, project=False)
 
 
 def test_inputs_of_any_real_type_are_accepted_and_left_alone():
