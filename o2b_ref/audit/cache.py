@@ -30,14 +30,18 @@ _OURS = re.compile(r"[0-9a-f]{64}\.(json|[0-9a-f]{16}\.tmp)")
 _PROSE = ("id", "title", "source", "note")
 
 
-def user_cache() -> "Cache | None":
-    """The cache in $O2B_CACHE, or else in the user's cache folder, if there is a home to put it in."""
+def user_folder() -> Path | None:
+    """$O2B_CACHE, or else the user's cache folder, if there is a home to put it in."""
     if chosen := os.environ.get("O2B_CACHE"):
-        return Cache(Path(os.path.expanduser(chosen)))
+        return Path(os.path.expanduser(chosen))
     with suppress(OSError, RuntimeError, KeyError):
         if (folder := user_cache_path("o2b", appauthor=False)).is_absolute():
-            return Cache(folder)
+            return folder
     return None
+
+
+def user_cache() -> "Cache | None":
+    return None if (folder := user_folder()) is None else Cache(folder)
 
 
 class Cache:

@@ -1,0 +1,193 @@
+"""`o2b study`."""
+
+import json
+import os
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..atomic import write_atomically
+from ..audit.cache import user_folder
+from ..audit.errors import InputError
+from ..messages import printable, quoted
+from . import options as shared
+from .progress import progress_bar
+from .train import DEFAULT_LAMBDA, Backend, Scale, _check_outputs
+
+if TYPE_CHECKING:
+    from ..io.chunks import ReadOptions
+    from ..solvers.rows import Rows
+    from ..study import Study
+    from ..study.problem import Problem
+
+EXIT_STATUS = {"passed": 0, "failed": 1, "inconclusive": 3}
+FOR_FILES = (
+    *("scale", "normalise_rows", "file_format", "encoding", "separator"),
+    *("decimal", "header", "skip_rows", "label_column", "ignore"),
+)
+FOR_SVMS = ("lam", "c", "intercept", "batch_size", "project", "backend")
+
+
+class BuiltIn(StrEnum):
+    MEAN = "mean"
+    SVM = "svm"
+
+
+def _refuse(context: typer.Context, names: tuple[str, ...], need: str) -> None:
+    """An option that would have no effect is an error."""
+    for option in context.command.params:
+        if option.name in names and getattr(context.get_parameter_source(option.name), "name", "") == "COMMANDLINE":
+            raise InputError(f"{'/'.join([*option.opts, *option.secondary_opts])} needs {need}")
+
+
+def _lengths(text: str) -> list[int]:
+    try:
+        return [shared.count(part.strip()) for part in text.split(",")]
+    except (ValueError, typer.BadParameter):
+        raise InputError(f"--steps takes whole numbers such as 10,1000,1e5, not {quoted(text)}") from None
+
+
+def _note(text: str) -> None:
+    print(printable(f"note: {text}"), file=sys.stderr)
+
+
+def _read(
+    file: Path, reading: "ReadOptions", scaling: str, normalise_rows: bool, show: Callable[[str, int, int], None]
+) -> tuple["Rows", list[str]]:
+    from ..io.sources import Source
+    from ..learning.datasets import Dataset
+
+    with Source(file, reading.encoding) as source:
+        source.on_read = lambda done, size: show("Reading", done, size)
+        return Dataset(source, reading, scaling=scaling, normalise_rows=normalise_rows).take_rows(), list(source.notes)
+
+
+def _save_plot(result: "Study", path: Path) -> None:
+    from ..study import plots
+
+    try:
+        write_atomically(path, plots.render(result, path.suffix[1:].lower()))
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}", place=str(path)) from None
+
+
+def study(
+    context: typer.Context,
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help="A data file, as for train. Or use --problem.")
+    ] = None,
+    built_in: Annotated[
+        BuiltIn | None, typer.Option("--problem", help="A problem with a known optimum; 'mean' by default.")
+    ] = None,
+    runs: Annotated[
+        int | None, typer.Option(metavar="N", parser=shared.count, help="The runs at each T; 400 by default.")
+    ] = None,
+    steps: Annotated[
+        list[str] | None, typer.Option(metavar="T,T,...", help="The lengths of a run; 10,100,1e3,1e4,1e5 by default.")
+    ] = None,
+    confidence: shared.Confidence = 0.95,
+    seed: Annotated[int, typer.Option(metavar="N", help="The seed from which each run's own is derived.")] = 0,
+    jobs: Annotated[int | None, typer.Option(metavar="N", help="The runs at once. By default, one a core.")] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster, such as tcp://HOST:8786.")
+    ] = None,
+    journal: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="Keep the runs here, to resume or extend the study.")
+    ] = None,
+    plot: Annotated[Path | None, typer.Option(metavar="OUT", help="Plot against T: .png, .svg or .pdf.")] = None,
+    as_json: shared.Json = False,
+    lam: Annotated[
+        float | None, typer.Option("--lambda", metavar="X", help="By default 1e-4 for a file, and 0.25 for 'svm'.")
+    ] = None,
+    c: Annotated[float | None, typer.Option("-C", metavar="X", help="The same as --lambda 1/(C*rows).")] = None,
+    intercept: shared.InterceptOption = shared.Intercept.NONE,
+    batch_size: Annotated[int, typer.Option(metavar="K", help="The rows in a step.")] = 1,
+    project: shared.Project = True,
+    backend: Annotated[Backend, typer.Option(help="'auto' takes Numba if it is installed here.")] = Backend.AUTO,
+    scale: Annotated[Scale, typer.Option(help="Scale each column.")] = Scale.NONE,
+    normalise_rows: Annotated[bool, typer.Option("--normalise-rows", help="Give every row the norm 1.")] = False,
+    file_format: shared.FormatOption = None,
+    encoding: shared.Encoding = None,
+    separator: shared.Separator = None,
+    decimal: shared.DecimalMark = None,
+    header: shared.Header = None,
+    skip_rows: shared.SkipRows = 0,
+    label_column: shared.LabelColumn = None,
+    ignore: shared.Ignore = None,
+) -> None:
+    """Count how often each bound fails in seeded runs, and measure how loose it is.
+
+    Exit with 0 if only deliberately invalid bounds are flagged, 1 if another is, 3 if none is, and 2 on bad input.
+    """
+    from ..io.chunks import ReadOptions
+    from ..solvers import validation
+    from ..solvers.settings import Settings
+    from ..study import svm
+    from ..study.analysis import analyse
+    from ..study.collecting import Collector
+    from ..study.design import DEFAULT_RUNS, DEFAULT_STEPS, Design
+    from ..study.mean import MeanEstimation
+    from ..study.workers import Workers
+
+    if file is not None and built_in is not None:
+        raise InputError("give a file or --problem, not both")
+    if lam is not None and c is not None:
+        raise InputError("give --lambda or -C, not both: C = 1/(λ·rows)")
+    if file is None:
+        _refuse(context, FOR_FILES, "a data file")
+        _refuse(context, () if built_in == BuiltIn.SVM else FOR_SVMS, "a data file or --problem svm")
+    _check_outputs(file or Path(os.devnull), journal, plot)
+    with shared.clear_errors():
+        lengths = _lengths(",".join(steps)) if steps else DEFAULT_STEPS
+        design, workers = (
+            Design.checked(DEFAULT_RUNS if runs is None else runs, lengths, seed),
+            Workers(jobs, scheduler),
+        )
+        usual = svm.SMALL_LAMBDA if file is None else DEFAULT_LAMBDA
+        settings = Settings(
+            lam=validation.regularisation(usual if lam is None else lam, "--lambda"),
+            batch_size=batch_size,
+            project=project,
+            intercept=intercept.is_regularised(),
+            confidence=confidence,
+            backend=backend.value,
+        )
+        c = None if c is None else validation.regularisation(c, "-C")
+        rows, notes = svm.small_rows(), list[str]()
+        if file is not None:
+            reading = ReadOptions(
+                format=file_format,
+                encoding=encoding,
+                separator=separator,
+                decimal=decimal,
+                header=header,
+                skip_rows=skip_rows,
+                label_column=label_column,
+                ignore=tuple(ignore or ()),
+            )
+            with progress_bar() as show:
+                rows, notes = _read(file, reading, scale.value, normalise_rows, show)
+        for note in notes:
+            _note(note)
+        if c is not None:
+            settings = replace(settings, lam=validation.regularisation(1 / (c * len(rows)), "1/(C·rows)"))
+        problem: Problem = MeanEstimation(settings.confidence)
+        if file is not None or built_in == BuiltIn.SVM:
+            problem = svm.Pegasos.on(None if file is None else str(file), rows, settings)
+        folder = (cache := user_folder()) and cache / "studies"
+        with Collector(problem=problem, design=design, path=journal, folder=folder, note=_note) as collector:
+            with progress_bar() as show:
+                table = collector.collect(workers, lambda done: show("Running", done, design.runs))
+                show("Finding the optimum", 0, 1)
+                result = analyse(problem, design, table, problem.optimum(), {})
+            try:
+                if plot is not None:
+                    _save_plot(result, plot)
+            finally:  # a full disk must not cost the report
+                print(json.dumps(result.as_json() | {"notes": notes}, indent=2) if as_json else result, flush=True)
+    raise typer.Exit(EXIT_STATUS[result.verdict])

@@ -1,0 +1,211 @@
+"""The result of a study, as data and in plain words."""
+
+import textwrap
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from ..messages import printable
+from ..solvers.certificate import percent, upward
+from ..solvers.guarantees import MOST_STEPS
+from .binomial import FALSE_ALARM, INTERVAL, POWER, Rule
+from .candidates import INVALID, MISTAKES
+from .cells import WIDEST, Cell
+from .design import Design
+from .optimum import Bracket
+from .problem import Problem
+
+_HEADINGS = ("T", "failed", "undecided", "withheld", "rate", f"{percent(INTERVAL)} interval", "bound", "÷ excess")
+
+
+@dataclass(frozen=True)
+class Finding:
+    name: str
+    kind: str
+    cells: tuple[Cell, ...]
+
+    @property
+    def flagged(self) -> bool:
+        return any(cell.flagged for cell in self.cells)
+
+
+def _short(x: float) -> str:
+    return f"{float(f'{x:.3g}'):,.0f}" if 1000 <= abs(x) < 1e7 or f"{abs(x):.3g}" == "1e+03" else f"{x:.3g}"
+
+
+def _share(x: float) -> str:
+    return f"{100 * x:.3g}%"
+
+
+def _span(ends: tuple[float, float]) -> str:
+    return " to ".join(dict.fromkeys(map(_short, ends)))
+
+
+def _columns(rows: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  " + "  ".join(map(str.rjust, row, widths)) for row in rows]
+
+
+def _row(cell: Cell) -> tuple[str, ...]:
+    counts = (f"{count:,}" for count in (cell.steps, cell.failed, cell.undecided, cell.withheld))
+    if cell.interval is None or cell.failure_rate is None or cell.median is None:
+        return (*counts, "-", "-", "-", "-")
+    interval, ratio = " to ".join(map(_share, cell.interval)), "withheld" if cell.ratio is None else _span(cell.ratio)
+    return (*counts, _share(cell.failure_rate), interval, _short(cell.median), ratio)
+
+
+def _paragraph(text: str) -> str:
+    return textwrap.fill(printable(text), 100, subsequent_indent="  ", break_on_hyphens=False)
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Study:
+    """What the runs showed. ``print`` explains it, and ``as_json`` has every figure."""
+
+    _problem: Problem
+    _design: Design
+    _optimum: Bracket
+    _rule: Rule
+    _findings: tuple[Finding, ...]
+    _medians: tuple[tuple[float, float], ...]  # of the true excess, enclosed, at each T
+    _quantiles: tuple[tuple[float, float], ...]  # at the confidence: the least constant that would be a valid bound
+    crossing: int | None  # the T from which `paper` is at most `azuma`
+
+    @property
+    def flagged(self) -> tuple[str, ...]:
+        """The names of the bounds that fail more often than they claim, the deliberately invalid ones included."""
+        return tuple(finding.name for finding in self._findings if finding.flagged)
+
+    @property
+    def verdict(self) -> str:
+        """It is "failed" if a bound that claims to be valid is flagged, else "passed" or "inconclusive".
+
+        To pass, a study must have flagged a deliberately invalid bound, which shows that it could have failed.
+        """
+        kinds = {finding.kind for finding in self._findings if finding.flagged}
+        return "failed" if kinds - {INVALID} else "passed" if kinds else "inconclusive"
+
+    def figure(self) -> Any:
+        """The plot, as a Matplotlib figure."""
+        from .plots import figure
+
+        return figure(self)
+
+    def _cell_json(self, cell: Cell) -> dict[str, Any]:
+        data = {key: list(value) if isinstance(value, tuple) else value for key, value in asdict(cell).items()}
+        del data["tightest_run"]
+        run = cell.tightest_run
+        return data | {"tightest_seed": None if run is None else self._design.seed_of(run)}
+
+    def as_json(self) -> dict[str, Any]:
+        design, rule = self._design, self._rule
+        return {
+            "verdict": self.verdict,
+            "flagged": list(self.flagged),
+            "settings": self._problem.settings(),
+            "runs": design.runs,
+            "steps": list(design.steps),
+            "seed": design.seed,
+            "optimum": [self._optimum.low, self._optimum.high],
+            "excess": [
+                {"steps": steps, "median": list(median), "quantile": list(quantile)}
+                for steps, median, quantile in zip(design.steps, self._medians, self._quantiles, strict=True)
+            ],
+            "bounds": {
+                one.name: {"kind": one.kind, "flagged": one.flagged, "cells": list(map(self._cell_json, one.cells))}
+                for one in self._findings
+            },
+            "crossing": self.crossing,
+            "test": {
+                "claimed": rule.claimed,
+                "cells": rule.cells,
+                "false_alarm": FALSE_ALARM,
+                "threshold": rule.threshold,
+                "detectable": rule.detectable,
+            },
+            "remarks": self._remarks(),
+        }
+
+    def _missed(self, finding: Finding) -> str:
+        """Why a bound that is known to be invalid was not flagged."""
+        start, claimed = f"{finding.name} was not flagged", _share(self._rule.claimed)
+        rated = [(c.failure_rate or 0, c.interval[1], c.steps) for c in finding.cells if c.interval is not None]
+        if rated and max(high for _, high, _ in rated) <= self._rule.claimed:
+            return f"{start}: here it fails less often than {claimed}. An invalid bound need not fail on every problem."
+        rate, _, steps = max(rated, default=(0, 0, 0))
+        seen = f" It failed most at T = {steps:,}, in {_share(rate)} of the runs." if rate else ""
+        remedy = "a narrower bracket on the optimum" if any(c.undecided for c in finding.cells) else "more runs"
+        return f"{start}: the study has too little power to tell its rate from {claimed}.{seen} That needs {remedy}."
+
+    def _remarks(self) -> list[str]:
+        rule, cells = self._rule, [cell for finding in self._findings for cell in finding.cells]
+        if rule.threshold is None or rule.detectable is None:
+            remarks = [f"There are too few runs to flag any bound, even one that fails in all {rule.runs:,}."]
+        else:
+            remarks = [
+                f"A bound is flagged if it fails in {rule.threshold:,} or more of the {rule.runs:,} runs at one T. The "
+                f"chance that this befalls any valid bound, over all {rule.cells} tests, is at most "
+                f"{percent(FALSE_ALARM)}. A failure rate of {_share(rule.detectable)} is flagged with a probability of "
+                f"{percent(POWER)}; a lower one may be missed."
+            ]
+        remarks += [self._missed(one) for one in self._findings if one.kind == INVALID and not one.flagged]
+        if any(cell.undecided for cell in cells):
+            remarks.append(
+                "A run is undecided if the bound lies within the enclosure of its excess. It is no failure, but the "
+                "upper end of the interval counts it as one."
+            )
+        if any(cell.ratio is None and cell.interval is not None for cell in cells):
+            remarks.append(f"A ratio is withheld if the excess may be 0, or is not known to a factor of {WIDEST}.")
+        return remarks
+
+    def _crossing(self) -> str:
+        rates = "`paper` falls as ln(T)/T and `azuma` as 1/√T. With the regret at its bound,"
+        if self.crossing is None:
+            return f"{rates} they do not cross before T = {MOST_STEPS:.0e}."
+        steps = self._design.steps
+        where = ", beyond" if self.crossing > steps[-1] else ", before" if self.crossing < steps[0] else ""
+        return f"{rates} they cross at T = {self.crossing:,}{where and f'{where} the values of T that were run'}."
+
+    def _conclusion(self) -> str:
+        claimed = [one for one in self._findings if one.kind != INVALID]
+        wrong = ", ".join(one.name for one in claimed if one.flagged)
+        untested = ", ".join(one.name for one in claimed if not any(cell.held or cell.failed for cell in one.cells))
+        text = {
+            "failed": f"FAILED: flagged as failing more often than claimed: {wrong}.",
+            "passed": f"Passed: only deliberately invalid bounds were flagged: {', '.join(self.flagged)}.",
+            "inconclusive": "Inconclusive: nothing was flagged, not even a deliberately invalid bound.",
+        }[self.verdict]
+        return f"{text} Never tested, being withheld or undecided in every run: {untested}." if untested else text
+
+    def __str__(self) -> str:
+        design, optimum = self._design, self._optimum
+        lines = [
+            printable(self._problem.title),
+            f"{design.runs:,} runs at each T, from the seed {design.seed}; "
+            f"each bound claims to fail in at most {_share(self._rule.claimed)} of them",
+            f"The optimum is certain to within {upward(optimum.high - optimum.low)}"
+            if self._problem.settings()["problem"] == "data"
+            else "The optimum is known exactly",
+            "",
+            "The true excess, F(w̄) − F(w*)",
+            *_columns(
+                [("T", "median", f"{percent(self._problem.confidence)} quantile")]
+                + [
+                    (f"{steps:,}", _span(median), _span(quantile))
+                    for steps, median, quantile in zip(design.steps, self._medians, self._quantiles, strict=True)
+                ]
+            ),
+            "",
+            "Each bound's failures, its median, and its median ratio to the true excess",
+        ]
+        table = iter(_columns([_HEADINGS, *(_row(cell) for finding in self._findings for cell in finding.cells)]))
+        lines.append(next(table))
+        for finding in self._findings:
+            mistake = f", INVALID on purpose: {MISTAKES[finding.name]}" if finding.kind == INVALID else ""
+            lines.append(printable(finding.name + mistake))
+            lines += [next(table) + "  FLAGGED" * cell.flagged for cell in finding.cells]
+            reasons = dict.fromkeys(cell.reason for cell in finding.cells if cell.reason)
+            lines += [_paragraph(f"  withheld: {reason}") for reason in reasons]
+        return "\n".join([*lines, "", *map(_paragraph, [self._crossing(), *self._remarks(), self._conclusion()])])
+
+    __repr__ = __str__
