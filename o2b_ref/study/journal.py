@@ -80,6 +80,8 @@ class Journal:
         elif (version := self._value("PRAGMA user_version")) != VERSION:
             raise self._error(f"it has format {version}, and this o2b reads format {VERSION}")
         elif (stored := json.loads(self._value("SELECT fingerprint FROM study"))) != fingerprint:
+            if not isinstance(stored, dict):
+                raise self._error("it is damaged")
             raise self._error(
                 f"it belongs to another study ({_differences(stored, fingerprint)}). "
                 "It was left as it is; repeat that study, or name another journal"

@@ -81,6 +81,9 @@ def figure(study: Study) -> Figure:
         rates.plot(steps[flagged], rate[flagged], "s", color="black", fillstyle="none", markersize=10)
     _truth(values, study)
     _crossing(values, study)
+    floor = min((high for _, high in study._medians if high > 0), default=0)
+    for axes, bottom in ((values, floor / 30), (ratios, 1 / 30)):  # a bound far below the truth needs no more room
+        axes.set_ylim(bottom=max(axes.get_ylim()[0], bottom))
     rates.plot([], [], "s", color="black", fillstyle="none", label=" flagged")
     rates.axhline(study._rule.claimed, color="black", linestyle="-.", linewidth=0.8, label=" claimed failure rate")
     least = min(0.1, 10 ** -np.floor(np.log10(study._design.runs)))

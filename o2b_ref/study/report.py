@@ -132,10 +132,13 @@ class Study:
         rated = [(c.failure_rate or 0, c.interval[1], c.steps) for c in finding.cells if c.interval is not None]
         if rated and max(high for _, high, _ in rated) <= self._rule.claimed:
             return f"{start}: here it fails less often than {claimed}. An invalid bound need not fail on every problem."
+        weak = f"{start}: the study has too little power to tell its rate from {claimed}."
+        if any(cell.undecided for cell in finding.cells):
+            return f"{weak} Some runs are undecided, which a narrower bracket on the optimum would settle."
         rate, _, steps = max(rated, default=(0, 0, 0))
-        seen = f" It failed most at T = {steps:,}, in {_share(rate)} of the runs." if rate else ""
-        remedy = "a narrower bracket on the optimum" if any(c.undecided for c in finding.cells) else "more runs"
-        return f"{start}: the study has too little power to tell its rate from {claimed}.{seen} That needs {remedy}."
+        if rate > self._rule.claimed:
+            return f"{weak} It failed in {_share(rate)} of the runs at T = {steps:,}, so more runs may flag it."
+        return f"{weak} It failed no more often than that, and may well hold on this problem at these T."
 
     def _remarks(self) -> list[str]:
         rule, cells = self._rule, [cell for finding in self._findings for cell in finding.cells]
@@ -164,7 +167,8 @@ class Study:
             return f"{rates} they do not cross before T = {MOST_STEPS:.0e}."
         steps = self._design.steps
         where = ", beyond" if self.crossing > steps[-1] else ", before" if self.crossing < steps[0] else ""
-        return f"{rates} they cross at T = {self.crossing:,}{where and f'{where} the values of T that were run'}."
+        length = f"{self.crossing:,}" if self.crossing < 10**12 else f"{self.crossing:.3g}"
+        return f"{rates} they cross at T = {length}{where and f'{where} the values of T that were run'}."
 
     def _conclusion(self) -> str:
         claimed = [one for one in self._findings if one.kind != INVALID]

@@ -1,0 +1,3 @@
+from tests.learning.conftest import run
+
+__all__ = ["run"]
