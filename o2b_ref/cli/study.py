@@ -76,10 +76,19 @@ def _save_plot(result: "Study", path: Path) -> None:
         raise InputError(f"cannot be written: {error.strerror}", place=str(path)) from None
 
 
+def _print(report: str) -> None:
+    """A report that is lost must not exit with 1, which speaks against a bound."""
+    try:
+        print(report, flush=True)
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries again as it exits
+        raise InputError(f"the report cannot be written: {error.strerror}") from None
+
+
 def study(
     context: typer.Context,
     file: Annotated[
-        Path | None, typer.Argument(metavar="[FILE]", help="A data file, as for train. Or use --problem.")
+        Path | None, typer.Argument(metavar="FILE", help="A data file, as for train. Or use --problem.")
     ] = None,
     built_in: Annotated[
         BuiltIn | None, typer.Option("--problem", help="A problem with a known optimum; 'mean' by default.")
@@ -141,7 +150,7 @@ def study(
     if file is None:
         _refuse(context, FOR_FILES, "a data file")
         _refuse(context, () if built_in == BuiltIn.SVM else FOR_SVMS, "a data file or --problem svm")
-    _check_outputs(file or Path(os.devnull), journal, plot)
+    _check_outputs(file or Path(), journal, plot)
     with shared.clear_errors():
         lengths = _lengths(",".join(steps)) if steps else DEFAULT_STEPS
         design, workers = (
@@ -189,5 +198,5 @@ def study(
                 if plot is not None:
                     _save_plot(result, plot)
             finally:  # a full disk must not cost the report
-                print(json.dumps(result.as_json() | {"notes": notes}, indent=2) if as_json else result, flush=True)
+                _print(json.dumps(result.as_json() | {"notes": notes}, indent=2) if as_json else str(result))
     raise typer.Exit(EXIT_STATUS[result.verdict])

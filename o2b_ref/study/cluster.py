@@ -1,5 +1,6 @@
 """joblib's backend for a Dask scheduler that the user runs. Only its address is ever contacted."""
 
+import logging
 import re
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future
@@ -39,15 +40,30 @@ class _Backend(DaskDistributedBackend):  # type: ignore[misc]
         return future
 
 
+def _close_quietly(client: Client) -> None:
+    """Dask logs a traceback for each result that was on its way."""
+    before = logging.root.manager.disable
+    logging.disable(logging.ERROR)
+    try:
+        client.close()
+    finally:
+        logging.disable(before)
+
+
 @contextmanager
 def connected(address: str, shared: object) -> Iterator[object]:
     """``shared`` goes to the cluster once, and tasks that take it as an argument only refer to it."""
     try:
-        with Client(address, timeout=PATIENCE, set_as_default=False, direct_to_workers=False) as client:
+        client = Client(address, timeout=PATIENCE, set_as_default=False, direct_to_workers=False)
+        try:
             client.wait_for_workers(1, timeout=PATIENCE)
             yield _Backend(client=client, scatter=[shared])
+        finally:
+            _close_quietly(client)
     except O2BError:
         raise
-    except (Exception, CancelledError) as error:  # Dask's have no common base
+    except Exception as error:  # Dask's have no common base
         cause = str(error).strip().split("\n")[0] or type(error).__name__
+        if isinstance(error, CancelledError):
+            cause = "its scheduler was lost, or every worker that had the data"
         raise O2BError(printable(f"the Dask cluster at {address} failed: {cause}")) from None

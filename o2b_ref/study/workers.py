@@ -1,13 +1,14 @@
 """Runs through joblib: in this process, on local cores or on a Dask cluster."""
 
 import os
+import secrets
 import signal
 import threading
 import time
 import warnings
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import psutil
@@ -30,6 +31,7 @@ class Work:
     problem: Problem
     design: Design
     arithmetic: str  # as the study's own process found it
+    nonce: str = field(default_factory=secrets.token_hex)  # Dask names data by content, and may be freeing a twin
 
 
 _agreed: set[str] = set()  # the trial runs that this process has repeated

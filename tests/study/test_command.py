@@ -34,7 +34,9 @@ def test_a_fault_in_a_bound_of_train_fails_the_study(run, monkeypatch):
 
 def test_train_repeats_a_run_on_a_file(run):
     options = "data --skip-rows 1 --separator ; --decimal , --label-column kind --ignore id --scale maxabs -C 2 "
-    options += "--normalise-rows --intercept regularised --batch-size 2 --no-project --confidence 0.9 --steps 200 --json"
+    options += (
+        "--normalise-rows --intercept regularised --batch-size 2 --no-project --confidence 0.9 --steps 200 --json"
+    )
     study = run(f"study {options} --runs 1", data=TABLE).json
     trained = run(f"train {options} --seed {study['bounds']['sharp']['cells'][0]['tightest_seed']}").json
     assert {name: study["bounds"][name]["cells"][0]["median"] for name in trained["bounds"]} == trained["bounds"]

@@ -96,6 +96,15 @@ def test_a_full_disk_stops_the_study_and_keeps_its_runs(run, made, tmp_path):
     assert resumes(run, made, tmp_path / "j") == int(re.search(r"Its (\d+) finished runs are kept", result.stderr)[1])
 
 
+def test_a_report_that_cannot_be_written_costs_no_run(run):
+    command, (reader, writer) = f"{STUDY} --jobs 1 --runs 2", os.pipe()
+    os.close(reader)
+    with open(writer) as broken:
+        result = subprocess.run([*O2B, *command.split()], stdout=broken, stderr=subprocess.PIPE, text=True, check=False)
+    assert (result.returncode, "the report cannot be written" in result.stderr) == (2, True)
+    assert "2 of 2 runs are taken" in run(command).err
+
+
 def test_a_study_outlives_a_journal_that_nobody_asked_for(run, tmp_path, monkeypatch):
     command = f"{STUDY} --jobs 1 --runs 20"
     full = o2b(*command.split(), preexec_fn=fill_disk)
