@@ -82,6 +82,8 @@ def figure(study: Study) -> Figure:
     _truth(values, study)
     _crossing(values, study)
     floor = min((high for _, high in study._medians if high > 0), default=0)
+    if study.crossing is not None:
+        floor = min(floor, study._problem.guarantees.fixed_length("paper", study.crossing))
     for axes, bottom in ((values, floor / 30), (ratios, 1 / 30)):  # a bound far below the truth needs no more room
         axes.set_ylim(bottom=max(axes.get_ylim()[0], bottom))
     rates.plot([], [], "s", color="black", fillstyle="none", label=" flagged")

@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from itertools import count
 from typing import Any
 
 from ..messages import printable
@@ -34,7 +35,8 @@ def _short(x: float) -> str:
 
 
 def _share(x: float) -> str:
-    return f"{100 * x:.3g}%"
+    """Three digits, or as many as keep a share below 1 from reading as 100%."""
+    return next(text for digits in count(3) if (text := f"{100 * x:.{digits}g}%") != "100%" or x == 1)
 
 
 def _span(ends: tuple[float, float]) -> str:
@@ -47,7 +49,7 @@ def _columns(rows: Sequence[Sequence[str]]) -> list[str]:
 
 
 def _row(cell: Cell) -> tuple[str, ...]:
-    counts = (f"{count:,}" for count in (cell.steps, cell.failed, cell.undecided, cell.withheld))
+    counts = (f"{n:,}" for n in (cell.steps, cell.failed, cell.undecided, cell.withheld))
     if cell.interval is None or cell.failure_rate is None or cell.median is None:
         return (*counts, "-", "-", "-", "-")
     interval, ratio = " to ".join(map(_share, cell.interval)), "withheld" if cell.ratio is None else _span(cell.ratio)

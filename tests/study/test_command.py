@@ -1,9 +1,12 @@
 """`o2b study`: its reports, plots, exit statuses and errors."""
 
+import shutil
+
 import pytest
 
 from o2b_ref.solvers.guarantees import Guarantees
 from o2b_ref.study import coverage
+from tests.test_docs import ROOT, blocks
 
 SMALL = "study --jobs 1 --runs 12 --steps 2,3000"
 TABLE = "title\nkind;id;x;y\nham;1;1,5;2\nspam;2;-1;0,5\nham;3;2;-1\nspam;4;0,5;1\n"
@@ -55,6 +58,7 @@ def test_the_plot_reaches_a_crossing_beyond_the_runs_and_keeps_names_as_text():
     figure = study.figure()
     figure.draw_without_rendering()
     assert 20 < study.crossing < figure.axes[0].get_xlim()[1]
+    assert figure.axes[0].get_ylim()[0] < study._problem.guarantees.fixed_length("paper", study.crossing)
     assert f"{study.crossing:,}" in figure.axes[0].texts[0].get_text()
     assert any("nonsense" in text.get_text() for text in figure.legends[0].texts)
 
@@ -92,3 +96,9 @@ def test_bad_input(run, options, cause):
     result = run(f"study {options} --json", data="1 1:1\n-1 1:x\n")
     assert (result.code, result.out) == (2, "")
     assert cause in result.err
+
+
+def test_the_commands_of_the_manual_run_with_fewer_runs(run, tmp_path):
+    shutil.copytree(ROOT / "docs", tmp_path / "docs")
+    lines = "".join(blocks("studies.md", "sh")).splitlines()
+    assert [run(f"{line.removeprefix('o2b')} --runs 5 --jobs 1").code for line in lines] == [0] * 5

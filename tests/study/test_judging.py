@@ -11,7 +11,7 @@ from scipy.stats import binomtest
 
 import o2b_ref.study
 from o2b_ref.reference import InputError, O2BError, bounds
-from o2b_ref.study import Observation, Study, coverage, svm
+from o2b_ref.study import Observation, Study, coverage, report, svm
 from o2b_ref.study.binomial import Rule, clopper_pearson
 from o2b_ref.study.cells import Excess, judge
 from o2b_ref.study.optimum import Bracket
@@ -38,6 +38,10 @@ def test_the_threshold_is_the_least_that_allows_for_every_cell(runs, cells):
     rule, p = Rule(runs, 0.05, cells), Fraction(1, 20)
     assert cells * tail(rule.threshold, runs, p) <= Fraction(1, 1000) < cells * tail(rule.threshold - 1, runs, p)
     assert tail(rule.threshold, runs, rule.detectable) == pytest.approx(0.9)
+
+
+def test_an_interval_near_1_is_not_rounded_to_a_point():
+    assert [report._share(x) for x in (0, *clopper_pearson(10_000, 10_000, 10_000))] == ["0%", "99.96%", "100%"]
 
 
 def test_only_a_certain_failure_counts():
