@@ -68,7 +68,7 @@ def test_the_console_examples_show_the_real_output():
         assert o2b(*command.split()[2:]).stdout.startswith(shown)
 
 
-@pytest.mark.parametrize("command", ["audit", "check", "verify", "train", "predict", "bound"])
+@pytest.mark.parametrize("command", ["audit", "check", "verify", "train", "predict", "bound", "study"])
 def test_every_option_is_documented(command):
     options = set(re.findall(r"--[a-z-]+", o2b(command, "--help").stdout)) - {"--help", "--project"}
     assert [name for name in options if f"`{name}" not in PAGES["commands.md"] + PAGES["data-files.md"]] == []

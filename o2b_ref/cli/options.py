@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..audit.errors import InputError
+
+if TYPE_CHECKING:
+    from ..io.chunks import ReadOptions
 
 
 class Format(StrEnum):
@@ -61,6 +64,15 @@ Header = Annotated[bool | None, typer.Option("--header/--no-header", help="Wheth
 SkipRows = Annotated[int, typer.Option(metavar="N", min=0, max=10**15, help="Skip this many lines at the top.")]
 LabelColumn = Annotated[str | None, typer.Option(metavar="COLUMN", help="A table's label: a name, or a number from 1.")]
 Ignore = Annotated[list[str] | None, typer.Option(metavar="COLUMN", help="Leave a column out; may be repeated.")]
+
+
+def read_options(context: typer.Context) -> "ReadOptions":
+    """A command declares the eight options above under these names, and they are collected here."""
+    from ..io.chunks import ReadOptions
+
+    given = context.params
+    plain = {name: given[name] for name in ("encoding", "separator", "decimal", "header", "skip_rows", "label_column")}
+    return ReadOptions(format=given["file_format"], ignore=tuple(given["ignore"] or ()), **plain)
 
 
 @contextmanager

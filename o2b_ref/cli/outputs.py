@@ -1,4 +1,4 @@
-"""The files that `o2b train` writes."""
+"""The files that `o2b train` and `o2b study` write."""
 
 import io
 import os

@@ -14,6 +14,7 @@ from .progress import progress_bar
 
 
 def predict(
+    context: typer.Context,
     model: Annotated[Path, typer.Argument(metavar="MODEL", help="A file written by `o2b train --model`.")],
     file: Annotated[Path, typer.Argument(metavar="FILE", help="Rows, with or without labels; - for standard input.")],
     with_scores: Annotated[bool, typer.Option("--scores", help="Add a tab and the row's score to each label.")] = False,
@@ -29,20 +30,10 @@ def predict(
 ) -> None:
     """Print one label a line, spelled as in the training file."""
     from ..io import models
-    from ..io.chunks import ReadOptions
     from ..io.sources import Source
     from ..learning.prediction import Prediction
 
-    reading = ReadOptions(
-        format=file_format,
-        encoding=encoding,
-        separator=separator,
-        decimal=decimal,
-        header=header,
-        skip_rows=skip_rows,
-        label_column=label_column,
-        ignore=tuple(ignore or ()),
-    )
+    reading = shared.read_options(context)
     # The lines wait until the whole file is read, so that a faulty row does not leave half a result behind.
     with shared.clear_errors(), tempfile.SpooledTemporaryFile(2**26) as waiting:
         loaded, every_label, every_score = models.load(model), list[str](), list[float]()

@@ -11,18 +11,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..atomic import write_atomically
 from ..audit.cache import user_folder
 from ..audit.errors import InputError
 from ..messages import printable, quoted
 from . import options as shared
+from .outputs import check_outputs, save_plot
 from .progress import progress_bar
-from .train import DEFAULT_LAMBDA, Backend, Scale, _check_outputs
+from .train import DEFAULT_LAMBDA, Backend, Scale
 
 if TYPE_CHECKING:
     from ..io.chunks import ReadOptions
     from ..solvers.rows import Rows
-    from ..study import Study
     from ..study.problem import Problem
 
 EXIT_STATUS = {"passed": 0, "failed": 1, "inconclusive": 3}
@@ -65,15 +64,6 @@ def _read(
     with Source(file, reading.encoding) as source:
         source.on_read = lambda done, size: show("Reading", done, size)
         return Dataset(source, reading, scaling=scaling, normalise_rows=normalise_rows).take_rows(), list(source.notes)
-
-
-def _save_plot(result: "Study", path: Path) -> None:
-    from ..study import plots
-
-    try:
-        write_atomically(path, plots.render(result, path.suffix[1:].lower()))
-    except OSError as error:
-        raise InputError(f"cannot be written: {error.strerror}", place=str(path)) from None
 
 
 def _print(report: str) -> None:
@@ -133,7 +123,6 @@ def study(
 
     Exit with 0 if only deliberately invalid bounds are flagged, 1 if another is, 3 if none is, and 2 on bad input.
     """
-    from ..io.chunks import ReadOptions
     from ..solvers import validation
     from ..solvers.settings import Settings
     from ..study import svm
@@ -150,7 +139,7 @@ def study(
     if file is None:
         _refuse(context, FOR_FILES, "a data file")
         _refuse(context, () if built_in == BuiltIn.SVM else FOR_SVMS, "a data file or --problem svm")
-    _check_outputs(file or Path(), journal, plot)
+    check_outputs(file or Path(), journal, plot)
     with shared.clear_errors():
         lengths = _lengths(",".join(steps)) if steps else DEFAULT_STEPS
         design, workers = (
@@ -169,16 +158,7 @@ def study(
         c = None if c is None else validation.regularisation(c, "-C")
         rows, notes = svm.small_rows(), list[str]()
         if file is not None:
-            reading = ReadOptions(
-                format=file_format,
-                encoding=encoding,
-                separator=separator,
-                decimal=decimal,
-                header=header,
-                skip_rows=skip_rows,
-                label_column=label_column,
-                ignore=tuple(ignore or ()),
-            )
+            reading = shared.read_options(context)
             with progress_bar() as show:
                 rows, notes = _read(file, reading, scale.value, normalise_rows, show)
         for note in notes:
@@ -196,7 +176,9 @@ def study(
                 result = analyse(problem, design, table, problem.optimum(), {})
             try:
                 if plot is not None:
-                    _save_plot(result, plot)
+                    from ..study.plots import figure
+
+                    save_plot(figure(result), plot)
             finally:  # a full disk must not cost the report
                 _print(json.dumps(result.as_json() | {"notes": notes}, indent=2) if as_json else str(result))
     raise typer.Exit(EXIT_STATUS[result.verdict])

@@ -147,7 +147,6 @@ def train(
 ) -> None:
     """Train an SVM, and say how far it can be from the best one."""
     from ..io import models
-    from ..io.chunks import ReadOptions
     from ..io.sources import Source
     from ..learning.boosting import BoostingTrainer
     from ..learning.datasets import Dataset
@@ -165,16 +164,7 @@ def train(
     if row_norm is not None and (sampling != Sampling.ONE_PASS or normalise_rows):
         raise InputError("--row-norm is for --sampling one-pass without --normalise-rows; otherwise the norm is known")
     check_outputs(file, model, plot)
-    reading = ReadOptions(
-        format=file_format,
-        encoding=encoding,
-        separator=separator,
-        decimal=decimal,
-        header=header,
-        skip_rows=skip_rows,
-        label_column=label_column,
-        ignore=tuple(ignore or ()),
-    )
+    reading = shared.read_options(context)
     with shared.clear_errors():
         lam = None if lam is None else validation.regularisation(lam, "--lambda")
         c = None if c is None else validation.regularisation(c, "-C")

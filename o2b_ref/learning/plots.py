@@ -3,11 +3,9 @@
 from matplotlib.figure import Figure
 
 from ..messages import printable
-from ..solvers.certificate import TRAINING, percent
+from ..solvers.certificate import COLOURS, TRAINING, percent
 from ..solvers.guarantees import NAMES
 from ..solvers.training import Run
-
-_COLOURS = dict(zip(NAMES, ("#999999", "#E69F00", "#009E73", "#0072B2"), strict=True))
 
 
 def figure(run: Run, title: str) -> Figure:
@@ -25,7 +23,7 @@ def figure(run: Run, title: str) -> Figure:
         if points := [(point.steps, point.bounds[name]) for point in run.history if point.bounds[name] is not None]:
             fixed = name in NAMES[:2]
             label = f"{name} (T fixed beforehand)" if fixed else name
-            right.loglog(*zip(*points, strict=True), "--" if fixed else "-", color=_COLOURS[name], label=label)
+            right.loglog(*zip(*points, strict=True), "--" if fixed else "-", color=COLOURS[name], label=label)
     heading = "Bound on the excess training objective"
     if right.lines:
         subject = "training objective" if run.certifier.about == TRAINING else "risk on unseen data"

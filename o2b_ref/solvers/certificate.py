@@ -7,6 +7,7 @@ from decimal import ROUND_CEILING, Context, Decimal
 
 TRAINING, UNSEEN = "training objective", "unseen data"
 GAP = "duality_gap"
+COLOURS = {"azuma": "#999999", "paper": "#E69F00", "sharp": "#009E73", "observed": "#0072B2"}  # in every plot
 
 
 def upward(value: float) -> str:

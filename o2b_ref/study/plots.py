@@ -1,6 +1,5 @@
 """The bounds, their looseness and their failure rates, against T. Importing this module needs Matplotlib."""
 
-import io
 from itertools import cycle
 from typing import Any
 
@@ -10,19 +9,18 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
 from ..messages import printable
-from ..solvers.certificate import percent
+from ..solvers.certificate import COLOURS, percent
 from .binomial import INTERVAL
 from .candidates import INVALID, OWN
 from .report import Finding, Study
 
-_COLOURS = {"azuma": "#999999", "paper": "#E69F00", "sharp": "#009E73", "observed": "#0072B2"}
 _RATES = {"azuma": "azuma, 1/√T", "paper": "paper, ln(T)/T"}
 
 
 def _styles(study: Study) -> list[dict[str, Any]]:
     spare = {INVALID: cycle(("#D55E00", "#CC79A7")), OWN: cycle(("#56B4E9", "#882255", "#332288", "#999933"))}
     return [
-        {"color": _COLOURS.get(one.name) or next(spare[one.kind]), "marker": "x" if one.kind == INVALID else "."}
+        {"color": COLOURS.get(one.name) or next(spare[one.kind]), "marker": "x" if one.kind == INVALID else "."}
         | {"linestyle": "--" if one.kind == INVALID else "-"}
         for one in study._findings
     ]
@@ -40,7 +38,7 @@ def _crossing(axes: Axes, study: Study) -> None:
         return
     grid = np.geomspace(max(3, min(steps[0], crossing // 3)), max(steps[-1], 3 * crossing), 40).round().tolist()
     for name in _RATES:
-        axes.plot(grid, [known.fixed_length(name, int(t)) for t in grid], ":", color=_COLOURS[name])
+        axes.plot(grid, [known.fixed_length(name, int(t)) for t in grid], ":", color=COLOURS[name])
     axes.plot([], [], ":", color="black", label=" with the regret at its bound")
     height = known.fixed_length("paper", crossing)
     axes.axvline(crossing, color="black", linewidth=0.5)
@@ -94,10 +92,3 @@ def figure(study: Study) -> Figure:
     rates.yaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:g}%"))
     result.legend(loc="outside lower center", ncols=5, frameon=False)
     return result
-
-
-def render(study: Study, kind: str) -> bytes:
-    """``kind`` is "png", "svg" or "pdf"."""
-    buffer = io.BytesIO()
-    figure(study).savefig(buffer, format=kind, dpi=100)
-    return buffer.getvalue()
