@@ -71,7 +71,7 @@ def forbid_writes(function: Callable[..., object], arguments: Mapping[str, Any])
 def numbers(result: Any, count: int, meaning: str) -> Floats:
     """A vector, or the parts of a tuple such as (w, b) one after another."""
     try:
-        parts = [np.asarray(part) for part in (result if isinstance(result, tuple) else (result,))]
+        parts = [np.asarray(part) for part in (result if isinstance(result, tuple | list) else (result,))]
         if result is None or any(part.dtype.kind not in "iufO" or part.squeeze().ndim > 1 for part in parts):
             raise TypeError
         flat = np.concatenate([np.array([float(x) for x in part.flat]) for part in parts])

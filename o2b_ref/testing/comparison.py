@@ -17,8 +17,9 @@ from .variants import Variant, embed
 
 Solver: TypeAlias = Callable[[Floats, Floats, float, Indices], object]
 
-EVERY_STEP = 16  # a solver is run on each of these first steps, and then on all of them
-SCANNED = 256  # the first step that differs is found by trying each up to here, and by bisection after
+EVERY_STEP = 16  # a solver is run for each number of steps up to here, for those of CHECKPOINTS, and for all
+CHECKPOINTS = (101, 257, 1001, 1025, 2049, 4097)  # just after round numbers, before an error made there has faded
+MANY_ROWS = 64  # with more, a call may cost a kernel matrix, so the early steps are not tried one by one
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,7 @@ class Comparison:
         if variant.single:
             case = case._replace(X=case.X.astype(np.float32).astype(float))
         self.solver, self.case, self.variant, self.embedding = solver, case, variant, embed(case, variant)
+        self.refused = False
 
     @cached_property
     def allowed(self) -> list[list[Allowed]]:
@@ -59,6 +61,7 @@ class Comparison:
             result = call(self.solver, self._arguments(steps))
         except Misbehaviour as found:
             if isinstance(found.error, ValueError) and not has_both_classes(self.case):
+                self.refused = True
                 return None
             raise
         return self.embedding.point(numbers(result, self.embedding.outputs, meaning))
@@ -79,16 +82,17 @@ class Comparison:
     def first_difference(self) -> Difference | None:
         if not (end := len(self.allowed)):
             return None
-        early = range(1, min(end, EVERY_STEP + 1))
-        if found := next(filter(None, map(self._after, early)), None):
-            return found
-        if not (last := self._after(end, read_only=end <= EVERY_STEP)):
-            return None
-        scanned = range(early.stop, min(end, SCANNED + 1))
-        if found := next(filter(None, map(self._after, scanned)), None):
-            return found
-        if end <= scanned.stop or not self._after(end - 1):
-            return last
-        rest = range(scanned.stop, end)
-        place = bisect_left(rest, True, key=lambda steps: self._after(steps) is not None)
-        return (self._after(rest[place]) if place < len(rest) else None) or last
+        early = range(1, EVERY_STEP + 1) if len(self.case.y) <= MANY_ROWS else ()
+        passed = 0
+        for steps in [*(t for t in (*early, *CHECKPOINTS) if t < end), end]:
+            if found := self._after(steps, read_only=steps == end <= EVERY_STEP):
+                return self._earliest(range(passed + 1, steps), found)
+            passed = steps
+        return None
+
+    def _earliest(self, untried: range, later: Difference) -> Difference:
+        """By bisection, as an error stays unless a projection happens to remove it."""
+        if not untried or not self._after(untried[-1]):
+            return later
+        place = bisect_left(untried, True, hi=len(untried) - 1, key=lambda steps: self._after(steps) is not None)
+        return self._after(untried[place]) or later

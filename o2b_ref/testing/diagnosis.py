@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from ..solvers.rows import Floats
+from ..solvers.rows import Floats, Indices
 from .calls import Misbehaviour
 from .cases import Case
 from .comparison import Comparison, Difference, Solver
 from .failures import keywords
 from .families import Plan
 from .faults import KNOWN, Imitation
+from .rounding import LAZIEST
 from .variants import INTERCEPTS, ITERATES, Variant
 
 OVERWRITES = {
@@ -46,7 +47,7 @@ class Diagnosis:
             return self._from_symptom()
         if self.difference.found is None:
             return []
-        seen = [(self.failing, self.difference.found)]
+        seen = []
         one_row = self.difference.case.batches.shape[1] == 1  # there are many ways to extend a fault to a batch
         try:
             for case in self._probes(replace(self.variant, batch_size=1) if one_row else self.variant):
@@ -58,7 +59,9 @@ class Diagnosis:
                     seen.append((probe, point))
         except Misbehaviour:
             pass  # such a probe has no result to match
-        telling = len(seen) > 1 and not self._imitates(Imitation, seen)
+        # The failing case may be long, so it comes last. Where the probes show nothing, they single out no fault.
+        telling = not self._imitates(Imitation, seen)
+        seen.append((self.failing, self.difference.found))
         matches = [fault.name for fault in KNOWN if telling and self._imitates(fault, seen)]
         return matches or [UNDERFLOW] * self._underflows(1e-30 if self.variant.single else 1e-280)
 
@@ -127,4 +130,20 @@ class Diagnosis:
             variant = replace(self.variant, **changes)
             if self._passes(variant):
                 return keywords(changes)
+        return None
+
+    def hint(self) -> str | None:
+        """A guess, for a difference that nothing explains."""
+        if self.difference.found is None:
+            return None
+        if callable(self.variant.kernel) and self.variant.intercept == "none":
+
+            def converted(X: Floats, y: Floats, lam: float, batches: Indices) -> Floats:
+                return np.asarray(np.ravel(np.asarray(self.solver(X, y, lam, batches))) * y / (lam * len(batches)))
+
+            if Diagnosis(converted, self.difference, self.variant)._passes(self.variant):
+                return "it returns the counts α of violations; return α·y/(λT)"
+        scale = self._plain(len(self.difference.case.batches)).scale
+        if self.variant.iterate != "last" and scale * LAZIEST[self.variant.precision] < 1:
+            return f"a running scale has fallen to {scale:.1g} here; if the average is held lazily, fold it in sooner"
         return None

@@ -101,6 +101,10 @@ def _sizes(plan: Plan, random: np.random.Generator) -> Iterator[Case]:
         case = plan.random_case(random, m=m, d=d, k=k, steps=steps, lam=0.05, zeros=0.1)
         case.batches[0, -1] = len(case.y) - 1
         yield case
+    # Each row once and with a random label, so that most become support vectors. Few are distinct, for a user's kernel.
+    m, size = (140 if callable(plan.variant.kernel) else 600), plan.variant.batch_size or 1
+    X = random.permutation(np.resize(plan.random_case(random, m=12, d=2, k=1, steps=1, lam=1).X, (m, 2)))
+    yield case_of(X, random.choice([1, -1], m), 0.37, np.resize(random.permutation(m), (m, size)))
 
 
 def _long_runs(plan: Plan, random: np.random.Generator) -> Iterator[Case]:
@@ -109,9 +113,12 @@ def _long_runs(plan: Plan, random: np.random.Generator) -> Iterator[Case]:
     yield case_of([[10.0 ** plan.exponent(6)]] * 2, [1, -1], 1e-4, np.arange(200)[:, None] % 2 + np.zeros(size))
     yield plan.random_case(random, m=6, d=3, k=3, steps=300, lam=0.02)
     yield plan.random_case(random, m=5, d=3, k=1, steps=600, lam=1e-6, zeros=0.4)
-    # Hundreds of steps without a violation or a visit to the second column, and then both.
-    quiet = case_of([[1.37, 0], [-0.2, 0.83]], [1, -1], 1e-6, np.zeros((600, size)))
-    quiet.batches[[1, -2]] = 1
+    # Every margin stays far below 1, so no tie ends this early, even in single precision.
+    X = plan.random_case(random, m=2, d=2, k=1, steps=1, lam=1, zeros=0).X
+    yield case_of(X, [1, -1], 4000, np.resize([0, 1, 0], 2100)[:, None] + np.zeros(size))
+    # Over a thousand steps without a violation or a visit to the second column, and then both, and a projection.
+    quiet = case_of([[1.37, 0], [-0.2, 0.83], [0.1, 0.9]], [1, -1, 1], 1e-8, np.zeros((1100, size)))
+    quiet.batches[1], quiet.batches[-2] = 1, 2
     yield quiet
     # The last two rows contradict each other, so violations never cease. A pattern keeps a failure short to print.
     X, _, lam, _ = plan.random_case(random, m=2, d=2, k=1, steps=1, lam=10 ** random.uniform(-2, -1), zeros=0)

@@ -62,7 +62,9 @@ def check_pegasos(
         if difference := comparison.first_difference():
             failure = _explained(solver, _smallest(solver, difference, variant), variant, part)
             raise failure from failure.__cause__
-        if cases is not None and not comparison.complete:
+        if cases is not None and comparison.refused:
+            warnings.warn("a case has one class and the solver refused it, so it was not compared", stacklevel=2)
+        elif cases is not None and not comparison.complete:
             compared = f"only the first {len(comparison.allowed):,} of {len(case.batches):,} steps were compared"
             warnings.warn(f"{compared}: after them, ties or rounding allow too many results", stacklevel=2)
 
@@ -103,8 +105,12 @@ def _explained(solver: Solver, difference: Difference, variant: Variant, part: s
         facts["known fault"] = "; or ".join(faults)
     elif options := diagnosis.undeclared():
         facts["valid variant"] = f"it fits {options}; declare that if it is intended"
+        if "kernel=True" in options:
+            facts["hint"] = "that variant tests the margin after shrinking w"
     else:
         facts["known fault"] = "none matches"
+        if hint := diagnosis.hint():
+            facts["hint"] = hint
     arguments = [name, failures.keywords(variant.options()), "cases=[(X, y, lam, batches)]"]
     source = failures.snippet("check_pegasos", assignments(case), arguments)
     text = failures.message(f"At step {step:,}, {name} {difference.finding}", facts, source)

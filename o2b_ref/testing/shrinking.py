@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ..solvers.rows import Indices
 from .cases import Case, period
 
-WORK = 400_000  # in all, counted in products of a weight and a feature, so that the result does not depend on a clock
+WORK = 250_000  # in all, counted in products of a weight and a feature, so that the result does not depend on a clock
 _SIMPLE = (0.0, 1.0, -1.0, 2.0, -2.0, 0.5, -0.5, 3.0, -3.0, 4.0, 0.25, 10.0, 0.1, -0.1, 0.01)
 
 

@@ -152,6 +152,7 @@ def _own_cases(examples: int, seed: int) -> Iterator[Case]:
     for m, d, shift, lam in ((2, 1, 3, 0.1), (7, 2, 0, 0.1), (12, 3, 2, 0.05), (5, 8, 0, 0.5), (30, 2, 0, 0.02)):
         y = random.permutation(np.where(np.arange(m) < max(1, m // 3), 1, -1))
         yield case_of(np.round(random.normal(size=(m, d)) + y[:, None] / 2 + shift, 1), y, lam)
+    yield case_of([[0.1], [-0.05]], [1, -1], 1e-3)  # C = 500
     data = st.tuples(datasets(max_exponent=0, both_classes=True), st.sampled_from([1.0, 4.0, 0.25, 0.1, 0.02]))
     yield from (case_of(X, y, lam) for (X, y), lam in examples_of(data, examples, seed))
 

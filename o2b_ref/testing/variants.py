@@ -97,8 +97,8 @@ def _factor(X: Floats, kernel: Kernel) -> tuple[Floats, float]:
     distinct, places = np.unique(X, axis=0, return_inverse=True)
     try:
         gram = np.array([[np.asarray(kernel(u.copy(), v.copy())).item() for v in distinct] for u in distinct], float)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"kernel must take two rows and return a number, but: {error}") from error
+    except Exception as error:
+        raise InputError(f"kernel must take two rows and return a number, but: {error!r}") from error
     if not np.isfinite(gram).all():
         raise InputError(f"kernel is not finite on the rows {distinct.tolist()}")
     values, vectors = np.linalg.eigh(gram)

@@ -125,6 +125,11 @@ WITH_ONES = (START, f"X = np.c_[X, np.ones(len(X))]; {START}")
 WITH_RBF = ("X @ X.T", "np.array([[rbf(u, v) for v in X] for u in X])", "return c @ X", "return c")
 KERNEL_FORM = {"project": False, "kernel": True}
 
+
+def full_at(slots):
+    return "y[batch] * scores < 1]", f"(y[batch] * scores < 1) & (np.count_nonzero(counts) < {slots})]"
+
+
 VALID = {
     "plain": edit(plain),
     "`<=` at ties": edit(plain, "< 1", "<= 1"),
@@ -227,7 +232,7 @@ OTHERS = {
     "absolute margin": edit(plain, TEST, "np.abs(rows @ w) < 1"),
     "1e-12 added to the norm": edit(plain, NORM, f"{NORM} + 1e-12"),
     "projects only past 1.000001 radii": edit(plain, OUTSIDE, "norm > 1.000001 * radius"),
-    "projects only in the first 100 steps": edit(plain, OUTSIDE, f"{OUTSIDE} and t <= 100"),
+    "projects only in the first 1,000 steps": edit(plain, OUTSIDE, f"{OUTSIDE} and t <= 1000"),
     "step capped at 1e6": edit(plain, ETA, "eta = min(1e6, 1 / (lam * t))"),
     "step kept above 1e-7": edit(plain, ETA, "eta = max(1e-7, 1 / (lam * t))"),
     "subgradient clipped at 1e6": edit(plain, PULL, f"{PULL}.clip(-1e6, 1e6)"),
@@ -248,10 +253,10 @@ OTHERS = {
     "counter restarts each epoch": edit(plain, ETA, "eta = 1 / (lam * ((t - 1) % len(y) + 1))"),
     "counter stops at 1,000": edit(plain, ETA, "eta = 1 / (lam * min(t, 1000))"),
     "at most 10,000 steps": edit(plain, LOOP, "enumerate(batches[:10_000], 1)"),
-    "stops after 500 quiet steps": edit(
+    "stops after 1,000 quiet steps": edit(
         plain,
         *(START, f"{START}; seen = 0", f"w = {SHRINK}"),
-        f"seen = t if hit.any() else seen\n        if t > seen + 500: break\n        w = {SHRINK}",
+        f"seen = t if hit.any() else seen\n        if t > seen + 1000: break\n        w = {SHRINK}",
     ),
     "fold forgets the average": edit(lazy, *LAZY_MEAN, "offset + weight * v, 0.0", "offset, 0.0", iterate="average"),
     "average divided by T + 1": edit(plain, *MEAN_OF, "return sum(seen[:-1]) / len(seen)", iterate="average"),
@@ -261,6 +266,11 @@ OTHERS = {
         plain, *WITH_ONES, NORM, "np.linalg.norm(w[:-1])", intercept="regularised"
     ),
     "half precision, declared single": edit(plain, *SINGLE, END, "return w.astype('e')", precision="single"),
+    "single precision: counter restarts at 1,000": edit(
+        plain, *SINGLE, ETA, "eta = 1 / (lam * ((t - 1) % 1000 + 1))", precision="single"
+    ),
+    "kernel: at most 256 support vectors": edit(counted, *full_at(256), **KERNEL_FORM),
+    "RBF: at most 64 support vectors": edit(counted, *full_at(64), *WITH_RBF, project=False, kernel=rbf),
     "kernel: 1/T missing from the result": edit(counted, "(lam * len(batches))", "lam", **KERNEL_FORM),
 }
 

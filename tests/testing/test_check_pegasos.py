@@ -21,7 +21,7 @@ from o2b_ref.testing.families import Plan
 from o2b_ref.testing.trajectories import trajectory
 from o2b_ref.testing.variants import Variant, embed
 
-from .solvers import END, FAULTY, OTHERS, PUBLIC, VALID, edit, plain
+from .solvers import END, FAULTY, LAZY_MEAN, OTHERS, PUBLIC, VALID, edit, lazy, plain
 
 NAMED = [name for name in FAULTY if FAULTY[name].named]
 
@@ -175,6 +175,19 @@ def test_a_case_of_ones_own_that_is_cut_short_says_so():
         check_pegasos(VALID["no projection"].build(), project=False, cases=[ties])
 
 
+def test_a_case_of_ones_own_that_the_solver_refuses_says_so():
+    with pytest.warns(UserWarning, match="not compared"):
+        check_pegasos(VALID["refuses one class"].build(), cases=[([[1]], [1], 1, [[0]])])
+
+
+def test_likely_slips_get_a_hint():
+    rbf_form = VALID["an RBF kernel"]
+    counts = edit(rbf_form.base, *rbf_form.edits, "counts * y / (lam * len(batches))", "counts", **rbf_form.options)
+    assert "returns the counts" in str(failure_of(counts))
+    late_fold = edit(lazy, *LAZY_MEAN, "scale < 1e-6", "scale < 1e-100", iterate="average")
+    assert "fold it in sooner" in str(failure_of(late_fold))
+
+
 def test_a_case_of_ones_own_may_be_sparse():
     case = (sparse.csr_matrix([[1.0, 0], [0, 3]]), [1, -1], 0.3, [[0], [1]])
     assert check_pegasos(plain, cases=[case]) is None
@@ -192,7 +205,7 @@ def test_a_case_of_ones_own_may_be_sparse():
         ({"kernel": "rbf"}, InputError, "kernel must be True, False or a function"),
         ({"kernel": lambda u, v: -(u @ v)}, InputError, "positive semidefinite"),
         ({"kernel": lambda u, v: u[0]}, InputError, "not symmetric"),
-        ({"kernel": lambda u: 1}, InputError, "two rows"),
+        ({"kernel": lambda u, v: u[0, 0]}, InputError, "two rows"),
         ({"batch_size": 0}, InputError, "batch_size"),
         ({"examples": 0}, InputError, "examples"),
         ({"seed": -1}, InputError, "seed"),
