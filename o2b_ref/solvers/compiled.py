@@ -77,7 +77,7 @@ def _clear(columns: Columns, start: int, stop: int, v: Floats) -> None:
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def _prefetch(_context: Any, array: Any, index: Any) -> Any:
+def prefetch(_context: Any, array: Any, index: Any) -> Any:
     """Ask for ``array[index]`` ahead of its use. It is only a hint, and is harmless at any index."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -95,13 +95,13 @@ def _prefetch(_context: Any, array: Any, index: Any) -> Any:
 def fetch_row(values: Floats, columns: Columns, start: int, stop: int) -> None:
     if columns is None:
         for p in range(start, min(stop, start + 128), 8):
-            _prefetch(values, p)
+            prefetch(values, p)
     else:
-        _prefetch(values, start)
-        _prefetch(values, (start + stop) >> 1)
-        _prefetch(values, stop - 1)
-        _prefetch(columns, start)
-        _prefetch(columns, stop - 1)
+        prefetch(values, start)
+        prefetch(values, (start + stop) >> 1)
+        prefetch(values, stop - 1)
+        prefetch(columns, start)
+        prefetch(columns, stop - 1)
 
 
 @jit()
@@ -173,10 +173,10 @@ def _steps(data: tuple[Any, ...], columns: Columns, batches: Indices, size: int 
             place = step * k + position
             if place + 2 * AHEAD < len(visits):
                 later, sooner = np.uint64(visits[place + 2 * AHEAD]), np.uint64(visits[place + AHEAD])
-                _prefetch(starts, later)
-                _prefetch(y, sooner)
-                _prefetch(tally, sooner + sooner)
-                _prefetch(squares, sooner)
+                prefetch(starts, later)
+                prefetch(y, sooner)
+                prefetch(tally, sooner + sooner)
+                prefetch(squares, sooner)
                 fetch_row(values, columns, starts[sooner], starts[sooner + one])
             i = np.uint64(visits[place])
             margin = y[i] * scale * row_dot(values, columns, starts[i], starts[i + one], v)

@@ -46,6 +46,7 @@ class Problem:
     row_norm: float  # at least every ‖φ(x_i)‖
     free: bool = False
     hard: bool = False
+    indefinite: bool = False  # then there is no gap, and a measure's only says how far c is from being stationary
 
     @cached_property
     def cap(self) -> float:
@@ -92,6 +93,7 @@ class Problem:
         least = max(0.0, total * (1 - by_row) - residual)
         longest = (math.sqrt(ceiling) + residual * self.row_norm) * (1 + 4 * EPSILON)
         shrink = min(1e30 if self.hard else 1.0, least / longest / longest)  # the best multiple of α that is feasible
+        shrink = 1.0 if self.indefinite else shrink
         below = dual_value(
             total=Fraction(shrink) * Fraction(least), squared_norm=(Fraction(shrink) * Fraction(longest)) ** 2
         )
@@ -108,11 +110,15 @@ class Problem:
         objective = lam * w.squared_norm * scale * scale / 2 + loss
         above = (lam * w.ceiling * scale * scale / 2 + most_loss) * (1 + by_row)
         estimate = lam * (w.squared_norm * plain_scale * plain_scale + shrink * (shrink * squared_pull - 2 * total)) / 2
-        feasible = above < 1e290
+        if not above < 1e290:
+            objective = gap = estimate = math.inf
+        else:
+            estimate += loss
+            gap = max(estimate, EPSILON) if self.indefinite else rounded_up(Fraction(above) - self.lam * below)
         return Measure(
-            objective=objective if feasible else math.inf,
-            gap=rounded_up(Fraction(above) - self.lam * below) if feasible else math.inf,
-            estimate=estimate + loss if feasible else math.inf,
+            objective=objective,
+            gap=gap,
+            estimate=estimate,
             offset=offset,
             scale=scale,
             squared_norm=w.squared_norm * scale * scale,

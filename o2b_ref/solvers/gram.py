@@ -17,7 +17,7 @@ SHORT = 1024  # rows of up to this length are quicker to copy than to visit one 
 class Gram:
     """K, plus 1 with ``constant``, which is the feature of a regularised intercept. ``sizes`` bound ‖φ(x_i)‖."""
 
-    def __init__(self, kernel: Kernel, data: Rows, *, constant: bool, megabytes: float) -> None:
+    def __init__(self, kernel: Kernel, data: Rows, *, constant: bool, megabytes: float, compiled: bool = False) -> None:
         X, rows, self.constant = data.X, len(data), constant
         self.room = int(min(validation.positive(megabytes, "the cache size"), 1e9) * 1e6 / 8)  # in values
         self.doubt: Doubt | None = None
@@ -28,7 +28,7 @@ class Gram:
             self.doubt, self.matrix = self._values.doubt, self._values.matrix
         else:
             validation.check_scale(data.row_norm, 1)
-            self._values = BuiltIn(kernel, X)
+            self._values = BuiltIn(kernel, X, compiled=compiled)
         check_size(float(self._values.sizes.max()))
         self.diagonal = self._values.diagonal + constant
         self.sizes: Floats = np.hypot(self._values.sizes, constant) * (1 + 2 * EPSILON)
@@ -37,18 +37,18 @@ class Gram:
         else:
             self._store, self._slots = self.matrix, np.arange(rows)
         self._owners, self._used_at, self._clock = np.full(len(self._store), -1), np.zeros(len(self._store)), 0
+        self._seen = np.zeros(rows, dtype=np.bool_)  # a row is held from its second use, as most are used just once
 
     def __len__(self) -> int:
         return len(self.sizes)
 
-    def _load(self, rows: Indices) -> Floats:
-        """Compute rows that are not held, and hold them in place of those that were used longest ago."""
-        values, slots = self._values.among(rows), np.argsort(self._used_at, kind="stable")[: len(rows)]
+    def _hold(self, rows: Indices, values: Floats) -> None:
+        """In place of the rows that were used longest ago."""
+        slots = np.argsort(self._used_at, kind="stable")[: len(rows)]
         evicted, rows = self._owners[slots], rows[: len(slots)]
         self._slots[evicted[evicted >= 0]] = -1
         self._store[slots], self._owners[slots], self._slots[rows] = values[: len(slots)], rows, slots
         self._used_at[slots] = self._clock
-        return values
 
     def _batches(self, places: Indices) -> list[Indices]:
         size = max(1, min(GROUP, 4 * BLOCK // len(self)))
@@ -58,7 +58,7 @@ class Gram:
         """Compute the whole matrix now, if it fits."""
         self._clock += 1
         for rows in self._batches(np.flatnonzero(self._slots < 0)) if len(self._store) == len(self) else ():
-            self._load(rows)
+            self._hold(rows, self._values.among(rows))
 
     def block(self, rows: Indices) -> Floats:
         slots = self._slots[rows]
@@ -78,7 +78,10 @@ class Gram:
             for slot, coefficient in zip(slots[held].tolist(), coefficients[held].tolist(), strict=True):
                 daxpy(self._store[slot], total, len(total), coefficient)
         for places in self._batches(np.flatnonzero(~held)):
-            total += coefficients[places] @ self._load(rows[places])
+            values, again = self._values.among(new := rows[places]), self._seen[rows[places]]
+            total += coefficients[places] @ values
+            self._hold(new[again], values[again])
+            self._seen[new] = True
         return total
 
     def product(self, c: Floats) -> Floats:
@@ -89,11 +92,47 @@ class Gram:
             scores += self.combine(rows := support[start : start + GROUP], c[rows])
         return scores
 
-    def function(self, c: Floats, scores: Floats | None = None) -> Function:
-        """w = Σ c_i φ(x_i). Its error bounds hold unless ``scores`` are given in place of a fresh ``product``."""
-        scores, count = self.product(c) if scores is None else scores, int(np.count_nonzero(c))
-        reach = float(np.abs(c) @ self.sizes) * (1 + count * EPSILON)
-        relative = self._values.error + (min(count, GROUP) + count // GROUP + 8) * EPSILON * (1 + self._values.error)
-        squared_norm = float(c @ scores)
-        slack = relative * reach * reach + (count + 8) * EPSILON * float(np.abs(c) @ np.abs(scores))
-        return Function(scores, relative * reach * self.sizes, squared_norm, max(squared_norm + slack, 0) + 1e-300)
+    def _reach(self, rows: Indices, coefficients: Floats) -> float:
+        """At least Σ |coefficient|·‖φ(x)‖. Times a row's size, it bounds every partial sum of that row's score."""
+        return float(np.abs(coefficients) @ self.sizes[rows]) * (1 + (len(rows) + 2) * EPSILON)
+
+    def _error(self, terms: int) -> float:
+        return self._values.error + (terms + 8) * EPSILON * (1 + self._values.error)
+
+    def _function(self, c: Floats, scores: Floats, drift: float) -> Function:
+        """Each score is off by at most ``drift`` times its row's size."""
+        support, squared_norm = np.flatnonzero(c), float(c @ scores)
+        slack = drift * self._reach(support, c[support]) + (len(support) + 8) * EPSILON * float(
+            np.abs(c) @ np.abs(scores)
+        )
+        return Function(scores, drift * self.sizes, squared_norm, max(squared_norm + slack, 0) + 1e-300)
+
+    def _fresh(self, c: Floats) -> tuple[Floats, float]:
+        support = np.flatnonzero(c)
+        return self.product(c), self._error(min(len(support), GROUP) + len(support) // GROUP) * self._reach(
+            support, c[support]
+        )
+
+    def function(self, c: Floats) -> Function:
+        """w = Σ c_i φ(x_i)."""
+        return self._function(c, *self._fresh(c))
+
+
+class Scores:
+    """Coefficients ``c`` whose scores are kept up to date as they change, with a bound on the rounding so far."""
+
+    def __init__(self, gram: Gram, c: Floats) -> None:
+        self._gram, self.c = gram, c.copy()
+        self.values, self._drift = gram._fresh(c)
+
+    def move(self, rows: Indices, targets: Floats) -> None:
+        gram, change = self._gram, targets - self.c[rows]
+        self.c[rows], self.values = targets, self.values + gram.combine(rows, change)
+        self._drift += gram._error(len(rows)) * gram._reach(rows, change)
+        self._drift = (self._drift + EPSILON * float((np.abs(self.values) / gram.sizes).max())) * (1 + 4 * EPSILON)
+
+    def function(self) -> Function:
+        """As ``Gram.function``, whose room for one more rounding of c is here the last term."""
+        return self._gram._function(
+            self.c, self.values, self._drift + 8 * EPSILON * float(np.abs(self.c) @ self._gram.sizes)
+        )

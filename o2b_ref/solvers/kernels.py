@@ -20,6 +20,8 @@ MAX_DEGREE = 100
 BLOCK = 2**20  # kernel values that are computed at once
 LEAST_SIZE = 1e-100  # so that a multiple of a size also covers underflow
 FAR = 256  # past this γ‖x‖², distances come from differences: ‖x‖² + ‖z‖² − 2⟨x, z⟩ would cancel
+NEAR = 16  # up to this, mostly zero rows are not centred first
+SPARSE = 0.25  # the share of non-zeros up to which a compiled loop over them beats a dense product
 
 KernelLike = str | Callable[[Any, Any], Any]
 
@@ -88,53 +90,77 @@ def _quickest_form(X: Matrix) -> Matrix:
     return dense(X) if sparse.issparse(X) and entries <= min(32 * X.size + 2**16, 2**25) else X
 
 
-class BuiltIn:
-    """Values against the rows ``Z``. Among them, K_ij is off by at most ``error · sizes[i] · sizes[j]``."""
+def _widened(X: Matrix, *columns: Floats) -> Matrix:
+    if isinstance(X, np.ndarray):
+        return np.column_stack([X, *columns])
+    return sparse.csr_array(sparse.hstack([X, sparse.csr_array(np.column_stack(columns))], format="csr"))
 
-    def __init__(self, kernel: Kernel, Z: Matrix) -> None:
-        self.kernel, self._far, self._centre = kernel, False, None
+
+class BuiltIn:
+    """Values against the rows ``Z``. Among them, K_ij is off by at most ``error · sizes[i] · sizes[j]``.
+
+    A value is a function of one inner product. For an RBF, two more columns on each side make that its exponent.
+    """
+
+    def __init__(self, kernel: Kernel, Z: Matrix, *, compiled: bool = False) -> None:
+        self.kernel, self._far, self._centre, rbf = kernel, False, None, kernel.name == "rbf"
         count, Z = terms(Z) + 8, _quickest_form(Z)
-        if kernel.name == "rbf" and isinstance(Z, np.ndarray):
-            centre, count = Z.mean(axis=0), Z.shape[1] + 8
+        mostly_zero = isinstance(Z, np.ndarray) and np.count_nonzero(Z) <= SPARSE * Z.size
+        if rbf and isinstance(Z, np.ndarray) and not (mostly_zero and kernel.gamma * squared_norms(Z).max() <= NEAR):
+            centre, count, mostly_zero = Z.mean(axis=0), Z.shape[1] + 8, False
             self._far = not kernel.gamma * squared_norms(centred := Z - centre).max() <= FAR
             if not self._far:
                 Z, self._centre = centred, centre
-        self._Z, self._squares = Z, squared_norms(Z)
-        self._transposed = Z.T if isinstance(Z, np.ndarray) else sparse.csr_array(Z.T)
-        if kernel.name == "rbf":  # exp has a slope of at most 1 here, and is taken to be right to within 4ε
-            reach = 1 if self._far else 2 * kernel.gamma * float(self._squares.max())
-            self.error = min(1.0, (count * reach + 8) * EPSILON)
+        self._Z, squares = Z, squared_norms(Z)
+        self._right = _widened(Z, np.ones(len(squares)), squares) if rbf else Z
+        self._transposed = self._right.T if isinstance(Z, np.ndarray) else sparse.csr_array(self._right.T)
+        self._products: Callable[[Indices], Floats] | None = None
+        if compiled and mostly_zero:
+            from .compiled_products import sparse_products
+
+            left, right = sparse.csr_array(self._left(Z)), np.ascontiguousarray(self._transposed)
+            parts = left.data, left.indices.astype(np.intp), left.indptr.astype(np.intp)
+            self._products = lambda rows: sparse_products(parts, rows, right)
+        if rbf:  # exp has a slope of at most 1 here, and is taken to be right to within 4ε
+            self.error = min(1.0, (count * (1 if self._far else 3 * kernel.gamma * float(squares.max())) + 8) * EPSILON)
         else:
             self.error = kernel.degree * count * EPSILON
-        self.diagonal = kernel.diagonal(self._squares)
+        self.diagonal = kernel.diagonal(squares)
         self.sizes: Floats = np.maximum(np.sqrt(self.diagonal) * (1 + self.error), LEAST_SIZE)
 
-    def _values(self, A: Matrix, squares: Floats, chosen: Indices | None) -> Floats:
-        kernel, B = self.kernel, self._transposed if chosen is None else self._Z[chosen].T
-        if self._far:
-            from scipy.spatial.distance import cdist
+    def _left(self, A: Matrix) -> Matrix:
+        if self.kernel.name != "rbf":
+            return A
+        return _widened(2 * A, -squared_norms(A), -np.ones(A.shape[0])) * self.kernel.gamma
 
-            return np.asarray(np.exp(-kernel.gamma * cdist(A, B.T, "sqeuclidean")))
-        values = dense(A @ B)
-        if kernel.name == "rbf":
-            values -= squares[:, None] / 2
-            values -= (self._squares if chosen is None else self._squares[chosen]) / 2
-            values *= 2 * kernel.gamma
+    def _from_products(self, values: Floats) -> Floats:
+        if self.kernel.name == "rbf":
             return np.exp(np.minimum(values, 0, out=values), out=values)
-        values *= kernel.gamma
-        values += kernel.coef0
+        values *= self.kernel.gamma
+        values += self.kernel.coef0
         power = values
-        for _ in range(kernel.degree - 1):
+        for _ in range(self.kernel.degree - 1):
             power = power * values
         return power
 
+    def _values(self, A: Matrix, columns: Indices | None) -> Floats:
+        if self._far:
+            from scipy.spatial.distance import cdist
+
+            distances = cdist(A, self._Z if columns is None else self._Z[columns], "sqeuclidean")
+            return np.asarray(np.exp(-self.kernel.gamma * distances))
+        return self._from_products(
+            dense(self._left(A) @ (self._transposed if columns is None else self._right[columns].T))
+        )
+
     def among(self, rows: Indices, columns: Indices | None = None) -> Floats:
-        return self._values(self._Z[rows], self._squares[rows], columns)
+        if self._products is not None and columns is None:
+            return self._from_products(self._products(rows))
+        return self._values(self._Z[rows], columns)
 
     def against(self, X: Matrix) -> Floats:
         X = dense(X) if isinstance(self._Z, np.ndarray) else sparse.csr_array(X)
-        X = X if self._centre is None else X - self._centre
-        return self._values(X, squared_norms(X), None)
+        return self._values(X if self._centre is None else X - self._centre, None)
 
 
 def called(function: Callable[[Any, Any], Any], A: Matrix, B: Matrix) -> Floats:

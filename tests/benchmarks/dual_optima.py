@@ -5,14 +5,26 @@
 DATA is a folder with the data sets and optima.json.
 """
 
+import io
 import json
 import sys
+from contextlib import redirect_stdout, suppress
 from pathlib import Path
 
-from true_excess import READING, train
+from true_excess import READING
+
+from o2b_ref import cli
 
 TOL = 1e-6
 ENCLOSURE = 1e-13  # how far a value in optima.json may be from one in floating point
+
+
+def train(path, lam, *options):
+    """The command, in this process: starting it 38 times would take longer than the solving."""
+    sys.argv = ["o2b", "train", str(path), "--lambda", str(lam), "--json", *options]
+    with redirect_stdout(io.StringIO()) as output, suppress(SystemExit):
+        cli.main()
+    return json.loads(output.getvalue())
 
 
 def optima(folder, sets):

@@ -4,9 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from ..compiled import AHEAD, Columns, add_row, fetch_row, jit, row_dot
+from ..compiled import AHEAD, Columns, add_row, fetch_row, jit, prefetch, row_dot
 from ..rows import Floats, Indices
 from . import greedy
+
+KEPT = 0.1
 
 pair_steps, single_steps = jit()(greedy.pair_steps), jit()(greedy.single_steps)
 
@@ -24,8 +26,8 @@ def sweep(
 ) -> None:
     """About ``visits`` steps of dual coordinate ascent on ``point``: c, w = Σ c_i x_i, and [b, the largest slope].
 
-    A row that is pushed against its bound harder than any row was moved in the pass before is left out of the later
-    passes. A positive ``penalty`` enforces Σ c_i = 0 by the method of multipliers, and b is the multiplier.
+    A row that is pushed against its bound by more than ``KEPT`` of the last pass's steepest slope is left out of the
+    later passes. A positive ``penalty`` enforces Σ c_i = 0 by the method of multipliers, and b is the multiplier.
     """
     (values, starts, y, squares), (c, w, scalars) = data, point
     count, excess, b, threshold = len(active), c.sum(), scalars[0], scalars[1]
@@ -36,13 +38,18 @@ def sweep(
             active[place], active[other] = active[other], active[place]
         kept, largest = 0, 0.0
         for place in range(count):
-            if place + AHEAD < count:
-                fetch_row(values, columns, starts[active[place + AHEAD]], starts[active[place + AHEAD] + 1])
+            if place + 2 * AHEAD < count:
+                later, sooner = active[place + 2 * AHEAD], active[place + AHEAD]
+                prefetch(starts, later)
+                prefetch(c, sooner)
+                prefetch(y, sooner)
+                prefetch(squares, sooner)
+                fetch_row(values, columns, starts[sooner], starts[sooner + 1])
             i = active[place]
             alpha = c[i] * y[i]
             slope = 1 - y[i] * (row_dot(values, columns, starts[i], starts[i + 1], w) + b + penalty * excess)
             blocked = (alpha == 0 and slope <= 0) or (alpha == cap and slope >= 0)
-            if not blocked or abs(slope) <= threshold:
+            if not blocked or abs(slope) <= KEPT * threshold:
                 active[kept] = i
                 kept += 1
             if not blocked:

@@ -39,4 +39,4 @@ class Goal:
         if len(self.problem.y) <= SMALL:
             share = min(share, POLISHED)
         exhausted = measure.estimate < gap / 16 and not gap - measure.estimate < tol < gap
-        return gap <= min(tol, share * measure.objective) or exhausted
+        return gap <= min(tol, share * abs(measure.objective)) or exhausted

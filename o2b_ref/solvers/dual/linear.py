@@ -11,7 +11,6 @@ from ..rows import EPSILON, Floats, Rows
 from . import newton
 from .goals import Candidate
 
-FEW_ENTRIES = 50_000  # below this, Newton's method is done before Numba has loaded
 PASSES = 5  # of coordinate ascent, between two measurements
 PATIENCE = 3  # measurements in which the gap must fall fourfold; more if Newton's systems are large
 NOTICEABLE = 1e-9  # in the gap

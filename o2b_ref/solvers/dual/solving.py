@@ -25,6 +25,7 @@ from ..user_kernels import Doubt
 from .goals import Candidate, Goal
 from .results import SvmCertificate, SvmSolution
 
+FEW_ENTRIES, FEW_ROWS = 50_000, 1000  # a smaller linear or kernel problem is solved before Numba has loaded
 THIN = 1e5  # a witness is looked for once every separator must have ‖w‖·R above this
 DECLARED = "the kernel is positive semidefinite, as was declared and not checked"
 
@@ -75,33 +76,34 @@ class _Run:
             raise InputError("a free intercept needs rows of both classes")
         if settings.exact and kernel.name != "linear":
             raise InputError("the exact recheck is for a linear kernel")
+        small = rows.X.size < FEW_ENTRIES if kernel.name == "linear" else len(rows) < FEW_ROWS
+        self.compiled = not (small and settings.backend == "auto") and engines.choose(settings.backend)[0] == "numba"
         self.gram: Gram | None = None
         self.doubt: Doubt | None = None
         if kernel.name == "linear":
             self.features = rows.with_constant_feature() if self.constant else rows
             norm = self.features.row_norm
         else:
-            self.gram = Gram(kernel, rows, constant=self.constant, megabytes=settings.cache_size)
+            self.gram = Gram(
+                kernel, rows, constant=self.constant, megabytes=settings.cache_size, compiled=self.compiled
+            )
             norm, self.doubt = float(self.gram.sizes.max()), self.gram.doubt
-        if self.doubt and self.doubt.refuted and settings.hard_margin:
+        indefinite = self.doubt is not None and self.doubt.refuted
+        if self.doubt and indefinite and settings.hard_margin:
             raise ConditionError(f"{self.doubt.reason}, so there is no margin to maximise")
         lam = settings.exact_lam(len(rows))
         validation.check_scale(norm, float(lam))
-        self.problem = Problem(y=rows.y, lam=lam, row_norm=norm, free=free, hard=settings.hard_margin)
+        self.problem = Problem(
+            y=rows.y, lam=lam, row_norm=norm, free=free, hard=settings.hard_margin, indefinite=indefinite
+        )
         self.goal = Goal(self.problem, settings.tol)
 
     def _candidates(self) -> Iterator[Candidate]:
         from . import linear, working_sets  # SciPy's optimisers are slow to load, and PEGASOS needs none
 
-        backend = self.settings.backend
-        if backend == "auto" and (
-            self.rows.X.size < linear.FEW_ENTRIES if self.gram is None else len(self.rows) < 1000
-        ):
-            backend = "numpy"
-        compiled = engines.choose(backend)[0] == "numba"
         if self.gram is None:
-            return linear.candidates(self.features, self.problem, compiled=compiled, seed=self.settings.seed)
-        return working_sets.candidates(self.gram, self.goal, compiled=compiled)
+            return linear.candidates(self.features, self.problem, compiled=self.compiled, seed=self.settings.seed)
+        return working_sets.candidates(self.gram, self.problem, compiled=self.compiled)
 
     def _refute(self, c: Floats | None) -> None:
         """Raise with a witness, if one is found. Without a dual point, only look for a repeated row."""
@@ -135,7 +137,7 @@ class _Run:
             self._refute(candidate.c)
         bound = f"; a separator would need ‖w‖ above {least_norm * 0.99:.3g}" if least_norm and not self.doubt else ""
         raise LimitError(
-            "within the limits of double precision, neither a separator nor a proof that there is none was found"
+            "the solver stopped making progress with neither a separator nor a proof that there is none"
             f"{bound}; use a soft margin, or scale the features"
         )
 

@@ -10,13 +10,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..gaps import Problem
-from ..gram import Gram
+from ..gram import Gram, Scores
 from ..rows import EPSILON, Flags, Floats, Indices, Rows
 from . import greedy, newton
-from .goals import SMALL, Candidate, Goal
+from .goals import SMALL, Candidate
 
 LEAST, MOST = 256, 1024  # rows in a working set
-SHARE = 0.2  # of a working set's violation, which may be left
+SHARE = 0.1  # of a working set's violation, which may be left
 STEPS = 10  # for each row of a working set
 NEWTON_AFTER = 30  # steps for each row of the data
 MOST_RANK = 3000
@@ -59,51 +59,46 @@ def _factor(gram: Gram, most: int) -> Floats | None:
     return None
 
 
-def candidates(gram: Gram, goal: Goal, *, compiled: bool) -> Iterator[Candidate]:
-    """Scores that are kept up to date only steer. A candidate is measured from fresh ones."""
-    problem, rows = goal.problem, len(gram)
+def _measured(problem: Problem, scores: Scores) -> Candidate:
+    return Candidate(scores.c.copy(), None, problem.measure(scores.function(), scores.c))
+
+
+def candidates(gram: Gram, problem: Problem, *, compiled: bool) -> Iterator[Candidate]:
+    """The scores are computed afresh only when the rounding that they have gathered holds the gap up."""
+    rows = len(gram)
     if compiled:
         from .compiled import pair_steps, single_steps
     else:
         pair_steps, single_steps = greedy.pair_steps, greedy.single_steps
     ascend, most = pair_steps if problem.free else single_steps, min(MOST, max(LEAST, math.isqrt(gram.room // 4)))
 
-    def measured(c: Floats) -> tuple[Candidate, Floats]:
-        function = gram.function(c)
-        return Candidate(c.copy(), None, problem.measure(function, c)), function.scores
-
-    c, scores, chosen = np.zeros(rows), np.zeros(rows), np.zeros(0, dtype=np.intp)
-    steps, report_at, newton_at = 0, 4 * rows, math.inf if gram.doubt and gram.doubt.refuted else NEWTON_AFTER * rows
+    scores, chosen = Scores(gram, np.zeros(rows)), np.zeros(0, dtype=np.intp)
+    steps, newton_at = 0, math.inf if problem.indefinite else NEWTON_AFTER * rows
     halved_at, gap, highest, idle, patience = 0, math.inf, -math.inf, 0, PATIENCE
     while steps - halved_at <= patience * rows and idle < IDLE_ROUNDS:
-        g = problem.y - scores
+        c, g = scores.c, problem.y - scores.values
         if not len(chosen := _working_set(problem, c, g, chosen, most)):
             break
-        part = c[chosen]
-        bounds = problem.low[chosen], problem.high[chosen]
+        part, bounds = c[chosen], (problem.low[chosen], problem.high[chosen])
         steps += ascend(gram.block(chosen), part, g[chosen], *bounds, SHARE, STEPS * len(chosen))
         if not (moved := part != c[chosen]).any():
             break
-        scores += gram.combine(chosen[moved], (part - c[chosen])[moved])
-        c[chosen] = part
+        scores.move(chosen[moved], part[moved])
+        if (candidate := _measured(problem, scores)).measure.estimate < candidate.measure.gap / 2:
+            candidate = _measured(problem, scores := Scores(gram, c))
+        yield candidate
 
-        running = problem.measure(gram.function(c, scores), c)
-        value = float(c @ (problem.y - scores / 2))
+        value = float(c @ (problem.y - scores.values / 2))
         idle, highest = 0 if value > highest else idle + 1, max(highest, value)
-        if running.gap < gap / 2:
-            halved_at, gap, idle = steps, running.gap, 0
-        if goal.ends(running) or steps >= report_at:
-            (candidate, scores), report_at = measured(c), 2 * steps
-            yield candidate
+        if candidate.measure.gap < gap / 2:
+            halved_at, gap, idle = steps, candidate.measure.gap, 0
         if steps >= newton_at:
             rank = min(MOST_RANK, 100 * math.isqrt(steps // rows))  # so a factor costs no more than the steps have
             newton_at = 4 * steps if rank < min(rows, MOST_RANK) else math.inf
             if (factor := _factor(gram, rank)) is not None:
-                for point, _ in newton.rounds(Rows(factor, problem.y), problem, c.copy(), c @ factor):
-                    candidate, fresh = measured(point)
-                    yield candidate
+                for point, _ in newton.rounds(Rows(factor, problem.y), problem, c, c @ factor):
+                    yield (candidate := _measured(problem, fresh := Scores(gram, point)))
                     if candidate.measure.gap < gap:
-                        c, scores, gap = point.copy(), fresh, candidate.measure.gap
-                newton_at, patience = math.inf, NEWTON_AFTER  # what Newton's method has left is mostly rounding
-                halved_at = steps
-    yield measured(c)[0]
+                        scores, gap = fresh, candidate.measure.gap
+                newton_at, halved_at, patience = math.inf, steps, NEWTON_AFTER  # what is left is mostly rounding
+    yield _measured(problem, Scores(gram, scores.c))

@@ -13,7 +13,7 @@ from o2b_ref import reference
 from o2b_ref.reference import LimitError, NotSeparableError
 from o2b_ref.solvers import solve_svm
 from o2b_ref.solvers.gaps import Problem
-from o2b_ref.solvers.gram import Gram
+from o2b_ref.solvers.gram import Gram, Scores
 from o2b_ref.solvers.kernels import Kernel
 from o2b_ref.solvers.validation import training_set
 from tests.solvers.comparison import DECIMALS, GRID
@@ -101,12 +101,15 @@ def test_a_hard_margin_is_met_exactly_or_refuted_exactly(case, intercept, option
 def test_the_error_bounds_hold_for_any_coefficients(case, options, form, constant, seed):
     (X, y), kernel = case, exact_kernel(**options)
     c = np.random.default_rng(seed).normal(size=len(y)) * 1e3
+    X = [[*row, *[0] * 12 * (seed % 2)] for row in X]  # mostly zeros, for the compiled loop
     chosen = Kernel.of(options["kernel"], 1, *(options.get(name) for name in ("gamma", "degree", "coef0")))
-    function = Gram(chosen, training_set(form(X), y), constant=constant, megabytes=1e-4).function(c)
+    gram = Gram(chosen, training_set(form(X), y), constant=constant, megabytes=1e-4, compiled=True)
+    (running := Scores(gram, c[::-1] * 1e6)).move(np.arange(len(y)), c)
     scores = [sum(Fraction(a) * (kernel(z, x) + constant) for a, z in zip(c, X, strict=True)) for x in X]
-    for computed, score, error in zip(function.scores, scores, function.errors, strict=True):
-        assert abs(Fraction(computed) - score) <= error
-    assert sum(Fraction(a) * score for a, score in zip(c, scores, strict=True)) <= function.ceiling
+    for function in (gram.function(c), running.function()):
+        for computed, score, error in zip(function.scores, scores, function.errors, strict=True):
+            assert abs(Fraction(computed) - score) <= error
+        assert sum(Fraction(a) * score for a, score in zip(c, scores, strict=True)) <= function.ceiling
 
 
 def test_an_unbalanced_dual_point_is_repaired_and_not_believed():

@@ -139,7 +139,7 @@ GRAM = X[:60] @ X[:60].T
 def test_an_indefinite_kernel_never_gets_a_gap(matrix, assume_psd):
     with pytest.warns(RuntimeWarning, match="not positive semidefinite"):
         certificate = solve_svm(matrix, Y[:60], C=1, kernel="precomputed", assume_psd=assume_psd).certificate
-    assert (certificate.duality_gap, "certainty" in str(certificate)) == (None, False)
+    assert (certificate.duality_gap, "certainty" in str(certificate), certificate.shortfall) == (None, False, None)
     with pytest.raises(ConditionError, match="not positive semidefinite"):
         solve_svm(matrix, Y[:60], hard_margin=True, kernel="precomputed", assume_psd=assume_psd)
 
