@@ -90,7 +90,7 @@ def bundled_proofs() -> Path:
     return package / "_proofs" if (package / "_proofs").is_dir() else package.parent / "proofs"
 
 
-def load(paths: Sequence[Path]) -> list[Document]:
+def load(paths: Sequence[Path], *, need_a_claim: bool = True) -> list[Document]:
     """Read claim files, or folders of them, with all that they include. An included file comes first."""
     loader = _Loader()
     for path in paths:
@@ -104,7 +104,7 @@ def load(paths: Sequence[Path]) -> list[Document]:
     for document in loader.order:
         document.claims = [loader.claim(document, name, ()) for name in document.tables]
     loader.add_library()
-    if not any(document.claims for document in loader.order):
+    if need_a_claim and not any(document.claims for document in loader.order):
         raise InputError("there is no [[claim]] to audit", place=", ".join(map(str, paths)))
     return loader.order
 

@@ -60,7 +60,7 @@ _ARGUMENTS = {
     "forall": "a relation, an index name, and the first and last index",
 }
 _INSTEAD = {"=": "==", "≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "–": "-", "×": "*", "·": "*", "|": "abs(...)"}
-_Node = Tree[Token] | Token
+Node = Tree[Token] | Token
 
 
 @dataclass(frozen=True)
@@ -80,13 +80,13 @@ def parse(text: str, scope: Scope, sort: str | None = None) -> Term:
     """Read a statement (`sort` TRUTH), a number, a vector, or with no `sort` either of the last two."""
     _check_size(text)
     try:
-        tree = _tree(text)
+        tree = parse_tree(text)
     except UnexpectedCharacters as error:
         hint = f"; write {_INSTEAD[error.char]}" if error.char in _INSTEAD else ""
         raise InputError(f"unexpected '{error.char}'{hint}", text=text, offset=error.pos_in_stream or 0) from None
     except UnexpectedToken as error:
         raise _unexpected(text, error.token) from None
-    term = _Reader(text).read(tree, scope, 0)
+    term = Reader(text).read(tree, scope, 0)
     if sort == TRUTH and term.sort != TRUTH:
         raise InputError("a relation such as <= or == is missing", text=text, offset=len(text.rstrip()))
     if term.sort != sort and (sort is not None or term.sort == TRUTH):
@@ -97,7 +97,7 @@ def parse(text: str, scope: Scope, sort: str | None = None) -> Term:
 def core_names(text: str) -> tuple[set[str], set[str]] | None:
     """The plain names and the sequences in a text, or None if it is not grammatical or calls no known function."""
     try:
-        pending = [_tree(text)]
+        pending = [parse_tree(text)]
     except UnexpectedInput:
         return None
     names, sequences = set(), set()
@@ -114,7 +114,7 @@ def core_names(text: str) -> tuple[set[str], set[str]] | None:
 
 
 @lru_cache(maxsize=4096)
-def _tree(text: str) -> _Node:
+def parse_tree(text: str) -> Node:
     return _parser().parse(text)
 
 
@@ -143,7 +143,7 @@ def _unexpected(text: str, token: Token) -> InputError:
     return InputError(f"unexpected {quoted(token)}{hint}", text=text, offset=offset)
 
 
-class _Reader:
+class Reader:
     """Turns one parse tree into a term, checking sorts and the size of its constants on the way."""
 
     def __init__(self, text: str) -> None:
@@ -151,12 +151,12 @@ class _Reader:
         self._expanded = 0
         self._rationals: dict[Term, Fraction | None] = {}
 
-    def error(self, cause: str, node: _Node) -> InputError:
+    def error(self, cause: str, node: Node) -> InputError:
         while isinstance(node, Tree):
             node = node.children[0]
         return InputError(cause, text=self.text, offset=node.start_pos or 0)
 
-    def read(self, node: _Node, scope: Scope, depth: int) -> Term:
+    def read(self, node: Node, scope: Scope, depth: int) -> Term:
         if depth > MAX_NESTING:
             raise self.error(f"nesting is past the limit of {MAX_NESTING} levels", node)
         try:
@@ -194,17 +194,17 @@ class _Reader:
                 parts = [self._build("/", operator, self._product(parts, operators[0]), operand)]
         return Term("+", *parts) if node.data == "sum" else self._product(parts, operators[0])
 
-    def _product(self, factors: list[Term], at: _Node) -> Term:
+    def _product(self, factors: list[Term], at: Node) -> Term:
         return factors[0] if len(factors) == 1 else self._build("*", at, *factors)
 
-    def _relation(self, operator: _Node, left: Term, right: Term) -> Term:
+    def _relation(self, operator: Node, left: Term, right: Term) -> Term:
         if (left.sort, right) == (VECTOR, ZERO):
             right = ZERO * left
         if (left, right.sort) == (ZERO, VECTOR):
             left = ZERO * right
         return self._build(str(operator), operator, left, right)
 
-    def _build(self, op: str, at: _Node, *args: Term) -> Term:
+    def _build(self, op: str, at: Node, *args: Term) -> Term:
         try:
             return Term(op, *args)
         except LimitExceeded:
@@ -215,7 +215,7 @@ class _Reader:
             hint = " (list a vector's name under 'vectors')" if op in ("dot", "norm") else ""
             raise self.error(f"'{at}' does not apply to {sorts}{takes}{hint}", at) from None
 
-    def _call(self, name: _Node, nodes: list[_Node], scope: Scope, depth: int) -> Term:
+    def _call(self, name: Node, nodes: list[Node], scope: Scope, depth: int) -> Term:
         op = "log" if name == "ln" else str(name)
         if op not in _ARGUMENTS:
             hint = suggestion(op, _ARGUMENTS, "functions") if len(op) > 2 else "; a product needs '*'"
@@ -228,7 +228,7 @@ class _Reader:
         first, last = (self.read(node, scope, depth) for node in nodes[2:])
         return self._build(op, name, body, Term("int", name=str(nodes[1])), first, last)
 
-    def _name(self, token: _Node, index: Term | None, scope: Scope) -> Term:
+    def _name(self, token: Node, index: Term | None, scope: Scope) -> Term:
         name, subscript = str(token), () if index is None else (index,)
         if index is not None and (index.sort != NUMBER or name in {*CONSTANTS, *scope.indices, *scope.integers}):
             raise self.error("only a sequence of reals or of vectors takes an index, which is a number", token)
