@@ -26,3 +26,12 @@ def test_every_method_gives_a_certificate_that_verifies(tmp_path):
 )
 def test_a_near_miss_is_refuted(show, assume):
     assert outcome(claim(show, assume, integers=["n"] * ("n" in assume))).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("show", "squares"),
+    [("2*a*b <= a^2 + b^2", 1), ("a*b + b*c + c*a <= a^2 + b^2 + c^2", 2), ("x^2 + y^2 + 3 > 2*x - 2*y", 3)],
+)
+def test_a_quadratic_gets_one_sum_of_squares(show, squares):
+    ((step,),) = (part["proof"] for part in outcome(claim(show)).certificate["proof"])
+    assert (step["rule"], len(step["term"]) - 1) == ("sign", squares)

@@ -1,6 +1,7 @@
 """Guessing which squares an identity needs."""
 
 from collections import Counter
+from fractions import Fraction
 from functools import reduce
 from itertools import combinations
 
@@ -19,6 +20,22 @@ def likely_roots(system: System) -> list[Poly]:
             roots += [Poly([(m, x), (n, y)]) for x, y in ((2 * a, b), (a, 2 * b), (a, b), (a, a), (a, -a))]
     unique = dict.fromkeys(_primitive(root) for root in roots if len(root.terms) > 1)
     return [root for root in unique if system.signs_of(root) != NULL][:150]
+
+
+def as_squares(poly: Poly) -> list[tuple[Fraction, Poly]] | None:
+    """Positive weights and roots whose squares add up to a quadratic, if it is never negative. A root may be 1."""
+    if len(poly.terms) > 60 or any(len(monomial) > 2 for monomial in poly.terms):
+        return None
+    squares = []
+    while poly.unknowns:
+        unknown = min(poly.unknowns)
+        if (weight := poly.terms.get((unknown, unknown), Fraction(0))) <= 0:
+            return None
+        root = Poly.of(1, unknown) + split(poly, unknown)[1].scaled(1 / (2 * weight))
+        squares.append((weight, root))
+        poly -= (root * root).scaled(weight)
+    rest = poly.terms.get((), Fraction(0))
+    return None if rest < 0 else [*squares, *([(rest, Poly.of(1))] if rest else [])]
 
 
 def _content(poly: Poly) -> Monomial:
