@@ -60,7 +60,7 @@ class Report:
                 self._document(audit, document)
         self._facts(audit)
         self._overview(audit)
-        self._summary(audit)
+        self.summary(audit)
 
     def single(self, audit: Audit) -> None:
         """A claim that has no file, no id and no expected verdict."""
@@ -226,7 +226,7 @@ class Report:
             self.line(document.table.get("title") or str(document.path), _MARGIN, "", f"  {label}", style)
         self.console.print()
 
-    def _summary(self, audit: Audit) -> None:
+    def summary(self, audit: Audit) -> None:
         claims, outcomes = audit.claims, audit.outcomes
         counts = Counter(outcomes[claim].verdict for claim in claims)
         conditional = sum(outcomes[claim].verdict == "proved" and bool(claim.facts()) for claim in claims)

@@ -3,8 +3,9 @@
 import json
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -15,7 +16,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedCo
 from ..audit import certificates as certificate_files
 from ..audit.cache import user_cache
 from ..audit.errors import InputError
-from ..audit.files import bundled_proofs, load
+from ..audit.files import Document, bundled_proofs, load
 from ..audit.report import Report
 from ..audit.results import Audit
 from ..audit.runner import MEGABYTES, SECONDS, Runner
@@ -23,25 +24,27 @@ from ..audit.textfiles import make_folder
 
 _QUIET = 60  # seconds between lines of progress in a log
 
+Files = Annotated[
+    list[Path] | None, typer.Argument(metavar="FILE", help="Claim files, or folders of them. Without any, the paper.")
+]
+Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="The time for each claim.")]
+Jobs = Annotated[
+    int | None, typer.Option(metavar="N", min=1, help="The claims to work on at once. By default, one a core.")
+]
 Memory = Annotated[int, typer.Option(metavar="MB", min=1, help="The memory for each claim.")]
 Strict = Annotated[bool, typer.Option("--strict", help="Do not accept z3's answer without a certificate.")]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache of certificates.")]
 
 
 def audit(
-    files: Annotated[
-        list[Path] | None,
-        typer.Argument(metavar="FILE", help="Claim files, or folders of them. Without any, the paper."),
-    ] = None,
+    files: Files = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object instead of the report.")] = False,
-    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="The time for each claim.")] = SECONDS,
+    timeout: Timeout = SECONDS,
     memory: Memory = MEGABYTES,
     strict: Strict = False,
     certificates: Annotated[Path | None, typer.Option(metavar="DIR", help="Save the certificates here.")] = None,
     steps: Annotated[bool, typer.Option("--steps", help="Show every step and note of every claim.")] = False,
-    jobs: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="The claims to work on at once. By default, one a core.")
-    ] = None,
+    jobs: Jobs = None,
     no_cache: NoCache = False,
 ) -> None:
     """Decide every claim. Exit with 0 if all have their expected verdict, 1 if one has not, and 2 on bad input."""
@@ -50,21 +53,27 @@ def audit(
     documents = load(files or [bundled_proofs()])
     if certificates is not None:
         make_folder(certificates)
-    claims = [claim for document in documents for claim in document.claims]
-    runner = Runner(seconds=timeout, megabytes=memory, jobs=jobs, cache=None if no_cache else user_cache())
-    with runner, _progress(len(claims)) as advance:
-        runner.decide(claims, advance)
-    outcomes = runner.outcomes
+    result = run_audit(documents, timeout=timeout, memory=memory, strict=strict, jobs=jobs, no_cache=no_cache)
     saved = {}
     try:
-        saved = {} if certificates is None else certificate_files.save(certificates, documents, outcomes)
+        saved = {} if certificates is None else certificate_files.save(certificates, documents, result.outcomes)
     finally:  # a full disk must not cost the report
-        result = Audit(documents, outcomes, strict, time.monotonic() - started, saved, runner.cached)
+        result = replace(result, seconds=time.monotonic() - started, certificates=saved)
         if as_json:
             print(json.dumps(result.as_json(), indent=2))
         else:
             Report(Console(), steps=steps).audit(result)
     raise typer.Exit(0 if result.ok else 1)
+
+
+def run_audit(
+    documents: Sequence[Document], *, timeout: float, memory: int, strict: bool, jobs: int | None, no_cache: bool
+) -> Audit:
+    started, claims = time.monotonic(), [claim for document in documents for claim in document.claims]
+    runner = Runner(seconds=timeout, megabytes=memory, jobs=jobs, cache=None if no_cache else user_cache())
+    with runner, _progress(len(claims)) as advance:
+        runner.decide(claims, advance)
+    return Audit(documents, runner.outcomes, strict, time.monotonic() - started, cached=runner.cached)
 
 
 def check_seconds(option: str, seconds: float) -> None:

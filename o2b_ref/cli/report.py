@@ -1,0 +1,50 @@
+"""`o2b report`."""
+
+import json
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+
+from ..audit.destination import replacing
+from ..audit.errors import InputError
+from ..audit.files import bundled_proofs, load
+from ..audit.report import Report
+from ..audit.runner import MEGABYTES, SECONDS
+from ..messages import printable
+from .audit import Files, Jobs, Memory, NoCache, Strict, Timeout, check_seconds, run_audit
+from .options import Json
+
+
+def report(
+    files: Files = None,
+    out: Annotated[
+        Path, typer.Option("--out", "-o", metavar="DIR", help="A new or empty folder, or that of an earlier report.")
+    ] = Path("o2b-report"),
+    as_json: Json = False,
+    timeout: Timeout = SECONDS,
+    memory: Memory = MEGABYTES,
+    strict: Strict = False,
+    jobs: Jobs = None,
+    no_cache: NoCache = False,
+) -> None:
+    """Audit claim files, and write the result as a web site that works offline. The exit status is that of `audit`."""
+    check_seconds("--timeout", timeout)
+    if not all(map(find_spec, ("sphinx", "furo", "ziamath"))):
+        raise InputError("`o2b report` needs Sphinx, its theme and a font; install the extra 'sphinx'")
+    from ..sphinx.report import build_site
+
+    documents = load(files or [bundled_proofs()])
+    with replacing(out) as folder:
+        result = run_audit(documents, timeout=timeout, memory=memory, strict=strict, jobs=jobs, no_cache=no_cache)
+        build_site(result, folder)
+    page = out / "index.html"
+    if as_json:
+        print(json.dumps(result.as_json() | {"report": str(page)}, indent=2))
+    else:
+        terminal = Report(Console())
+        terminal.summary(result)
+        terminal.console.out(f"The report is at {printable(str(page))}", highlight=False)
+    raise typer.Exit(0 if result.ok else 1)

@@ -1,0 +1,27 @@
+"""A Sphinx extension that audits claim files while it builds, and shows what was checked."""
+
+from importlib.metadata import version
+
+from sphinx.application import Sphinx
+from sphinx.util.typing import ExtensionMetadata
+
+from .assets import STYLE
+from .auditing import SETTINGS
+from .building import Answering, Build
+from .domain import O2BDomain
+
+__all__ = ["setup"]
+
+
+def setup(app: Sphinx) -> ExtensionMetadata:
+    """Sphinx calls this for a project that has ``"o2b_ref.sphinx"`` among its ``extensions``."""
+    for name, default in SETTINGS.items():
+        app.add_config_value(name, default, "", (int, float) if name == "o2b_timeout" else ())
+    app.add_domain(O2BDomain)
+    app.add_post_transform(Answering)
+    app.add_css_file(STYLE)
+    build = Build()
+    app.connect("env-updated", build.answer)
+    app.connect("doctree-resolved", build.note_written)
+    app.connect("build-finished", build.finish)
+    return {"version": version("o2b-ref"), "env_version": 1, "parallel_read_safe": True, "parallel_write_safe": True}

@@ -1,0 +1,100 @@
+"""The audit of all that the pages ask for: one for the whole build, as `o2b audit` runs it."""
+
+import math
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from sphinx.config import Config
+from sphinx.errors import ConfigError, ExtensionError
+
+from ..audit.cache import user_cache
+from ..audit.claims import Claim
+from ..audit.errors import InputError
+from ..audit.files import Document, load
+from ..audit.results import Audit
+from ..audit.runner import MEGABYTES, SECONDS, Runner, WorkerError
+from ..messages import printable, quoted
+from .catalogue import Catalogue
+from .requests import Request
+
+SETTINGS = {"o2b_timeout": SECONDS, "o2b_memory": MEGABYTES, "o2b_strict": False, "o2b_jobs": 0, "o2b_cache": True}
+
+
+@dataclass
+class Findings:
+    """`unusable` requests get no answer. Each of the `faults` fails the build."""
+
+    audit: Audit
+    catalogue: Catalogue
+    unusable: set[Request] = field(default_factory=set)
+    faults: list[tuple[Request, str]] = field(default_factory=list)
+
+
+def check_settings(config: Config) -> None:
+    if type(config.o2b_timeout) not in (int, float) or not 0 < config.o2b_timeout < math.inf:
+        raise ConfigError("o2b_timeout must be a number of seconds above 0")
+    for name, least in (("o2b_memory", 1), ("o2b_jobs", 0)):
+        if type(config[name]) is not int or config[name] < least:
+            raise ConfigError(f"{name} must be a whole number, at least {least}")
+
+
+def examine(requests: Sequence[Request], config: Config, given: Audit | None) -> Findings:
+    started, paths = time.monotonic(), list(dict.fromkeys(r.path for r in requests if r.path is not None))
+    documents, errors = (given.documents, {}) if given else _load(paths)
+    catalogue, unusable = Catalogue(documents), dict[Request, str]()
+    askers: dict[Claim, Request] = {}
+    for request in sorted((r for r in requests if r.path is not None), key=lambda r: r.kind != "claims"):
+        try:
+            if request.path in errors:
+                raise errors[request.path]
+            for claim in catalogue.covered(request):
+                askers.setdefault(claim, request)
+            if request.kind == "claims":
+                catalogue.show(request)
+                askers.update(dict.fromkeys(catalogue.own(request), request))
+        except InputError as error:
+            unusable[request] = str(error)
+    audit = given or _audit(documents, list(askers), config, started)
+    wrong = [(asker, _complaint(audit, catalogue, claim)) for claim, asker in askers.items() if not audit.passes(claim)]
+    return Findings(audit, catalogue, set(unusable), [*unusable.items(), *wrong])
+
+
+def _load(paths: Sequence[Path]) -> tuple[Sequence[Document], dict[Path, InputError]]:
+    """The files must be read together, so that a result is one result. Only after an error is each read alone."""
+    errors = {path: InputError("name a claim file, not a folder", place=str(path)) for path in paths if path.is_dir()}
+    while usable := [path for path in paths if path not in errors]:
+        try:
+            return load(usable, need_a_claim=False), errors
+        except InputError as together:
+            errors |= {path: error for path in usable if (error := _error_in(path))} or dict.fromkeys(usable, together)
+    return [], errors
+
+
+def _error_in(path: Path) -> InputError | None:
+    try:
+        load([path], need_a_claim=False)
+    except InputError as error:
+        return error
+    return None
+
+
+def _audit(documents: Sequence[Document], claims: Sequence[Claim], config: Config, started: float) -> Audit:
+    cache = user_cache() if config.o2b_cache else None
+    with Runner(seconds=config.o2b_timeout, megabytes=config.o2b_memory, jobs=config.o2b_jobs, cache=cache) as runner:
+        try:
+            runner.decide(claims)
+        except WorkerError as error:
+            raise ExtensionError(str(error)) from None
+    return Audit(documents, runner.outcomes, config.o2b_strict, time.monotonic() - started, cached=runner.cached)
+
+
+def _complaint(audit: Audit, catalogue: Catalogue, claim: Claim) -> str:
+    outcome = audit.outcomes[claim]
+    head = f"{catalogue.file_of(claim).path}: claim {quoted(claim.id)}"
+    if outcome.verdict == claim.expect:
+        return printable(f"{head} has only z3's answer, and o2b_strict needs a certificate")
+    point = outcome.counterexample.point if outcome.counterexample else {}
+    detail = ", ".join(f"{name} = {value}" for name, value in point.items()) or outcome.reason
+    return printable(f"{head} is {outcome.verdict}, not {claim.expect}" + (f" ({detail})" if detail else ""))

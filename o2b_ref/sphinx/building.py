@@ -1,0 +1,95 @@
+"""The extension's part in a build. Between reading and writing, the main process audits and answers every request.
+
+That happens in every build, whatever has changed, so no saved state can hide a wrong verdict.
+"""
+
+import hashlib
+from collections import defaultdict
+from typing import Any
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
+from sphinx.transforms.post_transforms import SphinxPostTransform
+from sphinx.util import logging
+
+from .answers import Answers
+from .assets import copy_static, save_downloads
+from .auditing import check_settings, examine
+from .domain import O2BDomain
+from .freshness import Freshness
+from .markup import Markup
+from .requests import Placeholder
+
+_UNUSABLE = "The claim file could not be used, so nothing here was checked."
+_logger = logging.getLogger(__name__)
+
+
+def domain_of(env: BuildEnvironment) -> O2BDomain:
+    domain = env.domains[O2BDomain.name]
+    assert isinstance(domain, O2BDomain)
+    return domain
+
+
+class Build:
+    def __init__(self) -> None:
+        self._freshness: Freshness | None = None
+
+    def answer(self, app: Sphinx, env: BuildEnvironment) -> list[str]:
+        """Returns the pages to write again."""
+        check_settings(app.config)
+        domain, builder = domain_of(env), app.builder
+        findings = examine(domain.requests, app.config, domain.audit)
+        audit, catalogue = findings.audit, findings.catalogue
+        if audit.outcomes:
+            cached = sum(claim in audit.cached for claim in audit.outcomes)
+            _logger.info("o2b: %d claims audited, %d of them from the cache", len(audit.outcomes), cached)
+        for request, fault in findings.faults if domain.audit is None else ():
+            _logger.error("%s", fault, location=(request.docname, request.line))
+            app.statuscode = 1
+        downloads = {}
+        if builder.format == "html":
+            copy_static(app.outdir)
+            downloads = save_downloads(app.outdir, audit, catalogue.shown) if _offers_downloads(app) else {}
+        domain.targets, domain.answers = catalogue.targets, {}
+        for request in domain.requests:
+            if request in findings.unusable:
+                domain.answers[request] = [nodes.error("", nodes.paragraph("", _UNUSABLE))]
+            else:
+                markup = Markup(builder, request.docname, catalogue)
+                domain.answers[request] = Answers(audit, catalogue, markup, downloads).to(request)
+        self._freshness = Freshness(app.outdir, _digests(domain))
+        return self._freshness.stale
+
+    def note_written(self, app: Sphinx, doctree: nodes.document, docname: str) -> None:
+        if self._freshness is not None:
+            self._freshness.note_written(docname)
+
+    def finish(self, app: Sphinx, error: Exception | None) -> None:
+        if error is None and self._freshness is not None:
+            self._freshness.save()
+
+
+def _offers_downloads(app: Sphinx) -> bool:
+    return bool(getattr(app.builder, "download_support", False))
+
+
+def _digests(domain: O2BDomain) -> dict[str, str]:
+    """Of all that the extension puts on each page, and of where its links lead."""
+    digests: dict[str, Any] = defaultdict(hashlib.sha256)
+    for request, answer in domain.answers.items():
+        digests[request.docname].update("".join(node.pformat(indent="") for node in answer).encode())
+    for docname, mentions in domain.data["mentions"].items():
+        digests[docname].update(ascii([domain.places(*mention) for mention in mentions]).encode())
+    return {docname: digest.hexdigest() for docname, digest in digests.items()}
+
+
+class Answering(SphinxPostTransform):
+    default_priority = 5  # before links are resolved
+
+    def run(self, **kwargs: Any) -> None:
+        answers = domain_of(self.env).answers
+        for node in list(self.document.findall(Placeholder)):
+            labels = nodes.target(ids=node["ids"], names=node["names"])  # of a label that stands before the directive
+            answer = [each.deepcopy() for each in answers[node["request"]]]
+            node.parent.replace(node, [labels, *answer] if node["ids"] else answer)

@@ -1,0 +1,71 @@
+"""Short names for long terms: the author's definitions, and new ones for what a certificate repeats."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, count
+
+from ...audit.syntax import Scope
+from ...audit.written import defined_name
+from ...kernel.terms import BINDERS, NUMBER, Term, substitute
+
+_LONG, _OFTEN = 8, 4  # a new name is worth learning for a term of this many nodes that occurs this many times
+_WHOLE = ("sqrt", "exp", "log", "abs", "max", "min", "floor", "ceil", "sum", "/")
+
+
+class Abbreviations:
+    """For use in `terms`. Of the definitions in `scope`, only those that are `shown` to the reader count."""
+
+    def __init__(self, terms: Sequence[Term], scope: Scope, shown: Iterable[str]) -> None:
+        self._terms = terms
+        self._names: dict[Term, Term] = {}  # by the term that each stands for
+        parts = {part for term in terms for part in term.walk()}
+        taken = {part.name for part in parts}
+        self._stems = {name.partition("_")[0] for name in (*taken, *scope.definitions)}
+        self._renamed = self._letters_for(sorted({part for part in parts if "'" in part.name}, key=repr))
+        indices = sorted((part for part in parts if part.op == "int"), key=lambda index: index.name)
+        for name in shown:
+            (parameter, body), short = scope.definitions[name], defined_name(scope, name)
+            if body.nodes > 2 and name not in taken:
+                for values in [{}] if parameter is None else [{parameter: index} for index in indices]:
+                    self._names.setdefault(substitute(body, values), substitute(short, values))
+
+    def _letters_for(self, variables: Sequence[Term]) -> dict[Term, Term]:
+        """The search calls its own variables `k'12` and the like. Each gets a name that nothing else has."""
+        supplies = {}
+        for kind, letters in (("int", "kjimnlp"), ("real", "zyxsrq")):
+            free = [letter for letter in letters if letter not in self._stems]
+            supplies[kind] = chain(free[:-1], map(f"{free[-1]}_{{}}".format, count(1))) if free else iter(())
+        plain = [variable for variable in variables if variable.is_variable and variable.op in supplies]
+        return {variable: Term(variable.op, name=next(supplies[variable.op], variable.name)) for variable in plain}
+
+    def invent(self) -> list[tuple[Term, Term]]:
+        """Name the long terms that recur. Returns each name with its term, which may use earlier names."""
+        counts = Counter(part for term in self._terms for part in self._candidates(term))
+        stem = next((stem for stem in "AQUWHKM" if stem not in self._stems), None)
+        numbers, invented = count(1), []
+        for part in sorted(counts, key=lambda part: part.nodes) if stem else ():
+            if counts[part] >= _OFTEN and (short := self.shorten(part)).nodes >= _LONG:
+                self._names[part] = Term("real", name=f"{stem}_{next(numbers)}")
+                invented.append((self._names[part], short))
+        return invented
+
+    def _candidates(self, term: Term) -> Iterator[Term]:
+        if term not in self._names:
+            if term.op in _WHOLE and term.sort == NUMBER:
+                yield term
+            for arg in term.args[2:] if term.op in BINDERS else term.args:
+                yield from self._candidates(arg)
+
+    def shorten(self, term: Term, bound: frozenset[Term] = frozenset()) -> Term:
+        """A name must not hide an index that a sum around it binds."""
+        if (name := self._names.get(term)) is not None and bound.isdisjoint(term.free - name.free):
+            return name.with_args(*map(self.shorten, name.args))
+        if term.op in BINDERS:
+            body, index, *limits = term.args
+            rest = (self.shorten(part, bound) for part in (index, *limits))
+            return term.with_args(self.shorten(body, bound | {index}), *rest)
+        return (
+            term.with_args(*(self.shorten(arg, bound) for arg in term.args))
+            if term.args
+            else self._renamed.get(term, term)
+        )

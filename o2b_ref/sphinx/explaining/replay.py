@@ -1,0 +1,258 @@
+"""A proof as nested lines of words and terms. Each fact in a line is one that the kernel's own rules gave."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from math import inf
+from typing import Any
+
+from ...audit.claims import Claim, Step
+from ...kernel import proofs
+from ...kernel.algebra import Algebra
+from ...kernel.axioms import AXIOMS
+from ...kernel.calculus import derivative
+from ...kernel.context import Context
+from ...kernel.formulas import ANY_SIGN, SIGNS_OF, YES, Literal, Signs
+from ...kernel.limits import Fuel, Rejected
+from ...kernel.polynomials import Poly
+from ...kernel.terms import NUMBER, RELATIONS, TRUE, ZERO, Term, all_of, decode, equal, implies, negation
+from ...kernel.validity import valid
+from .identities import RELATION_OF, Reasons, expansion, tidied
+
+_AXIOMS = {
+    "root": "As a rational power is a root, ",
+    "power_step": "By the law of powers, ",
+    "exp_sum": "By the law of exponentials, ",
+    "log_tangent": "As the logarithm lies below its tangents, ",
+    "log_product": "By the law of logarithms, ",
+    "log_order": "As the logarithm increases, ",
+    "integer_gap": "As no integer lies between 0 and 1, ",
+    "vector_square": "As a squared length is not negative, ",
+    "cauchy_schwarz": "By the Cauchy-Schwarz inequality, ",
+    "forall_instance": "Taking one index, ",
+    "congruence": "Putting equals for equals, ",
+}
+_CLASH = " With the facts so far, that is a contradiction."
+Part = str | Term | Claim
+
+
+@dataclass
+class Line:
+    """A sentence, and the lines that show it. An `identity` is set on a line of its own, before the sentence."""
+
+    parts: list[Part]
+    inner: list[Line] = field(default_factory=list)
+    identity: Term | None = None
+    heading: str = ""
+
+    def walk(self) -> Iterator[Line]:
+        yield self
+        for line in self.inner:
+            yield from line.walk()
+
+    @property
+    def terms(self) -> list[Term]:
+        return [part for part in (self.identity, *self.parts) if isinstance(part, Term)]
+
+
+def explain(claim: Claim, verdict: str, proof: list[Any]) -> list[Line]:
+    """The proof must be one that the kernel has accepted for this verdict, `proved` or `vacuous`."""
+    replay = _Replay(claim)
+    context = Context(replay.algebra).supposing(*map(valid, claim.statement.assumptions))
+    if verdict == "proved":
+        return replay.derivation(proof, context)
+    return replay.lines(proof, context) or [Line(["The assumptions contradict each other as they stand."])]
+
+
+class _Replay:
+    def __init__(self, claim: Claim) -> None:
+        self.claim, self.algebra = claim, Algebra(Fuel(inf))
+
+    def derivation(self, proof: list[Any], context: Context) -> list[Line]:
+        """The parts of the proof under the author's step numbers."""
+        steps = [*self.claim.steps, Step(self.claim.table, self.claim.conclusion)]
+        headings = [*(f"Step {number}." for number in range(1, len(steps))), "Conclusion."]
+        goals = [(name, s, s.relation) for name, s in zip(headings, steps, strict=True) if s.relation is not None]
+        lines: list[Line] = []
+        for step in [*proof, None]:
+            while (
+                goals
+                and not _proves(step, *goals[0][1:])
+                and context.knows(valid(goals[0][1].conditional(goals[0][2])))
+            ):
+                heading, written, relation = goals.pop(0)
+                lines.append(Line(self._evident(written, relation), heading=heading))
+            if step is not None and goals and _proves(step, *goals[0][1:]):
+                heading, written, relation = goals.pop(0)
+                inner = self._supposing(step, context) or [Line(self._evident(written, relation))]
+                lines.append(Line(["To show: ", written.conditional(relation), "."], inner, heading=heading))
+            elif step is not None:
+                lines += self.lines([step], context)
+        return lines
+
+    def _evident(self, step: Step, relation: Term) -> list[Part]:
+        if step.fact is not None:
+            return ["Cited, and not checked: ", step.conditional(relation), "."]
+        if relation.op in RELATIONS and relation.args[0].sort == NUMBER and self.algebra.formula(relation) == YES:
+            left, right = (expansion(self.algebra.poly(side), self.algebra) for side in relation.args)
+            if left == right:
+                return ["Both sides multiply out to ", left, "."]
+            return ["Multiplied out, it reads ", relation.with_args(left, right), "."]
+        return ["Once multiplied out, ", step.conditional(relation), " is among the facts so far."]
+
+    def lines(self, proof: list[Any], context: Context) -> list[Line]:
+        """Like the kernel's `run`, this adds what the steps establish to the context."""
+        lines = []
+        for step in proof:
+            if context.contradictory:
+                break
+            before = dict(context.signs)
+            lines.append(line := self._line(step, context))
+            after: list[Part] = []
+            if context.contradictory:
+                after = [" That is a contradiction." if step["rule"] == "sign" else _CLASH]
+            elif step["rule"] in ("sign", "have"):
+                stated = decode(step["fact"]) if "fact" in step else decode(step["term"]) > 0
+                after = self._consequences(stated, before, context)
+            if line.inner and after:
+                lines.append(Line(after))
+            else:
+                line.parts += after
+        return lines
+
+    def _line(self, step: dict[str, Any], context: Context) -> Line:
+        match step["rule"]:
+            case "sign":
+                return self._sign(decode(step["term"]), context)
+            case "have":
+                return self._have(decode(step["fact"]), step["proof"], context)
+            case "suppose":
+                condition, fact = (self._brief(decode(step[name])) for name in ("condition", "fact"))
+                given: list[Part] = [] if condition == TRUE else [", given ", condition]
+                return Line(["To show: ", fact, *given, "."], self._supposing(step, context))
+            case "induction":
+                return self._induction(decode(step["fact"]), step["proof"], context)
+            case "monotone":
+                return self._monotone(step, context)
+        line = Line(self._sentence(step, context))
+        proofs.run([step], context, self.claim.lemmas)
+        return line
+
+    def _sentence(self, step: dict[str, Any], context: Context) -> list[Part]:
+        match step["rule"]:
+            case "axiom":
+                terms = list(map(decode, step["terms"]))
+                fact = self._brief(_discharged(AXIOMS[step["name"]](*terms), context))
+                if step["name"] == "definition":
+                    return ["By the definition of ", tidied(terms[0]), ": ", fact, "."]
+                return [_AXIOMS[step["name"]], fact, "."]
+            case "use":
+                lemma, values = self.claim.needs[step["lemma"]], {decode(k): decode(v) for k, v in step["with"]}
+                conclusion = proofs.lemma_instance(lemma.statement, values)[1]
+                return ["By ", lemma, ", whose assumptions hold here, ", self._brief(conclusion), "."]
+            case "enclose":
+                low, term, high = (tidied(decode(step[name])) for name in ("low", "term", "high"))
+                return ["By exact interval arithmetic, ", all_of(low <= term, term <= high), "."]
+            case "positive":
+                term, x, cuts = tidied(decode(step["term"])), decode(step["variable"]), list(map(decode, step["cuts"]))
+                fact = implies(all_of(cuts[0] <= x, x <= cuts[-1]), term > 0)
+                return [f"By exact interval arithmetic on {len(cuts) - 1} piece{'s' * (len(cuts) > 2)}, ", fact, "."]
+        raise Rejected(f"the rule {step['rule']!r} has no wording")
+
+    def _sign(self, term: Term, context: Context) -> Line:
+        reasons, poly = Reasons(context, shallow=False), self.algebra.poly(term)
+        before, shallow = context.signs_of(poly), Reasons(context, shallow=True)
+        if not reasons.by_parts(term) and not shallow.by_parts(term) & before:  # the plainer of two contradictions
+            reasons = shallow
+        signs = reasons.by_parts(term)
+        left, right = expansion(poly, self.algebra), tidied(reasons.marked(term))
+        if self.algebra.poly(left) != self.algebra.poly(right):
+            raise Rejected("an identity of the certificate was written out wrongly")
+        parts: list[Part] = [] if signs else ["One part has a sign that the signs of its own parts exclude."]
+        if signs in RELATION_OF:
+            parts = ["So ", self._comparison(poly, signs), "."]
+            if poly.constant is None and not before >= signs:
+                parts += [" Also " if before & signs else " But ", self._comparison(poly, before), "."]
+        context.add_sign_of(term)
+        return Line(parts, identity=equal(left, right))
+
+    def _have(self, fact: Term, proof: list[Any], context: Context) -> Line:
+        inner = context.supposing(negation(fact))
+        after = [_CLASH] if inner.contradictory else self._consequences(fact, context.signs, inner)
+        lines = [Line(["Suppose instead that ", self._brief(_denial(fact)), ".", *after]), *self.lines(proof, inner)]
+        context.add(fact)
+        return Line(["To show: ", self._brief(fact), "."], lines)
+
+    def _supposing(self, step: dict[str, Any], context: Context) -> list[Line]:
+        condition, fact = decode(step["condition"]), decode(step["fact"])
+        lines = self.lines(step["proof"], context.supposing(condition))
+        context.add(implies(condition, fact))
+        return lines
+
+    def _induction(self, fact: Term, proof: list[Any], context: Context) -> Line:
+        in_range, before = proofs.induction_hypotheses(fact)
+        lines = self.lines(proof, context.supposing(in_range, before))
+        context.add(fact)
+        first = Line(["Let ", in_range, ", and assume that ", self._brief(before), "."])
+        return Line(["By induction on ", fact.args[1], ", ", self._brief(fact), "."], [first, *lines])
+
+    def _monotone(self, step: dict[str, Any], context: Context) -> Line:
+        f, x, a, b = map(decode, (step["function"], ["real", step["variable"]], step["from"], step["to"]))
+        strict, slope = step.get("strict") is True, derivative(f, x)[0]
+        lines = self.lines(step["proof"], context.supposing(a <= x, x <= b))
+        context.add(fact := proofs.in_order(f, x, a, b, strict))
+        (goal,) = proofs.rising(expansion(self.algebra.poly(slope), self.algebra), x, a, b, strict)
+        first = Line(["Let ", tidied(all_of(a <= x, x <= b)), ". To show, of the derivative: ", tidied(goal), "."])
+        return Line(
+            ["As ", tidied(f), " rises with ", x, ", ", tidied(_discharged(fact, context)), "."], [first, *lines]
+        )
+
+    def _consequences(self, stated: Term, before: Mapping[Poly, Signs], context: Context) -> list[Part]:
+        """After a step that settles one sign: the others that it settles, through an earlier "if" or "or"."""
+        if not isinstance(own := self.algebra.formula(stated), Literal):
+            return []
+        parts: list[Part] = []
+        for poly, signs in context.signs.items():
+            is_number = all(self.algebra.atoms[unknown].sort == NUMBER for unknown in poly.unknowns)
+            if is_number and poly != own.poly and signs != before.get(poly, ANY_SIGN):
+                parts += [" and " if parts else " With the facts so far, that gives ", self._comparison(poly, signs)]
+        return [*parts, "."] if parts else []
+
+    def _comparison(self, poly: Poly, signs: Signs) -> Term:
+        return Term(RELATION_OF[signs], expansion(poly, self.algebra), ZERO)
+
+    def _brief(self, fact: Term) -> Term:
+        """Without the conditions that always hold, such as that a square has a value."""
+        if fact.op == "and" and fact.args:
+            parts = [part for arg in fact.args for part in (arg.args if arg.op == "and" else [arg])]
+            kept = [part for part in dict.fromkeys(parts) if self.algebra.formula(part) != YES] or parts[-1:]
+            return all_of(*map(self._brief, kept))
+        if fact.op == "forall":
+            return fact.with_args(self._brief(fact.args[0]), *map(tidied, fact.args[1:]))
+        return fact.with_args(*map(self._brief, fact.args)) if fact.op in ("if", "or", "not") else tidied(fact)
+
+
+def _proves(step: dict[str, Any] | None, written: Step, relation: Term) -> bool:
+    if step is None or step["rule"] != "suppose":
+        return False
+    condition = TRUE if written.when is None else valid(written.when)
+    return (decode(step["condition"]), decode(step["fact"])) == (condition, valid(relation))
+
+
+def _denial(fact: Term) -> Term:
+    if fact.op in RELATIONS:
+        return Term(RELATION_OF[ANY_SIGN - SIGNS_OF[fact.op]], *fact.args)
+    if fact.op in ("and", "or"):
+        return Term("or" if fact.op == "and" else "and", *map(_denial, fact.args))
+    return fact.args[0] if fact.op == "not" else negation(fact)
+
+
+def _discharged(fact: Term, context: Context) -> Term:
+    """Without the conditions that are known here, and the cases that are known not to arise."""
+    if fact.op == "if" and context.knows(fact.args[0]):
+        return _discharged(fact.args[1], context)
+    if fact.op == "and":
+        live = [part for part in fact.args if part.op != "if" or not context.knows(negation(part.args[0]))]
+        return all_of(*(_discharged(part, context) for part in live or fact.args))
+    return fact

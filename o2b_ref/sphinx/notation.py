@@ -1,0 +1,94 @@
+"""The formulas of one claim, in its author's form and with one set of symbols."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from docutils import nodes
+from lark import UnexpectedInput
+
+from ..audit.claims import Claim, Step
+from ..audit.errors import InputError
+from ..audit.fields import Table
+from ..audit.printing import show
+from ..audit.syntax import Scope
+from ..audit.written import as_written, defined_name
+from ..kernel.limits import Rejected
+from ..kernel.terms import Term, equal
+from .explaining.abbreviations import Abbreviations
+from .markup import Markup
+from .typesetting.formulas import Typesetter
+
+
+class Notation:
+    def __init__(self, claim: Claim, markup: Markup) -> None:
+        self._claim, self._markup, scope = claim, markup, claim.scope
+        self.assumptions = [as_written(text, scope) for text in claim.table.get("assume", [])]
+        self.conclusion = as_written(claim.table["show"], scope)
+        self.steps = [self._step(step) for step in claim.steps]
+        terms = [*self.assumptions, self.conclusion, *(term for step in self.steps for term in step.values())]
+        terms += [side for table in self._tables() for pair in self.values(table) for side in pair[1:]]
+        self.definitions = self._definitions(terms)
+        self.terms = [*terms, *self.definitions.values()]
+        self._typesetter = Typesetter(self.terms)
+
+    def _tables(self) -> list[Table]:
+        return [self._claim.table, *(step.table for step in self._claim.steps)]
+
+    def _step(self, step: Step) -> dict[str, Term]:
+        """By field. A step that only names a result shows that result's conclusion, at the values given."""
+        fields = ("when", "show", "solve", "for", "simplify")
+        terms = {name: as_written(step.table[name], self._claim.scope) for name in fields if name in step.table}
+        if step.use is not None and step.relation is not None and "show" not in terms:
+            scope = self._claim.scope
+            terms["show"] = Abbreviations([step.relation], scope, scope.definitions).shorten(step.relation)
+        return terms
+
+    def values(self, table: Table) -> Iterator[tuple[str, Term]]:
+        """Each name under `with`, which is the used result's, and its value here."""
+        shown = as_written(table["show"], self._claim.scope) if "show" in table else None
+        scope = self._claim.scope
+        scope = scope.binding(shown.args[1].name) if shown is not None and shown.op == "forall" else scope
+        for key, text in table.get("with", {}).items():
+            index = key.partition("[")[2].rstrip("]")
+            yield key, as_written(str(text), scope.binding(index) if index else scope)
+
+    def _definitions(self, terms: list[Term]) -> dict[str, Term]:
+        """Those that are needed, in order. A file's shared definitions are in every claim's table."""
+        claim, needed = self._claim, dict[str, Term]()
+        names = {part.name for term in terms for part in term.walk()}
+        names |= {key.name for use in (claim.use, *(step.use for step in claim.steps)) if use for key in use.values}
+        for key, text in reversed(claim.table.get("define", {}).items()):
+            if (name := key.partition("[")[0]) in names:
+                index = claim.scope.definitions[name][0]
+                body = as_written(str(text), claim.scope if index is None else claim.scope.binding(index.name))
+                names |= {part.name for part in body.walk()}
+                needed = {name: equal(defined_name(claim.scope, name), body), **needed}
+        return needed
+
+    def math(self, term: Term, typesetter: Typesetter | None = None) -> nodes.Element:
+        row = (typesetter or self._typesetter).row(term)
+        return self._markup.math(row, "" if self._markup.is_html else show(term))
+
+    def read(self, text: str) -> nodes.Element:
+        """Text that the audit printed. If it renamed an index to one that the grammar lacks, it stays text."""
+        try:
+            return self.math(as_written(text, replace(self._claim.scope, definitions={})))
+        except (InputError, Rejected, UnexpectedInput):
+            return self._markup.code(text)
+
+    def foreign(self, key: str) -> nodes.Element:
+        """A name of another result, such as `x` or `a[t]`."""
+        term = as_written(key, Scope())
+        return self.math(term, Typesetter([term]))
+
+    def vector(self, coordinates: Sequence[Term]) -> nodes.Element:
+        return self._markup.math(self._typesetter.vector(coordinates), f"[{', '.join(map(show, coordinates))}]")
+
+    def value(self, text: str) -> nodes.Element:
+        """A value of a point, as the audit printed it: a number, or the coordinates of a vector in square brackets."""
+        if not text.startswith("["):
+            return self.read(text)
+        try:
+            return self.vector(as_written(f"max(0, {text[1:-1]})", Scope()).args[1:])
+        except (InputError, Rejected, UnexpectedInput):
+            return self._markup.code(text)

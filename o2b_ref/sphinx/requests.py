@@ -1,0 +1,23 @@
+"""What a page asks for. Reading a page only notes that; the audit and the answer come once all pages are read."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from docutils import nodes
+
+
+@dataclass(frozen=True)
+class Request:
+    """`kind` is the directive's name. With no `path`, it is about every result that the project shows."""
+
+    kind: str
+    docname: str
+    line: int
+    serial: int  # tells apart the requests of one page
+    path: Path | None = None
+    id: str | None = None
+    flags: frozenset[str] = frozenset()
+
+
+class Placeholder(nodes.General, nodes.Element):
+    """Stands where the answer to its `request` will."""

@@ -1,0 +1,180 @@
+"""One result on a page: its statement, derivation, verdict and evidence."""
+
+from collections.abc import Iterator
+
+from docutils import nodes
+from sphinx import addnodes
+
+from ..audit.claims import Claim, Fact
+from ..audit.fields import Table
+from ..audit.outcomes import Counterexample
+from ..audit.results import Audit
+from ..audit.slips import warnings
+from ..kernel.terms import RELATIONS, Term
+from .catalogue import Catalogue
+from .certificate import folded_certificate
+from .markup import Inline, Markup, block, joined
+from .notation import Notation
+from .status import status_of
+
+
+def fact_statement(fact: Fact) -> str:
+    return " ".join(fact.statement.split()) + (f" [{fact.source}]" if fact.source else "")
+
+
+class Result:
+    def __init__(self, claim: Claim, audit: Audit, catalogue: Catalogue, markup: Markup) -> None:
+        self.claim, self.audit, self.catalogue, self.markup = claim, audit, catalogue, markup
+        self.outcome, self.status = audit.outcomes[claim], status_of(audit, claim)
+        self.notation = Notation(claim, markup)
+
+    def node(self, anchors: list[str], download: str | None, *, advice: bool) -> nodes.Element:
+        """`download` is the certificate's path among the site's downloads."""
+        markup, table = self.markup, self.claim.table
+        title: list[Inline] = [markup.strong(table["title"]), " "] if table.get("title") else []
+        return block(
+            f"result {self.status.kind}" + " unexpected" * (not self.status.passes),
+            *([nodes.target(ids=anchors)] if anchors else []),
+            markup.line(markup.badge(self.status), " ", *title, markup.link(self.claim), style="head"),
+            *markup.prose(table.get("source", ""), "aside"),
+            *markup.prose(table.get("note", "")),
+            *self._statement(),
+            *self._derivation(),
+            *self._counterexample(self.outcome.counterexample, self.notation.conclusion),
+            block("basis", *self._verdict(download), *self._links(), *(self._advice() if advice else ())),
+            *self._folds(),
+        )
+
+    def _statement(self) -> Iterator[nodes.Node]:
+        markup, notation, table = self.markup, self.notation, self.claim.table
+        groups: list[Inline] = []
+        for field, one, many in (("integers", "an integer", "integers"), ("vectors", "a vector", "vectors")):
+            if names := table.get(field):
+                kind = one if len(names) == 1 and not self._is_sequence(names[0]) else many
+                groups.append(markup.span("kind", *joined(map(notation.read, names)), f" be {kind}"))
+        if groups := [*groups, *map(notation.math, notation.definitions.values())]:
+            yield markup.labelled("Let", *self._spaced(groups))
+        if notation.assumptions:
+            yield markup.labelled("If", *self._spaced(list(map(notation.math, notation.assumptions))))
+        yield markup.labelled("Then" if notation.assumptions else "Claim", notation.math(notation.conclusion))
+
+    def _is_sequence(self, name: str) -> bool:
+        return any(part.is_element and part.name == name for term in self.notation.terms for part in term.walk())
+
+    def _spaced(self, items: list[Inline]) -> list[Inline]:
+        return joined([*(self.markup.span("item", item, ";") for item in items[:-1]), items[-1]], " ")
+
+    def _derivation(self) -> Iterator[nodes.Node]:
+        if self.claim.steps:
+            items = (nodes.list_item("", *self._step(number)) for number in range(len(self.claim.steps)))
+            yield self.markup.line(self.markup.strong("Steps"), style="caption")
+            yield nodes.enumerated_list("", *items, enumtype="arabic", prefix="", suffix=".", classes=["o2b-steps"])
+        if self.claim.use is not None:
+            yield self.markup.line("The conclusion is drawn ", *self._use(self.claim.table), ".", style="aside")
+
+    def _step(self, number: int) -> Iterator[nodes.Node]:
+        markup, step, outcome = self.markup, self.claim.steps[number], self.audit.step(self.claim, number)
+        terms = self.notation.steps[number]
+        math = {field: self.notation.math(term) for field, term in terms.items()}
+        parts: list[Inline] = ["When ", math["when"], ": "] if "when" in math else []
+        if "solve" in math:
+            parts += ["Solve ", math["solve"], " for ", math["for"]]
+        else:
+            parts += ["Simplify ", math["simplify"]] if "simplify" in math else [math["show"]]
+        if outcome.found:
+            yield markup.line(*parts)
+            parts = ["SymPy found ", self.notation.read(outcome.found)]
+        basis: list[Inline] = [markup.badge(status_of(self.audit, self.claim, number))]
+        if step.use is not None:
+            basis += [" ", *self._use(step.table)]
+        if step.fact is not None:
+            basis += [" from ", markup.link(step.fact), ", and not checked"]
+        if needs := step.table.get("needs"):
+            basis += ["; it needs ", *joined(markup.link(self.claim.needs[name]) for name in needs)]
+        yield markup.line(markup.span("step", *parts), " ", markup.span("aside reason", *basis))
+        yield from markup.prose(step.table.get("note", ""))
+        yield from self._counterexample(outcome.counterexample, terms.get("show", terms.get("solve")))
+
+    def _use(self, table: Table) -> list[Inline]:
+        markup, notation = self.markup, self.notation
+        values = [
+            markup.span("pair", notation.foreign(key), " := ", notation.math(value))
+            for key, value in notation.values(table)
+        ]
+        return ["by ", markup.link(self.claim.needs[table["use"]]), *([", with "] if values else []), *joined(values)]
+
+    def _counterexample(self, example: Counterexample | None, written: Term | None) -> Iterator[nodes.Node]:
+        if example is None:
+            return
+        markup, notation = self.markup, self.notation
+        pairs = [markup.span("pair", notation.read(k), " = ", notation.value(v)) for k, v in example.point.items()]
+        rest = "; other elements are 0" * any(part.is_element for term in notation.terms for part in term.walk())
+        lines = [
+            markup.line(markup.strong("Counterexample: "), *(joined(pairs) or ["there is no variable to choose"]), rest)
+        ]
+        if example.undefined is not None:
+            lines.append(markup.line("At that point, ", notation.read(example.undefined), " has no value."))
+        else:
+            is_single = written is not None and written.op in RELATIONS
+            false = (
+                notation.math(written) if written is not None and is_single else notation.read(example.relation or "")
+            )
+            lines.append(markup.line("At that point, ", false, " is false."))
+            lines.append(markup.line(f"Its left side is {example.left}, and its right side is {example.right}."))
+        if self.claim.citations:
+            lines.append(markup.line("The point meets each cited step whose conditions hold there."))
+        yield block("counterexample", *lines)
+
+    def _verdict(self, download: str | None) -> Iterator[nodes.Node]:
+        markup, outcome, claim = self.markup, self.outcome, self.claim
+        parts: list[Inline] = [self.status.meaning]
+        if outcome.verdict != claim.expect:
+            parts += [" ", markup.span("alarm", markup.strong(f"The expected verdict was {claim.expect}."))]
+        elif not self.status.passes:
+            parts += [" ", markup.span("alarm", markup.strong("A certificate was required."))]
+        elif claim.expect != "proved":
+            parts.append(" This is the expected verdict.")
+        if download is not None:
+            text = nodes.inline("", "Download the certificate")
+            parts += [" ", addnodes.download_reference("", "", text, reftarget=download, filename=download)]
+        yield markup.labelled("Verdict", *parts)
+        if outcome.reason:
+            yield markup.labelled("Why", outcome.reason)
+        if outcome.tried:
+            yield markup.labelled("Tried", "; ".join(outcome.tried))
+
+    def _links(self) -> Iterator[nodes.Node]:
+        markup, catalogue = self.markup, self.catalogue
+        if facts := self.claim.facts():
+            stated = (
+                markup.link(fact)
+                if catalogue.place(fact)
+                else markup.span("fact", markup.link(fact), f": {fact_statement(fact)}")
+                for fact in facts
+            )
+            yield markup.labelled("Cites", *joined(stated))
+        for label, others in (("Uses", catalogue.needs(self.claim)), ("Used by", catalogue.users(self.claim))):
+            if others:
+                yield markup.labelled(label, *joined(map(self._mention, others)))
+
+    def _mention(self, other: Claim) -> Inline:
+        status, link = status_of(self.audit, other), self.markup.link(other)
+        return link if status.kind == "proved" else self.markup.span("mention", link, f" ({status.label})")
+
+    def _advice(self) -> Iterator[nodes.Node]:
+        if unused := [self.notation.math(self.notation.assumptions[at]) for at in self.outcome.unused]:
+            yield self.markup.labelled("Advice", "The proof did not need ", *joined(unused, "; "), ".")
+        for text in warnings(self.claim):
+            yield self.markup.labelled("Advice", text)
+
+    def _folds(self) -> Iterator[nodes.Node]:
+        markup, outcome = self.markup, self.outcome
+        if not markup.is_html:
+            return
+        if readings := self.catalogue.file_of(self.claim).readings.get(self.claim.id):
+            lines = [
+                markup.line(markup.code(written), " was read as ", markup.code(core)) for written, core in readings
+            ]
+            yield from markup.fold("How the LaTeX and Unicode were read", lines)
+        if outcome.certificate is not None and "proof" in outcome.certificate:
+            yield from folded_certificate(self.claim, outcome, self.notation, markup)

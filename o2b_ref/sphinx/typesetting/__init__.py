@@ -1,0 +1,1 @@
+"""From a syntax tree to mathematics, as LaTeX and as MathML."""

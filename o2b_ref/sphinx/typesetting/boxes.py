@@ -1,0 +1,153 @@
+"""The pieces of a formula. Each is built as LaTeX and as MathML at once, so the two cannot differ in structure."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from html import escape
+
+_OPERATORS = {
+    "<=": (r"\le", "≤"),
+    ">=": (r"\ge", "≥"),
+    "==": ("=", "="),
+    "!=": (r"\ne", "≠"),
+    "-": ("-", "−"),
+    "*": (r"\cdot", "⋅"),
+    "...": (r"\dots", "…"),
+    "forall": (r"\forall", "∀"),
+    "sum": (r"\sum", "∑"),
+    "star": ("*", "∗"),
+    "prime": (r"\prime", "′"),
+}
+_FENCES = {
+    "round": ("(", ")", "()"),
+    "curly": (r"\{", r"\}", "{}"),
+    "abs": (r"\lvert ", r"\rvert ", "||"),
+    "norm": (r"\lVert ", r"\rVert ", "‖‖"),
+    "dot": (r"\langle ", r"\rangle ", "⟨⟩"),
+    "floor": (r"\lfloor ", r"\rfloor ", "⌊⌋"),
+    "ceil": (r"\lceil ", r"\rceil ", "⌈⌉"),
+}
+ACCENTS = {"bar": "¯", "hat": "ˆ", "tilde": "˜"}
+
+
+@dataclass(frozen=True)
+class Box:
+    """A line may break before a box that `breaks`. Brackets grow around one that is `tall`."""
+
+    tex: str
+    xml: str
+    tall: bool = False
+    breaks: bool = False
+
+
+Row = tuple[Box, ...]
+THIN = Box(r"\,", '<mspace width="0.17em"/>')
+WIDE = Box(r"\quad", '<mspace width="1em"/>')
+
+
+def latex(row: Iterable[Box]) -> str:
+    return " ".join(box.tex for box in row)
+
+
+def mathml(row: Row) -> str:
+    """Browsers do not break a line inside a <math> element, so each piece between possible breaks is one."""
+    pieces: list[str] = []
+    for box in row:
+        if box.breaks or not pieces:
+            pieces.append("")
+        pieces[-1] += box.xml
+    start = '<math xmlns="http://www.w3.org/1998/Math/MathML" displaystyle="true">'
+    return "<wbr/>".join(f"{start}{piece}</math>" for piece in pieces)
+
+
+def group(*row: Box) -> Box:
+    xml = row[0].xml if len(row) == 1 else f"<mrow>{''.join(box.xml for box in row)}</mrow>"
+    return Box(latex(row), xml, any(box.tall for box in row))
+
+
+def numeral(digits: str) -> Box:
+    return Box(digits, f"<mn>{digits}</mn>")
+
+
+def letter(character: str, tex: str, *, upright: bool = False) -> Box:
+    return Box(tex, f'<mi mathvariant="normal">{character}</mi>' if upright else f"<mi>{character}</mi>")
+
+
+def word(text: str) -> Box:
+    """A name of letters and digits, upright."""
+    return letter(text, rf"\mathrm{{{text}}}", upright=len(text) == 1)
+
+
+def verbatim(text: str) -> Box:
+    return Box(rf"\mathtt{{{text}}}".replace("_", r"\_"), f'<mtext class="o2b-verbatim">{escape(text)}</mtext>')
+
+
+def phrase(text: str) -> Box:
+    """Words between formulas. MathML drops an ordinary space at either end."""
+    return Box(rf"\text{{{text}}}\allowbreak", f"<mtext>{text.replace(' ', '&#160;')}</mtext>", breaks=True)
+
+
+def function(name: str) -> Box:
+    return Box(f"\\{name}", f"<mi>{name}</mi>")
+
+
+def operator(name: str, form: str = "") -> Box:
+    tex, character = _OPERATORS.get(name, (name, escape(name)))
+    return Box(tex, f'<mo form="{form}">{character}</mo>' if form else f"<mo>{character}</mo>")
+
+
+def infix(name: str) -> Box:
+    return replace(operator(name, "infix"), breaks=True)
+
+
+def listed(rows: Iterable[Row]) -> Row:
+    return tuple(box for row in rows for box in (operator(","), *row))[1:]
+
+
+def fenced(row: Row, kind: str = "round") -> Box:
+    inner, (left, right, characters) = group(*row), _FENCES[kind]
+    tex = rf"\left{left}{inner.tex}\right{right}" if inner.tall else f"{left}{inner.tex}{right}"
+    rigid = "" if inner.tall else ' stretchy="false"'
+    opening, closing = (
+        f'<mo form="{form}"{rigid}>{character}</mo>'
+        for form, character in zip(("prefix", "postfix"), characters, strict=True)
+    )
+    return Box(tex, f"<mrow>{opening}{inner.xml}{closing}</mrow>", inner.tall)
+
+
+def fraction(above: Row, below: Row) -> Box:
+    top, bottom = group(*above), group(*below)
+    return Box(rf"\frac{{{top.tex}}}{{{bottom.tex}}}", f"<mfrac>{top.xml}{bottom.xml}</mfrac>", tall=True)
+
+
+def root(row: Row) -> Box:
+    inner = group(*row)
+    return Box(rf"\sqrt{{{inner.tex}}}", f"<msqrt>{inner.xml}</msqrt>", inner.tall or "^" in inner.tex)
+
+
+def scripted(base: Box, below: Row = (), above: Row = ()) -> Box:
+    if not below and not above:
+        return base
+    scripts = [(mark, group(*row)) for mark, row in (("_", below), ("^", above)) if row]
+    tag = "m" + "sub" * bool(below) + "sup" * bool(above)
+    tex = base.tex + "".join(f"{mark}{{{script.tex}}}" for mark, script in scripts)
+    return Box(tex, f"<{tag}>{base.xml}{''.join(script.xml for _, script in scripts)}</{tag}>", base.tall)
+
+
+def summation(below: Row, above: Row) -> Box:
+    sign, first, last = operator("sum"), group(*below), group(*above)
+    tex = f"{sign.tex}_{{{first.tex}}}^{{{last.tex}}}"
+    return Box(tex, f"<munderover>{sign.xml}{first.xml}{last.xml}</munderover>", tall=True)
+
+
+def accented(base: Box, accent: str) -> Box:
+    mark = f'<mo stretchy="false">{ACCENTS[accent]}</mo>'
+    return Box(f"\\{accent}{{{base.tex}}}", f'<mover accent="true">{base.xml}{mark}</mover>', base.tall)
+
+
+def underbraced(row: Row, remark: Row) -> Box:
+    inner, below = group(*row), group(*remark)
+    brace = f'<munder accentunder="true">{inner.xml}<mo class="o2b-remark">⏟</mo></munder>'
+    xml = f'<munder>{brace}<mrow class="o2b-remark">{below.xml}</mrow></munder>'
+    return Box(rf"\underbrace{{{inner.tex}}}_{{{below.tex}}}", xml, inner.tall)
