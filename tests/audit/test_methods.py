@@ -1,5 +1,6 @@
 """Each method of the search earns its verdict with a certificate, and none proves a claim that is barely false."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -35,3 +36,8 @@ def test_a_near_miss_is_refuted(show, assume):
 def test_a_quadratic_gets_one_sum_of_squares(show, squares):
     ((step,),) = (part["proof"] for part in outcome(claim(show)).certificate["proof"])
     assert (step["rule"], len(step["term"]) - 1) == ("sign", squares)
+
+
+def test_a_quadratic_in_roots_gets_a_short_proof():
+    proof = json.dumps(outcome(claim("2*sqrt(a)*sqrt(b) <= a + b", "a >= 0", "b >= 0")).certificate["proof"])
+    assert (proof.count('"have"'), proof.count('"sign"')) == (1, 3)

@@ -8,7 +8,7 @@ from ...kernel.polynomials import Poly
 from ...kernel.proofs import induction_hypotheses
 from ...kernel.terms import BINDERS, NUMBER, RELATIONS, TRUE, Term, all_of, equal, implies, instance, lift, substitute
 from .bisection import by_bisection
-from .branch import Branch, product, subterms, suppose
+from .branch import Branch, subterms, suppose
 from .clock import Clock
 from .estimates import by_estimate
 from .instances import define_atoms
@@ -18,7 +18,7 @@ from .rows import split
 from .series import Series
 from .signs import DEPTH, Signs, is_curved
 from .slopes import by_changing_sign, by_slope
-from .squares import as_squares
+from .squares import complete_squares
 
 _GLANCE = 0.25  # seconds for a short identity, before a long analysis
 _INEQUALITIES = ("<", "<=", ">", ">=")
@@ -176,15 +176,11 @@ class Prover:
 
 
 def _by_completing_squares(branch: Branch, goal: Term) -> bool:
-    """For a quadratic this gives the identity that a person would write. The general search finds a longer one."""
     if goal.op not in _INEQUALITIES:
         return False
     low, high = goal.args if goal.op[0] == "<" else goal.args[::-1]
-    squares = as_squares(branch.algebra.poly(high - low))
-    if not squares or (len(goal.op) == 1 and squares[-1][1].unknowns):
-        return False
-    summands = (product(weight, [(branch.term_of(root), 2)] if root.unknowns else []) for weight, root in squares)
-    branch.sign(Term("+", *summands))
+    if (squares := complete_squares(branch, branch.algebra.poly(high - low), strict=len(goal.op) == 1)) is not None:
+        branch.sign(squares)
     return branch.knows(goal)
 
 

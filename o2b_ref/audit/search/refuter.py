@@ -8,7 +8,8 @@ from .branch import Branch, is_hot, unknowns_of
 from .clock import Clock
 from .instances import instantiate
 from .products import Effort, Search
-from .rows import NONZERO, System
+from .rows import NONNEGATIVE, NONZERO, POSITIVE, System
+from .squares import complete_squares
 
 LEVELS = 4
 _EFFORTS = (
@@ -112,6 +113,8 @@ class Refuter:
             if system.absurd is not None:
                 system.absurd.establish(branch)
                 return branch.conflict is not None
+            if eliminating and _against_squares(branch, system):
+                return True
             if not systems or system.history != systems[0].history:
                 systems.append(system)
         for effort in efforts:
@@ -120,6 +123,16 @@ class Refuter:
                 if Search(system, effort, self.clock).run():
                     return True
         return False
+
+
+def _against_squares(branch: Branch, system: System) -> bool:
+    """Does a row from the goal say that a sum of squares is negative?"""
+    for row in (row for row in system.rows if row.hot and row.signs in (POSITIVE, NONNEGATIVE)):
+        if (squares := complete_squares(branch, row.poly.scaled(-1), strict=0 in row.signs)) is not None:
+            row.establish(branch)
+            branch.sign(squares)
+            return branch.conflict is not None
+    return False
 
 
 def conclude(branch: Branch, inner: Branch, goal: Term, *, hot: bool = False) -> bool:

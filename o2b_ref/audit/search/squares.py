@@ -6,6 +6,8 @@ from functools import reduce
 from itertools import combinations
 
 from ...kernel.polynomials import Monomial, Poly
+from ...kernel.terms import Term
+from .branch import Branch, product
 from .rows import NULL, System, split
 
 
@@ -22,7 +24,15 @@ def likely_roots(system: System) -> list[Poly]:
     return [root for root in unique if system.signs_of(root) != NULL][:150]
 
 
-def as_squares(poly: Poly) -> list[tuple[Fraction, Poly]] | None:
+def complete_squares(branch: Branch, poly: Poly, *, strict: bool) -> Term | None:
+    """A quadratic as a sum of squares, with a constant if `strict`. The general search finds a far longer identity."""
+    squares = _as_squares(poly)
+    if not squares or (strict and squares[-1][1].unknowns):
+        return None
+    return Term("+", *(product(c, [(branch.term_of(root), 2)] if root.unknowns else []) for c, root in squares))
+
+
+def _as_squares(poly: Poly) -> list[tuple[Fraction, Poly]] | None:
     """Positive weights and roots whose squares add up to a quadratic, if it is never negative. A root may be 1."""
     if len(poly.terms) > 60 or any(len(monomial) > 2 for monomial in poly.terms):
         return None
