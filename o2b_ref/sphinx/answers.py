@@ -59,7 +59,7 @@ class Answers:
             anchors = self.catalogue.anchors(fact, request)
             head = markup.line(markup.badge(Status("cited")), " ", markup.link(fact), style="head")
             target = [nodes.target(ids=anchors)] if anchors else []
-            yield block("result cited", *target, head, markup.line(fact_statement(fact)))
+            yield block("result cited", *markup.rule(), *target, head, markup.line(fact_statement(fact)))
 
     def _summary(self, claims: Sequence[Claim]) -> Iterator[nodes.Node]:
         markup, statuses = self.markup, {claim: status_of(self.audit, claim) for claim in claims}

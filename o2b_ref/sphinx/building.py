@@ -17,7 +17,7 @@ from .answers import Answers
 from .assets import copy_static, save_downloads
 from .auditing import check_settings, examine
 from .domain import O2BDomain
-from .freshness import Freshness
+from .freshness import RECORD, Freshness
 from .markup import Markup
 from .requests import Placeholder
 
@@ -58,6 +58,8 @@ class Build:
             else:
                 markup = Markup(builder, request.docname, catalogue)
                 domain.answers[request] = Answers(audit, catalogue, markup, downloads).to(request)
+        if builder.name == "epub":
+            app.config.epub_exclude_files = [*app.config.epub_exclude_files, RECORD]
         self._freshness = Freshness(app.outdir, _digests(domain))
         return self._freshness.stale
 

@@ -6,7 +6,7 @@ from docutils import nodes
 
 from ..audit.claims import Claim
 from ..audit.outcomes import Outcome
-from ..kernel.limits import LimitExceeded
+from ..kernel.limits import Rejected
 from ..kernel.terms import VECTOR, Term, equal
 from ..kernel.verdicts import read_point
 from .explaining.abbreviations import Abbreviations
@@ -19,7 +19,7 @@ MAX_NODES = 20_000  # of the formulas shown for one certificate
 _GIVEN = "It takes as given each cited step, of this result and of those that it rests on."
 _GUIDE = (
     "Each displayed equation is an identity: multiply it out, with each root, quotient or function as a letter. "
-    "A brace gives a sign that is known at that place, and a square is never negative."
+    "The sign under a part is known at that place, and a square is never negative."
 )
 
 
@@ -28,8 +28,8 @@ def folded_certificate(claim: Claim, outcome: Outcome, notation: Notation, marku
     try:
         lines = explain(claim, outcome.verdict, outcome.certificate["proof"])
         content = [*_Writer(claim, lines, notation, markup).everything()]
-    except (LimitExceeded, RecursionError):
-        content = [markup.line("It is too large to be written out here. The download has all of it.")]
+    except (Rejected, RecursionError):
+        content = [markup.line("It could not be written out here. The download has all of it.")]
     if claim.facts():
         content.insert(0, markup.line(_GIVEN, style="aside"))
     if "point" in outcome.certificate:

@@ -7,12 +7,14 @@ from pathlib import Path
 
 from ..atomic import write_atomically
 
+RECORD = ".o2b-pages.json"
+
 
 class Freshness:
     """`wanted` has a digest of what each page should show. Each output folder keeps its own record."""
 
     def __init__(self, folder: Path, wanted: Mapping[str, str]) -> None:
-        self._path, self._wanted = folder / ".o2b-pages.json", wanted
+        self._path, self._wanted = folder / RECORD, wanted
         self._current: dict[str, str] = {}
         with suppress(OSError, ValueError, AttributeError):
             recorded = json.loads(self._path.read_bytes())

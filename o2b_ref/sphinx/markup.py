@@ -70,6 +70,14 @@ class Markup:
     def labelled(self, label: str, *parts: Inline) -> nodes.paragraph:
         return self.line(self.strong(label), " ", self.span("body", *parts), style="labelled")
 
+    def remark(self, label: str, *parts: Inline) -> nodes.paragraph:
+        """In HTML a column sets the label apart, and elsewhere a colon."""
+        return self.labelled(label if self.is_html else f"{label}:", *parts)
+
+    def rule(self) -> list[nodes.Node]:
+        """Print has no box around a result."""
+        return [nodes.raw("", r"\par\medskip\hrule\nobreak\smallskip", format="latex")] if self._is_latex else []
+
     def prose(self, text: str, style: str = "note") -> list[nodes.Node]:
         return [self.line(paragraph.strip(), style=style) for paragraph in paragraphs(text)]
 

@@ -13,6 +13,7 @@ from ..audit.files import Document, bundled_proofs
 from ..audit.results import Audit
 from .building import domain_of
 from .catalogue import Slugs
+from .freshness import RECORD
 from .markup import plain
 from .requests import Placeholder, Request
 
@@ -62,7 +63,7 @@ def build_site(audit: Audit, folder: Path) -> None:
         app.add_directive("page", _page_directive({**pages, **({"index": front[0]} if front else {})}))
         domain_of(app.env).audit = audit
         app.build()
-    for name in (".buildinfo", ".o2b-pages.json"):  # they serve a later build, and there is none
+    for name in (".buildinfo", RECORD):  # they serve a later build, and there is none
         (folder / name).unlink(missing_ok=True)
 
 

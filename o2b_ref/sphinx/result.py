@@ -34,6 +34,7 @@ class Result:
         title: list[Inline] = [markup.strong(table["title"]), " "] if table.get("title") else []
         return block(
             f"result {self.status.kind}" + " unexpected" * (not self.status.passes),
+            *markup.rule(),
             *([nodes.target(ids=anchors)] if anchors else []),
             markup.line(markup.badge(self.status), " ", *title, markup.link(self.claim), style="head"),
             *markup.prose(table.get("source", ""), "aside"),
@@ -50,7 +51,8 @@ class Result:
         groups: list[Inline] = []
         for field, one, many in (("integers", "an integer", "integers"), ("vectors", "a vector", "vectors")):
             if names := table.get(field):
-                kind = one if len(names) == 1 and not self._is_sequence(names[0]) else many
+                one = f"a sequence of {many}" if self._is_sequence(names[0]) else one
+                kind = one if len(names) == 1 else many
                 groups.append(markup.span("kind", *joined(map(notation.read, names)), f" be {kind}"))
         if groups := [*groups, *map(notation.math, notation.definitions.values())]:
             yield markup.labelled("Let", *self._spaced(groups))
@@ -129,7 +131,7 @@ class Result:
         markup, outcome, claim = self.markup, self.outcome, self.claim
         parts: list[Inline] = [self.status.meaning]
         if outcome.verdict != claim.expect:
-            parts += [" ", markup.span("alarm", markup.strong(f"The expected verdict was {claim.expect}."))]
+            parts += [" ", markup.span("alarm", markup.strong(f"The file expects '{claim.expect}' instead."))]
         elif not self.status.passes:
             parts += [" ", markup.span("alarm", markup.strong("A certificate was required."))]
         elif claim.expect != "proved":
@@ -137,11 +139,11 @@ class Result:
         if download is not None:
             text = nodes.inline("", "Download the certificate")
             parts += [" ", addnodes.download_reference("", "", text, reftarget=download, filename=download)]
-        yield markup.labelled("Verdict", *parts)
+        yield markup.remark("Verdict", *parts)
         if outcome.reason:
-            yield markup.labelled("Why", outcome.reason)
+            yield markup.remark("Why", outcome.reason)
         if outcome.tried:
-            yield markup.labelled("Tried", "; ".join(outcome.tried))
+            yield markup.remark("Tried", "; ".join(outcome.tried))
 
     def _links(self) -> Iterator[nodes.Node]:
         markup, catalogue = self.markup, self.catalogue
@@ -152,10 +154,10 @@ class Result:
                 else markup.span("fact", markup.link(fact), f": {fact_statement(fact)}")
                 for fact in facts
             )
-            yield markup.labelled("Cites", *joined(stated))
+            yield markup.remark("Cites", *joined(stated))
         for label, others in (("Uses", catalogue.needs(self.claim)), ("Used by", catalogue.users(self.claim))):
             if others:
-                yield markup.labelled(label, *joined(map(self._mention, others)))
+                yield markup.remark(label, *joined(map(self._mention, others)))
 
     def _mention(self, other: Claim) -> Inline:
         status, link = status_of(self.audit, other), self.markup.link(other)
@@ -163,9 +165,9 @@ class Result:
 
     def _advice(self) -> Iterator[nodes.Node]:
         if unused := [self.notation.math(self.notation.assumptions[at]) for at in self.outcome.unused]:
-            yield self.markup.labelled("Advice", "The proof did not need ", *joined(unused, "; "), ".")
+            yield self.markup.remark("Advice", "The proof did not need ", *joined(unused, "; "), ".")
         for text in warnings(self.claim):
-            yield self.markup.labelled("Advice", text)
+            yield self.markup.remark("Advice", text)
 
     def _folds(self) -> Iterator[nodes.Node]:
         markup, outcome = self.markup, self.outcome

@@ -17,11 +17,14 @@ class Reasons(Context):
     """A view of a context that says where the kernel's rule of signs takes each sign from.
 
     A part may have a recorded sign that its own parts exclude. A `shallow` view then goes by the record alone.
+    A view `without` a polynomial has no record of its sign.
     """
 
-    def __init__(self, context: Context, *, shallow: bool) -> None:
+    def __init__(self, context: Context, *, shallow: bool = False, without: Poly | None = None) -> None:
         super().__init__(context.algebra)
-        self.signs, self._shallow = context.signs, shallow
+        self.signs, self._shallow = dict(context.signs), shallow
+        if without is not None and without.constant is None:
+            self.signs.pop(without.monic()[1], None)
 
     def by_parts(self, term: Term) -> Signs:
         return super()._signs_by_parts(term)
@@ -69,8 +72,8 @@ def expansion(poly: Poly, algebra: Algebra) -> Term:
 
 def tidied(term: Term) -> Term:
     """Without the factors of 1, summands of 0 and double signs that a search leaves in its sums and products."""
-    if term.op == "/" and term.args[1].op == "num" and abs(term.args[1].value) == 1:
-        return tidied(term.args[1] * term.args[0])
+    if term.op == "/" and term.args[1].op == "num" and abs(term.args[1].value.numerator) == 1:
+        return tidied(lift(1 / term.args[1].value) * term.args[0])
     if term.op not in ("+", "-", "*") or term.name:
         return term.with_args(*map(tidied, term.args)) if term.args else _with_sign(term)
     args = [tidied(arg) for arg in term.args]

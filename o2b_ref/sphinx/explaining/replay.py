@@ -86,7 +86,7 @@ class _Replay:
             if step is not None and goals and _proves(step, *goals[0][1:]):
                 heading, written, relation = goals.pop(0)
                 inner = self._supposing(step, context) or [Line(self._evident(written, relation))]
-                lines.append(Line(["To show: ", written.conditional(relation), "."], inner, heading=heading))
+                lines.append(_showing(["To show: ", written.conditional(relation), "."], inner, heading))
             elif step is not None:
                 lines += self.lines([step], context)
         return lines
@@ -130,7 +130,7 @@ class _Replay:
             case "suppose":
                 condition, fact = (self._brief(decode(step[name])) for name in ("condition", "fact"))
                 given: list[Part] = [] if condition == TRUE else [", given ", condition]
-                return Line(["To show: ", fact, *given, "."], self._supposing(step, context))
+                return _showing(["To show: ", fact, *given, "."], self._supposing(step, context))
             case "induction":
                 return self._induction(decode(step["fact"]), step["proof"], context)
             case "monotone":
@@ -161,10 +161,11 @@ class _Replay:
         raise Rejected(f"the rule {step['rule']!r} has no wording")
 
     def _sign(self, term: Term, context: Context) -> Line:
-        reasons, poly = Reasons(context, shallow=False), self.algebra.poly(term)
-        before, shallow = context.signs_of(poly), Reasons(context, shallow=True)
-        if not reasons.by_parts(term) and not shallow.by_parts(term) & before:  # the plainer of two contradictions
-            reasons = shallow
+        reasons, poly = Reasons(context), self.algebra.poly(term)
+        before = context.signs_of(poly)
+        if not reasons.by_parts(term):  # a contradiction inside the term; one about the whole reads better
+            views = (Reasons(context, without=poly), Reasons(context, shallow=True))
+            reasons = next((v for v in views if (found := v.by_parts(term)) and not found & before), reasons)
         signs = reasons.by_parts(term)
         left, right = expansion(poly, self.algebra), tidied(reasons.marked(term))
         if self.algebra.poly(left) != self.algebra.poly(right):
@@ -195,7 +196,7 @@ class _Replay:
         lines = self.lines(proof, context.supposing(in_range, before))
         context.add(fact)
         first = Line(["Let ", in_range, ", and assume that ", self._brief(before), "."])
-        return Line(["By induction on ", fact.args[1], ", ", self._brief(fact), "."], [first, *lines])
+        return Line(["By induction on ", fact.args[1], ": ", self._brief(fact), "."], [first, *lines])
 
     def _monotone(self, step: dict[str, Any], context: Context) -> Line:
         f, x, a, b = map(decode, (step["function"], ["real", step["variable"]], step["from"], step["to"]))
@@ -231,6 +232,11 @@ class _Replay:
         if fact.op == "forall":
             return fact.with_args(self._brief(fact.args[0]), *map(tidied, fact.args[1:]))
         return fact.with_args(*map(self._brief, fact.args)) if fact.op in ("if", "or", "not") else tidied(fact)
+
+
+def _showing(parts: list[Part], inner: list[Line], heading: str = "") -> Line:
+    """Say a goal once, if all that is under it is the same goal with its proof."""
+    return Line(parts, inner[0].inner if len(inner) == 1 and inner[0].parts == parts else inner, heading=heading)
 
 
 def _proves(step: dict[str, Any] | None, written: Step, relation: Term) -> bool:

@@ -21,6 +21,7 @@ _OPERATORS = {
 }
 _FENCES = {
     "round": ("(", ")", "()"),
+    "square": ("[", "]", "[]"),
     "curly": (r"\{", r"\}", "{}"),
     "abs": (r"\lvert ", r"\rvert ", "||"),
     "norm": (r"\lVert ", r"\rVert ", "‖‖"),
@@ -148,6 +149,6 @@ def accented(base: Box, accent: str) -> Box:
 
 def underbraced(row: Row, remark: Row) -> Box:
     inner, below = group(*row), group(*remark)
-    brace = f'<munder accentunder="true">{inner.xml}<mo class="o2b-remark">⏟</mo></munder>'
+    brace = f'<mrow class="o2b-braced">{inner.xml}</mrow>'  # a border, as Chromium stretches ⏟ to the wrong width
     xml = f'<munder>{brace}<mrow class="o2b-remark">{below.xml}</mrow></munder>'
     return Box(rf"\underbrace{{{inner.tex}}}_{{{below.tex}}}", xml, inner.tall)

@@ -48,7 +48,7 @@ class Typesetter:
         return self._set(term).row
 
     def vector(self, coordinates: Sequence[Term]) -> Row:
-        return (boxes.fenced(boxes.listed(map(self.row, coordinates))),)
+        return (boxes.fenced(boxes.listed(map(self.row, coordinates)), "square"),)
 
     def _set(self, term: Term) -> _Set:
         if term not in self._done:
