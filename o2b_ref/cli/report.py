@@ -34,12 +34,17 @@ def report(
     check_seconds("--timeout", timeout)
     if not all(map(find_spec, ("sphinx", "furo", "ziamath"))):
         raise InputError("`o2b report` needs Sphinx, its theme and a font; install the extra 'sphinx'")
+    from sphinx.errors import SphinxError
+
     from ..sphinx.report import build_site
 
     documents = load(files or [bundled_proofs()])
     with replacing(out) as folder:
         result = run_audit(documents, timeout=timeout, memory=memory, strict=strict, jobs=jobs, no_cache=no_cache)
-        build_site(result, folder)
+        try:
+            build_site(result, folder)
+        except SphinxError as error:  # such as a full disk
+            raise InputError(f"the report could not be written: {error}", place=str(out)) from None
     page = out / "index.html"
     if as_json:
         print(json.dumps(result.as_json() | {"report": str(page)}, indent=2))

@@ -10,7 +10,7 @@ from ..audit.claims import Claim
 from ..audit.results import Audit
 from .catalogue import Catalogue
 from .graph import Vertex, svg
-from .markup import Inline, Markup, block, joined, plain
+from .markup import Markup, block, joined, plain
 from .requests import Request
 from .result import Result, fact_statement
 from .status import Status, status_of
@@ -42,7 +42,7 @@ class Answers:
             )
         if self.markup.is_html and "no-graph" not in request.flags and any(claim.needs for claim in claims):
             near = {*claims, *(needed for claim in claims for needed in catalogue.needs(claim))}
-            drawn = [claim for claim in catalogue.closure(claims) if request.id is not None or claim in near]
+            drawn = [claim for claim in catalogue.covered(request) if request.id is not None or claim in near]
             yield from self.markup.fold("Dependency graph", list(self._graph(drawn)), is_open=request.id is None)
 
     def _file(self, request: Request) -> Iterator[nodes.Node]:
@@ -71,22 +71,13 @@ class Answers:
             yield nodes.bullet_list("", *(nodes.list_item("", self._entry(claim)) for claim in failed), bullet="-")
         else:
             yield markup.line(total, "Each has its expected verdict.")
-        rows = [(markup.badge(status), f"{count:,}", status.meaning) for status, count in counts.most_common()]
-        yield self._table({"verdict": 20, "results": 12, "meaning": 68}, rows)
+        for status, count in counts.most_common():
+            yield markup.line(markup.strong(f"{count:,}"), " ", markup.badge(status), " ", status.meaning)
 
     def _entry(self, claim: Claim) -> nodes.paragraph:
         title = claim.table.get("title")
         badge = self.markup.badge(status_of(self.audit, claim))
         return self.markup.line(badge, " ", self.markup.link(claim), f": {title}" if title else "")
-
-    def _table(self, widths: Mapping[str, int], rows: Sequence[Sequence[Inline]]) -> nodes.table:
-        def row(cells: Sequence[Inline]) -> nodes.row:
-            return nodes.row("", *(nodes.entry("", self.markup.line(cell)) for cell in cells))
-
-        columns = (nodes.colspec(colwidth=width) for width in widths.values())
-        head, body = nodes.thead("", row(list(widths))), nodes.tbody("", *map(row, rows))
-        group = nodes.tgroup("", *columns, head, body, cols=len(widths))
-        return nodes.table("", group, classes=["o2b-summary", "colwidths-given"])
 
     def _graph(self, claims: Sequence[Claim]) -> Iterator[nodes.Node]:
         """Each claim comes after those that it uses. A format with no SVG gets a list."""

@@ -75,16 +75,16 @@ class Catalogue:
     def covered(self, request: Request) -> list[Claim]:
         """As `o2b audit` would take them, with includes and all that is used. Each comes after what it uses."""
         if request.path is None:
-            return self.closure(self._shown)
-        if request.id is not None:
-            return self.closure(self.own(request))
-        reachable = set(self.file(request).reachable())
-        return self.closure(claim for d in self._documents.values() if d in reachable for claim in d.claims)
+            return self._closure(self._shown, self._documents.values())
+        files = _with_includes(self.file(request), {})
+        claims = self.own(request) if request.id is not None else (claim for file in files for claim in file.claims)
+        return self._closure(claims, [*(file for file in self._documents.values() if file not in files), *files])
 
-    def closure(self, claims: Iterable[Claim]) -> list[Claim]:
-        wanted = dict.fromkeys(self.one(each) for claim in claims for each in claim.with_needs())
+    def _closure(self, claims: Iterable[Claim], files: Iterable[Document]) -> list[Claim]:
+        """In the order of `files`, as far as that puts each after what it uses."""
+        wanted = {self.one(each) for claim in claims for each in claim.with_needs()}
         order: dict[Claim, None] = {}
-        for claim in (claim for document in self._documents.values() for claim in document.claims if claim in wanted):
+        for claim in (claim for file in files for claim in file.claims if claim in wanted):
             order.update(dict.fromkeys(map(self.one, claim.with_needs())))
         return list(order)
 
@@ -124,6 +124,16 @@ class Catalogue:
     def anchors(self, item: Claim | Fact, request: Request) -> list[str]:
         """The item's anchor, if this request is the one that links go to."""
         return [self._places[_key(item)].anchor] if self._owners.get(_key(item)) is request else []
+
+
+def _with_includes(document: Document, seen: dict[Document, None]) -> dict[Document, None]:
+    """Each file after those that it includes. Files may include each other."""
+    seen[document] = None
+    for other in document.includes:
+        if other not in seen:
+            _with_includes(other, seen)
+    seen[document] = seen.pop(document)
+    return seen
 
 
 def _key(item: Claim | Fact) -> Claim | int:

@@ -64,7 +64,8 @@ class Result:
         return any(part.is_element and part.name == name for term in self.notation.terms for part in term.walk())
 
     def _spaced(self, items: list[Inline]) -> list[Inline]:
-        return joined([*(self.markup.span("item", item, ";") for item in items[:-1]), items[-1]], " ")
+        ends = [";"] * (len(items) - 1) + [""]
+        return joined((self.markup.span("item", *pair) for pair in zip(items, ends, strict=True)), " ")
 
     def _derivation(self) -> Iterator[nodes.Node]:
         if self.claim.steps:

@@ -127,6 +127,7 @@ def test_the_graph_has_each_status_in_words_and_each_use(page):
         "after-z3",
         "pasted",
     }
+    assert list(vertices)[:4] == ["std:young", "square", "quintic", "plain"]
     assert vertices["square"].a["href"] == "base.html#claim-square"
     assert "14 results. Each has its expected verdict." in page.text
 

@@ -84,7 +84,7 @@ class Names:
 
 def _token(text: str) -> Box:
     if text in _GREEK:
-        upright = text[0].isupper() or text == "kappa"  # the font's italic kappa passes for an x
+        upright = text[0].isupper() or text == "kappa"  # the style sheet takes kappa from a text font
         return boxes.letter(_GREEK[text], r"\varepsilon" if text == "epsilon" else f"\\{text}", upright=upright)
     if text.isdigit():
         return boxes.numeral(text)
