@@ -15,7 +15,7 @@ from o2b_ref.kernel.axioms import AXIOMS
 from tests.helpers import o2b, write
 
 ROOT = Path(__file__).parent.parent
-PAGES = {path.name: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]}
+PAGES = {path.name: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]}
 
 
 def blocks(page, language):
@@ -61,14 +61,18 @@ def test_the_readme_checks_and_tightens_as_typed():
     assert (tightened.returncode, "1.999999" in tightened.stdout) == (0, True)
 
 
-def test_the_console_examples_show_the_real_output():
+def test_the_console_examples_show_the_real_output(tmp_path):
+    """An example shows the start of its output. One that shows none must succeed."""
+    for folder in ("docs", "proofs"):
+        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("_build"))
     examples = [block.split("\n", 1) for page in PAGES for block in blocks(page, "console")]
     assert examples
     for command, shown in examples:
-        assert o2b(*command.split()[2:]).stdout.startswith(shown)
+        run = o2b(*shlex.split(command)[2:], cwd=tmp_path)
+        assert run.stdout.startswith(shown) if shown else run.returncode == 0, command
 
 
-@pytest.mark.parametrize("command", ["audit", "check", "verify", "train", "predict", "bound", "study"])
+@pytest.mark.parametrize("command", ["audit", "check", "verify", "report", "train", "predict", "bound", "study"])
 def test_every_option_is_documented(command):
     options = set(re.findall(r"--[a-z-]+", o2b(command, "--help").stdout)) - {"--help", "--project"}
     assert [name for name in options if f"`{name}" not in PAGES["commands.md"] + PAGES["data-files.md"]] == []
