@@ -19,6 +19,7 @@ autodoc_default_options = {"members": True, "undoc-members": True}
 autodoc_member_order = "bysource"
 autodoc_preserve_defaults = True
 napoleon_use_ivar = True
+strip_signature_backslash = True  # or napoleon drops the last character of `coef_`
 add_module_names = False
 toc_object_entries_show_parents = "hide"
 maximum_signature_line_length = 100

@@ -45,7 +45,7 @@ class BoostingFit(Fit):
             "solver": "adaboost",
             "rounds": len(self.boosting.stumps),
             "stopped": self.boosting.stopped,
-            "training_error": float(np.mean(self.boosting.margins() <= 0)),
+            "training_error": self.boosting._training_error(),
             "errors": self.boosting.errors.tolist(),
             "margins": [self._after(rounds) for rounds in milestones(len(self.boosting.stumps))],
         }
@@ -68,7 +68,7 @@ class BoostingFit(Fit):
         for after in map(self._after, milestones(rounds)):
             cells = "".join(f"{x['share']:.3g} ({upward(x['bound'])})".ljust(18) + " " for x in after["shares"])
             lines.append(f"{after['rounds']:8,}{after['least']:14.3g}  {cells}")
-        lines.append("The share at γ = 0 is the training error. Nothing here is a bound on unseen data.")
+        lines.append("The training error is at most the share at γ = 0. Nothing here is a bound on unseen data.")
         return [line.rstrip() for line in lines]
 
     def figure(self, title: str) -> "Figure":

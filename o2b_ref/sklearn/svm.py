@@ -63,8 +63,9 @@ class SVMClassifier(OneAgainstRest[SvmCertificate]):
         α_i y_i.
     coef_ : ndarray of shape (1, n_features) or (n_classes, n_features)
         For the linear kernel only.
-    intercept_, margin_ : ndarray of shape (1,) or (n_classes,)
-        The margin is 2/‖w‖.
+    intercept_ : ndarray of shape (1,) or (n_classes,)
+    margin_ : ndarray of shape (1,) or (n_classes,)
+        2/‖w‖.
     certificate_ : o2b_ref.solvers.SvmCertificate
         For two classes. ``print`` explains it.
     certificates_ : tuple of SvmCertificate
@@ -127,7 +128,11 @@ class SVMClassifier(OneAgainstRest[SvmCertificate]):
         if validation.choice(self.gamma, "gamma", ("scale", "auto")) == "auto" or self.kernel not in ("rbf", "poly"):
             return None
         X = rows.X
-        variance = X.var() if isinstance(X, np.ndarray) else rows.squared_norms.mean() / rows.features - X.mean() ** 2
+        if isinstance(X, np.ndarray):
+            variance = X.var()
+        else:
+            mean, entries = X.mean(), len(rows) * rows.features
+            variance = (np.square(X.data[: X.nnz] - mean).sum() + (entries - X.nnz) * mean**2) / entries
         return 1 / (rows.features * float(variance)) if variance > 0 else 1.0
 
     def fit(self, X: object, y: ArrayLike) -> SVMClassifier:

@@ -47,6 +47,10 @@ class Boosting:
         rounds = self._first(rounds)
         return self._rows.y * stumps.scores(self._rows.X, self.stumps[:rounds], self.votes[:rounds])
 
+    def _training_error(self) -> float:
+        """A tied vote predicts −1."""
+        return float(np.mean((self.margins() * self._rows.y > 0) != (self._rows.y > 0)))
+
     def _by_round(self) -> Iterator[Floats]:
         """The margins after each round."""
         total = np.zeros(len(self._rows))

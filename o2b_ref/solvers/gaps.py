@@ -35,6 +35,7 @@ class Measure:
     estimate: float  # the gap without its allowance for rounding
     offset: float  # the best free intercept for w, or 0
     scale: float
+    dual_scale: float  # the gap is that of this multiple of α
     squared_norm: float
     least_norm: float  # no separator with margins of 1 is shorter
 
@@ -121,6 +122,7 @@ class Problem:
             estimate=estimate,
             offset=offset,
             scale=scale,
+            dual_scale=shrink,
             squared_norm=w.squared_norm * scale * scale,
             least_norm=least / longest * (1 - 4 * EPSILON),
         )

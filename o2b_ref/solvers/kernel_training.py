@@ -18,7 +18,7 @@ from .gaps import Problem
 from .given_batches import PegasosResult
 from .gram import DEFAULT_CACHE, Gram
 from .kernel_steps import KernelState, KernelSteps
-from .kernels import Kernel, KernelLike
+from .kernels import Kernel, KernelLike, check_size
 from .rows import Floats, Rows
 from .settings import Settings
 from .training import Run, chosen_iterate
@@ -71,7 +71,8 @@ class KernelRun:
         if kernel.is_users and settings.sampling == "one-pass":
             objection = "the kernel is not known to be positive semidefinite and bounded on unseen rows"
         elif kernel.name == "rbf" or settings.row_norm is not None:
-            settings = replace(settings, row_norm=math.sqrt(kernel.diagonal((settings.row_norm or 1.0) ** 2)))
+            check_size(largest := math.sqrt(kernel.diagonal((settings.row_norm or 1.0) ** 2)))
+            settings = replace(settings, row_norm=largest)
         if self._doubt and settings.tol is not None:
             raise ConditionError(f"tol has no bound to watch: {self._doubt}")
         settings, state = replace(settings, backend="numpy"), KernelState(gram, settings.lam, settings.project)

@@ -96,6 +96,24 @@ def _widened(X: Matrix, *columns: Floats) -> Matrix:
     return sparse.csr_array(sparse.hstack([X, sparse.csr_array(np.column_stack(columns))], format="csr"))
 
 
+def _squared_distances(A: Matrix, B: Matrix) -> Floats:
+    """As sums of squares, in which nothing cancels. Both are dense, or both sparse."""
+    if isinstance(B, np.ndarray):
+        from scipy.spatial.distance import cdist
+
+        return np.asarray(cdist(A, B, "sqeuclidean"))
+    A, by_column, squares = sparse.csr_array(A), sparse.csc_array(B), B.power(2)
+    result, elsewhere = np.empty((A.shape[0], B.shape[0])), np.ones(B.shape[1])
+    for i, span in enumerate(map(slice, A.indptr[:-1], A.indptr[1:])):
+        columns, values = A.indices[span], A.data[span]
+        elsewhere[columns] = 0
+        result[i] = squares @ elsewhere
+        elsewhere[columns] = 1
+        for part in np.array_split(np.arange(len(columns)), len(columns) * B.shape[0] // BLOCK + 1):
+            result[i] += np.square(by_column[:, columns[part]].toarray() - values[part]).sum(axis=1)
+    return result
+
+
 class BuiltIn:
     """Values against the rows ``Z``. Among them, K_ij is off by at most ``error · sizes[i] · sizes[j]``.
 
@@ -111,6 +129,8 @@ class BuiltIn:
             self._far = not kernel.gamma * squared_norms(centred := Z - centre).max() <= FAR
             if not self._far:
                 Z, self._centre = centred, centre
+        elif rbf and not isinstance(Z, np.ndarray):
+            self._far = not kernel.gamma * squared_norms(Z).max() <= FAR
         self._Z, squares = Z, squared_norms(Z)
         self._right = _widened(Z, np.ones(len(squares)), squares) if rbf else Z
         self._transposed = self._right.T if isinstance(Z, np.ndarray) else sparse.csr_array(self._right.T)
@@ -145,9 +165,7 @@ class BuiltIn:
 
     def _values(self, A: Matrix, columns: Indices | None) -> Floats:
         if self._far:
-            from scipy.spatial.distance import cdist
-
-            distances = cdist(A, self._Z if columns is None else self._Z[columns], "sqeuclidean")
+            distances = _squared_distances(A, self._Z if columns is None else self._Z[columns])
             return np.asarray(np.exp(-self.kernel.gamma * distances))
         return self._from_products(
             dense(self._left(A) @ (self._transposed if columns is None else self._right[columns].T))

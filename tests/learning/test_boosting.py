@@ -56,3 +56,10 @@ def test_a_stored_model_opens(run):
 def test_refusals(run, options, said):
     result = run(f"train xor {options}", xor="-1\n1 1:1\n1 2:1\n-1 1:1 2:1\n")
     assert (result.code, said in result.err) == (2, True)
+
+
+def test_the_training_error_is_the_models_when_votes_tie(run):
+    rows = "0,0,-1 0,1,1 0,2,1 2,1,-1 0,1,-1 2,1,-1 1,0,1 1,0,1 2,0,1".replace(" ", "\n")
+    report = run("train tie.csv --solver adaboost --rounds 2 --model m --json", **{"tie.csv": rows}).json
+    assert report["training_error"] == pytest.approx(1 - run("predict m tie.csv --json").json["accuracy"])
+    assert report["training_error"] < report["margins"][-1]["shares"][0]["share"]

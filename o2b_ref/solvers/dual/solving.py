@@ -189,6 +189,7 @@ class _Run:
             c = best.c
             if self.settings.exact and (exact_gap := self._exact_gap(weights, b, c)) > measure.gap:
                 raise O2BError("internal error: the exact duality gap is above the one that allows for rounding")
+            c = c * measure.dual_scale if measure.dual_scale < 1 - 1e-12 or self.problem.hard else c
         return SvmSolution(
             coefficients=c + 0.0,
             weights=weights,
