@@ -16,10 +16,13 @@ from .inequality import Inequality, TailInequality
 from .inputs import Point
 from .learners import Learner, fixed_predictions, gradient_descent
 from .lemmas import jensen, lemma_1, lemma_4
+from .losses import ScoreLoss
 from .norms import EUCLIDEAN, L1, Norm
 from .problem import Problem, mean_estimation
 from .reals import Computable, Number, enclose, exp, log, maximum, sqrt
+from .regularised import Entropy, Ridge
 from .sets import Ball, Box, FeasibleSet
+from .structured import StructuredLoss
 from .svm import Svm
 from .svm_duality import NotSeparableError, Witness
 from .tails import check_bound, lemma_3, theorem_2
@@ -35,6 +38,7 @@ __all__ = [
     "ConditionError",
     "Conversion",
     "Distribution",
+    "Entropy",
     "ExactSvm",
     "FeasibleSet",
     "Inequality",
@@ -49,6 +53,9 @@ __all__ = [
     "PegasosRun",
     "Point",
     "Problem",
+    "Ridge",
+    "ScoreLoss",
+    "StructuredLoss",
     "Svm",
     "TailInequality",
     "Tie",

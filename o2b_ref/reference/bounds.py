@@ -13,17 +13,21 @@ from fractions import Fraction
 from functools import reduce
 
 from . import inputs
+from .constants import Constants, entropy_constants, loss_constants
 from .errors import ConditionError, InputError, LimitError
 from .inputs import PointLike, Scalar
 from .reals import Number, Operand, exceeds, exp, log, maximum, show, sqrt, total
 from .vectors import combination, dot, squared_norm
 
 __all__ = [
+    "Constants",
     "PegasosConstants",
     "RunningSums",
     "azuma",
     "duality_gap",
+    "entropy_constants",
     "log_regret",
+    "loss_constants",
     "observed",
     "observed_at",
     "observed_parameters",
@@ -49,32 +53,16 @@ def _regret(regret: Scalar, loss_bound: Number, steps: int) -> Number:
 
 
 def log_regret(*, kappa: Scalar, steps: int) -> Number:
-    """Reg_T ≤ κ(1 + ln T)/2, for projected gradient descent with step 1/(νt) in the Euclidean norm."""
+    """Reg_T ≤ κ(1 + ln T)/2, for Euclidean gradient descent with step 1/(νt), and for the entropy's leader."""
     return inputs.nonnegative(kappa, "kappa") * (1 + log(inputs.integer(steps, "steps"))) / 2
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class PegasosConstants:
-    """The ball S that holds the iterates and the minimiser, and the constants of LIST on it."""
-
-    radius: Number
-    lipschitz: Number
-    convexity: Number
-    loss_bound: Number
-
-    @property
-    def kappa(self) -> Number:
-        return self.lipschitz**2 / self.convexity
+PegasosConstants = Constants
 
 
-def pegasos_constants(*, lam: Scalar, row_norm: Scalar, project: bool = True) -> PegasosConstants:
+def pegasos_constants(*, lam: Scalar, row_norm: Scalar, project: bool = True) -> Constants:
     """The constants of f = λ‖w‖²/2 + mean hinge loss, for rows with ‖x‖ ≤ R = ``row_norm``."""
-    nu, r = inputs.positive(lam, "lam"), inputs.nonnegative(row_norm, "row_norm")
-    if inputs.flag(project, "project"):
-        radius, lipschitz, loss_bound = sqrt(1 / nu), r + sqrt(nu), Fraction(3, 2) + r / sqrt(nu)
-    else:
-        radius, lipschitz, loss_bound = r / nu, 2 * r, 1 + 3 * r**2 / (2 * nu)
-    return PegasosConstants(radius=radius, lipschitz=lipschitz, convexity=nu, loss_bound=loss_bound)
+    return loss_constants(loss="hinge", lam=lam, row_norm=row_norm, project=project)
 
 
 def azuma(*, regret: Scalar, loss_bound: Scalar, steps: int, failure: Scalar) -> Number:
@@ -245,6 +233,11 @@ def observed(
     return _best_observed(sums, lam, gradient_bound, diameter, rhos, failure)
 
 
+def ridge_floor(constant: Number, squared_slope: Number, lam: Number) -> Number:
+    """b − ‖g‖²/(2λ) is at most λ‖w‖²/2 + a loss, if b + ⟨g, w⟩ is at most that loss. A bare formula, so not public."""
+    return constant - squared_slope / (2 * lam)
+
+
 def duality_gap(*, objective: Scalar, mean_alpha: Scalar, squared_norm: Scalar, lam: Scalar) -> Number:
     """objective − (mean(α) − ‖Σ α_i y_i x_i/m‖²/(2λ)), which bounds ``objective`` minus the SVM optimum.
 
@@ -253,7 +246,7 @@ def duality_gap(*, objective: Scalar, mean_alpha: Scalar, squared_norm: Scalar, 
     mean = inputs.nonnegative(mean_alpha, "mean_alpha")
     if mean > 1:
         raise ConditionError(f"mean_alpha must be at most 1, not {show(mean)}")
-    dual = mean - inputs.nonnegative(squared_norm, "squared_norm") / (2 * inputs.positive(lam, "lam"))
+    dual = ridge_floor(mean, inputs.nonnegative(squared_norm, "squared_norm"), inputs.positive(lam, "lam"))
     gap = inputs.nonnegative(objective, "objective") - dual
     if exceeds(0, gap):
         raise ConditionError(f"the dual value {show(dual)} is above the objective, so they are not of one problem")

@@ -1,0 +1,98 @@
+"""The constants of LIST for each loss and regulariser, each formula written once. ``bounds`` exports them."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from . import inputs
+from .errors import ConditionError, InputError
+from .inputs import Scalar
+from .reals import Number, log, show, sqrt
+
+SCORE_LOSSES = ("hinge", "logistic", "squared")
+LOSSES = (*SCORE_LOSSES, "multiclass", "sequence")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Constants:
+    """A set S that holds the iterates and the minimiser, and the constants of LIST on it."""
+
+    radius: Number  # of a ball that holds S
+    lipschitz: Number
+    convexity: Number
+    loss_bound: Number
+    gradient_bound: Number | None = None  # G, for the loss without its regulariser
+    start_bound: Number | None = None  # at least f at the first iterate
+
+    @property
+    def kappa(self) -> Number:
+        return self.lipschitz**2 / self.convexity
+
+
+def _on_ball(loss: str, row_norm: Scalar, target_bound: Scalar | None, radius: Number) -> tuple[Number, Number]:
+    """G and M: bounds on the loss's subgradient and on the loss, for weights of norm at most ``radius``."""
+    r = inputs.nonnegative(row_norm, "row_norm")
+    if (loss == "squared") != (target_bound is not None):
+        raise ConditionError(
+            "the squared loss needs target_bound, a limit on the size of the targets; no other takes it"
+        )
+    if target_bound is not None:
+        slope = r * radius + inputs.nonnegative(target_bound, "target_bound")
+        return slope * r, slope**2 / 2
+    gradient = sqrt(2 * r**2) if loss == "multiclass" else sqrt(2 * r**2 + 2) if loss == "sequence" else r
+    return gradient, (log(2) if loss == "logistic" else 1) + gradient * radius
+
+
+def require_loss(loss: object, choices: tuple[str, ...]) -> None:
+    if loss not in choices:
+        raise InputError(f"loss must be one of {', '.join(map(repr, choices))}, not {loss!r}")
+
+
+def loss_constants(
+    *, loss: str, lam: Scalar, row_norm: Scalar, project: bool = True, target_bound: Scalar | None = None
+) -> Constants:
+    """The Euclidean constants of f = λ‖w‖²/2 + a loss, for rows with ‖x‖ ≤ ``row_norm``.
+
+    ``loss`` is "hinge", "logistic", "squared", "multiclass" or "sequence". S holds the unconstrained minimiser.
+    """
+    require_loss(loss, LOSSES)
+    nu = inputs.positive(lam, "lam")
+    gradient, at_zero = _on_ball(loss, row_norm, target_bound, Fraction(0))
+    if not inputs.flag(project, "project") and loss == "squared":
+        raise ConditionError("the squared loss needs the projection: without it no constant bounds its gradient")
+    radius = sqrt(at_zero / nu) if project else gradient / nu
+    gradient, ceiling = _on_ball(loss, row_norm, target_bound, radius)
+    return Constants(
+        radius=radius,
+        lipschitz=nu * radius + gradient,
+        convexity=nu,
+        loss_bound=nu / 2 * radius**2 + ceiling,
+        gradient_bound=gradient,
+        start_bound=at_zero,
+    )
+
+
+def least_weight(min_weight: Scalar, dimension: int) -> Number:
+    """ε, which must leave the simplex more than one point."""
+    if not (eps := inputs.positive(min_weight, "min_weight")) * inputs.integer(dimension, "dimension") < 1:
+        raise ConditionError(f"min_weight must be below 1/{dimension}, as the weights add up to 1, not {show(eps)}")
+    return eps
+
+
+def entropy_constants(
+    *, loss: str, lam: Scalar, row_norm: Scalar, dimension: int, min_weight: Scalar, target_bound: Scalar | None = None
+) -> Constants:
+    """The L1 constants of f = λ Σ w_i ln(d w_i) + a loss, on the simplex with every w_i ≥ ε = ``min_weight``.
+
+    ``loss`` is "hinge", "logistic" or "squared", and no entry of a row is above ``row_norm`` in size.
+    """
+    require_loss(loss, SCORE_LOSSES)
+    nu, eps = inputs.positive(lam, "lam"), least_weight(min_weight, dimension)
+    gradient, ceiling = _on_ball(loss, row_norm, target_bound, Fraction(1))
+    return Constants(
+        radius=Fraction(1),
+        lipschitz=nu * (1 + log(1 / eps)) + gradient,
+        convexity=nu,
+        loss_bound=nu * log(dimension) + ceiling,
+        gradient_bound=gradient,
+        start_bound=ceiling,
+    )
