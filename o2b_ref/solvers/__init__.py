@@ -6,13 +6,19 @@ from .dual.results import SvmCertificate, SvmSolution
 from .dual.solving import solve_svm
 from .given_batches import PegasosResult, pegasos
 from .kernel_training import KernelTraining, kernel_pegasos, train_kernel
+from .online.declared import Learner, train_declared
+from .online.list_check import Loss
+from .online.structured import StructuredTraining, train_structured
 from .training import Training, train
 
 __all__ = [
     "Boosting",
     "Certificate",
     "KernelTraining",
+    "Learner",
+    "Loss",
     "PegasosResult",
+    "StructuredTraining",
     "SvmCertificate",
     "SvmSolution",
     "Training",
@@ -21,5 +27,7 @@ __all__ = [
     "pegasos",
     "solve_svm",
     "train",
+    "train_declared",
     "train_kernel",
+    "train_structured",
 ]

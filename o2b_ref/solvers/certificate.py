@@ -2,8 +2,10 @@
 
 import textwrap
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import ROUND_CEILING, Context, Decimal
+
+from .terms import HINGE
 
 TRAINING, UNSEEN = "training objective", "unseen data"
 GAP = "duality_gap"
@@ -25,7 +27,7 @@ class Certificate:
 
     ``duality_gap`` bounds ``objective`` minus the training optimum, with certainty. ``bounds`` has "azuma", "paper",
     "sharp" and "observed". Each bounds F(w̄) − F(w*) at ``confidence``, where ``about`` names F. A value is None
-    exactly if ``withheld`` gives a reason under its name.
+    exactly if ``withheld`` gives a reason under its name. The bounds take what ``declared`` names on the user's word.
     """
 
     steps: int
@@ -39,12 +41,25 @@ class Certificate:
     stopped_by: str | None  # the name of the bound that reached ``tol``
     useless: tuple[str, ...]  # the names of the values that say nothing
     advice: tuple[str, ...]
+    constants: Mapping[str, float] = field(default_factory=dict)  # "L", "nu" and "B"
+    declared: tuple[str, ...] = ()  # of those, and "regret"
+    trivial: float = 1.0  # the first iterate is within this of the minimum of F
+    formula: str = HINGE.formula  # of the objective
+    start: str = HINGE.start  # the first iterate, in words
+    assumptions: str = ""  # of the bounds on unseen data
+
+    def _premises(self) -> list[str]:
+        values = ", ".join(f"{name.replace('nu', 'ν')} = {value:.6g}" for name, value in self.constants.items())
+        if not self.declared:
+            return [] if self.formula == HINGE.formula else [f"Constants, proved: {values}"]
+        return [f"Declared, not proved: {values}{', and the regret of the learner' * ('regret' in self.declared)}"]
 
     def _line(self, name: str, value: float | None) -> str:
         text = f"withheld: {self.withheld[name]}" if value is None else upward(value)
         if value is not None and name in self.useless:
-            trivial = "does not show that the model beats w = 0" if value >= 1 else "is no less than the objective"
-            text = f"{text:10}useless: it {trivial}"
+            below = name != GAP and value < self.trivial
+            why = "is no less than the objective" if below else f"does not show that the model beats {self.start}"
+            text = f"{text:10}useless: it {why}"
         if name == self.stopped_by:
             text += "  (reached the tolerance, and stopped the run)"
         return textwrap.fill(text, 100, initial_indent=f"  {name.replace('_', ' '):13}", subsequent_indent=" " * 15)
@@ -56,24 +71,15 @@ class Certificate:
         heading = f"Each with {percent(self.confidence)} confidence, {subject} by at most:"
         if all(value is None for value in self.bounds.values()):
             heading = "No probabilistic bound applies:"
-        lines = (
-            [] if self.objective is None else [f"Training objective, λ‖w‖²/2 + mean hinge loss: {self.objective:.6g}"]
-        )
-        lines += ["With certainty, the training objective is above its minimum by at most:"]
+        lines = [] if self.objective is None else [f"Training objective, {self.formula}: {self.objective:.6g}"]
+        lines += [*self._premises(), "With certainty, the training objective is above its minimum by at most:"]
         lines += [self._line(GAP, self.duality_gap), heading]
         if len({self.withheld.get(name) for name in self.bounds}) == 1 and "sharp" in self.withheld:
             lines.append(textwrap.fill(self.withheld["sharp"], 100, initial_indent="  ", subsequent_indent="  "))
         else:
             lines += [self._line(name, value) for name, value in self.bounds.items()]
         if self.about == UNSEEN and any(value is not None for value in self.bounds.values()):
-            lines.append(
-                textwrap.fill(
-                    "These assume that the rows are independent draws from one distribution, taken in an order that "
-                    "ignores their values; that λ and any scaling were fixed beforehand; and that unseen rows too have "
-                    f"a norm of at most {self.row_norm:.6g}, any intercept feature included.",
-                    100,
-                )
-            )
+            lines.append(textwrap.fill(self.assumptions, 100))
         if self.advice:
             lines.append("What would help:")
             lines += [textwrap.fill(text, 100, initial_indent="  - ", subsequent_indent="    ") for text in self.advice]

@@ -7,13 +7,14 @@ from functools import cached_property
 from ..reference.errors import ConditionError
 from .certificate import GAP, TRAINING, UNSEEN, Certificate, upward
 from .duality import Gap
-from .guarantees import NAMES, SLACK, Guarantees, failure_probability
+from .guarantees import NAMES, SLACK, Guarantees, failure_probability, rounded_up
 from .settings import Settings
 from .state import State
+from .terms import HINGE, Terms
 
 ANY_TIME = ("sharp", "observed")
 OPEN_ENDED_STEPS = 10**6  # `sharp` is tuned to this when a run has no planned length
-GOAL = 0.1  # the advice says how many steps bring `sharp` down to this
+GOAL = 0.1  # the advice says how many steps bring `sharp` down to this share of the trivial value
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +23,7 @@ class Certifier:
     planned: int | None  # T, if it was fixed before the run
     seen_norm: float  # at least the norm of every row, with the intercept's feature
     objection: str | None = None  # what the caller knows against the independence of the draws
+    terms: Terms = HINGE
 
     @property
     def about(self) -> str:
@@ -37,26 +39,39 @@ class Certifier:
     @cached_property
     def refusal(self) -> str | None:
         """Why no probabilistic bound holds, if none does."""
+        measure = self.terms.row_measure
         if self.objection:
             return self.objection
         if self.settings.sampling in ("epochs", "given"):
             return "rows in shuffled epochs or in a given order are not independent draws; sample with replacement"
         if self.settings.iterate != "average":
             return f"the bounds are about the uniform average of the iterates, not the {self.settings.iterate} one"
-        if self.about == UNSEEN and self.settings.row_norm is None:
+        if self.about == UNSEEN and self.terms.has_rows and self.settings.row_norm is None:
             return (
-                "a bound on unseen data needs a limit on the norm of a row that was fixed beforehand; "
+                f"a bound on unseen data needs a limit on the {measure} of a row that was fixed beforehand; "
                 "declare one (--row-norm, or row_norm in Python), or normalise the rows"
             )
         if self.seen_norm > self.row_norm:
             longest = math.sqrt(self.seen_norm**2 - self.settings.intercept)
-            return f"a row has the norm {longest:.10g}, above the declared limit of {self.settings.row_norm:.10g}"
-        return None
+            return f"a row has the {measure} {longest:.10g}, above the declared limit of {self.settings.row_norm:.10g}"
+        return self.terms.doubt if self.about == UNSEEN else None
 
     @cached_property
     def _alone(self) -> Guarantees:
         failure = failure_probability(self.settings.confidence)
-        return Guarantees(lam=self.settings.lam, row_norm=self.row_norm, project=self.settings.project, failure=failure)
+        lam, project = self.settings.lam, self.settings.project
+        return Guarantees(lam=lam, row_norm=self.row_norm, project=project, failure=failure, terms=self.terms)
+
+    def regret(self, steps: int) -> float:
+        """The bound on Reg_T that the others rest on."""
+        return rounded_up(self._alone.regret(steps))
+
+    def trivial(self, about: str) -> float:
+        """F at the first iterate, or a bound on it. As F ≥ 0, no bound on an excess says anything from here up."""
+        if about == TRAINING and self.terms.at_start is not None:
+            return self.terms.at_start
+        constants = self._alone.constants
+        return float(constants.loss_bound if constants.start_bound is None else constants.start_bound)
 
     @cached_property
     def _any_time(self) -> Guarantees:
@@ -67,11 +82,13 @@ class Certifier:
 
     def bound(self, name: str, state: State) -> float:
         """A bound's value now, or a ``ConditionError`` with the reason to withhold it."""
-        if self.refusal:
-            raise ConditionError(self.refusal)
-        if state.scalars["max_gg"][0] > (self.row_norm * float(SLACK)) ** 2:
+        if refusal := self.terms.breach() or self.refusal:
+            raise ConditionError(refusal)
+        if state.scalars["max_gg"][0] > float(self._alone.gradient_bound * SLACK) ** 2:
             raise ConditionError(f"a step met a row that is longer than R = {self.row_norm:.10g}")
         if name == "observed":
+            if self.terms.without_observed:
+                raise ConditionError(self.terms.without_observed)
             return self._any_time.observed(state.sums())
         if name == "sharp":
             return self._any_time.sharp(state.steps, self.planned or OPEN_ENDED_STEPS)
@@ -100,43 +117,54 @@ class Certifier:
         """``gap`` is the measured one, or the reason why there is none."""
         values, withheld = self.bounds(state)
         measured = gap if isinstance(gap, Gap) else None
-        trivial = min(1, measured.objective) if measured and self.about == TRAINING else 1
-        useless = [name for name, value in values.items() if value is not None and value >= trivial]
+        trivial, constants = self.trivial(self.about), self._alone.constants
+        limit = min(trivial, measured.objective) if measured and self.about == TRAINING else trivial
+        useless = [name for name, value in values.items() if value is not None and value >= limit]
+        if self.terms.declared:
+            gap = "a loss that is only declared gives no certain lower bound"
+        share, settled = 0.0, False  # of the objective that may be excess, and whether that is small
         if isinstance(gap, str):
             withheld[GAP] = gap
-        elif gap.gap >= 1:
-            useless.insert(0, GAP)
-        share = measured.gap / measured.objective if measured else 0  # of the objective that may be excess
-        settled = self.about == TRAINING and measured is not None and share <= 0.1
+        else:
+            useless[:0] = [GAP] * (gap.gap >= self.trivial(TRAINING))
+            share = gap.gap / gap.objective if gap.objective > 0 else 0.0
+            settled = self.about == TRAINING and share <= 0.1
+        advice = self._advice(state.steps, values["sharp"], settled, trivial) if useless or share > 0.5 else []
         return Certificate(
             steps=state.steps,
             objective=measured.objective if measured else None,
-            duality_gap=measured.gap if measured else None,
+            duality_gap=None if isinstance(gap, str) else gap.gap,
             bounds=values,
             withheld=withheld,
             about=self.about,
             confidence=self.settings.confidence,
             row_norm=max(self.row_norm, self.seen_norm),
-            stopped_by=stopped_by,
+            stopped_by=None if stopped_by in withheld else stopped_by,
             useless=tuple(useless),
-            advice=tuple(self._advice(state.steps, values["sharp"], settled)) if useless or share > 0.5 else (),
+            advice=tuple(advice),
+            constants={"L": float(constants.lipschitz), "nu": self.settings.lam, "B": float(constants.loss_bound)},
+            declared=self.terms.declared,
+            trivial=trivial,
+            formula=self.terms.formula,
+            start=self.terms.start,
+            assumptions=self.terms.assumptions(max(self.row_norm, self.seen_norm)) if self.about == UNSEEN else "",
         )
 
-    def _advice(self, steps: int, sharp: float | None, settled: bool) -> list[str]:
+    def _advice(self, steps: int, sharp: float | None, settled: bool, trivial: float) -> list[str]:
         """With ``settled``, the gap has already shown that the model is near the best."""
         advice, one_pass = [], self.about == UNSEEN
-        if self.seen_norm > 2 and not settled:
+        if self.seen_norm > 2 and not settled and self.terms.loss != "sequence":
             advice.append(
-                f"Scale the features, or normalise the rows. The longest row has the norm R = {self.seen_norm:.4g}, "
-                "and the steps needed grow with R²/λ."
+                f"Scale the features, or normalise the rows. The longest row has the {self.terms.row_measure} "
+                f"R = {self.seen_norm:.4g}, and the steps needed grow with {self.terms.cost}."
             )
         more = "More rows" if one_pass else "More steps"
-        if sharp is not None and sharp > GOAL:
-            needed = steps * sharp / GOAL  # sharp·T grows only with log T, so one correction is close
-            needed *= self._alone.fixed_length("sharp", math.ceil(needed)) / GOAL
-            advice.append(f"{more}, or a larger λ. About {upward(needed)} steps would bring `sharp` to {GOAL}.")
-        else:
-            advice.append(f"{more}, or a larger λ.")
+        advice.append(f"{more}, or a larger λ." if self.terms.has_rows else f"{more}, or smaller constants.")
+        goal = float(f"{GOAL * trivial:.1g}")
+        if sharp is not None and 0 < goal < sharp < goal * 1e200 and "regret" not in self.terms.declared:
+            needed = steps * sharp / goal  # sharp·T grows only with log T, so one correction is close
+            needed *= self._alone.fixed_length("sharp", math.ceil(needed)) / goal
+            advice[-1] += f" About {upward(needed)} steps would bring `sharp` to {goal:g}."
         if settled:
             advice[-1] += " The duality gap is already small."
         return advice

@@ -124,7 +124,7 @@ def _squared_sum(
 
 
 @jit()
-def _fold(
+def fold(
     v: Floats,
     offsets: Floats,
     weights: tuple[float, ...],
@@ -205,7 +205,7 @@ def _steps(data: tuple[Any, ...], columns: Columns, batches: Indices, size: int 
         folding = scale * folded_at < FOLD_BELOW * t
         if folding:
             cut = -1.0 if columns is None else NEGLIGIBLE * math.sqrt(uu)  # dense rows keep every coordinate listed
-            listed = _fold(
+            listed = fold(
                 v, offsets, (uniform, weighted, by_gradient), scale, cut, listing[:listed], on_list, columns is None
             )
             scale, folded_at, uniform, weighted, by_gradient = 1.0, t, 0.0, 0.0, 0.0

@@ -1,4 +1,4 @@
-"""The probabilistic bounds on F(w̄) − F(w*) for PEGASOS: the reference's formulas, divided by T and rounded up."""
+"""The probabilistic bounds on F(w̄) − F(w*): the reference's formulas, divided by T and rounded up."""
 
 import math
 from bisect import bisect_left
@@ -9,6 +9,7 @@ from functools import cached_property
 from ..reference import bounds
 from ..reference.errors import ConditionError
 from ..reference.reals import Number, enclose
+from .terms import HINGE, Terms
 
 NAMES = ("azuma", "paper", "sharp", "observed")
 KNOWN_BEFOREHAND = NAMES[:3]
@@ -36,17 +37,25 @@ class Guarantees:
     row_norm: float
     project: bool
     failure: Fraction
+    terms: Terms = HINGE
 
     @cached_property
-    def constants(self) -> bounds.PegasosConstants:
-        return bounds.pegasos_constants(lam=self.lam, row_norm=self.row_norm, project=self.project)
+    def constants(self) -> bounds.Constants:
+        return self.terms.constants(self.lam, self.row_norm, self.project)
+
+    @cached_property
+    def gradient_bound(self) -> Fraction:
+        """G, which is R unless the constants say otherwise."""
+        bound = self.constants.gradient_bound
+        return Fraction(self.row_norm) if bound is None else enclose(bound, precision=1)[1]
 
     @cached_property
     def _kappa(self) -> Number:
         return self.constants.kappa
 
     def regret(self, steps: int) -> Number:
-        return bounds.log_regret(kappa=self._kappa, steps=steps)
+        declared = self.terms.regret(steps)
+        return bounds.log_regret(kappa=self._kappa, steps=steps) if declared is None else Fraction(declared)
 
     def fixed_length(self, name: str, steps: int) -> float:
         """One of ``KNOWN_BEFOREHAND``, for T fixed before the run."""
@@ -67,8 +76,8 @@ class Guarantees:
         return rounded_up(bounds.sharp(regret=self.regret(steps), kappa=self._kappa, a=a, failure=self.failure) / steps)
 
     def observed(self, sums: bounds.RunningSums) -> float:
-        """For all T at once. J depends on λ and R alone: long rows need a small ρ, below about λ·diameter/R."""
-        norm, diameter = Fraction(self.row_norm) * SLACK, 2 * Fraction(rounded_up(self.constants.radius)) * SLACK
+        """For all T at once. J depends on the constants alone: a large G needs a ρ below about λ·diameter/G."""
+        norm, diameter = self.gradient_bound * SLACK, 2 * Fraction(rounded_up(self.constants.radius)) * SLACK
         levels = min(bounds.MAX_LEVELS, max(LEVELS, math.ceil(math.log2(norm / Fraction(self.lam) / diameter)) + 6))
         total = bounds.observed(
             sums, lam=self.lam, gradient_bound=norm, diameter=diameter, failure=self.failure, levels=levels

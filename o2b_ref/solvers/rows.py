@@ -21,7 +21,10 @@ EPSILON = 2.0**-52  # twice the relative error of one rounding
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """``X`` is finite, and C-ordered or CSR without duplicate entries. ``y`` is ±1. Both may be the caller's."""
+    """``X`` is finite, and C-ordered or CSR without duplicate entries. ``y`` is ±1, or else targets.
+
+    Both may be the caller's.
+    """
 
     X: Matrix
     y: Floats

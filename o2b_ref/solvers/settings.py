@@ -1,6 +1,8 @@
 """The choices that define a training run, all made before it starts."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any, Self
 
 from ..reference.errors import InputError
 from . import engines, validation
@@ -50,6 +52,11 @@ class Settings:
             checked["row_norm"] = validation.regularisation(self.row_norm, "the row norm")
         for name, value in checked.items():
             object.__setattr__(self, name, value)
+
+    @classmethod
+    def among(cls, arguments: Mapping[str, Any]) -> Self:
+        """From the arguments of a function that takes every setting under its own name."""
+        return cls(**{field.name: arguments[field.name] for field in fields(cls)})
 
     def planned_steps(self, rows: int) -> int:
         """T, unless ``tol`` stops the run sooner. The last batch of a single pass may be short."""

@@ -12,9 +12,11 @@ from .certificate import GAP, TRAINING, Certificate
 from .certifier import ANY_TIME, Certifier
 from .duality import Gap
 from .feeds import Feed, InMemory
+from .online.plans import Objective, Plan
 from .rows import Floats
 from .settings import Settings
 from .state import State
+from .terms import HINGE, Terms
 from .threads import one_blas_thread
 
 FIRST_CHECK, CHECK_GROWTH = 10, 1.1  # `tol` is tested each time the run has grown by a tenth
@@ -59,12 +61,13 @@ class Run:
         objection: str | None = None,
         plot: bool = False,
         state: State | None = None,
+        terms: Terms = HINGE,
     ) -> None:
         validation.check_width(feed.features)
         validation.check_scale(feed.row_norm, settings.lam)
         self.feed, self.settings, self.planned = feed, settings, settings.planned_steps(feed.rows)
         self.certifier = Certifier(
-            settings=settings, planned=self.planned, seen_norm=feed.row_norm, objection=objection
+            settings=settings, planned=self.planned, seen_norm=feed.row_norm, objection=objection, terms=terms
         )
         if settings.tol is not None and self.certifier.about != TRAINING and self.certifier.refusal:
             raise InputError(f"tol has no bound to watch in this single pass: {self.certifier.refusal}")
@@ -75,6 +78,10 @@ class Run:
         self._plot_at = {max(1, round(self.planned ** (i / PLOT_POINTS))) for i in points}
         self._next_check = FIRST_CHECK if settings.tol is not None else self.planned
         self._measured_at = 0
+
+    @classmethod
+    def of(cls, plan: Plan, settings: Settings, *, objection: str | None = None, plot: bool = False) -> "Run":
+        return cls(plan.feed, settings, objection=objection, plot=plot, state=plan.state, terms=plan.terms)
 
     def _pauses(self) -> Iterator[int]:
         """Take the steps, and pause after every piece, at every test of ``tol`` and at every point of the plot."""
@@ -103,7 +110,7 @@ class Run:
         gap = self.feed.measure(chosen_iterate(self.state, self.settings))
         return Checkpoint(self.state.steps, gap, self.certifier.curves(self.state))
 
-    def finish(self, progress: Callable[[int], None] = lambda _steps: None) -> Training:
+    def certify(self, progress: Callable[[int], None] = lambda _steps: None) -> tuple[Floats, Certificate]:
         stopped_by = None
         with one_blas_thread():
             for steps in self._pauses():
@@ -116,7 +123,10 @@ class Run:
                 if stopped_by:
                     break
             w = chosen_iterate(self.state, self.settings)
-            certificate = self.certifier.certificate(self.state, self.feed.measure(w)(), stopped_by)
+            return w, self.certifier.certificate(self.state, self.feed.measure(w)(), stopped_by)
+
+    def finish(self, progress: Callable[[int], None] = lambda _steps: None) -> Training:
+        w, certificate = self.certify(progress)
         weights, intercept = split_intercept(w, self.settings)
         return Training(weights=weights, intercept=intercept, certificate=certificate)
 
@@ -137,25 +147,24 @@ def train(
     row_norm: float | None = None,
     seed: int = 0,
     backend: str = "auto",
+    loss: str = "hinge",
+    regulariser: str = "l2",
+    target_bound: float | None = None,
+    min_weight: float | None = None,
 ) -> Training:
     """Minimise λ‖w‖²/2 + mean hinge loss on dense or sparse rows ``X`` with labels ``y`` of ±1, and certify the result.
 
     ``sampling`` is "replacement", "one-pass" (in a random order; the bounds are then about unseen data, and need
     ``row_norm``, a limit on ‖x‖ that is known beforehand), "epochs" or "given". ``iterate`` is "average", "weighted" or
     "last". ``intercept`` adds a regularised one. ``tol`` stops the run once a bound that allows it is that small.
+
+    ``loss`` may also be "logistic", or "squared", for which ``y`` is any number and one pass needs ``target_bound``.
+    The ``regulariser`` "entropy" keeps the weights on the simplex, each at least ``min_weight``.
     """
-    settings = Settings(
-        lam=lam,
-        steps=steps,
-        batch_size=batch_size,
-        project=project,
-        intercept=intercept,
-        sampling=sampling,
-        iterate=iterate,
-        confidence=confidence,
-        tol=tol,
-        row_norm=row_norm,
-        seed=seed,
-        backend=backend,
-    )
-    return Run(InMemory(validation.training_set(X, y), settings), settings).finish()
+    settings = Settings.among(locals())
+    objective = Objective(loss=loss, regulariser=regulariser, target_bound=target_bound, min_weight=min_weight)
+    objective.check(settings)
+    rows = validation.with_targets(X, y) if loss == "squared" else validation.training_set(X, y)
+    if objective == Objective():
+        return Run(InMemory(rows, settings), settings).finish()
+    return Run.of(objective.plan(rows, settings), settings).finish()

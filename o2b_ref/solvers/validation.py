@@ -20,7 +20,7 @@ MAX_FEATURES = 10**8
 MAX_BATCH = 2**16
 
 
-def _array(value: object, name: str, shape: str, dimensions: int) -> NDArray[Any]:
+def shaped(value: object, name: str, shape: str, dimensions: int) -> NDArray[Any]:
     if np.ma.is_masked(value):
         raise InputError(f"{name} has masked entries")
     try:
@@ -33,7 +33,7 @@ def _array(value: object, name: str, shape: str, dimensions: int) -> NDArray[Any
 
 
 def _floats(value: object, name: str, shape: str, dimensions: int) -> Floats:
-    array = _array(value, name, shape, dimensions)
+    array = shaped(value, name, shape, dimensions)
     kind = array.dtype.kind
     if kind not in "biuf" and not (kind == "O" and all(isinstance(x, numbers.Real) for x in array.flat)):
         raise InputError(f"{name} must hold real numbers, not values of type {array.dtype}")
@@ -85,15 +85,23 @@ def new_rows(X: object, features: int) -> Matrix:
     return matrix
 
 
-def training_set(X: object, y: object) -> Rows:
+def with_targets(X: object, y: object) -> Rows:
+    """Rows whose ``y`` is any finite number."""
     matrix = _matrix(X)
     rows = Rows(matrix, _floats(y, "y", "(rows,)", 1))
     if len(rows) != matrix.shape[0]:
         raise InputError(f"X has {matrix.shape[0]} rows but y has {len(rows)} labels")
-    if (wrong := np.flatnonzero(np.abs(rows.y) != 1)).size:
-        raise InputError(f"labels must be +1 or -1, but y[{wrong[0]}] is {rows.y[wrong[0]]}")
+    if (wrong := np.flatnonzero(~np.isfinite(rows.y))).size:
+        raise InputError(f"labels and targets must be finite, but y[{wrong[0]}] is {rows.y[wrong[0]]}")
     _check_finite(rows)
     return rows
+
+
+def training_set(X: object, y: object) -> Rows:
+    labels = _floats(y, "y", "(rows,)", 1)
+    if (wrong := np.flatnonzero(np.abs(labels) != 1)).size:
+        raise InputError(f"labels must be +1 or -1, but y[{wrong[0]}] is {labels[wrong[0]]}")
+    return with_targets(X, labels)
 
 
 def check_width(features: int) -> None:
@@ -151,7 +159,7 @@ def choice(value: object, name: str, choices: Sequence[str]) -> str:
 
 
 def row_numbers(batches: object, rows: int) -> Indices:
-    array = _array(batches, "batches", "(steps, batch size)", 2)
+    array = shaped(batches, "batches", "(steps, batch size)", 2)
     if array.dtype.kind not in "iu":
         raise InputError(f"batches must hold integer row numbers, not values of type {array.dtype}")
     for extreme in (array.min(), array.max()):

@@ -36,17 +36,23 @@ FUNCTIONS = {
         "Ball": "radius * dimension",
         "Box": "lower upper *",
         "Distribution": "probabilities *",
+        "Entropy": "examples lam * min_weight",
         "Inequality": "lhs rhs * name",
         "Learner": "* start update predict",
         "Martingale": "* start step",
         "Norm": "* primal dual",
         "Problem": "* loss feasible draws minimise lipschitz convexity loss_bound norm subgradient",
+        "Ridge": "examples lam * project",
+        "ScoreLoss": "loss X y *",
+        "StructuredLoss": "X y * lengths",
         "Svm": "X y lam *",
     },
     bounds: {
         "azuma": "* regret loss_bound steps failure",
         "duality_gap": "* objective mean_alpha squared_norm lam",
+        "entropy_constants": "* loss lam row_norm dimension min_weight target_bound",
         "log_regret": "* kappa steps",
+        "loss_constants": "* loss lam row_norm project target_bound",
         "observed": "sums * lam gradient_bound diameter failure levels",
         "observed_at": "sums * lam gradient_bound diameter rho failure",
         "observed_parameters": "* rho gradient_bound diameter",
@@ -59,7 +65,13 @@ FUNCTIONS = {
     solvers: {
         "adaboost": "X y rounds *",
         "pegasos": "X y lam batches * project backend",
-        "train": "X y lam * steps batch_size project intercept sampling iterate confidence tol row_norm seed backend",
+        "train": "X y lam * steps batch_size project intercept sampling iterate confidence tol row_norm seed backend "
+        "loss regulariser target_bound min_weight",
+        "train_declared": "loss examples * learner steps sampling confidence tol seed",
+        "train_structured": "X y lam * lengths steps batch_size project intercept sampling iterate confidence tol "
+        "row_norm seed backend",
+        "Learner": "* start update regret predict",
+        "Loss": "* value subgradient project dimension lipschitz convexity loss_bound norm",
         "kernel_pegasos": "X y lam batches * project kernel gamma degree coef0 cache_size",
         "solve_svm": "X y * lam C hard_margin intercept kernel gamma degree coef0 tol exact assume_psd cache_size seed "
         "backend",
@@ -77,8 +89,8 @@ ERRORS = "O2BError InputError ConditionError LimitError NotSeparableError Undeci
 OTHERS = {
     reference: f"{ERRORS} EUCLIDEAN L1 bounds AssumptionCheck BoostingRun Computable Conversion FeasibleSet "
     "Number PegasosRun Point TailInequality Tie ExactSvm Witness",
-    bounds: "PegasosConstants",
-    solvers: "Boosting Certificate KernelTraining PegasosResult SvmCertificate SvmSolution Training",
+    bounds: "Constants PegasosConstants",
+    solvers: "Boosting Certificate KernelTraining PegasosResult StructuredTraining SvmCertificate SvmSolution Training",
     sklearn: "",
 }
 

@@ -1,0 +1,1 @@
+"""Any loss with any learner, in the run and under the certifier of PEGASOS."""

@@ -1,0 +1,216 @@
+"""A run on a user's loss, perhaps with a user's learner. What they declare is tested before it, and watched in it."""
+
+import copy
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...reference import bounds
+from ...reference.errors import InputError
+from .. import validation
+from ..duality import Gap
+from ..rows import Floats, Indices
+from ..settings import Settings
+from ..terms import Terms
+from ..training import Run, Training
+from .learners import Explicit
+from .list_check import TOLERANCE, Case, Evaluation, Loss, at_pair, at_point, in_range, projected, value, vector
+from .loop import Examples, Loop
+from .plans import Plan
+
+PROBE_SCALES = (1e-2, 1e-1, 0.5, 1, 1, 4, 4, 1e3)  # times L/ν. LIST allows S a diameter of only 2L/ν
+PROBED_EXAMPLES = 20
+PAIR_EVERY = 32  # steps between two tests of an iterate against a probe
+
+
+@dataclass(frozen=True, kw_only=True)
+class Learner:
+    """An online algorithm: in round t ≥ 1 it plays ``predict(state)``, sees z, and goes to ``update(state, t, z)``.
+
+    ``regret(T)`` is the bound on Reg_T that you declare for every sequence of examples. Without ``predict``, the state
+    is the point played.
+    """
+
+    start: Any
+    update: Callable[[Any, int, Any], Any]
+    regret: Callable[[int], float]
+    predict: Callable[[Any], ArrayLike] | None = None
+
+    def __post_init__(self) -> None:
+        if not all(map(callable, (self.update, self.regret, self.predict or id))):
+            raise InputError("update, regret and predict must be functions")
+
+
+class _Descent(Explicit):
+    """Projected gradient descent with the step 1/(νt), from the point of S that is nearest to 0."""
+
+    def __init__(self, loss: Loss) -> None:
+        super().__init__(projected(loss, np.zeros(loss.dimension)), loss.convexity)
+        self._loss = loss
+
+    def step(self, columns: Indices, g: Floats) -> None:
+        self.move_to(projected(self._loss, self.v - g / (self.lam * (self.steps + 1))))
+
+
+class _Given(Explicit):
+    """The user's learner. Gradient descent runs beside it, to find a good point to measure its regret against."""
+
+    def __init__(self, learner: Learner, watch: "_Watch") -> None:
+        self._learner, self._watch, self._state = learner, watch, copy.deepcopy(learner.start)
+        super().__init__(self._played(), watch.loss.convexity)
+        self.rival = _Descent(watch.loss)
+
+    def _played(self) -> Floats:
+        point = self._learner.predict(self._state) if self._learner.predict else self._state
+        return vector(point, self._watch.loss.dimension, "the learner's point")
+
+    def step(self, columns: Indices, g: Floats) -> None:
+        z = self._watch.examples[self._watch.latest]
+        self.rival.step(columns, Evaluation.of(self._watch.loss, self.rival.last(), z).g)
+        self._state = self._learner.update(self._state, self.steps + 1, z)
+        self.move_to(self._played())
+
+
+class _Watch:
+    """Gives the loop its subgradients, and keeps the first ``breach`` of a declaration."""
+
+    def __init__(self, loss: Loss, examples: Sequence[Any], seed: int) -> None:
+        self.loss, self.examples, self._columns = loss, examples, np.arange(loss.dimension)
+        self.breach: str | None = None
+        self.visits, self.steps, self.suffered, self.latest = np.zeros(len(examples)), 0, 0.0, 0
+        random, centre = np.random.default_rng([seed, 1]), projected(loss, np.zeros(loss.dimension))
+        reach = loss.lipschitz / loss.convexity / math.sqrt(loss.dimension)
+        outside = [centre + scale * reach * random.standard_normal(loss.dimension) for scale in PROBE_SCALES]
+        self._probes = [centre, *(projected(loss, y) for y in outside)]
+        for y, p in zip(outside, self._probes[1:], strict=True):
+            size = float(np.linalg.norm(y) + np.linalg.norm(p))
+            angles = (
+                (float((y - p) @ (u - p)), size * float(np.linalg.norm(u) + np.linalg.norm(p))) for u in self._probes
+            )
+            self.test((Case("nearest point", angle, 0.0, scale) for angle, scale in angles), "for the projection")
+        for i in random.permutation(len(examples))[:PROBED_EXAMPLES].tolist():
+            points = [Evaluation.of(loss, w, examples[i]) for w in self._probes]
+            for here in points:
+                self.test(at_point(loss, here), f"for example {i} at a point of S")
+            for here, there in combinations(points, 2):
+                self.test(at_pair(loss, examples[i], here, there), f"for example {i} at two points of S")
+
+    def test(self, cases: Iterable[Case], where: str) -> None:
+        for case in () if self.breach else cases:
+            if case.fails:
+                self.breach = (
+                    f"a declaration is false: the test '{case.part}' fails {where}, "
+                    f"where {case.left:.10g} should be at most {case.right:.10g}"
+                )
+                return
+
+    def subgradient(self, i: int, v: Floats, multiplier: float) -> tuple[Indices, Floats]:
+        loss, z = self.loss, self.examples[i]
+        here = Evaluation.of(loss, vector(v, loss.dimension, "an iterate"), z)
+        self.visits[i] += 1
+        self.steps, self.suffered, self.latest = self.steps + 1, self.suffered + here.f, i
+        outside = float(np.abs(projected(loss, here.w) - here.w).max())
+        cases = [Case("inside S", outside, 0.0, float(np.abs(here.w).max())), *at_point(loss, here)]
+        if self.steps % PAIR_EVERY == 0:
+            probe = self._probes[self.steps // PAIR_EVERY % len(self._probes)]
+            cases += at_pair(loss, z, here, Evaluation.of(loss, probe, z))
+        self.test(cases, f"for example {i} in step {self.steps:,}")
+        return self._columns, here.g
+
+    def values(self, w: Floats) -> Floats:
+        w = vector(w, self.loss.dimension, "an iterate")
+        values = np.array([value(self.loss, w, z) for z in self.examples])
+        for i in (values.argmin(), values.argmax()):
+            self.test(in_range(self.loss, values[i]), f"for example {i} at a point of the run")
+        return values
+
+
+@dataclass(frozen=True, kw_only=True)
+class _DeclaredTerms(Terms):
+    watch: _Watch
+    learner: Learner | None
+
+    start = "the first iterate"
+    has_rows = False
+    without_observed = "it needs the form λ‖w‖²/2 + a convex loss, which a declared loss does not show"
+
+    @property
+    def formula(self) -> str:
+        return "the mean of the declared loss"
+
+    @property
+    def declared(self) -> tuple[str, ...]:
+        return ("L", "nu", "B", *(["regret"] if self.learner else []))
+
+    def constants(self, lam: float, row_norm: float, project: bool) -> bounds.Constants:
+        loss = self.watch.loss
+        lipschitz, convexity, ceiling = map(Fraction, (loss.lipschitz, loss.convexity, loss.loss_bound))
+        reach = 2 * lipschitz / convexity  # S lies this near to its first iterate
+        return bounds.Constants(radius=reach, lipschitz=lipschitz, convexity=convexity, loss_bound=ceiling)
+
+    def regret(self, steps: int) -> float | None:
+        if self.learner is None:
+            return None
+        if (declared := float(vector(self.learner.regret(steps), 1, f"regret({steps})")[0])) < 0:
+            raise InputError(f"regret({steps}) must be at least 0, not {declared}")
+        return declared
+
+    def breach(self) -> str | None:
+        return self.watch.breach
+
+    def assumptions(self, row_norm: float) -> str:
+        return (
+            "These assume that the examples are independent draws from one distribution, taken in an order that "
+            "ignores their values, and that the loss, the learner and all that they declare were fixed beforehand and "
+            "hold for unseen examples too."
+        )
+
+
+def train_declared(
+    loss: Loss,
+    examples: Iterable[Any],
+    *,
+    learner: Learner | None = None,
+    steps: int | None = None,
+    sampling: str = "replacement",
+    confidence: float = 0.95,
+    tol: float | None = None,
+    seed: int = 0,
+) -> Training:
+    """Minimise the mean of your own ``loss`` over the ``examples``, and certify the average of the iterates.
+
+    The default ``learner`` is projected gradient descent. The bounds rest on what the loss and the learner declare, and
+    are withheld if a test shows any of it to be false.
+    """
+    if not isinstance(loss, Loss) or not isinstance(learner, Learner | None):
+        raise InputError("loss must be a Loss, and learner a Learner, both from o2b_ref.solvers")
+    if learner is None and loss.norm != "l2":
+        raise InputError("gradient descent needs its constants in the norm 'l2'; for another norm, give a learner")
+    if not isinstance(examples, Iterable) or not (zs := list(examples)):
+        raise InputError("examples must be a sequence that is not empty")
+    settings = Settings(
+        lam=loss.convexity, steps=steps, sampling=sampling, confidence=confidence, tol=tol, seed=seed, backend="numpy"
+    )
+    validation.check_width(loss.dimension)
+    watch = _Watch(loss, zs, settings.seed)
+    state = _Descent(loss) if learner is None else _Given(learner, watch)
+    terms = _DeclaredTerms(watch=watch, learner=learner, at_start=float(watch.values(state.v).mean()))
+    terms.regret(settings.planned_steps(len(zs)))  # a faulty function should not wait for the end of the run
+
+    def measure(w: Floats) -> Gap:
+        values, allowed = watch.values(w), float(run.certifier.regret(state.steps))
+        others = [state.rival.average(), state.rival.last()] if isinstance(state, _Given) else [state.last()]
+        best = min(float(watch.visits @ each) for each in (values, *map(watch.values, others)))
+        size = watch.suffered * max(1.0, state.steps * 2.0**-52 / TOLERANCE)
+        watch.test([Case("regret", watch.suffered - best, allowed, size)], f"after {state.steps:,} steps")
+        return Gap(float(values.mean()), math.inf)
+
+    feed = Examples(Loop(watch, repeats=False), measure, settings, (len(zs), loss.dimension), 0.0)
+    run = Run.of(Plan(feed, state, terms), settings)
+    return run.finish()

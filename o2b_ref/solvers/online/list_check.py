@@ -1,0 +1,113 @@
+"""A user's loss, and assumption LIST tested on it in floating point. The parts are those of the reference's check."""
+
+import math
+import reprlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...reference.errors import InputError
+from .. import validation
+from ..rows import Floats
+
+TOLERANCE = 1e-9  # of the sizes that an inequality compares
+THETAS = (0.25, 0.5, 0.75)
+NORMS = {"l2": (2, 2), "l1": (1, math.inf)}  # each with its dual
+
+
+@dataclass(frozen=True, kw_only=True)
+class Loss:
+    """f(w; z), regulariser included, on a compact convex set S, with the constants of LIST that you declare for it.
+
+    ``value(w, z)`` and ``subgradient(w, z)`` take an array and an example. ``project(w)`` is the point of S that is
+    nearest to w in the Euclidean norm. ``norm``, "l2" or "l1", is that of ``lipschitz`` (L) and ``convexity`` (ν).
+    """
+
+    value: Callable[[Floats, Any], float]
+    subgradient: Callable[[Floats, Any], ArrayLike]
+    project: Callable[[Floats], ArrayLike]
+    dimension: int
+    lipschitz: float
+    convexity: float
+    loss_bound: float
+    norm: str = "l2"
+
+    def __post_init__(self) -> None:
+        if not all(map(callable, (self.value, self.subgradient, self.project))):
+            raise InputError("value, subgradient and project must be functions")
+        validation.count(self.dimension, "dimension", validation.MAX_FEATURES)
+        validation.choice(self.norm, "norm", tuple(NORMS))
+        for name in ("lipschitz", "convexity", "loss_bound"):
+            object.__setattr__(self, name, validation.regularisation(getattr(self, name), name))
+
+
+def vector(result: object, dimension: int, name: str) -> Floats:
+    """A copy of what a user's function returned, which none of them can change."""
+    try:
+        array = np.atleast_1d(np.array(result, dtype=np.float64))
+    except (TypeError, ValueError):
+        array = np.zeros(0)
+    if array.shape != (dimension,) or not np.isfinite(array).all():
+        raise InputError(f"{name} must be {dimension} finite numbers, not {reprlib.repr(result)}")
+    array.flags.writeable = False
+    return array
+
+
+def value(loss: Loss, w: Floats, z: Any) -> float:
+    result = loss.value(w, z)
+    if isinstance(result, float) and math.isfinite(result):
+        return float(result)
+    return float(vector(result, 1, "the loss's value")[0])
+
+
+def projected(loss: Loss, w: Floats) -> Floats:
+    return vector(loss.project(w.copy()), loss.dimension, "the projection")
+
+
+class Evaluation(NamedTuple):
+    w: Floats
+    f: float
+    g: Floats
+
+    @classmethod
+    def of(cls, loss: Loss, w: Floats, z: Any) -> "Evaluation":
+        return cls(w, value(loss, w, z), vector(loss.subgradient(w, z), loss.dimension, "the subgradient"))
+
+
+class Case(NamedTuple):
+    """The claim ``left ≤ right``, between numbers that were computed from terms of this ``size``."""
+
+    part: str
+    left: float
+    right: float
+    size: float
+
+    @property
+    def fails(self) -> bool:
+        return self.left > self.right + TOLERANCE * self.size
+
+
+def in_range(loss: Loss, f: float) -> Iterator[Case]:
+    yield Case("nonnegative", 0.0, f, 1e-3 * loss.loss_bound)
+    yield Case("bounded", f, loss.loss_bound, loss.loss_bound)
+
+
+def at_point(loss: Loss, here: Evaluation) -> Iterator[Case]:
+    yield from in_range(loss, here.f)
+    size = float(np.linalg.norm(here.g, NORMS[loss.norm][1]))
+    yield Case("squared subgradient norm", size * size, loss.lipschitz**2, loss.lipschitz**2)
+
+
+def at_pair(loss: Loss, z: Any, here: Evaluation, there: Evaluation) -> Iterator[Case]:
+    distance = float(np.linalg.norm(here.w - there.w, NORMS[loss.norm][0]))
+    size = abs(here.f) + abs(there.f) + 1e-3 * loss.loss_bound
+    yield Case("lipschitz", abs(here.f - there.f), loss.lipschitz * distance, size)
+    for base, other in ((here, there), (there, here)):
+        yield Case("subgradient", base.f + float(base.g @ (other.w - base.w)), other.f, size)
+    for theta in THETAS:
+        mixed = value(loss, theta * here.w + (1 - theta) * there.w, z)
+        sag = loss.convexity / 2 * theta * (1 - theta) * distance**2
+        yield Case("strongly convex", mixed, theta * here.f + (1 - theta) * there.f - sag, size)

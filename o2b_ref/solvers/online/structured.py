@@ -1,0 +1,95 @@
+"""Structured prediction from Python: multiclass labels and label sequences."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ...reference.errors import InputError
+from .. import validation
+from ..certificate import Certificate
+from ..rows import Floats, Indices
+from ..settings import Settings
+from ..training import Run
+from .chains import decode
+from .plans import structured_plan
+
+
+def _spans(lengths: ArrayLike, rows: int) -> Indices:
+    sizes = validation.shaped(lengths, "lengths", "(sequences,)", 1)
+    if sizes.dtype.kind not in "iu" or sizes.min() < 1:
+        raise InputError("lengths must hold integers of at least 1")
+    if (total := sum(sizes.tolist())) != rows:
+        raise InputError(f"the lengths add up to {total}, but X has {rows} rows")
+    return np.append(0, sizes.astype(np.intp).cumsum())
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class StructuredTraining:
+    """A row's scores are x·``weights`` + ``intercepts``. In a sequence, label b after a adds ``transitions[a, b]``."""
+
+    classes: NDArray[Any]  # sorted; a label's place here is its column
+    weights: Floats
+    intercepts: Floats
+    transitions: Floats | None
+    certificate: Certificate
+
+    def predict(self, X: object, lengths: ArrayLike | None = None) -> NDArray[Any]:
+        """A label for each row. A model of sequences needs their ``lengths``."""
+        if (lengths is None) != (self.transitions is None):
+            raise InputError("give lengths just if the model was trained on sequences")
+        scores = validation.new_rows(X, len(self.weights)) @ self.weights + self.intercepts
+        if lengths is None or self.transitions is None:
+            return np.asarray(self.classes[scores.argmax(axis=1)])
+        return np.asarray(self.classes[decode(scores, self.transitions, _spans(lengths, len(scores)))])
+
+
+def unpacked(w: Floats, certificate: Certificate, classes: ArrayLike, features: int, run: Run) -> StructuredTraining:
+    matrix = w.reshape(-1, len(names := np.asarray(classes)))
+    intercept, sequences = run.settings.intercept, run.certifier.terms.loss == "sequence"
+    return StructuredTraining(
+        classes=names,
+        weights=matrix[:features],
+        intercepts=matrix[features] if intercept else np.zeros(len(names)),
+        transitions=matrix[features + intercept :] if sequences else None,
+        certificate=certificate,
+    )
+
+
+def train_structured(
+    X: object,
+    y: ArrayLike,
+    lam: float,
+    *,
+    lengths: ArrayLike | None = None,
+    steps: int | None = None,
+    batch_size: int = 1,
+    project: bool = True,
+    intercept: bool = False,
+    sampling: str = "replacement",
+    iterate: str = "average",
+    confidence: float = 0.95,
+    tol: float | None = None,
+    row_norm: float | None = None,
+    seed: int = 0,
+    backend: str = "auto",
+) -> StructuredTraining:
+    """Minimise λ‖w‖²/2 + the mean max-margin loss of rows ``X`` with labels ``y``, and certify the result.
+
+    With ``lengths``, consecutive rows form sequences of those lengths. The labels are numbers or texts. The other
+    options are those of ``train``.
+    """
+    settings, labels = Settings.among(locals()), validation.shaped(y, "y", "(rows,)", 1)
+    try:
+        classes, places = np.unique(labels, return_inverse=True)
+    except TypeError:
+        raise InputError("the labels must be all numbers or all texts") from None
+    if (classes != classes).any():
+        raise InputError("a label is NaN")
+    if len(classes) < 2:
+        raise InputError(f"every row has the label {classes.tolist()[0]!r}, and training needs two classes")
+    rows = validation.with_targets(X, places)
+    spans = None if lengths is None else _spans(lengths, len(rows))
+    run = Run.of(structured_plan(rows, len(classes), spans, settings), settings)
+    return unpacked(*run.certify(), classes, rows.features, run)
