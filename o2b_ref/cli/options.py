@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 class Format(StrEnum):
     LIBSVM = "libsvm"
     CSV = "csv"
+    TAGGED = "tagged"
 
 
 class Mark(StrEnum):
@@ -55,7 +56,8 @@ InterceptOption = Annotated[
 ]
 
 FormatOption = Annotated[
-    Format | None, typer.Option("--format", help="By default the content decides; csv covers TSV.")
+    Format | None,
+    typer.Option("--format", help="By default the content decides; csv covers TSV, and tagged is a word a line."),
 ]
 Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="The encoding of the text, such as cp1251.")]
 Separator = Annotated[str | None, typer.Option(metavar="MARK", help="Between a table's cells: a mark, tab or space.")]

@@ -3,6 +3,7 @@
 import json
 import sys
 import tempfile
+from itertools import accumulate
 from pathlib import Path
 from typing import Annotated
 
@@ -37,28 +38,31 @@ def predict(
     # The lines wait until the whole file is read, so that a faulty row does not leave half a result behind.
     with shared.clear_errors(), tempfile.SpooledTemporaryFile(2**26) as waiting:
         loaded, every_label, every_score = models.load(model), list[str](), list[float]()
+        lengths: list[int] = []
         with Source(file, encoding) as source, progress_bar() as show:
             source.on_read = lambda done, size: show("Predicting", done, size)
             prediction = Prediction(loaded, source, reading)
-            for chosen, scores in prediction.results():
-                names = [loaded.classes[place] for place in chosen.tolist()]
+            for part in prediction.results():
                 if as_json:
-                    every_label += names
-                    every_score += scores.tolist()
+                    every_label += part.labels
+                    every_score += part.scores
+                    lengths += part.lengths or []
                 else:
-                    pairs = zip(names, scores.tolist(), strict=True)
-                    lines = (f"{name}\t{score!r}\n" if with_scores else f"{name}\n" for name, score in pairs)
+                    pairs = zip(part.labels, part.scores, strict=True)
+                    lines = [f"{name}\t{score!r}\n" if with_scores else f"{name}\n" for name, score in pairs]
+                    for end in accumulate(part.lengths or []):
+                        lines[end - 1] += "\n"
                     waiting.write("".join(lines).encode())
         for note in source.notes:
             print(printable(f"note: {note}"), file=sys.stderr)
-        accuracy = prediction.correct / prediction.labelled if prediction.labelled else None
         if as_json:
-            result = {"labels": every_label, "scores": every_score, "accuracy": accuracy}
+            result = {"labels": every_label, "scores": every_score, **prediction.quality()}
+            result |= {"lengths": lengths} if lengths else {}
             print(json.dumps({"rows": prediction.rows, **result, "notes": list(source.notes)}))
             return
         waiting.seek(0)
         while piece := waiting.read(2**20):
             sys.stdout.buffer.write(piece)
         sys.stdout.buffer.flush()
-        if accuracy is not None:
-            print(f"accuracy: {accuracy:.2%} ({prediction.correct:,} of {prediction.labelled:,})", file=sys.stderr)
+        if prediction.labelled:
+            print(prediction, file=sys.stderr)

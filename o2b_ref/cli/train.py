@@ -23,6 +23,19 @@ class Solver(StrEnum):
     ADABOOST = "adaboost"
 
 
+class Loss(StrEnum):
+    HINGE = "hinge"
+    LOGISTIC = "logistic"
+    SQUARED = "squared"
+    MULTICLASS = "multiclass"
+    SEQUENCE = "sequence"
+
+
+class Regulariser(StrEnum):
+    L2 = "l2"
+    ENTROPY = "entropy"
+
+
 class Kernel(StrEnum):
     LINEAR = "linear"
     RBF = "rbf"
@@ -55,9 +68,11 @@ class Backend(StrEnum):
 
 
 # The options that only some solvers, or only some kernels, can use.
-_SVM_OPTIONS = ("lam", "c", "tol", "intercept", "kernel", "seed", "backend")
+_SVM_OPTIONS = ("lam", "c", "loss", "tol", "intercept", "kernel", "seed", "backend")
+_OBJECTIVE = ("regulariser", "target_bound", "min_weight")
+_STEPS = ("steps", "confidence", "sampling", "row_norm", "batch_size", "project", "iterate")
 _SOLVER_OPTIONS = {
-    Solver.PEGASOS: (*_SVM_OPTIONS, "steps", "confidence", "sampling", "row_norm", "batch_size", "project", "iterate"),
+    Solver.PEGASOS: (*_SVM_OPTIONS, *_OBJECTIVE, *_STEPS),
     Solver.DUAL: (*_SVM_OPTIONS, "hard_margin", "exact"),
     Solver.ADABOOST: ("rounds",),
 }
@@ -66,7 +81,7 @@ _KERNEL_OPTIONS = {
     "cache_size": (Kernel.RBF, Kernel.POLY),
     "degree": (Kernel.POLY,),
     "coef0": (Kernel.POLY,),
-    "exact": (Kernel.LINEAR,),
+    **dict.fromkeys(("exact", *_OBJECTIVE), (Kernel.LINEAR,)),
 }
 
 
@@ -81,15 +96,38 @@ def _refuse_unused(context: typer.Context, solver: Solver, kernel: Kernel) -> No
                 raise InputError(f"{flag} is for --kernel {' or '.join(_KERNEL_OPTIONS[name])}")
 
 
+def _loss(loss: Loss | None, solver: Solver, kernel: Kernel, regulariser: Regulariser) -> Loss | None:
+    """None leaves the choice to the file."""
+    svm_only = solver != Solver.PEGASOS or kernel != Kernel.LINEAR
+    if svm_only and loss not in (None, Loss.HINGE):
+        raise InputError(f"--loss {loss} is for --solver pegasos with --kernel linear")
+    if regulariser == Regulariser.ENTROPY and loss in (Loss.MULTICLASS, Loss.SEQUENCE):
+        raise InputError("--regulariser entropy is for --loss hinge, logistic or squared")
+    return loss or (Loss.HINGE if svm_only or regulariser == Regulariser.ENTROPY else None)
+
+
 def train(
     context: typer.Context,
     file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="LIBSVM, CSV or TSV, plain or compressed; - for standard input.")
+        Path, typer.Argument(metavar="FILE", help="LIBSVM, CSV, TSV or tagged words; - for standard input.")
     ],
     lam: Annotated[
         float | None, typer.Option("--lambda", metavar="X", help="The regularisation; 1e-4 by default.")
     ] = None,
     c: Annotated[float | None, typer.Option("-C", metavar="X", help="The same as --lambda 1/(C*rows).")] = None,
+    loss: Annotated[
+        Loss | None, typer.Option(help="By default hinge for two classes, multiclass for more, sequence for sentences.")
+    ] = None,
+    regulariser: Annotated[
+        Regulariser, typer.Option(help="'entropy' makes the weights positive, with a sum of 1.")
+    ] = Regulariser.L2,
+    min_weight: Annotated[
+        float | None, typer.Option(metavar="X", help="For the entropy: the least weight; 0.01/features by default.")
+    ] = None,
+    target_bound: Annotated[
+        float | None,
+        typer.Option(metavar="Y", help="For the squared loss in one pass: a limit on every target's size."),
+    ] = None,
     steps: Annotated[
         int | None,
         typer.Option(
@@ -145,7 +183,7 @@ def train(
     label_column: shared.LabelColumn = None,
     ignore: shared.Ignore = None,
 ) -> None:
-    """Train an SVM, and say how far it can be from the best one."""
+    """Train an SVM or another model, and say how far it can be from the best one."""
     from ..io import models
     from ..io.sources import Source
     from ..learning.boosting import BoostingTrainer
@@ -155,10 +193,12 @@ def train(
     from ..learning.trainers import KernelChoice, NoModelError, Trainer
     from ..solvers import validation
     from ..solvers.dual.solving import DualSettings
+    from ..solvers.online.plans import Objective
     from ..solvers.settings import Settings
 
     solver = solver or (Solver.DUAL if hard_margin else Solver.PEGASOS)
     _refuse_unused(context, solver, kernel)
+    loss = _loss(loss, solver, kernel, regulariser)
     if lam is not None and c is not None:
         raise InputError("give --lambda or -C, not both: C = 1/(λ·rows)")
     if row_norm is not None and (sampling != Sampling.ONE_PASS or normalise_rows):
@@ -200,10 +240,22 @@ def train(
                 seed=seed,
                 backend=backend.value,
             )
-            trainer = PegasosTrainer(settings=settings, c=c, kernel=choice, plot=bool(plot))
+            scalar = loss.value if loss in (Loss.LOGISTIC, Loss.SQUARED) else "hinge"
+            objective = Objective(
+                loss=scalar, regulariser=regulariser.value, target_bound=target_bound, min_weight=min_weight
+            )
+            objective.check(settings)
+            trainer = PegasosTrainer(settings=settings, c=c, kernel=choice, plot=bool(plot), objective=objective)
         with Source(file, encoding) as source, progress_bar() as show:
             source.on_read = lambda done, size: show("Reading", done, size)
-            data = Dataset(source, reading, scaling=scale.value, normalise_rows=normalise_rows, stream=trainer.streams)
+            data = Dataset(
+                source,
+                reading,
+                scaling=scale.value,
+                normalise_rows=normalise_rows,
+                stream=trainer.streams,
+                loss=loss and loss.value,
+            )
             try:
                 fit = trainer.fit(data, show)
             except NoModelError as error:

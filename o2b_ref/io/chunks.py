@@ -20,13 +20,14 @@ class Chunk:
     lines: Integers  # of each row
     spellings: list[str]  # the distinct labels, with "" for none
     codes: Integers  # each row's place in ``spellings``
+    spans: Integers | None = None  # in a tagged file, the first row of each sentence, and then the end
 
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
     """None means that the reader works it out, and stops if the file allows two readings."""
 
-    format: str | None = None  # "libsvm" or "csv"
+    format: str | None = None  # "libsvm", "csv" or "tagged"
     encoding: str | None = None
     separator: str | None = None
     decimal: str | None = None
@@ -34,3 +35,4 @@ class ReadOptions:
     skip_rows: int = 0
     label_column: str | None = None
     ignore: tuple[str, ...] = ()
+    labels: str = "two"  # classes; or "many", "any" if the file is to show which, or "numbers"

@@ -1,19 +1,29 @@
-"""A data file of either format."""
+"""A data file of any format."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
-from . import libsvm, tables
+from . import libsvm, numerals, tables, tagged
 from .chunks import Chunk, ReadOptions
 from .columns import Columns
 from .sources import Source
 
+_TABLE_OPTIONS = {
+    "libsvm": ("LIBSVM", ("separator", "decimal", "header", "label_column", "ignore")),
+    "tagged": ("tagged", ("decimal", "ignore")),
+}
+
 
 class DataFile:
-    """The content decides the format, not the name. ``trained`` and ``usual`` describe a model's training file."""
+    """The content decides the format, not the name. The last three arguments describe a model's training file."""
 
     def __init__(
-        self, source: Source, options: ReadOptions, trained: Columns | None = None, usual: str | None = None
+        self,
+        source: Source,
+        options: ReadOptions,
+        trained: Columns | None = None,
+        usual: str | None = None,
+        known: dict[str, int] | None = None,
     ) -> None:
         self.source, self._skip = source, options.skip_rows
         lines = tables.sample_lines(source, self._skip)
@@ -23,10 +33,19 @@ class DataFile:
         found = libsvm.looks_like_libsvm([line[:2000] for line in filled[:1000]])
         by_name = "csv" if {".csv", ".tsv"} & set(Path(source.name.lower()).suffixes) else "libsvm"
         self.format = options.format or {True: "libsvm", False: "csv", None: usual or by_name}[found]
+        if options.format is None and (usual == "tagged" or (usual is None and tagged.looks_tagged(lines))):
+            self.format = "tagged"
+        if usual is not None and (usual == "tagged") != (self.format == "tagged"):
+            raise source.error(f"--format {self.format} does not suit this model; only a tagger reads tagged files")
+        self.tagged = tagged.TaggedFile(source, lines, options, known) if self.format == "tagged" else None
         self.table = tables.Table(source, lines, options, trained) if self.format == "csv" else None
-        for name in ("separator", "decimal", "header", "label_column", "ignore") if self.table is None else ():
+        self.style = numerals.Style() if self.table is None else self.table.style
+        kind, unused = _TABLE_OPTIONS.get(self.format, ("", ()))
+        for name in unused:
             if getattr(options, name):
-                raise source.error(f"--{name.replace('_', '-')} is for tables, but this is a LIBSVM file; see --format")
+                raise source.error(f"--{name.replace('_', '-')} is for tables, but this is a {kind} file; see --format")
 
     def chunks(self) -> Iterator[Chunk]:
+        if self.tagged is not None:
+            return self.tagged.chunks()
         return libsvm.chunks(self.source, self._skip) if self.table is None else self.table.chunks()

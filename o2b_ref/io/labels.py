@@ -15,6 +15,9 @@ from .sources import Source
 
 Identity = tuple[int, Decimal | str]
 
+MAX_CLASSES = 1000
+OTHER_LOSSES = "; --loss multiclass takes the labels as classes, and --loss squared as numbers to predict"
+
 
 def identity(spelling: str) -> Identity:
     """1, +1 and 1.0 are one class. Identities sort numbers by value, and before text."""
@@ -22,6 +25,11 @@ def identity(spelling: str) -> Identity:
     if re.fullmatch(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d{1,3})?", text, re.ASCII):
         return 0, Decimal(text.replace(",", "."))
     return 1, unicodedata.normalize("NFC", text)
+
+
+def is_fraction(spelling: str) -> bool:
+    """Such a label is more likely a measurement than a class."""
+    return isinstance(value := identity(spelling)[1], Decimal) and value != value.to_integral_value()
 
 
 def is_one_line(spelling: str) -> bool:
@@ -34,7 +42,7 @@ def places(chunk: Chunk, classes: tuple[str, ...]) -> Integers:
     return np.array([known.get(identity(spelling), -1) for spelling in chunk.spellings])[chunk.codes]
 
 
-def signs(chunk: Chunk, classes: tuple[str, str]) -> Floats:
+def signs(chunk: Chunk, classes: tuple[str, ...]) -> Floats:
     """−1 for the first class, +1 for the second, and 0 for any other label."""
     return np.array([-1.0, 1.0, 0.0])[places(chunk, classes)]
 
@@ -47,17 +55,20 @@ class _Class:
 
 
 class Census:
-    """The two classes of a training file, and how often the class changes from one row to the next."""
+    """The classes of a training file, and how often the class changes from one row to the next.
 
-    def __init__(self, source: Source, is_table: bool) -> None:
-        self._source, self._is_table = source, is_table
+    ``expected`` is "two", "many" or "any". With "any", a third class is refused if it looks like a slip.
+    """
+
+    def __init__(self, source: Source, is_table: bool, expected: str = "two") -> None:
+        self._source, self._is_table, self._expected = source, is_table, expected
         self._classes: dict[Identity, _Class] = {}
         self._previous: int | None = None
         self._changes = 0
 
     def add(self, chunk: Chunk) -> None:
         _, firsts, counts = np.unique(chunk.codes, return_index=True, return_counts=True)
-        numbers = np.zeros(len(firsts), dtype=np.int8)
+        numbers = np.zeros(len(firsts), dtype=np.int16)
         for code in np.argsort(firsts):
             spelling, line = chunk.spellings[code], int(chunk.lines[firsts[code]])
             if spelling.lower() in numerals.MISSING - {"-", "na"} or re.fullmatch(r"#[A-Z/0]+[!?]", spelling):
@@ -67,41 +78,63 @@ class Census:
                     f"the label {quoted(spelling)} holds a line break or a control character", line
                 )
             found = identity(spelling)
-            if found not in self._classes and len(self._classes) == 2:
-                raise self._third_class(spelling, line)
+            if found not in self._classes and len(self._classes) >= 2:
+                self._admit(spelling, line)
             self._classes.setdefault(found, _Class(spelling, line)).rows += int(counts[code])
             numbers[code] = list(self._classes).index(found)
         sequence = numbers[chunk.codes]
         self._changes += int(np.count_nonzero(np.diff(sequence))) + (self._previous not in (None, int(sequence[0])))
         self._previous = int(sequence[-1])
 
-    def _third_class(self, spelling: str, line: int) -> Exception:
-        first, second = self._classes.values()
-        spellings = [
-            re.sub(r"[\W_]", "", text).casefold() or text for text in (first.spelling, second.spelling, spelling)
-        ]
-        if len(set(spellings)) < 3 and any(identity(text)[0] for text in (first.spelling, second.spelling, spelling)):
+    def _admit(self, spelling: str, line: int) -> None:
+        """A class after the second."""
+        if len(self._classes) == MAX_CLASSES:
+            cause = f"{quoted(spelling)} takes the classes past the limit of {MAX_CLASSES:,}"
+            raise self._source.error(f"{cause}; --loss squared takes the labels as numbers to predict", line)
+        if self._expected == "many":
+            return
+        first, second, *_ = self._classes.values()
+        spellings = [*(each.spelling for each in self._classes.values()), spelling]
+        texts = [re.sub(r"[\W_]", "", text).casefold() or text for text in spellings if identity(text)[0]]
+        texts += [re.sub(r"\D", "", text) for text in spellings if not identity(text)[0] and "-" not in text]
+        worded = any(identity(text)[0] for text in spellings) and not any(map(is_fraction, spellings))
+        if worded and len(set(texts)) < len(texts):
             hint = "; two of them differ only in case or punctuation, so spell them alike"
+        elif self._expected == "any" and not any(map(is_fraction, spellings)):
+            return
         elif self._is_table:
             hint = f"; --label-column names the label, and --header skips line {first.line} if it holds names"
         else:
             hint = ""
         known = " and ".join(f"{quoted(each.spelling)} (line {each.line})" for each in (first, second))
-        return self._source.error(
-            f"{quoted(spelling)} is a third class after {known}, and training needs two{hint}", line
-        )
+        cause = f"{quoted(spelling)} is a {'third' if len(spellings) == 3 else 'further'} class after {known}"
+        if self._expected == "two":
+            raise self._source.error(f"{cause}, and this training needs two{hint}", line)
+        raise self._source.error(cause + hint + OTHER_LOSSES, line)
 
-    def classes(self) -> tuple[str, str]:
-        """The lesser label is the class −1, so the order of the rows does not matter."""
+    def classes(self) -> tuple[str, ...]:
+        """In rising order, so that the order of the rows does not matter. Of two, the first is the class −1."""
         if len(self._classes) < 2:
             found = [f"every row has the label {quoted(each.spelling)}" for each in self._classes.values()]
             raise self._source.error(
                 f"{found[0]}, and training needs two classes" if found else "there is no row of data"
             )
-        negative, positive = (self._classes[found] for found in sorted(self._classes))
-        if identity(negative.spelling)[0] == 0 and positive.spelling.lower() in numerals.MISSING:
-            raise self._source.error(f"the label is missing ({quoted(positive.spelling)})", positive.line)
-        return negative.spelling, positive.spelling
+        *others, last = every = [self._classes[found] for found in sorted(self._classes)]
+        if identity(others[-1].spelling)[0] == 0 and last.spelling.lower() in numerals.MISSING:
+            raise self._source.error(f"the label is missing ({quoted(last.spelling)})", last.line)
+        if len(every) > 2 and self._expected == "any":
+            self._doubt_lone_rows([each for each in self._classes.values() if each.rows == 1])
+        return tuple(each.spelling for each in every)
+
+    def _doubt_lone_rows(self, lone: list[_Class]) -> None:
+        """One class of one row, among larger ones, is more likely a header or a slip. So are many of them."""
+        rows = sum(each.rows for each in self._classes.values())
+        if len(lone) == 1 or 2 * len(lone) > rows > 20:
+            first = lone[0] is next(iter(self._classes.values())) and self._is_table
+            hint = "; --header skips the line if it holds names" if first else ""
+            more = f", like {len(lone) - 1:,} others" if lone[1:] else ""
+            cause = f"the label {quoted(lone[0].spelling)} occurs only here{more}, among {len(self._classes):,} classes"
+            raise self._source.error(cause + hint + OTHER_LOSSES, lone[0].line)
 
     def order_is_suspect(self) -> bool:
         """Wald and Wolfowitz's runs test at 4.5 standard deviations. To pass it is no proof of a random order."""

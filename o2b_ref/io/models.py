@@ -24,7 +24,7 @@ MAX_MEGABYTES = 2000
 class Model:
     """A file's row becomes ``features``, from which the ``rule`` chooses one of the ``classes``."""
 
-    classes: tuple[str, str]
+    classes: tuple[str, ...]  # none for a regression
     features: Features
     rule: Rule
     index_base: int | None  # of a LIBSVM training file
@@ -95,10 +95,7 @@ def _columns(data: Any, count: int) -> Columns:
 def _model(content: dict[str, Any], version: float) -> Model:
     classes, indices, base = content.get("classes"), content.get("indices"), content.get("index_base")
     require(isinstance(kind := content.get("kind"), str) and kind in KINDS and KINDS[kind].version <= version, "kind")
-    require(
-        isinstance(classes, list) and [isinstance(c, str) and labels.is_one_line(c) for c in classes] == [True] * 2,
-        "classes",
-    )
+    require(isinstance(classes, list) and all(isinstance(c, str) and labels.is_one_line(c) for c in classes), "classes")
     require(isinstance(indices, list) and indices, "indices")
     assert isinstance(classes, list) and isinstance(indices, list)  # noqa: PT018
     places = numbers(content, "indices", len(indices))
@@ -113,10 +110,12 @@ def _model(content: dict[str, Any], version: float) -> Model:
     require(base is not None or places[-1] == len(places) - 1, "indices")
     require(base is None or places[0] >= base, "index_base")
     require(isinstance(content.get("training"), dict), "training")
+    rule = KINDS[content["kind"]].read(content, len(places))
+    require(len(classes) == rule.classes, "classes")
     return Model(
-        classes=(classes[0], classes[1]),
+        classes=tuple(classes),
         features=Features(places.astype(np.int64), offsets, divisors, content["normalise_rows"]),
-        rule=KINDS[content["kind"]].read(content, len(places)),
+        rule=rule,
         index_base=None if base is None else int(base),
         columns=None if base is not None else _columns(content["columns"], len(places)),
         training=content["training"],

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Protocol, Self
 import numpy as np
 from scipy import sparse
 
+from . import words
 from .chunks import Floats, Integers
 from .model_fields import number, numbers, places, require
 
@@ -13,6 +14,10 @@ from .model_fields import number, numbers, places, require
 class Rule(Protocol):
     kind: ClassVar[str]
     version: ClassVar[int]  # the first format version with this kind. It is written, so that older readers refuse it
+
+    @property
+    def classes(self) -> int:
+        """How many it chooses from."""
 
     def fields(self) -> dict[str, Any]:
         """What it adds to the file's ``model``."""
@@ -27,6 +32,7 @@ class LinearRule:
 
     kind: ClassVar[str] = "linear"
     version: ClassVar[int] = 1
+    classes: ClassVar[int] = 2
 
     weights: Floats
     intercept: float
@@ -45,6 +51,7 @@ class KernelRule:
 
     kind: ClassVar[str] = "kernel"
     version: ClassVar[int] = 2
+    classes: ClassVar[int] = 2
 
     kernel: str  # "rbf" or "poly"
     gamma: float
@@ -94,6 +101,7 @@ class StumpsRule:
 
     kind: ClassVar[str] = "stumps"
     version: ClassVar[int] = 2
+    classes: ClassVar[int] = 2
 
     features: Integers
     thresholds: Floats
@@ -116,4 +124,67 @@ class StumpsRule:
         return cls(features=columns, thresholds=thresholds, below=below, above=above, votes=votes)
 
 
-KINDS: dict[str, type[Rule]] = {rule.kind: rule for rule in (LinearRule, KernelRule, StumpsRule)}
+@dataclass(frozen=True, eq=False)
+class RegressionRule(LinearRule):
+    """The score itself is the prediction."""
+
+    kind: ClassVar[str] = "regression"
+    version: ClassVar[int] = 3
+    classes: ClassVar[int] = 0
+
+
+@dataclass(frozen=True, eq=False)
+class MulticlassRule:
+    """The class with the highest of the scores x·weights + intercepts wins."""
+
+    kind: ClassVar[str] = "multiclass"
+    version: ClassVar[int] = 3
+
+    weights: Floats  # (features, classes)
+    intercepts: Floats
+
+    @property
+    def classes(self) -> int:
+        return len(self.intercepts)
+
+    def fields(self) -> dict[str, Any]:
+        return {"intercepts": self.intercepts.tolist(), "weights": self.weights.ravel().tolist()}
+
+    @classmethod
+    def read(cls, content: dict[str, Any], features: int) -> Self:
+        require((count := len(intercepts := numbers(content, "intercepts"))) >= 2, "intercepts")
+        return cls(numbers(content, "weights", features * count).reshape(features, count), intercepts)
+
+
+@dataclass(frozen=True, eq=False)
+class TaggerRule:
+    """The tags of a sentence with the highest sum of ``scores`` and ``transitions[tag before, tag]`` win."""
+
+    kind: ClassVar[str] = "tagger"
+    version: ClassVar[int] = 3
+
+    scores: MulticlassRule
+    transitions: Floats
+    names: tuple[str, ...]  # of the features
+
+    @property
+    def classes(self) -> int:
+        return self.scores.classes
+
+    def fields(self) -> dict[str, Any]:
+        own = {"templates": words.TEMPLATES, "names": self.names, "transitions": self.transitions.ravel().tolist()}
+        return own | self.scores.fields()
+
+    @classmethod
+    def read(cls, content: dict[str, Any], features: int) -> Self:
+        scores, names = MulticlassRule.read(content, features), content.get("names")
+        require(content.get("templates") == words.TEMPLATES, "templates")
+        require(isinstance(names, list) and set(map(type, names)) == {str}, "names")
+        require(len(set(content["names"])) == len(content["names"]) == features, "names")
+        require(content["indices"][-1] == features - 1 and content["index_base"] == 0, "indices")
+        transitions = numbers(content, "transitions", scores.classes**2).reshape(scores.classes, -1)
+        return cls(scores, transitions, tuple(content["names"]))
+
+
+_RULES: tuple[type[Rule], ...] = (LinearRule, KernelRule, StumpsRule, RegressionRule, MulticlassRule, TaggerRule)
+KINDS = {rule.kind: rule for rule in _RULES}

@@ -44,7 +44,9 @@ class Table:
         else:
             self.columns = columns.for_prediction(outline, options, trained, source)
         features = self.columns.features
-        cells = ((row.line, row.cells[j]) for row in outline.rows for j in features if j < len(row.cells))
+        label = self.columns.label if options.labels == "numbers" else None
+        numeric = features if label is None else (*features, label)
+        cells = ((row.line, row.cells[j]) for row in outline.rows for j in numeric if j < len(row.cells))
         self.style = dialects.find_style(cells, self.separator, options.decimal, source)
         self._needed = max(features) + 1
 

@@ -2,20 +2,26 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from scipy import sparse
 
-from ..io import labels
+from ..io import labels, targets
 from ..io.chunks import Chunk, Matrix, ReadOptions
 from ..io.datafiles import DataFile
 from ..io.features import ColumnSurvey
 from ..io.sources import Source
 from ..solvers.rows import EPSILON, Rows
 
+_LABELS = {None: "any", "multiclass": "many", "sequence": "many", "squared": "numbers"}
+
 
 class Dataset:
-    """With ``stream``, no more than a chunk is ever in memory, and each use reads the file again."""
+    """With ``stream``, no more than a chunk is ever in memory, and each use reads the file again.
+
+    Without a ``loss``, the file shows which it needs: "hinge", "multiclass" or "sequence".
+    """
 
     def __init__(
         self,
@@ -25,19 +31,36 @@ class Dataset:
         scaling: str = "none",
         normalise_rows: bool = False,
         stream: bool = False,
+        loss: str | None = "hinge",
     ) -> None:
-        self.file, self.scaling = DataFile(source, options), scaling
-        self.census, survey = labels.Census(source, self.file.table is not None), ColumnSurvey(scaling)
+        expected = _LABELS.get(loss, "two")
+        if loss == "sequence" and options.format is None:
+            options = replace(options, format="tagged")
+        self.file, self.scaling = DataFile(source, replace(options, labels=expected)), scaling
+        if self.file.tagged is not None:
+            if loss not in (None, "sequence") or scaling != "none" or normalise_rows:
+                raise source.error("a tagged file trains with --loss sequence alone, without a kernel or any scaling")
+            loss, expected, stream = "sequence", "many", False
+        elif loss == "sequence":
+            raise source.error("--loss sequence needs --format tagged")
+        self.census, survey = labels.Census(source, self.file.table is not None, expected), ColumnSurvey(scaling)
         self._kept: list[Chunk] = []
         self._longest = 0.0
         for chunk in self.file.chunks():
-            self.census.add(chunk)
+            if loss == "squared":
+                targets.values(chunk, self.file.style, source, required=True)
+            else:
+                self.census.add(chunk)
             survey.add(chunk.X)
             if stream:
                 self._longest = max(self._longest, float(Rows(chunk.X, np.ones(len(chunk.lines))).squared_norms.max()))
             else:
                 self._kept.append(chunk)
-        self.classes, self.rows = self.census.classes(), survey.rows
+        self.classes, self.rows = () if loss == "squared" and survey.rows else self.census.classes(), survey.rows
+        self.loss = loss or ("hinge" if len(self.classes) == 2 else "multiclass")
+        lengths = [np.diff(chunk.spans) for chunk in self._kept if chunk.spans is not None]
+        self.spans = np.append(0, np.concatenate(lengths).cumsum()) if lengths else None  # as in a ``Chunk``
+        self.examples = self.rows if self.spans is None else len(self.spans) - 1
         self.features = survey.features(normalise_rows)
         if not len(indices := self.features.indices):
             raise source.error("no row has a feature")
@@ -45,7 +68,13 @@ class Dataset:
         self.width = int(indices[-1]) + 1 - (self.index_base or 0)
 
     def _rows(self, chunk: Chunk) -> Rows:
-        return Rows(self.features.apply(chunk.X), labels.signs(chunk, self.classes))
+        if self.loss == "squared":
+            y = targets.values(chunk, self.file.style, self.file.source, required=True)
+        elif self.loss in ("multiclass", "sequence"):
+            y = labels.places(chunk, self.classes).astype(float)
+        else:
+            y = labels.signs(chunk, self.classes)
+        return Rows(self.features.apply(chunk.X), y)
 
     def chunks(self) -> Iterator[Rows]:
         return map(self._rows, self.file.chunks())
@@ -62,8 +91,8 @@ class Dataset:
         return math.sqrt(longest + intercept + count * 2.0**-1022) * (1 + (count + 5) * EPSILON)
 
     def take_rows(self) -> Rows:
-        """All the rows at once. The chunks are given up for them, so this works once."""
-        parts = [self._rows(self._kept.pop()) for _ in range(len(self._kept))][::-1]
+        """All the rows at once. The chunks are given up for them, so a second call reads the file again."""
+        parts = [self._rows(self._kept.pop()) for _ in range(len(self._kept))][::-1] or list(self.chunks())
         matrices = [part.X for part in parts]
         dense = isinstance(matrices[0], np.ndarray)
         X: Matrix = np.vstack(matrices) if dense else sparse.csr_array(sparse.vstack(matrices, format="csr"))

@@ -7,17 +7,21 @@ from functools import singledispatch
 import numpy as np
 
 from ..io.chunks import Floats, Integers, Matrix
-from ..io.rules import KernelRule, LinearRule, Rule, StumpsRule
+from ..io.rules import KernelRule, LinearRule, MulticlassRule, Rule, StumpsRule, TaggerRule
 from ..solvers import stumps
 from ..solvers.expansions import Expansion
 from ..solvers.kernels import Kernel
+from ..solvers.online.chains import decode
 
 
 @dataclass(frozen=True)
 class Decider:
-    """``decide`` takes the two results of ``Features.split``, and gives each row's place in the classes, and score."""
+    """``decide`` takes the two results of ``Features.split`` and the chunk's ``spans``.
 
-    decide: Callable[[Matrix, Floats], tuple[Integers, Floats]]
+    It gives each row's place in the classes, and its score.
+    """
+
+    decide: Callable[[Matrix, Floats, Integers | None], tuple[Integers, Floats]]
     unseen: str = "have weight 0"  # what becomes of features that training did not see
 
 
@@ -32,7 +36,25 @@ def decider(rule: Rule) -> Decider:
 
 @decider.register
 def _linear(rule: LinearRule) -> Decider:
-    return Decider(lambda X, _unseen: _by_sign(X @ rule.weights + rule.intercept))
+    return Decider(lambda X, *_: _by_sign(X @ rule.weights + rule.intercept))
+
+
+def _by_highest(
+    scores: Floats, transitions: Floats | None = None, spans: Integers | None = None
+) -> tuple[Integers, Floats]:
+    chosen = scores.argmax(axis=1) if transitions is None or spans is None else decode(scores, transitions, spans)
+    return chosen, np.where(np.isfinite(scores).all(axis=1), scores[np.arange(len(scores)), chosen], np.nan)
+
+
+@decider.register
+def _multiclass(rule: MulticlassRule) -> Decider:
+    return Decider(lambda X, *_: _by_highest(X @ rule.weights + rule.intercepts))
+
+
+@decider.register
+def _tagger(rule: TaggerRule) -> Decider:
+    weights, intercepts = rule.scores.weights, rule.scores.intercepts
+    return Decider(lambda X, _unseen, spans: _by_highest(X @ weights + intercepts, rule.transitions, spans))
 
 
 @decider.register
@@ -40,9 +62,9 @@ def _kernel(rule: KernelRule) -> Decider:
     kernel = Kernel(rule.kernel, rule.gamma, rule.degree, rule.coef0)
     expansion = Expansion(kernel, rule.vectors, rule.coefficients, rule.vectors.shape[1])
     if rule.kernel != "rbf":
-        return Decider(lambda X, _unseen: _by_sign(expansion(X) + rule.intercept))
+        return Decider(lambda X, *_: _by_sign(expansion(X) + rule.intercept))
     return Decider(
-        lambda X, unseen: _by_sign(expansion(X) * np.exp(-rule.gamma * unseen) + rule.intercept),
+        lambda X, unseen, _spans: _by_sign(expansion(X) * np.exp(-rule.gamma * unseen) + rule.intercept),
         "are 0 in every support vector, and count in the distance to each",
     )
 
@@ -50,4 +72,4 @@ def _kernel(rule: KernelRule) -> Decider:
 @decider.register
 def _stumps(rule: StumpsRule) -> Decider:
     voters = list(map(stumps.Stump, rule.features, rule.thresholds, rule.below, rule.above))
-    return Decider(lambda X, _unseen: _by_sign(stumps.scores(X, voters, rule.votes)), "are in no stump")
+    return Decider(lambda X, *_: _by_sign(stumps.scores(X, voters, rule.votes)), "are in no stump")

@@ -1,16 +1,19 @@
-"""PEGASOS on a file, and the report of it."""
+"""An online run on a file, PEGASOS by default, and the report of it."""
 
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from ..io.rules import KernelRule, LinearRule
+from ..io.rules import KernelRule, LinearRule, Rule
 from ..solvers import validation
 from ..solvers.certificate import Certificate
 from ..solvers.feeds import Feed, InMemory, Stream
 from ..solvers.kernel_training import KernelRun
 from ..solvers.kernels import Kernel
+from ..solvers.online.plans import Objective
 from ..solvers.settings import Settings
+from ..solvers.terms import HINGE, EntropyTerms
 from ..solvers.training import Run
+from . import online_fitting
 from .datasets import Dataset
 from .trainers import Fit, KernelChoice, Progress, kernel_rule
 
@@ -25,6 +28,7 @@ _ORDER = {
 }
 _ITERATE = {"average": "the average of the iterates", "weighted": "the t-weighted average", "last": "the last iterate"}
 _SCALED = "the columns were scaled by these same rows, so the rows are no longer independent draws"
+_PEGASOS = Objective()
 
 
 def _objection(data: Dataset) -> str | None:
@@ -49,15 +53,14 @@ def start(data: Dataset, settings: Settings, *, plot: bool) -> Run:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PegasosFit(Fit):
     run: Run
-    intercept: float
     certificate: Certificate
 
     @property
     def c(self) -> float:
-        return 1 / (self.run.settings.lam * self.data.rows)
+        return 1 / (self.run.settings.lam * self.data.examples)
 
     def results(self) -> dict[str, Any]:
-        settings, certificate = self.run.settings, self.certificate
+        settings, certificate, terms = self.run.settings, self.certificate, self.run.certifier.terms
         return {
             "solver": "pegasos",
             "lambda": settings.lam,
@@ -69,7 +72,12 @@ class PegasosFit(Fit):
             "project": settings.project,
             "seed": settings.seed,
             "backend": self.run.backend,
-            "intercept": self.intercept,
+            "regulariser": "entropy" if isinstance(terms, EntropyTerms) else "l2",
+            "min_weight": terms.min_weight if isinstance(terms, EntropyTerms) else None,
+            "target_bound": terms.target_bound,
+            "intercept": self.rule.intercept if isinstance(self.rule, LinearRule | KernelRule) else None,
+            "constants": dict(certificate.constants),
+            "trivial": certificate.trivial,
             "row_norm": certificate.row_norm,
             "objective": certificate.objective,
             "duality_gap": certificate.duality_gap,
@@ -91,9 +99,12 @@ class PegasosFit(Fit):
             *self.preparation(),
             *([] if settings.project else ["no projection"]),
         ]
-        batch = "one row" if settings.batch_size == 1 else f"{settings.batch_size:,} rows"
+        unit, terms = "row" if self.data.spans is None else "sentence", self.run.certifier.terms
+        batch = f"one {unit}" if settings.batch_size == 1 else f"{settings.batch_size:,} {unit}s"
+        method = "Following the leader" if isinstance(terms, EntropyTerms) else "Gradient descent"
+        method = "PEGASOS" if terms == HINGE else f"{method} on the {terms.loss} loss"
         return [
-            f"PEGASOS with {', '.join(parts)}",
+            f"{method} with {', '.join(parts)}",
             f"{self.certificate.steps:,} steps of {batch}, {_ORDER[settings.sampling]}; "
             f"the model is {_ITERATE[settings.iterate]}",
             "",
@@ -112,10 +123,11 @@ class PegasosTrainer:
     c: float | None  # in place of the settings' λ
     kernel: KernelChoice
     plot: bool
+    objective: Objective = _PEGASOS  # for a loss of one score
 
     @property
     def streams(self) -> bool:
-        return self.settings.sampling == "one-pass" and self.kernel.name == "linear"
+        return self.settings.sampling == "one-pass" and self.kernel.name == "linear" and self.objective == _PEGASOS
 
     def _kernel_run(self, data: Dataset, settings: Settings, kernel: Kernel) -> KernelRun:
         objection = None
@@ -132,13 +144,19 @@ class PegasosTrainer:
     def fit(self, data: Dataset, show: Progress) -> Fit:
         settings, source, kernel = self.settings, data.file.source, self.kernel.of(data)
         if self.c is not None:
-            settings = replace(settings, lam=validation.regularisation(1 / (self.c * data.rows), "1/(C·rows)"))
+            settings = replace(settings, lam=validation.regularisation(1 / (self.c * data.examples), "1/(C·rows)"))
 
         def progress(done: int) -> None:
             show("Training", done, run.planned)
 
-        rule: LinearRule | KernelRule
-        if kernel.name == "linear":
+        rule: Rule
+        if data.loss != "hinge" or self.objective != _PEGASOS:
+            scaled = settings.sampling == "one-pass" and data.features.divisors is not None
+            objection = _SCALED if scaled else None
+            run = online_fitting.start(data, settings, self.objective, objection=objection, plot=self.plot)
+            w, certificate = run.certify(progress)
+            rule = online_fitting.rule(data, run, w, certificate)
+        elif kernel.name == "linear":
             run = start(data, settings, plot=self.plot)
             source.on_read = lambda done, size: (
                 show("Measuring", done, size) if run.state.steps == run.planned else None
@@ -151,6 +169,4 @@ class PegasosTrainer:
             rule, certificate = kernel_rule(model), model.certificate
         if settings.tol is not None and certificate.stopped_by is None:
             source.note(f"no bound reached --tol {settings.tol:g} in {run.planned:,} steps")
-        return PegasosFit(
-            data=data, kernel=kernel, rule=rule, run=run, intercept=rule.intercept, certificate=certificate
-        )
+        return PegasosFit(data=data, kernel=kernel, rule=rule, run=run, certificate=certificate)

@@ -29,7 +29,9 @@ def figure(run: Run, title: str) -> Figure:
         subject = "training objective" if run.certifier.about == TRAINING else "risk on unseen data"
         heading = f"Bounds on the excess {subject}, each at {percent(run.settings.confidence)}"
     right.loglog(steps, [gap.gap for gap in gaps], ".-", color="black", label="duality gap (training, certain)")
-    right.axhline(1, color="#D55E00", linestyle=":", label="useless from here up")
+    right.axhline(
+        run.certifier.trivial(run.certifier.about), color="#D55E00", linestyle=":", label="useless from here up"
+    )
     right.set(xlabel="steps T", title=heading)
     right.legend()
     return result

@@ -1,20 +1,32 @@
 """Predicting the rows of a file, a chunk at a time."""
 
+import math
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from ..io import labels
+from ..io import labels, targets
 from ..io.chunks import Chunk, Floats, Integers, Matrix, ReadOptions
 from ..io.columns import Columns
 from ..io.datafiles import DataFile
 from ..io.models import Model
+from ..io.rules import TaggerRule
 from ..io.sources import Source
 from .deciders import decider
 
 _LISTED = 5  # unseen indices that the warning names
 _WIDEST_TABLE = 10**6  # the columns that a table would need for a model trained on a LIBSVM file
+
+
+class Results(NamedTuple):
+    """Of some consecutive rows."""
+
+    labels: list[str]  # as the training file spells them; for a regression, the scores as text
+    scores: list[float]
+    lengths: list[int] | None  # of the sentences, for a tagger
 
 
 class Prediction:
@@ -24,7 +36,12 @@ class Prediction:
         self._model, self._source, self._decider = model, source, decider(model.rule)
         width = min(int(model.features.indices[-1]) + 1 - (model.index_base or 0), _WIDEST_TABLE + 1)
         trained = model.columns or Columns(width + 1, None, width, tuple(range(width)))
-        self._file = DataFile(source, options, trained, "libsvm" if model.columns is None else "csv")
+        usual, known = "libsvm" if model.columns is None else "csv", None
+        if isinstance(model.rule, TaggerRule):
+            usual, known = "tagged", {name: j for j, name in enumerate(model.rule.names)}
+        options = options if model.classes else replace(options, labels="numbers")
+        self._file = DataFile(source, options, trained, usual, known)
+        self._error_norm = 0.0
         self.rows = self.labelled = self.correct = 0
         self._foreign_labels = 0
         self._unseen: set[int] = set()
@@ -43,30 +60,50 @@ class Prediction:
         shift = -1 if base is None else base
         return sparse.csr_array((X.data, X.indices + shift, X.indptr), shape=(X.shape[0], X.shape[1] + 1))
 
-    def results(self) -> Iterator[tuple[Integers, Floats]]:
-        """Each row's place in the model's classes, and its score."""
+    def _compare(self, chunk: Chunk, chosen: Integers, scores: Floats) -> None:
+        if not self._model.classes:
+            errors = scores - targets.values(chunk, self._file.style, self._source, required=False)
+            known = errors[~np.isnan(errors)].tolist()
+            self.labelled, self._error_norm = self.labelled + len(known), math.hypot(self._error_norm, *known)
+            return
+        truth = labels.places(chunk, self._model.classes)
+        self.labelled += int(np.count_nonzero(truth >= 0))
+        self.correct += int(np.count_nonzero(truth == chosen))
+        self._foreign_labels += int(
+            np.count_nonzero((truth < 0) & np.array(list(map(bool, chunk.spellings)))[chunk.codes])
+        )
+
+    def quality(self) -> dict[str, Any]:
+        """None without labels."""
+        if self._model.classes:
+            return {"accuracy": self.correct / self.labelled if self.labelled else None}
+        return {"accuracy": None, "rmse": self._error_norm / math.sqrt(self.labelled) if self.labelled else None}
+
+    def __str__(self) -> str:
+        if not self._model.classes:
+            return f"root mean squared error: {self.quality()['rmse']:.6g} ({self.labelled:,} rows)"
+        return f"accuracy: {self.quality()['accuracy']:.2%} ({self.correct:,} of {self.labelled:,})"
+
+    def results(self) -> Iterator[Results]:
         model, previous = self._model, None
         for chunk in self._file.chunks():
             X = self._in_model_terms(chunk)
             with np.errstate(all="ignore"):
-                chosen, scores = self._decider.decide(*model.features.split(X))
+                chosen, scores = self._decider.decide(*model.features.split(X), chunk.spans)
             if not np.isfinite(scores).all():
                 line = chunk.lines[np.argmin(np.isfinite(scores))]
                 raise self._source.error("the row's values are so large that its score overflows", line)
-            if chunk.lines[-1] - (previous or chunk.lines[0] - 1) != len(scores):
+            if chunk.spans is None and chunk.lines[-1] - (previous or chunk.lines[0] - 1) != len(scores):
                 self._source.note("lines without data were skipped between rows, and have no label")
             previous = chunk.lines[-1]
-            truth = labels.places(chunk, model.classes)
             self.rows += len(scores)
-            self.labelled += int(np.count_nonzero(truth >= 0))
-            self.correct += int(np.count_nonzero(truth == chosen))
-            self._foreign_labels += int(
-                np.count_nonzero((truth < 0) & np.array(list(map(bool, chunk.spellings)))[chunk.codes])
-            )
-            if self._file.table is None:
+            self._compare(chunk, chosen, scores)
+            if self._file.format == "libsvm":
                 found = model.features.unseen(X)[: _LISTED + 1] + (model.index_base is None)
                 self._unseen = set(sorted({*self._unseen, *found.tolist()})[: _LISTED + 1])
-            yield chosen, scores
+            values = scores.tolist()
+            names = [model.classes[place] for place in chosen.tolist()] if model.classes else list(map(repr, values))
+            yield Results(names, values, None if chunk.spans is None else np.diff(chunk.spans).tolist())
         self._conclude()
 
     def _conclude(self) -> None:
@@ -77,5 +114,12 @@ class Prediction:
             self._source.note(f"features unseen in training {self._decider.unseen}: index {listed}")
         if 0 in self._unseen:
             self._source.note("the training file had no index 0; if its indices start at 1, these must too")
+        if self._file.tagged is not None and self._foreign_labels and not self.labelled:
+            raise self._source.error(
+                "no line ends in one of the model's tags; give one word a line, and a blank line after each sentence"
+            )
         if self._foreign_labels:
-            self._source.note(f"{self._foreign_labels:,} rows have a label that is not one of the model's two classes")
+            count = "two" if len(self._model.classes) == 2 else len(self._model.classes)
+            self._source.note(
+                f"{self._foreign_labels:,} rows have a label that is not one of the model's {count} classes"
+            )

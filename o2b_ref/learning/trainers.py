@@ -60,6 +60,8 @@ def data_report(data: Dataset, kernel: Kernel) -> dict[str, Any]:
         "rows": data.rows,
         "features": data.width,
         "classes": list(data.classes),
+        **({} if data.spans is None else {"sequences": data.examples}),
+        "loss": data.loss,
         "scale": data.scaling,
         "normalise_rows": data.features.normalise_rows,
         "kernel": kernel.name,
@@ -109,10 +111,11 @@ class Fit(ABC):
     def __str__(self) -> str:
         data, table = self.data, self.data.file.table
         where = "" if table is None else f" in {title(table.columns.label or 0, table.columns.names)}"
-        heading = (
-            f"{data.file.source.name}: {data.rows:,} rows, {data.width:,} features, "
-            f"classes {' and '.join(map(quoted, data.classes))}{where}"
-        )
+        size = f"{data.rows:,} rows" if data.spans is None else f"{data.examples:,} sentences, {data.rows:,} words"
+        labels = f"{len(data.classes):,} classes" if data.classes else "targets"
+        if len(data.classes) == 2:
+            labels = f"classes {' and '.join(map(quoted, data.classes))}"
+        heading = f"{data.file.source.name}: {size}, {data.width:,} features, {labels}{where}"
         return "\n".join([printable(heading), *self.lines()])
 
 

@@ -163,7 +163,7 @@ def edited(**fields):
         (lambda text: TABLE, "not a model"),
         (lambda text: "{}", "not a model"),
         (lambda text: '{"a":' * 100_000, "damaged"),
-        (lambda text: text.replace('"version": 1', '"version": 3'), "version is 3, and this release reads 1 to 2"),
+        (lambda text: text.replace('"version": 1', '"version": 4'), "version is 4, and this release reads 1 to 3"),
         (lambda text: text.replace('"weights": [', '"weights": [-'), "checksum"),
         (edited(weights=[1.0]), "'weights'"),
         (edited(weights=[1.0, float("nan")]), "'weights'"),
