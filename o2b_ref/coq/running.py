@@ -49,13 +49,18 @@ def find_coqc() -> str | None:
     return shutil.which("coqc")
 
 
+def require_coqc() -> str:
+    if (coqc := find_coqc()) is None:
+        raise CoqError("Coq is not installed: there is no coqc on the PATH (on Debian: apt-get install coq)")
+    return coqc
+
+
 def run_coq(files: Mapping[str, str], *, seconds: float = SECONDS, library: str = "O2B") -> Run:
     """Compile texts, given by file name, in order, until one is rejected. The time is for all of them together.
 
     A file can `Require` an earlier one, by its bare name or `From` the `library`.
     """
-    if (coqc := find_coqc()) is None:
-        raise CoqError("Coq is not installed: there is no coqc on the PATH (on Debian: apt-get install coq)")
+    coqc = require_coqc()
     for name in files:
         if not re.fullmatch(r"[A-Za-z]\w*\.v", name, re.ASCII):
             raise ValueError(f"{name!r} is not the name of a Coq file")

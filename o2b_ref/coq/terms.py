@@ -5,15 +5,16 @@ Coq's functions are total, so a statement means what a claim does only after `de
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from fractions import Fraction
 from importlib.resources import files
 
+from ..kernel.limits import MAX_EXPONENT
 from ..kernel.terms import BINDERS, RELATIONS, TRUE, VECTOR, ZERO, Term, all_of, any_of, equal, integer, unequal
-from ..kernel.validity import valid
+from ..kernel.validity import domain, valid
 
 SPACE = "Space"  # the inner product space of a statement
-LARGEST_PLAIN_EXPONENT = 100  # Coq writes the exponent of `^` in unary
 
 _KEYWORDS = """_ Axiom CoFixpoint Definition Eval Fixpoint Hypothesis IF Inline Parameter Prop SProp Set Theorem Type
     Variable as at by cofix discriminated else end exists exists2 fix for forall fun if in lazymatch let match mod
@@ -62,13 +63,32 @@ def free_names(*terms: Term) -> list[Name]:
 def plain_exponent(term: Term) -> int | None:
     """The exponent of a power that is printed with `^`."""
     y = term.args[1]
-    plain = y.op == "num" and y.value.denominator == 1 and 0 <= y.value <= LARGEST_PLAIN_EXPONENT
+    plain = y.op == "num" and y.value.denominator == 1 and 0 <= y.value <= MAX_EXPONENT
     return y.value.numerator if plain else None
 
 
 def defined_and_true(statement: Term) -> list[Term]:
     """The conditions under which a statement has a value, and the statement. Those such as 2 != 0 are left out."""
     return _conjuncts(valid(statement), frozenset(part for part in statement.walk() if part.op in RELATIONS))
+
+
+def defined(statement: Term) -> list[Term]:
+    """The conditions alone, for a relation, a chain or a `forall`."""
+
+    def conditions(part: Term) -> Term:
+        if part.op == "forall":
+            limits = [condition for end in part.args[2:] for condition in (*domain(end), integer(end))]
+            return all_of(*limits, part.with_args(conditions(part.args[0]), *part.args[1:]))
+        return all_of(*(domain(part) if part.op in RELATIONS else map(conditions, part.args)))
+
+    return _conjuncts(conditions(statement), frozenset())
+
+
+def scalar_and_vector(product: Term) -> tuple[Term, Term]:
+    """A product with a vector among its factors is read as the product of the others, times the vector."""
+    (u,) = (arg for arg in product.args if arg.sort == VECTOR)
+    others = [arg for arg in product.args if arg.sort != VECTOR]
+    return others[0] if len(others) == 1 else Term("*", *others), u
 
 
 def _conjuncts(formula: Term, written: frozenset[Term]) -> list[Term]:
@@ -128,6 +148,8 @@ class Printer:
     def __init__(self, written: Mapping[Term, str] | None = None) -> None:
         self.written = dict(written or {})
         self._names: dict[Name, str] = {}
+        self._indices: frozenset[Term] = frozenset()  # of the binders around the place being printed
+        self._among_vectors = False  # is Coq reading + and * as operations on vectors there?
         self._taken = set(self.written.values())
 
     def name(self, name: Name) -> str:
@@ -148,6 +170,10 @@ class Printer:
 
     def text(self, term: Term, level: int = _ARROW) -> str:
         """The term, in brackets if it binds less tightly than this level of Coq's. At 0 it can be an argument."""
+        if self._among_vectors and term.sort != VECTOR and not term.is_variable and term.op != "num":
+            with self._scope(among_vectors=False):
+                text, own = self._shown(term)
+                return text if own == _ATOM and not text.startswith("(") else f"({text})%R"
         text, own = self._shown(term)
         return text if own <= level else f"({text})"
 
@@ -158,21 +184,40 @@ class Printer:
     def conjunct(self, formula: Term) -> str:
         return self.text(formula, _NOT)
 
+    def value(self, term: Term) -> str:
+        """A number or a vector, in a place where Coq does not know which to expect."""
+        if term.sort != VECTOR:
+            return self.text(term, _SUM)
+        if term.name or self._abbreviated(term):
+            return self.text(term)
+        with self._scope(among_vectors=True):
+            return f"({self.text(term)})%vector"
+
+    @contextmanager
+    def _scope(self, *, among_vectors: bool, index: Term | None = None) -> Iterator[None]:
+        before = self._among_vectors, self._indices
+        self._among_vectors = among_vectors
+        self._indices |= set() if index is None else {index}
+        try:
+            yield
+        finally:
+            self._among_vectors, self._indices = before
+
     def _call(self, function: str, *args: Term) -> tuple[str, int]:
         return " ".join([function, *(self.text(arg, _ATOM) for arg in args)]), _CALL
 
     def _under(self, binder: Term) -> str:
-        """The body, in which nothing that is `written` in terms of an outer variable of the index's name applies."""
-        outer, index = self.written, binder.args[1]
-        self.written = {term: text for term, text in outer.items() if index not in term.free}
-        try:
-            return self.text(binder.args[0])
-        finally:
-            self.written = outer
+        body, index = binder.args[:2]
+        with self._scope(among_vectors=self._among_vectors, index=index):
+            return self.value(body) if body.sort == VECTOR else self.text(body)
+
+    def _abbreviated(self, term: Term) -> tuple[str, int] | None:
+        """Under a binder, what is `written` in terms of an outer variable of the index's name does not apply."""
+        return (self.written[term], _ATOM) if term in self.written and not term.free & self._indices else None
 
     def _shown(self, term: Term) -> tuple[str, int]:
-        if term in self.written:
-            return self.written[term], _ATOM
+        if short := self._abbreviated(term):
+            return short
         args = term.args
         match term.op:
             case "num":
@@ -183,13 +228,12 @@ class Printer:
             case "real" | "int" | "vector":
                 return self._call(self.name(name_of(term)), *args) if args else (self.name(name_of(term)), _ATOM)
             case "+":
-                signed = (("-", x.args[0]) if x.op == "-" and x not in self.written else ("+", x) for x in args[1:])
+                signed = (("-", x.args[0]) if x.op == "-" and not self._abbreviated(x) else ("+", x) for x in args[1:])
                 return self.text(args[0], _SUM) + "".join(f" {s} {self.text(x, _PRODUCT)}" for s, x in signed), _SUM
             case "-":  # Coq reads -2 as one numeral, and -(2) as the negative of another
                 return "- " + (f"({self.text(args[0])})" if args[0].op == "num" else self.text(args[0], _POWER)), _SUM
             case "*" if term.sort == VECTOR and len(args) > 1:
-                (u,) = (arg for arg in args if arg.sort == VECTOR)
-                factor = Term("*", *(arg for arg in args if arg.sort != VECTOR))
+                factor, u = scalar_and_vector(term)
                 return f"{self.text(factor, _PRODUCT)} * {self.text(u, _POWER)}", _PRODUCT
             case "*" | "/":
                 factors = [self.text(args[0], _PRODUCT), *(self.text(x, _POWER) for x in args[1:])]
@@ -232,7 +276,7 @@ class Printer:
                 return str(term.op == "and"), _ATOM
             return f" {symbol} ".join(map(self.conjunct, args)), _AND if term.op == "and" else _OR
         if args[0].sort == VECTOR:
-            left, right = (self.text(u, _ATOM) + ("" if u.is_variable else "%vector") for u in args)
+            left, right = map(self.value, args)
         elif term == integer(args[1]):
             return self._call("integer", args[1])
         else:

@@ -1,0 +1,97 @@
+"""`o2b export`."""
+
+import os
+import re
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..audit.cache import user_cache
+from ..audit.errors import InputError
+from ..audit.files import bundled_proofs, load
+from ..audit.runner import MEGABYTES, SECONDS, Runner
+from ..audit.textfiles import write_text
+from ..coq import running
+from ..coq.export import document
+from ..coq.export.checking import objection
+from ..coq.export.entries import from_audit, from_certificates, split_sources
+from ..messages import printable
+from .audit import Memory, NoCache, _progress, check_seconds
+
+
+def export(
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="FILE", help="Claim files, certificates, or folders of them. Without any, the paper."),
+    ] = None,
+    coq: Annotated[bool, typer.Option("--coq", help="Write Coq, which is the only format.")] = False,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="By default, standard output.")
+    ] = None,
+    check: Annotated[bool, typer.Option("--check", help="Also run Coq on the result.")] = False,
+    check_timeout: Annotated[float, typer.Option(metavar="SECONDS", help="The time for Coq.")] = running.SECONDS,
+    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="The time to decide each claim.")] = SECONDS,
+    memory: Memory = MEGABYTES,
+    jobs: Annotated[int | None, typer.Option(metavar="N", min=1, help="The claims to work on at once.")] = None,
+    no_cache: NoCache = False,
+) -> None:
+    """Write claims and their certificates for Coq to check. Exit with 1 if one is left out or rejected."""
+    if not coq:
+        raise InputError("name the format: o2b export --coq")
+    check_seconds("--timeout", timeout)
+    check_seconds("--check-timeout", check_timeout)
+    claim_files, certificates = split_sources(files or [bundled_proofs()])
+    documents = load(claim_files) if claim_files else []
+    if output is not None:
+        _check_target(output, [*certificates, *(each.path for each in documents)])
+    try:
+        if check:
+            running.require_coqc()
+        saved, faults = from_certificates(certificates)
+        claims = [claim for each in documents for claim in each.claims]
+        runner = Runner(seconds=timeout, megabytes=memory, jobs=jobs, cache=None if no_cache else user_cache())
+        with runner, _progress(len(claims)) as advance:
+            runner.decide(claims, advance)
+        result = document.export([*from_audit(documents, runner.outcomes), *saved])
+        if output is None:
+            print(result.text, end="", flush=True)
+        else:
+            write_text(output, result.text)
+        _report(result, faults, output)
+        complaint = objection(result, check_timeout) if check else ""
+    except running.CoqError as error:
+        raise InputError(str(error)) from None
+    if check:
+        _say(complaint or f"Coq accepts all {len(result.proofs)} theorems, with the standard library's axioms alone.")
+    raise typer.Exit(1 if complaint or faults or result.omissions else 0)
+
+
+def _check_target(output: Path, sources: list[Path]) -> None:
+    """Before the search, which may be long."""
+    if os.path.isdir(output) or not os.path.isdir(output.parent):
+        raise InputError("cannot be written: it is a folder, or its folder does not exist", place=str(output))
+    if os.path.exists(output) and any(os.path.exists(path) and output.samefile(path) for path in sources):
+        raise InputError("the output would replace a file that is being exported", place=str(output))
+
+
+def _report(result: document.Export, faults: dict[Path, str], output: Path | None) -> None:
+    for path, fault in faults.items():
+        _say(f"our kernel rejects {path}: {fault}")
+    for omission in result.omissions:
+        _say(f"not exported: {omission}")
+    entries = list(result.exported)
+    total = len(entries) + sum(not omission.example_only for omission in result.omissions)
+    kinds = Counter(entry.verdict + "*" * bool(entry.claim.citations) for entry in entries)
+    counts = ", ".join(f"{count} {kind}" for kind, count in sorted(kinds.items()))
+    _say(f"Exported {len(entries)} of {total} claims" + (f": {counts}." if counts else "."))
+    if any(kind.endswith("*") for kind in kinds):
+        _say("* has cited steps, which are hypotheses of its statement.")
+    if output is not None and output.is_file() and not re.fullmatch(r"[^\W\d][\w']*\.v", output.name):
+        _say("coqc takes only a name like Claims.v: a letter, then letters, digits or _, then .v")
+
+
+def _say(message: str) -> None:
+    print(printable(message), file=sys.stderr)

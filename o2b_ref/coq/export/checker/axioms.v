@@ -1,0 +1,144 @@
+(* The kernel's axioms. Here each is a theorem, and a step that needs no test. *)
+
+Definition axiom f (sound : valid f) : step := guarded f (fun _ => true) (fun _ _ V e W _ => sound V e W).
+Arguments axiom {f}.
+Notation Implies := (Bin If).
+Ltac plainly := cbv zeta; intros V e _; cbn -[pow instance substitute lift N.to_nat].
+
+Lemma quotient_law x y : let t := Div x y in
+  valid (And (Implies (Unequal y zero) (Equal (Bin Mul t y) x)) (Implies (And (Gt x zero) (Gt y zero)) (Gt t zero))).
+Proof. plainly. split; [intros; now field | intros []; now apply Rdiv_lt_0_compat]. Qed.
+
+Lemma sqrt_law x : let t := Un Sqrt x in
+  valid (And (Implies (Ge x zero) (And (Ge t zero) (Equal (Bin Mul t t) x))) (Implies (Gt x zero) (Gt t zero))).
+Proof. plainly. split; [split; [apply Rle_ge, sqrt_pos | apply sqrt_sqrt; lra] | apply sqrt_lt_R0]. Qed.
+
+Lemma norm_law u : let t := Un Norm u in valid (And (Ge t zero) (Equal (Bin Mul t t) (Bin Dot u u))).
+Proof. plainly. split; [apply Rle_ge, sqrt_pos | apply sqrt_sqrt, dot_square]. Qed.
+
+Lemma abs_law x : let t := Un Abs x in
+  valid (And (Ge t zero) (And (Ge t x) (And (Ge t (Un Neg x)) (Or (Equal t x) (Equal t (Un Neg x)))))).
+Proof. plainly. unfold Rabs. destruct Rcase_abs; lra. Qed.
+
+Definition extreme_of g x rest := Un Number (fold_left (Bin (Extreme g)) rest x).
+Lemma extreme_law (g : bool) x rest : let t := extreme_of g x rest in
+  valid (fold_right (fun y => And (Bin (Rel (Signs (negb g) true g)) t y))
+    (fold_right (fun y => Or (Equal t y)) (Truth false) (x :: rest)) (x :: rest)).
+Proof.
+  intros t V e _. set (s := Signs (negb g) true g).
+  assert (H : Forall (fun y => related s (value e t) (value e y)) (x :: rest) /\
+    Exists (fun y => value e t = value e y) (x :: rest)).
+  { subst t. cbn [extreme_of eval unary_value fst]. revert x. induction rest as [|y rest IH]; intros x.
+    - split; repeat (apply Forall_cons || apply Exists_cons_hd); try easy. destruct g; cbn; lra.
+    - specialize (IH (Bin (Extreme g) x y)). rewrite !Forall_cons_iff, !Exists_cons in *. cbn [fold_left].
+      destruct IH as [[Bound Rest] [Is|Later]]; (split; [repeat split; try exact Rest | auto]); clear Rest;
+        destruct g; cbn in *; unfold Rmax, Rmin in *; destruct Rle_dec; auto; lra. }
+  destruct H as [Every Some]. revert Every. generalize (x :: rest) at 1 3. induction 1; [|now split].
+  induction Some; cbn [fold_right holds related]; auto.
+Qed.
+
+Lemma floor_law x : let t := Un Floor x in valid (And (Le t x) (Lt x (Bin Add t one))).
+Proof. plainly. apply floor_bounds. Qed.
+
+Lemma ceil_law x : let t := Un Ceil x in valid (And (Lt (Sub t one) x) (Le x t)).
+Proof. plainly. unfold ceil. pose proof (floor_bounds (- value e x)). lra. Qed.
+
+Lemma exp_law x : let t := Un Exp x in valid (And (Gt t zero) (Equal (Un Log t) x)).
+Proof. plainly. split; [apply exp_pos | apply ln_exp]. Qed.
+
+Lemma power_law x y : let t := Bin Pow x y in
+  valid (And (Implies (Gt x zero) (And (Gt t zero) (Equal (Un Log t) (Bin Mul y (Un Log x)))))
+    (And (Implies (And (Equal x zero) (Gt y zero)) (Equal t zero)) (Implies (Equal y zero) (Equal t one)))).
+Proof.
+  plainly. split; [|split].
+  - intros H. rewrite power_positive by easy. split; [apply exp_pos | apply ln_exp].
+  - intros [-> H]. now apply power_of_zero.
+  - intros ->. now rewrite power_integer.
+Qed.
+
+Lemma sum_law body first last : let t := Over Sum body first last in
+  valid (And (Implies (Lt last first) (Equal t zero)) (Implies (And (Integer last) (Le first last))
+    (Equal t (Bin Add (Over Sum body first (Sub last one)) (instance last body))))).
+Proof.
+  plainly. split; [apply range_empty|]. rewrite instance_value. intros [[k ->]%integer_is H].
+  exact (range_last _ _ _ _ _ H).
+Qed.
+
+Lemma vector_sum_law body first last : let t := Over VSum body first last in
+  valid (And (Implies (Lt last first) (Bin Same t (Bin Scale zero t))) (Implies (And (Integer last) (Le first last))
+    (Bin Same t (Bin VAdd (Over VSum body first (Sub last one)) (instance last body))))).
+Proof.
+  plainly. unfold vsum. split.
+  - intros H. rewrite range_empty by easy. apply same_vector. intros w. rewrite dot_scale, dot_zero. ring.
+  - rewrite instance_value. intros [[k ->]%integer_is H]. exact (range_last _ _ _ _ _ H).
+Qed.
+
+Lemma root_law x (p : Z) (q : positive) : let y := num p q in let t := Bin Pow x y in
+  valid (Implies (Or (Gt x zero) (And (Ge x zero) (Gt y zero)))
+    (And (Ge t zero) (Equal (Un (Natural (Npos q)) t) (Bin Pow x (num p 1))))).
+Proof.
+  intros y t V e _. cbn -[rational]. rewrite !rational_Q2R, !Q2R_whole. intros H.
+  assert (Q : 0 < Zpos q) by now apply IZR_lt. assert (Y : Q2R (p # q) * Zpos q = p) by (unfold Q2R; cbn; field; lra).
+  assert (0 < value e x \/ value e x = 0 /\ 0 < Q2R (p # q)) as [P|[-> P]] by lra.
+  - rewrite !power_positive by easy. split; [left; apply exp_pos|].
+    rewrite <- Rpower_pow, INR_IZR_INZ, positive_nat_Z by apply exp_pos. unfold Rpower. rewrite ln_exp, <- Y.
+    f_equal. ring.
+  - rewrite !power_of_zero by nra. split; [lra | apply pow_i; lia].
+Qed.
+
+Lemma power_step_law x y :
+  valid (Implies (Or (Gt x zero) (And (Integer y) (Or (Unequal x zero) (Ge y zero))))
+    (Equal (Bin Pow x (Bin Add y one)) (Bin Mul x (Bin Pow x y)))).
+Proof.
+  plainly. intros [P|[[k ->]%integer_is H]].
+  - rewrite !power_positive, Rmult_plus_distr_r, exp_plus, Rmult_1_l, exp_ln by easy. ring.
+  - rewrite <- plus_IZR, !power_integer. destruct H as [N|H%Rge_le%le_IZR]; [rewrite powerRZ_add by easy; simpl; ring|].
+    rewrite <- (Z2Nat.id k H), Z.add_1_r, <- Nat2Z.inj_succ, <- !pow_powerRZ. reflexivity.
+Qed.
+
+Lemma exp_sum_law x y : valid (Equal (Un Exp (Bin Add x y)) (Bin Mul (Un Exp x) (Un Exp y))).
+Proof. plainly. apply exp_plus. Qed.
+
+Lemma log_tangent_law x a : let gap := Sub (Sub x a) (Bin Mul a (Sub (Un Log x) (Un Log a))) in
+  valid (Implies (And (Gt x zero) (Gt a zero)) (And (Ge gap zero) (Implies (Unequal x a) (Gt gap zero)))).
+Proof.
+  plainly. generalize (value e x) (value e a). clear. intros x a [X A].
+  destruct (Req_dec x a) as [->|N]; [lra|]. set (d := ln x + - ln a).
+  assert (E : x = a * exp d) by (rewrite <- (exp_ln a A), <- exp_plus, <- (exp_ln x X) at 1; f_equal; unfold d; ring).
+  assert (1 + d < exp d) by (apply exp_ineq1; intros D; rewrite D, exp_0 in E; lra). nra.
+Qed.
+
+Lemma log_product_law x y :
+  valid (Implies (And (Gt x zero) (Gt y zero)) (Equal (Un Log (Bin Mul x y)) (Bin Add (Un Log x) (Un Log y)))).
+Proof. plainly. intros []. now apply ln_mult. Qed.
+
+Lemma log_order_law x y : valid (Implies (And (Gt x zero) (Gt y zero))
+  (And (Implies (Le x y) (Le (Un Log x) (Un Log y))) (Implies (Lt x y) (Lt (Un Log x) (Un Log y))))).
+Proof. plainly. intros []. split; [now apply ln_le | now apply ln_increasing]. Qed.
+
+Lemma integer_gap_law x : valid (Implies (And (Integer x) (Gt x zero)) (Ge x one)).
+Proof. plainly. intros [[k ->]%integer_is H%lt_IZR]. apply IZR_ge. lia. Qed.
+
+Lemma vector_square_law u : valid (Ge (Bin Dot u u) zero).
+Proof. plainly. apply Rle_ge, dot_square. Qed.
+
+Lemma cauchy_schwarz_law u v : let bound := Bin Mul (Un Norm u) (Un Norm v) in
+  valid (And (Le (Bin Dot u v) bound) (Le (Un Neg (Bin Dot u v)) bound)).
+Proof. plainly. pose proof (dot_bound (arrow e u) (arrow e v)) as H. unfold Rabs in H. destruct Rcase_abs; lra. Qed.
+
+Lemma forall_instance_law body first last k :
+  valid (Implies (And (Over All body first last) (And (Integer k) (And (Le first k) (Le k last)))) (instance k body)).
+Proof. plainly. rewrite instance_holds. intros (H & [j ->]%integer_is & Range). now apply H. Qed.
+
+Definition equality (of_vectors : bool) := if of_vectors then Bin Same else Equal.
+Definition put (a_vector : bool) x a :=
+  if a_vector then substitute (Build_substitution [] [] [(x, lift 0 1 a)]) else at_point x a.
+Lemma congruence_law (f_vector x_vector : bool) f x a b :
+  valid (Implies (equality x_vector a b) (equality f_vector (put x_vector x a f) (put x_vector x b f))).
+Proof.
+  intros V e _ H. enough (E : eval e (put x_vector x a f) = eval e (put x_vector x b f))
+    by (destruct f_vector; cbn [equality holds related]; now rewrite E).
+  destruct x_vector; cbn [put equality holds related] in *; [|now rewrite !at_point_value, H].
+  rewrite !substitute_value. f_equal. unfold after. f_equal. extensionality y. extensionality i.
+  cbn [look_up for_vectors]. now rewrite !lift_once, H.
+Qed.

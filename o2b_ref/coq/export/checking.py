@@ -1,0 +1,27 @@
+"""Running Coq on an export, and putting a rejection into the claims' terms."""
+
+import re
+
+from ..running import STANDARD_AXIOMS, run_coq
+from .document import Export
+
+
+def objection(export: Export, seconds: float) -> str:
+    """Why Coq does not accept the file with the standard axioms alone, or nothing if it does."""
+    text = export.text
+    run = run_coq({"Claims.v": text}, seconds=seconds)
+    if run.ok:
+        others = sorted(run.axioms - STANDARD_AXIOMS)
+        return f"The theorems rest on further axioms: {', '.join(others)}" if others else ""
+    place = re.search(r"line (\d+), characters [\d-]+:\s+Error:", run.errors)
+    cause = " ".join(run.errors[place.end() if place else 0 :].split())[:300]
+    if place is None:
+        return f"Coq rejects the file: {cause}"
+    before = "\n".join(text.split("\n")[: int(place[1])])
+    stages = re.findall(r"^(?:Lemma|Theorem) (replay|wording|proof)_of_(\S+) :", before, re.MULTILINE)
+    if not stages:
+        return f"Coq rejects the file at line {place[1]}: {cause}"
+    stage, name = stages[-1]
+    if stage == "replay" and "eq_refl" in cause:
+        cause = "the certificate does not show it"
+    return f"Coq rejects {name} at line {place[1]}: {cause}"

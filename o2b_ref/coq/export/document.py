@@ -1,0 +1,140 @@
+"""One Coq file: what is left out, the vocabulary, the statements, the checker, and the proofs."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from importlib.resources import files
+
+from ...audit.claims import Claim
+from ...audit.errors import InputError
+from ...audit.rechecking import BY_A_POINT
+from ...kernel.limits import Rejected
+from ...kernel.terms import Term
+from ..terms import comment, identifier, vocabulary
+from .entries import Entry, NotExportable
+from .expressions import Expressions
+from .replays import by_point, by_proof
+from .statements import theorem, wrapped
+
+_CHECKER = ("functions", "terms", "algebra", "context", "rules", "axioms", "calculus", "intervals", "points")
+_LIBRARIES = "Bool List Lra Lia QArith Qreals Qround Machin Classical_Prop FunctionalExtensionality"
+_MEANINGS = {
+    "proved": "Wherever the assumptions are defined and true, so is the conclusion.",
+    "vacuous": "The assumptions hold nowhere.",
+    "refuted": "At some point the assumptions hold, and the conclusion is defined and false.",
+    "undefined": "At some point the assumptions hold, and the conclusion has no value.",
+}
+_PREFACE = """\
+(* Claims and their certificates, written by `o2b export --coq`. Check this file with `coqc`; it needs only Coq's
+   standard library.
+
+   Read part 1, the vocabulary, and part 2, the statements. The rest only has to compile: part 3 is a checker of
+   certificates with the proof that it is sound, and part 4 runs it to prove each statement. The last line prints all
+   that the theorems assume, which should be the axioms of Coq's real numbers and of classical logic. A cited step is
+   a hypothesis of its statement. *)"""
+
+
+@dataclass(frozen=True)
+class Omission:
+    entry: Entry
+    reason: str
+    example_only: bool = False  # the claim is exported, but not the point at which its assumptions hold
+
+    def __str__(self) -> str:
+        what = f"the example of {self.entry.claim.id}" if self.example_only else self.entry.claim.id
+        return f"{what} ({self.entry.origin}): {self.reason}"
+
+
+@dataclass
+class Export:
+    """`exported` gives the Coq name of each claim's statement."""
+
+    exported: dict[Entry, str] = field(default_factory=dict)
+    omissions: list[Omission] = field(default_factory=list)
+    statements: list[str] = field(default_factory=list)
+    examples: list[str] = field(default_factory=list)
+    proofs: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def text(self) -> str:
+        facts = dict.fromkeys(citation.fact for entry in self.exported for citation in entry.claim.citations)
+        examples = [comment("The assumptions of these claims can be met."), *self.examples] if self.examples else []
+        everything = "".join(f"  let _ := proof_of_{name} in\n" for name in self.proofs)
+        parts = [
+            _PREFACE,
+            "\n".join(wrapped(comment(f"NOT EXPORTED: {omission}")) for omission in self.omissions),
+            "(** * 1. Vocabulary *)",
+            vocabulary().strip(),
+            "(** * 2. Statements *)",
+            *(wrapped(comment(f"The cited fact {fact.id}: {fact.statement} {fact.source}")) for fact in facts),
+            *self.statements,
+            *examples,
+            "(** * 3. The checker *)",
+            checker(),
+            "(** * 4. Proofs *)",
+            "Import List.ListNotations QArith_base Checker.\nOpen Scope list_scope.\nOpen Scope R_scope.",
+            *self.proofs.values(),
+            f"Definition all_theorems :=\n{everything}  tt.\nPrint Assumptions all_theorems.\n",
+        ]
+        return "\n\n".join(filter(None, parts))
+
+
+def checker() -> str:
+    folder = files(__package__) / "checker"
+    parts = ((folder / f"{name}.v").read_text(encoding="utf-8") for name in _CHECKER)
+    return "\n".join([f"Require {_LIBRARIES}.\nModule Checker.\n", *parts, "End Checker."])
+
+
+def export(entries: Sequence[Entry]) -> Export:
+    """Each entry must come after those that it uses."""
+    result, out = Export(), Expressions()
+    stems: set[str] = set()
+    for entry in entries:
+        stem = identifier(f"_{entry.claim.id}", stems)
+        stems.add(stem)
+        try:
+            _add(result, out, entry, stem)
+        except (NotExportable, Rejected, InputError, RecursionError) as error:
+            cause = "it is nested too deeply" if isinstance(error, RecursionError) else getattr(error, "cause", error)
+            reason = str(cause) if isinstance(error, NotExportable) else f"its certificate cannot be read: {cause}"
+            result.omissions.append(Omission(entry, reason, example_only=entry in result.exported))
+    return result
+
+
+def _add(result: Export, out: Expressions, entry: Entry, stem: str) -> None:
+    claim, verdict, evidence = entry.claim, entry.verdict, entry.evidence
+    if entry.lack:
+        raise NotExportable(entry.lack)
+    if not (isinstance(verdict, str) and verdict in _MEANINGS and isinstance(evidence, dict)):
+        raise Rejected("it has no verdict with evidence")
+    name, said = ("claim" if verdict == "proved" else verdict) + stem, theorem(claim, verdict)
+    text = "\n".join([*map(wrapped, map(comment, _remarks(entry))), said.text(name)])
+    if verdict in BY_A_POINT:
+        lines = by_point(out, name, said, evidence.get("point"))
+    else:
+        proved = {key: each for key, each in entry.uses.items() if each.verdict == "proved" and each in result.exported}
+        lemmas = {key: f"result_of_{result.exported[each]}" for key, each in proved.items()}
+        derivation = _derivation(claim, evidence.get("found", [])) if verdict == "proved" else None
+        lines = by_proof(out, name, said, derivation, evidence.get("proof"), lemmas)
+    result.exported[entry], result.proofs[name] = name, "\n".join(lines)
+    result.statements.append(text)
+    if verdict == "proved" and said.hypotheses:
+        name, example = f"satisfiable{stem}", theorem(claim, "satisfiable")
+        text = example.text(name)
+        result.proofs[name] = "\n".join(by_point(out, name, example, evidence.get("point")))
+        result.examples.append(text)
+
+
+def _derivation(claim: Claim, found: object) -> Term:
+    if not isinstance(found, list) or not all(isinstance(relation, str) for relation in found):
+        raise Rejected("'found' must be a list of relations")
+    return claim.derivation(found).conclusion
+
+
+def _remarks(entry: Entry) -> Iterator[str]:
+    table = entry.claim.table
+    yield f"{entry.claim.id} ({entry.origin})" + (f": {table['title']}" if "title" in table else "")
+    if "note" in table:
+        yield table["note"]
+    if entry.verdict != "proved":
+        yield f"{entry.verdict.upper()}. {_MEANINGS[entry.verdict]}"
+    yield f"show: {table['show']}"

@@ -1,0 +1,150 @@
+"""Kernel terms as data for the checker, with each repeated part written once."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import partial, reduce
+
+from ...kernel.terms import VECTOR, Term
+from ..terms import Name, name_of, plain_exponent, scalar_and_vector
+
+_UNARY = {"sqrt": "Sqrt", "exp": "Exp", "log": "Log", "abs": "Abs", "floor": "Floor", "ceil": "Ceil", "norm": "Norm"}
+_RELATIONS = {"<=": "Le", "<": "Lt", ">=": "Ge", ">": "Gt", "==": "Equal", "!=": "Unequal"}
+_LIST, _PAIR = "[]", "(,)"
+
+
+class Node:
+    """A Coq expression: a head applied to arguments. One `Expressions` makes equal ones the same object."""
+
+    __slots__ = ("args", "head")
+
+    def __init__(self, head: str, args: tuple[Node, ...]) -> None:
+        self.head, self.args = head, args
+
+
+def numeral(number: int) -> str:
+    """Coq reads long numbers much faster in hexadecimal."""
+    text = str(number) if number.bit_length() < 64 else hex(number)
+    return f"({text})" if number < 0 else text
+
+
+class Expressions:
+    """Builds and writes the expressions of one file. A name of a claim is a number here, the same in all claims."""
+
+    def __init__(self) -> None:
+        self._nodes: dict[tuple[str, tuple[Node, ...]], Node] = {}
+        self._terms: dict[tuple[Term, tuple[Term, ...]], Node] = {}
+        self._numbers: dict[Name, int] = {}
+        self._defined: dict[Node, str] = {}
+
+    def call(self, head: str, *args: Node) -> Node:
+        if (head, args) not in self._nodes:
+            self._nodes[head, args] = Node(head, args)
+        return self._nodes[head, args]
+
+    def listed(self, items: Iterable[Node]) -> Node:
+        return self.call(_LIST, *items)
+
+    def flag(self, value: bool) -> Node:
+        return self.call("true" if value else "false")
+
+    def number(self, name: Name) -> int:
+        return self._numbers.setdefault(name, len(self._numbers) + 1)
+
+    def name(self, variable: Term) -> Node:
+        return self.call(f"{self.number(name_of(variable))}%positive")
+
+    def fraction(self, value: Fraction, head: str = "Qmake") -> Node:
+        return self.call(f"{head} {numeral(value.numerator)} {numeral(value.denominator)}")
+
+    def substitution(self, values: Iterable[tuple[Name, Node]]) -> list[Node]:
+        """The lists for integers, for reals and for vectors."""
+        lists: dict[str, list[Node]] = {"int": [], "real": [], "vector": []}
+        for name, value in values:
+            lists[name[0]].append(self.call(_PAIR, self.call(f"{self.number(name)}%positive"), value))
+        return [self.listed(pairs) for pairs in lists.values()]
+
+    def binder_parts(self, binder: Term, indices: tuple[Term, ...] = ()) -> list[Node]:
+        body, index, first, last = binder.args
+        return [self.term(body, (index, *indices)), self.term(first, indices), self.term(last, indices)]
+
+    def term(self, term: Term, indices: tuple[Term, ...] = ()) -> Node:
+        """It unfolds to just what `Printer` writes. `indices` are those of the binders around it, innermost first."""
+        key = term, () if term.free.isdisjoint(indices) else indices
+        if key not in self._terms:
+            self._terms[key] = self._term(*key)
+        return self._terms[key]
+
+    def _term(self, term: Term, indices: tuple[Term, ...]) -> Node:
+        call, op, is_vector = self.call, term.op, term.sort == VECTOR
+        if op in ("sum", "forall"):
+            kind = "All" if op == "forall" else "VSum" if is_vector else "Sum"
+            return call(f"Over {kind}", *self.binder_parts(term, indices))
+        if op == "*" and is_vector and len(term.args) > 1:
+            return call("Bin Scale", *(self.term(part, indices) for part in scalar_and_vector(term)))
+        args = [self.term(arg, indices) for arg in term.args]
+        match op:
+            case "num":
+                return self.fraction(term.value, "num")
+            case "pi":
+                return call("Pi")
+            case "int":
+                return call(f"Bound {indices.index(term)}" if term in indices else f"Int {self.number(name_of(term))}")
+            case "real" | "vector":
+                return call(f"Un ({op.title()} {self.number(name_of(term))})", *(args or [call("zero")]))
+            case "+" | "*":
+                return reduce(partial(call, "Bin Mul" if op == "*" else "Bin VAdd" if is_vector else "Bin Add"), args)
+            case "-":
+                return call("Bin Scale (num (-1) 1)" if is_vector else "Un Neg", *args)
+            case "/":
+                inverse = call("Un Inv", args[1])
+                return call("Bin Scale", inverse, args[0]) if is_vector else call("Bin Mul", args[0], inverse)
+            case "^":
+                n = plain_exponent(term)
+                return call("Bin Pow", *args) if n is None else call(f"Un (Natural {n})", args[0])
+            case "max" | "min":
+                return call("Un Number", reduce(partial(call, f"Bin (Extreme {self.flag(op == 'max').head})"), args))
+            case "and" | "or" if args:
+                return reduce(lambda rest, part: call(op.title(), part, rest), reversed(args))
+            case "and" | "or":
+                return call("Truth", self.flag(op == "and"))
+            case "==" | "!=" if term.args[0].sort == VECTOR:
+                return call("Bin Same", *args) if op == "==" else call("Un Not", call("Bin Same", *args))
+            case "dot" | "if":
+                return call(f"Bin {op.title()}", *args)
+            case "not":
+                return call("Un Not", *args)
+        return call(_RELATIONS[op] if op in _RELATIONS else f"Un {_UNARY[op]}", *args)
+
+    def write(self, *roots: Node) -> tuple[list[str], list[str]]:
+        """Definitions of the parts that are repeated or deep, which later calls reuse, and each root as an argument."""
+        uses: Counter[Node] = Counter()
+        order: list[Node] = []
+        pending = [(root, False) for root in roots]
+        while pending:  # a long sum is too deep for recursion
+            node, finished = pending.pop()
+            if finished:
+                order.append(node)
+            elif node not in self._defined:
+                uses[node] += 1
+                if uses[node] == 1:
+                    pending += [(node, True), *((arg, False) for arg in reversed(node.args))]
+        definitions: list[str] = []
+        texts: dict[Node, str] = {}
+        for node in order:
+            text = _text(node.head, [self._defined.get(arg) or texts[arg] for arg in node.args])
+            if len(text) > (12 if uses[node] > 1 else 2000):
+                self._defined[node] = f"x{len(self._defined) + 1}"
+                definitions.append(f"Definition {self._defined[node]} := {text}.")
+            texts[node] = text
+        return definitions, [self._defined.get(root) or texts[root] for root in roots]
+
+
+def _text(head: str, args: list[str]) -> str:
+    if head == _LIST:
+        return f"[{'; '.join(args)}]"
+    if head == _PAIR:
+        return f"({', '.join(args)})"
+    return f"({' '.join([head, *args])})" if args or " " in head else head

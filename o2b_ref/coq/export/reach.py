@@ -1,0 +1,73 @@
+"""The evaluations that the kernel can do and the checker cannot, so that they are listed and do not fail in Coq."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any
+
+from ...kernel.intervals import Interval
+from ...kernel.limits import Fuel, Rejected
+from ...kernel.points import PRECISIONS, Evaluator, Point
+from ...kernel.proofs import Statement
+from ...kernel.terms import VECTOR, Term
+from ...kernel.verdicts import observe, read_point
+from .entries import NotExportable
+
+MAX_TERMS = 5000
+
+
+class _Watcher(Evaluator):
+    """Evaluates as the kernel does, but adds every sum up term by term, as the checker must."""
+
+    def __init__(self, point: Point, bits: int, is_zero: Callable[[Term], bool] | None = None) -> None:
+        self._terms = 0
+        super().__init__(point, bits, Fuel(float("inf")), is_zero)
+
+    def _long_sum(self, total: Term) -> None:
+        return None
+
+    def instances(self, binder: Term) -> Iterator[Term]:
+        first, last = (self._integer(limit, binder) for limit in binder.args[2:])
+        self._terms += max(0, last - first + 1)
+        if self._terms > MAX_TERMS:
+            raise NotExportable(f"its sums are past the limit of {MAX_TERMS:,} terms that Coq adds up")
+        return super().instances(binder)
+
+    def _integer(self, term: Term, whole: Term) -> int:
+        value = super()._integer(term, whole)
+        self._require_no_tie(term - value)
+        return value
+
+    def _power(self, x: Term, y: Term, whole: Term) -> Interval:
+        self._require_no_tie(x)
+        self._require_no_tie(y)
+        return super()._power(x, y, whole)
+
+    def _require_no_tie(self, term: Term) -> None:
+        if self._operand(term) != self.number(term):
+            raise NotExportable("a limit, an index or a power needs a proof that two constants are equal")
+
+
+def require_enclosable(term: Term) -> None:
+    if any(part.op == "sum" for part in term.walk()):
+        with suppress(Rejected):  # Coq is to find what is wrong
+            _Watcher({}, PRECISIONS[0]).number(term)
+
+
+def precision_at(statement: Statement, data: Any) -> int:
+    """The bits that the kernel needs at a point."""
+    try:
+        kernel = observe(statement, data, Fuel()).evaluator
+    except Rejected:
+        return PRECISIONS[0]
+
+    def is_zero(term: Term) -> bool:
+        tied = kernel.is_zero is not None and kernel.is_zero(term)
+        if tied and data.get("ties") and any(part.sort == VECTOR or part.is_element for part in term.walk()):
+            raise NotExportable("it needs a proof that two constants with vectors or sequences in them are equal")
+        return tied
+
+    with suppress(Rejected):
+        watcher = _Watcher(read_point(data), kernel.bits, is_zero)
+        for formula in (*statement.assumptions, statement.conclusion):
+            watcher.truth(formula)
+    return kernel.bits
