@@ -5,10 +5,12 @@ The public API is ``__all__``, here and in ``bounds``. The other modules are int
 
 from . import bounds
 from .assumption import AssumptionCheck, assumption_list
+from .boosting import BoostingRun, adaboost
 from .conversion import Conversion, online_to_batch
 from .distribution import Distribution
 from .errors import ConditionError, InputError, LimitError, O2BError, UndecidedError
 from .exact_pegasos import PegasosRun, Tie, pegasos
+from .exact_svm import ExactSvm, solve_svm
 from .histories import Martingale, joint_law, regret_martingale
 from .inequality import Inequality, TailInequality
 from .inputs import Point
@@ -19,6 +21,7 @@ from .problem import Problem, mean_estimation
 from .reals import Computable, Number, enclose, exp, log, maximum, sqrt
 from .sets import Ball, Box, FeasibleSet
 from .svm import Svm
+from .svm_duality import NotSeparableError, Witness
 from .tails import check_bound, lemma_3, theorem_2
 
 __all__ = [
@@ -26,11 +29,13 @@ __all__ = [
     "L1",
     "AssumptionCheck",
     "Ball",
+    "BoostingRun",
     "Box",
     "Computable",
     "ConditionError",
     "Conversion",
     "Distribution",
+    "ExactSvm",
     "FeasibleSet",
     "Inequality",
     "InputError",
@@ -38,6 +43,7 @@ __all__ = [
     "LimitError",
     "Martingale",
     "Norm",
+    "NotSeparableError",
     "Number",
     "O2BError",
     "PegasosRun",
@@ -47,6 +53,8 @@ __all__ = [
     "TailInequality",
     "Tie",
     "UndecidedError",
+    "Witness",
+    "adaboost",
     "assumption_list",
     "bounds",
     "check_bound",
@@ -65,6 +73,7 @@ __all__ = [
     "online_to_batch",
     "pegasos",
     "regret_martingale",
+    "solve_svm",
     "sqrt",
     "theorem_2",
 ]

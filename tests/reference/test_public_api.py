@@ -12,6 +12,7 @@ from o2b_ref.reference import bounds
 # Each function's parameters, in order. More keyword-only ones may be added if they have defaults.
 FUNCTIONS = {
     reference: {
+        "adaboost": "X y rounds * stumps",
         "assumption_list": "problem points * thetas",
         "check_bound": "problem learner * steps bound failure max_states",
         "enclose": "x * precision",
@@ -29,6 +30,7 @@ FUNCTIONS = {
         "online_to_batch": "problem learner draws *",
         "pegasos": "X y lam batches * project at_tie precision",
         "regret_martingale": "problem learner *",
+        "solve_svm": "X y C * intercept kernel",
         "sqrt": "x *",
         "theorem_2": "problem learner * steps delta constants max_states",
         "Ball": "radius * dimension",
@@ -55,20 +57,28 @@ FUNCTIONS = {
         "RunningSums": "* steps gw ww gg ggww g_dot_g g_dot_h h_dot_h max_gg max_shift",
     },
     solvers: {
+        "adaboost": "X y rounds *",
         "pegasos": "X y lam batches * project backend",
         "train": "X y lam * steps batch_size project intercept sampling iterate confidence tol row_norm seed backend",
+        "kernel_pegasos": "X y lam batches * project kernel gamma degree coef0 cache_size",
+        "solve_svm": "X y * lam C hard_margin intercept kernel gamma degree coef0 tol exact assume_psd cache_size seed "
+        "backend",
+        "train_kernel": "X y lam * kernel gamma degree coef0 cache_size steps batch_size project intercept sampling "
+        "iterate confidence tol row_norm seed",
     },
     sklearn: {
         "PegasosClassifier": "alpha * n_steps fit_intercept batch_size project sampling iterate confidence tol "
-        "row_norm backend random_state"
+        "row_norm backend random_state",
+        "SVMClassifier": "C * kernel gamma degree coef0 fit_intercept regularise_intercept hard_margin tol exact "
+        "assume_psd cache_size backend",
     },
 }
-ERRORS = "O2BError InputError ConditionError LimitError UndecidedError"
+ERRORS = "O2BError InputError ConditionError LimitError NotSeparableError UndecidedError"
 OTHERS = {
-    reference: f"{ERRORS} EUCLIDEAN L1 bounds AssumptionCheck Computable Conversion FeasibleSet Number PegasosRun "
-    "Point TailInequality Tie",
+    reference: f"{ERRORS} EUCLIDEAN L1 bounds AssumptionCheck BoostingRun Computable Conversion FeasibleSet "
+    "Number PegasosRun Point TailInequality Tie ExactSvm Witness",
     bounds: "PegasosConstants",
-    solvers: "Certificate PegasosResult Training",
+    solvers: "Boosting Certificate KernelTraining PegasosResult SvmCertificate SvmSolution Training",
     sklearn: "",
 }
 
