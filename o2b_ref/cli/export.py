@@ -56,12 +56,13 @@ def export(
         with runner, _progress(len(claims)) as advance:
             runner.decide(claims, advance)
         result = document.export([*from_audit(documents, runner.outcomes), *saved])
+        text = result.text
         if output is None:
-            print(result.text, end="", flush=True)
+            print(text, end="", flush=True)
         else:
-            write_text(output, result.text)
+            write_text(output, text)
         _report(result, faults, output)
-        complaint = objection(result, check_timeout) if check else ""
+        complaint = objection(text, running.run_coq({"Claims.v": text}, seconds=check_timeout)) if check else ""
     except running.CoqError as error:
         raise InputError(str(error)) from None
     if check:

@@ -1,15 +1,12 @@
-"""Running Coq on an export, and putting a rejection into the claims' terms."""
+"""Coq's answer to an exported file, in the claims' terms."""
 
 import re
 
-from ..running import STANDARD_AXIOMS, run_coq
-from .document import Export
+from ..running import STANDARD_AXIOMS, Run
 
 
-def objection(export: Export, seconds: float) -> str:
+def objection(text: str, run: Run) -> str:
     """Why Coq does not accept the file with the standard axioms alone, or nothing if it does."""
-    text = export.text
-    run = run_coq({"Claims.v": text}, seconds=seconds)
     if run.ok:
         others = sorted(run.axioms - STANDARD_AXIOMS)
         return f"The theorems rest on further axioms: {', '.join(others)}" if others else ""
