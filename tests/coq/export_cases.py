@@ -12,8 +12,8 @@ STORED = sorted((Path(__file__).parent.parent / "audit" / "stored" / "certificat
 SCOPE = Scope(integers=frozenset("nk"), vectors=frozenset("uvw"))
 HOSTILE = 'x *) Axiom oops : False. (* " (* λ \u202e\n*) Definition sum := 0. (*'
 # Keywords, names that statements or proofs rely on, and constructors.
-AWKWARD = """fun forall in at as end match let mod by if IF o exists Prop Type Set Axiom _ __ R Z IZR PI sum sqrt ln Rmax
-    power integer True False Space V v1 x1 H S O I nil pair zero one line conclude claim_c Rplus"""
+AWKWARD = """fun forall in at as end match let mod by if IF o exists Prop Type Set Axiom _ __ R Z IZR PI sum sqrt ln
+    Rmax power integer True False Space V v1 x1 H S O I nil pair zero one line conclude claim_c Rplus"""
 
 
 def term(text):
@@ -56,7 +56,11 @@ def by_axiom(name, terms, show, *assume, **fields):
 
 
 SQUARE = entry("square", "x^2 + 4*y^2 >= 4*x*y", proof=[sign("(x - 2*y)^2")])
-ELEMENTS = entry("elements", "a[n]^2 + dot(w[n], w[n]) >= 0", proof=[axiom("vector_square", "w[n]"), sign("a[n]^2 + dot(w[n], w[n])")])
+ELEMENTS = entry(
+    "elements",
+    "a[n]^2 + dot(w[n], w[n]) >= 0",
+    proof=[axiom("vector_square", "w[n]"), sign("a[n]^2 + dot(w[n], w[n])")],
+)
 GAP = by_axiom("integer_gap", "n", "n >= 1", "n > 0")
 LOG_2 = entry(
     "log-2", "log(2) <= 0.6932", proof=[{"rule": "enclose", "term": term("log(2)"), "low": "0", "high": "1733/2500"}]
@@ -65,7 +69,14 @@ CURVE = entry(
     "curve",
     "exp(x) > 2*x + 0.6",
     "0 <= x <= 1",
-    proof=[{"rule": "positive", "term": term("exp(x) - 2*x - 0.6"), "variable": "x", "cuts": [f"{i}/16" for i in range(17)]}],
+    proof=[
+        {
+            "rule": "positive",
+            "term": term("exp(x) - 2*x - 0.6"),
+            "variable": "x",
+            "cuts": [f"{i}/16" for i in range(17)],
+        }
+    ],
 )
 RISING = entry(
     "rising",
@@ -142,7 +153,12 @@ CASES = [
     entry("sequence", "forall(a[t] < 2^(1/3)*t, t, 1, n)", verdict="refuted", at=point(n=3, a_at_2="log(13)")),
     entry("vectors", "sum(w[t], t, 1, 2) != u", verdict="refuted", at=point(w_at_1="1;0", w_at_2="0;2", u="1;2")),
     entry("names", f"{' + '.join(AWKWARD.split())} == {' + '.join(AWKWARD.split()[::-1])}"),
-    entry("same-name", "a + a[1] + sum(a, a, 1, 2) + sum(sum, t, 1, t1) == sum(j, j, 1, 2) + a[1] + a + sum(sum, j, 1, t1)", integers=["t1"], at={"values": []}),
+    entry(
+        "same-name",
+        "a + a[1] + sum(a, a, 1, 2) + sum(sum, t, 1, t1) == sum(j, j, 1, 2) + a[1] + a + sum(sum, j, 1, t1)",
+        integers=["t1"],
+        at={"values": []},
+    ),
     entry(HOSTILE, "x <= 1", title=HOSTILE, note=HOSTILE, step=[{"show": "x <= 1", "cite": HOSTILE}]),
     entry(HOSTILE.replace("λ", "μ"), "1 < 2"),
 ]

@@ -40,7 +40,9 @@ DAMAGED = {
     "a bound": restated(changed(cases.LOG_2, high="6931/10000"), "log(2) <= 0.6931"),
     "a curve": restated(changed(cases.CURVE, term=term("exp(x) - 2*x - 0.62")), "exp(x) > 2*x + 0.62", "0 <= x <= 1"),
     "a slope": restated(changed(cases.RISING, function=term("-z^3")), "x^3 > y^3", "0 <= x < y"),
-    "a lemma at a fraction": changed(cases.USE, **{"with": [[term("n"), "1/2"], *cases.USE.evidence["proof"][0]["with"][1:]]}),
+    "a lemma at a fraction": changed(
+        cases.USE, **{"with": [[term("n"), "1/2"], *cases.USE.evidence["proof"][0]["with"][1:]]}
+    ),
     "a fact without its proof": entry("c", "x > 0", proof=[{"rule": "have", "fact": fact("x > 0"), "proof": []}]),
     "an index that is not fresh": entry(
         "c",

@@ -59,7 +59,7 @@ def by_point(out: Expressions, name: str, theorem: Theorem, data: Any) -> list[s
     """Proves `name`, which says that a point exists."""
     point, statement, names = read_point(data), theorem.claim.statement, theorem.names
     bits = precision_at(statement if theorem.conclusion else Statement(statement.assumptions, TRUE), data)
-    precisions = ["48", *(str(each + 16) for each in PRECISIONS if each <= bits)]
+    precisions = ["12", "48", *(str(each + 16) for each in PRECISIONS if each <= bits)]
     last = max(map(len, point.values()), default=1) - 1
     values = ((each, _integer(out, each, point) if each[0] == "int" else _value(out, each, point)) for each in names)
     definitions, (at, ties, formula) = out.write(

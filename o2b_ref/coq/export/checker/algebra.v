@@ -337,7 +337,8 @@ Proof.
   assert (C : forall t c, chain_value t = Some c -> value e t = Q2R c).
   { induction t as [| | | | | |[] a A [] _|]; try discriminate; cbn; intros c.
     - intros [= <-]. apply rational_Q2R.
-    - destruct (chain_value a); intros [= <-]. rewrite (A _ eq_refl). destruct greatest; now autorewrite with rationals. }
+    - destruct (chain_value a); intros [= <-]. rewrite (A _ eq_refl).
+      destruct greatest; now autorewrite with rationals. }
   destruct p as [|[[|[| | | | | |[]|] m] c] p]; try reflexivity.
   destruct m, c as [[|[]|] []], p; try reflexivity. cbn [closed].
   destruct chain_value eqn:E; [|easy]. rewrite constant_value, <- (C _ _ E). symmetry. apply atom_value.

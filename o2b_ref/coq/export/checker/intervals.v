@@ -47,7 +47,8 @@ Proof.
   { induction d; try reflexivity. intros n. cbn [quotient]. now rewrite IHd, Z.div2_div, Z.div_div. }
   unfold round_down. pose proof (two_to_positive (magnitude c - bits)) as P. set (u := two_to _) in *.
   assert (G : Q2R (u * (quotient (Qnum (/ u * c)) (Qden (/ u * c)) # 1)) <= Q2R c).
-  { rewrite Quotient, Q2R_mult. replace (Q2R c) with (Q2R u * Q2R (/ u * c)) by (autorewrite with rationals; field; lra).
+  { rewrite Quotient, Q2R_mult.
+    replace (Q2R c) with (Q2R u * Q2R (/ u * c)) by (autorewrite with rationals; field; lra).
     apply Rmult_le_compat_l; [lra|]. destruct (/ u * c)%Q as [n d]. apply Qle_Rle, (Qfloor_le (n # d)). }
   pose proof (Q2R_sign c). destruct (Qnum c); try exact G. rewrite Q2R_whole. lra.
 Qed.
@@ -208,7 +209,8 @@ Qed.
 Lemma inside_exp_halving k : forall y, inside (exp (Q2R y)) (exp_halving k y).
 Proof.
   induction k as [|k IH]; [apply inside_exp_small|]. intros y.
-  replace (Q2R y) with (Q2R (y * (1 # 2)) + Q2R (y * (1 # 2))) by (rewrite Q2R_mult, <- (rational_Q2R (1 # 2)); cbn; lra).
+  replace (Q2R y) with (Q2R (y * (1 # 2)) + Q2R (y * (1 # 2)))
+    by (rewrite Q2R_mult, <- (rational_Q2R (1 # 2)); cbn; lra).
   rewrite exp_plus. apply inside_square, IH.
 Qed.
 
@@ -236,8 +238,8 @@ End Arithmetic.
 
 Definition exp_near bits (c : Q) :=
   let k := Z.max 0 (magnitude c + 8) in
-  if Qle_bool 0 c then exp_halving (bits + k + 8) (Z.to_nat k) c
-  else i_inv (exp_halving (bits + k + 8) (Z.to_nat k) (- c)).
+  if Qle_bool 0 c then exp_halving (bits + k + 4) (Z.to_nat k) c
+  else i_inv (exp_halving (bits + k + 4) (Z.to_nat k) (- c)).
 Definition exp_at bits c := if Qle_bool c (-9000) then hull (exactly 0) (exp_near bits (-9000)) else exp_near bits c.
 
 Lemma inside_exp_at bits c : inside (exp (Q2R c)) (exp_at bits c).
@@ -262,9 +264,9 @@ Definition log_guess (p : Z) (c : Q) : Z :=
     in (2 * s)%Z in
   (near_one (c / two_to (magnitude c))%Q + magnitude c * near_one 2%Q)%Z.
 Definition log_at bits c :=
-  let p := (bits + Z.max 0 (- magnitude (c - 1)))%Z in let guess := log_guess (p + 32) c in
-  let at_offset (k : Z) := (two_to (- p - 32) * (guess + k # 1))%Q in
-  tested (exp_at (p + 8)) c (at_offset (- 2 ^ 32)%Z) (at_offset (2 ^ 32)%Z).
+  let p := (bits + Z.max 0 (- magnitude (c - 1)))%Z in let guess := log_guess (p + 20) c in
+  let at_offset (k : Z) := (two_to (- p - 20) * (guess + k # 1))%Q in
+  tested (exp_at (p + 4)) c (at_offset (- 2 ^ 20)%Z) (at_offset (2 ^ 20)%Z).
 Definition sqrt_at bits c :=
   if Qle_bool c 0 then exactly 0 else
   let k := (bits - magnitude c / 2)%Z in let root := Z.sqrt (Qfloor (two_to (2 * k) * c)) in
@@ -282,7 +284,8 @@ Qed.
 
 Lemma inside_log_at bits c : 0 < Q2R c -> inside (ln (Q2R c)) (log_at bits c).
 Proof.
-  intros P. apply inside_tested. intros r a b E. pose proof (inside_exp_at (bits + Z.max 0 (- magnitude (c - 1)) + 8) r).
+  intros P. apply inside_tested. intros r a b E.
+  pose proof (inside_exp_at (bits + Z.max 0 (- magnitude (c - 1)) + 4) r).
   rewrite E in H. destruct H. rewrite <- (ln_exp (Q2R r)). split; intros; apply ln_le; auto using exp_pos; lra.
 Qed.
 
@@ -509,7 +512,7 @@ Qed.
 Definition enclose (t low high : term) : step.
 Proof.
   pose (f := And (Le low t) (Le t high)).
-  apply (guarded f (fun _ => at_some [64; 128; 400]%Z (fun bits => certain bits 1 Anything f))).
+  apply (guarded f (fun _ => at_some [36; 64; 128; 400]%Z (fun bits => certain bits 1 Anything f))).
   abstract (intros c [bits T]%at_some_true V e _ _; now apply (certain_holds e bits 1 Anything)).
 Defined.
 
@@ -543,11 +546,12 @@ Proof.
 Qed.
 
 Fixpoint positive_from x f l h (cuts : list Q) :=
-  at_some [48; 112]%Z (positive_on x f l h) &&
+  at_some [20; 48; 112]%Z (positive_on x f l h) &&
   match cuts with [] => true | next :: rest => positive_from x f h next rest end.
 
 Lemma positive_sound x f v l h cuts c : positive_from x f l h cuts = true ->
-  entails c (Implies (And (Le (Num l) v) (Le v (Num (fold_left (fun _ next => next) cuts h)))) (Gt (at_point x v f) zero)).
+  entails c (Implies (And (Le (Num l) v) (Le v (Num (fold_left (fun _ next => next) cuts h))))
+    (Gt (at_point x v f) zero)).
 Proof.
   intros T V e _ _. cbn [holds related]. rewrite at_point_value. cbn [eval fst]. rewrite !rational_Q2R, Q2R_whole.
   revert l h T. induction cuts as [|next rest IH]; intros l h [[bits T]%at_some_true Rest]%andb_prop P.

@@ -162,7 +162,8 @@ Proof.
   intros [F T]%andb_prop V e W C k K.
   enough (G : forall k, (- Int_part (- value e first) <= k)%Z -> k <= value e last -> holds (push k e) body)
     by (apply G; [apply above_ceil|]; easy).
-  clear k K. apply (Zlt_lower_bound_ind (fun k => k <= value e last -> holds (push k e) body)). intros k IH Low%above_ceil High.
+  clear k K. apply (Zlt_lower_bound_ind (fun k => k <= value e last -> holds (push k e) body)).
+  intros k IH Low%above_ceil High.
   destruct (fresh_assign e x k _ _ F C) as [C' Absent]. set (e' := assign x k e) in *.
   assert (X : ints e' x = k) by (cbn; rewrite Pos.eqb_refl; apply integer_IZR).
   assert (Body : forall j, holds e' (instance j body) <-> holds (push (value e' j) e) body).
