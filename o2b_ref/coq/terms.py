@@ -170,7 +170,7 @@ class Printer:
 
     def text(self, term: Term, level: int = _ARROW) -> str:
         """The term, in brackets if it binds less tightly than this level of Coq's. At 0 it can be an argument."""
-        if self._among_vectors and term.sort != VECTOR and not term.is_variable and term.op != "num":
+        if self._among_vectors and term.sort != VECTOR:
             with self._scope(among_vectors=False):
                 text, own = self._shown(term)
                 return text if own == _ATOM and not text.startswith("(") else f"({text})%R"

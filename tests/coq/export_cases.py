@@ -146,6 +146,7 @@ CASES = [
     entry("scopes", "(x + 1)*w[n + 1] - sum(t + 1, t, 1, n)*u/2 == w[1 + n]*(1 + x) - sum(t + 1, t, 1, n)/2*u"),
     entry("defined", "h[n + 1] + c == 2^(n + 1)*c + c", define={"c": "x - y", "h[t]": "2^t*c"}),
     entry("vacuous", "x == 1", "x^2 < 0", verdict="vacuous", proof=[sign("x^2")]),
+    entry("fraction", "2*w[0.25] == w[0.25]/0.5", verdict="undefined"),
     entry("pole", "x/x == 1", verdict="undefined", at=point(x=0)),
     entry("half-index", "a[x] == a[x]", verdict="undefined", at=point(x="1/2")),
     entry("negative-base", "x^(1/3) < 0", verdict="undefined", at=point(x=-8)),

@@ -1,5 +1,6 @@
 """What an exported theorem says. This text, with the vocabulary, is all that a reader has to believe."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -52,7 +53,14 @@ class Theorem:
         lines += printer.lets()
         for number, (text, end, remark) in enumerate(rows, 1):
             lines += [*([comment(remark)] if remark else []), text + ("." if number == len(rows) else end)]
-        return "\n".join([f"Definition {name} : Prop :=", *(wrapped(line, "  ", "      ") for line in lines)])
+        return "\n".join([f"Definition {name} : Prop :=", *map(_by_clauses, lines)])
+
+
+def _by_clauses(line: str) -> str:
+    """Breaks a long line after an arrow or an "and", if it can."""
+    clauses = re.split(r"(?<=->|/\\) ", line)
+    glued = (clause.replace(" ", "\0") if len(clause) <= WIDTH - 6 else clause for clause in clauses)
+    return wrapped(" ".join(glued), "  ", "      ").replace("\0", " ")
 
 
 def wrapped(text: str, first: str = "", rest: str = "   ") -> str:

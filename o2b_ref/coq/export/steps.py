@@ -59,8 +59,8 @@ class Steps:
                 return call("induct", out.name(fact.args[1]), *out.binder_parts(fact), self.proof(proof, depth))
             case {"rule": "monotone", "function": f, "variable": x, "from": a, "to": b, "proof": proof}:
                 strict, variable = out.flag(step.get("strict") is True), out.name(decode(["real", x]))
-                terms = (read(data, NUMBER) for data in (f, a, b))
-                return call("monotone", strict, variable, *terms, self.proof(proof, depth))
+                ends = (read(data, NUMBER) for data in (a, b))
+                return call("monotone", strict, variable, read(f, NUMBER), *ends, self.proof(proof, depth))
         raise Rejected("a step is malformed, or names an unknown rule")
 
     def _parts(self, term: Term) -> Node:
