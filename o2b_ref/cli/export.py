@@ -86,7 +86,7 @@ def _report(result: document.Export, faults: dict[Path, str], output: Path | Non
     entries = list(result.exported)
     total = len(entries) + sum(not omission.example_only for omission in result.omissions)
     kinds = Counter(entry.verdict + "*" * bool(entry.claim.citations) for entry in entries)
-    counts = ", ".join(f"{count} {kind}" for kind, count in sorted(kinds.items()))
+    counts = ", ".join(f"{count} as {kind}" for kind, count in sorted(kinds.items()))
     _say(f"Exported {len(entries)} of {total} claims" + (f": {counts}." if counts else "."))
     if any(kind.endswith("*") for kind in kinds):
         _say("* has cited steps, which are hypotheses of its statement.")

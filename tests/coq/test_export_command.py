@@ -35,7 +35,7 @@ def test_the_manuals_example_is_exported_as_shown_without_coq(tmp_path, coqc):
     assert (run.returncode, run.stdout, shown in text) == (1, "", True)
     omission = "rests (claims.toml): it is unknown: it uses 'false', which is refuted"
     assert f"NOT EXPORTED: {omission}" in text
-    assert run.stderr.startswith(f"not exported: {omission}\nExported 2 of 3 claims: 1 proved, 1 refuted.\ncoqc takes")
+    assert run.stderr.startswith(f"not exported: {omission}\nExported 2 of 3 claims: 1 as proved, 1 as refuted.\ncoqc")
     assert [name for name in re.findall(r"--[a-z-]+", o2b("export", "--help").stdout) if name not in page] == ["--help"]
 
 

@@ -77,10 +77,11 @@ def compiled(coq):
     damaged = [after_the_checker(subject) for subject in DAMAGED.values()]
     sound, name = after_the_checker(cases.SQUARE)
     assert ">= 4 * x * y." in sound
+    failures = [failing(text, f"replay_of_{each}", f"M{i}") for i, (text, each) in enumerate(damaged)]
+    failures.append(failing(sound.replace(">= 4 * x * y.", ">= 5 * x * y."), f"proof_of_{name}", "Edited"))
     files = {
         "Claims.v": export(ENTRIES).text,
-        "Damaged.v": start + "".join(failing(t, f"replay_of_{n}", f"M{i}") for i, (t, n) in enumerate(damaged)),
-        "Edited.v": start + failing(sound.replace(">= 4 * x * y.", ">= 5 * x * y."), f"proof_of_{name}", "M"),
+        "Damaged.v": start + "".join(failures),
         "Rejected.v": start + damaged[0][0],
     }
     return files, coq(files)

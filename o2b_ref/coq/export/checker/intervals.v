@@ -494,11 +494,14 @@ Proof.
 Qed.
 End Enclosures.
 
-(* Tries these precisions in turn. existsb would try them all. *)
-Fixpoint at_some (precisions : list Z) (test : Z -> bool) :=
-  match precisions with [] => false | bits :: rest => if test bits then true else at_some rest test end.
-Lemma at_some_true l test : at_some l test = true -> exists bits, test bits = true.
-Proof. induction l as [|bits]; cbn; [easy|]. destruct (test bits) eqn:E; eauto. Qed.
+(* Tries these precisions in turn, until one gives an answer. *)
+Fixpoint at_some (precisions : list Z) (test : Z -> option bool) :=
+  match precisions with
+  | [] => false
+  | bits :: rest => match test bits with Some answer => answer | None => at_some rest test end
+  end.
+Lemma at_some_true l test : at_some l test = true -> exists bits, test bits = Some true.
+Proof. induction l as [|bits]; cbn; [easy|]. destruct (test bits) eqn:E; [intros ->|]; eauto. Qed.
 
 Definition certain bits x range f :=
   match decided bits x range (fun _ _ => None) [] f with Some true => true | _ => false end.
@@ -512,8 +515,10 @@ Qed.
 Definition enclose (t low high : term) : step.
 Proof.
   pose (f := And (Le low t) (Le t high)).
-  apply (guarded f (fun _ => at_some [36; 64; 128; 400]%Z (fun bits => certain bits 1 Anything f))).
-  abstract (intros c [bits T]%at_some_true V e _ _; now apply (certain_holds e bits 1 Anything)).
+  apply (guarded f (fun _ =>
+    at_some [36; 64; 128; 400]%Z (fun bits => decided bits 1 Anything (fun _ _ => None) [] f))).
+  abstract (intros c [bits T]%at_some_true V e _ _; apply (certain_holds e bits 1 Anything);
+    [easy | unfold certain; now rewrite T]).
 Defined.
 
 (* f is above 0 between l and h, by its enclosure or by its mean value form. *)
@@ -546,7 +551,7 @@ Proof.
 Qed.
 
 Fixpoint positive_from x f l h (cuts : list Q) :=
-  at_some [20; 48; 112]%Z (positive_on x f l h) &&
+  at_some [20; 48; 112]%Z (fun bits => if positive_on x f l h bits then Some true else None) &&
   match cuts with [] => true | next :: rest => positive_from x f h next rest end.
 
 Lemma positive_sound x f v l h cuts c : positive_from x f l h cuts = true ->
@@ -554,7 +559,8 @@ Lemma positive_sound x f v l h cuts c : positive_from x f l h cuts = true ->
     (Gt (at_point x v f) zero)).
 Proof.
   intros T V e _ _. cbn [holds related]. rewrite at_point_value. cbn [eval fst]. rewrite !rational_Q2R, Q2R_whole.
-  revert l h T. induction cuts as [|next rest IH]; intros l h [[bits T]%at_some_true Rest]%andb_prop P.
+  revert l h T. induction cuts as [|next rest IH]; intros l h [[bits S]%at_some_true Rest]%andb_prop P;
+    destruct (positive_on x f l h bits) eqn:T; try discriminate S.
   - now apply (positive_on_sound e _ _ _ _ _ _ T).
   - destruct (Rle_dec (value e v) (Q2R h)); [now apply (positive_on_sound e _ _ _ _ _ _ T)|].
     apply (IH _ _ Rest). split; [lra | apply P].

@@ -106,8 +106,7 @@ Definition by_ties c (indices : list Z) f :=
 Definition true_at n point (ties : list step) (precisions : list Z) f :=
   let g := in_coordinates n (substitute point f) in
   match run ties (Knowing Empty []) with
-  | Some c => at_some precisions (fun bits =>
-      match decided bits 1 Anything (by_ties c) [] g with Some true => true | _ => false end)
+  | Some c => at_some precisions (fun bits => decided bits 1 Anything (by_ties c) [] g)
   | None => false
   end.
 
@@ -121,7 +120,7 @@ Proof.
     - split; intros; apply integer_IZR. }
   apply substitute_holds, holds_value. rewrite <- (proj1 (in_coordinates_value n _ e eq_refl)). apply holds_value.
   enough (H : tells (decided bits 1 Anything (by_ties c) [] (in_coordinates n (substitute point f)))
-    (holds (under [] e) (in_coordinates n (substitute point f)))) by now destruct decided as [[]|].
+    (holds (under [] e) (in_coordinates n (substitute point f)))) by now rewrite T in H.
   apply decided_tells; [easy|]. clear T. induction indices as [|k rest IH]; intros g.
   - unfold by_ties. cbn [fold_left]. destruct knows eqn:Yes; [now apply Known|].
     destruct (knows c (Un Not g)) eqn:No; [exact (Known _ No) | easy].
