@@ -18,6 +18,7 @@ from .rows import split
 from .series import Series
 from .signs import DEPTH, Signs, is_curved
 from .slopes import by_changing_sign, by_slope
+from .squares import complete_squares
 
 _GLANCE = 0.25  # seconds for a short identity, before a long analysis
 _INEQUALITIES = ("<", "<=", ">", ">=")
@@ -44,7 +45,7 @@ class Prover:
         if goal.op == "forall":
             return self._forall(branch, goal, level)
         define_atoms(branch, self.refuter.easy)
-        if self.refuter.easy(branch, goal):
+        if self.refuter.easy(branch, goal) or _by_completing_squares(branch, goal):
             return True
         if goal.op == "==" and goal.args[0].sort == NUMBER:
             return self.prove(branch, all_of(Term("<=", *goal.args), Term(">=", *goal.args)), level)
@@ -172,6 +173,15 @@ class Prover:
                 if suppose(branch, TRUE, goal, method):
                     return True
         return False
+
+
+def _by_completing_squares(branch: Branch, goal: Term) -> bool:
+    if goal.op not in _INEQUALITIES:
+        return False
+    low, high = goal.args if goal.op[0] == "<" else goal.args[::-1]
+    if (squares := complete_squares(branch, branch.algebra.poly(high - low), strict=len(goal.op) == 1)) is not None:
+        branch.sign(squares)
+    return branch.knows(goal)
 
 
 def _suits_analysis(branch: Branch, goal: Term) -> bool:
