@@ -12,6 +12,7 @@ from ..audit.runner import WorkerError
 from .audit import audit
 from .bound import bound
 from .check import check
+from .export import export
 from .predict import predict
 from .report import report
 from .study import study
@@ -22,7 +23,7 @@ from .verify import verify
 __all__: list[str] = []
 
 _app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for _command in (audit, check, tighten, verify, report, train, predict, bound, study):
+for _command in (audit, check, tighten, verify, export, report, train, predict, bound, study):
     # A formula may start with a minus sign.
     _app.command(context_settings={"ignore_unknown_options": _command in (check, tighten)})(_command)
 
