@@ -187,7 +187,7 @@ def nested(wrap, core, depth):
         sign("x") | {"term": ["^", "9", ["^", "9", "9"]]},
         sign("x") | {"term": "9" * 100_000},
         sign("x") | {"term": nested(lambda term: ["-", term], "x", 10_000)},
-        nested(lambda step: {"rule": "have", "fact": t("x > 0"), "proof": [step]}, sign("x"), 10_000),
+        nested(lambda step: {"rule": "have", "fact": [">", "x", "0"], "proof": [step]}, sign("x"), 10_000),
         {"rule": "enclose", "term": t("sum(floor(k/2), k, 1, 10^12)"), "low": "0", "high": "0"},
         {"rule": "enclose", "term": t("exp(exp(exp(100)))"), "low": "0", "high": "0"},
     ],
