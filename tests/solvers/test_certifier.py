@@ -1,0 +1,150 @@
+"""The printed bounds err only upwards, and each is withheld from the first point outside its conditions."""
+
+import math
+from fractions import Fraction as Q
+from itertools import product
+
+import numpy as np
+import pytest
+
+from o2b_ref.reference import ConditionError, bounds, enclose, sqrt
+from o2b_ref.solvers.certifier import Certifier
+from o2b_ref.solvers.duality import DualPoint, Gap, duality_gap, total_hinge
+from o2b_ref.solvers.guarantees import NAMES, Guarantees, failure_probability, rounded_up
+from o2b_ref.solvers.settings import Settings
+from o2b_ref.solvers.state import State
+
+ALONE = Guarantees(lam=0.25, row_norm=3.0, project=True, failure=Q(1, 20))
+
+
+def state_after(steps, longest=1.0):
+    state = State(1, 0.25, True)
+    state.scalars["steps"], state.scalars["max_gg"] = steps, longest**2
+    return state
+
+
+def certifier(planned=100, seen_norm=3.0, objection=None, **settings):
+    return Certifier(settings=Settings(lam=0.25, **settings), planned=planned, seen_norm=seen_norm, objection=objection)
+
+
+def test_rounding_is_upwards():
+    for x in (Q(1, 3), Q(1, 10), Q(0), Q(1, 10**400), Q(10**300), sqrt(2)):
+        assert enclose(x)[1] <= Q(rounded_up(x)) <= enclose(x)[1] * (1 + Q(1, 10**9)) + Q(1, 10**323)
+    with pytest.raises(ConditionError):
+        rounded_up(Q(10**300 + 1))
+    assert failure_probability(0.95) == Q(1, 20)
+
+
+def test_a_bound_that_cancels_is_taken_from_the_upper_end_of_its_enclosure():
+    assert rounded_up(sqrt(2) + Q(1, 10**40) - sqrt(2)) >= 1e-40
+
+
+@pytest.mark.parametrize(("lam", "levels"), [(0.25, 14), (2.0**-24, 19), (2.0**-200, 64)])
+def test_observed_allows_for_rounding_in_the_sums_and_has_more_levels_for_long_rows(lam, levels):
+    radius, over = Q(lam**-0.5), 1 + Q(1, 10**10)
+    sums = bounds.RunningSums.of([-radius * over, radius * over], [3 * over, 0])
+    wider = {"gradient_bound": 3 * (1 + Q(1, 10**9)), "diameter": 2 * radius * (1 + Q(1, 10**9))}
+    guarantees = Guarantees(lam=lam, row_norm=3.0, project=True, failure=Q(1, 20))
+    if levels == bounds.MAX_LEVELS:
+        with pytest.raises(ConditionError, match="infinite"):
+            guarantees.observed(sums)
+    else:
+        exact = bounds.observed(sums, lam=lam, failure="0.05", levels=levels, **wider) / 2
+        assert guarantees.observed(sums) == pytest.approx(float(exact), rel=1e-13)
+
+
+def test_observed_is_never_below_what_underflow_may_have_lost():
+    tiny = Guarantees(lam=1.0, row_norm=1e-200, project=True, failure=Q(1, 20))
+    assert tiny.observed(bounds.RunningSums.of([0], [0])) == 2.0**-52
+
+
+@pytest.mark.parametrize("name", NAMES[:3])
+def test_the_steps_needed_are_the_least_that_reach_the_target(name):
+    assert ALONE.steps_needed(name, ALONE.fixed_length(name, 1000)) == 1000
+    assert ALONE.steps_needed(name, 1e9) == 3
+
+
+def test_a_target_out_of_reach_has_no_number_of_steps():
+    last = ALONE.fixed_length("azuma", 10**18)
+    assert ALONE.steps_needed("azuma", last * 0.99) is None
+    assert ALONE.steps_needed("azuma", last * 1.01) > 9 * 10**17
+
+
+@pytest.mark.parametrize(
+    ("subject", "state", "withheld"),
+    [
+        (certifier(), state_after(100, longest=3 * (1 + 1e-10)), ()),
+        (certifier(), state_after(100, longest=3 * (1 + 1e-8)), NAMES),
+        (certifier(seen_norm=0.5), state_after(100, longest=0.51), NAMES),
+        (certifier(objection="the rows were sorted"), state_after(100), NAMES),
+        (certifier(sampling="one-pass", row_norm=3, seen_norm=3 * (1 + 1e-10)), state_after(100), ()),
+        (certifier(sampling="one-pass", row_norm=3, seen_norm=3 * (1 + 1e-8)), state_after(100), NAMES),
+        (certifier(row_norm=1), state_after(100), ()),
+        (certifier(planned=None), state_after(100), ("azuma", "paper")),
+        (certifier(), state_after(99), ("azuma", "paper")),
+        (certifier(), state_after(101), ("azuma", "paper")),
+        (certifier(planned=3), state_after(3), ()),
+    ],
+)
+def test_which_bounds_are_withheld(subject, state, withheld):
+    values, reasons = subject.bounds(state)
+    assert tuple(name for name in NAMES if values[name] is None) == tuple(reasons) == withheld
+
+
+def test_sharp_is_tuned_to_a_length_that_does_not_depend_on_the_run():
+    assert certifier(planned=None).bound("sharp", state_after(50)) == ALONE.sharp(50, 10**6)
+    now = certifier().bounds(state_after(50))[0]
+    fixed = {name: ALONE.fixed_length(name, 50) for name in ("azuma", "paper")}
+    assert certifier().curves(state_after(50)) == now | fixed
+
+
+@pytest.mark.parametrize(
+    ("sampling", "gap", "useless"),
+    [
+        ("replacement", Gap(2.0, 1.0), ("duality_gap",)),
+        ("replacement", Gap(2.0, 0.99), ()),
+        ("replacement", Gap(0.01, 0.001), ("azuma",)),
+        ("one-pass", Gap(0.01, 0.001), ()),
+        ("replacement", "no second pass", ()),
+    ],
+)
+def test_a_certificate_reports_the_gap_and_calls_useless_what_says_nothing(sampling, gap, useless):
+    found = certifier(planned=10**6, sampling=sampling, row_norm=3).certificate(state_after(10**6), gap)
+    assert found.useless == useless
+    reported = (found.objective, found.duality_gap, found.withheld.get("duality_gap"))
+    assert reported == ((None, None, gap) if isinstance(gap, str) else (gap.objective, gap.gap, None))
+
+
+def test_the_reported_norm_is_never_below_that_of_a_row():
+    assert certifier(sampling="one-pass", row_norm=1).certificate(state_after(100), "none").row_norm == 3
+
+
+@pytest.mark.parametrize(("features", "rows"), [(1, 1), (10**4, 1), (1, 10**9)])
+def test_the_gap_covers_the_worst_that_rounding_can_have_done_to_its_inputs(features, rows):
+    """A sum of n rounded products is off by up to n·2^-53 times the sum of their sizes. All err the wrong way here."""
+
+    def worst(unit):
+        by_feature, by_row = (features + 8) * unit, (rows + 8) * unit
+        primal = Q(lam) * Q(length) ** 2 / 2 * (1 + by_feature) + Q(loss * rows) / rows * (1 + by_row)
+        primal += by_feature * (1 + Q(row_norm) * Q(length))
+        mean = Q(dual.total) / rows * (1 - by_row)
+        square = ((Q(dual.pull) * (1 + by_feature) + by_row * Q(row_norm) * Q(dual.total)) / rows) ** 2
+        shrink = min(1, Q(lam) * mean / square)
+        return primal - shrink * mean + shrink**2 * square / (2 * Q(lam))
+
+    for lam, length, (loss, alpha), row_norm, pull in product(
+        (1e-9, 0.5, 1e6), (0.0, 0.01, 300.0), ((0.0, 0.0), (0.9, 0.9), (1e4, 0.5)), (1e-3, 1e4), (1e-9, 1e-4, 0.5)
+    ):
+        w, dual = np.zeros(features), DualPoint(alpha * rows, pull * rows)
+        w[0] = length
+        found = duality_gap(w, loss * rows, dual, lam=lam, rows=rows, row_norm=row_norm)
+        room = (found.objective + 1) * (features + rows + 16) * 2.0**-49
+        assert worst(Q(1, 2**53)) <= Q(found.gap) <= worst(Q(1, 2**49)) + Q(room)
+        assert found.objective == pytest.approx(lam * length**2 / 2 + loss)
+
+
+def test_the_inputs_of_the_gap():
+    assert total_hinge(np.array([-1, 0.5, 1, 3])) == 2.5
+    assert DualPoint.of(2, np.array([3.0, 4.0])) == DualPoint(2, 5)
+    underflowing = np.full(10**4, 1e-163)
+    assert math.hypot(*underflowing) <= DualPoint.of(2, underflowing).pull < 1e-150
