@@ -36,7 +36,7 @@ def monotone(function, start, end, *proof, **more):
 
 
 def enclose(text, low, high):
-    return {"rule": "enclose", "term": t(text), "low": t(low), "high": t(high)}
+    return {"rule": "enclose", "term": t(text), "low": low, "high": high}
 
 
 def use(lemma, *pairs):
@@ -105,6 +105,8 @@ CASES = {
     "enclose below a term": ([enclose("-1", "-2", "x")], [], ["x >= -1"]),
     "enclose above a term": ([enclose("1", "x", "2")], [], ["x <= 1"]),
     "enclose between terms": ([enclose("0", "x", "x")], [], ["x == 0"]),
+    "enclose at the lower end": ([enclose("floor(sqrt(2)^2)", "1", "1")], [], ["floor(sqrt(2)^2) == 1"]),
+    "enclose at the upper end": ([enclose("ceil(sqrt(2)^2)", "3", "3")], [], ["ceil(sqrt(2)^2) == 3"]),
     "enclose an element": ([enclose("1 + a[1]", "1", "1")], [], ["a[1] == 0"]),
     "positive": (
         [positive("x - 1", "2", "3", "4")],

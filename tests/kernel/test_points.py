@@ -79,11 +79,7 @@ def point(text):
             for hard in ("1/(@)", "log(@)", "sqrt(-(@))", "0^(@)", "(@)^(-1)", "(@)^0.3", "(-1)^(@)", "a[@]")
             for zero in (TINY, ROOT)
         ],
-        *[
-            (f"({sign}abs({zero}))^0.3 < 9", "", "")
-            for sign in ("", "-")
-            for zero in (TINY, ROOT)
-        ],
+        *[(f"({sign}abs({zero}))^0.3 < 9", "", "") for sign in ("", "-") for zero in (TINY, ROOT)],
         *[(f"{zero} {relation} 0", "", "") for relation in ("<", "<=", "==", "!=") for zero in (TINY, ROOT)],
         ("n < 0", f"n = {TINY}", ""),
         ("n < 0", "n = floor(sqrt(2)^2)", ""),

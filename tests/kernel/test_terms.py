@@ -1,13 +1,18 @@
 """Terms are well-sorted, compare as trees, and are substituted without capture."""
 
+import sys
+import traceback
+from functools import reduce
 from itertools import product
 
 import pytest
 
 from o2b_ref.audit.printing import show
-from o2b_ref.kernel.limits import Rejected
+from o2b_ref.kernel.limits import LimitExceeded, Rejected
 from o2b_ref.kernel.polynomials import Poly
+from o2b_ref.kernel.proofs import Statement
 from o2b_ref.kernel.terms import Term, decode, encode, lift, substitute
+from o2b_ref.kernel.verdicts import check
 from tests.oracle import evaluate
 
 from .test_numbers import term
@@ -86,6 +91,7 @@ K, PRIMED = ["int", "k"], ["int", "k'"]
     [
         (["+", "x", ["*", "2", "y"]], [("x", "y"), ("y", "x")], "y + 2*x"),
         (["sum", ["*", "x", K], K, "1", "3"], [("x", K), ("y", "1")], "6*k"),
+        (["sum", ["*", "x", ["-", K]], K, "1", "3"], [("x", K)], "-6*k"),
         (["sum", ["*", "x", K], K, K, ["+", K, "1"]], [(K, "2")], "5*x"),
         (["sum", ["*", "x", K, PRIMED], K, "1", "3"], [("x", K)], "6*k*k_"),
         (["sum", ["sum", ["*", "x", K, PRIMED, PRIMED], PRIMED, "1", "2"], K, "1", "3"], [("x", K)], "30*k"),
@@ -115,3 +121,14 @@ def test_a_malformed_term_is_rejected(data):
     """A name such as #1 would be taken for the index of a sum."""
     with pytest.raises(Rejected):
         decode(data)
+
+
+def test_a_term_too_deep_for_the_stack_earns_no_verdict():
+    step = {"rule": "sign", "term": reduce(lambda inner, _: ["-", inner], range(100), "x")}
+    usual = sys.getrecursionlimit()
+    sys.setrecursionlimit(len(traceback.extract_stack()) + 100)
+    try:
+        with pytest.raises(LimitExceeded, match="Python allows"):
+            check(Statement((), lift(1) < 0), "vacuous", {"proof": [step]}, {})
+    finally:
+        sys.setrecursionlimit(usual)

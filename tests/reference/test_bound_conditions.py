@@ -50,6 +50,10 @@ def test_a_condition_is_tested_at_its_boundary(formula, name, allowed, refused, 
         formula(**ARGUMENTS[formula] | others | {name: refused})
 
 
+def test_the_constants_are_those_of_the_projected_method_by_default():
+    assert bounds.pegasos_constants(lam=4, row_norm=1).lipschitz == 3
+
+
 def test_the_failure_probability_of_lemma_3():
     assert agrees(bounds.lemma_3_failure(7, Q(1, 10)), 4 * MP.log(7) / 10)
 
@@ -57,6 +61,7 @@ def test_the_failure_probability_of_lemma_3():
 def test_the_running_sums_of_a_run():
     expected = {"steps": 4, "gw": -13, "ww": 22, "gg": 14, "ggww": 149, "g_dot_g": 0, "g_dot_h": 0, "h_dot_h": 33**2}
     assert vars(LONG) == expected | {"max_gg": 9, "max_shift": 9}
+    assert bounds.RunningSums.of([5, 7, 4], [0, 0, 0]).max_shift == 4
     with pytest.raises(InputError, match="agree"):
         bounds.RunningSums.of([1, 2], [1])
 
