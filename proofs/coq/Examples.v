@@ -170,14 +170,42 @@ Proof.
   pose proof (pow2_ge_0 (x - y)). lra.
 Qed.
 
-(** The same problem meets the hypotheses of the general theorems on gradient descent and on [observed]. *)
-Example descent_small : exists (s : setting) gradient, gradient_descent 2 gradient.
-Proof.
-  destruct (pegasos_minimiser (small true)) as (best & Hbest & _).
-  eexists. eexists. exact (@pegasos_descends (svm_problem (small true)) best Hbest).
-Qed.
+Example stopping_small (b : bool) (T : nat) :=
+  pegasos_stopping (small b) (1 / 20) 100 2 14 T
+    ltac:(lra) ltac:(lia) ltac:(rewrite (proj1 (small_constants b)); lra) ltac:(lia).
 
-Example observed_at_zero (b : bool) (T : nat) :=
-  bound_observed (r := svm_regularised (small b)) (fun _ => plane 1 0) zero 1 Rlt_0_1
-    ltac:(intro; apply le_of_squares; rewrite ?norm_squared; unfold dot, subtract, zero; simpl; lra)
+(** The same problem meets the hypotheses of the general theorems on gradient descent and on a known regret. *)
+Section Descent.
+  Notation problem := (svm_problem (small true)).
+
+  Example descent_small :
+    exists (s : setting) gradient B r,
+      gradient_descent 2 gradient /\ 0 < B /\ loss_at_most B /\ 0 <= r /\ forall h, length h = 100%nat -> Reg h <= r.
+  Proof.
+    destruct (pegasos_minimiser (small true)) as (best & Hbest & _).
+    exists (@pegasos_setting problem best Hbest). eexists. exists (@pegasos_B problem). eexists.
+    split; [exact (@pegasos_descends problem best Hbest) |].
+    split; [apply (@constants_pos problem) |]. split; [exact (@cost_at_most problem) |].
+    split; [apply (@pegasos_regret_nonneg problem 100); lia |].
+    intros h Hlength. rewrite <- Hlength. apply (@pegasos_Reg problem). now intros ->.
+  Qed.
+End Descent.
+
+(** [observed] for an algorithm that never moves, against the comparator 0. *)
+Lemma standing_still (past : list (list nat)) : norm 2 (plane 1 0 - zero) <= 1.
+Proof. apply le_of_squares; rewrite ?norm_squared; unfold dot, subtract, zero; simpl; lra. Qed.
+
+Example observed_standing (T : nat) :=
+  bound_observed (r := svm_regularised (small true)) (fun _ => plane 1 0) zero 1 Rlt_0_1 standing_still
     (1 / 2) (1 / 20) T ltac:(lra) ltac:(lra).
+
+Example observed_best_standing (T : nat) :=
+  bound_observed_best (r := svm_regularised (small true)) (fun _ => plane 1 0) zero 1 Rlt_0_1 standing_still
+    14 (1 / 20) T ltac:(lia) ltac:(lra).
+
+(** ** Lemma 4, at a point where its hypothesis and its conclusion are both equalities *)
+
+Example lemma_4_tight : 16 <= 0 + 4 * sqrt (1 * 0) * 1 + Rmax (16 * 1) (6 * 0) * 1 ^ 2.
+Proof.
+  apply lemma_4; try lra. replace (1 * 16) with (4 * 4) by lra. rewrite sqrt_square, Rmax_left; lra.
+Qed.

@@ -1,0 +1,82 @@
+"""The formulas in proofs/coq/Ties.v, which are generated from the claim files.
+
+A formula stands between `(*< ID: WHAT *)` and `(*>*)`. ID is the id of a claim, or `fact` and that of a fact. WHAT is
+`assume`, `show`, `right` (the last side of `show`), or an expression that it has word for word. Each further
+`; NAME = EXPRESSION`, or `; NAME` for a defined name, writes that subterm as NAME.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from ..audit.claims import Claim, Fact
+from ..audit.errors import InputError
+from ..audit.syntax import Scope, parse
+from ..kernel.terms import Term, all_of
+from .terms import Printer, defined_and_true
+
+_SLOT = re.compile(r"\(\*< ([\w -]+): (.*?) \*\)(.*?)\(\*>\*\)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One generated formula: the id that it comes from, the part asked for, and the text now in the Coq file."""
+
+    source: str
+    request: str
+    text: str
+
+    @property
+    def is_conclusion(self) -> bool:
+        return self.request.partition("; ")[0] == "show"
+
+
+def slots(coq: str) -> list[Slot]:
+    return [Slot(match[1], " ".join(match[2].split()), " ".join(match[3].split())) for match in _SLOT.finditer(coq)]
+
+
+def differences(coq: str, sources: Mapping[str, Claim | Fact]) -> Iterator[str]:
+    """Each way in which the formulas of the Coq text are not those of the claims and facts."""
+    for slot in slots(coq):
+        try:
+            expected = generate(slot, sources)
+        except InputError as error:
+            yield f"'{slot.source}: {slot.request}' cannot be generated: {error}"
+            continue
+        if slot.text != expected:
+            yield f"'{slot.source}: {slot.request}' is `{expected}` in the claim file, but `{slot.text}` in Coq"
+
+
+def generate(slot: Slot, sources: Mapping[str, Claim | Fact]) -> str:
+    """The Coq text, in brackets. A conclusion comes with the conditions under which it has a value."""
+    if (source := sources.get(slot.source)) is None:
+        raise InputError("no claim or fact has that id")
+    what, *abbreviations = slot.request.split("; ")
+    scope = source.scope if isinstance(source, Claim) else Scope()
+    pairs = (abbreviation.partition(" = ") for abbreviation in abbreviations)
+    names = {parse(expression or name, scope): Term("real", name=name) for name, _, expression in pairs}
+    term = _abbreviated(_part(source, what, scope), names)
+    if what == "show":
+        term = all_of(*defined_and_true(term))
+    written = {each: f"(INR {each.name})" for each in term.free if each.op == "int"}
+    return f"({Printer(written | {name: name.name for name in names.values()}).text(term)})"
+
+
+def _part(source: Claim | Fact, what: str, scope: Scope) -> Term:
+    if isinstance(source, Fact):
+        texts = [source.statement]
+    elif what == "assume":
+        return all_of(*source.assumptions)
+    elif what == "show":
+        return source.conclusion
+    elif what == "right":
+        return (source.conclusion.args[-1] if source.conclusion.op == "and" else source.conclusion).args[1]
+    else:
+        texts = [source.table["show"], *source.table.get("assume", []), *source.table.get("define", {})]
+    if not any(re.search(rf"(?<![\w.]){re.escape(what)}(?!\w|\.\d)", " ".join(text.split())) for text in texts):
+        raise InputError("it does not have that expression")
+    return parse(what, scope)
+
+
+def _abbreviated(term: Term, names: Mapping[Term, Term]) -> Term:
+    return names[term] if term in names else term.with_args(*(_abbreviated(arg, names) for arg in term.args))

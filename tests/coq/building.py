@@ -1,0 +1,12 @@
+"""Running `make` on a Coq development, and Coq on one more file beside what it built."""
+
+import subprocess
+
+
+def make(folder, build):
+    return subprocess.run(["make", "-s", "-C", folder, f"BUILD={build}"], capture_output=True, text=True, check=False)
+
+
+def compile_beside(build, text):
+    (build / "Extra.v").write_text(text)
+    return subprocess.run(["coqc", "-Q", ".", "O2B", "Extra.v"], cwd=build, capture_output=True, text=True, check=False)
