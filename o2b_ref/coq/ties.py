@@ -16,6 +16,7 @@ from ..kernel.terms import Term, all_of
 from .terms import Printer, defined_and_true
 
 _SLOT = re.compile(r"\(\*< ([\w -]+): (.*?) \*\)(.*?)\(\*>\*\)", re.DOTALL)
+_CORE_SYMBOLS = str.maketrans({"−": "-", "·": "*", "²": "^2"})  # for the formulas in the prose of a fact
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ def generate(slot: Slot, sources: Mapping[str, Claim | Fact]) -> str:
 
 def _part(source: Claim | Fact, what: str, scope: Scope) -> Term:
     if isinstance(source, Fact):
-        texts = [source.statement]
+        texts = [re.sub(r"(?<=\d)(?=[a-z])", "*", source.statement.translate(_CORE_SYMBOLS))]
     elif what == "assume":
         return all_of(*source.assumptions)
     elif what == "show":
