@@ -1,5 +1,6 @@
 """The fields that each table of a claim file may have, and their types."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -30,6 +31,10 @@ _VALUES: _Kind = (
     'a table of values in quotes, such as { x = "1/2", u = ["1", "0"] }',
     _table_of(lambda value: _is_formula(value) or (isinstance(value, list) and all(map(_is_formula, value)))),
 )
+_THEOREM: _Kind = (
+    'the name of a Coq theorem, such as "theorem_2"',
+    lambda value: isinstance(value, str) and bool(re.fullmatch(r"[A-Za-z]\w{0,99}", value, re.ASCII)),
+)
 _PROSE = {"title": _TEXT, "source": _TEXT, "note": _TEXT}
 
 FILE = {
@@ -41,9 +46,11 @@ FILE = {
     "claim": ("tables headed [[claim]]", _list_of(dict)),
 }
 FACT = {"id": _TEXT, "statement": _TEXT, "source": _TEXT}
+FACT_IN_FILE = {**FACT, "coq": _THEOREM}
 CLAIM = {
     **_PROSE,
     "id": _TEXT,
+    "coq": _THEOREM,
     "integers": _TEXTS,
     "vectors": _TEXTS,
     "define": _FORMULAS,

@@ -194,10 +194,10 @@ def _index(document: Document) -> None:
         fields.check(document.table, fields.FILE)
     for number, table in enumerate(document.table.get("fact", [])):
         with document.locating("fact", number):
-            fields.check(table, fields.FACT, "id", "statement")
+            fields.check(table, fields.FACT_IN_FILE, "id", "statement")
             if table["id"] in document.facts:
                 raise InputError("another fact in this file has the same id", near="id")
-            document.facts[table["id"]] = Fact(**table)
+            document.facts[table["id"]] = Fact(**{name: table[name] for name in fields.FACT if name in table})
     shared, escaped = document.table.get("define", {}), escaped_strings(document.text)
     for number, table in enumerate(document.table.get("claim", [])):
         with document.locating("claim", number):

@@ -9,8 +9,9 @@ from rich.text import Text
 
 from ..messages import printable
 from .certificates import Verification
-from .claims import Claim
+from .claims import Claim, Fact
 from .files import Document, bundled_proofs
+from .links import SCOPE
 from .notation.readings import Readings
 from .outcomes import Counterexample
 from .printing import show
@@ -59,6 +60,7 @@ class Report:
             if document.claims or "title" in document.table:
                 self._document(audit, document)
         self._facts(audit)
+        self._coq(audit)
         self._overview(audit)
         self.summary(audit)
 
@@ -138,6 +140,11 @@ class Report:
         if self.steps or not document.path.is_relative_to(bundled_proofs()):  # advice is for a file's author
             self.advice(audit, claim)
         self.basis(claim, conditional=bool(conditional), full=self.steps)
+        self._link(audit, claim, _MARGIN)
+
+    def _link(self, audit: Audit, item: Claim | Fact, indent: int) -> None:
+        if link := audit.coq.of(item):
+            self.line(f"Coq: {link.text}", indent, {"checked": "green", "broken": "red"}.get(link.status, "dim"))
 
     def readings(self, readings: Readings) -> None:
         for written, core in readings:
@@ -204,10 +211,25 @@ class Report:
         facts = dict.fromkeys(fact for claim in audit.claims for fact in claim.facts())
         if facts:
             self.quote("Cited facts", "# ", "bold")
-            self.line("These are not checked here, and nor is the way that a step applies one. A * depends on them.")
+            self.line("The kernel does not check these, nor the way that a step applies one. A * depends on them.")
             for fact in facts:
                 self.line(f"{fact.id}: {fact.statement}" + (f" [{fact.source}]" if fact.source else ""), 4, label="  -")
+                self._link(audit, fact, 4)
             self.console.print()
+
+    def _coq(self, audit: Audit) -> None:
+        coq = audit.coq
+        if not (count := sum(link.status != "unchecked" for link in coq.links)):
+            return
+        self.quote("Coq", "# ", "bold")
+        self.line(f"Claims and facts that name a theorem of the Coq development: {count}. Its scope is {SCOPE}.")
+        for fault in coq.faults:
+            self.line(fault, _MARGIN, label="  broken", label_style="bold red")
+        if coq.ran and coq.ok:
+            self.line(f"Coq checked the whole development in this run. It assumes only {', '.join(coq.axioms)}.")
+        elif not coq.ran:
+            self.line("Coq was not run, so these links are only recorded. `o2b audit --coq` checks them.")
+        self.console.print()
 
     def _overview(self, audit: Audit) -> None:
         documents = [document for document in audit.documents if document.claims]
@@ -239,6 +261,9 @@ class Report:
         self.line(f"{len(claims)} claim{'s' * (len(claims) != 1)} in {audit.seconds:.1f} s: {', '.join(parts)}.")
         by_z3 = f", {evidence['smt']} on z3's answer alone" if evidence["smt"] else ""
         self.line(f"Evidence: {evidence['certificate']} checked by the kernel{by_z3}.")
+        if audit.coq.ran:
+            ending = "every link holds" if audit.coq.ok else "the links are broken"
+            self.line(f"Coq ran for {audit.coq.seconds:.1f} s: {ending}.", style="" if audit.coq.ok else "bold red")
         failed = [claim for claim in claims if not audit.passes(claim)]
         if not failed:
             self.line("Every claim has its expected verdict.", style="bold green")

@@ -5,9 +5,10 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from .certificates import Verification
-from .claims import Claim, Step
+from .claims import Claim, Fact, Step
 from .fields import Table
 from .files import Document
+from .links import Links
 from .outcomes import Counterexample, Outcome, StepOutcome
 from .printing import show
 from .slips import warnings
@@ -21,6 +22,7 @@ class Audit:
     seconds: float
     certificates: Mapping[Claim, Path] = field(default_factory=dict)
     cached: Container[Claim] = ()
+    coq: Links = field(default_factory=Links)
 
     @property
     def claims(self) -> list[Claim]:
@@ -32,7 +34,7 @@ class Audit:
 
     @property
     def ok(self) -> bool:
-        return all(map(self.passes, self.claims))
+        return all(map(self.passes, self.claims)) and self.coq.ok
 
     def step(self, claim: Claim, number: int) -> StepOutcome:
         if claim.steps[number].fact is not None:
@@ -50,7 +52,8 @@ class Audit:
             "strict": self.strict,
             "seconds": round(self.seconds, 3),
             "files": [{"file": str(d.path)} | {name: d.table.get(name) for name in prose} for d in self.documents],
-            "facts": [asdict(fact) for fact in facts],
+            "facts": [asdict(fact) | {"coq": self._link(fact)} for fact in facts],
+            "coq": self.coq.as_json(),
             "claims": [self._claim(document, claim) for document in self.documents for claim in document.claims],
         }
 
@@ -74,7 +77,12 @@ class Audit:
             "tried": list(outcome.tried),
             "certificate": str(self.certificates[claim]) if claim in self.certificates else None,
             "cached": claim in self.cached,
+            "coq": self._link(claim),
         }
+
+    def _link(self, item: Claim | Fact) -> Table | None:
+        link = self.coq.of(item)
+        return None if link is None else link.as_json()
 
     def _step(self, claim: Claim, number: int, step: Step) -> Table:
         outcome = self.step(claim, number)

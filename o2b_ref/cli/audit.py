@@ -17,11 +17,15 @@ from ..audit import certificates as certificate_files
 from ..audit.cache import user_cache
 from ..audit.errors import InputError
 from ..audit.files import Document, bundled_proofs, load
+from ..audit.links import Links
 from ..audit.report import Report
 from ..audit.results import Audit
 from ..audit.runner import MEGABYTES, SECONDS, Runner
 from ..audit.textfiles import make_folder
+from ..coq import running
+from ..coq.linking import link
 
+_LONGEST_WAIT = 10**6  # seconds; the operating system cannot wait for much longer
 _QUIET = 60  # seconds between lines of progress in a log
 
 Files = Annotated[
@@ -46,14 +50,20 @@ def audit(
     steps: Annotated[bool, typer.Option("--steps", help="Show every step and note of every claim.")] = False,
     jobs: Jobs = None,
     no_cache: NoCache = False,
+    coq: Annotated[bool, typer.Option("--coq", help="Also have Coq check the theorems that the paper names.")] = False,
+    coq_timeout: Annotated[float, typer.Option(metavar="SECONDS", help="The time for all of --coq.")] = running.SECONDS,
 ) -> None:
     """Decide every claim. Exit with 0 if all have their expected verdict, 1 if one has not, and 2 on bad input."""
     check_seconds("--timeout", timeout)
+    check_seconds("--coq-timeout", coq_timeout)
     started = time.monotonic()
     documents = load(files or [bundled_proofs()])
     if certificates is not None:
         make_folder(certificates)
-    result = run_audit(documents, timeout=timeout, memory=memory, strict=strict, jobs=jobs, no_cache=no_cache)
+    links = _run_coq(documents, coq_timeout) if coq else None
+    result = run_audit(
+        documents, timeout=timeout, memory=memory, strict=strict, jobs=jobs, no_cache=no_cache, links=links
+    )
     saved = {}
     try:
         saved = {} if certificates is None else certificate_files.save(certificates, documents, result.outcomes)
@@ -67,13 +77,29 @@ def audit(
 
 
 def run_audit(
-    documents: Sequence[Document], *, timeout: float, memory: int, strict: bool, jobs: int | None, no_cache: bool
+    documents: Sequence[Document],
+    *,
+    timeout: float,
+    memory: int,
+    strict: bool,
+    jobs: int | None,
+    no_cache: bool,
+    links: Links | None = None,
 ) -> Audit:
     started, claims = time.monotonic(), [claim for document in documents for claim in document.claims]
     runner = Runner(seconds=timeout, megabytes=memory, jobs=jobs, cache=None if no_cache else user_cache())
     with runner, _progress(len(claims)) as advance:
         runner.decide(claims, advance)
-    return Audit(documents, runner.outcomes, strict, time.monotonic() - started, cached=runner.cached)
+    seconds = time.monotonic() - started
+    return Audit(documents, runner.outcomes, strict, seconds, cached=runner.cached, coq=links or link(documents))
+
+
+def _run_coq(documents: Sequence[Document], seconds: float) -> Links:
+    try:
+        with Console(stderr=True).status("Running Coq"):
+            return link(documents, rerun_for=min(seconds, _LONGEST_WAIT))
+    except running.CoqError as error:
+        raise InputError(str(error)) from None
 
 
 def check_seconds(option: str, seconds: float) -> None:

@@ -12,7 +12,7 @@ from .catalogue import Catalogue
 from .graph import Vertex, svg
 from .markup import Markup, block, joined, plain
 from .requests import Request
-from .result import Result, fact_statement
+from .result import Result, coq_remark, fact_statement
 from .status import Status, status_of
 
 _READING = "An arrow leads from a result down to each one that uses it. Point at a result to pick out what it uses."
@@ -59,7 +59,8 @@ class Answers:
             anchors = self.catalogue.anchors(fact, request)
             head = markup.line(markup.badge(Status("cited")), " ", markup.link(fact), style="head")
             target = [nodes.target(ids=anchors)] if anchors else []
-            yield block("result cited", *markup.rule(), *target, head, markup.line(fact_statement(fact)))
+            basis = [block("basis", remark) for remark in coq_remark(fact, self.audit, markup)]
+            yield block("result cited", *markup.rule(), *target, head, markup.line(fact_statement(fact)), *basis)
 
     def _summary(self, claims: Sequence[Claim]) -> Iterator[nodes.Node]:
         markup, statuses = self.markup, {claim: status_of(self.audit, claim) for claim in claims}

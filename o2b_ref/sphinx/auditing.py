@@ -15,6 +15,7 @@ from ..audit.errors import InputError
 from ..audit.files import Document, load
 from ..audit.results import Audit
 from ..audit.runner import MEGABYTES, SECONDS, Runner, WorkerError
+from ..coq.linking import link
 from ..messages import printable, quoted
 from .catalogue import Catalogue
 from .requests import Request
@@ -87,7 +88,8 @@ def _audit(documents: Sequence[Document], claims: Sequence[Claim], config: Confi
             runner.decide(claims)
         except WorkerError as error:
             raise ExtensionError(str(error)) from None
-    return Audit(documents, runner.outcomes, config.o2b_strict, time.monotonic() - started, cached=runner.cached)
+    seconds = time.monotonic() - started
+    return Audit(documents, runner.outcomes, config.o2b_strict, seconds, cached=runner.cached, coq=link(documents))
 
 
 def _complaint(audit: Audit, catalogue: Catalogue, claim: Claim) -> str:

@@ -7,6 +7,7 @@ from sphinx import addnodes
 
 from ..audit.claims import Claim, Fact
 from ..audit.fields import Table
+from ..audit.links import SCOPE, STATUSES
 from ..audit.outcomes import Counterexample
 from ..audit.results import Audit
 from ..audit.slips import warnings
@@ -20,6 +21,14 @@ from .status import status_of
 
 def fact_statement(fact: Fact) -> str:
     return " ".join(fact.statement.split()) + (f" [{fact.source}]" if fact.source else "")
+
+
+def coq_remark(item: Claim | Fact, audit: Audit, markup: Markup) -> Iterator[nodes.Node]:
+    if (link := audit.coq.of(item)) is None:
+        return
+    place: list[Inline] = [" in ", markup.code(link.file)] if link.file else []
+    scope = f" The theorem is for {SCOPE}." if link.holds else ""
+    yield markup.remark("Coq", markup.code(link.theorem), *place, f" ({STATUSES[link.status]}).{scope}")
 
 
 class Result:
@@ -156,6 +165,7 @@ class Result:
                 for fact in facts
             )
             yield markup.remark("Cites", *joined(stated))
+        yield from coq_remark(self.claim, self.audit, markup)
         for label, others in (("Uses", catalogue.needs(self.claim)), ("Used by", catalogue.users(self.claim))):
             if others:
                 yield markup.remark(label, *joined(map(self._mention, others)))

@@ -8,7 +8,7 @@ from ..audit.results import Audit
 # The kinds differ in their words and signs, not in colour alone. Each is also a CSS class.
 KINDS = {
     "proved": ("✓", "The kernel checked a certificate, in exact arithmetic."),
-    "conditional": ("§", "It rests on cited facts. Nothing checks them, or that a cited step follows from its fact."),
+    "conditional": ("§", "It rests on cited facts. The kernel checks neither them nor the steps that cite them."),
     "smt": ("◇", "It rests on the answer of the SMT solver z3, with no certificate."),
     "cited": ("§", "The step is taken on the authority of a fact, and is not checked."),
     "refuted": ("×", "The kernel checked a point where the assumptions hold and the conclusion is false."),
