@@ -299,6 +299,39 @@ Section Probable.
       intros Hrange Hr Hregret. eapply probably_intro; [intros; now apply (known_regret B r) |].
       intros HT HLambda h Hbound. has_value. exact Hbound.
     Qed.
+
+    (** Other losses and regularisers. That they satisfy LIST with these constants is left to the kernel. *)
+    Theorem tie_ridge_guarantee d gradient lambda radius G M :
+      gradient_descent d gradient -> nu = lambda -> L = (*< ridge-guarantee: L *) (lambda * radius + G) (*>*) ->
+      let B := (*< ridge-guarantee: B *) (lambda / 2 * radius ^ 2 + M) (*>*) in
+      let kappa := (*< ridge-guarantee: kappa; L *) (L ^ 2 / lambda) (*>*) in
+      let r := (*< ridge-guarantee: r; kappa *) (kappa * (1 + ln (INR T)) / 2) (*>*) in
+      loss_at_most B -> probably P B (fun h => let F_bar := F (average w h) in
+        (*< ridge-guarantee: show; kappa; r; B *)
+          (kappa * Lambda * r >= 0 /\ (INR T) <> 0 /\ F_bar - F_star <= (r + 4 * sqrt (kappa * Lambda * r)
+           + Rmax (16 * kappa) (6 * B) * Lambda) / (INR T)) (*>*)).
+    Proof.
+      intros Hdescent <- _ B kappa r Hrange. pose proof (kappa_pos : 0 < kappa).
+      eapply probably_intro; [intros; now apply (descent_theorem_2 d gradient B) |].
+      intros HT HLambda h Hbound. assert (0 <= r) by (unfold r; sign). has_value. exact Hbound.
+    Qed.
+
+    (** Here the bound on the regret is left to the kernel too. *)
+    Theorem tie_entropy_guarantee d eps lambda G M :
+      nu = lambda -> L = (*< entropy-guarantee: L *) (lambda * (1 + ln (1 / eps)) + G) (*>*) ->
+      let B := (*< entropy-guarantee: B *) (lambda * ln (INR d) + M) (*>*) in
+      let kappa := (*< entropy-guarantee: kappa; L *) (L ^ 2 / lambda) (*>*) in
+      let r := (*< entropy-guarantee: r; kappa *) (kappa * (1 + ln (INR T)) / 2) (*>*) in
+      loss_at_most B -> (forall h, length h = T -> Reg h <= r) -> 0 <= r ->
+      probably P B (fun h => let F_bar := F (average w h) in
+        (*< entropy-guarantee: show; kappa; r; B *)
+          (kappa * Lambda * r >= 0 /\ (INR T) <> 0 /\ F_bar - F_star <= (r + 4 * sqrt (kappa * Lambda * r)
+           + Rmax (16 * kappa) (6 * B) * Lambda) / (INR T)) (*>*)).
+    Proof.
+      intros <- _ B kappa r Hrange Hregret Hr. pose proof (kappa_pos : 0 < kappa).
+      eapply probably_intro; [intros; now apply (known_regret B r) |].
+      intros HT HLambda h Hbound. has_value. exact Hbound.
+    Qed.
   End AnyAlgorithm.
 
   (** [best] is any point at all, so the minimiser among them. *)
