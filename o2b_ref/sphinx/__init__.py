@@ -6,7 +6,7 @@ from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
 from .assets import STYLE
-from .auditing import SETTINGS
+from .auditing import SETTINGS, read_timeout
 from .building import Answering, Build
 from .domain import O2BDomain
 
@@ -16,7 +16,11 @@ __all__ = ["setup"]
 def setup(app: Sphinx) -> ExtensionMetadata:
     """Sphinx calls this for a project that has ``"o2b_ref.sphinx"`` among its ``extensions``."""
     for name, default in SETTINGS.items():
-        app.add_config_value(name, default, "", (int, float) if name == "o2b_timeout" else ())
+        if name == "o2b_timeout":  # `-D` takes no fraction for a number, but passes on the text for a callable
+            app.add_config_value(name, lambda _, seconds=default: seconds, "", (int, float))
+        else:
+            app.add_config_value(name, default, "")
+    app.connect("config-inited", read_timeout)
     app.add_domain(O2BDomain)
     app.add_post_transform(Answering)
     app.add_css_file(STYLE)
@@ -24,4 +28,4 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("env-updated", build.answer)
     app.connect("doctree-resolved", build.note_written)
     app.connect("build-finished", build.finish)
-    return {"version": version("o2b-ref"), "env_version": 1, "parallel_read_safe": True, "parallel_write_safe": True}
+    return {"version": version("o2b-ref"), "env_version": 2, "parallel_read_safe": True, "parallel_write_safe": True}

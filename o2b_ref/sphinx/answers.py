@@ -1,7 +1,7 @@
 """What each directive puts on its page."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from docutils import nodes
@@ -24,12 +24,16 @@ class Answers:
     catalogue: Catalogue
     markup: Markup
     downloads: Mapping[Claim, str]
+    unusable: Collection[Request] = ()
 
     def to(self, request: Request) -> list[nodes.Node]:
         if request.kind == "claims":
             return list(self._claims(request))
         claims = self.catalogue.covered(request)
-        return list(self._summary(claims) if request.kind == "summary" else self._graph(claims)) if claims else []
+        if request.kind == "graph":
+            return list(self._graph(claims)) if claims else []
+        unusable = self.unusable if request.path is None else ()
+        return list(self._summary(claims, unusable)) if claims or unusable else []
 
     def _claims(self, request: Request) -> Iterator[nodes.Node]:
         catalogue, claims = self.catalogue, self.catalogue.own(request)
@@ -62,7 +66,7 @@ class Answers:
             basis = [block("basis", remark) for remark in coq_remark(fact, self.audit, markup)]
             yield block("result cited", *markup.rule(), *target, head, markup.line(fact_statement(fact)), *basis)
 
-    def _summary(self, claims: Sequence[Claim]) -> Iterator[nodes.Node]:
+    def _summary(self, claims: Sequence[Claim], unusable: Collection[Request]) -> Iterator[nodes.Node]:
         markup, statuses = self.markup, {claim: status_of(self.audit, claim) for claim in claims}
         counts = Counter(Status(status.verdict, status.by_z3, status.conditional) for status in statuses.values())
         failed = [claim for claim in claims if not statuses[claim].passes]
@@ -71,7 +75,13 @@ class Answers:
             yield markup.line(total, markup.span("alarm", markup.strong(f"Not as expected: {len(failed):,}.")))
             yield nodes.bullet_list("", *(nodes.list_item("", self._entry(claim)) for claim in failed), bullet="-")
         else:
-            yield markup.line(total, "Each has its expected verdict.")
+            yield markup.line(total, "" if unusable else "Each has its expected verdict.")
+        if unusable:
+            alarm = markup.strong(f"Not checked: {len(unusable):,} directive{'s' * (len(unusable) != 1)}")
+            pages = map(markup.code, sorted({request.docname for request in unusable}))
+            yield markup.line(
+                markup.span("alarm", alarm), " whose claim file could not be used, on ", *joined(pages), "."
+            )
         for status, count in counts.most_common():
             yield markup.line(markup.strong(f"{count:,}"), " ", markup.badge(status), " ", status.meaning)
 

@@ -1,11 +1,14 @@
 """The audit of all that the pages ask for: one for the whole build, as `o2b audit` runs it."""
 
 import math
+import os
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.errors import ConfigError, ExtensionError
 
@@ -18,6 +21,7 @@ from ..audit.runner import MEGABYTES, SECONDS, Runner, WorkerError
 from ..coq.linking import link
 from ..messages import printable, quoted
 from .catalogue import Catalogue
+from .points import abridged
 from .requests import Request
 
 SETTINGS = {"o2b_timeout": SECONDS, "o2b_memory": MEGABYTES, "o2b_strict": False, "o2b_jobs": 0, "o2b_cache": True}
@@ -31,6 +35,13 @@ class Findings:
     catalogue: Catalogue
     unusable: set[Request] = field(default_factory=set)
     faults: list[tuple[Request, str]] = field(default_factory=list)
+
+
+def read_timeout(app: Sphinx, config: Config) -> None:
+    """From the text that `-D` gives. `check_settings` refuses one that is not a number."""
+    if isinstance(config.o2b_timeout, str):
+        with suppress(ValueError):
+            config.o2b_timeout = float(config.o2b_timeout)
 
 
 def check_settings(config: Config) -> None:
@@ -50,6 +61,8 @@ def examine(requests: Sequence[Request], config: Config, given: Audit | None) ->
         try:
             if request.path in errors:
                 raise errors[request.path]
+            if given is None and request.path is not None:
+                _check_includes(request.path, catalogue.file(request), set())
             for claim in catalogue.covered(request):
                 askers.setdefault(claim, request)
             if request.kind == "claims":
@@ -57,6 +70,7 @@ def examine(requests: Sequence[Request], config: Config, given: Audit | None) ->
                 askers.update(dict.fromkeys(catalogue.own(request), request))
         except InputError as error:
             unusable[request] = str(error)
+    catalogue.audited = list(askers)
     audit = given or _audit(documents, list(askers), config, started)
     wrong = [(asker, _complaint(audit, catalogue, claim)) for claim, asker in askers.items() if not audit.passes(claim)]
     return Findings(audit, catalogue, set(unusable), [*unusable.items(), *wrong])
@@ -71,6 +85,18 @@ def _load(paths: Sequence[Path]) -> tuple[Sequence[Document], dict[Path, InputEr
         except InputError as together:
             errors |= {path: error for path in usable if (error := _error_in(path))} or dict.fromkeys(usable, together)
     return [], errors
+
+
+def _check_includes(path: Path, document: Document, seen: set[tuple[Document, str]]) -> None:
+    """A file is read once. Through a link in another folder, its `include` may name files that were then not read."""
+    if (key := (document, os.path.realpath(path.parent))) in seen:
+        return
+    seen.add(key)
+    for name, included in zip(document.table.get("include", []), document.includes, strict=True):
+        if os.path.realpath(path.parent / name) != os.path.realpath(included.path):
+            cause = f"it is the same file as {document.path}, but {quoted(name)} beside it is not; name only one"
+            raise InputError(cause, place=str(path))
+        _check_includes(path.parent / name, included, seen)
 
 
 def _error_in(path: Path) -> InputError | None:
@@ -97,6 +123,6 @@ def _complaint(audit: Audit, catalogue: Catalogue, claim: Claim) -> str:
     head = f"{catalogue.file_of(claim).path}: claim {quoted(claim.id)}"
     if outcome.verdict == claim.expect:
         return printable(f"{head} has only z3's answer, and o2b_strict needs a certificate")
-    point = outcome.counterexample.point if outcome.counterexample else {}
-    detail = ", ".join(f"{name} = {value}" for name, value in point.items()) or outcome.reason
+    point, rest = abridged(outcome.counterexample.point if outcome.counterexample else {})
+    detail = ", ".join(f"{name} = {value}" for name, value in point.items()) + rest or outcome.reason
     return printable(f"{head} is {outcome.verdict}, not {claim.expect}" + (f" ({detail})" if detail else ""))

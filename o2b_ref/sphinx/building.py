@@ -57,7 +57,7 @@ class Build:
                 domain.answers[request] = [nodes.error("", nodes.paragraph("", _UNUSABLE))]
             else:
                 markup = Markup(builder, request.docname, catalogue)
-                domain.answers[request] = Answers(audit, catalogue, markup, downloads).to(request)
+                domain.answers[request] = Answers(audit, catalogue, markup, downloads, findings.unusable).to(request)
         if builder.name == "epub":
             app.config.epub_exclude_files = [*app.config.epub_exclude_files, RECORD]
         self._freshness = Freshness(app.outdir, _digests(domain))

@@ -47,6 +47,7 @@ class Catalogue:
         self._users: dict[Claim, list[Claim]] = {}
         self._targets: dict[tuple[str, str], list[tuple[Document, Place]]] = {}
         self._slugs = Slugs()
+        self.audited: list[Claim] = []  # all that any directive covers, whether or not a page shows it
 
     def file(self, request: Request) -> Document:
         assert request.path is not None
@@ -75,7 +76,7 @@ class Catalogue:
     def covered(self, request: Request) -> list[Claim]:
         """As `o2b audit` would take them, with includes and all that is used. Each comes after what it uses."""
         if request.path is None:
-            return self._closure(self._shown, self._documents.values())
+            return self._closure(self.audited, self._documents.values())
         files = _with_includes(self.file(request), {})
         claims = self.own(request) if request.id is not None else (claim for file in files for claim in file.claims)
         return self._closure(claims, [*(file for file in self._documents.values() if file not in files), *files])

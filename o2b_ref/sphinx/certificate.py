@@ -7,7 +7,7 @@ from docutils import nodes
 from ..audit.claims import Claim
 from ..audit.outcomes import Outcome
 from ..kernel.limits import Rejected
-from ..kernel.terms import VECTOR, Term, equal
+from ..kernel.terms import VECTOR, ZERO, Term, equal
 from ..kernel.verdicts import read_point
 from .explaining.abbreviations import Abbreviations
 from .explaining.replay import Line, Part, explain
@@ -43,6 +43,9 @@ def _witness(point: object, claim: Claim, notation: Notation, markup: Markup) ->
     values = {key: value for key, value in read_point(point).items() if key.name in names}
     if not values:
         return []
+    values = {key: value for key, value in values.items() if not key.is_element or set(value) != {ZERO}}
+    if not values:
+        return [markup.line("The assumptions can all hold, as they do where every element is 0.")]
     pairs = (
         markup.span(
             "pair", notation.math(key), " = ", notation.vector(value) if key.sort == VECTOR else notation.math(value[0])
@@ -57,10 +60,10 @@ class _Writer:
     def __init__(self, claim: Claim, lines: list[Line], notation: Notation, markup: Markup) -> None:
         self._lines, self._notation, self._markup = lines, notation, markup
         terms = [term for top in lines for line in top.walk() for term in line.terms]
-        abbreviations = Abbreviations(terms, claim.scope, notation.definitions)
+        abbreviations = Abbreviations(terms, claim.scope, notation.definitions, [*notation.terms, *notation.checked])
         self._invented = [equal(name, term) for name, term in abbreviations.invent()]
         self._short = {term: abbreviations.shorten(term) for term in set(terms)}
-        self._typesetter = Typesetter([*notation.terms, *self._short.values(), *self._invented])
+        self._typesetter = Typesetter([*notation.terms, *self._short.values(), *self._invented], notation.indices)
         self._room = MAX_NODES
 
     def everything(self) -> Iterator[nodes.Node]:

@@ -19,12 +19,18 @@ class Summary(SphinxDirective):
     def run(self) -> list[nodes.Node]:
         if "id" in self.options and not self.arguments:
             raise self.error("the option 'id' needs a claim file")
-        path = Path(self.env.relfn2path(self.arguments[0])[1]) if self.arguments else None
+        path = self._path(Path(self.arguments[0])) if self.arguments else None
         flags = frozenset(self.options.keys() - {"id"})
         place = (self.env.docname, self.lineno, self.env.new_serialno("o2b"))
         node = Placeholder(request=Request(self.kind, *place, path, self.options.get("id"), flags))
         self.set_source_info(node)
         return [node]
+
+    def _path(self, name: Path) -> Path:
+        """Not `relfn2path`, which follows links: `o2b audit` reads a file's includes beside the link."""
+        if name.parts[:1] in (("/",), ("\\",)):
+            return Path(self.env.srcdir, *name.parts[1:])
+        return Path(self.env.doc2path(self.env.docname)).parent / name
 
 
 class Graph(Summary):

@@ -94,7 +94,7 @@ class Markup:
         """`text` is the formula in core syntax, for formats that have no mathematics."""
         if self.is_html:
             return nodes.inline("", "", self.html(boxes.mathml(row)), classes=["o2b-math", "no-search"])
-        return nodes.math("", rf"\displaystyle {boxes.latex(row)}") if self._is_latex else self.code(text)
+        return nodes.math("", rf"\displaystyle {boxes.printed(row)}") if self._is_latex else self.code(text)
 
     def badge(self, status: Status) -> nodes.Element:
         if not self.is_html:

@@ -19,17 +19,31 @@ from .markup import Markup
 from .typesetting.formulas import Typesetter
 
 
+def _checked(claim: Claim) -> list[Term]:
+    """All that it states, with its definitions written out."""
+    uses = [use for use in (claim.use, *(step.use for step in claim.steps)) if use is not None]
+    terms = [*claim.statement.assumptions, claim.conclusion, *(value for use in uses for value in use.values.values())]
+    fields = (term for step in claim.steps for term in (step.relation, step.when, step.unknown, step.expression))
+    return [*terms, *(term for term in fields if term is not None)]
+
+
 class Notation:
     def __init__(self, claim: Claim, markup: Markup) -> None:
         self._claim, self._markup, scope = claim, markup, claim.scope
         self.assumptions = [as_written(text, scope) for text in claim.table.get("assume", [])]
         self.conclusion = as_written(claim.table["show"], scope)
+        self.checked = _checked(claim)
         self.steps = [self._step(step) for step in claim.steps]
         terms = [*self.assumptions, self.conclusion, *(term for step in self.steps for term in step.values())]
         terms += [side for table in self._tables() for pair in self.values(table) for side in pair[1:]]
         self.definitions = self._definitions(terms)
         self.terms = [*terms, *self.definitions.values()]
-        self._typesetter = Typesetter(self.terms)
+        keys = [as_written(key, Scope()) for table in self._tables() for key in table.get("with", {})]
+        heads = [*keys, *(definition.args[0] for definition in self.definitions.values())]
+        self.indices = {head.args[0].name for head in heads if head.is_element}
+        self._typesetter = Typesetter(self.terms, self.indices)
+        used = [term for other in claim.needs.values() for term in (*other.assumptions, other.conclusion)]
+        self._foreign = Typesetter([*keys, *used], self.indices)
 
     def _tables(self) -> list[Table]:
         return [self._claim.table, *(step.table for step in self._claim.steps)]
@@ -40,7 +54,9 @@ class Notation:
         terms = {name: as_written(step.table[name], self._claim.scope) for name in fields if name in step.table}
         if step.use is not None and step.relation is not None and "show" not in terms:
             scope = self._claim.scope
-            terms["show"] = Abbreviations([step.relation], scope, scope.definitions).shorten(step.relation)
+            terms["show"] = Abbreviations([step.relation], scope, scope.definitions, self.checked).shorten(
+                step.relation
+            )
         return terms
 
     def values(self, table: Table) -> Iterator[tuple[str, Term]]:
@@ -78,8 +94,7 @@ class Notation:
 
     def foreign(self, key: str) -> nodes.Element:
         """A name of another result, such as `x` or `a[t]`."""
-        term = as_written(key, Scope())
-        return self.math(term, Typesetter([term]))
+        return self.math(as_written(key, Scope()), self._foreign)
 
     def vector(self, coordinates: Sequence[Term]) -> nodes.Element:
         return self._markup.math(self._typesetter.vector(coordinates), f"[{', '.join(map(show, coordinates))}]")

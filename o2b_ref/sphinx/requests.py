@@ -8,7 +8,7 @@ from docutils import nodes
 
 @dataclass(frozen=True)
 class Request:
-    """`kind` is the directive's name. With no `path`, it is about every result that the project shows."""
+    """`kind` is the directive's name. With no `path`, it is about every result that the build audits."""
 
     kind: str
     docname: str

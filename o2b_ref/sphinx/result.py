@@ -16,6 +16,7 @@ from .catalogue import Catalogue
 from .certificate import folded_certificate
 from .markup import Inline, Markup, block, joined
 from .notation import Notation
+from .points import abridged
 from .status import status_of
 
 
@@ -119,11 +120,11 @@ class Result:
         if example is None:
             return
         markup, notation = self.markup, self.notation
-        pairs = [markup.span("pair", notation.read(k), " = ", notation.value(v)) for k, v in example.point.items()]
-        rest = "; other elements are 0" * any(part.is_element for term in notation.terms for part in term.walk())
-        lines = [
-            markup.line(markup.strong("Counterexample: "), *(joined(pairs) or ["there is no variable to choose"]), rest)
-        ]
+        has_elements = any(part.is_element for term in notation.checked for part in term.walk())
+        point, rest = abridged(example.point, has_elements=has_elements)
+        pairs = [markup.span("pair", notation.read(k), " = ", notation.value(v)) for k, v in point.items()]
+        rest = rest if pairs or rest else "there is no variable to choose"
+        lines = [markup.line(markup.strong("Counterexample: "), *joined(pairs), rest)]
         if example.undefined is not None:
             lines.append(markup.line("At that point, ", notation.read(example.undefined), " has no value."))
         else:

@@ -16,6 +16,7 @@ KINDS = {
     "vacuous": ("∅", "The assumptions contradict each other."),
     "unknown": ("?", "It was neither proved nor refuted."),
 }
+_VACUOUS_IF_CITED = "The assumptions and the cited steps cannot all hold. The fault may be in a cited step."
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,9 @@ class Status:
     def meaning(self) -> str:
         if self.verdict not in ("proved", "vacuous"):
             return KINDS[self.verdict][1]
-        kinds = ["vacuous"] * (self.verdict == "vacuous") + ["smt" if self.by_z3 else "proved"]
-        return " ".join(KINDS[kind][1] for kind in kinds + ["conditional"] * self.conditional)
+        clash = [_VACUOUS_IF_CITED if self.conditional else KINDS["vacuous"][1]] * (self.verdict == "vacuous")
+        kinds = ["smt" if self.by_z3 else "proved"] + ["conditional"] * self.conditional
+        return " ".join(clash + [KINDS[kind][1] for kind in kinds])
 
 
 def status_of(audit: Audit, claim: Claim, step: int | None = None) -> Status:

@@ -6,6 +6,7 @@ import re
 
 import pytest
 
+from tests.helpers import o2b
 from tests.sphinx.projects import CONF, ROOT, badges, build, project, results, soup
 from tests.sphinx.samples import BASE
 
@@ -103,6 +104,34 @@ def test_the_settings_reach_the_audit(tmp_path, cache_folder):
     assert (run.returncode, "the memory limit of 1 MB" in run.stderr) == (1, True)
     run = build(source, tmp_path / "out", "-D", "o2b_timeout=0")
     assert (run.returncode, "o2b_timeout must be a number of seconds above 0" in run.stderr) == (2, True)
+
+
+def test_the_projects_summary_owns_up_to_all_that_fails_the_build(source, tmp_path):
+    files = {"a.rst": "All\n===\n\n.. o2b:summary::\n", "lemma.toml": LEMMA % 3, "other.toml": "["}
+    project(source, files | {"theorem.toml": 'include = ["lemma.toml"]\n'})
+    run = build(source, tmp_path / "out", "-D", "o2b_timeout=7.5")
+    assert (run.returncode, "o2b_timeout" in run.stderr) == (1, False)
+    text = soup(tmp_path / "out" / "a.html").text
+    assert "1 result. Not as expected: 1." in text
+    assert "Not checked: 1 directive whose claim file could not be used, on other." in text
+
+    project(source, {"lemma.toml": LEMMA % 2})
+    run = build(source, tmp_path / "out", "-D", "o2b_timeout=7.5")
+    assert (run.returncode, "expected verdict" in soup(tmp_path / "out" / "a.html").text) == (1, False)
+
+
+def test_a_links_includes_are_read_beside_it_as_the_commands_read_them(tmp_path):
+    shared = project(tmp_path / "shared", {"theorem.toml": THEOREM, "lemma.toml": LEMMA % 2})
+    source = project(tmp_path / "source", {"index.rst": PAGE % "theorem.toml", "lemma.toml": LEMMA % 3})
+    (source / "theorem.toml").symlink_to(shared / "theorem.toml")
+    run = build(source, tmp_path / "out")
+    assert (run.returncode, "claim 'lemma' is refuted" in run.stderr) == (1, True)
+    assert o2b("report", source / "theorem.toml", "-o", tmp_path / "site").returncode == 1
+    assert badges(soup(tmp_path / "site" / "files" / "lemma.html")) == ["refuted"]
+
+    project(source, {"index.rst": PAGE % "../shared/theorem.toml" + "\n.. o2b:claims:: theorem.toml\n"})
+    run = build(source, tmp_path / "out")
+    assert (run.returncode, "'lemma.toml' beside it is not" in run.stderr) == (1, True)
 
 
 def test_the_manuals_example_project_builds(tmp_path):

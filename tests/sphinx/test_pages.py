@@ -129,7 +129,7 @@ def test_the_graph_has_each_status_in_words_and_each_use(page):
     }
     assert list(vertices)[:4] == ["std:young", "square", "quintic", "plain"]
     assert vertices["square"].a["href"] == "base.html#claim-square"
-    assert "14 results. Each has its expected verdict." in page.text
+    assert "15 results. Each has its expected verdict." in page.text
 
 
 def test_lines_of_different_results_never_share_a_stretch_of_lane():

@@ -7,21 +7,30 @@ from itertools import chain, count
 from ...audit.syntax import Scope
 from ...audit.written import defined_name
 from ...kernel.terms import BINDERS, NUMBER, Term, substitute
+from ..typesetting.names import letters_of
 
 _LONG, _OFTEN = 8, 4  # a new name is worth learning for a term of this many nodes that occurs this many times
 _WHOLE = ("sqrt", "exp", "log", "abs", "max", "min", "floor", "ceil", "sum", "/")
 
 
 class Abbreviations:
-    """For use in `terms`. Of the definitions in `scope`, only those that are `shown` to the reader count."""
+    """For use in `terms`. Of the definitions in `scope`, only those that are `shown` to the reader count.
 
-    def __init__(self, terms: Sequence[Term], scope: Scope, shown: Iterable[str]) -> None:
+    No new name is like one in `terms`, in `scope` or in the `others` that are shown beside them.
+    """
+
+    def __init__(self, terms: Sequence[Term], scope: Scope, shown: Iterable[str], others: Sequence[Term] = ()) -> None:
         self._terms = terms
         self._names: dict[Term, Term] = {}  # by the term that each stands for
         parts = {part for term in terms for part in term.walk()}
         taken = {part.name for part in parts}
-        self._stems = {name.partition("_")[0] for name in (*taken, *scope.definitions)}
-        self._renamed = self._letters_for(sorted({part for part in parts if "'" in part.name}, key=repr))
+        beside = parts | {part for term in others for part in term.walk()}
+        parameters = [index.name for index, _ in scope.definitions.values() if index is not None]
+        names = {*(part.name for part in beside), *scope.definitions, *scope.integers, *scope.vectors, *parameters}
+        self._stems = {letter for name in names if "'" not in name for letter in letters_of(name)}
+        free = {part.name for part in beside if part.is_variable and part.op != "int"}
+        clashing = {part for part in parts if part.op == "int" and part.is_variable and part.name in free}  # indices
+        self._renamed = self._letters_for(sorted({part for part in parts if "'" in part.name} | clashing, key=repr))
         indices = sorted((part for part in parts if part.op == "int"), key=lambda index: index.name)
         for name in shown:
             (parameter, body), short = scope.definitions[name], defined_name(scope, name)
@@ -34,9 +43,10 @@ class Abbreviations:
         supplies = {}
         for kind, letters in (("int", "kjimnlp"), ("real", "zyxsrq")):
             free = [letter for letter in letters if letter not in self._stems]
-            supplies[kind] = chain(free[:-1], map(f"{free[-1]}_{{}}".format, count(1))) if free else iter(())
+            free = free or [next(word for size in count(2) if (word := letters[0] * size) not in self._stems)]
+            supplies[kind] = chain(free[:-1], map(f"{free[-1]}_{{}}".format, count(1)))
         plain = [variable for variable in variables if variable.is_variable and variable.op in supplies]
-        return {variable: Term(variable.op, name=next(supplies[variable.op], variable.name)) for variable in plain}
+        return {variable: Term(variable.op, name=next(supplies[variable.op])) for variable in plain}
 
     def invent(self) -> list[tuple[Term, Term]]:
         """Name the long terms that recur. Returns each name with its term, which may use earlier names."""

@@ -62,7 +62,8 @@ def explain(claim: Claim, verdict: str, proof: list[Any]) -> list[Line]:
     context = Context(replay.algebra).supposing(*map(valid, claim.statement.assumptions))
     if verdict == "proved":
         return replay.derivation(proof, context)
-    return replay.lines(proof, context) or [Line(["The assumptions contradict each other as they stand."])]
+    given = "The assumptions and the cited steps" if claim.citations else "The assumptions"
+    return replay.lines(proof, context) or [Line([f"{given} contradict each other as they stand."])]
 
 
 class _Replay:

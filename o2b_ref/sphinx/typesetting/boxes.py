@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from html import escape
@@ -30,16 +31,21 @@ _FENCES = {
     "ceil": (r"\lceil ", r"\rceil ", "⌈⌉"),
 }
 ACCENTS = {"bar": "¯", "hat": "ˆ", "tilde": "˜"}
+_HALF_A_LINE = 40  # of print, in characters
 
 
 @dataclass(frozen=True)
 class Box:
-    """A line may break before a box that `breaks`. Brackets grow around one that is `tall`."""
+    """A line may break before a box that `breaks`. Brackets grow around one that is `tall`.
+
+    It has `bars` if it shows those of an absolute value or a norm, outside any bracket, fraction or root.
+    """
 
     tex: str
     xml: str
     tall: bool = False
     breaks: bool = False
+    bars: bool = False
 
 
 Row = tuple[Box, ...]
@@ -49,6 +55,23 @@ WIDE = Box(r"\quad", '<mspace width="1em"/>')
 
 def latex(row: Iterable[Box]) -> str:
     return " ".join(box.tex for box in row)
+
+
+def printed(row: Row) -> str:
+    """LaTeX that may also break after a comma, and between the words of a product, where `\\*` then sets a cross."""
+    return latex(row).replace(" , ", r" ,\allowbreak ").replace(f" {THIN.tex} ", rf" {THIN.tex}\* ")
+
+
+def _width(box: Box) -> int:
+    """In characters, on the high side."""
+    return len(re.sub("<[^>]*>", "", box.xml)) + 2 * box.xml.count('form="infix"')
+
+
+def _fitted(box: Box, style: str = "displaystyle") -> str:
+    """LaTeX for a part in which no line can break. It shrinks if it is wider than the line."""
+    if _width(box) <= 1.5 * _HALF_A_LINE:
+        return box.tex
+    return rf"\resizebox{{\ifdim\width>.85\linewidth.85\linewidth\else\width\fi}}{{!}}{{$\{style} {box.tex}$}}"
 
 
 def mathml(row: Row) -> str:
@@ -64,7 +87,7 @@ def mathml(row: Row) -> str:
 
 def group(*row: Box) -> Box:
     xml = row[0].xml if len(row) == 1 else f"<mrow>{''.join(box.xml for box in row)}</mrow>"
-    return Box(latex(row), xml, any(box.tall for box in row))
+    return Box(latex(row), xml, any(box.tall for box in row), bars=any(box.bars for box in row))
 
 
 def numeral(digits: str) -> Box:
@@ -108,23 +131,27 @@ def listed(rows: Iterable[Row]) -> Row:
 
 def fenced(row: Row, kind: str = "round") -> Box:
     inner, (left, right, characters) = group(*row), _FENCES[kind]
-    tex = rf"\left{left}{inner.tex}\right{right}" if inner.tall else f"{left}{inner.tex}{right}"
+    bars = kind in ("abs", "norm")
+    if bars and inner.bars:  # a bar does not show whether it opens or closes
+        inner = fenced(row)
+    sizes = (r"\biggl", r"\biggr") if _width(inner) > _HALF_A_LINE else (r"\left", r"\right")  # \left cannot break
+    tex = f"{sizes[0]}{left}{inner.tex}{sizes[1]}{right}" if inner.tall else f"{left}{inner.tex}{right}"
     rigid = "" if inner.tall else ' stretchy="false"'
     opening, closing = (
         f'<mo form="{form}"{rigid}>{character}</mo>'
         for form, character in zip(("prefix", "postfix"), characters, strict=True)
     )
-    return Box(tex, f"<mrow>{opening}{inner.xml}{closing}</mrow>", inner.tall)
+    return Box(tex, f"<mrow>{opening}{inner.xml}{closing}</mrow>", inner.tall, bars=bars)
 
 
 def fraction(above: Row, below: Row) -> Box:
     top, bottom = group(*above), group(*below)
-    return Box(rf"\frac{{{top.tex}}}{{{bottom.tex}}}", f"<mfrac>{top.xml}{bottom.xml}</mfrac>", tall=True)
+    return Box(rf"\frac{{{_fitted(top)}}}{{{_fitted(bottom)}}}", f"<mfrac>{top.xml}{bottom.xml}</mfrac>", tall=True)
 
 
 def root(row: Row) -> Box:
     inner = group(*row)
-    return Box(rf"\sqrt{{{inner.tex}}}", f"<msqrt>{inner.xml}</msqrt>", inner.tall or "^" in inner.tex)
+    return Box(rf"\sqrt{{{_fitted(inner)}}}", f"<msqrt>{inner.xml}</msqrt>", inner.tall or "^" in inner.tex)
 
 
 def scripted(base: Box, below: Row = (), above: Row = ()) -> Box:
@@ -132,8 +159,9 @@ def scripted(base: Box, below: Row = (), above: Row = ()) -> Box:
         return base
     scripts = [(mark, group(*row)) for mark, row in (("_", below), ("^", above)) if row]
     tag = "m" + "sub" * bool(below) + "sup" * bool(above)
-    tex = base.tex + "".join(f"{mark}{{{script.tex}}}" for mark, script in scripts)
-    return Box(tex, f"<{tag}>{base.xml}{''.join(script.xml for _, script in scripts)}</{tag}>", base.tall)
+    tex = base.tex + "".join(f"{mark}{{{_fitted(script, 'scriptstyle')}}}" for mark, script in scripts)
+    xml = f"<{tag}>{base.xml}{''.join(script.xml for _, script in scripts)}</{tag}>"
+    return Box(tex, xml, base.tall, bars=base.bars)
 
 
 def summation(below: Row, above: Row) -> Box:
@@ -151,4 +179,4 @@ def underbraced(row: Row, remark: Row) -> Box:
     inner, below = group(*row), group(*remark)
     brace = f'<mrow class="o2b-braced">{inner.xml}</mrow>'  # a border, as Chromium stretches ⏟ to the wrong width
     xml = f'<munder>{brace}<mrow class="o2b-remark">{below.xml}</mrow></munder>'
-    return Box(rf"\underbrace{{{inner.tex}}}_{{{below.tex}}}", xml, inner.tall)
+    return Box(rf"\underbrace{{{inner.tex}}}_{{{below.tex}}}", xml, inner.tall, bars=inner.bars)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -38,10 +38,10 @@ class _Set:
 
 
 class Typesetter:
-    """`terms` are all that will be shown together."""
+    """`terms` are all that will be shown together, and `indices` are bound by something other than a term."""
 
-    def __init__(self, terms: Sequence[Term]) -> None:
-        self._names = Names(terms)
+    def __init__(self, terms: Sequence[Term], indices: Iterable[str] = ()) -> None:
+        self._names = Names(terms, indices)
         self._done: dict[Term, _Set] = {}
 
     def row(self, term: Term) -> Row:
@@ -126,8 +126,10 @@ class Typesetter:
         parts = [part if negative and not at else part.inside(_PRODUCT) for at, part in enumerate(parts)]
         parts[:-1] = [part.bracketed() if part.last in ("sum", "open") else part for part in parts[:-1]]
         row = parts[0].row
-        for left, right in pairwise(parts):
-            if _needs_a_dot(left, right):
+        barred = [at for at, part in enumerate(parts) if any(box.bars for box in part.row)] or [0]
+        for at, (left, right) in enumerate(pairwise(parts)):
+            between_bars = barred[0] <= at < barred[-1] and not (left.row[-1].bars and right.row[0].bars)
+            if between_bars or _needs_a_dot(left, right):  # |a|b|c| could have |b| inside
                 row += (boxes.operator("*"),)
             elif "word" in (left.last, right.first):
                 row += (THIN,)

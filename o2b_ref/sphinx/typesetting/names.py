@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from ...audit.notation.symbols import FUNCTIONS, GREEK, PROSE, TOKENS
@@ -12,8 +12,10 @@ from ...kernel.terms import BINDERS, Term
 from . import boxes
 from .boxes import Box, Row
 
-# The first spelling of each is the usual one. An omicron would pass for an o.
-_GREEK = {name: text for text, (_, name) in reversed(TOKENS.items()) if name in GREEK - {"omicron"} and len(text) == 1}
+# The first spelling of each is the usual one. An omicron would pass for an o, and an upsilon for a u, v or Y.
+_SPELT_OUT = {"omicron", "upsilon", "Upsilon"}
+_GREEK = {name: text for text, (_, name) in reversed(TOKENS.items()) if name in GREEK - _SPELT_OUT and len(text) == 1}
+_LATIN = {"nu": "v", "rho": "p", "iota": "i", "chi": "x", "omega": "w"}  # the letter that each could be taken for
 _SIGNS = {"plus": "+", "minus": "-"}
 _MARKS = ("star", "prime")
 
@@ -41,14 +43,33 @@ def _shape(name: str) -> _Shape | None:
     return _Shape(stem, accent, marks, labels)
 
 
-class Names:
-    """The symbols of one claim. `terms` holds all that it shows, so that no two of its names look alike."""
+def _look(shape: _Shape | None) -> _Shape | None:
+    """The same for shapes that differ only in letters that look alike."""
+    return shape and replace(shape, stem=_latin(shape.stem), labels=tuple(map(_latin, shape.labels)))
 
-    def __init__(self, terms: Sequence[Term]) -> None:
+
+def _latin(word: str) -> str:
+    return _LATIN.get(word, word)
+
+
+def letters_of(name: str) -> list[str]:
+    """What a reader sees in it, stem first: `nu_2t` has a v and a t."""
+    return [_latin(word) for word in re.findall("[A-Za-z]+", name)]
+
+
+class Names:
+    """The symbols of one claim. `terms` holds all that it shows, so that no two of its names look alike.
+
+    `indices` are those that no sum or forall binds, such as the t of a definition of `eta[t]`.
+    """
+
+    def __init__(self, terms: Sequence[Term], indices: Iterable[str] = ()) -> None:
         parts = {part for term in terms for part in term.walk() if part.is_variable or part.is_element}
-        self._indices = {part.args[1].name for term in terms for part in term.walk() if part.op in BINDERS}
-        self._plain = {part.name for part in parts if part.is_variable}
-        self._sequences = {_shape(part.name) for part in parts if part.is_element}
+        bound = {part.args[1].name for term in terms for part in term.walk() if part.op in BINDERS}
+        self._indices = {stem for name in (*bound, *indices) for stem in letters_of(name)[:1]}
+        self._plain = {_latin(part.name) for part in parts if part.is_variable}
+        self._sequences = {_look(_shape(part.name)) for part in parts if part.is_element}
+        self._looks = Counter(map(_look, {_shape(part.name) for part in parts}))
         self._counts = Counter(map(_shape, {part.name for part in parts}))
 
     def symbol(self, name: str, index: Row = (), power: Row = ()) -> Box:
@@ -72,12 +93,15 @@ class Names:
         return shape is None or (len(shape.stem) > 1 and shape.stem not in _GREEK) or "mathtt" in self.symbol(name).tex
 
     def _misleads(self, shape: _Shape, *, is_sequence: bool) -> bool:
-        """Would its subscript pass for an index: `a_t` under a sum over t, or `a_1` beside the sequence `a`?"""
-        if self._indices.intersection(shape.labels):
+        """Would it pass for something else: `nu` beside `v`, `a_t` under a sum over t, `a_1` beside a sequence `a`?"""
+        look = _look(shape)
+        if look != shape and self._looks[look] > 1:
+            return True
+        if self._indices.intersection(letters_of("_".join(shape.labels))):
             return True
         return not is_sequence and any(
-            _Shape(shape.stem, shape.accent, shape.marks, shape.labels[:cut]) in self._sequences
-            and all(word.isdigit() or word in {*self._plain, *_SIGNS} for word in shape.labels[cut:])
+            _look(replace(shape, labels=shape.labels[:cut])) in self._sequences
+            and {*self._plain, *_SIGNS}.issuperset(letters_of("_".join(shape.labels[cut:])))
             for cut in range(len(shape.labels))
         )
 
