@@ -64,7 +64,9 @@ def test_each_kind_of_evidence_has_its_own_words(page):
 
 def test_a_cited_proof_by_z3_says_both():
     status = Status("proved", by_z3=True, conditional=True)
-    assert (status.label, "kernel" in status.meaning, "cited facts" in status.meaning) == ("proved* by z3", False, True)
+    assert status.label == "proved* by z3"
+    said = [words in status.meaning for words in ("kernel checked", "with no certificate", "cited facts")]
+    assert said == [False, True, True]
 
 
 def test_a_statement_keeps_its_authors_form(page):
