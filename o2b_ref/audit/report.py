@@ -197,7 +197,7 @@ class Report:
     def _remarks(audit: Audit, claim: Claim) -> Iterator[str]:
         outcome = audit.outcomes[claim]
         if outcome.verdict == "vacuous":
-            yield "the assumptions contradict each other"
+            yield f"the assumptions{' and the cited steps' * bool(claim.citations)} contradict each other"
         if outcome.counterexample is not None and claim.citations:
             yield "the point meets each cited step whose conditions hold there: the steps do not give the conclusion"
         if outcome.evidence == "smt":

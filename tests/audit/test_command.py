@@ -138,3 +138,9 @@ def test_a_module_beside_the_claims_is_not_imported(tmp_path):
         f"import sys; sys.argv[1:] = ['audit', '{write(tmp_path, EASY).name}']; from o2b_ref.cli import main; main()"
     )
     assert subprocess.run([O2B[0], "-c", script], cwd=tmp_path, capture_output=True, check=False).returncode == 0
+
+
+def test_a_contradiction_with_a_cited_step_is_not_blamed_on_the_assumptions(tmp_path):
+    fact = '[[fact]]\nid = "f"\nstatement = "x < 0"\n'
+    claim = '[[claim]]\nid = "c"\nassume = ["x > 0"]\nstep = [{ show = "x < 0", cite = "f" }]\nshow = "x == 1"\n'
+    assert "the assumptions and the cited steps contradict" in o2b("audit", write(tmp_path, fact + claim)).stdout
