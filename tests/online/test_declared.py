@@ -159,3 +159,16 @@ def test_a_learner_in_the_l1_norm_gets_the_built_in_run_and_bounds():
 def test_bad_input_names_its_cause(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+@pytest.mark.parametrize("convexity", [1.01, 1e3, 1e7, 1e18])
+def test_generous_constants_do_not_hide_a_false_one(convexity):
+    loss = replace(MEAN, lipschitz=10, convexity=convexity, loss_bound=1e15)
+    assert "'strongly convex'" in train_declared(loss, ZS, steps=5).certificate.withheld["sharp"]
+    negative = replace(MEAN, value=lambda w, z: MEAN.value(w, z) - 0.01, loss_bound=1e15)
+    assert "'nonnegative'" in train_declared(negative, ZS, steps=5).certificate.withheld["sharp"]
+
+
+def test_terms_that_cancel_are_no_breach():
+    loss = replace(MEAN, value=lambda w, z: w[0] * w[0] / 2 - w[0] * z + z * z / 2 - 1e-16)
+    assert train_declared(loss, [0.3], steps=100).certificate.bounds["sharp"] > 0

@@ -25,6 +25,8 @@ from .loop import Examples, Loop
 from .plans import Plan
 
 PROBE_SCALES = (1e-2, 1e-1, 0.5, 1, 1, 4, 4, 1e3)  # times L/ν. LIST allows S a diameter of only 2L/ν
+FIXED_SCALES = (1, 1e3)  # so that a false L/ν cannot hide by drawing all the probes together
+CANCELLED = 1e-3  # of an example's largest loss at the probes: the size allowed for terms that cancel in a value
 PROBED_EXAMPLES = 20
 PAIR_EVERY = 32  # steps between two tests of an iterate against a probe
 
@@ -85,8 +87,8 @@ class _Watch:
         self.breach: str | None = None
         self.visits, self.steps, self.suffered, self.latest = np.zeros(len(examples)), 0, 0.0, 0
         random, centre = np.random.default_rng([seed, 1]), projected(loss, np.zeros(loss.dimension))
-        reach = loss.lipschitz / loss.convexity / math.sqrt(loss.dimension)
-        outside = [centre + scale * reach * random.standard_normal(loss.dimension) for scale in PROBE_SCALES]
+        scales = [*(scale * loss.lipschitz / loss.convexity for scale in PROBE_SCALES), *FIXED_SCALES]
+        outside = [centre + s / math.sqrt(loss.dimension) * random.standard_normal(loss.dimension) for s in scales]
         self._probes = [centre, *(projected(loss, y) for y in outside)]
         for y, p in zip(outside, self._probes[1:], strict=True):
             size = float(np.linalg.norm(y) + np.linalg.norm(p))
@@ -97,12 +99,15 @@ class _Watch:
         for i in random.permutation(len(examples))[:PROBED_EXAMPLES].tolist():
             points = [Evaluation.of(loss, w, examples[i]) for w in self._probes]
             for here in points:
-                self.test(at_point(loss, here), f"for example {i} at a point of S")
+                self.test(at_point(loss, here), f"for example {i} at a point of S", i)
             for here, there in combinations(points, 2):
-                self.test(at_pair(loss, examples[i], here, there), f"for example {i} at two points of S")
+                self.test(at_pair(loss, examples[i], here, there), f"for example {i} at two points of S", i)
 
-    def test(self, cases: Iterable[Case], where: str) -> None:
+    def test(self, cases: Iterable[Case], where: str, example: int | None = None) -> None:
         for case in () if self.breach else cases:
+            if case.fails and case.cancels and example is not None:
+                largest = max(abs(value(self.loss, w, self.examples[example])) for w in self._probes)
+                case = case._replace(size=case.size + CANCELLED * largest)
             if case.fails:
                 self.breach = (
                     f"a declaration is false: the test '{case.part}' fails {where}, "
@@ -120,14 +125,14 @@ class _Watch:
         if self.steps % PAIR_EVERY == 0:
             probe = self._probes[self.steps // PAIR_EVERY % len(self._probes)]
             cases += at_pair(loss, z, here, Evaluation.of(loss, probe, z))
-        self.test(cases, f"for example {i} in step {self.steps:,}")
+        self.test(cases, f"for example {i} in step {self.steps:,}", i)
         return self._columns, here.g
 
     def values(self, w: Floats) -> Floats:
         w = vector(w, self.loss.dimension, "an iterate")
         values = np.array([value(self.loss, w, z) for z in self.examples])
         for i in (values.argmin(), values.argmax()):
-            self.test(in_range(self.loss, values[i]), f"for example {i} at a point of the run")
+            self.test(in_range(self.loss, values[i]), f"for example {i} at a point of the run", int(i))
         return values
 
 

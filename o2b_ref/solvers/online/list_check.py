@@ -2,6 +2,7 @@
 
 import math
 import reprlib
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -13,7 +14,7 @@ from ...reference.errors import InputError
 from .. import validation
 from ..rows import Floats
 
-TOLERANCE = 1e-9  # of the sizes that an inequality compares
+TOLERANCE = 1e-9  # of the sizes that an inequality compares, which are measured and never declared
 THETAS = (0.25, 0.5, 0.75)
 NORMS = {"l2": (2, 2), "l1": (1, math.inf)}  # each with its dual
 
@@ -84,6 +85,7 @@ class Case(NamedTuple):
     left: float
     right: float
     size: float
+    cancels: bool = False  # it compares values of the loss, in which larger terms may have cancelled
 
     @property
     def fails(self) -> bool:
@@ -91,23 +93,23 @@ class Case(NamedTuple):
 
 
 def in_range(loss: Loss, f: float) -> Iterator[Case]:
-    yield Case("nonnegative", 0.0, f, 1e-3 * loss.loss_bound)
-    yield Case("bounded", f, loss.loss_bound, loss.loss_bound)
+    yield Case("nonnegative", 0.0, f, abs(f), cancels=True)
+    yield Case("bounded", f, loss.loss_bound, abs(f))
 
 
 def at_point(loss: Loss, here: Evaluation) -> Iterator[Case]:
     yield from in_range(loss, here.f)
     size = float(np.linalg.norm(here.g, NORMS[loss.norm][1]))
-    yield Case("squared subgradient norm", size * size, loss.lipschitz**2, loss.lipschitz**2)
+    yield Case("squared subgradient norm", size * size, loss.lipschitz**2, min(size * size, sys.float_info.max))
 
 
 def at_pair(loss: Loss, z: Any, here: Evaluation, there: Evaluation) -> Iterator[Case]:
     distance = float(np.linalg.norm(here.w - there.w, NORMS[loss.norm][0]))
-    size = abs(here.f) + abs(there.f) + 1e-3 * loss.loss_bound
-    yield Case("lipschitz", abs(here.f - there.f), loss.lipschitz * distance, size)
+    size = abs(here.f) + abs(there.f)
+    yield Case("lipschitz", abs(here.f - there.f), loss.lipschitz * distance, size, cancels=True)
     for base, other in ((here, there), (there, here)):
-        yield Case("subgradient", base.f + float(base.g @ (other.w - base.w)), other.f, size)
+        yield Case("subgradient", base.f + float(base.g @ (other.w - base.w)), other.f, size, cancels=True)
     for theta in THETAS:
         mixed = value(loss, theta * here.w + (1 - theta) * there.w, z)
         sag = loss.convexity / 2 * theta * (1 - theta) * distance**2
-        yield Case("strongly convex", mixed, theta * here.f + (1 - theta) * there.f - sag, size)
+        yield Case("strongly convex", mixed, theta * here.f + (1 - theta) * there.f - sag, size, cancels=True)
