@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..reference.errors import ConditionError
-from ..solvers.certificate import percent, upward
+from ..reference.reals import Number, enclose
+from ..solvers.certificate import constant, percent, upward
 from ..solvers.guarantees import KNOWN_BEFOREHAND, MOST_STEPS, Guarantees, rounded_up
 
 _OBSERVED = "it needs a run's own gradients; `o2b train` reports it, and it is usually the least"
@@ -35,6 +36,10 @@ class Plan:
                 withheld[name] = str(error)
         return answers, withheld
 
+    def _constants(self) -> dict[str, Number]:
+        constants = self.guarantees.constants
+        return {"L": constants.lipschitz, "B": constants.loss_bound, "kappa": constants.kappa}
+
     def as_json(self) -> dict[str, Any]:
         (answers, withheld), setting = self._answers(), self.guarantees
         result: dict[str, Any]
@@ -43,20 +48,13 @@ class Plan:
             result = {"steps": self.steps, "bounds": answers, "useless": useless}
         else:
             result = {"target": self.target, "steps_needed": answers}
-        constants = {
-            "L": setting.constants.lipschitz,
-            "B": setting.constants.loss_bound,
-            "kappa": setting.constants.kappa,
-        }
         given = {"lambda": setting.lam, "row_norm": setting.row_norm, "project": setting.project}
-        values = {name: rounded_up(value) for name, value in constants.items()}
+        values = {name: rounded_up(value) for name, value in self._constants().items()}
         return {**given, "confidence": self.confidence, "constants": values, **result, "withheld": withheld}
 
     def __str__(self) -> str:
         data = self.as_json()
-        constants = ", ".join(
-            f"{name.replace('kappa', 'κ')} = {value:.6g}" for name, value in data["constants"].items()
-        )
+        constants = ", ".join(constant(name, enclose(value)[1]) for name, value in self._constants().items())
         lines = [
             f"PEGASOS {'with' if data['project'] else 'without'} projection, λ = {data['lambda']:.6g}, "
             f"rows of norm at most R = {data['row_norm']:.6g}: {constants}",

@@ -3,7 +3,8 @@
 import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from decimal import ROUND_CEILING, Context, Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from fractions import Fraction
 
 from .terms import HINGE
 
@@ -15,6 +16,13 @@ COLOURS = {"azuma": "#999999", "paper": "#E69F00", "sharp": "#009E73", "observed
 def upward(value: float) -> str:
     """Three digits, rounded up, so that a printed bound is still a bound."""
     return f"{float(Context(prec=3, rounding=ROUND_CEILING).create_decimal(value)):.3g}"
+
+
+def constant(name: str, value: float | Fraction) -> str:
+    """Six digits that still make LIST true: ν is rounded down, and the others up. A float stands for its decimal."""
+    context = Context(prec=6, rounding=ROUND_FLOOR if name == "nu" else ROUND_CEILING)
+    digits = context.divide(*Fraction(str(value)).as_integer_ratio())
+    return f"{name.replace('nu', 'ν').replace('kappa', 'κ')} = {float(digits):.6g}"
 
 
 def percent(share: float) -> str:
@@ -49,7 +57,7 @@ class Certificate:
     assumptions: str = ""  # of the bounds on unseen data
 
     def _premises(self) -> list[str]:
-        values = ", ".join(f"{name.replace('nu', 'ν')} = {value:.6g}" for name, value in self.constants.items())
+        values = ", ".join(constant(name, value) for name, value in self.constants.items())
         if not self.declared:
             return [] if self.formula == HINGE.formula else [f"Constants, proved: {values}"]
         return [f"Declared, not proved: {values}{', and the regret of the learner' * ('regret' in self.declared)}"]

@@ -60,7 +60,8 @@ class Certifier:
     def _alone(self) -> Guarantees:
         failure = failure_probability(self.settings.confidence)
         lam, project = self.settings.lam, self.settings.project
-        return Guarantees(lam=lam, row_norm=self.row_norm, project=project, failure=failure, terms=self.terms)
+        row_norm = max(self.row_norm, self.seen_norm)  # no constant may rest on an R that a row refutes
+        return Guarantees(lam=lam, row_norm=row_norm, project=project, failure=failure, terms=self.terms)
 
     def regret(self, steps: int) -> float:
         """The bound on Reg_T that the others rest on."""
@@ -130,6 +131,7 @@ class Certifier:
             share = gap.gap / gap.objective if gap.objective > 0 else 0.0
             settled = self.about == TRAINING and share <= 0.1
         advice = self._advice(state.steps, values["sharp"], settled, trivial) if useless or share > 0.5 else []
+        up = float if self.terms.declared else rounded_up  # what is declared is a float already
         return Certificate(
             steps=state.steps,
             objective=measured.objective if measured else None,
@@ -142,7 +144,7 @@ class Certifier:
             stopped_by=None if stopped_by in withheld else stopped_by,
             useless=tuple(useless),
             advice=tuple(advice),
-            constants={"L": float(constants.lipschitz), "nu": self.settings.lam, "B": float(constants.loss_bound)},
+            constants={"L": up(constants.lipschitz), "nu": self.settings.lam, "B": up(constants.loss_bound)},
             declared=self.terms.declared,
             trivial=trivial,
             formula=self.terms.formula,

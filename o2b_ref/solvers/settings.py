@@ -58,10 +58,14 @@ class Settings:
         """From the arguments of a function that takes every setting under its own name."""
         return cls(**{field.name: arguments[field.name] for field in fields(cls)})
 
-    def planned_steps(self, rows: int) -> int:
-        """T, unless ``tol`` stops the run sooner. The last batch of a single pass may be short."""
+    def planned_steps(self, rows: int, effort: float = 1.0) -> int:
+        """T, unless ``tol`` stops the run sooner. The last batch of a single pass may be short.
+
+        A visit to one of the ``rows`` counts as ``effort`` ordinary ones.
+        """
         if self.sampling != "one-pass":
-            visits = max(DEFAULT_PASSES * rows, DEFAULT_VISITS if self.tol is None else VISITS_WITH_TOL)
+            budget = DEFAULT_VISITS if self.tol is None else VISITS_WITH_TOL
+            visits = max(DEFAULT_PASSES * rows, round(budget / effort))
             return self.steps or -(-visits // self.batch_size)
         available = -(-rows // self.batch_size)
         if self.steps is not None and self.steps > available:

@@ -50,7 +50,8 @@ def split_intercept(w: Floats, settings: Settings) -> tuple[Floats, float]:
 class Run:
     """``objection`` withholds the probabilistic bounds. With ``plot``, ``history`` gets some checkpoints.
 
-    ``state`` is a fresh one of the kind that the feed's engine needs, if that is not the plain kind.
+    ``state`` is a fresh one of the kind that the feed's engine needs, if that is not the plain kind. ``effort`` is as
+    in ``Settings.planned_steps``.
     """
 
     def __init__(
@@ -62,10 +63,11 @@ class Run:
         plot: bool = False,
         state: State | None = None,
         terms: Terms = HINGE,
+        effort: float = 1.0,
     ) -> None:
         validation.check_width(feed.features)
         validation.check_scale(feed.row_norm, settings.lam)
-        self.feed, self.settings, self.planned = feed, settings, settings.planned_steps(feed.rows)
+        self.feed, self.settings, self.planned = feed, settings, settings.planned_steps(feed.rows, effort)
         self.certifier = Certifier(
             settings=settings, planned=self.planned, seen_norm=feed.row_norm, objection=objection, terms=terms
         )
@@ -81,7 +83,8 @@ class Run:
 
     @classmethod
     def of(cls, plan: Plan, settings: Settings, *, objection: str | None = None, plot: bool = False) -> "Run":
-        return cls(plan.feed, settings, objection=objection, plot=plot, state=plan.state, terms=plan.terms)
+        feed, state, terms = plan
+        return cls(feed, settings, objection=objection, plot=plot, state=state, terms=terms, effort=feed.effort)
 
     def _pauses(self) -> Iterator[int]:
         """Take the steps, and pause after every piece, at every test of ``tol`` and at every point of the plot."""

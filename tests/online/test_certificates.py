@@ -1,5 +1,7 @@
 """The certificates of the built-in losses, against optima that SciPy finds."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import optimize, sparse
@@ -8,8 +10,9 @@ from o2b_ref import reference, solvers
 from o2b_ref.reference import InputError, LimitError, bounds
 from o2b_ref.reference.vectors import dot
 from o2b_ref.solvers import validation
-from o2b_ref.solvers.online.plans import Objective
+from o2b_ref.solvers.online.plans import Objective, structured_plan
 from o2b_ref.solvers.settings import Settings
+from o2b_ref.solvers.training import Run
 from tests.online.problems import BACKENDS, exact, floats
 
 RANDOM = np.random.default_rng(1)
@@ -179,3 +182,35 @@ def test_a_gap_at_the_optimum_is_all_rounding_and_still_holds(seed):
     plan = Objective(loss="squared").plan(validation.with_targets(x[:, None], y), Settings(lam=7, backend="numpy"))
     gap = plan.feed.measure(w := np.array([float(best)]))()
     assert 0 < model.objective(w) - model.objective(best) <= gap.gap < 1e-12 * gap.objective
+
+
+@pytest.mark.parametrize("options", [{}, {"loss": "logistic"}, {"regulariser": "entropy"}])
+def test_a_refuted_row_norm_gives_no_constant(options):
+    false, unsaid = (
+        solvers.train(X, SIGNS, LAM, sampling="one-pass", row_norm=limit, **options).certificate
+        for limit in (0.01, None)
+    )
+    assert (false.constants, false.trivial) == (unsaid.constants, unsaid.trivial)
+    assert set(false.bounds.values()) == {None}
+
+
+def test_printed_constants_are_rounded_to_the_safe_side():
+    found = solvers.train(X, SIGNS, LAM, loss="logistic", steps=5).certificate
+    text = str(replace(found, constants={"L": 1.0000001, "nu": 0.9999999, "B": 2.0000001}))
+    assert "L = 1.00001, ν = 0.999999, B = 2.00001" in text
+
+
+@pytest.mark.parametrize(("length", "steps", "piece"), [(20, 10**6, 4096), (2000, 10**4, 40)])
+def test_default_steps_and_progress_go_by_the_rows_of_long_sequences(length, steps, piece):
+    rows = validation.with_targets(np.ones((2 * length, 1)), np.arange(2 * length) % 2)
+    settings = Settings(lam=1, backend="numpy")
+    run = Run.of(structured_plan(rows, 2, np.arange(3) * length, settings), settings)
+    assert (run.planned, len(next(run.feed.pieces())[1])) == (steps, piece)
+
+
+@pytest.mark.parametrize(
+    ("y", "message"), [(["a", np.nan, "b"], "NaN"), ([1, "1", "a"], "all numbers"), (["a", b"a", "b"], "all texts")]
+)
+def test_labels_are_not_turned_into_texts(y, message):
+    with pytest.raises(InputError, match=message):
+        solvers.train_structured(X[:3], y, LAM, steps=5)

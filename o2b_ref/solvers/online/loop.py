@@ -11,7 +11,8 @@ from ..rows import Floats, Indices
 from ..settings import Settings
 from .learners import Stepping
 
-PIECE = 2**12  # visits between two reports of progress
+PIECE = 2**12  # ordinary visits between two reports of progress
+ORDINARY_LENGTH = 20  # a visit to a longer sequence counts as several, in proportion
 
 
 class Oracle(Protocol):
@@ -37,18 +38,25 @@ class Loop:
 
 
 class Examples:
-    """A ``Feed`` of examples in memory."""
+    """A ``Feed`` of examples in memory, which have ``length`` rows on average."""
 
     def __init__(
-        self, engine: Any, gap: Callable[[Floats], Gap], settings: Settings, shape: tuple[int, int], row_norm: float
+        self,
+        engine: Any,
+        gap: Callable[[Floats], Gap],
+        settings: Settings,
+        shape: tuple[int, int],
+        row_norm: float,
+        length: float = 1.0,
     ) -> None:
         self.engine, self._gap, self._settings = engine, gap, settings
         (self.rows, self.features), self.row_norm = shape, row_norm
+        self.effort = max(1.0, length / ORDINARY_LENGTH)
 
     def pieces(self) -> Iterator[tuple[Any, Indices]]:
         k = self._settings.batch_size
         for batches in sampling.batches(self._settings.sampling, self.rows, k, self._settings.seed):
-            for start in range(0, len(batches), size := max(1, PIECE // k)):
+            for start in range(0, len(batches), size := max(1, int(PIECE / (k * self.effort)))):
                 yield self.engine, batches[start : start + size]
 
     def measure(self, w: Floats) -> Callable[[], Gap]:

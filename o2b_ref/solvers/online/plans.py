@@ -103,7 +103,9 @@ def _feed(loss: BuiltIn, gap: Any, settings: Settings) -> Examples:
         from .compiled import Compiled
 
         engine = Compiled(loss)
-    return Examples(engine, gap, settings, (len(loss.visits), loss.dimension), loss.row_norm)
+    return Examples(
+        engine, gap, settings, (len(loss.visits), loss.dimension), loss.row_norm, len(loss.y) / len(loss.visits)
+    )
 
 
 def _ridge(loss: BuiltIn, terms: Terms, settings: Settings) -> Plan:

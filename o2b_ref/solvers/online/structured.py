@@ -1,6 +1,7 @@
 """Structured prediction from Python: multiclass labels and label sequences."""
 
 from dataclasses import dataclass
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,17 @@ def _spans(lengths: ArrayLike, rows: int) -> Indices:
     if (total := sum(sizes.tolist())) != rows:
         raise InputError(f"the lengths add up to {total}, but X has {rows} rows")
     return np.append(0, sizes.astype(np.intp).cumsum())
+
+
+def _labels(y: ArrayLike) -> NDArray[Any]:
+    """They are tested as given, because NumPy turns a number among texts into a text."""
+    labels = validation.shaped(y, "y", "(rows,)", 1)
+    given = y.tolist() if isinstance(y, np.ndarray) else np.asarray(y, dtype=object).tolist()
+    if any(isinstance(label, Number) and label != label for label in given):
+        raise InputError("a label is NaN")
+    if not any(all(isinstance(label, kind) for label in given) for kind in (str, bytes, Number | np.bool_)):
+        raise InputError("the labels must be all numbers or all texts")
+    return labels
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -80,13 +92,11 @@ def train_structured(
     With ``lengths``, consecutive rows form sequences of those lengths. The labels are numbers or texts. The other
     options are those of ``train``.
     """
-    settings, labels = Settings.among(locals()), validation.shaped(y, "y", "(rows,)", 1)
+    settings, labels = Settings.among(locals()), _labels(y)
     try:
         classes, places = np.unique(labels, return_inverse=True)
     except TypeError:
         raise InputError("the labels must be all numbers or all texts") from None
-    if (classes != classes).any():
-        raise InputError("a label is NaN")
     if len(classes) < 2:
         raise InputError(f"every row has the label {classes.tolist()[0]!r}, and training needs two classes")
     rows = validation.with_targets(X, places)
