@@ -83,6 +83,13 @@ def for_training(outline: Outline, options: ReadOptions, source: Source) -> Colu
         label = _named_label(outline, usable, source)
     if label is None:
         label = usable[-1]
+        passed = any(j > label and (j < outline.width or (names and names[j])) for j in blank)
+        if passed or (options.labels == "numbers" and not names and outline.written_width > width):
+            role = "target" if options.labels == "numbers" else "label"
+            source.note(
+                f"the last column is empty, so {title(label, names)} was taken as the {role}; "
+                "--label-column names another"
+            )
         count, text_first = _classes(outline, label), _is_text(outline, usable[0])
         doubtful = options.labels == "two" or text_first or _classes(outline, usable[0]) <= 2
         doubtful = doubtful or any(map(labels.is_fraction, outline.column(label)))

@@ -7,10 +7,11 @@ from . import libsvm, numerals, tables, tagged
 from .chunks import Chunk, ReadOptions
 from .columns import Columns
 from .sources import Source
+from .tagged_columns import Trained
 
 _TABLE_OPTIONS = {
     "libsvm": ("LIBSVM", ("separator", "decimal", "header", "label_column", "ignore")),
-    "tagged": ("tagged", ("decimal", "ignore")),
+    "tagged": ("tagged", ("decimal",)),
 }
 
 
@@ -23,7 +24,7 @@ class DataFile:
         options: ReadOptions,
         trained: Columns | None = None,
         usual: str | None = None,
-        known: dict[str, int] | None = None,
+        tagger: Trained | None = None,
     ) -> None:
         self.source, self._skip = source, options.skip_rows
         lines = tables.sample_lines(source, self._skip)
@@ -33,11 +34,13 @@ class DataFile:
         found = libsvm.looks_like_libsvm([line[:2000] for line in filled[:1000]])
         by_name = "csv" if {".csv", ".tsv"} & set(Path(source.name.lower()).suffixes) else "libsvm"
         self.format = options.format or {True: "libsvm", False: "csv", None: usual or by_name}[found]
-        if options.format is None and (usual == "tagged" or (usual is None and tagged.looks_tagged(lines))):
+        if options.format is None and (
+            usual == "tagged" or (usual is None and tagged.looks_tagged(lines, options.ignore))
+        ):
             self.format = "tagged"
         if usual is not None and (usual == "tagged") != (self.format == "tagged"):
             raise source.error(f"--format {self.format} does not suit this model; only a tagger reads tagged files")
-        self.tagged = tagged.TaggedFile(source, lines, options, known) if self.format == "tagged" else None
+        self.tagged = tagged.TaggedFile(source, lines, options, tagger) if self.format == "tagged" else None
         self.table = tables.Table(source, lines, options, trained) if self.format == "csv" else None
         self.style = numerals.Style() if self.table is None else self.table.style
         kind, unused = _TABLE_OPTIONS.get(self.format, ("", ()))

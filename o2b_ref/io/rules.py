@@ -9,6 +9,7 @@ from scipy import sparse
 from . import words
 from .chunks import Floats, Integers
 from .model_fields import number, numbers, places, require
+from .tagged_columns import Layout
 
 
 class Rule(Protocol):
@@ -156,6 +157,14 @@ class MulticlassRule:
         return cls(numbers(content, "weights", features * count).reshape(features, count), intercepts)
 
 
+def _layout(data: Any) -> Layout:
+    require(isinstance(data, dict) and isinstance(data.get("conllu"), bool), "layout")
+    numbered = {"layout": [data.get(name) for name in ("width", "word", "tag")]}
+    width, word, tag = places(numbered, "layout", 3, 10**8).tolist()
+    require(word != tag and max(word, tag) < width, "layout")
+    return Layout(width, word, tag, data["conllu"])
+
+
 @dataclass(frozen=True, eq=False)
 class TaggerRule:
     """The tags of a sentence with the highest sum of ``scores`` and ``transitions[tag before, tag]`` win."""
@@ -166,6 +175,7 @@ class TaggerRule:
     scores: MulticlassRule
     transitions: Floats
     names: tuple[str, ...]  # of the features
+    layout: Layout  # of the training file
 
     @property
     def classes(self) -> int:
@@ -173,7 +183,7 @@ class TaggerRule:
 
     def fields(self) -> dict[str, Any]:
         own = {"templates": words.TEMPLATES, "names": self.names, "transitions": self.transitions.ravel().tolist()}
-        return own | self.scores.fields()
+        return own | {"layout": self.layout._asdict()} | self.scores.fields()
 
     @classmethod
     def read(cls, content: dict[str, Any], features: int) -> Self:
@@ -183,7 +193,7 @@ class TaggerRule:
         require(len(set(content["names"])) == len(content["names"]) == features, "names")
         require(content["indices"][-1] == features - 1 and content["index_base"] == 0, "indices")
         transitions = numbers(content, "transitions", scores.classes**2).reshape(scores.classes, -1)
-        return cls(scores, transitions, tuple(content["names"]))
+        return cls(scores, transitions, tuple(content["names"]), _layout(content.get("layout")))
 
 
 _RULES: tuple[type[Rule], ...] = (LinearRule, KernelRule, StumpsRule, RegressionRule, MulticlassRule, TaggerRule)

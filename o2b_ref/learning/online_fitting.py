@@ -33,4 +33,5 @@ def rule(data: Dataset, run: Run, w: Floats, certificate: Certificate) -> Rule:
     model = unpacked(w, certificate, data.classes, len(data.features.indices), run)
     if data.file.tagged is None or model.transitions is None:
         return MulticlassRule(model.weights, model.intercepts)
-    return TaggerRule(MulticlassRule(model.weights, model.intercepts), model.transitions, tuple(data.file.tagged.known))
+    scores, file = MulticlassRule(model.weights, model.intercepts), data.file.tagged
+    return TaggerRule(scores, model.transitions, tuple(file.known), file.layout)

@@ -15,6 +15,7 @@ from ..io.datafiles import DataFile
 from ..io.models import Model
 from ..io.rules import TaggerRule
 from ..io.sources import Source
+from ..io.tagged_columns import Trained
 from .deciders import decider
 
 _LISTED = 5  # unseen indices that the warning names
@@ -36,11 +37,12 @@ class Prediction:
         self._model, self._source, self._decider = model, source, decider(model.rule)
         width = min(int(model.features.indices[-1]) + 1 - (model.index_base or 0), _WIDEST_TABLE + 1)
         trained = model.columns or Columns(width + 1, None, width, tuple(range(width)))
-        usual, known = "libsvm" if model.columns is None else "csv", None
+        usual, tagger = "libsvm" if model.columns is None else "csv", None
         if isinstance(model.rule, TaggerRule):
-            usual, known = "tagged", {name: j for j, name in enumerate(model.rule.names)}
+            known = {name: j for j, name in enumerate(model.rule.names)}
+            usual, tagger = "tagged", Trained(known, model.classes, model.rule.layout)
         options = options if model.classes else replace(options, labels="numbers")
-        self._file = DataFile(source, options, trained, usual, known)
+        self._file = DataFile(source, options, trained, usual, tagger)
         self._error_norm = 0.0
         self.rows = self.labelled = self.correct = 0
         self._foreign_labels = 0
@@ -69,9 +71,10 @@ class Prediction:
         truth = labels.places(chunk, self._model.classes)
         self.labelled += int(np.count_nonzero(truth >= 0))
         self.correct += int(np.count_nonzero(truth == chosen))
-        self._foreign_labels += int(
-            np.count_nonzero((truth < 0) & np.array(list(map(bool, chunk.spellings)))[chunk.codes])
-        )
+        foreign = int(np.count_nonzero((truth < 0) & np.array(list(map(bool, chunk.spellings)))[chunk.codes]))
+        self._foreign_labels += foreign
+        if self._file.tagged is not None:
+            self.labelled += foreign  # a word whose tag is new was tagged wrongly
 
     def quality(self) -> dict[str, Any]:
         """None without labels."""
@@ -114,12 +117,14 @@ class Prediction:
             self._source.note(f"features unseen in training {self._decider.unseen}: index {listed}")
         if 0 in self._unseen:
             self._source.note("the training file had no index 0; if its indices start at 1, these must too")
-        if self._file.tagged is not None and self._foreign_labels and not self.labelled:
+        if self._file.tagged is not None and self._foreign_labels == self.labelled > 0:
             raise self._source.error(
-                "no line ends in one of the model's tags; give one word a line, and a blank line after each sentence"
+                "no line has one of the model's tags; give one word a line, and a blank line after each sentence; "
+                "--label-column names the column of tags, and --ignore leaves a column out"
             )
         if self._foreign_labels:
             count = "two" if len(self._model.classes) == 2 else len(self._model.classes)
             self._source.note(
                 f"{self._foreign_labels:,} rows have a label that is not one of the model's {count} classes"
+                + ", and count as wrong" * (self._file.tagged is not None)
             )

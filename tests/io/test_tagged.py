@@ -83,6 +83,8 @@ def test_other_files_with_blank_lines_are_not_taken_for_sentences(content):
         (PLAIN, {"label_column": "3"}, "a column of tags"),
         ("".join(f"N\tword{n}\n\n" for n in range(30)), {}, "if the tags come first"),
         (PLAIN, {"decimal": ","}, "--decimal is for tables"),
+        (PLAIN, {"ignore": ("2",)}, "--ignore leaves no tags"),
+        (PLAIN, {"ignore": ("3",)}, "from 1 to 2"),
     ],
 )
 def test_a_fault_names_its_cause(tmp_path, content, options, message):
@@ -95,6 +97,7 @@ def test_a_fault_names_its_cause(tmp_path, content, options, message):
     [
         (PLAIN + "x\tn\n", "'n' on line 9 and 'N' are different"),
         (PLAIN.replace("\t", "\tX\t"), "the last of 3 columns"),
+        ("Wort\tWortart\n" + PLAIN, "occurs only on line 1; --header"),
     ],
 )
 def test_what_may_be_a_slip_gets_a_note(tmp_path, content, note):
@@ -104,6 +107,37 @@ def test_what_may_be_a_slip_gets_a_note(tmp_path, content, note):
 
 
 def test_a_sentence_has_a_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(tagged, "MAX_SENTENCE", 3)
+    monkeypatch.setattr(tagged, "MAX_TRAINING_SENTENCE", 3)
     with pytest.raises(LimitError, match=":4: the sentence is past the limit"):
         read(tmp_path, PLAIN)
+
+
+def test_a_file_without_blank_lines_is_refused_for_training(tmp_path):
+    with pytest.raises(LimitError, match=r":1001: .* put a blank line after each sentence"):
+        read(tmp_path, "a\tD\nb\tN\n" * 501, format="tagged")
+
+
+@pytest.mark.parametrize("name", ["{}", "s1", "doc", "s1-{}", "s1:{}", "s1\t{}"])
+def test_ids_are_refused_until_they_are_ignored(tmp_path, name):
+    content = written(lambda n, word, tag: f"{name.format(n)}\t{word}\t{tag}")
+    with pytest.raises(InputError, match=r"column 1 looks like IDs.* --ignore 1"):
+        read(tmp_path, content)
+    assert read(tmp_path, content, ignore=("1", "2")[: 1 + name.count("\t")]) == read(tmp_path, PLAIN)
+
+
+def test_words_may_be_numbers_once_no_other_column_could_hold_them(tmp_path):
+    found = read(tmp_path, "1\tx\tA\n2\ty\tB\n", format="tagged", ignore=("2",))
+    assert found == ([("1", "A"), ("2", "B")], [0, 2])
+    assert not tagged.looks_tagged(["1,ann,a", "2,bob,b", "", "3,cy,a"], ("2",))
+
+
+@pytest.mark.parametrize("separator", " \t;")
+@pytest.mark.parametrize("top", ["# s1\n", "# text = The end\n# s1\n", "text\tner\n", "Word\tPOS_tag\n"])
+def test_comments_and_headers_are_no_words(tmp_path, top, separator):
+    plain = PLAIN.replace('"', "q")
+    assert read(tmp_path, (top + plain).replace("\t", separator)) == read(tmp_path, plain)
+
+
+def test_between_spaces_the_word_hash_stays_a_word(tmp_path):
+    pairs, _ = read(tmp_path, "# N\n# S\na N\n\n# #\nb N\nc N\n")
+    assert pairs[:4] == [("#", "N"), ("#", "S"), ("a", "N"), ("#", "#")]

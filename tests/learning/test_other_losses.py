@@ -157,8 +157,42 @@ def test_stored_models_still_predict(run, name, rows, labels, scores):
         ("tagger-3.json", "transitions", [0.0]),
         ("tagger-3.json", "templates", "words-2"),
         ("tagger-3.json", "names", ["bias"]),
+        ("tagger-3.json", "layout", {"width": 2, "word": 0, "tag": 2, "conllu": False}),
     ],
 )
 def test_a_damaged_model_is_refused(run, name, field, value):
     result = run("predict m new", m=edited(**{field: value})((STORED / name).read_text(encoding="utf-8")), new="1")
     assert (result.code, f"'{field}'" in result.err) == (2, True)
+
+
+def laid_out(pattern):
+    return re.sub(r"(.+)\t(.+)", pattern, TAGGED)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "options"),
+    [
+        (r"\2\t\1", "--label-column 1"),
+        (r"\1 \2 I O", "--label-column 2"),
+        (r"1\t\1\t_\tverb\t\2" + r"\t_" * 5, "--label-column 5"),
+        (r"s1\t\1\t\2", "--ignore 1"),
+    ],
+)
+def test_a_tagger_reads_a_file_as_it_read_its_training_file(run, pattern, options):
+    assert run(f"train data --lambda 0.01 --steps 500 --model m {options}", data=laid_out(pattern)).code == 0
+    assert "accuracy: 100.00% (8 of 8)" in run("predict m data").err
+    assert run("predict m new", new="we\ncan\n").out.split() == ["pron", "verb"]
+
+
+def test_a_tagger_takes_no_ids_for_words_and_counts_new_tags_as_wrong(run):
+    run("train data --lambda 0.01 --steps 500 --model m", data=TAGGED)
+    for pattern in (r"7\t\1\t\2", r"7\t\1"):
+        assert "looks like IDs" in run("predict m new", new=laid_out(pattern)).err
+        assert run("predict m new --ignore 1").out.split()[:3] == ["det", "noun", "verb"]
+    assert "(7 of 8)" in run("predict m new", new=TAGGED.replace("pron", "other")).err
+
+
+@pytest.mark.parametrize("top", ["size,rooms,price\n", ""])
+def test_the_note_on_an_empty_last_column_names_the_target(run, top):
+    err = run("train data --loss squared --steps 10", data=top + "2.5,2,\n1.5,4,\n").err
+    assert re.search("column 2.* was taken as the target", err)
