@@ -18,6 +18,8 @@ from tests.coq import export_cases as cases
 from tests.coq.export_cases import CASES, STORED, entry, fact, point, sign, term, with_evidence
 
 ENTRIES = [*CASES, *from_certificates(STORED)[0]]
+SHADOW = "Module Mine. Definition claim_c := True. End Mine."
+PROOF = "Definition proof_of_claim_c : claim_c := I."
 
 
 def changed(subject, **fields):
@@ -72,7 +74,7 @@ def failing(text, lemma, module):
 @pytest.fixture(scope="module")
 def compiled(coq):
     """Coq stops at the first file that it rejects, and only the last one is meant to be."""
-    start = "Require Import Reals Claims.\nImport List.ListNotations QArith_base Checker.\n"
+    start = "Require Import Reals Claims.\nImport List.ListNotations QArith_base Untrusted.Checker.\n"
     start += "Open Scope list_scope.\nOpen Scope R_scope.\n"
     damaged = [after_the_checker(subject) for subject in DAMAGED.values()]
     sound, name = after_the_checker(cases.SQUARE)
@@ -112,6 +114,25 @@ def test_coq_accepts_the_export_with_the_standard_axioms(compiled):
 def test_coq_rejects_each_damaged_certificate_and_an_edited_statement(compiled):
     _, run = compiled
     assert run.rejected == "Rejected.v", run.errors
+
+
+@pytest.mark.parametrize(
+    ("doctored", "accepted"),
+    [
+        ("Definition proof_of_claim_c : claim_c := eq_refl.", True),
+        (f"{SHADOW} Import Mine. {PROOF}", False),
+        (f"{SHADOW} Export Mine. {PROOF}", False),
+        (f"Notation claim_c := True. {PROOF}", False),
+        (f"{SHADOW} Import Mine. {PROOF} End Untrusted. Import Untrusted.Mine. Fail", False),
+        (f"End Untrusted. {SHADOW} Import Mine. Module Outer. Module Untrusted. {PROOF}", False),
+    ],
+)
+def test_the_untrusted_parts_cannot_hide_a_statement(coq, doctored, accepted):
+    text = export([entry("c", "1 < 2")]).text
+    opening = text.partition("(** * 3. ")[0].rstrip().splitlines()[-1]
+    ending = text[text.index("(** * 5. ") :]
+    run = coq({"Claims.v": f"Definition claim_c := 1 = {1 if accepted else 2}.\n{opening}\n{doctored}\n{ending}"})
+    assert run.ok == accepted, run.errors
 
 
 def test_a_rejection_names_the_claim(compiled):

@@ -85,6 +85,7 @@ def test_a_comment_ends_just_at_its_end(text):
 def test_ids_that_look_alike_get_names_of_their_own():
     names = export([entry(name, "1 < 2") for name in ("a-b", "a_b", "a b", "a_b'", "é", "è")]).exported.values()
     assert len(set(names)) == 6
+    assert list(names)[:2] == ["claim_a_b", "claim_a_b'"]
 
 
 def test_nothing_is_admitted_and_the_checker_hides_no_statement():

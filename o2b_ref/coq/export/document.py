@@ -1,4 +1,4 @@
-"""One Coq file: what is left out, the vocabulary, the statements, the checker, and the proofs."""
+"""One Coq file: what is left out, the vocabulary, the statements, the checker, the proofs, and the theorems."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -27,10 +27,16 @@ _PREFACE = """\
 (* Claims and their certificates, written by `o2b export --coq`. Check this file with `coqc`; it needs only Coq's
    standard library.
 
-   Read part 1, the vocabulary, and part 2, the statements. The rest only has to compile: part 3 is a checker of
-   certificates with the proof that it is sound, and part 4 runs it to prove each statement. The last line prints all
-   that the theorems assume, which should be the axioms of Coq's real numbers and of classical logic. A cited step is
-   a hypothesis of its statement. *)"""
+   Read part 1, the vocabulary, part 2, the statements, and part 5, the theorems, which ends the file. A cited step is
+   a hypothesis of its statement. Part 3 is a checker of certificates with the proof that it is sound, and part 4 runs
+   it. Both are inside the module Untrusted, which is never imported, so their names cannot hide those of part 2.
+   Part 5 holds each proof against its statement. Its last line prints all that the theorems assume, which must be no
+   more than the axioms of Coq's real numbers and of classical logic.
+
+   Parts 3 and 4 are still commands that Coq runs: they could write files, load a plugin, or print a false list of
+   axioms. If someone else may have edited this file, export it again yourself. *)"""
+# A stray `Fail` at the end of part 4 would apply to the first sentence, so that must not be the `End`.
+_LEAVE = "Close Scope list_scope.\nEnd Untrusted."
 
 
 @dataclass(frozen=True)
@@ -59,6 +65,9 @@ class Export:
         facts = dict.fromkeys(citation.fact for entry in self.exported for citation in entry.claim.citations)
         examples = [comment("The assumptions of these claims can be met."), *self.examples] if self.examples else []
         everything = "".join(f"  let _ := proof_of_{name} in\n" for name in self.proofs)
+        theorems = "\n".join(
+            f"Definition proof_of_{name} : {name} := Untrusted.proof_of_{name}." for name in self.proofs
+        )
         parts = [
             _PREFACE,
             "\n".join(wrapped(comment(f"NOT EXPORTED: {omission}")) for omission in self.omissions),
@@ -68,11 +77,15 @@ class Export:
             *(wrapped(comment(f"The cited fact {fact.id}: {fact.statement} {fact.source}")) for fact in facts),
             *self.statements,
             *examples,
+            f"Require {_LIBRARIES}.\nModule Untrusted.",
             "(** * 3. The checker *)",
             checker(),
             "(** * 4. Proofs *)",
             "Import List.ListNotations QArith_base Checker.\nOpen Scope list_scope.\nOpen Scope R_scope.",
             *self.proofs.values(),
+            "(** * 5. Theorems *)",
+            _LEAVE,
+            theorems,
             f"Definition all_theorems :=\n{everything}  tt.\nPrint Assumptions all_theorems.\n",
         ]
         return "\n\n".join(filter(None, parts))
@@ -81,7 +94,7 @@ class Export:
 def checker() -> str:
     folder = files(__package__) / "checker"
     parts = ((folder / f"{name}.v").read_text(encoding="utf-8") for name in _CHECKER)
-    return "\n".join([f"Require {_LIBRARIES}.\nModule Checker.\n", *parts, "End Checker."])
+    return "\n".join(["Module Checker.\n", *parts, "End Checker."])
 
 
 def export(entries: Sequence[Entry]) -> Export:
