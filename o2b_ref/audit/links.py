@@ -1,10 +1,13 @@
 """What an audit knows of the Coq theorems that its claims and facts name. A link never changes a verdict."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
 from .claims import Claim, Fact
 from .fields import Table
+from .outcomes import Outcome
 
 SCOPE = "finitely supported draws, a finite horizon and exact real arithmetic"
 STATUSES = {
@@ -45,6 +48,20 @@ class Links:
     faults: tuple[str, ...] = ()
     seconds: float | None = None
     axioms: tuple[str, ...] = ()
+    development: Path | None = None  # the folder of the Coq sources
+
+    def given(self, outcomes: Mapping[Claim, Outcome]) -> "Links":
+        """The links once the verdicts are known. No theorem stands behind a claim that the kernel finds fault with."""
+        faults = [
+            f"'{link.item.id}' names {link.theorem}, but is {outcomes[link.item].verdict}"
+            for link in self.links
+            if link.holds and isinstance(link.item, Claim) and link.item in outcomes
+            if outcomes[link.item].verdict not in ("proved", "unknown")
+        ]
+        if not faults:
+            return self
+        links = tuple(replace(link, status="broken") if link.holds else link for link in self.links)
+        return replace(self, links=links, faults=(*self.faults, *faults))
 
     @cached_property
     def _by_item(self) -> dict[int, Link]:
@@ -67,6 +84,7 @@ class Links:
             "ran": self.ran,
             "seconds": None if self.seconds is None else round(self.seconds, 3),
             "axioms": list(self.axioms),
+            "development": None if self.development is None else str(self.development),
             "scope": SCOPE,
             "faults": list(self.faults),
         }

@@ -223,11 +223,13 @@ class Report:
             return
         self.quote("Coq", "# ", "bold")
         self.line(f"Claims and facts that name a theorem of the Coq development: {count}. Its scope is {SCOPE}.")
+        if coq.ran:
+            self.line(f"Coq was given the development that comes with o2b, in {coq.development}.")
         for fault in coq.faults:
             self.line(fault, _MARGIN, label="  broken", label_style="bold red")
         if coq.ran and coq.ok:
             self.line(f"Coq checked the whole development in this run. It assumes only {', '.join(coq.axioms)}.")
-        elif not coq.ran:
+        elif not coq.ran and not coq.faults:
             self.line("Coq was not run, so these links are only recorded. `o2b audit --coq` checks them.")
         self.console.print()
 

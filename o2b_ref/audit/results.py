@@ -24,6 +24,9 @@ class Audit:
     cached: Container[Claim] = ()
     coq: Links = field(default_factory=Links)
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "coq", self.coq.given(self.outcomes))
+
     @property
     def claims(self) -> list[Claim]:
         return [claim for document in self.documents for claim in document.claims]

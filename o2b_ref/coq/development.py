@@ -1,15 +1,20 @@
 """The Coq development in proofs/coq/: what it declares, and a fresh check of all of it."""
 
+import filecmp
+import os
 import re
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from ..audit.errors import InputError
+from .comments import uncommented
 from .running import STANDARD_AXIOMS, Run, run_coq
 
-_THEOREM = re.compile(r"^ *(?:Theorem|Lemma|Example) ([A-Za-z]\w*)", re.MULTILINE | re.ASCII)
-_QUESTION = "Assumptions.v"
+_THEOREM = re.compile(r"\b(?:Theorem|Lemma|Example|Corollary|Proposition|Fact|Remark)\s+([A-Za-z][\w']*)")
+_DECLARATION = re.compile(r"^(?:def|prf|thm|ax|inst|ind|rec) \S+ (\S+) (\S+)$", re.MULTILINE)  # as in the Makefile
+_BUILD_FILES = ("_CoqProject", "Makefile", "allowed-axioms.txt")
 
 
 @dataclass(frozen=True)
@@ -28,19 +33,40 @@ class Development:
 
     @cached_property
     def theorems(self) -> list[tuple[str, str]]:
-        """The name and the file of each theorem, lemma and example."""
-        return [(name, file) for file, text in self.sources.items() for name in _THEOREM.findall(text)]
+        """The name and the file of each theorem, as far as the text tells. A run takes them from Coq instead."""
+        return [(name, file) for file, text in self.sources.items() for name in _THEOREM.findall(uncommented(text))]
 
     def file_of(self, theorem: str) -> str | None:
         """The last file that declares it, which is the one that Coq takes the name to mean."""
         return dict(self.theorems).get(theorem)
 
-    def run(self, seconds: float) -> Run:
-        """Compile every file in a temporary folder, and ask what all the theorems assume."""
-        modules = " ".join(file.removesuffix(".v") for file in self.sources)
-        uses = "".join(f"let _ := @O2B.{file.removesuffix('.v')}.{name} in\n" for name, file in self.theorems)
-        question = f"From O2B Require {modules}.\nDefinition everything :=\n{uses}I.\nPrint Assumptions everything.\n"
-        return run_coq({**self.sources, _QUESTION: question}, seconds=seconds)
+    def run(self, seconds: float, required: Iterable[tuple[str, str]] = ()) -> Run:
+        """Compile every file in a temporary folder, and ask what all that they declare assumes.
+
+        Coq must also find each of the `required` names in its file.
+        """
+        names = [f"{file.removesuffix('.v')}.{name}" for name, file in required]
+
+        def question(indexes: Mapping[str, str]) -> str:
+            uses = "".join(f"let _ := @O2B.{name} in\n" for name in dict.fromkeys([*names, *_declared(indexes)]))
+            modules = " ".join(indexes)
+            return f"From O2B Require {modules}.\nDefinition everything :=\n{uses}I.\nPrint Assumptions everything.\n"
+
+        return run_coq(self.sources, seconds=seconds, question=question)
+
+
+def _declared(indexes: Mapping[str, str]) -> Iterator[str]:
+    for module, index in indexes.items():
+        for inner, name in _DECLARATION.findall(index):
+            yield f"{module}.{name}" if inner == "<>" else f"{module}.{inner}.{name}"
+
+
+def differs(folder: Path, original: Path) -> bool:
+    """Whether there is such a folder, and it has other sources or build files than the original."""
+    if not os.path.isdir(folder) or os.path.realpath(folder) == os.path.realpath(original):
+        return False
+    names = {*_BUILD_FILES, *(path.name for each in (folder, original) for path in each.glob("*.v"))}
+    return len(filecmp.cmpfiles(folder, original, names, shallow=False)[0]) != len(names)
 
 
 def objection(run: Run) -> str | None:

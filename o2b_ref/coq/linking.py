@@ -1,7 +1,7 @@
 """Which claims and facts of an audit have a Coq theorem behind them.
 
 Only the files of the bundled index do, and exact copies of them. What any other file says is reported as its own word.
-Coq is only ever given the bundled development.
+Coq is only ever given the bundled development, so a copy with another development beside it is no exact copy.
 """
 
 import os
@@ -15,7 +15,7 @@ from ..audit.errors import InputError
 from ..audit.files import Document, bundled_proofs, load
 from ..audit.links import Link, Links
 from . import ties
-from .development import Development, objection
+from .development import Development, differs, objection
 
 TIES = "Ties.v"
 
@@ -25,9 +25,18 @@ def link(documents: Sequence[Document], *, rerun_for: float | None = None, proof
     proofs = proofs or bundled_proofs()
     named = [(document, item, theorem) for document in documents for item, theorem in _named(document)]
     indexed = _indexed(documents, proofs / "index.toml") if named else []
-    ours = {document for document in documents if any(_same(document, other) for other in indexed)}
+    copies = [document for document in documents if any(_same(document, other) for other in indexed)]
+    folder = proofs / "coq"
+    altered = {beside for beside in _beside(copies) if differs(beside, folder)}
+    ours = {document for document in copies if altered.isdisjoint(_beside(document.reachable()))}
     own = [(item, theorem) for document, item, theorem in named if document in ours]
     foreign = [Link(item, theorem, "unchecked") for document, item, theorem in named if document not in ours]
+    if altered and rerun_for is not None:
+        raise InputError(
+            f"--coq compiles only the development that comes with o2b, in {folder}, and this one differs from it. "
+            "Run make in it, or install o2b from the checkout that it belongs to",
+            place=str(min(altered)),
+        )
     if not own:
         if rerun_for is not None:
             raise InputError(
@@ -35,16 +44,16 @@ def link(documents: Sequence[Document], *, rerun_for: float | None = None, proof
             )
         return Links(tuple(foreign))
 
-    development = Development.read(proofs / "coq")
+    development = Development.read(folder)
     faults = [*_formula_faults(development, indexed), *(f for pair in own for f in _name_faults(development, *pair))]
-    run = None if rerun_for is None else development.run(rerun_for)
+    run = None if rerun_for is None else development.run(rerun_for, _required(development, own))
     if run is not None and (fault := objection(run)):
         faults.append(fault)
     status = "broken" if faults else "recorded" if run is None else "checked"
     tied = {slot.source for slot in ties.slots(development.sources.get(TIES, ""))}
     links = [Link(item, theorem, status, development.file_of(theorem), _source(item) in tied) for item, theorem in own]
     seconds, axioms = (None, ()) if run is None else (run.seconds, tuple(sorted(run.axioms)))
-    return Links((*links, *foreign), tuple(faults), seconds, axioms)
+    return Links((*links, *foreign), tuple(faults), seconds, axioms, folder)
 
 
 def sources(documents: Sequence[Document]) -> dict[str, Claim | Fact]:
@@ -64,6 +73,19 @@ def _same(document: Document, ours: Document) -> bool:
     return document is ours or (document.text == ours.text and all(map(_same, document.includes, ours.includes)))
 
 
+def _beside(documents: Sequence[Document]) -> set[Path]:
+    return {document.path.parent / "coq" for document in documents}
+
+
+def _required(development: Development, own: Sequence[tuple[Claim | Fact, str]]) -> Iterator[tuple[str, str]]:
+    """The name and file of each theorem and tie that the text seems to have. A missing one is a fault already."""
+    for item, theorem in own:
+        if file := development.file_of(theorem):
+            yield theorem, file
+        if isinstance(item, Claim) and ties.tie_of(development.sources.get(TIES, ""), item):
+            yield ties.name_of(item), TIES
+
+
 def _named(document: Document) -> Iterator[tuple[Claim | Fact, str]]:
     yield from ((document.facts[t["id"]], t["coq"]) for t in document.table.get("fact", []) if "coq" in t)
     yield from ((claim, claim.table["coq"]) for claim in document.claims if "coq" in claim.table)
@@ -81,13 +103,18 @@ def _formula_faults(development: Development, indexed: Sequence[Document]) -> It
 
 
 def _name_faults(development: Development, item: Claim | Fact, theorem: str) -> Iterator[str]:
-    """A claim also needs its tie: a theorem named after it, with one of its formulas, that follows from this one."""
+    """A claim also needs its tie, which has its conclusion and follows from this theorem.
+
+    Its assumptions must be in the tie too, or else be pinned.
+    """
     if development.file_of(theorem) is None:
         yield f"'{item.id}' names {theorem}, which is no theorem of the development"
     elif isinstance(item, Claim):
-        name = f"tie_{item.id.replace('-', '_')}"
-        tie = re.search(rf"Theorem {re.escape(name)}\b(.*?)Proof\.(.*?)Qed\.", development.sources.get(TIES, ""), re.S)
-        if tie is None or not any(slot.source == item.id and slot.is_conclusion for slot in ties.slots(tie[1])):
-            yield f"{TIES} has no theorem {name} with the conclusion of '{item.id}'"
-        elif not re.search(rf"\b{theorem}\b", tie[2]):
+        text, name = development.sources.get(TIES, ""), ties.name_of(item)
+        tie = ties.tie_of(text, item)
+        if tie is None or not tie.has(item, "show"):
+            yield f"{TIES} has no theorem {name} with the conclusion of '{item.id}', declared once and closed by Qed"
+        elif not re.search(rf"(?<![\w']){theorem}(?![\w'])", tie.proof):
             yield f"'{item.id}' names {theorem}, but the proof of {name} does not use it"
+        elif item.assumptions and not tie.has(item, "assume") and item.id not in ties.pinned(text):
+            yield f"the assumptions of '{item.id}' are neither in {name} nor pinned in {TIES}"

@@ -5,11 +5,12 @@ import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 SECONDS = 600
+_QUESTION = "Assumptions.v"
 # What Coq's own real numbers and classical logic rest on.
 STANDARD_AXIOMS = frozenset(
     {
@@ -55,10 +56,17 @@ def require_coqc() -> str:
     return coqc
 
 
-def run_coq(files: Mapping[str, str], *, seconds: float = SECONDS, library: str = "O2B") -> Run:
+def run_coq(
+    files: Mapping[str, str],
+    *,
+    seconds: float = SECONDS,
+    library: str = "O2B",
+    question: Callable[[Mapping[str, str]], str] | None = None,
+) -> Run:
     """Compile texts, given by file name, in order, until one is rejected. The time is for all of them together.
 
-    A file can `Require` an earlier one, by its bare name or `From` the `library`.
+    A file can `Require` an earlier one, by its bare name or `From` the `library`. `question` writes one last
+    file, given Coq's own index of each of the others (its .glob file) by module.
     """
     coqc = require_coqc()
     for name in files:
@@ -67,10 +75,10 @@ def run_coq(files: Mapping[str, str], *, seconds: float = SECONDS, library: str 
     started, output, errors = time.monotonic(), "", ""
     try:
         with tempfile.TemporaryDirectory(prefix="o2b-coq-") as folder:
-            for name, text in files.items():
+            for name, text in _texts(files, Path(folder), question):
                 Path(folder, name).write_text(text, encoding="utf-8")
                 done = subprocess.run(
-                    [coqc, "-q", "-noglob", "-R", ".", library, name],
+                    [coqc, "-q", *([] if question else ["-noglob"]), "-R", ".", library, name],
                     cwd=folder,
                     stdin=subprocess.DEVNULL,
                     capture_output=True,
@@ -89,3 +97,12 @@ def run_coq(files: Mapping[str, str], *, seconds: float = SECONDS, library: str 
     except OSError as error:
         raise CoqError(f"Coq could not be run: {error.strerror}") from None
     return Run(output, errors, time.monotonic() - started)
+
+
+def _texts(
+    files: Mapping[str, str], folder: Path, question: Callable[[Mapping[str, str]], str] | None
+) -> Iterator[tuple[str, str]]:
+    yield from files.items()
+    if question is not None:
+        modules = (name.removesuffix(".v") for name in files)
+        yield _QUESTION, question({name: (folder / f"{name}.glob").read_text(encoding="utf-8") for name in modules})

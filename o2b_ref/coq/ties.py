@@ -3,6 +3,9 @@
 A formula stands between `(*< ID: WHAT *)` and `(*>*)`. ID is the id of a claim, or `fact` and that of a fact. WHAT is
 `assume`, `show`, `right` (the last side of `show`), or an expression that it has word for word. Each further
 `; NAME = EXPRESSION`, or `; NAME` for a defined name, writes that subterm as NAME.
+
+A pin, `(*= ID assumes FORMULA *)`, has a claim's assumptions where its tie models them differently. It is generated and
+compared in the same way, but is only a comment to Coq. Nothing counts that is inside another comment.
 """
 
 import re
@@ -13,9 +16,12 @@ from ..audit.claims import Claim, Fact
 from ..audit.errors import InputError
 from ..audit.syntax import Scope, parse
 from ..kernel.terms import Term, all_of
+from .comments import uncommented
 from .terms import Printer, defined_and_true
 
 _SLOT = re.compile(r"\(\*< ([\w -]+): (.*?) \*\)(.*?)\(\*>\*\)", re.DOTALL)
+_PIN = re.compile(r"\(\*= ([\w-]+) assumes\s(.*?)\*\)", re.DOTALL)
+_MARK = re.compile(r'\(\*[<>=](?:(?!\(\*|\*\))[^"])*\*\)')
 _CORE_SYMBOLS = str.maketrans({"−": "-", "·": "*", "²": "^2"})  # for the formulas in the prose of a fact
 
 
@@ -26,14 +32,46 @@ class Slot:
     source: str
     request: str
     text: str
+    pinned: bool = False
 
     @property
-    def is_conclusion(self) -> bool:
-        return self.request.partition("; ")[0] == "show"
+    def part(self) -> str:
+        return self.request.partition("; ")[0]
+
+
+@dataclass(frozen=True)
+class Tie:
+    """The generated formulas in a theorem's statement, and its proof."""
+
+    slots: list[Slot]
+    proof: str
+
+    def has(self, claim: Claim, part: str) -> bool:
+        return any((slot.source, slot.part) == (claim.id, part) for slot in self.slots)
 
 
 def slots(coq: str) -> list[Slot]:
-    return [Slot(match[1], " ".join(match[2].split()), " ".join(match[3].split())) for match in _SLOT.finditer(coq)]
+    live = uncommented(coq, _MARK)
+    stated = [Slot(match[1], " ".join(match[2].split()), " ".join(match[3].split())) for match in _SLOT.finditer(live)]
+    return stated + [Slot(match[1], "assume", " ".join(match[2].split()), pinned=True) for match in _PIN.finditer(live)]
+
+
+def pinned(coq: str) -> set[str]:
+    """The ids of the claims whose assumptions are pinned."""
+    return {slot.source for slot in slots(coq) if slot.pinned}
+
+
+def name_of(claim: Claim) -> str:
+    return f"tie_{claim.id.replace('-', '_')}"
+
+
+def tie_of(coq: str, claim: Claim) -> Tie | None:
+    """The theorem named after the claim. The name must occur just once, so that Coq can take it for nothing else."""
+    name, live = rf"(?<![\w']){re.escape(name_of(claim))}(?![\w'])", uncommented(coq, _MARK)
+    found = re.search(rf"\bTheorem\s+{name}(.*?)\.\s(.*?)\b(Qed|Defined|Admitted|Abort|Save)\b", live, re.DOTALL)
+    if found is None or found[3] != "Qed" or len(re.findall(name, live)) != 1:
+        return None
+    return Tie([slot for slot in slots(found[1]) if not slot.pinned], uncommented(found[2]))
 
 
 def differences(coq: str, sources: Mapping[str, Claim | Fact]) -> Iterator[str]:

@@ -22,8 +22,8 @@ $(BUILD)/%.vo: %.v
 $(BUILD)/Everything.v: $(OBJECTS)
 	@{ echo 'From O2B Require $(SOURCES:.v=). Definition everything :='; \
 	   for name in $(SOURCES:.v=); do \
-	     awk -v file=$$name '/^(def|prf|thm|ax|inst|ind|rec) / { print "let _ := @O2B." file "." $$4 " in" }' \
-	       $(BUILD)/$$name.glob; \
+	     awk -v file=$$name '/^(def|prf|thm|ax|inst|ind|rec) / \
+	       { print "let _ := @O2B." file "." ($$3 == "<>" ? "" : $$3 ".") $$4 " in" }' $(BUILD)/$$name.glob; \
 	   done; \
 	   echo 'I. Print Assumptions everything.'; } > $@
 

@@ -4,6 +4,9 @@
     and the tests and [o2b audit] compare it with the claim file. Coq then checks that it follows from the theorem.
     The text around the formulas says what the claim's variables stand for, such as [P_fail].
 
+    Where a tie models a claim's assumptions differently, a comment before it, which starts with an equals sign, pins
+    them. That too is generated and compared, but Coq does not read it: hold it against the tie's hypotheses yourself.
+
     A generated conclusion also says that it has a value: no divisor is 0, and no root or logarithm is out of range.
     The tie of the claim [theorem-2] is [tie_theorem_2], and so on. *)
 
@@ -125,18 +128,23 @@ Section Round.
   Theorem tie_eq_2 : (*< eq-2: show *) (Var <= L ^ 2 * dist ^ 2) (*>*).
   Proof. apply inequality_2. Qed.
 
+  (*= eq-3 assumes (nu > 0 /\ F_mid >= F_star) *)
   Theorem tie_eq_3 : (*< eq-3: show *) (nu <> 0 /\ dist ^ 2 <= 4 * (F_w - F_star) / nu) (*>*).
   Proof. has_value. apply inequality_3, w_feasible. Qed.
 
+  (*= quadratic-growth assumes (nu > 0 /\ F_w >= F_star /\ F_mix >= F_star) *)
   Theorem tie_quadratic_growth : (*< quadratic-growth: show *) (F_w - F_star >= nu / 2 * dist ^ 2) (*>*).
   Proof. apply quadratic_growth, w_feasible. Qed.
 
+  (*= lemma-1 assumes (nu > 0 /\ F_mid >= F_star) *)
   Theorem tie_lemma_1 : (*< lemma-1: show *) (nu <> 0 /\ Var <= 4 * L ^ 2 / nu * (F_w - F_star)) (*>*).
   Proof. has_value. apply lemma_1. Qed.
 
+  (*= finding-4 assumes (nu > 0 /\ F_w >= F_star /\ F_mix >= F_star) *)
   Theorem tie_finding_4 : (*< finding-4: show *) (nu <> 0 /\ Var <= 2 * L ^ 2 / nu * (F_w - F_star)) (*>*).
   Proof. has_value. apply lemma_1_sharpened. Qed.
 
+  (*= sharp-factor assumes (kappa > 0 /\ Delta >= 0) *)
   Theorem tie_sharp_factor a :
     let Delta := F_w - F_star in
     let mgf := E (P past) (fun z => exp ((*< sharp-factor: s *) (a / kappa) (*>*) * xi past z)) in
@@ -154,12 +162,17 @@ Section Run.
   Context {s : setting} (B delta : R) (T : nat).
   Hypothesis f_le_B : loss_at_most B.
 
+  (*= theorem-2-variance assumes ((INR T) >= 1 /\ nu > 0 /\ (forall t : Z, 1 <= t <= (INR T) -> F_mid t >= F_star)) *)
   Theorem tie_theorem_2_variance h :
     let V := total_variance P xi h in let Diff := Diff h in
     (*< theorem-2-variance: show; V = sum(Var[t], t, 1, T); Diff = sum(F_w[t] - F_star, t, 1, T) *)
       (nu <> 0 /\ V <= 4 * (L ^ 2 / nu) * Diff) (*>*).
   Proof. has_value. apply lemma_1_summed. Qed.
 
+  (*= log-regret assumes
+      ((INR T) >= 1 /\ nu > 0 /\ (forall t : Z, 1 <= t <= (INR T) -> norm (g t) <= L) /\
+       (forall t : Z, 1 <= t <= (INR T) -> f_u t >= f_w t + dot (g t) (u - w t) + nu / 2 * norm (w t - u) ^ 2) /\
+       (forall t : Z, 1 <= t <= (INR T) -> dot (w t - g t / (nu * t) - w (t + 1)) (u - w (t + 1)) <= 0)) *)
   Theorem tie_log_regret d gradient h :
     gradient_descent d gradient -> length h = T -> (1 <= T)%nat -> let Reg := Reg h in
     (*< log-regret: show; Reg = sum(f_w[t] - f_u[t], t, 1, T) *)
@@ -227,6 +240,10 @@ Section Run.
     intros run _. apply always_mono. intros h _ Hbound. has_value. exact Hbound.
   Qed.
 
+  (*= sharp-tuned assumes
+      (kappa > 0 /\ Lambda > 0 /\ r >= 0 /\ Reg <= r /\
+       Diff <= (Reg + kappa * Lambda / (sqrt (kappa * Lambda) / (sqrt (r + kappa * Lambda) + sqrt (kappa
+         * Lambda)))) / (1 - sqrt (kappa * Lambda) / (sqrt (r + kappa * Lambda) + sqrt (kappa * Lambda)))) *)
   Theorem tie_sharp_tuned r :
     let Lambda := ln (1 / delta) in
     0 <= r -> 0 < delta < 1 -> (1 <= T)%nat -> (forall h, length h = T -> Reg h <= r) ->
@@ -264,6 +281,10 @@ Section Probable.
     Context {s : setting}.
     Let F_star := F w_star.
 
+    (*= theorem-2-jensen assumes
+        ((INR T) >= 1 /\ nu > 0 /\ Lambda >= 0 /\
+         sum (fun t : Z => F_w t - F_star) 1 (INR T) <= Reg + 4 * sqrt (L ^ 2 / nu * Lambda * Rmax Reg 0)
+           + Rmax (16 * (L ^ 2 / nu)) (6 * B) * Lambda) *)
     Theorem tie_theorem_2_jensen B :
       loss_at_most B -> probably P B (fun h => let F_bar := F (average w h) in let Reg := Reg h in
         (*< theorem-2-jensen: show *)
@@ -275,6 +296,10 @@ Section Probable.
       intros HT HLambda h Hbound. has_value. exact Hbound.
     Qed.
 
+    (*= bounded-loss assumes
+        ((INR T) >= 3 /\ nu > 0 /\ Lambda >= 1 /\
+         sum (fun t : Z => F_w t - F_star) 1 (INR T) <= Reg + 4 * sqrt (L ^ 2 / nu * Lambda * Rmax Reg 0)
+           + Rmax (16 * (L ^ 2 / nu)) 6 * Lambda) *)
     Theorem tie_bounded_loss :
       loss_at_most 1 -> probably P 1 (fun h => let F_bar := F (average w h) in let Reg := Reg h in
         (*< bounded-loss: show *)
@@ -288,6 +313,10 @@ Section Probable.
       replace (16 * (L ^ 2 / nu)) with (16 * L ^ 2 / nu) by lra. rewrite Rmult_1_r in Hbound. lra.
     Qed.
 
+    (*= known-regret assumes
+        ((INR T) >= 1 /\ nu > 0 /\ Lambda >= 0 /\ Rmax Reg 0 <= r /\
+         sum (fun t : Z => F_w t - F_star) 1 (INR T) <= Reg + 4 * sqrt (L ^ 2 / nu * Lambda * Rmax Reg 0)
+           + Rmax (16 * (L ^ 2 / nu)) (6 * B) * Lambda) *)
     Theorem tie_known_regret B r :
       loss_at_most B -> 0 <= r -> (forall h, length h = T -> Reg h <= r) ->
       probably P B (fun h => let F_bar := F (average w h) in
@@ -301,6 +330,12 @@ Section Probable.
     Qed.
 
     (** Other losses and regularisers. That they satisfy LIST with these constants is left to the kernel. *)
+    (*= ridge-guarantee assumes
+        ((INR T) >= 3 /\ lambda > 0 /\ Lambda >= 1 /\
+         Reg <= (lambda * radius + G) ^ 2 / lambda * (1 + ln (INR T)) / 2 /\
+         sum (fun t : Z => F_w t - F_star) 1 (INR T)
+           <= Reg + 4 * sqrt ((lambda * radius + G) ^ 2 / lambda * Lambda * Rmax Reg 0)
+           + Rmax (16 * ((lambda * radius + G) ^ 2 / lambda)) (6 * (lambda / 2 * radius ^ 2 + M)) * Lambda) *)
     Theorem tie_ridge_guarantee d gradient lambda radius G M :
       gradient_descent d gradient -> nu = lambda -> L = (*< ridge-guarantee: L *) (lambda * radius + G) (*>*) ->
       let B := (*< ridge-guarantee: B *) (lambda / 2 * radius ^ 2 + M) (*>*) in
@@ -317,6 +352,12 @@ Section Probable.
     Qed.
 
     (** Here the bound on the regret is left to the kernel too. *)
+    (*= entropy-guarantee assumes
+        ((INR T) >= 3 /\ (INR d) >= 1 /\ eps > 0 /\ lambda > 0 /\ Lambda >= 1 /\
+         Reg <= (lambda * (1 + ln (1 / eps)) + G) ^ 2 / lambda * (1 + ln (INR T)) / 2 /\
+         sum (fun t : Z => F_w t - F_star) 1 (INR T)
+           <= Reg + 4 * sqrt ((lambda * (1 + ln (1 / eps)) + G) ^ 2 / lambda * Lambda * Rmax Reg 0)
+           + Rmax (16 * ((lambda * (1 + ln (1 / eps)) + G) ^ 2 / lambda)) (6 * (lambda * ln (INR d) + M)) * Lambda) *)
     Theorem tie_entropy_guarantee d eps lambda G M :
       nu = lambda -> L = (*< entropy-guarantee: L *) (lambda * (1 + ln (1 / eps)) + G) (*>*) ->
       let B := (*< entropy-guarantee: B *) (lambda * ln (INR d) + M) (*>*) in
@@ -340,6 +381,12 @@ Section Probable.
   Let R' := row_norm m.
   Let F_star := svm_objective m best.
 
+  (*= pegasos-projected assumes
+      ((INR T) >= 3 /\ lambda > 0 /\ Lambda >= 1 /\
+       Reg <= (R' + sqrt lambda) ^ 2 / lambda * (1 + ln (INR T)) / 2 /\
+       sum (fun t : Z => F_w t - F_star) 1 (INR T)
+         <= Reg + 4 * sqrt ((R' + sqrt lambda) ^ 2 / lambda * Lambda * Rmax Reg 0)
+         + Rmax (16 * ((R' + sqrt lambda) ^ 2 / lambda)) (6 * (3 / 2 + R' / sqrt lambda)) * Lambda) *)
   Theorem tie_pegasos_projected :
     projects m = true ->
     probably (svm_draws m) (*< pegasos-projected: B *) (3 / 2 + R' / sqrt lambda) (*>*)
@@ -357,6 +404,11 @@ Section Probable.
     unfold svm_regret, svm_kappa, svm_L, svm_B in Hbound. rewrite Hproject in Hbound. apply Hbound.
   Qed.
 
+  (*= pegasos-plain assumes
+      ((INR T) >= 3 /\ lambda > 0 /\ Lambda >= 1 /\ Reg <= (2 * R') ^ 2 / lambda * (1 + ln (INR T)) / 2 /\
+       sum (fun t : Z => F_w t - F_star) 1 (INR T)
+         <= Reg + 4 * sqrt ((2 * R') ^ 2 / lambda * Lambda * Rmax Reg 0)
+         + Rmax (16 * ((2 * R') ^ 2 / lambda)) (6 * (1 + 3 * R' ^ 2 / (2 * lambda))) * Lambda) *)
   Theorem tie_pegasos_plain :
     projects m = false ->
     probably (svm_draws m) (*< pegasos-plain: B *) (1 + 3 * R' ^ 2 / (2 * lambda)) (*>*)
@@ -425,6 +477,7 @@ Section Observed.
   (** A term of round t, as a function of w_t and g_t. *)
   Let each {A} (term : vector -> vector -> A) past z := term (iterate past) (slope past (iterate past) z).
 
+  (*= observed-round assumes (q >= 0 /\ Delta = E_loss + lambda * (norm w ^ 2 - norm u ^ 2) / 2) *)
   Theorem tie_observed_round q past z :
     let w := iterate past in let g := slope past w z in
     let Delta := objective w - objective u in

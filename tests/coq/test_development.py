@@ -16,6 +16,13 @@ HONEST = "From Coq Require Import Classical.\nLemma fine (A : Prop) : A \\/ ~ A.
 CHEATS = {
     "axiom": "Axiom cheat : False.\nLemma wrong : 0 = 1.\nProof. destruct cheat. Qed.",
     "admitted": "Lemma cheat : 0 = 1.\nAdmitted.",
+    "tab": "\tTheorem cheat : 0 = 1.\nAdmitted.",
+    "local": "Local Theorem cheat : 0 = 1.\nAdmitted.",
+    "corollary": "Corollary cheat : 0 = 1.\nAdmitted.",
+    "attribute": "#[local] Lemma cheat : 0 = 1.\nAdmitted.",
+    "second": "Definition one := 1. Lemma cheat : 0 = one. Admitted.",
+    "definition": "Definition cheat : 0 = 1.\nAdmitted.",
+    "module": "Module M. Lemma fine : 0 = 1. Proof. Admitted. Axiom cheat : False. End M.",
     "hypothesis": "Hypothesis cheat : False.\nLemma wrong : 0 = 1.\nProof. destruct cheat. Qed.",
     "loop": "Unset Guard Checking.\nFixpoint cheat (n : nat) : False := cheat n.\nSet Guard Checking.\n"
     "Lemma wrong : False.\nProof. exact (cheat 0). Qed.",
@@ -44,9 +51,11 @@ def test_both_checks_catch_a_cheat(has_make, tmp_path, kind):
         assert (done.returncode, fault) == (0, None)
     else:
         assert done.returncode != 0
-        assert "cheat\nThese assumptions are not allowed" in done.stdout
+        assert "cheat\n" in done.stdout
+        assert "These assumptions are not allowed" in done.stdout
         assert "assumes" in fault
         assert "cheat" in fault
+        assert kind != "module" or ("M.fine" in fault and "M.fine" in done.stdout)
 
 
 # With projection, λ = 1/4 gives the radius 2. The first step is cut back to it, and the second meets a margin of 1.

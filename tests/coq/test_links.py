@@ -77,6 +77,8 @@ def test_every_fact_and_every_result_that_takes_one_as_given_is_linked(paper):
         ("bound-azuma.toml", 'excess = "B*sqrt(2*T', 'excess = "B*sqrt(T', "azuma: excess"),
         ("bound-observed.toml", 'norm(v)^2/(4*C)"\n\n', 'norm(v)^2/(3*C)"\n\n', "observed-supremum: right"),
         ("pegasos-corollary.toml", 'B = "3/2', 'B = "5/2', "pegasos-projected: B"),
+        ("log-regret.toml", "norm(g[t]) <= L,", "norm(g[t]) <= 100*L,", "log-regret: assume"),
+        ("lemma-1.toml", 'id = "eq-2"', 'id = "eq-2"\nassume = ["L > 7"]', "neither in tie_eq_2 nor pinned"),
         ("facts.toml", "b/3", "b/30", "fact freedman"),
         ("lemma-3.toml", 'coq = "lemma_3"', 'coq = "lemma_5"', "no theorem of the development"),
         ("lemma-3.toml", 'coq = "lemma_3"', 'coq = "lemma_4"', "does not use it"),
@@ -118,6 +120,27 @@ def test_a_copy_is_linked_only_while_it_and_its_includes_are_unchanged(copy):
     assert {each.status for each in link(load([copy / SMALL.name])).links} == {"recorded"}
     edit(copy / "facts.toml", "is linear", "is never linear")
     assert {each.status for each in link(load([copy / SMALL.name])).links} == {"unchecked"}
+
+
+@pytest.mark.parametrize("file", ["Lemma4.v", "New.v", "_CoqProject", "Makefile"])
+def test_a_copy_with_another_development_beside_it_is_not_linked(copy, file):
+    (copy / "coq" / file).write_text("wrecked")
+    documents = load([copy / SMALL.name])
+    assert {each.status for each in link(documents).links} == {"unchecked"}
+    with pytest.raises(InputError, match=f"only the development that comes with o2b, in {re.escape(str(PROOFS))}"):
+        link(documents, rerun_for=1)
+    shutil.rmtree(copy / "coq")
+    assert {each.status for each in link(documents).links} == {"recorded"}
+
+
+def test_the_page_says_whose_assumptions_are_tied_and_whose_are_pinned(paper):
+    page, text = (PROOFS.parent / "docs" / "coq.md").read_text(), (PROOFS / "coq" / "Ties.v").read_text()
+    rows = re.findall(r"^\| (tied|pinned|none) \|.*\| (.*) \|$", page, re.MULTILINE)
+    claims = [each.item for each in link(paper).links if isinstance(each.item, Claim)]
+    assert {name: kind for kind, names in rows for name in re.findall("`(.*?)`", names)} == {
+        claim.id: "tied" if ties.tie_of(text, claim).has(claim, "assume") else "pinned" if claim.assumptions else "none"
+        for claim in claims
+    }
 
 
 def test_a_file_beside_the_paper_is_not_linked(copy):
@@ -176,6 +199,7 @@ def test_the_time_limit(coq):
 def test_a_run_is_told_from_a_record(coq):
     result = json.loads(o2b("audit", SMALL, "--coq", "--json").stdout)
     assert (result["ok"], result["coq"]["ran"], result["coq"]["faults"]) == (True, True, [])
+    assert result["coq"]["development"] == str(PROOFS / "coq")
     assert "Classical_Prop.classic" in result["coq"]["axioms"]
     assert result["claims"][-1]["coq"] == {
         "theorem": "quadratic_growth",
