@@ -10,7 +10,8 @@ import subprocess
 import time
 from contextlib import closing, contextmanager, suppress
 
-import psutil
+import psutilfrom functools import partial
+
 import pytest
 
 from o2b_ref.study import collecting, workers
@@ -38,7 +39,8 @@ def made(monkeypatch):
 def under_way(options, folder):
     """A study of a million runs in a process group of its own, once it has written a few of them."""
     command = [*O2B, *f"{STUDY} --runs 1e6 {options}".split()]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
+    listen = partial(signal.signal, signal.SIGINT, signal.default_int_handler)  # a background job inherits it ignored
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True, preexec_fn=listen) as process:
         try:
             while not any(log.stat().st_size > 40_000 for log in folder.rglob("*-wal")):
                 assert process.poll() is None
