@@ -9,9 +9,9 @@ import sqlite3
 import subprocess
 import time
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 
-import psutilfrom functools import partial
-
+import psutil
 import pytest
 
 from o2b_ref.study import collecting, workers
@@ -40,7 +40,9 @@ def under_way(options, folder):
     """A study of a million runs in a process group of its own, once it has written a few of them."""
     command = [*O2B, *f"{STUDY} --runs 1e6 {options}".split()]
     listen = partial(signal.signal, signal.SIGINT, signal.default_int_handler)  # a background job inherits it ignored
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True, preexec_fn=listen) as process:
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, start_new_session=True, preexec_fn=listen
+    ) as process:
         try:
             while not any(log.stat().st_size > 40_000 for log in folder.rglob("*-wal")):
                 assert process.poll() is None
