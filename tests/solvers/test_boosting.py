@@ -60,7 +60,7 @@ def test_the_fast_run_is_an_exact_run_and_keeps_its_bound(data, form, gamma):
 def test_the_formula_is_the_claims_and_the_usual_product(errors, gamma):
     assume(gamma.denominator < 10**9)
     factor = defined("boost-margin", "f[1]")
-    exponent = " + ".join(f"({factor.replace('eps[1]', f'({error})')})" for error in errors)
+    exponent = " + ".join(f"({factor.replace('epsilon[1]', f'({error})')})" for error in errors)
     product = "*".join(f"2*sqrt(({error})^(1 - gamma)*(1 - {error})^(1 + gamma))" for error in errors)
     assert agree(MarginBound(errors)(gamma), f"exp({exponent})", {"gamma": gamma})
     assert agree(MarginBound(errors)(gamma), product, {"gamma": gamma})
