@@ -1,18 +1,20 @@
 """The printed bounds err only upwards, and each is withheld from the first point outside its conditions."""
 
 import math
+from dataclasses import dataclass, replace
 from fractions import Fraction as Q
 from itertools import product
 
 import numpy as np
 import pytest
 
-from o2b_ref.reference import ConditionError, bounds, enclose, sqrt
+from o2b_ref.reference import ConditionError, bounds, enclose, log, sqrt
 from o2b_ref.solvers.certifier import Certifier
 from o2b_ref.solvers.duality import DualPoint, Gap, duality_gap, total_hinge
 from o2b_ref.solvers.guarantees import NAMES, Guarantees, failure_probability, rounded_up
 from o2b_ref.solvers.settings import Settings
 from o2b_ref.solvers.state import State
+from o2b_ref.solvers.terms import HINGE, EntropyTerms, Terms
 
 ALONE = Guarantees(lam=0.25, row_norm=3.0, project=True, failure=Q(1, 20))
 
@@ -23,8 +25,9 @@ def state_after(steps, longest=1.0):
     return state
 
 
-def certifier(planned=100, seen_norm=3.0, objection=None, **settings):
-    return Certifier(settings=Settings(lam=0.25, **settings), planned=planned, seen_norm=seen_norm, objection=objection)
+def certifier(planned=100, seen_norm=3.0, objection=None, lam=0.25, terms=HINGE, **options):
+    settings = Settings(lam=lam, **options)
+    return Certifier(settings=settings, planned=planned, seen_norm=seen_norm, objection=objection, terms=terms)
 
 
 def test_rounding_is_upwards():
@@ -117,6 +120,84 @@ def test_a_certificate_reports_the_gap_and_calls_useless_what_says_nothing(sampl
 
 def test_the_reported_norm_is_never_below_that_of_a_row():
     assert certifier(sampling="one-pass", row_norm=1).certificate(state_after(100), "none").row_norm == 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class Declared(Terms):
+    """A user's loss, with L = 3, ν = 1/4 and B = 5, and perhaps the regret of a user's learner."""
+
+    per_step: float | None = None
+    broken: str | None = None
+
+    has_rows = False
+    without_observed = "it needs the form of the loss"
+    declared = ("L", "nu", "B")
+
+    def constants(self, lam, row_norm, project):
+        return bounds.Constants(radius=Q(24), lipschitz=Q(3), convexity=Q(1, 4), loss_bound=Q(5))
+
+    def regret(self, steps):
+        return self.per_step and self.per_step * steps
+
+    def breach(self):
+        return self.broken
+
+
+SQUARED = Terms(loss="squared", target_bound=2.0, at_start=0.75)  # at λ = 1/8 and R = 3: radius 4, G = 42
+ENTROPY = EntropyTerms(dimension=4, min_weight=0.125)
+
+
+@pytest.mark.parametrize(
+    ("subject", "longest", "withheld"),
+    [
+        (certifier(lam=0.125, terms=SQUARED), 42 * (1 + 1e-10), ()),
+        (certifier(lam=0.125, terms=SQUARED), 42 * (1 + 1e-8), NAMES),
+        (certifier(terms=Terms(doubt="a target is too large")), 1, ()),
+        (certifier(terms=Terms(doubt="a target is too large"), sampling="one-pass", row_norm=3), 1, NAMES),
+        (certifier(terms=ENTROPY), 1, ("observed",)),
+        (certifier(terms=ENTROPY, sampling="one-pass"), 1, NAMES),
+        (certifier(terms=Declared(), sampling="one-pass"), 3, ("observed",)),
+        (certifier(terms=Declared()), 3 * (1 + 1e-8), NAMES),
+        (certifier(terms=Declared(broken="L is too small")), 1, NAMES),
+    ],
+)
+def test_which_bounds_are_withheld_for_another_loss(subject, longest, withheld):
+    values, reasons = subject.bounds(state_after(100, longest))
+    assert tuple(name for name in NAMES if values[name] is None) == tuple(reasons) == withheld
+
+
+def test_the_gradient_bound_is_the_losss_own_and_errs_upwards():
+    assert replace(ALONE, lam=0.125, terms=SQUARED).gradient_bound == 42
+    assert 18 < replace(ALONE, terms=Terms(loss="multiclass")).gradient_bound ** 2 < 18 + Q(1, 10**9)
+
+
+def test_a_declared_regret_takes_the_place_of_the_proved_one():
+    assert certifier(terms=Declared()).regret(100) == rounded_up(18 * (1 + log(100)))
+    subject = certifier(terms=Declared(per_step=2.5))
+    assert subject.regret(100) == rounded_up(Q(250))
+    exact = bounds.azuma(regret=250, loss_bound=5, steps=100, failure="0.05") / 100
+    assert subject.bound("azuma", state_after(100)) == rounded_up(exact)
+
+
+def test_a_declared_loss_gets_no_gap():
+    found = certifier(terms=Declared()).certificate(state_after(100), Gap(2.0, 0.5))
+    assert (found.objective, found.duality_gap, found.declared) == (2, None, Declared.declared)
+    assert "only declared" in found.withheld["duality_gap"]
+
+
+@pytest.mark.parametrize(
+    ("terms", "sampling", "trivial"),
+    [(SQUARED, "replacement", 0.75), (SQUARED, "one-pass", 2), (HINGE, "replacement", 1), (Declared(), "one-pass", 5)],
+)
+def test_a_certificate_gives_the_trivial_value_and_what_unseen_data_must_meet(terms, sampling, trivial):
+    found = certifier(terms=terms, sampling=sampling, row_norm=4).certificate(state_after(100), "none")
+    assert found.trivial == trivial
+    assert found.assumptions == (terms.assumptions(4) if sampling == "one-pass" else "")
+
+
+def test_a_run_is_not_said_to_be_stopped_by_a_bound_that_is_withheld():
+    for objection, stopped_by in ((None, "sharp"), ("the rows were sorted", None)):
+        assert certifier(objection=objection).certificate(state_after(50), "none", "sharp").stopped_by == stopped_by
 
 
 @pytest.mark.parametrize(("features", "rows"), [(1, 1), (10**4, 1), (1, 10**9)])
