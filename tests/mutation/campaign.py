@@ -23,12 +23,14 @@ class Suite:
 SUITES = [
     Suite(("o2b_ref/kernel/[a-z]*.py",), ("tests/kernel/test_*.py",)),
     Suite(
-        ("o2b_ref/reference/bounds.py",),
+        ("o2b_ref/reference/bounds.py", "o2b_ref/reference/constants.py"),
         (
             "tests/reference/test_bound*.py",
             "tests/test_formulas_match_claims.py",
         ),
     ),
+    Suite(("o2b_ref/reference/margin_bound.py",), ("tests/reference/test_margin_bound.py",)),
+    Suite(("o2b_ref/reference/svm_duality.py",), ("tests/reference/test_*svm*.py",)),
     Suite(
         ("o2b_ref/solvers/guarantees.py", "o2b_ref/solvers/certifier.py", "o2b_ref/solvers/duality.py"),
         ("tests/solvers/test_certif*.py",),

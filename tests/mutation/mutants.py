@@ -9,7 +9,8 @@ import libcst.matchers as m
 from libcst.metadata import ByteSpanPositionProvider, MetadataWrapper
 from mutmut.mutation import mutators
 
-# Not mutated: types, the options of decorators, the text of errors, the count of work done, and advice.
+# Not mutated: types, the options of decorators, the text of errors, the count of work done, advice, and the wording
+# of a witness that classes are not separable.
 SKIPPED = (
     m.Annotation()
     | m.Decorator()
@@ -17,8 +18,9 @@ SKIPPED = (
     | m.ImportFrom()
     | m.FormattedString()
     | m.Expr(m.SimpleString() | m.Call(m.Attribute(attr=m.Name("spend"))))
-    | m.Assign([m.AssignTarget(m.Name("__all__") | m.Name("__slots__"))])
-    | m.FunctionDef(m.Name("__repr__") | m.Name("weight") | m.Name("_advice"))
+    | m.Assign([m.AssignTarget(m.Name("__all__") | m.Name("__slots__") | m.Name("_SHOWN"))])
+    | m.FunctionDef(m.Name("__repr__") | m.Name("weight") | m.Name("_advice") | m.Name("_spelled"))
+    | m.ClassDef(m.Name("Witness") | m.Name("NotSeparableError"))
 )
 # Nor when to give advice, nor the choice of blocks for a long sum, which decides only how wide its enclosure is.
 TUNING = re.compile(
