@@ -229,3 +229,13 @@ def test_the_inputs_of_the_gap():
     assert DualPoint.of(2, np.array([3.0, 4.0])) == DualPoint(2, 5)
     underflowing = np.full(10**4, 1e-163)
     assert math.hypot(*underflowing) <= DualPoint.of(2, underflowing).pull < 1e-150
+
+
+def test_proved_constants_are_rounded_up_and_declared_ones_are_as_given():
+    declared = certifier(terms=Declared()).certificate(state_after(100), "none")
+    assert declared.constants == {"L": 3, "nu": 0.25, "B": 5}
+    proved = certifier(lam=2.0).certificate(state_after(100), "none")
+    assert (proved.constants["L"], proved.constants["B"]) == (
+        rounded_up(3 + sqrt(2)),
+        rounded_up(Q(3, 2) + 3 / sqrt(2)),
+    )
