@@ -21,6 +21,9 @@ STUDY = "study --steps 10,30 --json"
 ON_FILE = "study data --lambda 0.5 --steps 10 --runs 2 --jobs 1 --journal j"
 DATA = "1 1:1\n-1 1:-2\n"
 
+# A background job inherits Ctrl-C as ignored. This is bound now, as the fixture `run` disables `signal.signal`.
+HEAR_CTRL_C = partial(signal.signal, signal.SIGINT, signal.default_int_handler)
+
 
 def change(path, statement):
     with closing(sqlite3.connect(path)) as db, db:
@@ -39,9 +42,8 @@ def made(monkeypatch):
 def under_way(options, folder):
     """A study of a million runs in a process group of its own, once it has written a few of them."""
     command = [*O2B, *f"{STUDY} --runs 1e6 {options}".split()]
-    listen = partial(signal.signal, signal.SIGINT, signal.default_int_handler)  # a background job inherits it ignored
     with subprocess.Popen(
-        command, stderr=subprocess.PIPE, text=True, start_new_session=True, preexec_fn=listen
+        command, stderr=subprocess.PIPE, text=True, start_new_session=True, preexec_fn=HEAR_CTRL_C
     ) as process:
         try:
             while not any(log.stat().st_size > 40_000 for log in folder.rglob("*-wal")):
