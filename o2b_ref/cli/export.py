@@ -9,17 +9,17 @@ from typing import Annotated
 
 import typer
 
-from ..audit.cache import user_cache
 from ..audit.errors import InputError
 from ..audit.files import bundled_proofs, load
-from ..audit.runner import MEGABYTES, SECONDS, Runner
+from ..audit.links import Links
+from ..audit.runner import MEGABYTES, SECONDS
 from ..audit.textfiles import write_text
 from ..coq import running
 from ..coq.export import document
 from ..coq.export.checking import objection
 from ..coq.export.entries import from_audit, from_certificates, split_sources
 from ..messages import printable
-from .audit import Memory, NoCache, _progress, check_seconds
+from .audit import Memory, NoCache, check_seconds, run_audit
 
 
 def export(
@@ -51,11 +51,10 @@ def export(
         if check:
             running.require_coqc()
         saved, faults = from_certificates(certificates)
-        claims = [claim for each in documents for claim in each.claims]
-        runner = Runner(seconds=timeout, megabytes=memory, jobs=jobs, cache=None if no_cache else user_cache())
-        with runner, _progress(len(claims)) as advance:
-            runner.decide(claims, advance)
-        result = document.export([*from_audit(documents, runner.outcomes), *saved])
+        audited = run_audit(  # an export shows no links, so none are looked for
+            documents, timeout=timeout, memory=memory, strict=False, jobs=jobs, no_cache=no_cache, links=Links(())
+        )
+        result = document.export([*from_audit(documents, audited.outcomes), *saved])
         text = result.text
         if output is None:
             print(text, end="", flush=True)

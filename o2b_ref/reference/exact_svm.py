@@ -9,6 +9,7 @@ from .errors import ConditionError, InputError, LimitError, O2BError
 from .inputs import Scalar
 from .reals import Number, sqrt
 from .svm import Svm
+from .svm_dual import rational_dot
 from .svm_duality import INTERCEPTS, NotSeparableError, Witness, dual_value
 
 MAX_ROWS = 200
@@ -27,12 +28,8 @@ class ExactSvm:
     margin: Number | None  # 2/‖w‖, unless w = 0
 
 
-def _dot(u: Vector, v: Vector) -> Fraction:
-    return sum((a * b for a, b in zip(u, v, strict=True) if a and b), Fraction(0))
-
-
 def _combination(weights: Vector, rows: Sequence[Vector]) -> tuple[Fraction, ...]:
-    return tuple(_dot(weights, column) for column in zip(*rows, strict=True))
+    return tuple(rational_dot(weights, column) for column in zip(*rows, strict=True))
 
 
 def _check_semidefinite(gram: Sequence[Vector]) -> None:
@@ -77,13 +74,13 @@ class _Dual:
 
     def _move(self, direction: Vector) -> bool:
         """Go to the best point of a line. Was it reached without meeting the box?"""
-        if not (slope := _dot(self.slopes, direction)):
+        if not (slope := rational_dot(self.slopes, direction)):
             return True
         direction, slope = [d if slope > 0 else -d for d in direction], abs(slope)
         image = _combination(direction, self.Q)
         pairs = list(zip(self.alpha, direction, strict=True))
         walls = [-a / d for a, d in pairs if d < 0] + [(self.cap - a) / d for a, d in pairs if d > 0 and self.cap]
-        top = [slope / curvature] if (curvature := _dot(direction, image)) else []
+        top = [slope / curvature] if (curvature := rational_dot(direction, image)) else []
         if not walls + top:
             self.ray = direction
             return False
@@ -103,9 +100,9 @@ class _Dual:
             if not self._move(direction := directions.pop()):
                 return False
             image = _combination(direction, self.Q)
-            if curvature := _dot(direction, image):
+            if curvature := rational_dot(direction, image):
                 directions = [
-                    _combination([Fraction(1), -_dot(other, image) / curvature], [other, direction])
+                    _combination([Fraction(1), -rational_dot(other, image) / curvature], [other, direction])
                     for other in directions
                 ]
         return True
@@ -118,7 +115,7 @@ class _Dual:
 
 
 def _witness(ray: Vector, rows: Sequence[Vector] | None, y: Vector) -> Witness:
-    meet, used = _dot(ray, y) == 0, [i for i, share in enumerate(ray) if share]
+    meet, used = rational_dot(ray, y) == 0, [i for i, share in enumerate(ray) if share]
     weights = [share * (1 + meet) / sum(ray) for share in ray]
     positive = [weight * (label > 0) for weight, label in zip(weights, y, strict=True)]
     return Witness(
@@ -152,7 +149,7 @@ def solve_svm(
         raise InputError(f"intercept must be one of {', '.join(map(repr, INTERCEPTS))}, not {intercept!r}")
     if intercept == "free" and len(set(labels)) < 2:
         raise InputError("a free intercept needs rows of both classes")
-    name, inner = "a value of the kernel", kernel or _dot
+    name, inner = "a value of the kernel", kernel or rational_dot
     gram = [[inputs.rational(inputs.computed(inner(u, v), name), name) for v in rows] for u in rows]
     _check_semidefinite(gram)
 
@@ -164,7 +161,7 @@ def solve_svm(
 
     signed = [a * label for a, label in zip(dual.alpha, labels, strict=True)]
     scores, b = _combination(signed, gram), constant * sum(signed, Fraction(0))
-    norm = _dot(signed, scores)
+    norm = rational_dot(signed, scores)
     size = norm + b * b
     if intercept == "free":  # the sum of the losses is least between these two of its kinks
         kinks, positives = (

@@ -19,7 +19,7 @@ def solve_dual(rows: Sequence[Row], caps: Sequence[Fraction], lam: Fraction) -> 
     support: list[int] = []
 
     def shortfall(i: int) -> Fraction:
-        return 1 - _dot(w, rows[i])
+        return 1 - rational_dot(w, rows[i])
 
     def room(i: int, rate: Fraction) -> Fraction:
         return ((caps[i] if rate > 0 else 0) - beta[i]) / rate
@@ -34,9 +34,9 @@ def solve_dual(rows: Sequence[Row], caps: Sequence[Fraction], lam: Fraction) -> 
             # The support moves along with the entering row, so that its own margins stay at 1.
             shadow = _coordinates([rows[i] for i in support], rows[entering])
             rates = {entering: slope} | {i: -slope * c for i, c in zip(support, shadow, strict=True) if c}
-            velocity = [_dot(list(rates.values()), [rows[i][j] for i in rates]) / lam for j in range(len(w))]
+            velocity = [rational_dot(list(rates.values()), [rows[i][j] for i in rates]) / lam for j in range(len(w))]
             limits = [room(i, rate) for i, rate in rates.items()]
-            if closing := _dot(velocity, rows[entering]):
+            if closing := rational_dot(velocity, rows[entering]):
                 limits.append(slope / closing)
             step = min(limits)
             for i, rate in rates.items():
@@ -48,13 +48,13 @@ def solve_dual(rows: Sequence[Row], caps: Sequence[Fraction], lam: Fraction) -> 
     return beta
 
 
-def _dot(v: Row, w: Row) -> Fraction:
+def rational_dot(v: Row, w: Row) -> Fraction:
     return sum((a * b for a, b in zip(v, w, strict=True) if a and b), Fraction(0))
 
 
 def _coordinates(basis: Sequence[Row], v: Row) -> list[Fraction]:
     """The coordinates of v's projection on the span of independent rows. Their Gram matrix needs no pivoting."""
-    system = [[_dot(a, b) for b in (*basis, v)] for a in basis]
+    system = [[rational_dot(a, b) for b in (*basis, v)] for a in basis]
     for i in range(len(system)):
         pivot = [x / system[i][i] for x in system[i]]
         system = [[x - row[i] * p for x, p in zip(row, pivot, strict=True)] for row in system]

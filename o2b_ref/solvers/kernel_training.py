@@ -114,8 +114,7 @@ def train_kernel(
     seed: int = 0,
 ) -> KernelTraining:
     """``train`` in the feature space of a kernel, which is given as in ``solve_svm``."""
-    settings = Settings(lam=lam, steps=steps, batch_size=batch_size, project=project, intercept=intercept, seed=seed)
-    settings = replace(settings, sampling=sampling, iterate=iterate, confidence=confidence, tol=tol, row_norm=row_norm)
+    settings = Settings.among(locals() | {"backend": "numpy"})
     rows = validation.training_set(X, y)
     return KernelRun(rows, Kernel.of(kernel, rows.features, gamma, degree, coef0), settings, cache_size).finish()
 

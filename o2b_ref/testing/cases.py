@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import sparse
 
 from ..reference.errors import InputError
 from ..solvers import validation
+from ..solvers.kernels import dense
 from ..solvers.rows import Floats, Indices
 
 
@@ -41,7 +41,7 @@ def given_cases(cases: object, *, with_batches: bool) -> list[Case]:
         rows, lam = validation.training_set(case[0], case[1]), validation.regularisation(case[2])
         validation.check_scale(rows.row_norm, lam)
         batches = validation.row_numbers(case[3], len(rows)) if with_batches else NO_BATCHES
-        result.append(case_of(rows.X.toarray() if isinstance(rows.X, sparse.sparray) else rows.X, rows.y, lam, batches))
+        result.append(case_of(dense(rows.X), rows.y, lam, batches))
     return result
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..reference.svm_duality import INTERCEPTS
 from ..solvers.rows import Floats, Indices
 from .calls import Misbehaviour
 from .cases import Case
@@ -16,7 +17,7 @@ from .failures import keywords
 from .families import Plan
 from .faults import KNOWN, Imitation
 from .rounding import LAZIEST
-from .variants import INTERCEPTS, ITERATES, Variant
+from .variants import ITERATES, Variant
 
 OVERWRITES = {
     "writes X": "the caller's rows",

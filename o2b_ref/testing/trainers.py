@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from ..reference.errors import InputError, LimitError
 from ..reference.exact_svm import MAX_ROWS, solve_svm
 from ..reference.inputs import rational
+from ..reference.svm_duality import INTERCEPTS
 from ..solvers import validation
 from ..solvers.rows import Floats
 from . import failures
@@ -20,7 +21,6 @@ from .drawing import examples_of
 from .failures import CheckFailure, vector
 from .shrinking import shrink
 from .strategies import datasets
-from .variants import INTERCEPTS
 
 CODINGS = ((0, 1), (1, 2), ("ham", "spam"))
 SHRINKING_WORK = 6_000  # about a hundred cases

@@ -7,6 +7,7 @@ from typing import TypeAlias
 import numpy as np
 
 from ..reference.errors import InputError
+from ..reference.svm_duality import INTERCEPTS
 from ..solvers import validation
 from ..solvers.rows import EPSILON, Floats
 from .cases import Case
@@ -14,7 +15,6 @@ from .rounding import PRECISIONS
 
 Kernel: TypeAlias = Callable[[Floats, Floats], float]
 
-INTERCEPTS = ("none", "regularised", "free")
 ITERATES = ("last", "average", "shifted-average", "weighted")
 
 
