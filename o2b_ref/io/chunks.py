@@ -35,4 +35,4 @@ class ReadOptions:
     skip_rows: int = 0
     label_column: str | None = None
     ignore: tuple[str, ...] = ()
-    labels: str = "two"  # classes; or "many", "any" if the file is to show which, or "numbers"
+    labels: str = "any"  # classes, doubted if they look like a slip; or "many" for classes on trust, or "numbers"

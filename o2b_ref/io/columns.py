@@ -91,16 +91,14 @@ def for_training(outline: Outline, options: ReadOptions, source: Source) -> Colu
                 "--label-column names another"
             )
         count, text_first = _classes(outline, label), _is_text(outline, usable[0])
-        doubtful = options.labels == "two" or text_first or _classes(outline, usable[0]) <= 2
+        doubtful = text_first or _classes(outline, usable[0]) == 2
         doubtful = doubtful or any(map(labels.is_fraction, outline.column(label)))
-        if options.labels in ("two", "any") and doubtful and count > 3 - text_first:
-            others = [title(j, names) for j in usable[:-1] if _classes(outline, j) <= 2]
+        if options.labels == "any" and doubtful and count > 3 - text_first:
+            others = [title(j, names) for j in usable[:-1] if _classes(outline, j) == 2]
             hint = f"; {' and '.join(others[:3])} could be the label" if 0 < len(others) <= 3 else ""
-            needs = " and this training needs two classes" * (options.labels == "two")
-            other = labels.OTHER_LOSSES * (options.labels == "any")
             raise source.error(
-                f"the last column is taken as the label, but it has {count} or more different values{needs}{hint}; "
-                f"--label-column names the label{other}"
+                f"the last column is taken as the label, but it has {count} or more different values{hint}; "
+                f"--label-column names the label{labels.OTHER_LOSSES}"
             )
     features = tuple(j for j in usable if j != label)
     for j in features:

@@ -57,10 +57,10 @@ class _Class:
 class Census:
     """The classes of a training file, and how often the class changes from one row to the next.
 
-    ``expected`` is "two", "many" or "any". With "any", a third class is refused if it looks like a slip.
+    ``expected`` is "many" or "any". With "any", a third class is refused if it looks like a slip.
     """
 
-    def __init__(self, source: Source, is_table: bool, expected: str = "two") -> None:
+    def __init__(self, source: Source, is_table: bool, expected: str) -> None:
         self._source, self._is_table, self._expected = source, is_table, expected
         self._classes: dict[Identity, _Class] = {}
         self._previous: int | None = None
@@ -100,7 +100,7 @@ class Census:
         worded = any(identity(text)[0] for text in spellings) and not any(map(is_fraction, spellings))
         if worded and len(set(texts)) < len(texts):
             hint = "; two of them differ only in case or punctuation, so spell them alike"
-        elif self._expected == "any" and not any(map(is_fraction, spellings)):
+        elif not any(map(is_fraction, spellings)):
             return
         elif self._is_table:
             hint = f"; --label-column names the label, and --header skips line {first.line} if it holds names"
@@ -108,8 +108,6 @@ class Census:
             hint = ""
         known = " and ".join(f"{quoted(each.spelling)} (line {each.line})" for each in (first, second))
         cause = f"{quoted(spelling)} is a {'third' if len(spellings) == 3 else 'further'} class after {known}"
-        if self._expected == "two":
-            raise self._source.error(f"{cause}, and this training needs two{hint}", line)
         raise self._source.error(cause + hint + OTHER_LOSSES, line)
 
     def classes(self) -> tuple[str, ...]:
@@ -126,6 +124,10 @@ class Census:
             self._doubt_lone_rows([each for each in self._classes.values() if each.rows == 1])
         return tuple(each.spelling for each in every)
 
+    def counts(self) -> tuple[int, ...]:
+        """The rows of each class, in the order of ``classes``."""
+        return tuple(self._classes[found].rows for found in sorted(self._classes))
+
     def _doubt_lone_rows(self, lone: list[_Class]) -> None:
         """One class of one row, among larger ones, is more likely a header or a slip. So are many of them."""
         rows = sum(each.rows for each in self._classes.values())
@@ -138,6 +140,8 @@ class Census:
 
     def order_is_suspect(self) -> bool:
         """Wald and Wolfowitz's runs test at 4.5 standard deviations. To pass it is no proof of a random order."""
+        if len(self._classes) > 2:
+            return False
         a, b = (each.rows for each in self._classes.values())
         mean = 2 * a * b / (a + b)
         return bool(abs(self._changes - mean) > 4.5 * math.sqrt(mean * (mean - 1) / (a + b - 1)) + 0.5)

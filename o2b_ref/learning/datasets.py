@@ -14,13 +14,19 @@ from ..io.features import ColumnSurvey
 from ..io.sources import Source
 from ..solvers.rows import EPSILON, Rows
 
-_LABELS = {None: "any", "multiclass": "many", "sequence": "many", "squared": "numbers"}
+_LABELS = {"multiclass": "many", "sequence": "many", "squared": "numbers"}
+
+
+def against_rest(rows: Rows, positive: int) -> Rows:
+    """From rows with class numbers, the same matrix with +1 for the class ``positive`` and −1 for all others."""
+    return Rows(rows.X, np.where(rows.y == positive, 1.0, -1.0))
 
 
 class Dataset:
     """With ``stream``, no more than a chunk is ever in memory, and each use reads the file again.
 
-    Without a ``loss``, the file shows which it needs: "hinge", "multiclass" or "sequence".
+    Without a ``loss``, the file shows which it needs: "hinge", "multiclass" or "sequence". Every loss but "squared"
+    takes any number of classes.
     """
 
     def __init__(
@@ -33,7 +39,7 @@ class Dataset:
         stream: bool = False,
         loss: str | None = "hinge",
     ) -> None:
-        expected = _LABELS.get(loss, "two")
+        expected = _LABELS.get(loss or "", "any")
         if loss == "sequence" and options.format is None:
             options = replace(options, format="tagged")
         self.file, self.scaling = DataFile(source, replace(options, labels=expected)), scaling
@@ -57,6 +63,7 @@ class Dataset:
             else:
                 self._kept.append(chunk)
         self.classes, self.rows = () if loss == "squared" and survey.rows else self.census.classes(), survey.rows
+        self.class_rows = self.census.counts()  # in the order of ``classes``
         self.loss = loss or ("hinge" if len(self.classes) == 2 else "multiclass")
         lengths = [np.diff(chunk.spans) for chunk in self._kept if chunk.spans is not None]
         self.spans = np.append(0, np.concatenate(lengths).cumsum()) if lengths else None  # as in a ``Chunk``
@@ -67,17 +74,22 @@ class Dataset:
         self.index_base = None if self.file.table is not None else min(1, int(indices[0]))
         self.width = int(indices[-1]) + 1 - (self.index_base or 0)
 
-    def _rows(self, chunk: Chunk) -> Rows:
+    def _rows(self, chunk: Chunk, numbered: bool) -> Rows:
         if self.loss == "squared":
             y = targets.values(chunk, self.file.style, self.file.source, required=True)
-        elif self.loss in ("multiclass", "sequence"):
+        elif numbered or self.loss in ("multiclass", "sequence"):
             y = labels.places(chunk, self.classes).astype(float)
-        else:
+        elif len(self.classes) == 2:
             y = labels.signs(chunk, self.classes)
+        else:
+            raise self.file.source.error(f"there are {len(self.classes):,} classes, and this training needs two")
         return Rows(self.features.apply(chunk.X), y)
 
-    def chunks(self) -> Iterator[Rows]:
-        return map(self._rows, self.file.chunks())
+    def chunks(self, positive: int | None = None, *, numbered: bool = False) -> Iterator[Rows]:
+        """The rows in the file's order, labelled as by ``take_rows``, or with class ``positive`` against the rest."""
+        for chunk in self.file.chunks():
+            rows = self._rows(chunk, numbered or positive is not None)
+            yield rows if positive is None else against_rest(rows, positive)
 
     def row_norm(self, intercept: bool) -> float:
         """R of a streamed file, as ``Rows.row_norm`` would bound it. Scaled columns cost one more pass."""
@@ -87,12 +99,17 @@ class Dataset:
         elif features.divisors is None:
             longest = self._longest
         else:
-            longest = max(float(rows.squared_norms.max()) for rows in self.chunks())
+            longest = max(float(rows.squared_norms.max()) for rows in self.chunks(numbered=True))
         return math.sqrt(longest + intercept + count * 2.0**-1022) * (1 + (count + 5) * EPSILON)
 
-    def take_rows(self) -> Rows:
-        """All the rows at once. The chunks are given up for them, so a second call reads the file again."""
-        parts = [self._rows(self._kept.pop()) for _ in range(len(self._kept))][::-1] or list(self.chunks())
+    def take_rows(self, *, numbered: bool = False) -> Rows:
+        """All the rows at once. The chunks are given up for them, so a second call reads the file again.
+
+        ``y`` holds the targets of a regression; each row's place in ``classes`` if ``numbered`` or if the loss is
+        "multiclass" or "sequence"; and otherwise the signs of two classes.
+        """
+        parts = [self._rows(self._kept.pop(), numbered) for _ in range(len(self._kept))][::-1]
+        parts = parts or list(self.chunks(numbered=numbered))
         matrices = [part.X for part in parts]
         dense = isinstance(matrices[0], np.ndarray)
         X: Matrix = np.vstack(matrices) if dense else sparse.csr_array(sparse.vstack(matrices, format="csr"))

@@ -43,7 +43,7 @@ def test_legal_forms(tmp_path, text, rows, labels):
         ("1 1:1 7", "'7' is not index:value"),
         ("1 1234567890123456:1", "limit of 15 digits"),
         ("1:1 2:1", "the label is missing"),
-        ("2 1:1", "'2' is a third class"),
+        ("2.5 1:1", "'2.5' is a third class"),
     ],
 )
 def test_a_fault_names_its_line_and_token(tmp_path, line, message):

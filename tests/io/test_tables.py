@@ -60,7 +60,7 @@ NUMBERED = "0,1,2\n" + "".join(f"{i % 2},{i}.5,{i}\n" for i in range(6))
         ("1,234\ta\n5\tb\n", ":1: .*1.234 or 1234; .*--decimal", {"decimal": "."}, [1234]),
         ("1.234;a\n5;b\n", ":1: .*1.234 or 1234; .*--decimal", {"decimal": "."}, [1.234]),
         ("x,note,y\n1,ok,a\n2,no,b\n", "column 2 .*holds text.*--ignore 2", {"ignore": ("note",)}, [1]),
-        ("2020,2021,7\n1,2,0\n3,4,1\n", "third class.*--header", {"header": True}, [1, 2]),
+        ("2020,2021,7\n" + "1,2,0\n3,4,1\n" * 2, "only here.*--header", {"header": True}, [1, 2]),
         ("1,2\n5,6,a\n7,8,b\n", ":1: the label is missing", {"skip_rows": 1}, [5, 6]),
     ],
 )

@@ -1,0 +1,34 @@
+"""More than two classes, for the losses that tell one class from the rest."""
+
+import pytest
+
+from o2b_ref.io.chunks import ReadOptions
+from o2b_ref.io.sources import Source
+from o2b_ref.learning.datasets import Dataset, against_rest
+from o2b_ref.reference import InputError
+
+from .reading import dataset, saved
+
+THREE = "1,c\n2,a\n3,b\n4,a\n5,b\n6,c\n7,c\n"
+
+
+@pytest.mark.parametrize("loss", ["hinge", "logistic"])
+def test_each_class_can_stand_against_the_rest(tmp_path, loss):
+    with Source(saved(tmp_path, THREE)) as source:
+        data = Dataset(source, ReadOptions(), loss=loss)
+        assert (data.loss, data.classes, data.class_rows) == (loss, ("a", "b", "c"), (2, 2, 3))
+        rows = data.take_rows(numbered=True)
+        assert rows.y.tolist() == [2, 0, 1, 0, 1, 2, 2]
+        assert against_rest(rows, 1).y.tolist() == next(data.chunks(1)).y.tolist() == [-1, -1, 1, -1, 1, -1, -1]
+        with pytest.raises(InputError, match="3 classes"):
+            data.take_rows()
+
+
+def test_a_constant_first_column_is_no_rival_for_the_label(tmp_path):
+    assert len(dataset(tmp_path, "".join(f"0,{i},{i % 10}\n" for i in range(40))).classes) == 10
+
+
+@pytest.mark.parametrize("measure", [lambda i: i / 7, lambda i: 100 + 3 * i])
+def test_measurements_are_no_classes(tmp_path, measure):
+    with pytest.raises(InputError, match="--loss squared"):
+        dataset(tmp_path, "".join(f"{i},{measure(i)}\n" for i in range(40)))
