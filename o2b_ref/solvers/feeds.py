@@ -10,6 +10,7 @@ from .duality import DualPoint, Gap, duality_gap, total_hinge
 from .engines import Engine, choose
 from .rows import Floats, Indices, Rows
 from .settings import Settings
+from .shuffling import shuffled
 
 
 class Feed(Protocol):
@@ -51,10 +52,23 @@ class InMemory:
         return lambda: gap
 
 
-class Stream:
-    """One pass in the order read, with one chunk in memory. α_i is 1 for a row that violated the margin, else 0.
+def shuffled_batches(chunks: Iterable[Rows], settings: Settings) -> Iterator[tuple[Rows, Indices]]:
+    """One pass in a random order: some rows at a time, and the batches that visit each of them once."""
+    k, left = settings.batch_size, None
+    for chunk in shuffled(chunks, settings.seed):
+        rows = chunk if left is None else left.followed_by(chunk)
+        whole = len(rows) - len(rows) % k
+        left = rows.part(whole, len(rows)) if whole < len(rows) else None
+        if whole:
+            yield rows if left is None else rows.part(0, whole), np.arange(whole).reshape(-1, k)
+    if left is not None:
+        yield left, np.arange(len(left))[None, :]
 
-    ``read`` starts the chunks afresh. Measuring reads them once more, for all the points that are waiting.
+
+class Stream:
+    """One pass in a random order, with one chunk in memory. α_i is 1 for a row that violated the margin, else 0.
+
+    ``read`` starts the chunks afresh, in any order. Measuring reads them once more, for all the waiting points.
     """
 
     def __init__(
@@ -71,19 +85,8 @@ class Stream:
         for chunk in self._read():
             yield chunk.with_constant_feature() if self._settings.intercept else chunk
 
-    def _batched(self) -> Iterator[tuple[Rows, Indices]]:
-        k, left = self._settings.batch_size, None
-        for chunk in self._chunks():
-            rows = chunk if left is None else left.followed_by(chunk)
-            whole = len(rows) - len(rows) % k
-            left = rows.part(whole, len(rows)) if whole < len(rows) else None
-            if whole:
-                yield rows, np.arange(whole).reshape(-1, k)
-        if left is not None:
-            yield left, np.arange(len(left))[None, :]
-
     def pieces(self) -> Iterator[tuple[Engine, Indices]]:
-        for rows, batches in self._batched():
+        for rows, batches in shuffled_batches(self._chunks(), self._settings):
             self._collect()
             self._current = rows, choose(self._settings.backend)[1](rows)
             yield self._current[1], batches
