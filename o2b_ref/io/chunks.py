@@ -21,6 +21,7 @@ class Chunk:
     spellings: list[str]  # the distinct labels, with "" for none
     codes: Integers  # each row's place in ``spellings``
     spans: Integers | None = None  # in a tagged file, the first row of each sentence, and then the end
+    weights: Floats | None = None  # of each row, if a table has a column of sample weights
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,5 +35,6 @@ class ReadOptions:
     header: bool | None = None
     skip_rows: int = 0
     label_column: str | None = None
+    weight_column: str | None = None  # of sample weights
     ignore: tuple[str, ...] = ()
     labels: str = "any"  # classes, doubted if they look like a slip; or "many" for classes on trust, or "numbers"

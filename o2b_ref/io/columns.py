@@ -40,8 +40,14 @@ def _position(text: str, option: str, outline: Outline, source: Source) -> int:
     return found[0]
 
 
+def weight_column(outline: Outline, options: ReadOptions, source: Source) -> int | None:
+    """The column of sample weights. A model's ``Columns`` count it among the ignored ones."""
+    text = options.weight_column
+    return None if text is None else _position(text, "--weight-column", outline, source)
+
+
 def _chosen(outline: Outline, options: ReadOptions, source: Source) -> tuple[int | None, set[int]]:
-    """The label's column if an option names it, and the columns to ignore."""
+    """The label's column if an option names it, and the columns that are neither label nor feature."""
     label = None if options.label_column is None else _position(options.label_column, "--label-column", outline, source)
     ignored = {_position(text, "--ignore", outline, source) for text in options.ignore}
     if outline.has_row_names and label != 0 and 0 not in ignored and outline.width > 1:
@@ -49,7 +55,12 @@ def _chosen(outline: Outline, options: ReadOptions, source: Source) -> tuple[int
         ignored.add(0)
     if label in ignored:
         raise source.error(f"{title(label, outline.names)} is given as the label and is also to be ignored")
-    return label, ignored
+    if (weight := weight_column(outline, options, source)) is None:
+        return label, ignored
+    if weight == label or weight in ignored:
+        role = "is also the label" if weight == label else "is also to be ignored"
+        raise source.error(f"{title(weight, outline.names)} is given as the weights and {role}")
+    return label, ignored | {weight}
 
 
 def _named_label(outline: Outline, usable: list[int], source: Source) -> int | None:

@@ -10,8 +10,8 @@ from .sources import Source
 from .tagged_columns import Trained
 
 _TABLE_OPTIONS = {
-    "libsvm": ("LIBSVM", ("separator", "decimal", "header", "label_column", "ignore")),
-    "tagged": ("tagged", ("decimal",)),
+    "libsvm": ("LIBSVM", ("separator", "decimal", "header", "label_column", "weight_column", "ignore")),
+    "tagged": ("tagged", ("decimal", "weight_column")),
 }
 
 

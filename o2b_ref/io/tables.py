@@ -45,7 +45,8 @@ class Table:
             self.columns = columns.for_prediction(outline, options, trained, source)
         features = self.columns.features
         label = self.columns.label if options.labels == "numbers" else None
-        numeric = features if label is None else (*features, label)
+        self._weight = columns.weight_column(outline, options, source)
+        numeric = [j for j in (*features, label, self._weight) if j is not None]
         cells = ((row.line, row.cells[j]) for row in outline.rows for j in numeric if j < len(row.cells))
         self.style = dialects.find_style(cells, self.separator, options.decimal, source)
         self._needed = max(features) + 1
@@ -92,8 +93,7 @@ class Table:
         shown = quoted(text) if text else "the empty cell"
         raise self._source.error(f"{shown} in {columns.title(j, self.columns.names)} {cause}", row.line)
 
-    def _values(self, rows: list[Record]) -> Floats:
-        features = self.columns.features
+    def _values(self, rows: list[Record], features: tuple[int, ...]) -> Floats:
         cells = [row.cells[j] for row in rows for j in features]
         text = "\0".join(cells)
         if text.isascii() and "_" not in text and (self.style.decimal == "." or "." not in text):
@@ -107,6 +107,16 @@ class Table:
                 pass  # the careful reading below takes unusual numbers, and words the errors
         return np.array([[self._value(row, j) for j in features] for row in rows])
 
+    def _weights(self, rows: list[Record]) -> Floats | None:
+        if (j := self._weight) is None:
+            return None
+        weights = self._values(rows, (j,))[:, 0]
+        if (weights < 0).any():
+            row = rows[int(np.argmax(weights < 0))]
+            title = columns.title(j, self.columns.names)
+            raise self._source.error(f"the weight {quoted(row.cells[j])} in {title} is negative", row.line)
+        return weights
+
     def chunks(self) -> Iterator[Chunk]:
         pending, label = self._rows(), self.columns.label
         while rows := list(islice(pending, max(1, CHUNK_CELLS // self.columns.width))):
@@ -118,4 +128,5 @@ class Table:
                     )
             spellings: dict[str, int] = {}
             codes = [spellings.setdefault("" if label is None else row.cells[label], len(spellings)) for row in rows]
-            yield Chunk(self._values(rows), np.array([row.line for row in rows]), list(spellings), np.array(codes))
+            X, lines = self._values(rows, self.columns.features), np.array([row.line for row in rows])
+            yield Chunk(X, lines, list(spellings), np.array(codes), weights=self._weights(rows))

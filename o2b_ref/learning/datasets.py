@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from ..io import labels, targets
-from ..io.chunks import Chunk, Matrix, ReadOptions
+from ..io.chunks import Chunk, Floats, Matrix, ReadOptions
 from ..io.datafiles import DataFile
 from ..io.features import ColumnSurvey
 from ..io.sources import Source
@@ -26,7 +26,7 @@ class Dataset:
     """With ``stream``, no more than a chunk is ever in memory, and each use reads the file again.
 
     Without a ``loss``, the file shows which it needs: "hinge", "multiclass" or "sequence". Every loss but "squared"
-    takes any number of classes.
+    takes any number of classes. ``sample_weights`` has a number for each row, if the options name such a column.
     """
 
     def __init__(
@@ -51,19 +51,24 @@ class Dataset:
             raise source.error("--loss sequence needs --format tagged")
         self.census, survey = labels.Census(source, self.file.table is not None, expected), ColumnSurvey(scaling)
         self._kept: list[Chunk] = []
-        self._longest = 0.0
+        self._longest, weights = 0.0, list[Floats]()
         for chunk in self.file.chunks():
             if loss == "squared":
                 targets.values(chunk, self.file.style, source, required=True)
             else:
                 self.census.add(chunk)
             survey.add(chunk.X)
+            if chunk.weights is not None:
+                weights.append(chunk.weights)
             if stream:
                 self._longest = max(self._longest, float(Rows(chunk.X, np.ones(len(chunk.lines))).squared_norms.max()))
             else:
                 self._kept.append(chunk)
         self.classes, self.rows = () if loss == "squared" and survey.rows else self.census.classes(), survey.rows
         self.class_rows = self.census.counts()  # in the order of ``classes``
+        self.sample_weights = np.concatenate(weights) if weights else None
+        if self.sample_weights is not None and not self.sample_weights.any():
+            raise source.error("every row has the weight 0")
         self.loss = loss or ("hinge" if len(self.classes) == 2 else "multiclass")
         lengths = [np.diff(chunk.spans) for chunk in self._kept if chunk.spans is not None]
         self.spans = np.append(0, np.concatenate(lengths).cumsum()) if lengths else None  # as in a ``Chunk``
