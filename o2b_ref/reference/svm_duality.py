@@ -10,8 +10,8 @@ INTERCEPTS = ("none", "regularised", "free")
 _SHOWN = 8  # coordinates or rows in a message
 
 
-def box(*, lam: Fraction, rows: int) -> Fraction:
-    """C = 1/(λm). The relation is symmetric, so this also turns C into λ."""
+def box(*, lam: Fraction, rows: int | Fraction) -> Fraction:
+    """C = 1/(λm), for m rows or a total weight of m. The relation is symmetric, so this also turns C into λ."""
     return 1 / (lam * rows)
 
 
@@ -30,24 +30,28 @@ def exact_gap(
     lam: Fraction,
     intercept: str,
     hard: bool,
+    sample_weight: Sequence[float] | None = None,
 ) -> Fraction:
     """The duality gap of a linear model on the scale λ‖w‖²/2 + mean hinge loss, with every float taken exactly.
 
     A row is its pairs of column and value. For a free intercept, the heavier class's α is scaled to Σ α_i y_i = 0.
-    Then α is replaced by its best multiple t, with t ≤ 1 for a soft margin.
+    Then α is replaced by its best multiple t, with t ≤ 1 for a soft margin. With ``sample_weight`` the mean is
+    weighted, and a row's α is at most C times its weight.
     """
     w, offset, shares = list(map(Fraction, weights)), Fraction(b), list(map(Fraction, alpha))
-    if min(shares) < 0 or (not hard and max(shares) > box(lam=lam, rows=len(y))):
-        raise ConditionError("every α must lie between 0 and C")
+    counts = [Fraction(1)] * len(y) if sample_weight is None else list(map(Fraction, sample_weight))
+    cap = box(lam=lam, rows=sum(counts))
+    if any(a < 0 or (not hard and a > cap * count) for a, count in zip(shares, counts, strict=True)):
+        raise ConditionError("every α must lie between 0 and C times its row's weight")
     if intercept == "none" and offset:
         raise ConditionError("the intercept must be 0")
     mass = {sign: sum(a for a, label in zip(shares, y, strict=True) if label == sign) for sign in (1, -1)}
     if intercept == "free":
         shares = [a and a * min(mass.values()) / mass[int(label)] for a, label in zip(shares, y, strict=True)]
     hinge, pull = Fraction(0), [Fraction(0)] * len(w)
-    for row, sign, share in zip(rows, map(int, y), shares, strict=True):
+    for row, sign, share, count in zip(rows, map(int, y), shares, counts, strict=True):
         entries = [(j, Fraction(value)) for j, value in row]
-        hinge += max(Fraction(0), 1 - sign * sum((w[j] * x for j, x in entries), offset))
+        hinge += count * max(Fraction(0), 1 - sign * sum((w[j] * x for j, x in entries), offset))
         for j, x in entries if share else ():
             pull[j] += sign * share * x
     if hard and hinge:
@@ -57,7 +61,7 @@ def exact_gap(
     total, squared_pull = sum(shares, Fraction(0)), sum((x * x for x in pull), Fraction(0))
     t = total / squared_pull if squared_pull and (hard or total < squared_pull) else Fraction(1)
     dual = dual_value(total=t * total, squared_norm=t * t * squared_pull)
-    return lam * sum(x * x for x in w) / 2 + hinge / len(y) - lam * dual
+    return lam * sum(x * x for x in w) / 2 + hinge / sum(counts) - lam * dual
 
 
 def _spelled(x: Fraction | float) -> str:

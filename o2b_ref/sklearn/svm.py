@@ -11,8 +11,10 @@ from numpy.typing import ArrayLike
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
+from ..reference.errors import InputError
 from ..solvers import SvmCertificate, validation
 from ..solvers.dual.solving import DualSettings, solve
+from ..solvers.dual.weights import ClassWeight, class_weights, row_weights, sample_weights, scaled_gamma
 from ..solvers.gram import DEFAULT_CACHE
 from ..solvers.kernels import Kernel, KernelLike
 from ..solvers.rows import Floats, Matrix, Rows
@@ -22,7 +24,8 @@ from .one_against_rest import OneAgainstRest
 class SVMClassifier(OneAgainstRest[SvmCertificate]):
     """An SVM with a hard or soft margin and a kernel, solved until its duality gap is small.
 
-    It minimises ‖w‖²/2 + ``C``·Σ hinge loss, as ``SVC`` does. More than two classes are trained one against the rest.
+    It minimises ‖w‖²/2 + ``C``·Σ weight·hinge loss, as ``SVC`` does. More than two classes are trained one against the
+    rest.
 
     Parameters
     ----------
@@ -31,18 +34,20 @@ class SVMClassifier(OneAgainstRest[SvmCertificate]):
     kernel : {"rbf", "linear", "poly", "precomputed"} or callable, default="rbf"
         A callable takes two matrices of rows, and gives the matrix of their kernel values.
     gamma : float, "scale" or "auto", default="scale"
-        "auto" is 1/n_features, and "scale" divides that by the variance of the values in X.
+        "auto" is 1/n_features, and "scale" divides that by the variance of the values in X, with the sample weights.
     degree : int, default=3
     coef0 : float, default=0.0
         The polynomial kernel is (gamma·⟨x, z⟩ + coef0)^degree, with coef0 ≥ 0.
     fit_intercept : bool, default=True
     regularise_intercept : bool, default=False
         Treat the intercept as the weight of a constant feature of 1.
+    class_weight : dict or "balanced", default=None
+        Multiplies the sample weight of each row of a class. "balanced" gives every class the same total weight.
     hard_margin : bool, default=False
         Ignore ``C``, and allow no row inside the margin. ``fit`` raises ``NotSeparableError`` if that is impossible.
     tol : float, default=None
-        The duality gap to reach, on the scale λ‖w‖²/2 + mean hinge loss with λ = 1/(C·n_samples), or on the scale
-        ‖w‖²/2 for a hard margin. None is 1e-6, or that share of an objective above 1.
+        The duality gap to reach, on the scale λ‖w‖²/2 + weighted mean hinge loss with λ = 1/(C·Σ weight), or on the
+        scale ‖w‖²/2 for a hard margin. None is 1e-6, or that share of an objective above 1.
     exact : bool, default=False
         Recheck the gap of a linear model in rational arithmetic.
     assume_psd : bool, default=False
@@ -54,6 +59,8 @@ class SVMClassifier(OneAgainstRest[SvmCertificate]):
     Attributes
     ----------
     classes_ : ndarray of shape (n_classes,)
+        Without any class whose rows all have a weight of zero.
+    class_weight_ : ndarray of shape (n_classes,)
     support_ : ndarray of shape (n_SV,)
         The numbers of the support vectors among the training rows, rising.
     support_vectors_ : ndarray or sparse matrix of shape (n_SV, n_features)
@@ -82,6 +89,7 @@ class SVMClassifier(OneAgainstRest[SvmCertificate]):
         coef0: float = 0.0,
         fit_intercept: bool = True,
         regularise_intercept: bool = False,
+        class_weight: ClassWeight = None,
         hard_margin: bool = False,
         tol: float | None = None,
         exact: bool = False,
@@ -96,6 +104,7 @@ class SVMClassifier(OneAgainstRest[SvmCertificate]):
         self.coef0 = coef0
         self.fit_intercept = fit_intercept
         self.regularise_intercept = regularise_intercept
+        self.class_weight = class_weight
         self.hard_margin = hard_margin
         self.tol = tol
         self.exact = exact
@@ -122,31 +131,38 @@ class SVMClassifier(OneAgainstRest[SvmCertificate]):
             backend=self.backend,
         )
 
-    def _gamma(self, rows: Rows) -> float | None:
+    def _gamma(self, rows: Rows, sample_weight: Floats | None) -> float | None:
         if not isinstance(self.gamma, str):
             return self.gamma
         if validation.choice(self.gamma, "gamma", ("scale", "auto")) == "auto" or self.kernel not in ("rbf", "poly"):
             return None
-        X = rows.X
-        if isinstance(X, np.ndarray):
-            variance = X.var()
-        else:
-            mean, entries = X.mean(), len(rows) * rows.features
-            variance = (np.square(X.data[: X.nnz] - mean).sum() + (entries - X.nnz) * mean**2) / entries
-        return 1 / (rows.features * float(variance)) if variance > 0 else 1.0
+        return scaled_gamma(rows, sample_weight)
 
-    def fit(self, X: object, y: ArrayLike) -> SVMClassifier:
-        """Solve the problem. A ``ConvergenceWarning`` says so if the gap stays above ``tol``."""
+    def fit(self, X: object, y: ArrayLike, sample_weight: ArrayLike | None = None) -> SVMClassifier:
+        """Solve the problem. A ``ConvergenceWarning`` says so if the gap stays above ``tol``.
+
+        A row's ``sample_weight`` says how often it counts: 2 is a repeated row, and 0 a removed one.
+        """
         settings = self._settings()
         classes, problems = self._problems(X, y, None, reset=True)
         first = problems[0]
-        kernel = Kernel.of(self.kernel, first.features, self._gamma(first), self.degree, self.coef0)
-        self._solutions = solutions = [solve(rows, kernel, settings) for rows in problems]
+        members = np.array([first.y < 0] * (len(classes) == 2) + [rows.y > 0 for rows in problems])
+        labels, samples = classes[members.argmax(axis=0)], sample_weights(sample_weight, len(first))
+        weights, by_class = (
+            row_weights(labels, self.class_weight, samples),
+            class_weights(labels, self.class_weight, samples),
+        )
+        if weights is not None and not (present := members[:, weights > 0].any(axis=1)).all():
+            classes, members, by_class = classes[present], members[present], by_class[present]
+            if len(classes) < 2:
+                raise InputError(f"training needs two classes, but only the class {classes[0]} has a weight above zero")
+            problems = [Rows(first.X, np.where(member, 1.0, -1.0)) for member in members[int(len(classes) == 2) :]]
+        kernel = Kernel.of(self.kernel, first.features, self._gamma(first, samples), self.degree, self.coef0)
+        self._solutions = solutions = [solve(rows, kernel, settings, weights=weights) for rows in problems]
         coefficients = np.array([solution.coefficients for solution in solutions])
         self.classes_, self.support_ = classes, np.flatnonzero(coefficients.any(axis=0))
         self.support_vectors_ = np.zeros((0, 0)) if kernel.name == "precomputed" else first.X[self.support_]
-        members = [first.y < 0] * (len(classes) == 2) + [rows.y > 0 for rows in problems]
-        self.n_support_ = np.array([np.count_nonzero(member[self.support_]) for member in members])
+        self.class_weight_, self.n_support_ = by_class, np.count_nonzero(members[:, self.support_], axis=1)
         self.dual_coef_ = coefficients[:, self.support_]
         self.intercept_ = np.array([solution.intercept for solution in solutions])
         self.margin_ = np.array([solution.margin or math.inf for solution in solutions])

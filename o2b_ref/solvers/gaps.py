@@ -1,7 +1,8 @@
 """The duality gap of an SVM with any kernel, intercept and margin, widened by all that rounding can have cost.
 
-The dual is that of ‖w‖²/2 + C·Σ hinge, in the signed coefficients c_i = α_i y_i. Results are multiplied by λ. A
-regularised intercept is a feature like any other. Every allowance has room for one more rounding of each coefficient.
+The dual is that of ‖w‖²/2 + C·Σ weight·hinge, in the signed coefficients c_i = α_i y_i. Results are multiplied by
+λ = 1/(C·Σ weight). A regularised intercept is a feature like any other. Every allowance has room for one more rounding
+of each coefficient.
 """
 
 import math
@@ -14,6 +15,27 @@ import numpy as np
 from ..reference.svm_duality import box, dual_value
 from .guarantees import rounded_up
 from .rows import EPSILON, Floats
+
+
+def exact_sum(values: Floats) -> Fraction:
+    """The sum without rounding: each ``fsum`` gives the leading digits of what is left."""
+    terms, total = values.tolist(), Fraction(0)
+    while part := math.fsum(terms):
+        total += Fraction(part)
+        terms.append(-part)
+    return total
+
+
+def products_rounded_down(factor: float, values: Floats) -> Floats:
+    """For positive numbers. Dekker's product of their halves gives the error of each rounding exactly."""
+
+    def halves(x: Floats) -> tuple[Floats, Floats]:
+        spread = x * (2.0**27 + 1)
+        return (top := spread - (spread - x)), x - top
+
+    products, (a, b), (c, d) = factor * values, halves(np.array(factor)), halves(values)
+    too_large = a * c - products + a * d + b * c + b * d < 0
+    return np.where(np.minimum(products, values) < 1e-200, 0, np.where(too_large, np.nextafter(products, 0), products))
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,31 +67,43 @@ class Problem:
     y: Floats
     lam: Fraction
     row_norm: float  # at least every ‖φ(x_i)‖
+    weights: Floats | None = None  # positive; None is 1 for each row
     free: bool = False
     hard: bool = False
     indefinite: bool = False  # then there is no gap, and a measure's only says how far c is from being stationary
 
     @cached_property
+    def _total_weight(self) -> Fraction | int:
+        return len(self.y) if self.weights is None else exact_sum(self.weights)
+
+    @cached_property
     def cap(self) -> float:
         """C, rounded down."""
-        exact = box(lam=self.lam, rows=len(self.y))
+        exact = box(lam=self.lam, rows=self._total_weight)
         return math.inf if self.hard else float(exact) if float(exact) <= exact else math.nextafter(float(exact), 0)
 
     @cached_property
+    def caps(self) -> Floats:
+        """The bound on each α_i: C times the row's weight, rounded down."""
+        if self.weights is None or self.hard:
+            return np.full(len(self.y), self.cap)
+        return products_rounded_down(self.cap, self.weights)
+
+    @cached_property
     def low(self) -> Floats:
-        return np.where(self.y > 0, 0, -self.cap)
+        return np.where(self.y > 0, 0, -self.caps)
 
     @cached_property
     def high(self) -> Floats:
-        return np.where(self.y > 0, self.cap, 0)
+        return np.where(self.y > 0, self.caps, 0)
 
     def balanced(self, c: Floats) -> Floats:
-        """With Σ c_i near 0, if that is needed. The heavier class gives way, in its rows below C if they suffice."""
+        """With Σ c_i near 0, if that is needed. The heavier class gives way, in its rows below the cap if it can."""
         excess, sizes = float(c.sum()), np.abs(c)
         if not self.free or abs(excess) <= 4 * EPSILON * sizes.sum():
             return c
         heavy = c * math.copysign(1, excess) > 0
-        inside = heavy & (sizes < self.cap)
+        inside = heavy & (sizes < self.caps)
         giving = inside if sizes @ inside > abs(excess) else heavy
         return np.where(giving, c * max(0.0, 1 - abs(excess) / (sizes @ giving)), c)
 
@@ -79,8 +113,22 @@ class Problem:
             return 0.0
         if self.hard:
             return float(-scores[self.y > 0].min() - scores[self.y < 0].max()) / 2
+        if self.weights is not None:
+            order = np.argsort(kinks := self.y - scores)
+            weights, positive = self.weights[order], self.y[order] > 0
+            # The slope between two kinks is the weight of the negative rows before, less that of the positive after.
+            rising, falling = np.cumsum(weights * ~positive)[:-1], np.cumsum((weights * positive)[::-1])[-2::-1]
+            level = 1 + len(order) * EPSILON
+            ends = [np.count_nonzero(rising * level < falling), np.count_nonzero(rising <= falling * level)]
+            return float(kinks[order[ends]].mean())
         positives = int(np.count_nonzero(self.y > 0))
         return float(np.partition(self.y - scores, [positives - 1, positives])[positives - 1 : positives + 1].mean())
+
+    def _mean_hinge(self, margins: Floats) -> float:
+        losses = np.maximum(1 - margins, 0)
+        if self.weights is None:
+            return float(losses.sum()) / len(losses)
+        return float((self.weights / float(self._total_weight) + 2.0**-900) @ losses)  # no share is lost to underflow
 
     def measure(self, w: Function, c: Floats, pull: tuple[float, float] | None = None) -> Measure:
         """``pull`` is ‖Σ c_i φ(x_i)‖² as computed and a ceiling on it; by default that sum is w."""
@@ -107,7 +155,7 @@ class Problem:
             scale = (1 + 4 * EPSILON) / narrowest if narrowest > 0 else math.inf
             plain_scale = 1 / float(margins.min()) if narrowest > 0 else math.inf
         else:
-            loss, most_loss = (float(np.maximum(1 - each, 0).sum()) / rows for each in (margins, margins - errors))
+            loss, most_loss = self._mean_hinge(margins), self._mean_hinge(margins - errors)
         objective = lam * w.squared_norm * scale * scale / 2 + loss
         above = (lam * w.ceiling * scale * scale / 2 + most_loss) * (1 + by_row)
         estimate = lam * (w.squared_norm * plain_scale * plain_scale + shrink * (shrink * squared_pull - 2 * total)) / 2

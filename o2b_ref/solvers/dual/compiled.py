@@ -17,7 +17,7 @@ pair_steps, single_steps = jit()(greedy.pair_steps), jit()(greedy.single_steps)
 def sweep(
     data: tuple[Any, ...],
     columns: Columns,
-    cap: float,
+    caps: Floats,
     penalty: float,
     point: tuple[Floats, Floats, Floats],
     active: Indices,
@@ -43,10 +43,11 @@ def sweep(
                 prefetch(starts, later)
                 prefetch(c, sooner)
                 prefetch(y, sooner)
+                prefetch(caps, sooner)
                 prefetch(squares, sooner)
                 fetch_row(values, columns, starts[sooner], starts[sooner + 1])
             i = active[place]
-            alpha = c[i] * y[i]
+            alpha, cap = c[i] * y[i], caps[i]
             slope = 1 - y[i] * (row_dot(values, columns, starts[i], starts[i + 1], w) + b + penalty * excess)
             blocked = (alpha == 0 and slope <= 0) or (alpha == cap and slope >= 0)
             if not blocked or abs(slope) <= KEPT * threshold:

@@ -22,13 +22,16 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Goal:
-    """A gap of ``tol``, and less where that would say little of a small objective."""
+    """A gap of ``tol``, and less where that would say little of a small objective; or a share of the optimum."""
 
     problem: Problem
     tol: float | None
+    relative_tol: float | None = None
 
     def tolerance(self, measure: Measure) -> float:
         """The default follows an objective above 1, which only a hard margin's optimum can be."""
+        if self.relative_tol is not None:  # as the optimum is at least the objective less the gap
+            return abs(measure.objective) * self.relative_tol / (1 + self.relative_tol)
         return self.tol or DEFAULT_TOL * (max(1.0, measure.objective) if self.problem.hard else 1)
 
     def ends(self, measure: Measure) -> bool:
@@ -36,6 +39,8 @@ class Goal:
         if (gap := measure.gap) == math.inf:
             return False
         tol, share = self.tolerance(measure), min(self.tol or DEFAULT_TOL, 0.1) if self.problem.hard else 0.1
+        if self.relative_tol is not None:
+            share = 1.0
         if len(self.problem.y) <= SMALL:
             share = min(share, POLISHED)
         exhausted = measure.estimate < gap / 16 and not gap - measure.estimate < tol < gap

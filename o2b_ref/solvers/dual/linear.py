@@ -51,7 +51,7 @@ def _ascent(rows: Rows, problem: Problem, seed: int) -> Iterator[tuple[Floats, F
     data, random = flattened(rows), np.random.default_rng(seed)
     while True:
         start = random.integers(2**63, dtype=np.uint64)
-        sweep(*data, problem.cap, penalty, point, np.arange(len(rows)), PASSES * len(rows), start)
+        sweep(*data, problem.caps, penalty, point, np.arange(len(rows)), PASSES * len(rows), start)
         yield problem.balanced(c.copy()), w.copy()
 
 

@@ -60,7 +60,7 @@ def _curved(A: Matrix, mean: Floats, ridge: float, g: Floats) -> Floats:
 def _direction(A: Matrix, problem: Problem, sigma: float, g: Floats, excess: float) -> tuple[Floats, float]:
     """Newton's step in w and b, with A the rows of the curved pieces. Eliminating b centres those rows."""
     if not (count := A.shape[0]):
-        return -g, excess / max(abs(excess), problem.cap)
+        return -g, excess / max(abs(excess), float(problem.caps.mean()))
     mean = A.sum(axis=0) / count if problem.free else np.zeros(len(g))
     step = -_curved(A, mean, 1 / sigma, g + excess * mean)
     return step, excess / (sigma * count) - float(mean @ step)
@@ -82,8 +82,8 @@ def _length(problem: Problem, z: Floats, c: Floats, dz: Floats, slope: float, cu
 def rounds(rows: Rows, problem: Problem, c: Floats, w: Floats) -> Iterator[tuple[Floats, Floats]]:
     """Better and better pairs (c, w), from these."""
     X, b = rows.X, problem.offset(rows.X @ w)
-    typical = float(rows.squared_norms.mean()) + 1e-80
-    sigma = min(problem.cap, 100 / typical)
+    typical, cap = float(rows.squared_norms.mean()) + 1e-80, float(problem.caps.mean())
+    sigma = min(cap, 100 / typical)
     for _ in range(ROUNDS):
         # z is moved along with w, and not recomputed, or σ would magnify new rounding at each step.
         centre, z = c, c + sigma * (rows.y - X @ w - b)
@@ -104,5 +104,5 @@ def rounds(rows: Rows, problem: Problem, c: Floats, w: Floats) -> Iterator[tuple
             w, b, z = w + t * dw, b + t * db, z + t * dz
         yield problem.balanced(c), w
         sigma *= 10 if taken <= 3 else 3 if taken <= 30 else 1.5
-        if sigma > min(NARROWEST * max(float(np.abs(c).max()), min(problem.cap, 1 / typical)), 1e100):
+        if sigma > min(NARROWEST * max(float(np.abs(c).max()), min(cap, 1 / typical)), 1e100):
             return

@@ -9,7 +9,7 @@ import numpy as np
 from ..certificate import upward
 from ..expansions import KernelModel
 from ..guarantees import rounded_up
-from ..rows import Floats, Matrix
+from ..rows import Floats, Indices, Matrix
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,9 +26,10 @@ class SvmCertificate:
     assumes: str | None
     tol: float
     shortfall: str | None  # why the run ended above ``tol``, if it did
+    weighted: bool = False  # the mean is then weighted by the rows' weights
 
     def __str__(self) -> str:
-        lines = [f"Training objective, λ‖w‖²/2 + mean hinge loss: {self.objective:.9g}"]
+        lines = [f"Training objective, λ‖w‖²/2 + {'weighted ' * self.weighted}mean hinge loss: {self.objective:.9g}"]
         if self.duality_gap is None:
             lines.append(textwrap.fill(f"The duality gap is withheld: {self.withheld}.", 100))
         else:
@@ -45,12 +46,13 @@ class SvmCertificate:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class SvmSolution(KernelModel):
-    """``coefficients[i]`` is α_i y_i, with 0 ≤ α_i ≤ C."""
+    """``coefficients[i]`` is α_i y_i, with 0 ≤ α_i ≤ C times the row's weight."""
 
     weights: Floats | None  # for a linear kernel this is w, and Σ coefficients[i]·x_i is only near it
     margin: float | None  # 2/‖w‖, unless w = 0
     lam: float
     C: float | None  # None for a hard margin
+    at_bound: Indices  # the numbers of the support vectors whose α is as large as it may be
     certificate: SvmCertificate
 
     def _products(self, X: Matrix) -> Floats:

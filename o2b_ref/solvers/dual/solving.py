@@ -3,7 +3,7 @@
 import math
 import warnings
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
@@ -16,14 +16,15 @@ from ...reference.svm_duality import INTERCEPTS, NotSeparableError
 from .. import engines, validation
 from ..certificate import upward
 from ..expansions import Expansion
-from ..gaps import Measure, Problem
+from ..gaps import Measure, Problem, exact_sum
 from ..gram import DEFAULT_CACHE, Gram
 from ..kernels import Kernel, KernelLike
-from ..rows import Floats, Rows
+from ..rows import Floats, Indices, Rows
 from ..threads import one_blas_thread
 from ..user_kernels import Doubt
 from .goals import Candidate, Goal
 from .results import SvmCertificate, SvmSolution
+from .weights import ClassWeight, row_weights
 
 FEW_ENTRIES, FEW_ROWS = 50_000, 1000  # a smaller linear or kernel problem is solved before Numba has loaded
 THIN = 1e5  # a witness is looked for once every separator must have ‖w‖·R above this
@@ -39,6 +40,7 @@ class DualSettings:
     hard_margin: bool = False
     intercept: str = "none"
     tol: float | None = None
+    relative_tol: float | None = None
     exact: bool = False
     assume_psd: bool = False
     cache_size: float = DEFAULT_CACHE
@@ -55,25 +57,45 @@ class DualSettings:
             raise InputError("a hard margin has no C")
         if not self.hard_margin and (self.lam is None) == (self.C is None):
             raise InputError("give either lam or C: C = 1/(lam·rows)")
-        if self.tol is not None:
-            object.__setattr__(self, "tol", validation.positive(self.tol, "tol"))
+        for name in ("tol", "relative_tol"):
+            if getattr(self, name) is not None:
+                object.__setattr__(self, name, validation.positive(getattr(self, name), name))
+        if self.tol and self.relative_tol:
+            raise InputError("give tol or relative_tol, not both")
         validation.choice(self.intercept, "intercept", INTERCEPTS)
         validation.positive(self.cache_size, "the cache size")
         validation.count(self.seed, "the seed", 2**64 - 1, least=0)
         if validation.choice(self.backend, "backend", engines.BACKENDS) == "numba":
             engines.choose(self.backend)
 
-    def exact_lam(self, rows: int) -> Fraction:
-        """λ only sets the scale of a hard margin's objective, and is 1 by default."""
+    def exact_lam(self, rows: int | Fraction) -> Fraction:
+        """For so many rows, or that total weight. λ only scales a hard margin's objective, and is 1 by default."""
         return Fraction(self.lam or 1) if self.C is None else svm_duality.box(lam=Fraction(self.C), rows=rows)
 
 
+def _selected(rows: Rows, kernel: Kernel, kept: Indices) -> Rows:
+    """Some of the rows. A precomputed kernel loses the columns of the others too."""
+    if len(kept) == len(rows):
+        return rows
+    if kernel.name != "precomputed":
+        return Rows(rows.X[kept], rows.y[kept])
+    if rows.features != len(rows):
+        raise InputError(f"a precomputed kernel must be a square matrix, not of shape {rows.X.shape}")
+    return Rows(rows.X[np.ix_(kept, kept)], rows.y[kept])
+
+
 class _Run:
-    def __init__(self, rows: Rows, kernel: Kernel, settings: DualSettings) -> None:
+    """Solves on the rows whose weight is not zero, and numbers the results as the rows were given."""
+
+    def __init__(self, given: Rows, kernel: Kernel, settings: DualSettings, weights: Floats | None) -> None:
+        self.given, self.kept = given, np.arange(len(given)) if weights is None else np.flatnonzero(weights)
+        rows, weights = _selected(given, kernel, self.kept), None if weights is None else weights[self.kept]
         self.rows, self.kernel, self.settings = rows, kernel, settings
         self.constant, free = settings.intercept == "regularised", settings.intercept == "free"
         if free and abs(rows.y.sum()) == len(rows):
-            raise InputError("a free intercept needs rows of both classes")
+            raise InputError(
+                "a free intercept needs rows of both classes" + " with a weight above zero" * (rows is not given)
+            )
         if settings.exact and kernel.name != "linear":
             raise InputError("the exact recheck is for a linear kernel")
         small = rows.X.size < FEW_ENTRIES if kernel.name == "linear" else len(rows) < FEW_ROWS
@@ -91,12 +113,18 @@ class _Run:
         indefinite = self.doubt is not None and self.doubt.refuted
         if self.doubt and indefinite and settings.hard_margin:
             raise ConditionError(f"{self.doubt.reason}, so there is no margin to maximise")
-        lam = settings.exact_lam(len(rows))
+        lam = settings.exact_lam(len(rows) if weights is None else exact_sum(weights))
         validation.check_scale(norm, float(lam))
         self.problem = Problem(
-            y=rows.y, lam=lam, row_norm=norm, free=free, hard=settings.hard_margin, indefinite=indefinite
+            y=rows.y,
+            lam=lam,
+            row_norm=norm,
+            weights=weights,
+            free=free,
+            hard=settings.hard_margin,
+            indefinite=indefinite,
         )
-        self.goal = Goal(self.problem, settings.tol)
+        self.goal = Goal(self.problem, settings.tol, settings.relative_tol)
 
     def _candidates(self) -> Iterator[Candidate]:
         from . import linear, working_sets  # SciPy's optimisers are slow to load, and PEGASOS needs none
@@ -115,7 +143,7 @@ class _Run:
             matrix, intercept = None if self.gram is None else self.gram.matrix, self.settings.intercept != "none"
             witness = witnesses.search(self.rows, self.kernel, matrix, c, intercept=intercept)
         if witness is not None:
-            raise NotSeparableError(witness)
+            raise NotSeparableError(replace(witness, rows=tuple(self.kept[list(witness.rows)].tolist())))
 
     def best(self, progress: Callable[[float], None]) -> Candidate:
         best, least_norm, searched = None, 0.0, False
@@ -153,6 +181,7 @@ class _Run:
             lam=self.problem.lam,
             intercept=self.settings.intercept,
             hard=self.problem.hard,
+            sample_weight=None if self.problem.weights is None else self.problem.weights.tolist(),
         )
 
     def _certificate(self, measure: Measure, exact_gap: Fraction | None) -> SvmCertificate:
@@ -174,6 +203,7 @@ class _Run:
             assumes=DECLARED if declared else None,
             tol=tol,
             shortfall=shortfall,
+            weighted=self.problem.weights is not None,
         )
 
     def solution(self, best: Candidate) -> SvmSolution:
@@ -190,23 +220,32 @@ class _Run:
             if self.settings.exact and (exact_gap := self._exact_gap(weights, b, c)) > measure.gap:
                 raise O2BError("internal error: the exact duality gap is above the one that allows for rounding")
             c = c * measure.dual_scale if measure.dual_scale < 1 - 1e-12 or self.problem.hard else c
+        coefficients = np.zeros(len(self.given))
+        coefficients[self.kept] += c
         return SvmSolution(
-            coefficients=c + 0.0,
+            coefficients=coefficients,
             weights=weights,
             intercept=b + 0.0,
             margin=2 / math.sqrt(squared_norm) if squared_norm > 0 else None,
             lam=float(self.problem.lam),
             C=None if self.problem.hard else self.problem.cap,
+            at_bound=self.kept[(np.abs(c) == self.problem.caps) & (c != 0)],
             certificate=self._certificate(measure, exact_gap),
-            _expansion=Expansion.of(self.kernel, self.rows.X, c),
+            _expansion=Expansion.of(self.kernel, self.given.X, coefficients),
         )
 
 
 def solve(
-    rows: Rows, kernel: Kernel, settings: DualSettings, progress: Callable[[float], None] = lambda _gap: None
+    rows: Rows,
+    kernel: Kernel,
+    settings: DualSettings,
+    progress: Callable[[float], None] = lambda _gap: None,
+    *,
+    weights: Floats | None = None,
 ) -> SvmSolution:
+    """``solve_svm`` on checked arguments. ``weights`` come from ``row_weights``, and ``progress`` hears each gap."""
     with one_blas_thread(), np.errstate(under="ignore"):
-        run = _Run(rows, kernel, settings)
+        run = _Run(rows, kernel, settings, weights)
         if run.doubt and run.doubt.refuted:
             warnings.warn(f"{run.doubt.reason}, so the model has no certificate", RuntimeWarning, stacklevel=3)
         return run.solution(run.best(progress))
@@ -220,11 +259,14 @@ def solve_svm(
     C: float | None = None,
     hard_margin: bool = False,
     intercept: str = "none",
+    class_weight: ClassWeight = None,
+    sample_weight: ArrayLike | None = None,
     kernel: KernelLike = "linear",
     gamma: float | None = None,
     degree: int = 3,
     coef0: float = 0.0,
     tol: float | None = None,
+    relative_tol: float | None = None,
     exact: bool = False,
     assume_psd: bool = False,
     cache_size: float = DEFAULT_CACHE,
@@ -237,6 +279,10 @@ def solve_svm(
     none. ``intercept`` is "none", "regularised" or "free". ``kernel`` is "linear", "rbf", "poly", "precomputed" or a
     function of two matrices of rows; ``assume_psd`` declares the last two positive semidefinite where that cannot be
     established. ``exact`` rechecks a linear model's gap in rational arithmetic. ``cache_size`` is in megabytes.
+    ``relative_tol``, in place of ``tol``, is the gap to reach as a share of the optimum.
+
+    ``class_weight`` is "balanced" or a dict with the keys 1 and −1. Times ``sample_weight``, it says how often a row
+    counts: the mean is weighted, and C = 1/(λ·Σ weight).
     """
     settings = DualSettings(
         lam=lam,
@@ -244,6 +290,7 @@ def solve_svm(
         hard_margin=hard_margin,
         intercept=intercept,
         tol=tol,
+        relative_tol=relative_tol,
         exact=exact,
         assume_psd=assume_psd,
         cache_size=cache_size,
@@ -251,4 +298,5 @@ def solve_svm(
         backend=backend,
     )
     rows = validation.training_set(X, y)
-    return solve(rows, Kernel.of(kernel, rows.features, gamma, degree, coef0), settings)
+    weights = row_weights(rows.y.astype(int), class_weight, sample_weight)
+    return solve(rows, Kernel.of(kernel, rows.features, gamma, degree, coef0), settings, weights=weights)
