@@ -7,51 +7,84 @@ import shutil
 from pathlib import Path
 
 import pytest
+import typer
 
 from o2b_ref.audit import fields
 from o2b_ref.audit.files import bundled_proofs, load
+from o2b_ref.cli import _app
 from o2b_ref.kernel import proofs
 from o2b_ref.kernel.axioms import AXIOMS
 from tests.helpers import o2b, write
 
 ROOT = Path(__file__).parent.parent
-PAGES = {path.name: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]}
+PATHS = [ROOT / "README.md", *sorted(path for path in (ROOT / "docs").rglob("*.md") if "_build" not in path.parts)]
+PAGES = {path.relative_to(ROOT).as_posix(): path.read_text(encoding="utf-8") for path in PATHS}
 
 
 def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", PAGES[page], re.DOTALL)
 
 
-@pytest.mark.parametrize("page", sorted(page for page in PAGES if blocks(page, "pycon")))
-def test_python_examples(page):
+def pages_with(language):
+    return [page for page in PAGES if blocks(page, language)]
+
+
+def session(block):
+    """Each command of a `console` block, with the output that is shown for it."""
+    return [tuple(example.split("\n", 1)) for example in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]]
+
+
+@pytest.fixture
+def checkout(tmp_path, monkeypatch):
+    """The working folder of an example: a copy of the files that it may name."""
+    for folder in ("docs", "proofs"):
+        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("_build"))
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize(("language", "prompt"), [("pycon", ">>> "), ("console", "$ ")])
+def test_every_prompt_is_in_a_block_that_runs(language, prompt):
+    def prompts(text):
+        return [line for line in text.splitlines() if line.lstrip().startswith(prompt)]
+
+    assert len(PAGES) == len(PATHS)
+    assert pages_with(language)
+    for page, text in PAGES.items():
+        assert prompts(text) == prompts("".join(blocks(page, language))), page
+        assert all(block.startswith(prompt) for block in blocks(page, language)), page
+
+
+@pytest.mark.parametrize("page", pages_with("pycon"))
+def test_python_examples(page, checkout):
     examples = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, page, page, 0)
-    assert doctest.DocTestRunner().run(examples).failed == 0
+    assert tuple(doctest.DocTestRunner().run(examples)) == (0, len(examples.examples))
 
 
 def test_the_claim_examples_are_proved(tmp_path):
-    paths = [write(tmp_path, text, f"{i}.toml") for i, text in enumerate(blocks("claim-format.md", "toml"))]
+    paths = [write(tmp_path, text, f"{i}.toml") for i, text in enumerate(blocks("docs/claim-format.md", "toml"))]
     run = o2b("audit", "--strict", "--steps", *paths)
     assert run.returncode == 0, run.stdout
     assert "proved*    tail" in run.stdout
 
 
 def test_the_readme_shows_the_real_output_and_count(tmp_path):
-    assert blocks("README.md", "text")[0] in o2b("audit", write(tmp_path, blocks("README.md", "toml")[0])).stdout
+    run = o2b("audit", write(tmp_path, blocks("README.md", "toml")[0]))
+    assert (run.returncode, blocks("README.md", "text")[0] in run.stdout) == (1, True)
     assert f"{sum(len(document.claims) for document in load([bundled_proofs()]))} claims" in PAGES["README.md"]
 
 
 def test_every_rule_axiom_and_field_is_listed():
     rules = re.findall(r'case \{"rule": "(\w+)"', Path(proofs.__file__).read_text(encoding="utf-8"))
     assert len(rules) == 9
-    assert [name for name in [*rules, *AXIOMS] if f"\n| `{name}` |" not in PAGES["trust.md"]] == []
+    assert [name for name in [*rules, *AXIOMS] if f"\n| `{name}` |" not in PAGES["docs/trust.md"]] == []
     names = {*fields.FILE, *fields.FACT, *fields.CLAIM, *fields.STEP}
-    assert [name for name in names if not re.search(rf"`(\[\[)?{name}(\]\])?`", PAGES["claim-format.md"])] == []
+    assert [name for name in names if not re.search(rf"`(\[\[)?{name}(\]\])?`", PAGES["docs/claim-format.md"])] == []
 
 
 def test_the_readme_trains_and_predicts_as_typed(tmp_path):
     shutil.copytree(ROOT / "docs", tmp_path / "docs")
     train, predict = (o2b(*line.split()[1:], cwd=tmp_path) for line in blocks("README.md", "sh")[3].splitlines())
-    assert train.stdout == blocks("README.md", "text")[1]
+    assert (train.returncode, predict.returncode, train.stdout) == (0, 0, blocks("README.md", "text")[1])
     assert (set(predict.stdout.split()), predict.stdout.count("\n")) == ({"sun", "shade"}, 120)
 
 
@@ -61,18 +94,37 @@ def test_the_readme_checks_and_tightens_as_typed():
     assert (tightened.returncode, "1.999999" in tightened.stdout) == (0, True)
 
 
-def test_the_console_examples_show_the_real_output(tmp_path):
-    """An example shows the start of its output. One that shows none must succeed."""
-    for folder in ("docs", "proofs"):
-        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("_build"))
-    examples = [block.split("\n", 1) for page in PAGES for block in blocks(page, "console")]
-    assert examples
-    for command, shown in examples:
-        run = o2b(*shlex.split(command)[2:], cwd=tmp_path)
-        assert run.stdout.startswith(shown) if shown else run.returncode == 0, command
+@pytest.mark.parametrize("page", pages_with("console"))
+def test_console_examples(page, checkout):
+    """An example shows the start of its output. It exits with 1 if that is a refuted step, and otherwise with 0."""
+    for command, shown in (example for block in blocks(page, "console") for example in session(block)):
+        program, *arguments = shlex.split(command)
+        assert program == "o2b"
+        run, status = o2b(*arguments), int(shown.startswith("refuted"))
+        assert (run.returncode, run.stdout[: len(shown)]) == (status, shown), f"{command}\n{run.stderr}"
+
+
+def shell_commands(page):
+    """The arguments of each `o2b` in the page's `sh` blocks."""
+    lines = (line for block in blocks(page, "sh") for line in block.replace("\\\n", "").splitlines())
+    commands = (shlex.split(command, comments=True) for line in lines for command in line.split(" && "))
+    return [words[1:] for words in commands if words and Path(words[0]).name == "o2b"]
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if shell_commands(page)])
+def test_shell_examples(page):
+    """Those that need the reader's own files, or minutes, are parsed. The README's have their own tests."""
+    commands = typer.main.get_command(_app).commands
+    for name, *arguments in shell_commands(page):
+        commands[name].make_context(name, list(arguments))
+        if name in ("check", "tighten") and page != "README.md":
+            run = o2b(name, *arguments)
+            assert run.returncode == 0, run.stdout + run.stderr
 
 
 @pytest.mark.parametrize("command", ["audit", "check", "verify", "report", "train", "predict", "bound", "study"])
 def test_every_option_is_documented(command):
     options = set(re.findall(r"--[a-z-]+", o2b(command, "--help").stdout)) - {"--help", "--project"}
-    assert [name for name in options if f"`{name}" not in PAGES["commands.md"] + PAGES["data-files.md"]] == []
+    manual = PAGES["docs/commands.md"] + PAGES["docs/data-files.md"]
+    assert options
+    assert [name for name in options if f"`{name}" not in manual] == []

@@ -100,5 +100,5 @@ def test_bad_input(run, options, cause):
 
 def test_the_commands_of_the_manual_run_with_fewer_runs(run, tmp_path):
     shutil.copytree(ROOT / "docs", tmp_path / "docs")
-    lines = "".join(blocks("studies.md", "sh")).splitlines()
+    lines = "".join(blocks("docs/studies.md", "sh")).splitlines()
     assert [run(f"{line.removeprefix('o2b')} --runs 5 --jobs 1").code for line in lines] == [0] * 5
