@@ -38,7 +38,28 @@ Ltac sign :=
 (** Closes the conditions for having a value, and leaves the relation itself. *)
 Ltac has_value := cbv zeta; repeat (split; [sign |]).
 
-(** ** The cited facts that have a formula *)
+(** ** The cited facts
+
+    Each is pinned word for word. One that is not marked as in words has a formula, and needs its tie below. *)
+
+(*= fact linearity says in words: Expectation, conditional or not, is linear, and it preserves an inequality that
+    holds for every draw. *)
+(*= fact variance says in words: Var X = E X² − (E X)², and it is at least 0. The same holds conditionally. *)
+(*= fact inclusion says in words: If one event implies another, its probability is at most the other's. *)
+(*= fact union-bound says in words: An event that implies one of finitely many others has at most the sum of their
+    probabilities. *)
+(*= fact jensen says in words: A convex function's value at a mean of points is at most the mean of its values at
+    those points. *)
+(*= fact freedman says: For martingale differences X_t ≤ b in any filtration, with sum S and sum of conditional
+    variances V, and a, v > 0: P(S ≥ a and V ≤ v) ≤ exp(−a²/(2·(v + a·b/3))). *)
+(*= fact freedman-line says: In the setting of Freedman's inequality, for b, s > 0 and any x: P(s·S − (exp(s·b) − 1 −
+    s·b)·V/b² ≥ x) ≤ exp(−x). *)
+(*= fact azuma says: For T martingale differences, each in an interval of length c that the past decides, and a ≥ 0:
+    P(their sum ≥ a) ≤ exp(−2a²/(T·c²)). *)
+(*= fact hoeffding-lemma says: If X has mean 0 and lies in an interval of length c, then E exp(s·X) ≤ exp(s²·c²/8).
+    The same holds conditionally. *)
+(*= fact ville says: If each of the factors M_1, M_2, ... is at least 0 and has conditional mean at most 1, then their
+    running product ever reaches exp(x) with probability at most exp(−x). *)
 
 Section Facts.
   Context {Z : Type} (P : process Z) (X : list Z -> Z -> R) (T : nat).

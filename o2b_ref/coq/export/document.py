@@ -114,7 +114,7 @@ def export(entries: Sequence[Entry]) -> Export:
 
 
 def _add(result: Export, out: Expressions, entry: Entry, stem: str) -> None:
-    claim, verdict, evidence = entry.claim, entry.verdict, entry.evidence
+    claim, verdict, evidence = entry.claim, _stated(entry), entry.evidence
     if entry.lack:
         raise NotExportable(entry.lack)
     if not (isinstance(verdict, str) and verdict in _MEANINGS and isinstance(evidence, dict)):
@@ -124,7 +124,7 @@ def _add(result: Export, out: Expressions, entry: Entry, stem: str) -> None:
     if verdict in BY_A_POINT:
         lines = by_point(out, name, said, evidence.get("point"))
     else:
-        proved = {key: each for key, each in entry.uses.items() if each.verdict == "proved" and each in result.exported}
+        proved = {key: use for key, use in entry.uses.items() if _stated(use) == "proved" and use in result.exported}
         lemmas = {key: f"result_of_{result.exported[each]}" for key, each in proved.items()}
         derivation = _derivation(claim, evidence.get("found", [])) if verdict == "proved" else None
         lines = by_proof(out, name, said, derivation, evidence.get("proof"), lemmas)
@@ -135,6 +135,11 @@ def _add(result: Export, out: Expressions, entry: Entry, stem: str) -> None:
         text = example.text(name)
         result.proofs[name] = "\n".join(by_point(out, name, example, evidence.get("point")))
         result.examples.append(text)
+
+
+def _stated(entry: Entry) -> object:
+    """The verdict on the Coq statement, in which cited steps are hypotheses like any other."""
+    return "proved" if entry.verdict == "conditional" else entry.verdict
 
 
 def _derivation(claim: Claim, found: object) -> Term:
@@ -148,6 +153,8 @@ def _remarks(entry: Entry) -> Iterator[str]:
     yield f"{entry.claim.id} ({entry.origin})" + (f": {table['title']}" if "title" in table else "")
     if "note" in table:
         yield table["note"]
-    if entry.verdict != "proved":
+    if _stated(entry) != "proved":
         yield f"{entry.verdict.upper()}. {_MEANINGS[entry.verdict]}"
+    elif facts := entry.claim.facts():
+        yield f"CONDITIONAL. It rests on steps that are cited, not proved: {', '.join(fact.id for fact in facts)}."
     yield f"show: {table['show']}"
