@@ -69,6 +69,7 @@ def test_one_pass_reports_bounds_on_unseen_data_only_under_their_conditions(run,
 
 def test_one_pass_holds_only_a_chunk(run, tmp_path, monkeypatch):
     monkeypatch.setattr(sources, "BLOCK", 2**14)
+    monkeypatch.setattr("o2b_ref.solvers.shuffling.BUFFER", 2**17)
     peaks = []
     for copies in (1, 40, 160):
         (tmp_path / "data").write_text(DATA * copies)
@@ -77,8 +78,9 @@ def test_one_pass_holds_only_a_chunk(run, tmp_path, monkeypatch):
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[2] < 1.1 * peaks[1]
-    given = run("train data --sampling given --steps 48000 --scale maxabs --json").json
-    assert report["objective"] == pytest.approx(given["objective"])
+    monkeypatch.setattr("o2b_ref.solvers.shuffling.BUFFER", 2**30)
+    at_once = run("train data --sampling one-pass --scale maxabs --json").json
+    assert report["objective"] == pytest.approx(at_once["objective"])
 
 
 @pytest.mark.parametrize(

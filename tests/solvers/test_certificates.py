@@ -16,6 +16,7 @@ from o2b_ref.solvers.certificate import upward
 from o2b_ref.solvers.feeds import InMemory, Stream
 from o2b_ref.solvers.rows import Rows
 from o2b_ref.solvers.settings import Settings
+from o2b_ref.solvers.shuffling import shuffled
 from o2b_ref.solvers.training import Run
 
 from .comparison import cases
@@ -82,10 +83,10 @@ def test_the_gap_is_above_the_exact_excess(case, kind, data):
 
 @settings(max_examples=30)
 @given(st.integers(1, 40), st.integers(1, 9), st.booleans(), st.sampled_from([np.array, sparse.csr_array]))
-def test_a_stream_is_one_pass_in_the_given_order(chunk, batch_size, intercept, form):
+def test_a_stream_is_one_pass_in_the_shuffled_order(chunk, batch_size, intercept, form):
     assume(chunk > 1 or batch_size > 1)
     rows, setting = Rows(form(X), Y), Settings(lam=LAM, sampling="one-pass", batch_size=batch_size, intercept=intercept)
-    whole = InMemory(rows, setting)
+    whole = InMemory(next(shuffled([rows], setting.seed)), setting)
     whole.pieces = lambda: ((whole._engine, batches) for batches in sampling.in_batches(np.arange(40), batch_size))
 
     def read():
