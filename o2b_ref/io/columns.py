@@ -30,7 +30,7 @@ def _position(text: str, option: str, outline: Outline, source: Source) -> int:
     names, width = outline.names or [], outline.span
     if text.isascii() and text.removeprefix("-").isdigit() and len(text) < 10 and 0 < abs(int(text)) <= width:
         return int(text) - 1 if int(text) > 0 else width + int(text)
-    found = [j for j, name in enumerate(names) if key(name) in (key(text), key(text.lstrip("#")))]
+    found = sorted(j for name in {key(text), key(text.lstrip("#"))} for j in outline.places.get(name, ()))
     if not found and key(text) in ("first", "last"):
         return 0 if key(text) == "first" else width - 1
     if len(found) != 1:
@@ -86,7 +86,7 @@ def for_training(outline: Outline, options: ReadOptions, source: Source) -> Colu
             raise source.error(f"{title(j, names)} holds no labels")
         if j < outline.width or (names and names[j]):
             source.note(f"{title(j, names)} is empty, and was ignored")
-    usable = [j for j in range(width) if j not in ignored and j not in blank]
+    usable = sorted(set(range(width)) - ignored - set(blank))
     if len(usable) < 2:
         cause = "there is only one column, but training needs a feature and a label; --separator names the separator"
         raise source.error(cause, outline.rows[0].line)
@@ -130,26 +130,51 @@ def _is_text(outline: Outline, j: int) -> bool:
 def for_prediction(outline: Outline, options: ReadOptions, trained: Columns, source: Source) -> Columns:
     """The model's features: by name if both files have names, and otherwise by position, with or without the label."""
     names, (label, ignored) = outline.names, _chosen(outline, options, source)
-    width, wanted = outline.span, len(trained.features)
-    own = None if names is None else tuple(names)
+    if names is None or trained.names is None:
+        if names is not None:
+            source.note("the training file had no column names, so the features were matched by position")
+        return _by_position(outline, options, trained, label, ignored, source)
+    needed = [key(trained.names[j]) for j in trained.features]
+    if all(needed) and len(set(needed)) == len(needed):
+        return _by_name(outline, trained, label, ignored, source)
+    found = _by_position(outline, options, trained, label, ignored, source)  # a name is empty or occurs twice
+    for j, theirs in zip(found.features, trained.features, strict=True):
+        if key(names[j] if j < len(names) else "") != key(trained.names[theirs]):
+            cause = f"{title(j, names)} stands where the training file has {quoted(trained.names[theirs])}"
+            raise source.error(cause + _unnamed(outline))
+    return found
+
+
+def _unnamed(outline: Outline) -> str:
+    return f"; rename the columns, or match them by position with --skip-rows {outline.rows[0].line - 1}"
+
+
+def _by_name(outline: Outline, trained: Columns, label: int | None, ignored: set[int], source: Source) -> Columns:
+    names, theirs, features = outline.names or [], trained.names or (), []
+    for name in (theirs[j] for j in trained.features):
+        found = [j for j in outline.places.get(key(name), ()) if j not in ignored and j != label]
+        if len(found) != 1:
+            cause = f"the model needs exactly one column named {quoted(name)}, and the file has {len(found) or 'none'}"
+            raise source.error(cause + ("" if found else _unnamed(outline)))
+        features += found
+    taken, known = {*features, *ignored, label}, set(map(key, theirs))
+    rest = {j: key(names[j]) if j < len(names) else "" for j in range(outline.span) if j not in taken}
+    rest = {j: name for j, name in rest.items() if any(outline.column(j))}
+    if label is None and trained.label is not None:
+        label = next((j for j, name in rest.items() if name in LABEL_NAMES | {key(theirs[trained.label])}), None)
+    for j, name in rest.items():
+        if j != label and name not in known:
+            raise source.error(f"{title(j, names)} is new to the model; --ignore {j + 1} leaves it out")
+    return Columns(outline.span, tuple(names), label, tuple(features))
+
+
+def _by_position(
+    outline: Outline, options: ReadOptions, trained: Columns, label: int | None, ignored: set[int], source: Source
+) -> Columns:
+    width, wanted, own = outline.span, len(trained.features), None if outline.names is None else tuple(outline.names)
     usable = [j for j in range(width) if j not in ignored and j != label]
-    if names is not None and trained.names is not None:
-        theirs, ours = [key(name) for name in trained.names], [key(name) for name in names]
-        needed = [theirs[j] for j in trained.features]
-        if all(needed) and len(set(needed)) == wanted and set(needed) & set(ours):
-            for name, j in zip(needed, trained.features, strict=True):
-                if [ours[i] for i in usable].count(name) != 1:
-                    raise source.error(f"the model needs exactly one column named {quoted(trained.names[j])}")
-            rest = [j for j in usable if ours[j] not in needed and any(outline.column(j))]
-            named = [j for j in rest if trained.label is not None and ours[j] in LABEL_NAMES | {theirs[trained.label]}]
-            label = named[0] if label is None and named else label
-            for j in rest:
-                if j != label and ours[j] not in theirs:
-                    raise source.error(f"{title(j, names)} is new to the model; --ignore {j + 1} leaves it out")
-            return Columns(width, own, label, tuple(next(j for j in usable if ours[j] == name) for name in needed))
-    if names is not None and own != trained.names:
-        source.note("the column names are not those of the training file, so the features were matched by position")
-        label = _named_label(outline, usable, source) if label is None and len(usable) > wanted else label
+    if own is not None and own != trained.names and label is None and len(usable) > wanted:
+        label = _named_label(outline, usable, source)
         usable = [j for j in usable if j != label]
     told = label is not None or bool(options.ignore)
     if not told and not ignored and trained.width in (width, outline.written_width):

@@ -47,6 +47,8 @@ class DataFile:
         for name in unused:
             if getattr(options, name):
                 raise source.error(f"--{name.replace('_', '-')} is for tables, but this is a {kind} file; see --format")
+        if self.format == "libsvm":
+            libsvm.check_sample(lines, self._skip + 1, source, training=usual is None)
 
     def chunks(self) -> Iterator[Chunk]:
         if self.tagged is not None:

@@ -94,6 +94,13 @@ def _divided(X: Matrix, by_row: Floats) -> Matrix:
     return _with_values(X, X.data / np.repeat(divisors, np.diff(X.indptr)))
 
 
+def _moments(X: Floats) -> Floats:
+    """Of each column, as in ``_merged``. Only differences are added up, so a constant column has no rounding error."""
+    differences = X - X[0]
+    counts, sizes = np.full(X.shape[1], len(X)), np.abs(X).max(0)
+    return np.array([counts, X[0] + differences.mean(0), differences.var(0) * len(X), sizes])
+
+
 def _merged(indices: Integers, moments: Floats | None) -> tuple[Integers, Floats | None]:
     """One column of moments for each distinct index. The rows are count, mean, squared deviations and largest size."""
     if moments is None:
@@ -102,7 +109,9 @@ def _merged(indices: Integers, moments: Floats | None) -> tuple[Integers, Floats
     distinct, group = np.unique(indices, return_inverse=True)
     counts, means, deviations, sizes = moments
     count = np.bincount(group, counts)
-    mean, size = np.bincount(group, counts * means) / count, np.zeros(len(distinct))
+    origin, size = np.zeros((2, len(distinct)))
+    origin[group] = means  # any one of them, as in ``_moments``
+    mean = origin + np.bincount(group, counts * (means - origin[group])) / count
     np.maximum.at(size, group, sizes)
     deviation = np.bincount(group, deviations + counts * (means - mean[group]) ** 2)
     return distinct.astype(np.int64), np.array([count, mean, deviation, size])
@@ -119,8 +128,7 @@ class ColumnSurvey:
     def add(self, X: Matrix) -> None:
         self.rows, wanted = self.rows + X.shape[0], self._scaling != "none"
         if isinstance(X, np.ndarray):
-            moments = [np.full(X.shape[1], len(X)), X.mean(0), X.var(0) * len(X), np.abs(X).max(0)] if wanted else None
-            self._parts.append((np.arange(X.shape[1]), None if moments is None else np.array(moments)))
+            self._parts.append((np.arange(X.shape[1]), _moments(X) if wanted else None))
         else:
             self._sparse = True
             entries = np.array([np.ones(X.nnz), X.data, np.zeros(X.nnz), np.abs(X.data)]) if wanted else None
@@ -149,5 +157,5 @@ class ColumnSurvey:
             )
         share = counts / self.rows  # the other rows hold 0
         spread = np.sqrt(deviations / self.rows + share * (1 - share) * means**2)
-        constant = spread <= 1e-14 * sizes  # all that is left is the rounding of the mean
+        constant = spread <= 1e-14 * sizes  # the values differ by rounding at most, as 0.3 and 0.1 + 0.2 do
         return Features(indices, means * share, np.where(constant, np.maximum(sizes, 1), spread), normalise_rows)

@@ -16,6 +16,7 @@ from .sources import Source
 Identity = tuple[int, Decimal | str]
 
 MAX_CLASSES = 1000
+_MAYBE_MISSING = frozenset({"-", "--", "—", ".", "Na", "None", "missing", "Missing", "MISSING"})  # or else classes
 OTHER_LOSSES = "; --loss multiclass takes the labels as classes, and --loss squared as numbers to predict"
 
 
@@ -30,6 +31,13 @@ def identity(spelling: str) -> Identity:
 def is_fraction(spelling: str) -> bool:
     """Such a label is more likely a measurement than a class."""
     return isinstance(value := identity(spelling)[1], Decimal) and value != value.to_integral_value()
+
+
+def is_missing(spelling: str) -> bool:
+    """As R, pandas, databases and spreadsheets write no value."""
+    text = numerals.plain(spelling)
+    marked = text.lower() in numerals.MISSING and text not in _MAYBE_MISSING
+    return marked or re.fullmatch(r"#[A-Z/0]+[!?]", text) is not None
 
 
 def is_one_line(spelling: str) -> bool:
@@ -71,7 +79,7 @@ class Census:
         numbers = np.zeros(len(firsts), dtype=np.int16)
         for code in np.argsort(firsts):
             spelling, line = chunk.spellings[code], int(chunk.lines[firsts[code]])
-            if spelling.lower() in numerals.MISSING - {"-", "na"} or re.fullmatch(r"#[A-Z/0]+[!?]", spelling):
+            if is_missing(spelling):
                 raise self._source.error(f"the label is missing{f' ({quoted(spelling)})' if spelling else ''}", line)
             if not is_one_line(spelling):
                 raise self._source.error(
@@ -117,9 +125,8 @@ class Census:
             raise self._source.error(
                 f"{found[0]}, and training needs two classes" if found else "there is no row of data"
             )
-        *others, last = every = [self._classes[found] for found in sorted(self._classes)]
-        if identity(others[-1].spelling)[0] == 0 and last.spelling.lower() in numerals.MISSING:
-            raise self._source.error(f"the label is missing ({quoted(last.spelling)})", last.line)
+        every = [self._classes[found] for found in sorted(self._classes)]
+        self._doubt_placeholders()
         if len(every) > 2 and self._expected == "any":
             self._doubt_lone_rows([each for each in self._classes.values() if each.rows == 1])
         return tuple(each.spelling for each in every)
@@ -127,6 +134,20 @@ class Census:
     def counts(self) -> tuple[int, ...]:
         """The rows of each class, in the order of ``classes``."""
         return tuple(self._classes[found].rows for found in sorted(self._classes))
+
+    def _doubt_placeholders(self) -> None:
+        """A dash or None can be a class, as beside + or Mild. Among numbers it is not, and as a third it is doubted."""
+        texts = {value: each for (is_text, value), each in self._classes.items() if is_text}
+        doubtful = [
+            each for text, each in texts.items() if text in _MAYBE_MISSING and (text != "-" or "+" not in texts)
+        ]
+        if not doubtful:
+            return
+        shown, line = quoted(doubtful[0].spelling), doubtful[0].line
+        if len(doubtful) == len(texts) < len(self._classes):
+            raise self._source.error(f"the label is missing ({shown})", line)
+        if len(self._classes) > 2 and self._expected == "any":
+            raise self._source.error(f"the label is missing ({shown}), unless it is a class{OTHER_LOSSES}", line)
 
     def _doubt_lone_rows(self, lone: list[_Class]) -> None:
         """One class of one row, among larger ones, is more likely a header or a slip. So are many of them."""

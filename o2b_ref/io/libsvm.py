@@ -11,22 +11,35 @@ from scipy import sparse
 from ..messages import quoted
 from . import numerals
 from .chunks import Chunk, Floats, Integers
+from .libsvm_extensions import KEYWORDS, LABEL_LIST, entry_fault, label_fault, refuse_precomputed_kernel
 from .sources import Source
 
 MAX_DIGITS = 15  # of an index, and of a number whose digits a float holds exactly
 _WIDEST_LABEL = 64
 _POWERS = 10.0 ** np.arange(MAX_DIGITS + 2)
 _COMMENT, _QUERY = re.compile(rb"#[^\n]*"), re.compile(rb"(?<=[ \t])qid:[0-9]+(?=\s)")
-_ENTRY = re.compile(r"\s*(?:[^\s,;:]+\s+)?(?:qid|[-+]?[\d.]+):[^\s:,;|]*(?:,\d+)?(?:\s+\S*:|\s*$)")
+_ENTRY = re.compile(
+    rf"\s*(?:(?:[^\s,;:]+|{LABEL_LIST})\s+)?(?:qid|{'|'.join(KEYWORDS)}|[-+]?[\d.]+):"
+    r"[^\s:,;|]*(?:,\d+)?(?:\s+\S*:|\s*$)"
+)
+_PAIR = r"\s+(?:qid|\d+):[-+.\deE]+"
+_ROW = re.compile(rf"(?:[-+]?[\d.]+|[^\s,;:]+{_PAIR})(?:{_PAIR})+")
 _LABEL_WITH_HASH = r"(?m)^[ \t]*[^\s#:]+#\S*(?=[ \t]+\d+:)"  # as in C# 1:1
 
 Bytes = NDArray[np.uint8]
 
 
+def is_row(line: str) -> bool:
+    """Is the line surely a LIBSVM row? A word with a single entry may be a title, such as "Start 9:30"."""
+    return _ROW.fullmatch(line.partition("#")[0].strip()) is not None
+
+
 def looks_like_libsvm(lines: list[str]) -> bool | None:
     """None if no line tells: a lone label is also a table of one column."""
     telling = [line for line in (line.partition("#")[0].strip() for line in lines) if re.search(r"[\s,;|:]", line)]
-    return 2 * sum(bool(_ENTRY.match(line)) for line in telling) >= len(telling) if telling else None
+    if not telling:
+        return None
+    return is_row(telling[0]) or 2 * sum(bool(_ENTRY.match(line)) for line in telling) >= len(telling)
 
 
 def _matrix(values: Floats, indices: Integers, starts: Integers) -> sparse.csr_array:
@@ -112,10 +125,14 @@ def regular_block(first_line: int, block: bytes) -> Chunk | None:
     places = np.arange(label_widths.max())
     letters = data.take(starts[labels][:, None] + places, mode="clip") * (places < label_widths[:, None])
     spellings, codes = np.unique(letters.view(f"S{len(places)}").reshape(-1), return_inverse=True)
+    if re.search(b"[,;|]", b"".join(spellings)):
+        return None
     return Chunk(_matrix(values, indices, row_starts), first_line + filled, [s.decode() for s in spellings], codes)
 
 
 def _entry(token: str, source: Source, line: int) -> tuple[int, float]:
+    if fault := entry_fault(token):
+        raise source.error(fault, line)
     index, colon, text = numerals.plain(token).partition(":")
     if not (colon and index.isascii() and index.isdigit()):
         raise source.error(f"{quoted(token)} is not index:value, with a whole number of 0 or more as the index", line)
@@ -135,6 +152,8 @@ def any_block(first_line: int, block: bytes, source: Source) -> Chunk:
         if not (tokens := (text[:start] + text[start:].partition("#")[0]).split()):
             continue
         label = "" if ":" in tokens[0] else tokens.pop(0)
+        if fault := label_fault(label, has_entries=any(":" in token for token in tokens)):
+            raise source.error(fault, line)
         row = sorted(_entry(token, source, line) for token in tokens if not re.fullmatch("qid:[0-9]+", token))
         for (index, _), (following, _) in pairwise(row):
             if index == following:
@@ -146,6 +165,15 @@ def any_block(first_line: int, block: bytes, source: Source) -> Chunk:
     indices, values = np.array([i for i, _ in entries], dtype=np.int64), np.array([x for _, x in entries], dtype=float)
     X = _matrix(values, indices, np.array(starts))
     return Chunk(X, np.array(lines, dtype=np.int64), list(spellings), np.array(codes, dtype=np.int64))
+
+
+def check_sample(lines: list[str], first_line: int, source: Source, *, training: bool) -> None:
+    """Refuse what only several of a file's first lines together can show."""
+    first = next((text for line in lines if (text := line.partition("#")[0].strip())), "")
+    if re.search(r"(?:^|\s)0:", first):
+        block = "\n".join([*lines, ""]).encode()
+        sample = regular_block(first_line, block) or any_block(first_line, block, source)
+        refuse_precomputed_kernel(sample, source, training=training)
 
 
 def chunks(source: Source, skip_rows: int = 0) -> Iterator[Chunk]:

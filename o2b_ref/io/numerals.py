@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 
 MAX_VALUE = 1e100  # so that a sum of squares is finite
-MISSING = frozenset({"", "?", "-", "na", "n/a", "#n/a", "nan", "null"})
+MISSING = frozenset({"", "?", "-", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "-nan", "null", "(null)", r"\n"})
 
 _TRUTHS = {"true": "1", "false": "0"}
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
 from ..messages import quoted
 from .dialects import Record
@@ -38,7 +39,7 @@ class Outline:
     header_is_short: bool  # by one cell, as R writes it above row names
     rows: list[Record]  # the sample's rows of data, from the first on
 
-    @property
+    @cached_property
     def names(self) -> list[str] | None:
         """One for each column. R writes none for its row names, and NumPy writes the header as a comment."""
         if self.header is None:
@@ -53,7 +54,15 @@ class Outline:
             row.cells[j] if j < len(row.cells) else "" for row in self.rows if len(row.cells) > 1 or self.width == 1
         ]
 
-    @property
+    @cached_property
+    def places(self) -> dict[str, list[int]]:
+        """The columns that have each name, by its ``key``."""
+        places: dict[str, list[int]] = {}
+        for j, name in enumerate(self.names or ()):
+            places.setdefault(key(name), []).append(j)
+        return places
+
+    @cached_property
     def span(self) -> int:
         """The columns up to the last that has a name or a value."""
         filled = (len(row.cells) for row in self.rows if len(row.cells) <= self.written_width)
@@ -119,7 +128,8 @@ class _Judge:
     def names_the_label(self, row: Record) -> bool:
         """Is one of its texts a name for the label, and none of them in other rows?"""
         texts = [(cell, counts) for cell, counts in zip(row.cells, self.columns, strict=False) if not is_number(cell)]
-        fresh = all(counts[cell] <= self._own(row) for cell, counts in texts if cell)
+        own = self._own(row)
+        fresh = all(counts[cell] <= own for cell, counts in texts if cell)
         return fresh and any(key(cell) in LABEL_NAMES | {"y"} and _is_no_class(cell, counts) for cell, counts in texts)
 
     def is_title(self, row: Record) -> bool:
@@ -156,8 +166,8 @@ def find_outline(sample: list[Record], header: bool | None, known: list[str] | N
                 found = None
             if found is not None:  # all above a header is title, and below it only what has no data, such as units
                 start = sample.index(found) + 1
-                while start in headings:
-                    start += 1
+                for heading in headings:
+                    start += heading == start
     while start < len(sample) and judge.is_title(sample[start]):
         start += 1
     if header and found is None and start < len(sample):

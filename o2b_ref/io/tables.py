@@ -1,16 +1,17 @@
 """CSV and TSV files. The start of a file settles its layout, and every row is then held to it."""
 
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice, takewhile
 
 import numpy as np
 
 from ..messages import quoted
-from . import columns, dialects, numerals
+from ..reference.errors import InputError
+from . import columns, dialects, libsvm, numerals
 from .chunks import Chunk, Floats, ReadOptions
 from .columns import Columns
 from .dialects import Record
-from .outlines import find_outline, is_comment, is_missing, key
+from .outlines import Outline, find_outline, is_comment, is_missing, key
 from .sources import Source
 
 CHUNK_CELLS = 2**16
@@ -27,17 +28,21 @@ def sample_lines(source: Source, skip: int) -> list[str]:
     return lines
 
 
+def _is_data(cells: list[str], numeric: Sequence[int], width: int) -> bool:
+    return len(cells) >= width and all(j < len(cells) and numerals.is_number(cells[j]) for j in numeric or [0])
+
+
 class Table:
     """``trained`` is the layout of a model's training file, when this file is to be predicted."""
 
     def __init__(self, source: Source, lines: list[str], options: ReadOptions, trained: Columns | None) -> None:
         self._source, self._skip = source, options.skip_rows
-        self.separator = dialects.find_separator(lines, options.separator, source)
+        self.separator = dialects.find_separator(lines, options.separator)
         known = [trained.names[j] for j in trained.features] if trained and trained.names else None
         if options.separator is None and known and len(known) == 1 and key(lines[0]) == key(known[0]):
             self.separator = "\t"  # one column, in which a comma is no separator
-        sample = [row._replace(line=row.line + self._skip) for row in dialects.records(lines, self.separator, source)]
-        outline = find_outline(sample, options.header, known, source)
+        sample = self._sample(lines)
+        outline = self._outline(sample, options.header, known)
         self._header, self._first_line = outline.header, outline.rows[0].line
         if trained is None:
             self.columns = columns.for_training(outline, options, source)
@@ -51,24 +56,66 @@ class Table:
         self.style = dialects.find_style(cells, self.separator, options.decimal, source)
         self._needed = max(features) + 1
 
+    def _sample(self, lines: list[str]) -> list[Record]:
+        rows = dialects.records(lines, self.separator, self._skip + 1)
+        if sum(map(len, lines)) + len(lines) >= SAMPLE_CHARACTERS:  # it may end within a quoted cell
+            rows = chain(islice(rows, 2), takewhile(lambda row: row.fault != dialects.UNCLOSED, rows))
+        return list(rows)
+
+    def _outline(self, sample: list[Record], header: bool | None, known: list[str] | None) -> Outline:
+        """Faults in the quoting come first, as they make other things look wrong."""
+        faulty = [row for row in sample if row.fault and not is_comment(row)]
+        try:
+            outline = find_outline(sample, header, known, self._source)
+        except InputError:
+            if not faulty:
+                raise
+            raise self._source.error(faulty[0].fault, faulty[0].line) from None
+        for row in faulty:
+            if row.cells is outline.header or (row.line >= outline.rows[0].line and len(row.cells) > 1):
+                raise self._source.error(row.fault, row.line)
+        first = outline.rows[0]
+        numeric = [j for j, cell in enumerate(first.cells) if numerals.is_number(cell)]
+        for row in takewhile(lambda row: row is not first, sample):
+            self._refuse_libsvm(row)
+            self._refuse_swallowed_rows(row, numeric, len(first.cells))
+        return outline
+
+    def _refuse_libsvm(self, row: Record) -> None:
+        """It would pass for a title or a footer."""
+        if libsvm.is_row(text := " ".join(row.cells)):
+            raise self._source.error(f"{quoted(text)} looks like a LIBSVM row, in a file that is a table", row.line)
+
+    def _refuse_swallowed_rows(self, row: Record, numeric: Sequence[int], width: int) -> None:
+        """Two stray quotation marks make one legal cell of all the rows between them.
+
+        A row of data has at least ``width`` cells, with numbers in the ``numeric`` ones.
+        """
+        lines = ([cell.strip(' "') for cell in line.split(self.separator)] for line in row.lines)
+        if sum(_is_data(cells, numeric, width) for cells in lines) > _is_data(row.cells, numeric, 0):
+            cause = f"a quotation mark opens a cell that takes in the rows up to line {row.line + len(row.lines) - 1}"
+            raise self._source.error(f"{cause}; close it or remove it", row.line)
+
     def _is_comment(self, row: Record) -> bool:
         """A label or a row name in the first column may start with # as well."""
-        if not is_comment(row):
-            return False
-        if 0 in self.columns.features or len(row.cells) < self._needed:
-            return True
-        return not all(numerals.is_number(row.cells[j]) for j in self.columns.features)
+        return is_comment(row) and not _is_data(row.cells, self.columns.features, 0)
 
     def _rows(self) -> Iterator[Record]:
         source, width = self._source, self.columns.width
         footer: list[Record] = []
-        for row in dialects.records(source.lines(), self.separator, source, self._first_line - 1):
+        lines = islice(source.lines(), self._first_line - 1, None)
+        for row in dialects.records(lines, self.separator, self._first_line):
+            if row.lines:
+                self._refuse_swallowed_rows(row, self.columns.features, (self.columns.label or 0) + 1)
             if row.cells[0][:1] == "#" and self._is_comment(row):
                 source.note("lines that start with # were skipped as comments")
             elif row.cells == self._header and not all(map(numerals.is_number, row.cells)):
                 source.note("the header is repeated within the data, and was skipped there")
             elif len(row.cells) == 1 < width - 1 and not (numerals.is_number(row.cells[0]) or is_missing(row)):
+                self._refuse_libsvm(row)
                 footer = footer or [row]
+            elif row.fault:
+                raise source.error(row.fault, row.line)
             elif footer:
                 raise source.error(
                     f"{quoted(footer[0].cells[0])} stands alone in the middle of the data", footer[0].line

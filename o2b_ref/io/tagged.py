@@ -1,6 +1,5 @@
 """Files of sentences: a word and its tag on each line, and a blank line after each sentence. CoNLL-U is one."""
 
-import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -44,10 +43,10 @@ def _separator(lines: list[str]) -> str:
 
 def _cells(line: str, separator: str) -> list[str]:
     """Without the empty ones at the end. Between tabs or spaces a quotation mark is a word, unless it wraps a cell."""
-    if separator not in "\t ":
-        cells = next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator, skipinitialspace=True), [])
+    if separator not in "\t " and '"' in line:
+        cells = next((record.cells for record in dialects.records([line], separator)), [])
     else:
-        cells = line.split("\t") if separator == "\t" else line.split()
+        cells = line.split() if separator == " " else line.split(separator)
     cells = [cell.strip() for cell in cells]
     while cells and not cells[-1]:
         cells.pop()
@@ -90,8 +89,9 @@ class TaggedFile:
         self.known = {} if trained is None else trained.known
         self._separator = _separator(lines)
         if options.separator is not None:
-            self._separator = dialects.find_separator(lines, options.separator, source)
-        self.layout: Layout = find_layout(_sample(lines, self._separator), _is_conllu(lines), options, trained, source)
+            self._separator = dialects.find_separator(lines, options.separator)
+        self._sample = _sample(lines, self._separator)
+        self.layout: Layout = find_layout(self._sample, _is_conllu(lines), options, trained, source)
 
     def _lines(self) -> Iterator[tuple[int, str]]:
         return enumerate(islice(self._source.lines(), self._options.skip_rows, None), self._options.skip_rows + 1)
@@ -114,10 +114,21 @@ class TaggedFile:
         return len(cells) != width or tag is None or cells[tag] not in tags
 
     def _is_header(self, cells: list[str]) -> bool:
+        """Names for the word and a tag are data if an ID stands beside them, or a value that its column has again."""
         if self._options.header is not None:
             return self._options.header
         word = self.layout.word
-        return word < len(cells) and bool(_WORD_NAME.fullmatch(cells[word])) and any(map(_TAG_NAME.fullmatch, cells))
+        if not (word < len(cells) and _WORD_NAME.fullmatch(cells[word]) and any(map(_TAG_NAME.fullmatch, cells))):
+            return False
+        others = [(j, cell) for j, cell in enumerate(cells) if j != word and cell and not _TAG_NAME.fullmatch(cell)]
+        below = [row for row in self._sample if row != cells]
+        return not any(cell.isdigit() or any(row[j : j + 1] == [cell] for row in below) for j, cell in others)
+
+    def _refuse_stray_quotes(self, line: str, number: int) -> None:
+        """A quotation mark that is a whole cell is a word."""
+        for record in dialects.records([line], self._separator):
+            if record.fault and any(cell[:1] == '"' != cell for cell in record.cells):
+                raise self._source.error(record.fault, number)
 
     def _words(self) -> Iterator[Word | None]:
         """None for a blank line."""
@@ -134,6 +145,8 @@ class TaggedFile:
             if self._is_comment(cells, tags, opens=opens):
                 source.note("lines that start with '# ' and are no word with its tag were skipped as comments")
                 continue
+            if '"' in line and self._separator not in "\t ":
+                self._refuse_stray_quotes(line, number)
             header, first = first and self._is_header(cells), False
             if header:
                 source.note(f"line {number} was read as the header")

@@ -32,3 +32,41 @@ def test_a_constant_first_column_is_no_rival_for_the_label(tmp_path):
 def test_measurements_are_no_classes(tmp_path, measure):
     with pytest.raises(InputError, match="--loss squared"):
         dataset(tmp_path, "".join(f"{i},{measure(i)}\n" for i in range(40)))
+
+
+def labelled(*spellings):
+    return "".join(f"{i},{spelling}\n" for i, spelling in enumerate(spellings * 2, 5))
+
+
+@pytest.mark.parametrize("labels", ["any", "many"])
+@pytest.mark.parametrize("others", [("yes",), ("yes", "no"), ("1", "0"), ("a", "b", "c")])
+@pytest.mark.parametrize("marker", ["NA", "na", "N/A", "n.a.", "<NA>", "NaN", "NULL", r"\N", "#N/A", "?", "ＮＡ"])
+def test_a_missing_label_is_no_class(tmp_path, marker, others, labels):
+    with (
+        Source(saved(tmp_path, labelled(*others, marker))) as source,
+        pytest.raises(InputError, match=f"data:{len(others) + 1}: the label is missing"),
+    ):
+        Dataset(source, ReadOptions(), loss="multiclass" if labels == "many" else None)
+
+
+@pytest.mark.parametrize("text", ["yes 1:1\nno 1:2\nNA 1:3\nNA 1:4\n", "a\tD\nb\tN\nc\tNA\n\nd\tNA\n"])
+def test_nor_is_it_one_in_the_other_formats(tmp_path, text):
+    with Source(saved(tmp_path, text)) as source, pytest.raises(InputError, match="data:3: the label is missing"):
+        Dataset(source, ReadOptions(), loss=None)
+
+
+@pytest.mark.parametrize("marker", ["-", ".", "None", "missing"])
+def test_a_placeholder_is_a_third_class_only_on_request(tmp_path, marker):
+    with pytest.raises(InputError, match="data:3: the label is missing"):
+        dataset(tmp_path, labelled("0", "1", marker))
+    with pytest.raises(InputError, match=r"data:3: the label is missing.*--loss multiclass"):
+        dataset(tmp_path, labelled("yes", "no", marker))
+    with Source(tmp_path / "data") as source:
+        assert marker in Dataset(source, ReadOptions(), loss="multiclass").classes
+
+
+@pytest.mark.parametrize(
+    "classes", [("+", "-"), ("0", "+", "-"), ("K", "Na"), ("None", "Some"), ("bad", "mild", "none")]
+)
+def test_classes_that_resemble_a_missing_label(tmp_path, classes):
+    assert dataset(tmp_path, labelled(*classes)).classes == classes

@@ -101,3 +101,54 @@ def test_the_quick_parser_accepts_nothing_that_the_careful_one_reads_otherwise(n
     block = f"1 1:1{noise}\n".encode()
     quick = libsvm.regular_block(1, block)
     assert quick is None or content(quick) == content(libsvm.any_block(1, block, SOURCE))
+
+
+@pytest.mark.parametrize("rows", [2, 2000])
+@pytest.mark.parametrize("tail", ["1,0.5,2\n-1,0.7,3\n", "1;0,5;2\n", "1|2|3\n", "a,b,label\n1,2,1\n", "1\t0.5\t2\n"])
+def test_a_file_that_turns_into_a_table(tmp_path, tail, rows):
+    with pytest.raises(InputError, match=r"data:271: .*(row of a table|is not index:value)"):
+        read(tmp_path, "+1 1:0.7 2:1\n-1 1:0.5 3:1\n" * 135 + tail * rows)
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [("1,2,a\n3,4,b\n" * 9 + "1 1:5\n-1 2:6\n", 19), ("Both files\n1 1:5\n" + "1,2,a\n3,4,b\n" * 9, 2)],
+)
+def test_its_rows_are_no_title_or_footer_of_a_table(tmp_path, text, line):
+    with pytest.raises(InputError, match=f"data:{line}: .*LIBSVM row"):
+        read(tmp_path, text)
+
+
+KERNEL = ["1 0:1 1:4 2:6 3:1", "-1 0:2 1:6 2:18 3:0", "1 0:3 1:1 2:0 3:1"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("\n".join(KERNEL), ":1: .*precomputed kernel"),
+        ("\n".join(KERNEL[::-1]), ":1: .*precomputed kernel"),
+        ("\n".join(KERNEL[1:]), ":1: .*precomputed kernel"),
+        ("\n".join(KERNEL).replace(" 3:0", "").replace(" 2:0", ""), ":1: .*precomputed kernel"),
+        ("\n".join(KERNEL).replace("1:6", "1:7"), ":1: .*precomputed kernel"),
+        ("1 0:? 1:2 2:0 3:1", ":1: .*precomputed kernel"),
+        ("1,2 1:1\n2,3 2:1\n", ":1: '1,2' .*multi-label"),
+        ("1, 2 1:1\n2, 3 2:1\n", ":1: .*multi-label"),
+        ("1 1:1\n2 2:1\n1,0 1:1\n", ":3: '1,0' .*multi-label"),
+        ("1 1:1\n2 2:1\n1,2\n", ":3: .*multi-label"),
+        ("news,sport 1:1\nnews,art 2:1\n", ":1: .*multi-label"),
+        ("1 cost:2 1:1\n-1 cost:0.5 1:2\n", ":1: 'cost:2' is SVMlight's cost"),
+        ("1 1:1\n-1 qid:3 1:2 cost:2\n", ":2: 'cost:2' is SVMlight's cost"),
+        ("1 sid:1 1:1\n-1 sid:2 1:2\n", ":1: 'sid:1' is SVMlight's slack"),
+    ],
+)
+def test_an_extension_of_the_format_is_refused_by_name(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, text)
+
+
+@pytest.mark.parametrize("shape", [(3, 3), (40, 6), (6, 40)])
+def test_index_0_may_hold_whole_numbers(tmp_path, shape):
+    X = np.random.default_rng(0).integers(1, 9, shape)
+    X[:, 0] = np.arange(1, shape[0] + 1)[:: 1 if shape[0] >= shape[1] else -1]
+    dump_svmlight_file(X, np.arange(shape[0]) % 2, path := str(tmp_path / "theirs"))
+    assert read(tmp_path, Path(path).read_bytes())[0] == X.tolist()

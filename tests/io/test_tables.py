@@ -190,3 +190,20 @@ def test_normalising_survives_zero_and_tiny_rows(tmp_path):
 def test_centring_wide_sparse_rows_is_refused(tmp_path):
     with pytest.raises(LimitError, match="maxabs"):
         read(tmp_path, "".join(f"{i % 2} {i}:1\n" for i in range(1001)), scaling="standard")
+
+
+@pytest.mark.parametrize("scaling", ["standard", "maxabs"])
+@pytest.mark.parametrize("form", ["{},{!r},{}\n", "{2} 1:{0} 2:{1!r}\n"])
+@pytest.mark.parametrize(("rows", "block"), [(3, 2**18), (1000, 2**18), (1000, 700), (5000, 2**14)])
+@pytest.mark.parametrize("value", [14.62, -0.1])
+def test_a_constant_column_is_constant_at_any_number_of_rows(tmp_path, monkeypatch, value, rows, block, form, scaling):
+    monkeypatch.setattr(tables, "CHUNK_CELLS", block // 4)
+    monkeypatch.setattr("o2b_ref.io.sources.BLOCK", block)
+    data = dataset(tmp_path, "".join(form.format(i + 5, value, i % 2) for i in range(rows)), scaling=scaling)
+    assert data.features.divisors[1] == max(abs(value), scaling == "standard")
+    assert set(data.take_rows().X @ np.array([0, 1])) == {0 if scaling == "standard" else np.sign(value)}
+
+
+def test_rounding_is_no_spread_but_a_small_spread_is_kept(tmp_path):
+    text = "".join(f"{(0.3, 0.1 + 0.2)[i % 2]!r},{1e9 + i % 2 / 8!r},{i % 2}\n" for i in range(1000))
+    assert dataset(tmp_path, text, scaling="standard").features.divisors.tolist() == [1, 1 / 16]

@@ -141,3 +141,31 @@ def test_comments_and_headers_are_no_words(tmp_path, top, separator):
 def test_between_spaces_the_word_hash_stays_a_word(tmp_path):
     pairs, _ = read(tmp_path, "# N\n# S\na N\n\n# #\nb N\nc N\n")
     assert pairs[:4] == [("#", "N"), ("#", "S"), ("a", "N"), ("#", "#")]
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        ("1\tText\ttext\tNOUN\tPOS" + "\t_" * 5 + "\n2\tis\tbe\tAUX\tVBZ" + "\t_" * 5 + "\n", {}),
+        ("1\tText\ttext\tNOUN\tPOS" + "\t_" * 5 + "\n2\tis\tbe\tAUX\tVBZ" + "\t_" * 5 + "\n", {"label_column": "5"}),
+        ("1\tText\tPOS\n2\tis\tV\n\n1\tit\tN\n", {"ignore": ("1",)}),
+        ("s1\tText\tPOS\ns1\tis\tV\n\ns2\tit\tN\n", {"ignore": ("1",)}),
+        ("Text POS B-NP O\nis VBZ B-VP O\n\nRome NNP B-NP LOC\n", {}),
+    ],
+)
+def test_a_first_word_that_reads_like_a_name_is_kept(tmp_path, content, options):
+    assert [word for word, _ in read(tmp_path, content, **options)[0][:2]] == ["text", "is"]
+
+
+def test_conllu_may_have_a_header(tmp_path):
+    names = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC\n".replace(" ", "\t")
+    content = written(lambda n, word, tag: f"{n}\t{word}\t_\t{tag}" + "\t_" * 6, top=names)
+    assert read(tmp_path, content) == read(tmp_path, PLAIN)
+
+
+def test_between_semicolons_a_quotation_mark_is_a_word_or_wraps_a_cell(tmp_path):
+    content = PLAIN.replace("\t", ";")
+    assert read(tmp_path, content) == read(tmp_path, PLAIN)
+    for line in ('"a"b;N', '"to;N', 'a;"N'):
+        with pytest.raises(InputError, match=r":9: .*quotation mark"):
+            read(tmp_path, content + line)
