@@ -115,10 +115,10 @@ def test_an_ambiguous_formula_is_refused_with_both_readings(written, first, seco
         (r"x \le 1 §\quad (3)", "a wide space is not a product"),
         (r"x \le 1 §\\ y \le 2", "a new line"),
         ("$x§$ $y$", "dollar signs"),
-        (r"x \le 10\,§000", "an operator is missing"),
+        (r"x \le 10\,§000", "more digits"),
         (r"§\alpah \le 1", r"did you mean '\alpha'"),
-        (r"§\mathbb{E}[X] \le 1", "give a mean or a probability a name"),
-        (r"n§! \ge 1", "no such operation"),
+        (r"§\mathbb{E}[X] \le 1", "claims have no expectations"),
+        (r"n§! \ge 1", "no factorials"),
         (r"\|w\|§_1 \le 1", "the only norm is the Euclidean one"),
         (r"§\sum_t a_t \le 1", "both limits"),
         (r"\sum_{t=1}^§\infty a_t \le 1", "infinity"),
@@ -238,11 +238,13 @@ def test_the_manual_is_true(tmp_path):
     page = (Path(__file__).parents[2] / "docs" / "notation.md").read_text(encoding="utf-8")
     read, refused = (
         re.findall(
-            r"^\| `(.*?)` \| `(.*?)` \|(?: `?(.*?)`? \|)?$", page.split(f"## What is {name}")[1].split("##")[0], re.M
+            r"^\| `(.*?)` \| `(.*?)` \|(?: `?(.*?)`? \|)?$",
+            page.split(f"## What is {name}")[1].split("##")[0].split("These are")[0],
+            re.M,
         )
         for name in ("read", "refused")
     )
-    assert (len(read), len(refused)) == (18, 10)
+    assert (len(read), len(refused)) == (20, 12)
     assert [core(written)["show"] for written, _, _ in read] == [text for _, text, _ in read]
     assert [row for row in refused if f"{row[1]} or {row[2]};" not in refusal(row[0]).cause] == []
     (document,) = load([write(tmp_path, page.split("```toml")[1].split("```")[0])])

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
-from itertools import pairwise
 
 from ...kernel.terms import VECTOR
 from ...messages import quoted
@@ -12,15 +10,18 @@ from .. import syntax
 from ..errors import InputError
 from ..fields import Table
 from .doubts import check_tokens, check_tree
+from .elements import check_elements
 from .entries import KEY, Entry, entries, rewrite
+from .evidence import Evidence
 from .formulas import Writer
 from .grammar import Node, parse
-from .names import Symbol, Vocabulary, symbol_of, symbols_in
+from .names import Symbol, Vocabulary, names_in, symbol_of, symbols_in
 from .ranges import indices_in
-from .readings import Readings
-from .scanner import Lexeme, scan
+from .readings import Readings, explaining
+from .scanner import scan
 from .source import Source
-from .symbols import SHAPES
+from .typography import check_shapes, vector_letters
+from .uses import Use, Uses
 from .words import split_words
 
 MAX_CHARACTERS = 50_000
@@ -33,15 +34,23 @@ def translate(table: Table) -> tuple[Table, Readings]:
     every = list(dict.fromkeys(entries(table)))
     written = [entry for entry in every if not entry.is_core]
     if not written:
+        check_elements(table)
         return table, []
     if sum(len(entry.text) for entry in written) > MAX_CHARACTERS:
         raise InputError(f"the LaTeX and Unicode of a claim are past the limit of {MAX_CHARACTERS:,} characters")
-    claim = _Claim(every, written)
-    for text in table.get("assume", []):
+    claim, assumptions = _Claim(every, written), table.get("assume", [])
+    for text in assumptions:
         claim.vocabulary.not_negative |= _not_negative(claim.write(Entry(text)))
     core = {entry: claim.write(entry) for entry in every}
-    readings = dict.fromkeys((entry.text, text) for entry, text in core.items() if entry.text != text)
-    return rewrite(table, core.__getitem__), list(readings)
+    claim.confirm(core, set(assumptions), table["show"])
+    translated = rewrite(table, core.__getitem__)
+    readings = list(dict.fromkeys((entry.text, text) for entry, text in core.items() if entry.text != text))
+    if undeclared := sorted(claim.marked.keys() - {*translated.get("vectors", ())}):
+        translated["vectors"] = [*translated.get("vectors", ()), *undeclared]
+        readings += [(claim.marked[name], f"the vector {name}") for name in undeclared]
+    with explaining(readings):
+        check_elements(translated)
+    return translated, readings
 
 
 def _not_negative(assumption: str) -> set[str]:
@@ -62,12 +71,72 @@ class _Claim:
                 names, sequences = syntax.core_names(entry.text) or (set(), set())
                 vocabulary.in_core |= names
                 vocabulary.sequences |= sequences
+        self.in_brackets = set(vocabulary.sequences)
+        self.marked_letters: set[str] = set()  # the letters that are bold or have an arrow
         self.trees = self._trees(written)
-        self._survey([entry for entry in written if entry.role == "formula"])
-        vocabulary.vectors = {self._key(entry)[0] for entry in self.declared if entry.role == "vectors"}
-        for entry in every:
-            if entry.key is not None and entry.key.role == "define" and self._is_vector(entry):
-                vocabulary.vectors.add(self._key(entry.key)[0])
+        formulas = [entry for entry in written if entry.role == "formula"]
+        self._survey(formulas)
+        self.bound = {name for entry in formulas for name in indices_in(self.trees[entry.text]) | self._indices(entry)}
+        core = [entry.text for entry in every if entry.role == "formula" and entry not in self.written]
+        self.uses = Uses({entry.text: self.trees[entry.text] for entry in formulas}, core, vocabulary, self.bound)
+        vocabulary.standing = self.uses.standing()
+        self.marked = self._find_vectors(every)
+        self.uses.check_operators()
+
+    def _find_vectors(self, every: list[Entry]) -> dict[str, str]:
+        """Settle which names are vectors, and return the spelling of each free name that its font makes one."""
+        vocabulary = self.vocabulary
+        keys = {entry: self._key(entry)[0] for entry in self.declared}
+        vocabulary.whole = {name for entry, name in keys.items() if entry.role != "integers"}
+        marked = {
+            use.symbol.stem if use.symbol.stem in vocabulary.sequences else use.symbol.name or use.symbol.stem: use.name
+            for use in reversed(self.uses.all)
+            if use.symbol.letter in self.marked_letters
+        }
+        vocabulary.vectors = marked.keys() | {name for entry, name in keys.items() if entry.role == "vectors"}
+        for entry in (entry for entry in every if entry.key is not None and entry.key.role == "define"):
+            assert entry.key is not None
+            name, is_vector = keys[entry.key], self._is_vector(entry)
+            if not is_vector and name.partition("_")[0] in self.marked_letters:
+                cause = f"{quoted(name)} is bold or has an arrow, but is defined as a number"
+                raise InputError(cause, text=entry.text)
+            marked.pop(name, None)
+            vocabulary.vectors |= {name} if is_vector else set()
+        vocabulary.vector_letters = {name.partition("_")[0] for name in vocabulary.vectors}
+        bare = {use.symbol.stem for use in self.uses.all if _is_bare(use, vocabulary)} | vocabulary.in_core
+        indexed = {name for entry, name in keys.items() if self._key(entry)[1]} | self.in_brackets
+        vocabulary.bare_vectors = (bare & vocabulary.vectors) - indexed
+        vocabulary.provisos.clear()  # the definitions were written before all of this was known
+        return marked
+
+    def confirm(self, core: dict[Entry, str], assumptions: set[str], conclusion: str) -> None:
+        """Refuse each reading that the claim as a whole leaves in doubt."""
+        vocabulary = self.vocabulary
+        self.uses.check(assumptions)
+        self._check_ranges(assumptions, conclusion)
+        statements = [
+            text if entry.key is None else f"{core[entry.key]} == {text}"
+            for entry, text in core.items()
+            if entry.role == "formula" and (entry.key is None or entry.key.role == "define")
+        ]
+        assumed = [core[Entry(text)] for text in assumptions]
+        shown = Evidence(statements, assumed, vocabulary.vectors, vocabulary.alike)
+        shown.declare(vocabulary.integers | self.bound)
+        for proviso in vocabulary.provisos:
+            if not proviso.holds(shown):
+                raise proviso.otherwise
+
+    def _check_ranges(self, assumptions: set[str], conclusion: str) -> None:
+        """An assumption about a_t, where the claim only ever sums over t, may be meant for every t."""
+        bound = {text: indices_in(tree) for text, tree in self.uses.trees.items()}
+        if conclusion not in bound:
+            return
+        free = self.trees[conclusion].names() - bound[conclusion]
+        for use in (use for use in self.uses.all if use.text in assumptions and use.symbol.subscript is not None):
+            assert use.symbol.subscript is not None
+            for index in sorted(names_in(use.symbol.subscript) & bound[conclusion] - bound[use.text] - free):
+                advice = f"add its range, as in \\forall {index} = 1, ..., T, or use another letter for one index"
+                raise use.ambiguous(f"an assumption for one {index}", f"for every {index}", advice)
 
     def write(self, entry: Entry) -> str:
         if entry.role == "vectors":
@@ -90,9 +159,14 @@ class _Claim:
         declared = {entry.text.partition("[")[0] for entry in self.declared if entry not in self.written}
         names = in_core | declared | self.vocabulary.sequences
         tokens = {entry.text: scan(Source(entry.text), names) for entry in written}
-        _check_shapes({entry.text: tokens[entry.text] for entry in written if entry.role == "formula"})
+        check_shapes({entry.text: tokens[entry.text] for entry in written if entry.role == "formula"})
         for text, row in tokens.items():
             check_tokens(Source(text), row, names)
+        vectors = [entry for entry in self.declared if entry.role == "vectors"]
+        letters = {entry.text.partition("_")[0] for entry in vectors}
+        letters |= {token.text for entry in vectors for token in tokens.get(entry.text, ())}
+        own = {entry.text: tokens[entry.text] for entry in written if entry.role in ("formula", "define")}
+        self.marked_letters = vector_letters(own, letters)
         keys = (token for entry in written if entry.role != "formula" for token in tokens[entry.text])
         declared |= self.vocabulary.sequences | {token.text for token in keys if token.kind == "WORD"}
         letters = {token.text for row in tokens.values() for token in row if token.kind == "NAME"}
@@ -163,7 +237,7 @@ class _Claim:
         integers = self.vocabulary.integers
         for symbol, after in uses:
             if symbol.subscript is not None:
-                names = symbol.subscript.names()
+                names = names_in(symbol.subscript)
                 by_integers = bool(names) and names <= integers
                 if names & indices or (symbol.name not in named and (by_integers or symbol.stem in vectors)):
                     yield symbol.stem
@@ -182,23 +256,9 @@ class _Claim:
         return False
 
 
-def _check_shapes(tokens: dict[str, list[Lexeme]]) -> None:
-    """Two symbols that a paper may keep apart must not become one name."""
-    seen: dict[tuple[str, str], dict[Lexeme, str]] = {}
-    for text, row in tokens.items():
-        for before, token in pairwise([Lexeme("", "", 0, 0), *row]):
-            if token.kind == "NAME" or (token.kind, token.text) == ("MARK", "star"):
-                owner, start = (before.text, before.start) if token.kind == "MARK" else ("", token.start)
-                spellings = seen.setdefault((owner, token.text), {})
-                for other in (other for other in spellings if _differ(token, other)):
-                    cause = f"{text[start : token.end]} and {spellings[other]} have two readings: one name or two"
-                    raise Source(text).error(f"{cause}; spell them alike, or rename one", token.start)
-                spellings[replace(token, start=0, end=0)] = text[start : token.end]
-
-
-def _differ(one: Lexeme, other: Lexeme) -> bool:
-    if any((one.font == font) != (other.font == font) for font in ("bold", "mathsf")):
-        return True
-    if one.kind == "MARK":
-        return (one.shape == "_") != (other.shape == "_")
-    return any(a.shape in SHAPES and SHAPES[a.shape][1] == b.shape for a, b in ((one, other), (other, one)))
+def _is_bare(use: Use, vocabulary: Vocabulary) -> bool:
+    """Whether the symbol has no index: no subscript, no square brackets, and no superscript but a transpose."""
+    symbol = use.symbol
+    raised = any(script.kind == "SUP" and script.parts[-1].bare.text != "T" for script in symbol.rest)
+    bracketed = use.after is not None and use.after.head.text == "[]" and symbol.stem in vocabulary.sequences
+    return symbol.subscript is None and not raised and not bracketed

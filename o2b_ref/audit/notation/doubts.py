@@ -12,17 +12,22 @@ from .ranges import limits_of, quantified
 from .scanner import Lexeme
 from .source import Source
 from .symbols import GREEK
+from .unsupported import DERIVATIVE, operator_named
 
 _OPERATORS = frozenset({"lg", "mod", "sgn", "sign", "sin", "cos", "tan", "tanh", "sinh", "cosh", "Var", "Cov", "Pr"})
+_OF_MATRICES = frozenset({"tr", "Tr", "det", "diag", "rank"})
 
 
 def check_tokens(source: Source, tokens: Sequence[Lexeme], names: set[str]) -> None:
     for token, after in pairwise(tokens):
-        upright = token.font and token.text in ("E", "P")
-        known = token.font == "operatorname" or upright or (token.text in _OPERATORS and token.text not in names)
+        upright = token.font not in ("", "arrow", "calligraphic") and token.text in ("E", "P")
+        known = token.font == "operatorname" or upright or token.text in (_OPERATORS | _OF_MATRICES) - names
         if token.kind in ("NAME", "WORD") and known and after.kind in (*STARTS_A_VALUE, "WORD"):
-            cause = f"{quoted(token.text)} is not an operation of the claim syntax; give its value a name"
+            advice = operator_named(token.text) or "give its value a name"
+            cause = f"{quoted(token.text)} is not an operation of the claim syntax; {advice}"
             raise source.error(f"{cause}, or write * for a product", token.start)
+        if token.kind == "NAME" and token.text == "d" and token.font in ("mathrm", "text", "textrm"):
+            raise source.error(f"an upright d is a differential; {DERIVATIVE}", token.start)
     if len(tokens) > 3 and [token.text for token in tokens[-3::2]] == ["(", ")"] and tokens[-2].kind == "NUMBER":
         before, bracket = tokens[-4], tokens[-3]
         if before.kind in (*ENDS_A_VALUE, "BAR", "WORD") and before.end < bracket.start:

@@ -13,6 +13,8 @@ from ..fields import Table
 from ..syntax import MAX_LENGTH, NAME, core_names
 
 KEY = re.compile(rf"({NAME})(?:\[({NAME})\])?")
+# x^+ - x and x_* - x fit the core grammar, but only by accident.
+_MARKED = re.compile(r"\^\s*(?:\+|-\s*[-+]|-\s)|(?<!\w)[A-Za-z]_[-+*]")
 _FORMULAS = ("assume", "show", "when", "solve", "for", "simplify")
 
 
@@ -29,7 +31,7 @@ class Entry:
     def is_core(self) -> bool:
         """Whether the core reader takes it as it is. That reader also refuses what is too long."""
         if self.role in ("formula", "example"):
-            return len(self.text) > MAX_LENGTH or core_names(self.text) is not None
+            return len(self.text) > MAX_LENGTH or (core_names(self.text) is not None and not _MARKED.search(self.text))
         return len(self.text) > MAX_LENGTH or KEY.fullmatch(self.text) is not None
 
 

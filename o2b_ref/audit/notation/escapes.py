@@ -4,7 +4,7 @@ import re
 import tomllib
 from contextlib import suppress
 
-from .symbols import COMMANDS
+from .unsupported import COMMANDS
 
 _LETTERS = {"\a": "a", "\b": "b", "\f": "f", "\n": "n", "\r": "r", "\t": "t", "\v": "v"}
 _STRING = re.compile(

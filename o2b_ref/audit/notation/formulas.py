@@ -6,19 +6,21 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ...messages import quoted
 from ..errors import InputError
 from ..syntax import MAX_LENGTH, MAX_NESTING, NAME
 from .grammar import Node
 from .names import Symbol, Vocabulary, symbol_of
 from .pieces import ATOM, POWER, RELATION, SUM, Piece, call, negative, over, plus, power, times
+from .products import Operands, Product, surely_a_vector
 from .ranges import Range, limits_of, quantified
+from .scripts import Scripts
 from .source import Source
+from .unsupported import COORDINATE, ORDER, operator_named
+from .variables import Variables
 
 _PLAIN = ("()", "[]", "{}", "\\{\\}")
 _BETWEEN = ("TIMES", "OVER", "SIGN")
 _ENCLOSING = {"⌊⌋": "floor", "⌈⌉": "ceil", "||": "abs", "‖‖": "norm", "⟨⟩": "dot"}
-_Operands = list[tuple[str, Piece]]  # each with the operator before it, or ""
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,10 @@ class Writer:
             return self._chain(node.parts)
         return self._sum(node.parts) if node.kind == "sum" else self._term(node.items("term"))
 
+    @property
+    def _variables(self) -> Variables:
+        return Variables(self.source, self.vocabulary, self.bound, self.indices, self.write)
+
     def _error(self, cause: str, node: Node) -> InputError:
         return self.source.error(cause, node.start)
 
@@ -53,14 +59,19 @@ class Writer:
         return replace(self, indices=self.indices | {index})
 
     def _binder(self, name: str, body: Piece, span: Range) -> Piece:
-        return call(name, body, Piece(span.index), self.write(span.first), self.write(span.last), vector=body.vector)
+        first, last = self.write(span.first), self.write(span.last)
+        advice = f"write a rising range, such as {first.text} <= {span.index} <= {last.text}, or assume that it rises"
+        doubt = self.source.ambiguous(span.first.start, span.last.end, "a rising range", "one that counts down", advice)
+        self.vocabulary.provided(span.rises, doubt)
+        return call(name, body, Piece(span.index), first, last)
 
     # Relations and sums
 
     def _chain(self, parts: Sequence[Node]) -> Piece:
         if all(part.text != "in" for part in parts[1::2]):
-            texts = (part.text if part.kind == "RELATION" else self.write(part).inside(SUM) for part in parts)
-            return Piece(" ".join(texts), RELATION)
+            pieces = [Piece(part.text) if part.kind == "RELATION" else self.write(part) for part in parts]
+            self.vocabulary.alike.append(frozenset().union(*(piece.letters for piece in pieces)))
+            return Piece(" ".join(piece.inside(SUM) for piece in pieces), RELATION)
         interval = parts[-1]
         if len(parts) != 3 or interval.text not in ("()", "[]", "(]", "[)") or len(interval.parts) != 2:
             raise self._error("'in' takes an interval here, such as (0, 1]", parts[1])
@@ -83,6 +94,7 @@ class Writer:
             piece = negative(piece) if signs[total is not None :] == ["-"] else piece
             total, signs = piece if total is None else plus(total, signs[0], piece), []
         assert total is not None
+        self.vocabulary.alike.append(total.letters)
         return total
 
     def _check_extent(self, parts: Sequence[Node], number: int) -> None:
@@ -107,7 +119,7 @@ class Writer:
     # Products
 
     def _term(self, parts: Sequence[Node]) -> Piece:
-        operands: _Operands = []
+        operands: Operands = []
         at = previous = 0
         while at < len(parts):
             operator, negated = "", False
@@ -119,13 +131,13 @@ class Writer:
             piece, end = self._operand(parts, at, enclosed=operator == "/")
             if operands and not operator:
                 if operands[-1][0] == "/":
-                    top, bottom = self._product(operands[:-1], parts[0]), operands[-1][1]
+                    top, bottom = self._product(operands[:-1], parts), operands[-1][1]
                     readings = times(over(top, bottom), piece), over(top, times(bottom, piece))
                     raise self._ambiguous(parts[0], parts[end - 1], *readings)
                 self._check_neighbours(parts[at - 1], parts[at], operands[-1][1], piece, alone=previous == at - 1)
             operands.append((operator, negative(piece) if negated else piece))
             previous, at = at, end
-        return self._product(operands, parts[0])
+        return self._product(operands, parts)
 
     def _check_neighbours(self, left: Node, right: Node, first: Piece, second: Piece, *, alone: bool) -> None:
         """Refuse two factors side by side that may not be a product. `alone` says that `left` is all of `first`."""
@@ -146,48 +158,25 @@ class Writer:
     def _check_after_name(self, symbol: Symbol, left: Node, right: Node, first: Piece, second: Piece) -> None:
         """A name may be a function of what follows it, a sequence, or a transposed vector."""
         vocabulary, product, head = self.vocabulary, times(first, second).text, right.head
-        if first.text.endswith("^T") and "T" not in vocabulary.integers | vocabulary.in_core:
+        if first.text.endswith("^T") and "T" not in vocabulary.integers | vocabulary.standing:
             advice = "list vectors under 'vectors', or write * for a product"
             raise self.source.ambiguous(left.start, right.end, product, "an inner product", advice)
         if head.text not in ("()", "[]", "\\{\\}"):
             return
         if head.text == "[]" and (not self.source.is_latex or head.names() <= self.indices | vocabulary.integers):
             advice = "write * for a product, and list the names in an index under 'integers'"
+            advice += f"; {cause}" if (cause := operator_named(symbol.letter)) else ""
             element = f"{first.text}[{self.write(head.parts[0]).text}]"
             raise self.source.ambiguous(left.start, right.end, product, element, advice)
         if symbol.name not in vocabulary.values or head.parts[0].kind == "NUMBER" or symbol_of(head.parts[0]):
             advice = "write * for a product, and give the value of a function a name"
+            cause = ORDER if symbol.letter in ("Theta", "Omega") else operator_named(symbol.letter)
+            advice += f"; {cause}" if cause and symbol.letter != "V" else ""
             applied = f"the function {first.text} at {second.text}"
             raise self.source.ambiguous(left.start, right.end, product, applied, advice)
 
-    def _product(self, operands: _Operands, start: Node) -> Piece:
-        """Multiply from the left, once each `u^T v` and `u · v` is an inner product."""
-        vectors = [at for at, (_, piece) in enumerate(operands) if piece.vector]
-        if len(vectors) == 2 and any(operator == "·" for operator, _ in operands[vectors[0] + 1 : vectors[1] + 1]):
-            operator, piece = operands[vectors[0]]
-            operands = [
-                *operands[: vectors[0]],
-                (operator, replace(piece, transposed=True)),
-                *operands[vectors[0] + 1 :],
-            ]
-        total, row = None, None
-        for operator, piece in operands:
-            if operator == "/" and piece.vector:
-                raise self._error("a vector cannot be a divisor; put an inner product in brackets", start)
-            if piece.transposed and row is None:
-                row = piece
-                continue
-            if piece.vector and row is not None:
-                if piece.transposed:
-                    break
-                piece, row = call("dot", row, piece), None
-            if operator == "/":
-                total = over(total or Piece("1"), piece)
-            else:
-                total = piece if total is None else times(total, piece)
-        if total is None or row is not None:
-            raise self._error("a transposed vector needs a vector after it, which is listed under 'vectors'", start)
-        return total
+    def _product(self, operands: Operands, parts: Sequence[Node]) -> Piece:
+        return Product(self.source, self.vocabulary, parts[0], parts[-1]).of(operands)
 
     def _operand(self, parts: Sequence[Node], at: int, *, enclosed: bool) -> tuple[Piece, int]:
         """One factor, or a function or summation with what it takes, and the position after it."""
@@ -204,7 +193,8 @@ class Writer:
         if after is not None and after.head.text == "[]" and len(after.head.parts) == 1:
             symbol = symbol_of(node)
             if symbol and not symbol.rest and symbol.subscript is None and symbol.stem in self.vocabulary.sequences:
-                return self._scripted(self._element(symbol.stem, after.head.parts[0]), after.scripts, node), at + 2
+                element = self._variables.element(symbol.stem, after.head.parts[0], node)
+                return self._scripted(element, after.scripts, node), at + 2
         return self._factor(node), at + 1
 
     def _summation(self, parts: Sequence[Node], at: int, *, enclosed: bool) -> tuple[Piece, int]:
@@ -277,7 +267,9 @@ class Writer:
 
     def _applied(self, function: Node, *arguments: Piece) -> Piece:
         name = {"√": "sqrt", "ln": "log"}.get(function.head.text, function.head.text)
-        value = call(name, *arguments, vector=name == "sum" and arguments[0].vector)
+        value = call(name, *arguments)
+        if name in ("norm", "dot"):
+            surely_a_vector(self.vocabulary, *arguments)
         scripts = {script.kind: script for script in function.scripts}
         if scripts and (name != "log" or len(scripts) != len(function.scripts) or scripts.keys() - {"SUB", "SUP"}):
             raise self._error(f"'{name}' cannot have this subscript or superscript", function)
@@ -285,7 +277,7 @@ class Writer:
             value = over(value, call("log", self._exponent(scripts["SUB"])))
         if "SUP" in scripts:
             exponent = self._exponent(scripts["SUP"])
-            if exponent.text.startswith("-") or _in_parentheses(scripts["SUP"]):
+            if exponent.text.startswith("-") or scripts["SUP"].in_parentheses:
                 repeated = "the inverse or the repeated function"
                 raise self.source.ambiguous(function.start, function.end, power(value, exponent).text, repeated)
             value = power(value, exponent)
@@ -295,14 +287,34 @@ class Writer:
 
     def _factor(self, node: Node) -> Piece:
         if symbol := symbol_of(node):
-            return self._scripted(self._symbol(symbol, node), symbol.rest, node)
+            if index := self._variables.iterate(symbol):
+                return self._scripted(self._variables.element(symbol.stem, index, node), symbol.rest[1:], node)
+            return self._scripted(self._variables.symbol(symbol, node), symbol.rest, node)
         head, scripts = node.head, node.scripts
         if head.text == "‖‖":
             scripts = tuple(s for s in scripts if s.kind != "SUB" or [p.bare.text for p in s.parts] != ["2"])
         piece = self._primary(head)
         if head.text == "{}" and scripts and piece.level < ATOM and head.parts[0].kind != "group":
             raise self._error("braces do not show, so they may not be meant to group; write ( )", head)
+        if (
+            head.text in ("[]", "\\{\\}")
+            and not scripts
+            and not piece.vector
+            and self._needs_no_brackets(head.parts[0])
+        ):
+            other = "its integer part" if head.text == "[]" else "its fractional part"
+            raise self.source.ambiguous(node.start, node.end, piece.text, other, "write round brackets, or a floor")
         return self._scripted(piece, scripts, node)
+
+    def _needs_no_brackets(self, inside: Node) -> bool:
+        """Whether it is one factor, a logarithm or a plain quotient, as in [x], [\\log n] and [n/2]."""
+        parts = inside.items("term")
+        quotient = len(parts) == 3 and parts[1].kind == "OVER"
+        return (
+            inside.kind not in ("sum", "chain", "term")
+            or quotient
+            or (len(parts) == 2 and parts[0].text in ("log", "ln"))
+        )
 
     def _primary(self, node: Node) -> Piece:
         if node.kind == "NUMBER":
@@ -344,82 +356,33 @@ class Writer:
             needs = "two vectors" if node.text == "⟨⟩" else "one expression; give the value of a function a name"
             raise self._error(f"these brackets take {needs}", node)
         if node.text == node.parts[0].text == "||":
-            return call("norm", *map(self.write, node.parts[0].parts))
+            node = replace(node.parts[0], text="‖‖")
         pieces = [self.write(part) for part in node.parts]
+        if node.text in ("‖‖", "⟨⟩"):
+            surely_a_vector(self.vocabulary, *pieces)
         if node.text == "\\{\\}" and symbol_of(node.parts[0]):
             raise self.source.ambiguous(node.start, node.end, pieces[0].text, "its fractional part")
         if node.text in _PLAIN:
             return pieces[0]
-        if node.text == "||" and pieces[0].vector and symbol_of(node.parts[0]) and pieces[0].text.endswith("]"):
-            advice = "write double bars for a norm; a vector's coordinates cannot be named"
-            raise self.source.ambiguous(node.start, node.end, f"norm({pieces[0].text})", "a coordinate's size", advice)
+        if node.text == "||":
+            self._check_bars(node, pieces[0])
         return call("norm" if node.text == "||" and pieces[0].vector else _ENCLOSING[node.text], *pieces)
+
+    def _check_bars(self, node: Node, inside: Piece) -> None:
+        """Single bars also give the length of a vector, and the size of a set."""
+        symbol = symbol_of(node.parts[0])
+        if inside.vector and symbol and inside.text.endswith("]"):
+            advice = f"write double bars for a norm; {COORDINATE}"
+            raise self.source.ambiguous(node.start, node.end, f"norm({inside.text})", "a coordinate's size", advice)
+        if inside.like_a_vector or (symbol and symbol.letter.endswith("_cal") and not inside.vector):
+            other = "the length of a vector" if inside.like_a_vector else "the size of a set"
+            advice = f"write abs({inside.text}) for a number, and give a length or a size a name"
+            doubt = self.source.ambiguous(node.start, node.end, f"abs({inside.text})", other, advice)
+            self.vocabulary.provided(lambda shown: shown.is_number(inside.text), doubt)
 
     def _exponent(self, script: Node) -> Piece:
         piece = self._argument(script.parts[-1])
         return negative(piece) if script.parts[0].text == "-" else piece
 
     def _scripted(self, piece: Piece, scripts: Sequence[Node], start: Node) -> Piece:
-        raised = False
-        for script in scripts:
-            is_t = script.kind == "SUP" and [part.bare.text for part in script.parts] == ["T"]
-            if (script.kind, script.text) == ("MARK", "top") or (is_t and piece.vector):
-                if not piece.vector or piece.transposed:
-                    raise self._error("only a vector has a transpose (list a vector's name under 'vectors')", start)
-                piece = replace(piece, transposed=True)
-            elif (script.kind, script.text) == ("MARK", "plus") and start.head.kind == "group" and not raised:
-                piece = call("max", piece, Piece("0"))
-            elif script.kind != "SUP":
-                cause = "the only norm is the Euclidean one" if start.head.text == "‖‖" else "only a name can have this"
-                raise self._error(f"unexpected {quoted(self.source.text[script.start : script.end])}: {cause}", script)
-            elif raised:
-                raise self.source.ambiguous(start.start, script.end, "a power of the power", "a power in the exponent")
-            elif _in_parentheses(script) and symbol_of(start) and piece.text != "e":
-                exponent = self._exponent(script)
-                element = Piece(f"{piece.text}[{exponent.text}]")
-                raise self._ambiguous(start, script, power(piece, exponent), element)
-            else:
-                piece, raised = power(piece, self._exponent(script)), True
-        return piece
-
-    # Names
-
-    def _symbol(self, symbol: Symbol, node: Node) -> Piece:
-        vocabulary, name = self.vocabulary, symbol.name
-        for before, script in zip(node.scripts, node.scripts[1:], strict=False):
-            after_letter = before.kind == "SUP" and before.parts[-1].kind == "NAME"
-            if after_letter and script.kind != "SUP" and not self.source.is_latex:
-                raise self.source.ambiguous(node.start, node.end, "a subscript of the base", "of the exponent")
-        for label in (script.text for script in node.scripts if script.kind == "LABEL"):
-            if set(label) <= self.indices | vocabulary.integers or (len(label) == 2 and self.indices & set(label)):
-                raise self._error("a sequence has just one index; write * for a product in it", node)
-        if symbol.subscript is not None and symbol.stem in vocabulary.sequences:
-            element = self._element(symbol.stem, symbol.subscript)
-            for clash in sorted(vocabulary.like_elements.get(symbol.stem, ())):
-                indexed = f"{symbol.stem}[{clash.rpartition('_')[2]}]"
-                advice = f"{symbol.stem} is a sequence here, so write {indexed} where there is no LaTeX or Unicode"
-                raise self._error(f"'{clash}' has two readings: a name of its own or {indexed}; {advice}", node)
-            return element
-        if symbol.subscript is not None and symbol.subscript.names() & self.indices:
-            raise self._error("write this element of a sequence with square brackets", node)
-        if name is None:
-            raise self._error("this subscript cannot be part of a name; list its names under 'integers'", node)
-        if name in self.bound - self.indices - vocabulary.integers:
-            raise self._error(f"'{name}' is an index, but here it is outside its sum; add brackets or rename it", node)
-        return Piece(name, vector=name in vocabulary.vectors and name not in self.indices)
-
-    def _element(self, sequence: str, index: Node) -> Piece:
-        if index.kind == "group" and len(index.parts) > 1:
-            raise self._error("a sequence has just one index", index)
-        if strangers := index.names() - self.indices - self.vocabulary.integers:
-            name = min(strangers)
-            advice = f"list it under 'integers', or give its range, as in \\forall {name} = 1, ..., T"
-            raise self._error(f"'{name}' is an index of the sequence '{sequence}', so {advice}", index)
-        return Piece(f"{sequence}[{self.write(index).text}]", vector=sequence in self.vocabulary.vectors)
-
-
-def _in_parentheses(script: Node) -> bool:
-    """Whether it is like the superscript of w^{(t)}."""
-    braces = script.parts[0]
-    enclosed = braces.text == "{}" and len(braces.parts) == 1 and braces.parts[0].text == "()"
-    return enclosed and not any(node.kind in ("OVER", "FRAC") for node in braces.walk())
+        return Scripts(self.source, self.vocabulary, self._exponent).applied(piece, scripts, start)

@@ -59,6 +59,13 @@ class Node:
         """Without the braces or parentheses around it."""
         return self.parts[0].bare if self.text in ("{}", "()") and len(self.parts) == 1 else self
 
+    @property
+    def in_parentheses(self) -> bool:
+        """Whether this script is like that of w^{(t)}."""
+        braces = self.parts[0]
+        enclosed = braces.text == "{}" and len(braces.parts) == 1 and braces.parts[0].text == "()"
+        return enclosed and not any(node.kind in ("OVER", "FRAC") for node in braces.walk())
+
     def walk(self) -> Iterator[Node]:
         pending = [self]
         while pending:

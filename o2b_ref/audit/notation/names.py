@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from ..errors import InputError
+from .evidence import Evidence, Proviso
 from .grammar import Node
+from .indices import Index, index_of
 
 _DECORATIONS = ("bar", "hat", "tilde", "star", "prime")
 
@@ -17,25 +21,34 @@ class Symbol:
     stem: str
     subscript: Node | None = None
     rest: tuple[Node, ...] = ()
+    letter: str = ""
+    start: int = 0
+    end: int = 0
+
+    @property
+    def indices(self) -> list[Index | None]:
+        if self.subscript is None:
+            return []
+        listed = self.subscript.parts if self.subscript.text in ("{}", "()") else [self.subscript]
+        return [index_of(part) for part in listed]
 
     @property
     def name(self) -> str | None:
-        """As a single name, if its subscript is simple enough: `w_{t+1}` is `w_t_plus_1`."""
-        if self.subscript is None:
-            return self.stem
-        words = []
-        for part in self.subscript.parts if self.subscript.kind == "group" else [self.subscript]:
-            for node in part.items("sum"):
-                if node.kind not in ("NAME", "SIGN") and not node.text.isdigit():
-                    return None
-                words.append({"+": "plus", "-": "minus"}.get(node.text, node.text))
-        return "_".join([self.stem, *words])
+        """As a single name, if its subscript is simple enough: `w_{t+1}` and `w_{1+t}` are `w_t_plus_1`."""
+        if self.subscript is not None and self.subscript.text.isdigit():  # x_{01} is a pair of indices, and not x_1
+            return f"{self.stem}_{self.subscript.text}"
+        name = self.stem
+        for index in self.indices:
+            if index is None or (words := index.words()) is None:
+                return None
+            name = "_".join([name, *words])
+        return name
 
 
 def symbol_of(factor: Node) -> Symbol | None:
     head = factor.head
     if head.kind == "NAME":
-        symbol = Symbol(head.text)
+        symbol = Symbol(head.text, letter=head.text)
     elif head.kind == "ACCENT" or (head.text == "{}" and len(head.parts) == 1):
         inner = symbol_of(head.parts[0])
         if inner is None or inner.rest:
@@ -53,7 +66,7 @@ def symbol_of(factor: Node) -> Symbol | None:
             symbol = replace(symbol, subscript=script.parts[0].bare)
         else:
             symbol = replace(symbol, rest=(*symbol.rest, script))
-    return replace(symbol, stem=symbol.stem + labels)
+    return replace(symbol, stem=symbol.stem + labels, start=factor.start, end=factor.end)
 
 
 def symbols_in(tree: Node) -> list[tuple[Symbol, Node | None]]:
@@ -71,14 +84,31 @@ def symbols_in(tree: Node) -> list[tuple[Symbol, Node | None]]:
     return found
 
 
+def names_in(index: Node) -> set[str]:
+    """The names in an index, each whole: `t'` is `t_prime`, and not `t`."""
+    return {symbol.name or symbol.stem for symbol, _ in symbols_in(index)}
+
+
 @dataclass
 class Vocabulary:
+    """What the names of one claim are, and what the readings of its formulas leave to be confirmed."""
+
     integers: set[str] = field(default_factory=set)
     vectors: set[str] = field(default_factory=set)
     sequences: set[str] = field(default_factory=set)  # a subscript of one of these is an index
     values: set[str] = field(default_factory=lambda: {"e", "pi"})  # seen where they cannot be a function
     not_negative: set[str] = field(default_factory=lambda: {"e", "pi"})  # plainly so, by an assumption
     in_core: set[str] = field(default_factory=set)  # the names, with no index, in core text
+    whole: set[str] = field(default_factory=set)  # declared or defined with their subscript, as `g_t`
+    standing: set[str] = field(default_factory=set)  # seen as a value, outside subscripts and letters' superscripts
+    bare_vectors: set[str] = field(default_factory=set)  # the vectors that are seen with no index
+    vector_letters: set[str] = field(default_factory=set)  # `w`, if `w`, `w_t` or `w^*` is a vector
+    alike: list[frozenset[str]] = field(default_factory=list)  # subscripted vectors that are added or equated
+    provisos: list[Proviso] = field(default_factory=list)
+
+    def provided(self, holds: Callable[[Evidence], bool], otherwise: InputError) -> None:
+        """Note that a reading is right only if the whole claim shows something."""
+        self.provisos.append(Proviso(holds, otherwise))
 
     @cached_property
     def like_elements(self) -> dict[str, list[str]]:

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from .evidence import Evidence
 from .grammar import Node
+from .indices import index_of
 
 
 @dataclass(frozen=True)
@@ -12,6 +14,23 @@ class Range:
     first: Node
     last: Node
     is_interval: bool = False  # written as first <= index <= last, which reals can be too
+    is_listed: bool = False  # written as first, ..., last, which may count down
+
+    def rises(self, shown: Evidence) -> bool:
+        """Whether it is plain that the range does not count down, where a claim's range would be empty."""
+        first, last = index_of(self.first), index_of(self.last)
+        if not self.is_listed:
+            return not (first and first.names and last and not last.names and last.offset in (0, 1)) or self.is_interval
+        if first is None or last is None:
+            return not self.first.names() and not any(part.text == "-" for part in self.last.items("sum")[:1])
+        length = last.plus(first, -1)
+        if not length.names:
+            return length.offset >= 0
+        low, high = (end.multiples[0][0] if end.names else str(end.offset) for end in (first, last))
+        if all(count > 0 for _, count in length.multiples):
+            return low == high or not shown.is_below(high, low) or shown.is_below(low, high)
+        simple = all([count for _, count in end.multiples] in ([], [1]) for end in (first, last))
+        return shown.is_below(low, high) if simple else not first.names and any(n > 0 for _, n in last.multiples)
 
 
 def range_of(clauses: Sequence[Node]) -> Range | None:
@@ -36,11 +55,7 @@ def _listed(index: str, members: Sequence[Node]) -> Range | None:
     if len(members) != 3 or members[1].kind != "DOTS":
         return None
     first, _, last = members
-    symbolic = bool(first.names()) and not last.names()
-    descending = symbolic or (first.kind == last.kind == "NUMBER" and float(first.text) > float(last.text))
-    if descending or (last.kind == "NAME" and [part.text for part in first.items("sum")[:2]] == [last.text, "+"]):
-        return None  # it counts down, and would be read as empty
-    return Range(index, first, last)
+    return Range(index, first, last, is_listed=True)
 
 
 def limits_of(factor: Node) -> Range | None:

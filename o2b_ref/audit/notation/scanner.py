@@ -5,32 +5,23 @@ import unicodedata
 from collections.abc import Set
 from dataclasses import dataclass
 
-from ...messages import quoted, suggestion
+from ...messages import quoted
 from ..syntax import MAX_NESTING, NAME
-from . import symbols
+from . import layout, symbols
 from .source import Source
+from .unsupported import COORDINATE, cause_for
 
-_WRAPPED = re.compile(
-    r"\s*(?:\$\$(.*)\$\$|\$(.*)\$|\\\((.*)\\\)|\\\[(.*)\\\]"
-    r"|\\begin\{(?:equation|align)\*?\}(.*)\\end\{(?:equation|align)\*?\})[\s.,]*",
-    re.DOTALL,
-)
-_BLANK = r"[\s~\u200b\u2061\u2062]|\\[,;:! ]"
-_LAYOUT = re.compile(
-    rf"(?:{_BLANK}|\\(?:displaystyle|textstyle|limits|nolimits|nonumber|notag)(?![A-Za-z])|\\label\{{[^{{}}]*\}})++"
-)
-_RELATION = r"[<>=≤≥≠]|\\(?:[lg]eq?|[lg]eqslant|neq?)(?![A-Za-z])"
-_ALIGNMENT = re.compile(rf"(?:\\\\|&)[\s&]*+(?={_RELATION})")
-_FULL_STOP = re.compile(rf"[.,;](?:{_BLANK})*+$")
 _SIZE = re.compile(r"\\(?:(left|right)|[Bb]igg?([lr]?))(?![A-Za-z])\s*")
 _FOR_ALL = re.compile(r"\\text\{\s*for(?: all| each| every)?\s*\}|for (?:all|each|every)\b")
+_TRANSPOSE = r"⊤|\\(?:top|intercal)(?![A-Za-z])|\\(?:math(?:sf|rm|bf)|text(?:sf|rm)?)(?:\{T\}| T)|\\(?:rm|sf) T"
 _MARKS = {
     "star": r"[\^_]\s*(?:@)".replace(
         "@", r"\{\s*(?:[*∗⋆]|\\star|\\ast)\s*\}|[*∗⋆](?![0-9*])|\\(?:star|ast)(?![A-Za-z])"
     ),
-    "top": r"\^\s*(?:\{\s*(?:@)\s*\}|@)".replace("@", r"⊤|\\(?:top|intercal)(?![A-Za-z])|\\math(?:sf|rm)(?:\{T\}| T)"),
+    "top": r"\^\s*(?:\{\s*(?:@)\s*\}|@)".replace("@", _TRANSPOSE),
     "prime": r"\^\s*(?:\{\s*\\prime\s*\}|\\prime(?![A-Za-z]))",
-    "plus": r"_\s*(?:\{\s*\+\s*\}|\+)",
+    "plus": r"[\^_]\s*(?:\{\s*\+\s*\}|\+)",
+    "minus": r"[\^_]\s*\{\s*[-−]\s*\}|_\s*[-−]|\^\s*[-−](?=[\s+\-−=<>≤≥)|,]|\\[lgn]eq?(?![A-Za-z])|$)",
 }
 _MARK = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _MARKS.items()))
 _UPRIGHT = rf"\\(?:{'|'.join(symbols.UPRIGHT)})\s*\{{([A-Za-z][A-Za-z0-9]*)\}}"
@@ -38,9 +29,10 @@ _LABEL = re.compile(
     rf"_\s*(?:\{{\s*(?:{_UPRIGHT}|\\(max|min)|(?:\\rm )?([A-Za-z]{{2,}}))\s*\}}|{_UPRIGHT}|\\(max|min)(?![A-Za-z]))"
 )
 _NAMED = re.compile(_UPRIGHT)
-_FONT = re.compile(
-    rf"\\({'|'.join(symbols.BOLD)}|mathcal)(?![A-Za-z])\s*(?:\{{\s*(\\[A-Za-z]+|\w)\s*\}}|(\\[A-Za-z]+|\w))"
-)
+_FONT_COMMAND = rf"\\({'|'.join([*symbols.FONTS, *symbols.UPRIGHT])})(?![A-Za-z])\s*"
+_FONT = re.compile(rf"((?:{_FONT_COMMAND}\{{?\s*){{1,4}})")
+_LETTER = re.compile(r"\\[A-Za-z]+|\w")
+_BOLD_SWITCH = re.compile(r"\\(?:bf|boldmath)(?![A-Za-z])")
 _NUMBER = re.compile(r"(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*")
 _CORE_NAME = re.compile(NAME)
@@ -69,16 +61,18 @@ def scan(source: Source, names: Set[str]) -> list[Lexeme]:
 class _Scanner:
     def __init__(self, source: Source, names: Set[str]) -> None:
         self.source, self.names = source, names
-        wrapped = _WRAPPED.fullmatch(source.text)
-        self.at, end = wrapped.span(wrapped.lastindex or 0) if wrapped else (0, len(source.text))
+        self.at, end = layout.extent(source.text)
         self.text = source.text[:end]
         self.tokens: list[Lexeme] = []
         self.waiting: list[list[str]] = [[]]  # inside each open bracket, the commands that still lack an argument
+        self.fonts = [""]  # inside each open bracket, the font of its letters
 
     def run(self) -> list[Lexeme]:
         while self.at < len(self.text):
-            if skipped := self._match(_LAYOUT) or self._match(_ALIGNMENT) or self._match(_FULL_STOP):
+            if skipped := self._match(layout.SKIPPED):
                 self.at = skipped.end()
+            elif switch := self._match(_BOLD_SWITCH):
+                self.at, self.fonts[-1] = switch.end(), "bold"
             else:
                 self._token()
         return self.tokens
@@ -88,14 +82,19 @@ class _Scanner:
 
     def _emit(self, kind: str, text: str, end: int, shape: str = "", font: str = "") -> None:
         start = self.at if end > self.at or not self.tokens else self.tokens[-1].start
-        self.tokens.append(Lexeme(kind, text, start, end, shape, font))
+        around = "" if self.waiting[-1][-1:] in (["SUB"], ["SUP"]) else self.fonts[-1]  # a script is not a vector
+        if around and kind in ("WORD", "FUNCTION", "NUMBER"):
+            raise self.source.error("bold or an arrow goes on single letters here", start)
+        self.tokens.append(Lexeme(kind, text, start, end, shape, around if around and kind == "NAME" else font))
         self.at = end
         if kind == "CLOSE" and len(self.waiting) > 1:
             self.waiting.pop()
+            self.fonts.pop()
         elif kind not in ("SIGN", "CLOSE") and self.waiting[-1]:
             self.waiting[-1].pop()
         if kind == "OPEN":
             self.waiting.append([])
+            self.fonts.append(around)
             if len(self.waiting) > MAX_NESTING + 1:
                 raise self.source.error(f"nesting is past the limit of {MAX_NESTING} levels", start)
         self.waiting[-1] += [kind] * _ARGUMENTS.get(kind, 0)
@@ -114,8 +113,10 @@ class _Scanner:
                 match.end(),
                 font=re.split(r"\W", match[0])[1],
             )
-        elif match := self._match(_FONT):
-            self._font(match[1], match[2] or match[3], match.end())
+        elif (match := self._match(_FONT)) and self._in_font(match):
+            pass
+        elif match := self._match(layout.ANNOTATED):
+            self._annotated(match)
         elif match := self._match(_NUMBER):
             self._number(match[0])
         elif match := self._match(_WORD):
@@ -125,11 +126,35 @@ class _Scanner:
         else:
             self._symbol()
 
-    def _font(self, font: str, letter: str, end: int) -> None:
-        kind, name = ("NAME", letter) if _WORD.fullmatch(letter) else symbols.TOKENS.get(letter, ("", ""))
-        if kind != "NAME":
-            raise self.source.error(f"\\{font} takes one letter here", self.at)
-        self._emit("NAME", f"{name}_cal" if font == "mathcal" else name, end, letter, "bold")
+    def _in_font(self, match: re.Match[str]) -> bool:
+        """Read font commands, one inside another, with the letter or the group that they apply to."""
+        commands = re.findall(_FONT_COMMAND, match[0])
+        fonts = {symbols.FONTS[command] for command in commands if command in symbols.FONTS}
+        if not fonts:
+            return False
+        letter, braces = _LETTER.match(self.text, match.end()), match[0].count("{")
+        closed = letter and re.compile(rf"(?:\s*\}}){{{braces}}}").match(self.text, letter.end())
+        font = "arrow" if "arrow" in fonts else "bold" if "bold" in fonts else "calligraphic"
+        if letter and closed and letter[0].isdigit():
+            if letter[0] != "0" or font == "calligraphic":
+                raise self.source.error(f"a vector of ones or an indicator cannot be read: {COORDINATE}", self.at)
+            self._emit("NUMBER", "0", closed.end())
+        elif letter and closed and (name := _letter_name(letter[0])):
+            self._emit("NAME", f"{name}_cal" if "calligraphic" in fonts else name, closed.end(), letter[0], font)
+        elif len(commands) == braces and "calligraphic" not in fonts:
+            for _ in commands:
+                self._emit("OPEN", "{", match.end())
+                self.fonts[-1] = font
+        else:
+            raise self.source.error(f"\\{commands[0]} takes one letter here", self.at)
+        return True
+
+    def _annotated(self, match: re.Match[str]) -> None:
+        relation = match[2] or match[3]
+        if not layout.only_labels_a_step(match["note"], relation):
+            cause = f"the note {quoted(match['note'][1:-1])} may change what {relation} means"
+            raise self.source.error(f"{cause}; remove it if it does not", self.at)
+        self._emit(*symbols.TOKENS[relation], match.end())
 
     def _number(self, text: str) -> None:
         owner, end = self.waiting[-1][-1] if self.waiting[-1] else "", self.at + len(text)
@@ -142,6 +167,10 @@ class _Scanner:
         elif self.source.is_latex and owner and len(text) > 1 and text.isdigit():
             whole, first = f"{{{text}}}", f"{{{text[0]}}} \\cdot {text[1:]}"
             raise self.source.ambiguous(self.at, end, whole, first, "LaTeX takes one digit here, so use braces")
+        elif re.match("0[0-9]", text) and self.text[self.at - 1 : self.at] == ",":
+            raise self.source.ambiguous(
+                self.at, end, "a number of its own", "more digits", "write no comma in a number"
+            )
         self._emit("NUMBER", text, self.at + len(text))
 
     def _word(self, word: str) -> None:
@@ -172,6 +201,8 @@ class _Scanner:
             raise self.source.ambiguous(self.at - 1, end, f"_{{{word}}}", f"_{word[0]} {word[1:]}")
 
     def _letter(self, name: str, end: int, shape: str = "", font: str = "") -> None:
+        if self.text.startswith(symbols.COMBINING_ARROW, end):
+            end, font = end + 1, "arrow"
         self._emit("NAME", name, end, shape, font)
         if accent := symbols.COMBINING.get(self.text[end : end + 1]):
             self._emit("MARK", accent, end + 1)
@@ -179,7 +210,7 @@ class _Scanner:
     def _spell_out(self, text: str, end: int) -> None:
         """The tokens of `text`, for the characters up to `end` that abbreviate it."""
         for token in scan(Source(text), frozenset()):
-            self._emit(token.kind, token.text, end)
+            self._emit(token.kind, token.text, end, token.shape)
 
     def _script(self, operator: str, run: str) -> None:
         plain = re.sub(r"(?<=[A-Za-z])", " ", unicodedata.normalize("NFKC", run))
@@ -201,24 +232,28 @@ class _Scanner:
             self._emit("SUM", "sum", end)
         elif kind == "NAME":
             self._letter(value, end, symbol)
+        elif symbol == "!=" and self.source.is_latex and re.match(r"[\w)}]", self.text[self.at - 1 : self.at]):
+            raise self.source.ambiguous(
+                self.at, end, "'is not'", "a factorial", r"write \ne; claims have no factorials"
+            )
         elif kind:
             self._emit(kind, value, end)
         elif symbol in symbols.FRACTIONS:
             self._spell_out("\\frac{{{}}}{{{}}}".format(*unicodedata.normalize("NFKC", symbol).split("⁄")), end)
         elif len(symbol) != 1 or not self._styled_letter(symbol):
-            raise self.source.error(_unknown(symbol), self.at)
+            raise self.source.error(cause_for(symbol, self.text[end : end + 40]), self.at)
 
     def _styled_letter(self, character: str) -> bool:
         """A letter with its accent in one character, or in the italics or bold of a PDF."""
         letter, *accents = list(unicodedata.normalize("NFKD", character))
-        kind, name = ("NAME", letter) if _WORD.fullmatch(letter) else symbols.TOKENS.get(letter, ("", ""))
+        name = _letter_name(letter)
         font = re.match(
             r"MATHEMATICAL (ITALIC|BOLD)(?! SCRIPT| FRAKTUR)|PLANCK CONSTANT$", unicodedata.name(character, "")
         )
-        if kind == "NAME" and len(accents) == 1 and accents[0] in symbols.COMBINING:
+        if name and len(accents) == 1 and accents[0] in symbols.COMBINING:
             self._emit("NAME", name, self.at + 1)
             self._emit("MARK", symbols.COMBINING[accents[0]], self.at)
-        elif kind == "NAME" and font:
+        elif name and font:
             upright = chr(int(unicodedata.decomposition(character).split()[-1], 16))  # it keeps ϵ apart from ε
             self._letter(name, self.at + 1, upright, "bold" if font[1] == "BOLD" else "")
         else:
@@ -226,12 +261,6 @@ class _Scanner:
         return True
 
 
-def _unknown(symbol: str) -> str:
-    if symbol in symbols.ADVICE:
-        return f"{quoted(symbol)} cannot be read: {symbols.ADVICE[symbol]}"
-    if symbol[1:] in symbols.UPRIGHT:
-        return f"{symbol} takes one name here, and no prose; give each relation by itself"
-    if symbol[1:].isalpha():
-        near = suggestion(symbol, (f"\\{name}" for name in symbols.COMMANDS), "commands")
-        return f"unknown command {quoted(symbol)}{near or '; write a macro out'}"
-    return f"unexpected {quoted(symbol)}"
+def _letter_name(spelling: str) -> str:
+    kind, name = ("NAME", spelling) if _WORD.fullmatch(spelling) else symbols.TOKENS.get(spelling, ("", ""))
+    return name if kind == "NAME" else ""

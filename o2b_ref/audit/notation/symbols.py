@@ -81,22 +81,9 @@ TOKENS = {
 }
 
 UPRIGHT = ("mathrm", "text", "textrm", "textit", "mathit", "mathsf", "operatorname")
-BOLD = ("mathbf", "boldsymbol", "bm", "vec")
-
-_ADVICE = {
-    r"\mathbb \Pr 𝔼 ℙ ℝ ℕ ℤ": "give a mean or a probability a name, and declare integers and vectors",
-    r"\pm \mp ± ∓": "state each sign in a claim of its own",
-    r"\approx \sim \lesssim \gtrsim \ll \gg \propto ≈ ≲ ≳ ≪ ≫": "state an exact relation, with its constants",
-    r"\implies \Rightarrow \iff \land \wedge ⇒ ⟹ ⇔ ∧": "give each assumption by itself, apart from the conclusion",
-    r"\nabla \partial ∇ ∂": "give the derivative a name",
-    r"\lg": r"write \log_2 or \log_{10}",
-    r"\over": r"write \frac{a}{b}",
-    r"\prod \int \sin \cos \tan \binom \sup \inf \lim ∏ ∫ !": "claims have no such operation",
-    "$": "only the whole formula may stand between dollar signs",
-    "\\\\": "a new line must go on with a relation",
+FONTS = {
+    **dict.fromkeys(("mathbf", "boldsymbol", "bm", "pmb", "textbf", "mathbfit", "symbf", "symbfit"), "bold"),
+    **dict.fromkeys(("vec", "overrightarrow"), "arrow"),
+    "mathcal": "calligraphic",
 }
-ADVICE = {spelling: advice for spellings, advice in _ADVICE.items() for spelling in spellings.split()}
-COMMANDS = frozenset(
-    {spelling[1:] for spelling in (*TOKENS, *ADVICE) if spelling[0] == "\\" and spelling[1:].isalpha()}
-    | {*UPRIGHT, *BOLD, "left", "right", "top", "big", "bigg", "bigl", "bigr", "biggl", "biggr", "begin"}
-)
+COMBINING_ARROW = "\u20d7"

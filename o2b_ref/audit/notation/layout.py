@@ -1,0 +1,40 @@
+"""The parts of LaTeX that place or number a formula, and do not change what it says."""
+
+import re
+
+_BRACED = r"\{(?:[^{}]|\{[^{}]*+\})*+\}"
+_DISPLAYS = "equation|align|aligned|gather|gathered|multline|split|eqnarray|displaymath"
+_WRAPPED = re.compile(
+    r"\s*(?:\$\$(.*)\$\$|\$(.*)\$|\\\((.*)\\\)|\\\[(.*)\\\]"
+    rf"|\\begin\{{(?:{_DISPLAYS})\*?\}}(.*)\\end\{{(?:{_DISPLAYS})\*?\}})[\s.,]*",
+    re.DOTALL,
+)
+_BLANK = (
+    r"[\s~\u200b\u2061\u2062]|\\[,;:! ]"
+    r"|\\(?:displaystyle|textstyle|limits|nolimits|nonumber|notag|qedhere|ensuremath)(?![A-Za-z])"
+    rf"|\\(?:label|tag\*?)\s*{_BRACED}|\\math(?:open|close)\{{\}}"
+)
+_RELATION = r"[<>=≤≥≠]|\\(?:[lg]eq?|[lg]eqslant|neq?|[lg]t)(?![A-Za-z])"
+_STACKED = r"\\(?:overset|underset|stackrel)(?![A-Za-z])"
+
+SKIPPED = re.compile(
+    rf"(?:{_BLANK})++|(?:\\\\|&)(?:{_BLANK}|&)*+(?={_RELATION}|{_STACKED})|[.,;](?:{_BLANK})*+$"
+    r"|(?:(?<=[<>=≤≥≠])|(?<=\\[lgn]e\s)|(?<=\\[lgn]e)|(?<=\\[lgn]eq\s)|(?<=\\[lgn]eq))&"
+)
+ANNOTATED = re.compile(rf"{_STACKED}\s*(?P<note>{_BRACED})\s*(?:\{{\s*({_RELATION})\s*\}}|({_RELATION}))")
+_STEP_LABEL = re.compile(r"\((?:[a-z]|[A-Z]|[ivx]+|[0-9.]+|\*+|\\star|\\ref.+)\)|\\(?:eqref|[cC]?ref).+|def\.?")
+
+
+def extent(text: str) -> tuple[int, int]:
+    """Where the formula starts and ends, inside its dollar signs and display environments."""
+    start, end = 0, len(text)
+    for _ in range(3):  # as in \[ \begin{aligned} ... \end{aligned} \]
+        if wrapped := _WRAPPED.fullmatch(text, start, end):
+            start, end = wrapped.span(wrapped.lastindex or 0)
+    return start, end
+
+
+def only_labels_a_step(note: str, relation: str) -> bool:
+    """Whether a note over a relation is like (a) or (12). Others, as "a.s." or the d of "equal in law", may matter."""
+    plain = re.sub(r"\\(?:text|textrm|mathrm|rm|tiny|scriptsize)(?![A-Za-z])|[{}\s]", "", note)
+    return bool(_STEP_LABEL.fullmatch(plain)) and not (relation == "=" and plain in ("(d)", "(D)", "(L)", "(P)"))

@@ -1,0 +1,172 @@
+"""How a whole claim uses each letter, which shows whether it is a number, an operator or a row of iterates."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass
+
+from ..errors import InputError
+from ..syntax import CONSTANTS, NAME
+from .grammar import Node
+from .indices import COUNTERS, Index, index_of
+from .names import Symbol, Vocabulary, names_in, symbol_of, symbols_in
+from .source import Source
+from .subscripts import Subscripts
+from .symbols import GREEK
+from .unsupported import DERIVATIVE, EXPECTATION, operator_named
+
+_CORE_ITERATE = re.compile(rf"(?<![\w.])({NAME})\s*\^\s*([A-Za-z01])(?![\w.(\[])")
+_CORE_EQUATION = re.compile(rf"\s*({NAME})\s*==\s*({NAME}|[0-9]{{1,9}})\s*")
+_OPERATORS = {
+    "E": ("an expectation", EXPECTATION),
+    "Delta": ("an increment", "give the increment a name"),
+    "Sigma": ("a summation", r"write \sum with its limits"),
+    "Pi": ("a projection, or a product over a range", "give its value a name"),
+    "d": ("a differential", DERIVATIVE),
+}
+
+
+@dataclass(frozen=True)
+class Use:
+    """A symbol in a formula, and the factor that follows it with no operator between."""
+
+    text: str
+    symbol: Symbol
+    after: Node | None
+
+    @property
+    def name(self) -> str:
+        """As it is written, without a power or a transpose at its end."""
+        last = self.symbol.rest[-1] if self.symbol.rest else None
+        return self.text[self.symbol.start : last.start if last and last.end == self.symbol.end else self.symbol.end]
+
+    def ambiguous(self, first: str, second: str, advice: str, *, with_next: bool = False) -> InputError:
+        end = self.after.end if with_next and self.after else self.symbol.end
+        return Source(self.text).ambiguous(self.symbol.start, end, first, second, advice)
+
+
+class Uses:
+    """The uses of each symbol in a claim. `core` holds its formulas in core syntax, and `trees` the others."""
+
+    def __init__(self, trees: Mapping[str, Node], core: Sequence[str], vocabulary: Vocabulary, bound: Set[str]) -> None:
+        self.trees, self.core, self.vocabulary = trees, core, vocabulary
+        self.integers = vocabulary.integers | bound
+        self.all = [Use(text, *found) for text, tree in trees.items() for found in symbols_in(tree)]
+        self.subscripts = Subscripts.of((use.symbol for use in self.all), vocabulary)
+        self.core_iterates = {pair for text in core for pair in _CORE_ITERATE.findall(text)}
+        self.core_values = {name for text in core for name in re.findall(NAME, _CORE_ITERATE.sub(" ", text))}
+        self.core_values &= vocabulary.in_core | vocabulary.sequences
+
+    def standing(self) -> set[str]:
+        """The names that are a value somewhere, and not only a subscript or the superscript of a letter."""
+        counts = Counter(use.symbol.name or "" for use in self.all)
+        for symbol in (use.symbol for use in self.all):
+            scripts = [symbol.subscript, None if symbol.stem == "e" else _lettered_superscript(symbol)]
+            counts.subtract(inner.name or "" for script in filter(None, scripts) for inner, _ in symbols_in(script))
+        return {name for name, count in counts.items() if count > 0} | self.core_values
+
+    def check(self, assumptions: Set[str]) -> None:
+        self._check_superscripts(assumptions)
+        self._check_subscripts(assumptions)
+        for left, _ in self._equations(assumptions):
+            if left.symbol.stem in CONSTANTS and not left.symbol.rest and left.symbol.subscript is None:
+                raise left.ambiguous("the constant", "a variable", "give a variable another name")
+
+    def _equations(self, texts: Set[str]) -> Iterator[tuple[Use, Node]]:
+        """Each equation with one symbol on its left: that symbol, and the right side."""
+        for text in sorted(self.trees.keys() & texts):
+            left, *rest = self.trees[text].items("statement")[0].items("chain")
+            if rest and rest[0].text == "==" and (symbol := symbol_of(left)):
+                yield Use(text, symbol, None), rest[1]
+
+    # Letters that may act on what follows them
+
+    def check_operators(self) -> None:
+        """`E X` and `x' y` are products only if the first letter is also a value by itself."""
+        doubts = [(use, self._as_operator(use)) for use in self.all]
+        values = self.core_values | self.vocabulary.whole | self.integers
+        values |= {
+            name for use, doubt in doubts if doubt is None for name in (use.symbol.stem, use.symbol.name) if name
+        }
+        for use, doubt in doubts:
+            if doubt and values.isdisjoint({use.symbol.stem, use.symbol.name}):
+                raise use.ambiguous("a product", doubt[0], f"write * for a product; {doubt[1]}", with_next=True)
+
+    def _as_operator(self, use: Use) -> tuple[str, str] | None:
+        """What else the symbol may be, and what to write for that."""
+        symbol, after = use.symbol, use.after
+        if after is None or after.kind in ("TIMES", "OVER") or symbol.stem in self.vocabulary.vectors:
+            return None
+        follower = symbol_of(after)
+        if after.head.text in ("()", "[]", "\\{\\}") and not symbol.stem.endswith(("_prime", "_star")):
+            known = symbol.letter == "E" and symbol.stem not in self.vocabulary.sequences
+            return _OPERATORS["E"] if known else None  # others are refused as functions, or are products
+        if symbol.letter == "E" or (symbol.stem in ("Sigma", "Pi") and not symbol.rest):
+            return _OPERATORS[symbol.letter]
+        if symbol.stem in ("Delta", "d") and symbol.subscript is None and follower:
+            differential = follower.letter in (*"stuvwxyz", "theta") and not symbol.rest
+            return _OPERATORS[symbol.stem] if symbol.stem == "Delta" or differential else None
+        if len(symbol.letter) > 1 and symbol.letter.removesuffix("_cal")[1:] and symbol.letter not in GREEK:
+            cause = operator_named(symbol.letter) or "give the value of a function a name"
+            return (f"the function {symbol.letter}", cause) if "\\" in use.name else None
+        adjoint = symbol.stem.endswith(("_prime", "_star")) and not symbol.rest
+        if adjoint and (after.head.text == "()" or (follower and follower.name not in self.integers)):
+            other = "an inner product" if follower else "an inner product, or a function's value"
+            return other, r"for an inner product, write \langle u, v \rangle and list u and v under 'vectors'"
+        return None
+
+    # Superscripts
+
+    def _check_superscripts(self, assumptions: Set[str]) -> None:
+        """`x^k` is a power only if x is also a value by itself, and nothing speaks for iterates or for a label."""
+        numbers = [use for use in self.all if use.symbol.stem not in {"e", *self.vocabulary.vectors, *self.integers}]
+        raised = [(use, script) for use in numbers if (script := _lettered_superscript(use.symbol))]
+        lettered = {use.symbol.stem for use, _ in raised} | {x for x, k in self.core_iterates if k.isalpha()}
+        first = {use.symbol.stem for use in numbers if _is_first_iterate(use.symbol)}
+        first |= {x for x, k in self.core_iterates if k.isdigit()}
+        plain = [use.symbol for use in numbers if not _lettered_superscript(use.symbol)]
+        values = self.core_values | self.vocabulary.whole | {s.stem for s in plain if not s.rest or s.stem not in first}
+        recursions = {
+            left.symbol.stem
+            for left, right in self._equations(assumptions)
+            if (script := _lettered_superscript(left.symbol)) and script.bare.kind == "sum"
+            if any(s.stem == left.symbol.stem and _lettered_superscript(s) for s, _ in symbols_in(right))
+        }
+        for use in numbers:
+            stem, script = use.symbol.stem, _lettered_superscript(use.symbol)
+            if not (script or _is_first_iterate(use.symbol)) or (script and script.bare.text == "T" and use.after):
+                continue  # a T before a factor may be a transpose, which is settled with the product
+            names = names_in(script) if script else set()
+            labels = {name for name in names if name[0].isupper()} - self.vocabulary.standing - self.integers
+            other = "part of a name" if labels - COUNTERS else "an iterate"
+            known = not values.isdisjoint({stem, use.symbol.name}) and stem not in recursions | (first & lettered)
+            if labels - {"T"} or not known:
+                advice = "write an iterate or a label as a subscript; for a power, put the base in brackets"
+                raise use.ambiguous("a power", "a transpose" if names == {"T"} else other, advice)
+
+    # Subscripts
+
+    def _check_subscripts(self, assumptions: Set[str]) -> None:
+        """Two names must not plainly be one element, as `a_1` and `a_n` are where n = 1 is assumed."""
+        equations = {left.symbol.name or "": index_of(right) for left, right in self._equations(assumptions)}
+        for match in filter(None, map(_CORE_EQUATION.fullmatch, sorted(assumptions))):
+            equations[match[1]] = Index(offset=int(match[2])) if match[2].isdigit() else Index(((match[2], 1),))
+        if clash := self.subscripts.clash({name: index for name, index in equations.items() if index}):
+            cause = self.subscripts.readings(*clash)
+            use = next((use for use in self.all if use.symbol.name in clash), None)
+            raise Source(use.text).error(cause, use.symbol.start) if use else InputError(cause, near=clash[1])
+
+
+def _lettered_superscript(symbol: Symbol) -> Node | None:
+    """Its superscript, if that could number an iterate or be a label: `k`, `k+1` or `LS`, and not `2k` or `-k`."""
+    if not symbol.rest or symbol.rest[0].kind != "SUP" or len(symbol.rest[0].parts) > 1:
+        return None
+    script = symbol.rest[0].parts[0]
+    index, factors = index_of(script), script.bare.items("term")
+    capitals = all(factor.kind == "NAME" and factor.text.isupper() for factor in factors)
+    return script if capitals or (index and [count for _, count in index.multiples] == [1]) else None
+
+
+def _is_first_iterate(symbol: Symbol) -> bool:
+    """As x^0 and x^1, which nobody writes for a power without cause."""
+    return [[part.bare.text for part in script.parts] for script in symbol.rest[:1]] in ([["0"]], [["1"]])

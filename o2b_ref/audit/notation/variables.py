@@ -1,0 +1,111 @@
+"""A symbol as a variable or as an element of a sequence, and as a number or a vector."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from .evidence import CERTAIN
+from .grammar import Node
+from .indices import index_of
+from .names import Symbol, Vocabulary, names_in
+from .pieces import Piece
+from .source import Source
+from .unsupported import COORDINATE
+
+
+@dataclass(frozen=True)
+class Variables:
+    source: Source
+    vocabulary: Vocabulary
+    bound: frozenset[str]  # the names that are an index anywhere in the formula
+    indices: frozenset[str]  # those that are one here
+    write: Callable[[Node], Piece]  # for an index
+
+    def iterate(self, symbol: Symbol) -> Node | None:
+        """The index of a vector's iterate, as in x^k and x^{(t+1)}. A vector has no powers."""
+        if symbol.stem not in self.vocabulary.vectors or symbol.subscript is not None or not symbol.rest:
+            return None
+        script = symbol.rest[0]
+        if script.kind != "SUP" or len(script.parts) > 1 or (index := index_of(script.parts[0])) is None:
+            return None
+        plain = script.parts[0].bare.text == "T" or (not index.names and index.offset not in (0, 1))
+        return script.parts[0].bare if script.in_parentheses or not plain else None
+
+    def symbol(self, symbol: Symbol, node: Node) -> Piece:
+        vocabulary, name = self.vocabulary, symbol.name
+        for before, script in zip(node.scripts, node.scripts[1:], strict=False):
+            after_letter = before.kind == "SUP" and before.parts[-1].kind == "NAME"
+            if after_letter and script.kind != "SUP" and not self.source.is_latex:
+                raise self.source.ambiguous(node.start, node.end, "a subscript of the base", "of the exponent")
+        for script in (script for script in node.scripts if script.kind == "SUB" and script.in_parentheses):
+            if len(script.parts[0].parts[0].parts) == 1:
+                advice = "remove the brackets, or give the sorted values another letter"
+                raise self.source.ambiguous(node.start, script.end, "an element", "an order statistic", advice)
+        for label in (script.text for script in node.scripts if script.kind == "LABEL"):
+            if set(label) <= self.indices | vocabulary.integers or (len(label) == 2 and self.indices & set(label)):
+                raise self.source.error("a sequence has just one index; write * for a product in it", node.start)
+        if symbol.subscript is not None and symbol.stem in vocabulary.sequences:
+            element = self.element(symbol.stem, symbol.subscript, node)
+            for clash in sorted(vocabulary.like_elements.get(symbol.stem, ())):
+                indexed = f"{symbol.stem}[{clash.rpartition('_')[2]}]"
+                advice = f"{symbol.stem} is a sequence here, so write {indexed} where there is no LaTeX or Unicode"
+                raise self.source.error(
+                    f"'{clash}' has two readings: a name of its own or {indexed}; {advice}", node.start
+                )
+            return element
+        if symbol.subscript is not None and symbol.subscript.names() & self.indices:
+            raise self.source.error("write this element of a sequence with square brackets", node.start)
+        if name is None:
+            raise self.source.error(
+                "this subscript cannot be part of a name; list its names under 'integers'", node.start
+            )
+        if name in self.bound - self.indices - vocabulary.integers:
+            raise self.source.error(
+                f"'{name}' is an index, but here it is outside its sum; add brackets or rename it", node.start
+            )
+        return self._named(symbol, name, node)
+
+    def _named(self, symbol: Symbol, name: str, node: Node) -> Piece:
+        vocabulary = self.vocabulary
+        if name in self.indices | vocabulary.integers:
+            return Piece(name)
+        if name in vocabulary.vectors:
+            subscripted = symbol.subscript is not None and name not in vocabulary.whole
+            return self._vector(name, symbol.stem if subscripted else CERTAIN, node)
+        if symbol.letter in vocabulary.vector_letters and name not in vocabulary.whole:
+            advice = f"list {name} under 'vectors', or show it to be a number, as by assuming {name} > 0"
+            self._provided_a_number(name, node, advice)
+            return Piece(name, like_a_vector=True)
+        return Piece(name, like_a_vector=name in vocabulary.sequences and name not in vocabulary.whole)
+
+    def _vector(self, text: str, letter: str, node: Node) -> Piece:
+        """With a `letter`, it is subscripted. If that letter is a vector by itself too, this may be its coordinate."""
+        if letter in self.vocabulary.bare_vectors:
+            advice = f"for vectors, list {letter}_t under 'vectors'; {COORDINATE}"
+            doubt = self.source.ambiguous(node.start, node.end, "one of a sequence of vectors", "a coordinate", advice)
+            self.vocabulary.provided(lambda shown: shown.is_vector(letter), doubt)
+        return Piece(text, vector=True, letters=frozenset({letter}))
+
+    def element(self, sequence: str, index: Node, node: Node) -> Piece:
+        if index.kind == "group" and len(index.parts) > 1:
+            raise self.source.error("a sequence has just one index", index.start)
+        if strangers := names_in(index) - self.indices - self.vocabulary.integers:
+            name = min(strangers)
+            advice = f"list it under 'integers', or give its range, as in \\forall {name} = 1, ..., T"
+            raise self.source.error(f"'{name}' is an index of the sequence '{sequence}', so {advice}", index.start)
+        text = f"{sequence}[{self.write(index).text}]"
+        if any(re.fullmatch(r"[0-9]+/[0-9]+|[0-9]*\.[0-9]+", part) for part in re.split(r"[][ ]", text)):
+            raise self.source.error(
+                "an index is a whole number; give the half steps a sequence of their own", index.start
+            )
+        if sequence in self.vocabulary.vectors:
+            return self._vector(text, sequence, node)
+        if sequence.partition("_")[0] in self.vocabulary.vector_letters:
+            advice = f"list {sequence} under 'vectors', or show it to be a number, as by assuming a bound on it"
+            self._provided_a_number(text, node, advice)
+            return Piece(text, like_a_vector=True)
+        return Piece(text)
+
+    def _provided_a_number(self, text: str, node: Node, advice: str) -> None:
+        doubt = self.source.ambiguous(node.start, node.end, "a number", "a vector", advice)
+        self.vocabulary.provided(lambda shown: shown.is_number(text), doubt)

@@ -1,0 +1,213 @@
+"""A formula is read as its author meant it, or refused with its readings. Plain neighbours of each are still read."""
+
+import pytest
+
+from o2b_ref.audit.errors import InputError
+from o2b_ref.audit.notation.claims import translate
+from o2b_ref.audit.single import audit_one
+
+
+def table(text):
+    """`a; b ⊢ c`, where `int T` and `vec w g` among the assumptions declare names."""
+    before, _, show = text.rpartition("⊢")
+    parts = [part.strip() for part in before.split(";") if part.strip()]
+    return {
+        "id": "c",
+        "show": show.strip(),
+        "assume": [part for part in parts if part[:4] not in ("int ", "vec ")],
+        "integers": [name for part in parts if part[:4] == "int " for name in part.split()[1:]],
+        "vectors": [name for part in parts if part[:4] == "vec " for name in part.split()[1:]],
+    }
+
+
+def verdict(text):
+    each = table(text)
+    audit = audit_one(each["show"], each["assume"], each["integers"], each["vectors"], seconds=30, strict=True)
+    return audit.as_json()["claims"][0]
+
+
+READ = [
+    # Bold and arrows
+    (r"|\vec u \cdot \vec v| = |\vec u| |\vec v|", "abs(dot(u, v)) == norm(u)*norm(v)"),
+    (r"(\mathbf{u} \cdot \mathbf{v})^2 = |\mathbf{u}|^2", "dot(u, v)^2 == norm(u)^2"),
+    (r"|𝐮 ⋅ v⃗| \le |{\bf w}| |\overrightarrow{a}| + |\vec F|", "abs(dot(u, v)) <= norm(w)*norm(a) + norm(F)"),
+    (r"|\boldsymbol{\mathit{x}}| = |\boldsymbol{\mathit{\widehat{x}}}|", "norm(x) == norm(x_hat)"),
+    (r"\bm{\theta}^T \mathbf{x_t} = \hat{\pmb y}^\top \bm\theta", "dot(theta, x_t) == dot(y_hat, theta)"),
+    (r"\mathbf{x}_{t+1} - \mathbf{x}_t \ne \mathbf{0}", "x_t_plus_1 - x_t != 0"),
+    (r"vec X ⊢ |\mathbf{X}| \ge 0", "norm(X) >= 0"),
+    # Capitals that are shown to be numbers
+    (r"vec x y; L > 0 ⊢ \|L x - L y\| = L \|x - y\|", "norm(L*x - L*y) == L*norm(x - y)"),
+    (r"vec x g ⊢ \|x - \frac1L g\| \ge 0", "norm(x - (1/L)*g) >= 0"),
+    (r"vec x ⊢ \|(1 - \eta L) x\| \ge 0", "norm((1 - eta*L)*x) >= 0"),
+    (r"vec x; \mu > 0; L = 2\mu ⊢ \|L x\| \ge 0", "norm(L*x) >= 0"),
+    (r"vec x y; \|y\|^2 \le G^2 ⊢ x^\top G y = G x \cdot y", "dot(x, G*y) == dot(G*x, y)"),
+    (r"vec x; int T ⊢ \|T x\| \ge C x^\top x", "norm(T*x) >= C*dot(x, x)"),
+    (r"vec x; int t; A_t \ge 1 ⊢ \|A_t x\| \ge 0", "norm(A[t]*x) >= 0"),
+    # Superscripts
+    (r"int T; 0 < \gamma < 1 ⊢ \gamma^T R \le R", "gamma^T*R <= R"),
+    (r"int T ⊢ (1 - \mu/L)^T D \le D", "(1 - mu/L)^T*D <= D"),
+    (r"vec x x^*; int k ⊢ \|x^{k+1} - x^*\| \le \|x^0 - x^{(k)}\|", "norm(x[k + 1] - x_star) <= norm(x[0] - x[k])"),
+    (r"int k; 0 < x \le 1 ⊢ x^{k+1} \le x^k", "x^(k + 1) <= x^k"),
+    (r"int n ⊢ (x y)^n = x^n y^n + (z)^n + w^{2n}", "(x*y)^n == x^n*y^n + z^n + w^(2*n)"),
+    (r"int n ⊢ (1 - x)\sum_{k=0}^n x^k = 1 - x^{n+1}", "(1 - x)*sum(x^k, k, 0, n) == 1 - x^(n + 1)"),
+    (r"x \ne 0 ⊢ x^0 = 1", "x^0 == 1"),
+    (r"(x)^+ y + [1 - z]^{+} \ge x^{-1} + e^-x + 10^-3", "max(x, 0)*y + max(1 - z, 0) >= x^(-1) + e^(-x) + 10^(-3)"),
+    (r"(1 - z)^+ - z >= 0", "max(1 - z, 0) - z >= 0"),
+    (r"x_* - x >= 0", "x_star - x >= 0"),
+    (r"\eta^* > 0 ⊢ \eta^* x \le C' \sqrt{T}", "eta_star*x <= C_prime*sqrt(T)"),
+    # Subscripts
+    (
+        r"x_{t+1} = x_{1+t} + x_{t+2-1} + x_{-1+t} + x_{2-1}",
+        "x_t_plus_1 == x_t_plus_1 + x_t_plus_1 + x_t_minus_1 + x_1",
+    ),
+    (r"int n; a_1 \le 1; n = 1 ⊢ a_n \le 1", "a[n] <= 1"),
+    (r"t \ge 1 ⊢ \eta_t = \eta_0 / \sqrt t", "eta_t == eta_0/sqrt(t)"),
+    (r"vec w g; int T ⊢ \sum_{t=1}^T g_t \cdot (w_t - w) \le 1", "sum(dot(g[t], w[t] - w), t, 1, T) <= 1"),
+    (r"vec x_t x y ⊢ \sum_{t=1}^2 x_t \cdot y = x \cdot y", "sum(dot(x[t], y), t, 1, 2) == dot(x, y)"),
+    (r"int T k; 1 \le k < T ⊢ a_t \ge 1 \ \forall t = k + 1, \dots, T", "forall(a[t] >= 1, t, k + 1, T)"),
+    (r"int n ⊢ \sum_{t \in \{n, \dots, 2n\}} t \ge \sum_{t=1}^0 t", "sum(t, t, n, 2*n) >= sum(t, t, 1, 0)"),
+    # Letters that also name operators
+    (r"E > 0 ⊢ E x \le \Delta^2 + \Delta x", "E*x <= Delta^2 + Delta*x"),
+    ("int t ⊢ E[t + 1] <= E[t] + sum(P[s], s, 1, t) + E[0]", "E[t + 1] <= E[t] + sum(P[s], s, 1, t) + E[0]"),
+    ("V[t] >= a[k] + E[floor(x)] ⊢ P*E >= 0", "P*E >= 0"),
+    (r"\sqrt{d n} + d \log x \le [a + b] c", "sqrt(d*n) + d*log(x) <= (a + b)*c"),
+    # Labels and displays
+    (r"a \overset{(a)}{\le} b \stackrel{\text{(ii)}}{=} c \overset{\eqref{x}}< d \tag{1}", "a <= b == c < d"),
+    (r"\[\begin{aligned} a &\le b \nonumber \\ &\overset{(1)}{=} c. \tag*{(*)} \end{aligned}\]", "a <= b == c"),
+    (r"\begin{eqnarray*} a &\leq& b \end{eqnarray*}", "a <= b"),
+]
+
+REFUSED = [
+    # Matrices
+    (r"vec x y ⊢ \langle A x, y \rangle = \langle x, A y \rangle", "a number or a matrix"),
+    (r"vec x y ⊢ x^\top A y = y^\top A x", "a number or a matrix"),
+    (r"vec x ⊢ x^T A x \ge 0", "a number or a matrix"),
+    (r"vec x y ⊢ A x \cdot y \le x \cdot A y", "a number or a matrix"),
+    (r"vec x ⊢ \|(I - \eta H) x\| \le \|x\|", "a number or a matrix"),
+    (r"vec x ⊢ \|\Sigma^{1/2} x\| \ge 0", "a number or a matrix"),
+    (r"vec x; A B = B A ⊢ A B x = B A x", "a number or a matrix"),
+    (r"vec x; \mu I \le A ⊢ \|A x\| \ge \mu \|x\|", "a number or a matrix"),
+    (r"vec x; |A| \le 1 ⊢ \|A x\| \le \|x\|", "a number or a matrix"),
+    (r"vec x; int t; A > 0 ⊢ \|A_t x\| \ge 0", "a number or a matrix"),
+    (r"\mathbf{A}\mathbf{B} = \mathbf{B}\mathbf{A}", "a vector or a matrix"),
+    (r"\begin{pmatrix} a \end{pmatrix} = 0", "no matrices"),
+    (r"A \succeq 0", "no matrices"),
+    (r"\mathrm{tr} A \ge 0", "no matrices"),
+    # Vectors
+    (r"|\mathbf{e}|^2 > 7", "e names a constant"),
+    (r"\vec{u} \times \vec{v} = \vec{v} \times \vec{u}", "no cross product"),
+    (r"\mathbf{1} \cdot \mathbf{x} = 0", "a vector of ones"),
+    (r"vec w g; int d ⊢ \sum_{i=1}^d w_i \cdot g_i = \langle w, g \rangle", "or a coordinate"),
+    (r"\mathbf{w}_1 \cdot \mathbf{g}_1 \le \|\mathbf{w}\| \|\mathbf{g}\|", "or a coordinate"),
+    (r"x_1^2 \le \|\mathbf{x}\|^2", "coordinates"),
+    (r"int d ⊢ \sum_{i=1}^d w_i g_i = w \cdot g", "w*g or an inner product"),
+    (r"int d ⊢ \sum_{i=1}^d x_i^2 = |x|^2", "the length of a vector"),
+    (r"vec w ⊢ |\bar w \cdot \hat w| \le |\bar w| |\hat w|", "an inner product"),
+    (r"vec w ⊢ |w^*| = |w|", "a number or a vector"),
+    (r"|\mathcal{A}| \ge 1", "the size of a set"),
+    (r"\vec x = \mathbf{x}", "one name or two"),
+    (r"\mathrm{R} = R", "one name or two"),
+    # Superscripts
+    (r"int T; T \ge 1 ⊢ w^T g = g^T w", "a transpose"),
+    (r"(w-u)^T (w-u) \ge 0", "a transpose"),
+    (r"int T ⊢ (A B)^T = A^T B^T", "a transpose"),
+    (r"x' y = y' x", "an inner product"),
+    (r"z^* z \ge 0", "an inner product"),
+    (r"x > 0; y < 0 ⊢ x^+ y \ge 0", "max(x, 0) or the next iterate"),
+    ("x^+ - x >= 0", "max(x, 0) or the next iterate"),
+    (r"(x)^- \ge 0", "max(-x, 0) or min(x, 0)"),
+    ("x^- + 1 >= 0", "max(-x, 0) or min(x, 0)"),
+    (r"int k; 0 < x^k \le 1; x^0 > 0; x^1 > 0; k \ge 1 ⊢ x^{k+1} \le x^k", "a power or an iterate"),
+    (r"int k; x > 0 ⊢ |x^k - x| \le |x^0 - x|", "a power or an iterate"),
+    (r"x^{k+1} = x^k - \eta (x^k - x); \eta > 0 ⊢ x \ge 0", "a power or an iterate"),
+    (r"x^L \le x \le x^U", "part of a name"),
+    (r"\mathbf{x}^2 \ge 0", "a power of the vector's norm or an iterate"),
+    # Subscripts and ranges
+    (r"a_1 \le 1; n = 1 ⊢ a_n \le 1", "two names, or one element"),
+    (r"a_1 <= 1; n == 1 ⊢ a_n \le 1", "two names, or one element"),
+    (r"s = t + 1 ⊢ x_s = x_{t+1}", "two names, or one element"),
+    (r"i = j ⊢ a_{ij} = a_{ji}", "two names, or one element"),
+    (r"a_{ij} = a_{i,j}", "two names, or one element"),
+    (r"x_{(1)} \le x_2", "an order statistic"),
+    (r"int t ⊢ z_{t + 1/2} \le z_t", "half steps"),
+    (r"int t ⊢ a_{t'} \le a_t", "'t_prime' is an index"),
+    (r"int t T; a_t \ge 0 ⊢ \sum_{t=1}^T a_t \ge 0", "for one t or for every t"),
+    (r"int T k; 1 \le k < T ⊢ a_t \ge 1 \quad \forall t = T, \dots, k", "counts down"),
+    (r"int T k ⊢ a_t \ge 1 \quad \forall t = T, \dots, k", "counts down"),
+    (r"int n ⊢ a_t \ge 1 \quad \forall t = 0, \dots, -n", "counts down"),
+    (r"int n ⊢ a_t \ge 1 \quad \forall t = 2n, \dots, n", "counts down"),
+    (r"int k; k < 9 ⊢ a_t \ge 1 \quad \forall t = 9, \dots, k", "counts down"),
+    (r"int T ⊢ \sum_{t=T}^{1} t = 0", "counts down"),
+    # Expectations, probabilities and other operators
+    ("E[X] == 0 ⊢ X^2 >= X", "no expectations"),
+    ("E[X^2] >= E[X]^2", "no expectations"),
+    ("int t ⊢ E_t[g[t]] >= 0", "no expectations"),
+    ("Var[X] >= 0", "no variances"),
+    ("P[A] <= 1", "no probabilities"),
+    ("f[x] == 0 ⊢ x^2 >= x", "the value of a function"),
+    (r"E X^2 \ge (E X)^2", "no expectations"),
+    (r"E|X| \ge |EX|", "no expectations"),
+    (r"E(X + Y) = E X + Y", "no expectations"),
+    (r"E\left[X^2\right] \ge 0", "no expectations"),
+    (r"P(A) \le 1", "no probabilities"),
+    (r"\mathbb{P}(A) \le 1", "no probabilities"),
+    (r"\mathrm{Var}\, X \ge 0", "no variances"),
+    (r"R = \mathcal{O}(\sqrt T)", "no O(·)"),
+    (r"\int_0^1 x = 1", "no integrals"),
+    (r"\frac{\Delta y}{\Delta x} = \frac yx", "an increment"),
+    (r"dy = 2x\,dx", "a differential"),
+    (r"\Sigma x_i \ge 0", "a summation"),
+    (r"\text{sign}\,x \le 1", "not an operation"),
+    (r"[x] = x", "its integer part"),
+    (r"e = x - y ⊢ x > y", "the constant or a variable"),
+    (r"\max(1,000, x) \le 10", "more digits"),
+    (r"n!=n \cdot 2", "a factorial"),
+    (r"y = \begin{cases} 1 & x > 0 \\ 0 \end{cases}", "no definitions by cases"),
+    (r"X \overset{d}{=} Y", "may change what = means"),
+    (r"X \overset{(d)}{=} Y", "may change what = means"),
+    (r"\underbrace{a}_{b} \le 1", "a brace with its note"),
+]
+
+
+@pytest.mark.parametrize(("written", "read"), READ)
+def test_read_as_meant(written, read):
+    assert translate(table(written))[0]["show"] == read
+
+
+@pytest.mark.parametrize(("written", "cause"), REFUSED)
+def test_refused_with_its_cause(written, cause):
+    with pytest.raises(InputError) as caught:
+        translate(table(written))
+    assert cause in caught.value.cause
+
+
+def test_a_real_command_is_not_taken_for_a_slip():
+    for command in (r"\item", r"\mathop", r"\quadrant", r"\hspace", r"\pdv"):
+        with pytest.raises(InputError) as caught:
+            translate(table(f"{command} x < 1"))
+        assert caught.value.cause == f"unknown command '{command}'; write a macro out"
+
+
+def test_a_bold_name_is_defined_as_a_vector():
+    claim = table(r"|\mathbf{d}| \ge 0")
+    assert translate(claim | {"define": {r"\mathbf{d}": r"\mathbf{x} - \mathbf{y}"}})[0]["vectors"] == ["x", "y"]
+    with pytest.raises(InputError, match="defined as a number"):
+        translate(claim | {"define": {"d": "x - y"}})
+
+
+def test_a_defined_name_does_not_hide_an_expectation():
+    assert translate(table("int t ⊢ E[k] >= 0") | {"define": {"k": "2*t"}})[0]["show"] == "E[k] >= 0"
+    with pytest.raises(InputError, match="no expectations"):
+        translate(table("E[Y] >= 0") | {"define": {"Y": "X^2"}})
+
+
+@pytest.mark.parametrize(
+    ("written", "right"),
+    [
+        (r"|\vec u \cdot \vec v| = |\vec u| |\vec v|", "refuted"),
+        (r"(\mathbf{u} \cdot \mathbf{v})^2 \le |\mathbf{u}|^2 |\mathbf{v}|^2", "proved"),
+        (r"x_{t+1} = x_{1+t}", "proved"),
+    ],
+)
+def test_the_verdict_is_about_what_was_meant(written, right):
+    assert verdict(written)["verdict"] == right
