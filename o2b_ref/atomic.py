@@ -1,9 +1,15 @@
-"""Writing a file without ever leaving half of one."""
+"""Changing files without ever leaving half of the change."""
 
 import os
 import secrets
 import shutil
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+
+_STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")]
 
 
 def write_atomically(path: Path, data: bytes) -> None:
@@ -23,3 +29,20 @@ def write_atomically(path: Path, data: bytes) -> None:
         scratch.replace(target)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Ctrl-C, and any other request to stop, takes effect only after the block."""
+    received: list[int] = []
+    try:
+        with ExitStack() as handlers:
+            if threading.current_thread() is threading.main_thread():  # no other thread is ever interrupted
+                for number in _STOP_SIGNALS:
+                    if (handler := signal.getsignal(number)) is not None:
+                        handlers.callback(signal.signal, number, handler)
+                        signal.signal(number, lambda arrived, _frame: received.append(arrived))
+            yield
+    finally:
+        for arrived in received:
+            signal.raise_signal(arrived)

@@ -6,30 +6,35 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import takewhile
 from pathlib import Path
 
+from ..atomic import uninterrupted
 from ..messages import quoted
 from .errors import InputError
 from .textfiles import make_folder
 
 MANIFEST = ".o2b-report.json"
+_SCRATCH = ".o2b-unfinished-"  # the folder of this run, or of one that was killed
 _ELSEWHERE = "name a new or empty folder with --out"
 
 
 @contextmanager
 def replacing(folder: Path) -> Iterator[Path]:
-    """Gives an empty folder to fill, whose files then replace the earlier report's. After an error, none do."""
+    """Gives an empty folder to fill, whose files then replace the earlier report's: all of them, or none."""
     is_new = not os.path.lexists(folder)
     make_folder(folder)
     try:
-        _earlier_files(folder, None)
-        scratch = Path(tempfile.mkdtemp(prefix=".o2b-", dir=folder))
+        _earlier_files(folder)
+        scratch = Path(tempfile.mkdtemp(prefix=_SCRATCH, dir=folder))
         try:
-            yield scratch
-            _move_in(scratch, folder)
+            (site := scratch / "site").mkdir()
+            yield site
+            _move_in(site, folder, scratch)
         finally:
-            shutil.rmtree(scratch, ignore_errors=True)
+            with uninterrupted():
+                shutil.rmtree(scratch, ignore_errors=True)
     except OSError as error:
         raise InputError(f"cannot be written: {error.strerror}", place=str(folder)) from None
     finally:
@@ -38,25 +43,45 @@ def replacing(folder: Path) -> Iterator[Path]:
                 folder.rmdir()  # only if it is empty
 
 
-def _move_in(scratch: Path, folder: Path) -> None:
-    old, new = _earlier_files(folder, scratch), {name: _digest(scratch / name) for name in _files(scratch)}
+def _move_in(site: Path, folder: Path, scratch: Path) -> None:
+    """The old files leave, then the manifest changes, then the new files come.
+
+    So the manifest covers the folder at each moment, and even after a crash the next run can replace what is there.
+    """
+    old, new = _earlier_files(folder), {name: _digest(site / name) for name in _files(site)}
     for name in new.keys() - old:
         parents = [folder / parent for parent in Path(name).parents[:-1]]
         if os.path.lexists(folder / name) or any(path.is_symlink() or path.is_file() for path in parents):
             raise InputError(
                 f"a file that is not the report's is in the way of {quoted(name)}; {_ELSEWHERE}", place=str(folder)
             )
-    (scratch / MANIFEST).write_text(json.dumps(new, indent=0, sort_keys=True), encoding="ascii")
-    for name in old - new.keys():
-        (folder / name).unlink()
-    for name in [*new, MANIFEST]:
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (scratch / name).replace(folder / name)
+    (site / MANIFEST).write_text(json.dumps(new, indent=0, sort_keys=True), encoding="ascii")
+    if has_manifest := (folder / MANIFEST).exists():
+        shutil.copy2(folder / MANIFEST, scratch / MANIFEST)
+    with uninterrupted(), ExitStack() as undo:
+        for number, name in enumerate(old):
+            _move(folder / name, scratch / str(number), undo)
+        if has_manifest:
+            undo.callback((scratch / MANIFEST).replace, folder / MANIFEST)
+            (site / MANIFEST).replace(folder / MANIFEST)
+        else:
+            _move(site / MANIFEST, folder / MANIFEST, undo)
+        for name in new:
+            _move(site / name, folder / name, undo)
+        undo.pop_all()
 
 
-def _earlier_files(folder: Path, scratch: Path | None) -> set[str]:
+def _move(source: Path, target: Path, undo: ExitStack) -> None:
+    for parent in reversed([*takewhile(lambda path: not path.is_dir(), target.parents)]):
+        parent.mkdir()
+        undo.callback(parent.rmdir)
+    source.replace(target)
+    undo.callback(target.replace, source)
+
+
+def _earlier_files(folder: Path) -> set[str]:
     """The folder is walked, and the manifest only consulted, so no entry in it can lead outside."""
-    if all(path == scratch for path in folder.iterdir()):
+    if all(name.startswith(_SCRATCH) for name in os.listdir(folder)):
         return set()
     manifest = None
     with suppress(OSError, ValueError, RecursionError):

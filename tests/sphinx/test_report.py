@@ -1,10 +1,16 @@
 """`o2b report`, and the care that it takes of the user's files."""
 
+import errno
+import itertools
 import json
 import os
+import shutil
+import signal
 import subprocess
 import sys
+import tempfile
 import zlib
+from pathlib import Path
 
 import pytest
 
@@ -130,3 +136,83 @@ def test_a_failure_leaves_the_earlier_report(tmp_path):
         with pytest.raises(InputError, match="cannot be written"):
             publish(tmp_path / name, {"index.html": "second", "no/such/folder": ""})
     assert (contents(tmp_path), os.listdir(tmp_path)) == (before, ["site"])
+
+
+OLD = {"index.html": "old", "files/gone.html": "old", "files/both.html": "old"}
+NEW = {"index.html": "new", "files/both.html": "new", "more/added.html": "new"}
+
+
+def tree(folder):
+    return contents(folder), sorted(path.relative_to(folder) for path in folder.rglob("*"))
+
+
+def on_moves(patch, action):
+    """Calls `action` with the number of each renaming, just before it."""
+    numbers, replace = itertools.count(), Path.replace
+    patch.setattr(Path, "replace", lambda *paths: (action(next(numbers)), replace(*paths))[1])
+
+
+@pytest.fixture(params=[OLD, None], ids=["earlier report", "new folder"])
+def sites(request, tmp_path):
+    """The folder before and after a report that nothing disturbs, and the number of renamings between them."""
+    before, after, moves = tmp_path / "before", tmp_path / "after", []
+    before.mkdir()
+    if request.param:
+        publish(before, request.param)
+        write(before, "mine", "letter.txt")
+    shutil.copytree(before, after)
+    with pytest.MonkeyPatch.context() as patch:
+        on_moves(patch, moves.append)
+        publish(after, NEW)
+    assert len(moves) > len(NEW)
+    return before, after, len(moves)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_during_the_replacement_waits_for_the_new_site(tmp_path, request, sites, number):
+    before, after, moves = sites
+    handler = signal.signal(number, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(number, handler))
+    for first in range(moves):
+        site = shutil.copytree(before, tmp_path / str(first))
+        with pytest.MonkeyPatch.context() as patch:
+            on_moves(patch, lambda move, first=first: move >= first and signal.raise_signal(number))
+            with pytest.raises(KeyboardInterrupt):
+                publish(site, NEW)
+        assert (tree(site), signal.getsignal(number)) == (tree(after), signal.default_int_handler)
+
+
+def test_a_failure_during_the_replacement_brings_the_old_site_back(tmp_path, sites):
+    before, _, moves = sites
+    for failing in range(moves):
+
+        def fill_disk(move, failing=failing):
+            if move == failing:
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+        site = shutil.copytree(before, tmp_path / str(failing))
+        with pytest.MonkeyPatch.context() as patch:
+            on_moves(patch, fill_disk)
+            with pytest.raises(InputError, match="cannot be written: No space left"):
+                publish(site, NEW)
+        assert tree(site) == tree(before)
+
+
+def test_the_next_run_replaces_whatever_a_crash_leaves(tmp_path, sites):
+    before, after, moves = sites
+    with pytest.MonkeyPatch.context() as patch:
+        on_moves(patch, lambda move: shutil.copytree(before, tmp_path / str(move)))
+        publish(before, NEW)
+    for move in range(moves):
+        publish(site := tmp_path / str(move), NEW)
+        assert {name: data for name, data in contents(site).items() if "unfinished" not in name} == contents(after)
+
+
+@pytest.mark.parametrize("name", ["site", "a/../b/site", "."])
+def test_the_folder_may_be_relative(tmp_path, monkeypatch, name):
+    mkdtemp = tempfile.mkdtemp
+    monkeypatch.setattr(tempfile, "mkdtemp", lambda **where: os.path.abspath(mkdtemp(**where)))  # as from Python 3.12
+    monkeypatch.chdir(tmp_path)
+    for files in (OLD, NEW):
+        publish(Path(name), files)
+        assert set(contents(tmp_path / name)) == {*files, MANIFEST}
