@@ -1,5 +1,6 @@
 """The `o2b` command."""
 
+import errno
 import signal
 import sys
 from importlib.metadata import version
@@ -9,12 +10,14 @@ import typer
 
 from ..audit.errors import InputError
 from ..audit.runner import WorkerError
+from ..messages import printable
 from .audit import audit
 from .bound import bound
 from .check import check
 from .export import export
 from .predict import predict
 from .report import report
+from .streams import standard_error, standard_output
 from .study import study
 from .tighten import tighten
 from .train import train
@@ -47,13 +50,20 @@ def _terminate(number: int, _frame: object) -> NoReturn:
     raise SystemExit(128 + number)  # unwinding ends the child processes
 
 
+def _explain(error: OSError) -> str:
+    """Files that the user names have their own messages, so what fills a disk here is a temporary file."""
+    message = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        message = f"a temporary file cannot be written: {message}; free some space, or set TMPDIR to another folder"
+    return printable(message)
+
+
 def main() -> None:
     signal.signal(signal.SIGTERM, _terminate)
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")
-    try:
-        _app(prog_name="o2b")
-    except (InputError, WorkerError) as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(2)
+    with standard_error():
+        try:
+            with standard_output():
+                _app(prog_name="o2b")
+        except (InputError, WorkerError, OSError) as error:
+            print(f"error: {_explain(error) if isinstance(error, OSError) else error}", file=sys.stderr)
+            sys.exit(2)

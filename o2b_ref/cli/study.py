@@ -1,7 +1,6 @@
 """`o2b study`."""
 
 import json
-import os
 import sys
 from collections.abc import Callable
 from dataclasses import replace
@@ -17,6 +16,7 @@ from ..messages import printable, quoted
 from . import options as shared
 from .outputs import check_outputs, save_plot
 from .progress import progress_bar
+from .streams import ClosedPipe
 from .train import DEFAULT_LAMBDA, Backend, Scale
 
 if TYPE_CHECKING:
@@ -64,15 +64,6 @@ def _read(
     with Source(file, reading.encoding) as source:
         source.on_read = lambda done, size: show("Reading", done, size)
         return Dataset(source, reading, scaling=scaling, normalise_rows=normalise_rows).take_rows(), list(source.notes)
-
-
-def _print(report: str) -> None:
-    """A report that is lost must not exit with 1, which speaks against a bound."""
-    try:
-        print(report, flush=True)
-    except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries again as it exits
-        raise InputError(f"the report cannot be written: {error.strerror}") from None
 
 
 def study(
@@ -180,5 +171,10 @@ def study(
 
                     save_plot(figure(result), plot)
             finally:  # a full disk must not cost the report
-                _print(json.dumps(result.as_json() | {"notes": notes}, indent=2) if as_json else str(result))
+                report = json.dumps(result.as_json() | {"notes": notes}, indent=2) if as_json else str(result)
+                try:
+                    print(report, flush=True)  # if that fails, the journal is kept
+                except ClosedPipe:
+                    collector.note = lambda _text: None
+                    raise
     raise typer.Exit(EXIT_STATUS[result.verdict])

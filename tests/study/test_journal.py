@@ -107,7 +107,7 @@ def test_a_report_that_cannot_be_written_costs_no_run(run):
     os.close(reader)
     with open(writer) as broken:
         result = subprocess.run([*O2B, *command.split()], stdout=broken, stderr=subprocess.PIPE, text=True, check=False)
-    assert (result.returncode, "the report cannot be written" in result.stderr) == (2, True)
+    assert (result.returncode, result.stderr) == (141, "")
     assert "2 of 2 runs are taken" in run(command).err
 
 
