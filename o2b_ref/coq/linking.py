@@ -5,7 +5,6 @@ Coq is only ever given the bundled development, so a copy with another developme
 """
 
 import os
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -82,8 +81,8 @@ def _required(development: Development, own: Sequence[tuple[Claim | Fact, str]])
     for item, theorem in own:
         if file := development.file_of(theorem):
             yield theorem, file
-        if isinstance(item, Claim) and ties.tie_of(development.sources.get(TIES, ""), item):
-            yield ties.name_of(item), TIES
+        if ties.tie_of(development.sources.get(TIES, ""), name := ties.name_of(item, theorem)):
+            yield name, TIES
 
 
 def _named(document: Document) -> Iterator[tuple[Claim | Fact, str]]:
@@ -103,18 +102,37 @@ def _formula_faults(development: Development, indexed: Sequence[Document]) -> It
 
 
 def _name_faults(development: Development, item: Claim | Fact, theorem: str) -> Iterator[str]:
-    """A claim also needs its tie, which has its conclusion and follows from this theorem.
-
-    Its assumptions must be in the tie too, or else be pinned.
-    """
+    text = development.sources.get(TIES, "")
     if development.file_of(theorem) is None:
         yield f"'{item.id}' names {theorem}, which is no theorem of the development"
     elif isinstance(item, Claim):
-        text, name = development.sources.get(TIES, ""), ties.name_of(item)
-        tie = ties.tie_of(text, item)
-        if tie is None or not tie.has(item, "show"):
-            yield f"{TIES} has no theorem {name} with the conclusion of '{item.id}', declared once and closed by Qed"
-        elif not re.search(rf"(?<![\w']){theorem}(?![\w'])", tie.proof):
-            yield f"'{item.id}' names {theorem}, but the proof of {name} does not use it"
-        elif item.assumptions and not tie.has(item, "assume") and item.id not in ties.pinned(text):
-            yield f"the assumptions of '{item.id}' are neither in {name} nor pinned in {TIES}"
+        yield from _claim_faults(text, item, theorem)
+    else:
+        yield from _fact_faults(text, item, theorem)
+
+
+def _claim_faults(text: str, claim: Claim, theorem: str) -> Iterator[str]:
+    """A claim needs its tie, which has its conclusion and follows from this theorem.
+
+    Its assumptions must be in the tie too, or else be pinned.
+    """
+    tie = ties.tie_of(text, name := ties.name_of(claim, theorem))
+    if tie is None or not tie.has(claim, "show"):
+        yield f"{TIES} has no theorem {name} with the conclusion of '{claim.id}', declared once and closed by Qed"
+    elif not tie.uses(theorem):
+        yield f"'{claim.id}' names {theorem}, but the proof of {name} does not use it"
+    elif claim.assumptions and not tie.has(claim, "assume") and claim.id not in ties.pinned(text):
+        yield f"the assumptions of '{claim.id}' are neither in {name} nor pinned in {TIES}"
+
+
+def _fact_faults(text: str, fact: Fact, theorem: str) -> Iterator[str]:
+    """A fact needs a pin of its words. Unless that says otherwise, it needs a tie with its formula too."""
+    pin, tie = ties.quotation(text, fact), ties.tie_of(text, name := ties.name_of(fact, theorem))
+    if pin is None:
+        yield f"the statement of the fact '{fact.id}' is not pinned, just once, in {TIES}"
+    elif not pin.in_words and (tie is None or all(slot.source != _source(fact) for slot in tie.slots)):
+        yield f"{TIES} has no theorem {name} with the formula of the fact '{fact.id}', declared once and closed by Qed"
+    elif tie is not None and not tie.uses(theorem):
+        yield f"'{fact.id}' names {theorem}, but the proof of {name} does not use it"
+    elif pin.text != " ".join(fact.statement.split()):
+        yield f"the statement of the fact '{fact.id}' is not the one that is pinned in {TIES}: `{pin.text}`"

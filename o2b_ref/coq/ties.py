@@ -5,7 +5,8 @@ A formula stands between `(*< ID: WHAT *)` and `(*>*)`. ID is the id of a claim,
 `; NAME = EXPRESSION`, or `; NAME` for a defined name, writes that subterm as NAME.
 
 A pin, `(*= ID assumes FORMULA *)`, has a claim's assumptions where its tie models them differently. It is generated and
-compared in the same way, but is only a comment to Coq. Nothing counts that is inside another comment.
+compared in the same way, but is only a comment to Coq. Each fact is pinned too, as `(*= fact ID says: TEXT *)`.
+It also needs a tie, unless its pin has `says in words`. Nothing counts that is inside another comment.
 """
 
 import re
@@ -21,6 +22,7 @@ from .terms import Printer, defined_and_true
 
 _SLOT = re.compile(r"\(\*< ([\w -]+): (.*?) \*\)(.*?)\(\*>\*\)", re.DOTALL)
 _PIN = re.compile(r"\(\*= ([\w-]+) assumes\s(.*?)\*\)", re.DOTALL)
+_QUOTATION = re.compile(r"\(\*= fact ([\w-]+) says( in words)?:\s(.*?)\*\)", re.DOTALL)
 _MARK = re.compile(r'\(\*[<>=](?:(?!\(\*|\*\))[^"])*\*\)')
 _CORE_SYMBOLS = str.maketrans({"−": "-", "·": "*", "²": "^2"})  # for the formulas in the prose of a fact
 
@@ -49,6 +51,23 @@ class Tie:
     def has(self, claim: Claim, part: str) -> bool:
         return any((slot.source, slot.part) == (claim.id, part) for slot in self.slots)
 
+    def uses(self, theorem: str) -> bool:
+        return bool(re.search(rf"(?<![\w']){theorem}(?![\w'])", self.proof))
+
+
+@dataclass(frozen=True)
+class Quotation:
+    """The statement of a fact as its pin has it. One that is `in_words` has no formula to tie."""
+
+    text: str
+    in_words: bool
+
+
+def quotation(coq: str, fact: Fact) -> Quotation | None:
+    """The fact's pin, if it has just one."""
+    found = [match for match in _QUOTATION.finditer(uncommented(coq, _MARK)) if match[1] == fact.id]
+    return Quotation(" ".join(found[0][3].split()), bool(found[0][2])) if len(found) == 1 else None
+
 
 def slots(coq: str) -> list[Slot]:
     live = uncommented(coq, _MARK)
@@ -61,13 +80,14 @@ def pinned(coq: str) -> set[str]:
     return {slot.source for slot in slots(coq) if slot.pinned}
 
 
-def name_of(claim: Claim) -> str:
-    return f"tie_{claim.id.replace('-', '_')}"
+def name_of(item: Claim | Fact, theorem: str) -> str:
+    """A claim's tie is named after the claim, and a fact's after the theorem that it names."""
+    return f"tie_{item.id.replace('-', '_') if isinstance(item, Claim) else theorem}"
 
 
-def tie_of(coq: str, claim: Claim) -> Tie | None:
-    """The theorem named after the claim. The name must occur just once, so that Coq can take it for nothing else."""
-    name, live = rf"(?<![\w']){re.escape(name_of(claim))}(?![\w'])", uncommented(coq, _MARK)
+def tie_of(coq: str, tie: str) -> Tie | None:
+    """The theorem of that name. The name must occur just once, so that Coq can take it for nothing else."""
+    name, live = rf"(?<![\w']){re.escape(tie)}(?![\w'])", uncommented(coq, _MARK)
     found = re.search(rf"\bTheorem\s+{name}(.*?)\.\s(.*?)\b(Qed|Defined|Admitted|Abort|Save)\b", live, re.DOTALL)
     if found is None or found[3] != "Qed" or len(re.findall(name, live)) != 1:
         return None
@@ -102,8 +122,10 @@ def generate(slot: Slot, sources: Mapping[str, Claim | Fact]) -> str:
 
 
 def _part(source: Claim | Fact, what: str, scope: Scope) -> Term:
+    pattern = rf"(?<![\w.]){re.escape(what)}(?!\w|\.\d)"
     if isinstance(source, Fact):
         texts = [re.sub(r"(?<=\d)(?=[a-z])", "*", source.statement.translate(_CORE_SYMBOLS))]
+        pattern = rf"(?<![-+*/^])(?<![-+*/^] ){pattern}(?! ?[-+*/^(])"  # a whole side, and not a part of one
     elif what == "assume":
         return all_of(*source.assumptions)
     elif what == "show":
@@ -112,7 +134,7 @@ def _part(source: Claim | Fact, what: str, scope: Scope) -> Term:
         return (source.conclusion.args[-1] if source.conclusion.op == "and" else source.conclusion).args[1]
     else:
         texts = [source.table["show"], *source.table.get("assume", []), *source.table.get("define", {})]
-    if not any(re.search(rf"(?<![\w.]){re.escape(what)}(?!\w|\.\d)", " ".join(text.split())) for text in texts):
+    if not any(re.search(pattern, " ".join(text.split())) for text in texts):
         raise InputError("it does not have that expression")
     return parse(what, scope)
 

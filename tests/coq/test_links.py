@@ -80,6 +80,17 @@ def test_every_fact_and_every_result_that_takes_one_as_given_is_linked(paper):
         ("log-regret.toml", "norm(g[t]) <= L,", "norm(g[t]) <= 100*L,", "log-regret: assume"),
         ("lemma-1.toml", 'id = "eq-2"', 'id = "eq-2"\nassume = ["L > 7"]', "neither in tie_eq_2 nor pinned"),
         ("facts.toml", "b/3", "b/30", "fact freedman"),
+        ("facts.toml", "b/3))).", "b/3)))/2.", "fact freedman"),
+        ("facts.toml", "≤ exp(−2a²", "≤ 0.1 · exp(−2a²", "fact azuma"),
+        ("facts.toml", "V ≤ v) ≤", "V ≥ v) ≤", "'freedman' is not the one that is pinned"),
+        (
+            "facts.toml",
+            "is at most the other's",
+            "is at least the other's",
+            "'inclusion' is not the one that is pinned",
+        ),
+        ("facts.toml", 'coq = "ville"', 'coq = "jensen"', "no theorem tie_jensen"),
+        ("coq/Ties.v", "(*= fact jensen", "(* fact jensen", "'jensen' is not pinned"),
         ("lemma-3.toml", 'coq = "lemma_3"', 'coq = "lemma_5"', "no theorem of the development"),
         ("lemma-3.toml", 'coq = "lemma_3"', 'coq = "lemma_4"', "does not use it"),
         (
@@ -94,6 +105,20 @@ def test_a_changed_claim_breaks_the_links(copy, file, old, new, fault):
     edit(copy / file, old, new)
     links = link(load([copy]), proofs=copy)
     assert fault in links.faults[0]
+    assert {each.status for each in links.links} == {"broken"}
+
+
+@pytest.mark.parametrize("falsified", [False, True])
+@pytest.mark.parametrize("theorem", ["freedman", "freedman_line", "azuma_inequality", "hoeffding_lemma", "ville"])
+def test_a_fact_whose_tie_is_commented_out_has_a_broken_link(copy, theorem, falsified):
+    path = copy / "coq" / "Ties.v"
+    tie = re.search(rf"Theorem tie_{theorem} .*?Qed\.", path.read_text(), re.DOTALL)[0]
+    edit(path, tie, f"(* {tie} *)")
+    if falsified:
+        for file in (path, copy / "facts.toml"):  # the pin follows, so only the missing tie is left to object
+            file.write_text(file.read_text().replace("exp(−", "exp(−9·").replace("c²/8", "c²/80"))
+    links = link(load([copy / "facts.toml"], need_a_claim=False), proofs=copy)
+    assert any(f"no theorem tie_{theorem} with the formula" in fault for fault in links.faults)
     assert {each.status for each in links.links} == {"broken"}
 
 
@@ -138,7 +163,11 @@ def test_the_page_says_whose_assumptions_are_tied_and_whose_are_pinned(paper):
     rows = re.findall(r"^\| (tied|pinned|none) \|.*\| (.*) \|$", page, re.MULTILINE)
     claims = [each.item for each in link(paper).links if isinstance(each.item, Claim)]
     assert {name: kind for kind, names in rows for name in re.findall("`(.*?)`", names)} == {
-        claim.id: "tied" if ties.tie_of(text, claim).has(claim, "assume") else "pinned" if claim.assumptions else "none"
+        claim.id: "tied"
+        if ties.tie_of(text, ties.name_of(claim, claim.table["coq"])).has(claim, "assume")
+        else "pinned"
+        if claim.assumptions
+        else "none"
         for claim in claims
     }
 
