@@ -5,8 +5,9 @@ import os
 import subprocess
 import sys
 
+from o2b_ref.audit.rechecking import judge
 from o2b_ref.audit.records import from_records
-from o2b_ref.audit.search.schedule import decide
+from o2b_ref.audit.search.schedule import search
 
 O2B = [sys.executable, "-m", "o2b_ref"]
 
@@ -18,7 +19,7 @@ def claim(show, *assume, **fields):
 
 
 def outcome(subject, seconds=60):
-    return list(decide(subject, seconds))[-1]
+    return judge(subject, list(search(subject, seconds))[-1])
 
 
 def o2b(*args, **options):

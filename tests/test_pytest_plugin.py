@@ -72,7 +72,7 @@ def test_one_test_a_claim_with_the_reports_explanation(run):
             "proofs/paper.toml::known-gap PASSED*",
             "refuted, expected proved",
             "*counterexample: x = *",
-            "o2b: 1 of 3 proved claims: given cited facts",
+            "o2b: 1 of 4 claims that passed: conditional on cited steps",
         ]
     )
 
@@ -126,14 +126,20 @@ def test_the_timeout_and_no_cache(run, cache_folder):
 
 def test_strict_does_not_take_z3s_word(run, monkeypatch):
     script = """
-from o2b_ref.audit import outcomes, worker
+from o2b_ref.audit import proposals, worker
 from o2b_ref.audit.search import schedule
-schedule.decide = lambda *_: [outcomes.Outcome("proved", "smt")]
+schedule.search = lambda *_: [proposals.Proposal(by_z3="proved")]
 worker.main()
 """
-    monkeypatch.setattr("o2b_ref.audit.runner._SCRIPT", script)
-    run("-k", "square").stdout.fnmatch_lines(["o2b: 1 of 1 proved claims: on z3's answer alone", "*1 passed*"])
+    monkeypatch.setattr("o2b_ref.audit.processes._SCRIPT", script)
+    run("-k", "square").stdout.fnmatch_lines(["o2b: 1 of 1 claims that passed: on z3's answer alone", "*1 passed*"])
     run("-k", "square", "--o2b-strict").stdout.fnmatch_lines(["proved, with no certificate", "*1 failed*"])
+
+
+def test_strict_takes_a_conditional_claim_only_where_it_is_expected(run, pytester):
+    run("-k", "cited", "--o2b-strict").stdout.fnmatch_lines(["conditional, it rests on a cited step*", "*1 failed*"])
+    write(pytester.path / "proofs", PAPER.replace('id = "cited"', 'id = "cited"\nexpect = "conditional"'), "paper.toml")
+    run("-k", "cited", "--o2b-strict").assert_outcomes(passed=1, deselected=5)
 
 
 def test_the_entry_point_loads_nothing_else():

@@ -5,7 +5,6 @@ So there are no locks, and no failure to read or write is an error. A bad entry 
 
 import hashlib
 import json
-import math
 import os
 import re
 import secrets
@@ -50,14 +49,14 @@ class Cache:
         self._added = 0  # bytes, since the last trim
 
     def get(self, claim: Claim, *, blocked: bool) -> Outcome | None:
-        """A claim is `blocked` if it uses a result that is not proved. Then only a counterexample can count."""
+        """A claim is `blocked` if it uses a result that is not established. Then only a counterexample can count."""
         path = self._path(claim)
         match _read(path):
             case {"verdict": verdict, "evidence": evidence} if not blocked or verdict in BY_A_POINT:
                 if (outcome := recheck(claim, verdict, evidence)) is not None:
                     with suppress(OSError):
                         os.utime(path)
-                    return replace(outcome, unused=unused_assumptions(claim, outcome, math.inf))
+                    return replace(outcome, unused=unused_assumptions(claim, outcome.verdict, evidence))
         return None
 
     def put(self, claim: Claim, outcome: Outcome) -> None:

@@ -1,11 +1,10 @@
-"""Certificate files: writing them, and rechecking them with the kernel. Neither needs SymPy or z3."""
+"""Certificate files: their format, and rechecking them with the kernel. Neither needs SymPy or z3."""
 
 import hashlib
 import json
-import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -15,11 +14,11 @@ from ..messages import quoted
 from .claims import Claim
 from .errors import InputError
 from .fields import Table
-from .files import Document
+from .files import LIBRARY_PREFIX, Document, bundled_proofs, load
 from .outcomes import Counterexample, Outcome, describe
-from .rechecking import BY_A_POINT, check_evidence
+from .rechecking import BY_A_POINT, BY_A_PROOF, check_evidence, verdict_of
 from .records import from_records, to_record, to_records
-from .textfiles import read_text, write_text
+from .textfiles import read_text
 
 FORMAT, VERSION = "o2b-certificate", 1
 MAX_MEGABYTES = 16
@@ -51,40 +50,30 @@ def certificate(claim: Claim, outcomes: Mapping[Claim, Outcome]) -> Table:
     return {"format": FORMAT, "version": VERSION, "sha256": checksum(results), "results": results}
 
 
-def save(folder: Path, documents: Sequence[Document], outcomes: Mapping[Claim, Outcome]) -> dict[Claim, Path]:
-    """One file for each claim that has a certificate, named after the claim's file and id."""
-    paths: dict[Claim, Path] = {}
-    taken: set[str] = set()
-    copies: Counter[str] = Counter()
-    for document in documents:
-        for claim in document.claims:
-            stem = re.sub(r"[^A-Za-z0-9_.-]|^[.-]", "_", f"{document.path.stem[:60]}.{claim.id[:100]}")
-            name = f"{stem}.json"
-            while name.lower() in taken:
-                copies[stem.lower()] += 1
-                name = f"{stem}.{copies[stem.lower()] + 1}.json"
-            taken.add(name.lower())
-            if outcomes[claim].certificate is not None:
-                paths[claim] = folder / name
-                write_text(paths[claim], json.dumps(certificate(claim, outcomes), separators=(",", ":")) + "\n")
-    return paths
-
-
 class Verifier:
-    """Checks certificate files. A result that several files share is checked once."""
+    """Checks certificate files. A result that several files share is checked once.
+
+    With `documents`, it accepts only certificates of their claims, or of standard lemmas.
+    """
 
     def __init__(self, documents: Sequence[Document] = ()) -> None:
         self._checked: set[tuple[str, ...]] = set()
         self._work = 0.0
         self._texts: WeakKeyDictionary[Claim, str] = WeakKeyDictionary()
-        claims = [claim for document in documents for claim in document.claims]
-        self._wanted = {self._text_of(claim) for claim in claims} if documents else None
+        self._documents = documents
+        self._wanted = {self._text_of(claim) for document in documents for claim in document.claims}
+        self._verified: set[str] = set()
+
+    def uncertified(self) -> list[tuple[Document, Claim]]:
+        """The claims of the documents for which no certificate has been verified."""
+        pairs = ((document, claim) for document in self._documents for claim in document.claims)
+        return [(document, claim) for document, claim in pairs if self._text_of(claim) not in self._verified]
 
     def verify(self, path: Path) -> Verification:
         """A file that is no certificate, or is past a limit, is an `InputError`. A wrong one has a `fault`."""
         self._work = 0
         try:
-            data = _read(path)
+            data = read_certificate(path)
             return self._verify(Verification(path), data)
         except RecursionError:
             raise InputError("nesting is past the limit of 500 levels", place=str(path)) from None
@@ -101,7 +90,7 @@ class Verifier:
             record_of = dict(zip(claims, records, strict=True))
             for each in [claim] if alone else claim.with_needs():
                 record = record_of[each]
-                if each is not claim and record.get("verdict") != "proved":
+                if each is not claim and record.get("verdict") not in BY_A_PROOF:
                     raise Rejected(f"it uses {quoted(each.id)}, which is not proved")
                 self._check(each, record)
         except LimitExceeded:
@@ -110,10 +99,19 @@ class Verifier:
             return replace(result, fault=getattr(error, "cause", str(error)))
         if data.get("sha256") != checksum(records):
             return replace(result, fault="the file was changed after it was written: its checksum does not match")
-        if self._wanted is not None and self._text_of(claim) not in self._wanted:
+        if self._documents and not self._is_wanted(claim):
             return replace(result, fault="the claim files do not hold this claim with this text")
-        point = describe(claim.statement, last["evidence"]["point"]) if alone else None
-        return replace(result, verdict=last["verdict"], counterexample=point)
+        self._verified.add(self._text_of(claim))
+        point = describe(claim.refutable, last["evidence"]["point"]) if alone else None
+        return replace(result, verdict=verdict_of(claim, last["verdict"]), counterexample=point)
+
+    def _is_wanted(self, claim: Claim) -> bool:
+        text = self._text_of(claim)
+        return text in self._wanted or (claim.id.startswith(LIBRARY_PREFIX) and text in self._standard)
+
+    @cached_property
+    def _standard(self) -> set[str]:
+        return set(map(self._text_of, load([bundled_proofs() / "library" / "standard.toml"])[-1].claims))
 
     def _check(self, claim: Claim, record: Table) -> None:
         verdict, evidence = record.get("verdict"), record.get("evidence")
@@ -125,13 +123,19 @@ class Verifier:
             raise LimitExceeded(f"checking the file is past the limit of {MAX_FILE_WORK:,} operations")
 
     def _text_of(self, claim: Claim) -> str:
-        """Identifies the text of a claim and of all that it uses. The order of a table counts, as in `define`."""
+        """Identifies the text of a claim and of all that it uses. The order of a table counts, as in `define`.
+
+        `expect` does not: it says what passes an audit, and nothing of what is claimed.
+        """
         if claim not in self._texts:
-            self._texts[claim] = hashlib.sha256(json.dumps(to_record(claim, self._text_of)).encode()).hexdigest()
+            table = {name: value for name, value in claim.table.items() if name != "expect"}
+            record = to_record(claim, self._text_of) | {"claim": table}
+            self._texts[claim] = hashlib.sha256(json.dumps(record).encode()).hexdigest()
         return self._texts[claim]
 
 
-def _read(path: Path) -> Table:
+def read_certificate(path: Path) -> Table:
+    """The data of a file that has the outline of a certificate. Nothing in it is checked."""
     try:
         data = json.loads(read_text(path, MAX_MEGABYTES))
     except json.JSONDecodeError as error:

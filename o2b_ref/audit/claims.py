@@ -28,15 +28,31 @@ class Citation:
     """A relation that is taken on the authority of a fact, wherever the steps `before` it hold.
 
     The kernel sees that as one more assumption. The condition stops a citation from proving its own premises.
+    One that comes with a used result has that result's assumptions as conditions in `relation`, and not in `formula`.
     """
 
     fact: Fact
     relation: Term
+    formula: Term
     before: tuple[Term, ...] = ()
 
     @property
     def assumption(self) -> Term:
         return provided(self.before, self.relation)
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    """A cited step that a claim rests on, in the variables of `owner`: the claim itself, or a result that it needs."""
+
+    owner: Claim
+    fact: Fact
+    relation: Term
+    formula: Term
+
+    def shown(self, verdict: str | None) -> Term:
+        """A proof has established the conditions of each result that it uses. Anywhere else they matter."""
+        return self.formula if verdict == "conditional" else self.relation
 
 
 @dataclass(frozen=True)
@@ -126,6 +142,34 @@ class Claim:
         return Statement((*self.assumptions, *(citation.assumption for citation in self.citations)), self.conclusion)
 
     @property
+    def refutable(self) -> Statement:
+        """What a counterexample must break. It meets each cited step outright, even where an earlier step is false."""
+        return Statement((*self.assumptions, *(citation.relation for citation in self.citations)), self.conclusion)
+
+    def refutable_step(self, number: int) -> list[Statement]:
+        """What a counterexample to a step must break: the first of these that has one.
+
+        The first has every cited step. The second leaves out those that are cited on condition of this step, for
+        they may have no value, or be false, wherever it fails.
+        """
+        step = self.steps[number]
+        if step.relation is None or step.fact is not None:
+            return []
+        stated = step.conditional(step.relation)
+        earlier = (citation.relation for citation in self.citations if stated not in citation.before)
+        choices = dict.fromkeys([self.refutable.assumptions, (*self.assumptions, *earlier)])
+        return [Statement(assumptions, stated) for assumptions in choices]
+
+    def step_is_conditional(self, number: int) -> bool:
+        """Whether its proof may rest on a cited step. One that is cited on condition of this step cannot help it."""
+        step = self.steps[number]
+        if any(each.use is not None and each.use.lemma.facts() for each in self.steps[: number + 1]):
+            return True
+        if step.relation is None or step.unknown is not None:  # what SymPy finds is no condition of a citation
+            return bool(self.citations)
+        return any(step.conditional(step.relation) not in citation.before for citation in self.citations)
+
+    @property
     def lemmas(self) -> dict[str, Statement]:
         return {name: claim.statement for name, claim in self.needs.items()}
 
@@ -155,6 +199,19 @@ class Claim:
     def facts(self) -> list[Fact]:
         """The cited facts that it rests on, transitively."""
         return list(self._facts)
+
+    @property
+    def hypotheses(self) -> list[Hypothesis]:
+        """Every cited step that it rests on. Those of a result that it uses are at the values of each use."""
+        own = (Hypothesis(self, each.fact, each.relation, each.formula) for each in self.citations)
+        return list(dict.fromkeys([*own, *self._hypotheses_of_needs]))
+
+    @cached_property
+    def _hypotheses_of_needs(self) -> list[Hypothesis]:
+        """A result that is only needed is given no values, so what it cites stays in its own variables."""
+        used = {use.lemma for use in (self.use, *(step.use for step in self.steps)) if use is not None}
+        groups = (each._hypotheses_of_needs if each in used else each.hypotheses for each in self.needs.values())
+        return list(dict.fromkeys(hypothesis for group in groups for hypothesis in group))
 
     @cached_property
     def _facts(self) -> dict[Fact, None]:

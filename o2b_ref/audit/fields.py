@@ -8,7 +8,7 @@ from ..messages import quoted, suggestion
 from .errors import InputError
 
 Table = dict[str, Any]
-VERDICTS = ("proved", "refuted", "undefined", "vacuous", "unknown")
+VERDICTS = ("proved", "conditional", "refuted", "undefined", "vacuous", "unknown")
 _Kind = tuple[str, Callable[[Any], bool]]
 
 

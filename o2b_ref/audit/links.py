@@ -56,7 +56,7 @@ class Links:
             f"'{link.item.id}' names {link.theorem}, but is {outcomes[link.item].verdict}"
             for link in self.links
             if link.holds and isinstance(link.item, Claim) and link.item in outcomes
-            if outcomes[link.item].verdict not in ("proved", "unknown")
+            if outcomes[link.item].verdict not in ("proved", "conditional", "unknown")
         ]
         if not faults:
             return self

@@ -1,4 +1,4 @@
-"""What an audit says about one claim. Plain data, which passes from the search to the reports."""
+"""What an audit says about one claim. Plain data, which `rechecking` makes and the reports show."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -7,8 +7,9 @@ from ..kernel.intervals import Interval
 from ..kernel.limits import Fuel
 from ..kernel.points import Evaluator
 from ..kernel.proofs import Statement
-from ..kernel.terms import RELATIONS, VECTOR, Term, all_of, decode
-from ..kernel.verdicts import observe
+from ..kernel.terms import RELATIONS, VECTOR, Term
+from ..kernel.verdicts import observe, read_point
+from .elements import used_part
 from .printing import enclosure, rounded, show
 
 
@@ -47,12 +48,10 @@ class Outcome:
 def describe(statement: Statement, point: dict[str, Any]) -> Counterexample:
     """Put into words a point at which the kernel finds the conclusion false or undefined."""
     seen = observe(statement, point, Fuel())
-    values, whole = {}, all_of(*statement.assumptions, statement.conclusion)
-    sequences = {(part.op, part.name) for part in whole.walk() if part.is_element}
-    for key, *coordinates in ([decode(item) for item in row] for row in point["values"]):
-        if key in whole.free or (key.args and (key.op, key.name) in sequences):  # the kernel ignores the others
-            text = ", ".join(map(show, coordinates))
-            values[show(key)] = f"[{text}]" if key.sort == VECTOR else text
+    values = {}
+    for key, coordinates in used_part(read_point(point), statement, seen.evaluator).items():
+        text = ", ".join(map(show, coordinates))
+        values[show(key)] = f"[{text}]" if key.sort == VECTOR else text
     if seen.undefined is not None:
         return Counterexample(values, undefined=show(seen.undefined))
     seen.evaluator.fuel = Fuel(float("inf"))

@@ -98,7 +98,8 @@ class _ClaimReader:
             assert step.relation is not None
             fact = self.find_fact(table["cite"])
             before = (line.conditional(line.relation) for line in self.steps if line.relation is not None)
-            self._cite(Citation(fact, step.conditional(step.relation), tuple(before)))
+            cited = step.conditional(step.relation)
+            self._cite(Citation(fact, cited, cited, tuple(before)))
             return replace(step, fact=fact)
         return self._using(step) if "use" in table else step
 
@@ -113,10 +114,11 @@ class _ClaimReader:
         conditions = [self._counted(condition) for condition in use.conditions] if lemma.citations else []
         for citation in lemma.citations:
             relation = provided(conditions, substitute(citation.relation, values))
+            formula = substitute(citation.formula, values)
             if binder is not None:
-                each = binder.with_args(relation, *binder.args[1:])
+                each, formula = (binder.with_args(body, *binder.args[1:]) for body in (relation, formula))
                 relation = provided([integer(limit) for limit in binder.args[2:]], each)
-            self._cite(Citation(citation.fact, step.conditional(relation)))
+            self._cite(Citation(citation.fact, step.conditional(relation), step.conditional(formula)))
         relation = self._counted(substitute(lemma.conclusion, values)) if step.relation is None else step.relation
         return replace(step, relation=relation, use=use)
 

@@ -15,7 +15,8 @@ from .links import SCOPE
 from .notation.readings import Readings
 from .outcomes import Counterexample
 from .printing import show
-from .results import Audit, step_text
+from .rechecking import BY_A_PROOF
+from .results import UNEXPECTED_CITATION, Audit, step_text
 from .slips import warnings
 
 _MARGIN = 13  # the width of the column of verdicts
@@ -35,7 +36,8 @@ class Report:
 
     def line(self, text: str, indent: int = 0, style: str = "", label: str = "", label_style: str = "") -> None:
         """Wrapped text, with a label in the margin."""
-        for part in self._wrapped(text, indent, style):
+        label = label and f"{label} "
+        for part in self._wrapped(text, max(indent, len(label)), style):
             self.console.print(Text.assemble((label.ljust(indent), label_style), part), soft_wrap=True)
             label = ""
 
@@ -77,21 +79,25 @@ class Report:
             self.line(text, _MARGIN, "" if passes else "red")
         self.advice(audit, claim)
 
-    def verifications(self, results: Sequence[Verification]) -> None:
+    def verifications(self, results: Sequence[Verification], missing: Sequence[tuple[Document, Claim]] = ()) -> None:
+        """`missing` are the claims that were asked for and have no certificate."""
         for result in results:
             if result.fault or result.claim is None:
                 self.line(f"{result.path}: {result.fault}", _MARGIN, label="  rejected", label_style="bold red")
                 continue
-            conditional = result.counterexample is None and bool(result.claim.facts())
-            label = f"  {result.verdict}{'*' * conditional}"
-            self.line(
-                f"{result.claim.id} ({result.path})", _MARGIN, "bold", label, "yellow" if conditional else "green"
-            )
+            style = "yellow" if result.claim.facts() else "green"
+            self.line(f"{result.claim.id} ({result.path})", _MARGIN, "bold", f"  {result.verdict}", style)
             self.statement(result.claim, full=False)
             self.counterexample(result.counterexample)
-            self.basis(result.claim, conditional=conditional, full=True)
+            self.basis(result.claim, result.verdict)
+        for document, claim in missing:
+            text = f"{claim.id} ({document.path}) has no certificate that holds"
+            self.line(text, _MARGIN, label="  missing", label_style="bold red")
         rejected = sum(bool(result.fault) for result in results)
-        self.line(f"Certificates: {len(results) - rejected} verified, {rejected} rejected.", style="bold")
+        lacking = f", {len(missing)} missing" if missing else ""
+        self.line(f"Certificates: {len(results) - rejected} verified, {rejected} rejected{lacking}.", style="bold")
+        if conditional := sum(result.verdict == "conditional" for result in results):
+            self.line(f"Conditional: {conditional}. Each holds only given its cited steps, which nothing checks.")
 
     def _document(self, audit: Audit, document: Document) -> None:
         table = document.table
@@ -110,8 +116,7 @@ class Report:
 
     def _claim(self, audit: Audit, document: Document, claim: Claim) -> None:
         outcome, table, passes = audit.outcomes[claim], claim.table, audit.passes(claim)
-        conditional = outcome.verdict in ("proved", "vacuous") and claim.facts()
-        label = outcome.verdict + ("*" if conditional else "")
+        label = outcome.verdict
         style = "bold red" if not passes else "green" if label == "proved" and outcome.evidence != "smt" else "yellow"
         self.line(": ".join(filter(None, [claim.id, table.get("title")])), _MARGIN, "bold", f"  {label}", style)
         full = self.steps or not passes
@@ -120,9 +125,7 @@ class Report:
         self.readings(document.readings.get(claim.id, []))
         for number, step in enumerate(claim.steps):
             result = audit.step(claim, number)
-            if step.fact is not None and not full:
-                self.line(f"by {step.fact.id} (cited): {step_text(step)}", _MARGIN)
-            elif self.steps or (full and (step.fact is not None or outcome.counterexample is None)):
+            if self.steps or result.counterexample is not None or (full and outcome.counterexample is None):
                 by = f" by {step.table['use']}" if step.use else f" from {step.table['cite']}" if step.fact else ""
                 verdict = result.verdict + (" (z3)" if result.evidence == "smt" else "")
                 self.line(f"step {number + 1}, {verdict}{by}: {step_text(step)}", _MARGIN)
@@ -130,16 +133,17 @@ class Report:
             if result.found:
                 self.line(f"SymPy found: {result.found}", _MARGIN, "cyan")
                 self.line(f"confirmed by {'z3' if result.evidence == 'smt' else 'the kernel'}", _MARGIN + 2, "dim")
-            self.counterexample(result.counterexample, _MARGIN + 2)
+            if outcome.counterexample is None:  # or else the step fails at the claim's own, which comes next
+                self.counterexample(result.counterexample, _MARGIN + 2)
         self.counterexample(outcome.counterexample, _MARGIN)
         for text in self._remarks(audit, claim):
             self.line(text, _MARGIN, "" if passes else "red")
-        if claim.expect != "proved" or outcome.verdict != "proved":
+        if claim.expect != "proved" or outcome.verdict not in BY_A_PROOF:
             expectation = "as expected" if outcome.verdict == claim.expect else f"expected: {claim.expect}"
             self.line(expectation, _MARGIN, "" if passes else "red")
         if self.steps or not document.path.is_relative_to(bundled_proofs()):  # advice is for a file's author
             self.advice(audit, claim)
-        self.basis(claim, conditional=bool(conditional), full=self.steps)
+        self.basis(claim, outcome.verdict)
         self._link(audit, claim, _MARGIN)
 
     def _link(self, audit: Audit, item: Claim | Fact, indent: int) -> None:
@@ -159,7 +163,7 @@ class Report:
 
     def statement(self, claim: Claim, *, full: bool) -> None:
         table = claim.table
-        steps = [step_text(step) for step in claim.steps if full or step.fact is not None]
+        steps = [step_text(step) for step in claim.steps if full]
         shown = " ".join([*table.get("assume", []), table["show"], *steps])
         definitions: list[str] = []
         for name, body in reversed(table.get("define", {}).items()):
@@ -172,14 +176,14 @@ class Report:
             self.line("if " + "; ".join(table["assume"]), _MARGIN)
         self.line(("then " if table.get("assume") else "") + table["show"], _MARGIN)
 
-    def basis(self, claim: Claim, *, conditional: bool, full: bool) -> None:
+    def basis(self, claim: Claim, verdict: str | None) -> None:
         if claim.needs:
             self.line("uses " + ", ".join(claim.needs), _MARGIN, "dim")
         if claim.facts():
-            names = ", ".join(fact.id for fact in claim.facts())
-            self.line(f"{'* given the cited facts' if conditional else 'cites'}: {names}", _MARGIN, "yellow")
-        for citation in claim.citations if full else ():
-            self.line(f"taken from {citation.fact.id}: {show(citation.relation)}", _MARGIN + 2, "dim")
+            self.line("given these hypotheses, which are cited and not proved:", _MARGIN, "yellow")
+        for hypothesis in claim.hypotheses:
+            where = "" if hypothesis.owner is claim else f", in {hypothesis.owner.id}"
+            self.line(f"from {hypothesis.fact.id}{where}: {show(hypothesis.shown(verdict))}", _MARGIN + 2, "yellow")
 
     def counterexample(self, example: Counterexample | None, indent: int = _MARGIN) -> None:
         if example is None:
@@ -199,9 +203,11 @@ class Report:
         if outcome.verdict == "vacuous":
             yield f"the assumptions{' and the cited steps' * bool(claim.citations)} contradict each other"
         if outcome.counterexample is not None and claim.citations:
-            yield "the point meets each cited step whose conditions hold there: the steps do not give the conclusion"
+            yield "the point meets each cited step: they do not give the conclusion"
         if outcome.evidence == "smt":
             yield "this rests on z3's answer, with no certificate" + ("; --strict needs one" if audit.strict else "")
+        if audit.objection(claim) == UNEXPECTED_CITATION:
+            yield UNEXPECTED_CITATION
         if outcome.reason:
             yield outcome.reason
         if outcome.tried:
@@ -211,7 +217,7 @@ class Report:
         facts = dict.fromkeys(fact for claim in audit.claims for fact in claim.facts())
         if facts:
             self.quote("Cited facts", "# ", "bold")
-            self.line("The kernel does not check these, nor the way that a step applies one. A * depends on them.")
+            self.line("The kernel checks neither these nor the steps that cite them. What rests on one is conditional.")
             for fact in facts:
                 self.line(f"{fact.id}: {fact.statement}" + (f" [{fact.source}]" if fact.source else ""), 4, label="  -")
                 self._link(audit, fact, 4)
@@ -244,7 +250,7 @@ class Report:
             elif any(audit.outcomes[claim].evidence != "certificate" for claim in document.claims):
                 label, style = "in part", "yellow"
             elif any(claim.facts() for claim in document.claims):
-                label, style = "checked*", "yellow"
+                label, style = "conditional", "yellow"
             else:
                 label, style = "checked", "green"
             self.line(document.table.get("title") or str(document.path), _MARGIN, "", f"  {label}", style)
@@ -253,12 +259,7 @@ class Report:
     def summary(self, audit: Audit) -> None:
         claims, outcomes = audit.claims, audit.outcomes
         counts = Counter(outcomes[claim].verdict for claim in claims)
-        conditional = sum(outcomes[claim].verdict == "proved" and bool(claim.facts()) for claim in claims)
-        parts = [
-            f"{count} {verdict}"
-            + (f" ({conditional} of them given cited facts)" if verdict == "proved" and conditional else "")
-            for verdict, count in counts.most_common()
-        ]
+        parts = [f"{count} {verdict}" for verdict, count in counts.most_common()]
         evidence = Counter(outcomes[claim].evidence for claim in claims)
         self.line(f"{len(claims)} claim{'s' * (len(claims) != 1)} in {audit.seconds:.1f} s: {', '.join(parts)}.")
         by_z3 = f", {evidence['smt']} on z3's answer alone" if evidence["smt"] else ""
@@ -268,14 +269,15 @@ class Report:
             self.line(f"Coq ran for {audit.coq.seconds:.1f} s: {ending}.", style="" if audit.coq.ok else "bold red")
         failed = [claim for claim in claims if not audit.passes(claim)]
         if not failed:
-            self.line("Every claim has its expected verdict.", style="bold green")
+            if unexpected := sum(outcomes[claim].verdict != claim.expect for claim in claims):
+                self.line(f"Every claim passes, but {unexpected} only given cited steps.", style="bold yellow")
+            else:
+                self.line("Every claim has its expected verdict.", style="bold green")
             return
         self.line(f"Not as expected: {len(failed)}.", style="bold red")
         for claim in sorted(failed, key=lambda claim: outcomes[claim].verdict == "unknown"):
             outcome = outcomes[claim]
-            why = outcome.reason or (
-                "no certificate" if outcome.verdict == claim.expect else f"expected {claim.expect}"
-            )
+            why = outcome.reason or audit.objection(claim)
             self.line(f"{claim.id}: {why}", _MARGIN, label=f"  {outcome.verdict}", label_style="red")
             if len(claims) > 10:  # its own entry is far above
                 self.counterexample(outcome.counterexample)

@@ -5,13 +5,15 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from .certificates import Verification
-from .claims import Claim, Fact, Step
+from .claims import Claim, Fact, Hypothesis, Step
 from .fields import Table
 from .files import Document
 from .links import Links
 from .outcomes import Counterexample, Outcome, StepOutcome
 from .printing import show
 from .slips import warnings
+
+UNEXPECTED_CITATION = 'it rests on a cited step, which a strict audit accepts only with expect = "conditional"'
 
 
 @dataclass(frozen=True)
@@ -32,8 +34,21 @@ class Audit:
         return [claim for document in self.documents for claim in document.claims]
 
     def passes(self, claim: Claim) -> bool:
+        return not self.objection(claim)
+
+    def objection(self, claim: Claim) -> str:
+        """Why the claim does not pass, if it does not."""
         outcome = self.outcomes[claim]
-        return outcome.verdict == claim.expect and not (self.strict and outcome.evidence == "smt")
+        if not self.has_expected_verdict(claim):
+            return f"expected {claim.expect}"
+        if self.strict and outcome.verdict != claim.expect:
+            return UNEXPECTED_CITATION
+        return "no certificate" if self.strict and outcome.evidence == "smt" else ""
+
+    def has_expected_verdict(self, claim: Claim) -> bool:
+        """Short of a strict audit, `conditional` will do for `proved`."""
+        verdict = self.outcomes[claim].verdict
+        return verdict == claim.expect or (verdict, claim.expect) == ("conditional", "proved")
 
     @property
     def ok(self) -> bool:
@@ -119,7 +134,17 @@ def _statement(claim: Claim) -> Table:
         "uses": list(claim.needs),
         "cites": [fact.id for fact in claim.facts()],
         "conditional": bool(claim.facts()),
-        "given": [{"relation": show(c.relation), "cite": c.fact.id} for c in claim.citations],
+        "given": [_hypothesis(claim, hypothesis) for hypothesis in claim.hypotheses],
+    }
+
+
+def _hypothesis(claim: Claim, hypothesis: Hypothesis) -> Table:
+    owner = {} if hypothesis.owner is claim else {"claim": hypothesis.owner.id}
+    return {
+        "formula": show(hypothesis.formula),
+        "relation": show(hypothesis.relation),
+        "cite": hypothesis.fact.id,
+        **owner,
     }
 
 

@@ -1,21 +1,17 @@
-"""Running claims in child processes, each after what it uses, with time and memory enforced from here."""
+"""Running claims in child processes, each after what it uses, with time and memory enforced from here.
+
+A child only proposes. The kernel checks each proposal in this process, against the claim that the caller gave.
+"""
 
 from __future__ import annotations
 
 import math
-import os
-import pickle
 import queue
-import subprocess
-import sys
-import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
-
-import psutil
 
 from ..messages import quoted
 from .agenda import Agenda
@@ -23,68 +19,21 @@ from .cache import Cache
 from .claims import Claim
 from .cores import usable_cores
 from .outcomes import Outcome
+from .processes import Worker
+from .proposals import Proposal
+from .rechecking import BY_A_PROOF, judge
 from .records import to_brief_records
-from .worker import Job, send
+from .worker import Job
 
 SECONDS, MEGABYTES = 30, 2000  # for each claim, unless the user says otherwise
 _POLL = 0.05
-_GRACE = 0.25  # the search gets this long to stop by itself and say where it was
-_SCRIPT = f"from {__package__}.worker import main; main()"
 
 
 class WorkerError(RuntimeError):
     """A child process could not be started."""
 
-
-class _Worker:
-    def __init__(self, inbox: queue.Queue[tuple[_Worker, Any]]) -> None:
-        # The child imports what this process does, and nothing from the folder that holds the user's files.
-        paths = os.pathsep.join(path for path in sys.path if path)
-        try:
-            self.process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _SCRIPT],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                env=os.environ | {"PYTHONPATH": paths, "PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"},
-                start_new_session=True,  # Ctrl-C reaches the parent alone, which then ends its children
-            )
-        except OSError as error:
-            raise WorkerError(f"the process that searches for proofs could not be started: {error.strerror}") from None
-        self.ready = False
-        self.claim: Claim | None = None
-        self.started = self.allowed = 0.0
-        self.latest = Outcome()
-        threading.Thread(target=self._listen, args=(inbox,), daemon=True).start()
-
-    def _listen(self, inbox: queue.Queue[tuple[_Worker, Any]]) -> None:
-        assert self.process.stdout is not None
-        with self.process.stdout as replies, suppress(EOFError, OSError, pickle.UnpicklingError):
-            while True:
-                inbox.put((self, pickle.load(replies)))
-        inbox.put((self, "ended"))
-
-    def start(self, claim: Claim, job: Job) -> None:
-        assert self.process.stdin is not None
-        self.claim, self.ready, self.latest, self.started = claim, False, Outcome(), time.monotonic()
-        self.allowed = job.seconds
-        with suppress(OSError):  # if the child has died, its listener says so
-            send(self.process.stdin, job)
-
-    def excess(self, megabytes: int) -> str:
-        """The limit that the present claim has run into, if any."""
-        if time.monotonic() - self.started > self.allowed + _GRACE:
-            return "the time ran out"
-        with suppress(psutil.Error):
-            if psutil.Process(self.process.pid).memory_info().rss > megabytes * 10**6:
-                return f"the memory limit of {megabytes:,} MB was reached"
-        return ""
-
-    def stop(self) -> None:
-        assert self.process.stdin is not None
-        self.process.kill()
-        self.process.wait()
-        with suppress(OSError):
-            self.process.stdin.close()
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"the process that searches for proofs could not be started: {cause}")
 
 
 class Runner:
@@ -107,8 +56,9 @@ class Runner:
         self.cached: set[Claim] = set()  # those whose evidence came from the cache
         self._seconds, self._megabytes, self._deadline = seconds, megabytes, deadline
         self._jobs, self._cache = jobs or usable_cores(), cache
-        self._inbox: queue.Queue[tuple[_Worker, Any]] = queue.Queue()
-        self._workers: list[_Worker] = []
+        self._inbox: queue.Queue[tuple[Worker, Any]] = queue.Queue()
+        self._workers: list[Worker] = []
+        self._proposed: deque[tuple[Claim, Proposal, float]] = deque()  # each with the seconds of its search
         self._next_inspection = 0.0
 
     def __enter__(self) -> Runner:
@@ -119,10 +69,11 @@ class Runner:
 
     def close(self) -> None:
         workers, self._workers = self._workers, []
+        self._proposed.clear()
         for worker in workers:
-            worker.process.kill()
+            worker.kill()
         for worker in workers:
-            worker.stop()
+            worker.wait()
         if self._cache is not None:
             self._cache.trim()
 
@@ -138,8 +89,8 @@ class Runner:
     def _advance(self, agenda: Agenda) -> Iterator[tuple[Claim, Outcome]]:
         """One short turn. The children come first, so that rechecking a long run of entries leaves none idle."""
         while not self._inbox.empty():
-            yield from self._receive(0)
-        yield from self._inspect()
+            self._receive(0)
+        self._inspect()
         if (claim := agenda.next_ready()) is not None:
             blocked = bool(_obstacle(claim, self.outcomes))
             if self._cache is not None and (outcome := self._cache.get(claim, blocked=blocked)) is not None:
@@ -150,57 +101,65 @@ class Runner:
         while agenda.queued and time.monotonic() >= self._deadline:
             yield agenda.next_queued(), Outcome(reason="the time ran out")
         self._dispatch(agenda)
-        if claim is None and agenda.is_active():
-            yield from self._receive(_POLL)
+        if self._proposed:  # only now, so that the children search while the kernel checks
+            yield self._judge(*self._proposed.popleft())
+        elif claim is None and agenda.is_active():
+            self._receive(_POLL)
 
     def _dispatch(self, agenda: Agenda) -> None:
         busy = sum(worker.claim is not None for worker in self._workers)
         while len(self._workers) < min(self._jobs, busy + agenda.queued):
-            self._workers.append(_Worker(self._inbox))
+            try:
+                self._workers.append(Worker(self._inbox))
+            except OSError as error:
+                raise WorkerError(error.strerror or str(error)) from None
         for worker in self._workers:
             if worker.ready and agenda.queued:
                 claim, seconds = agenda.next_queued(), min(self._seconds, self._deadline - time.monotonic())
-                worker.start(claim, Job(to_brief_records(claim), seconds, _obstacle(claim, self.outcomes)))
+                worker.start(claim, Job(to_brief_records(claim), seconds, bool(_obstacle(claim, self.outcomes))))
 
-    def _receive(self, patience: float) -> Iterator[tuple[Claim, Outcome]]:
+    def _receive(self, patience: float) -> None:
         try:
             worker, message = self._inbox.get(timeout=patience)
         except queue.Empty:
             return
         if worker not in self._workers:
             return
-        if isinstance(message, Outcome):
+        if isinstance(message, Proposal):
             worker.latest = message
-        elif message == "ended":
-            yield from self._retire(worker, "the search process died, perhaps for lack of memory")
-        else:
+        elif message == "ready":
             worker.ready = True
-            yield from self._finish(worker)
+            self._finish(worker)
+        elif message == "ended":
+            died = "it ended at once" if worker.is_starting else "the search process died, perhaps for lack of memory"
+            self._retire(worker, died)
 
-    def _inspect(self) -> Iterator[tuple[Claim, Outcome]]:
+    def _inspect(self) -> None:
         if time.monotonic() >= self._next_inspection:
             self._next_inspection = time.monotonic() + _POLL
-            for worker in [worker for worker in self._workers if worker.claim is not None]:
+            for worker in [worker for worker in self._workers if not worker.ready]:
                 if excess := worker.excess(self._megabytes):
-                    yield from self._retire(worker, excess)
+                    self._retire(worker, excess)
 
-    def _retire(self, worker: _Worker, interruption: str) -> Iterator[tuple[Claim, Outcome]]:
-        worker.stop()
+    def _retire(self, worker: Worker, interruption: str) -> None:
+        worker.kill()
+        worker.wait()
         self._workers.remove(worker)
-        if not worker.started:
-            raise WorkerError("the process that searches for proofs could not be started")
-        yield from self._finish(worker, interruption)
+        if worker.is_starting:
+            raise WorkerError(interruption)
+        worker.latest = replace(worker.latest, interruption=interruption)
+        self._finish(worker)
 
-    def _finish(self, worker: _Worker, interruption: str = "") -> Iterator[tuple[Claim, Outcome]]:
-        claim, outcome, worker.claim = worker.claim, worker.latest, None
-        if claim is None:
-            return
-        if interruption and outcome.verdict == "unknown":
-            outcome = replace(outcome, reason=interruption)
-        outcome = replace(outcome, seconds=time.monotonic() - worker.started)
+    def _finish(self, worker: Worker) -> None:
+        if worker.claim is not None:
+            self._proposed.append((worker.claim, worker.latest, time.monotonic() - worker.started))
+            worker.claim = None
+
+    def _judge(self, claim: Claim, proposal: Proposal, seconds: float) -> tuple[Claim, Outcome]:
+        outcome = judge(claim, proposal, _obstacle(claim, self.outcomes))
         if self._cache is not None:
             self._cache.put(claim, outcome)
-        yield claim, outcome
+        return claim, replace(outcome, seconds=seconds + outcome.seconds)
 
 
 def run(
@@ -219,7 +178,7 @@ def run(
 
 def _obstacle(claim: Claim, outcomes: dict[Claim, Outcome]) -> str:
     for needed in claim.needs.values():
-        if outcomes[needed].verdict != "proved":
+        if outcomes[needed].verdict not in BY_A_PROOF:
             return f"it uses {quoted(needed.id)}, which is {outcomes[needed].verdict}"
     return ""
 
@@ -227,8 +186,8 @@ def _obstacle(claim: Claim, outcomes: dict[Claim, Outcome]) -> str:
 def _in_light_of(outcome: Outcome, claim: Claim, outcomes: dict[Claim, Outcome]) -> Outcome:
     """A proof is no better than the results that it uses: one that has only z3's word passes that on."""
     if any(outcomes[needed].evidence == "smt" for needed in claim.needs.values()):
-        steps = {i: replace(s, evidence="smt") if s.verdict == "proved" else s for i, s in outcome.steps.items()}
+        steps = {i: replace(s, evidence="smt") if s.verdict in BY_A_PROOF else s for i, s in outcome.steps.items()}
         outcome = replace(outcome, steps=steps)
-        if outcome.verdict in ("proved", "vacuous"):
+        if outcome.verdict in (*BY_A_PROOF, "vacuous"):
             return replace(outcome, evidence="smt", certificate=None)
     return outcome

@@ -1,12 +1,14 @@
 """The assumptions that a proof did not need, found by having the kernel check it again without them."""
 
+import math
 import time
+from collections.abc import Container
+from typing import Any
 
 from ..kernel.limits import Fuel, LimitExceeded, Rejected
 from ..kernel.proofs import Statement
 from ..kernel.verdicts import check_proof
 from .claims import Claim
-from .outcomes import Outcome
 
 MAX_WORK = 300_000
 
@@ -24,19 +26,28 @@ class _Allowance(Fuel):
             raise LimitExceeded("the time ran out")
 
 
-def unused_assumptions(claim: Claim, outcome: Outcome, deadline: float) -> tuple[int, ...]:
+def unused_assumptions(
+    claim: Claim,
+    verdict: str,
+    evidence: dict[str, Any] | None,
+    deadline: float = math.inf,
+    among: Container[int] | None = None,
+) -> tuple[int, ...]:
     """The positions of assumptions that can all be left out together, with the claim still defined and true.
 
-    The kernel cannot see which assumptions a cited fact needs, so a claim that rests on one has none.
+    With `among`, only those positions are tried. The kernel cannot see which assumptions a cited fact needs, so a
+    claim that rests on one has none.
     """
-    if outcome.verdict != "proved" or outcome.certificate is None or claim.facts():
+    if verdict != "proved" or evidence is None or claim.facts():
         return ()
-    conclusion = claim.derivation(outcome.certificate.get("found", [])).conclusion
+    conclusion = claim.derivation(evidence.get("found", [])).conclusion
     allowance, kept, unused = _Allowance(deadline), dict(enumerate(claim.assumptions)), []
     for number in reversed(range(len(claim.assumptions))):
+        if among is not None and number not in among:
+            continue
         others = tuple(assumption for other, assumption in kept.items() if other != number)
         try:
-            check_proof(Statement(others, conclusion), outcome.certificate["proof"], claim.lemmas, allowance)
+            check_proof(Statement(others, conclusion), evidence["proof"], claim.lemmas, allowance)
         except (LimitExceeded, RecursionError):
             break
         except Rejected:

@@ -1,4 +1,4 @@
-"""A child process that decides claims, one at a time. Messages are pickles between it and its own parent."""
+"""A child process that searches, one claim at a time. Messages are pickles between it and its own parent."""
 
 import gc
 import os
@@ -8,23 +8,25 @@ import sys
 import threading
 import time
 import traceback
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import IO, Any
 
+from .claims import Claim
 from .fields import Table
-from .outcomes import Outcome
+from .proposals import Proposal
 from .records import from_records
 from .unused import unused_assumptions
 
 
 @dataclass(frozen=True)
 class Job:
-    """The last of the records is the claim to decide."""
+    """The last of the records is the claim. One that is `blocked` can only be refuted."""
 
     records: list[Table]
     seconds: float
-    blocked: str
+    blocked: bool
 
 
 def send(stream: IO[bytes], message: Any) -> None:
@@ -32,35 +34,52 @@ def send(stream: IO[bytes], message: Any) -> None:
     stream.flush()
 
 
-def _listen(jobs: queue.Queue[Job]) -> None:
+def _listen(requests: IO[bytes], jobs: queue.Queue[Job]) -> None:
     """The pipe closes when the parent ends, however it ends, and then so does this process."""
     try:
         while True:
-            jobs.put(pickle.load(sys.stdin.buffer))
+            jobs.put(pickle.load(requests))
     finally:
         os._exit(0)
 
 
-def main() -> None:
-    replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # whatever a library prints must not mix with the replies
-    jobs: queue.Queue[Job] = queue.Queue()
-    threading.Thread(target=_listen, args=(jobs,), daemon=True).start()
-    gc.set_threshold(50_000)
-    from .search.schedule import decide
+def _private_pipes() -> tuple[IO[bytes], IO[bytes]]:
+    """The pipes from and to the parent, taken off the standard streams.
 
-    send(replies, "ready")
-    while True:
-        job = jobs.get()
-        try:
-            deadline, claim, outcome = time.monotonic() + job.seconds, from_records(job.records)[-1], Outcome()
-            for outcome in decide(claim, job.seconds, job.blocked):
-                send(replies, outcome)
-            with suppress(MemoryError):  # the verdict is sent, and stands
-                if unused := unused_assumptions(claim, outcome, deadline):
-                    send(replies, replace(outcome, unused=unused))
-        except MemoryError:
-            send(replies, Outcome(reason="the memory ran out"))
-        except Exception as error:  # a fault in the search costs one claim its answer, not the whole audit
-            send(replies, Outcome(reason=f"the search failed ({traceback.format_exception_only(error)[-1].strip()})"))
-        send(replies, "ready")
+    Whatever a library prints must not mix with the replies. And on Windows, a library that inspects standard input
+    as it loads, as NumPy's do, waits for ever while another thread is reading from it.
+    """
+    requests, replies = os.fdopen(os.dup(sys.stdin.fileno()), "rb"), os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), sys.stdin.fileno())
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    return requests, replies
+
+
+def _work(job: Job, search: Callable[[Claim, float, bool], Iterable[Proposal]], replies: IO[bytes]) -> None:
+    try:
+        deadline, claim, proposal = time.monotonic() + job.seconds, from_records(job.records)[-1], Proposal()
+        for proposal in search(claim, job.seconds, job.blocked):
+            send(replies, proposal)
+        with suppress(MemoryError):  # the evidence is sent, and stands
+            if unused := unused_assumptions(claim, proposal.verdict, proposal.evidence, deadline):
+                send(replies, replace(proposal, unused=unused))
+    except MemoryError:
+        send(replies, Proposal(interruption="the memory ran out"))
+    except Exception as error:  # a fault in the search costs one claim its answer, not the whole audit
+        cause = traceback.format_exception_only(error)[-1].strip()
+        send(replies, Proposal(interruption=f"the search failed ({cause})"))
+
+
+def main() -> None:
+    requests, replies = _private_pipes()
+    gc.set_threshold(50_000)
+    from .search.schedule import search
+
+    jobs: queue.Queue[Job] = queue.Queue()
+    threading.Thread(target=_listen, args=(requests, jobs), daemon=True).start()
+    with suppress(OSError):  # the parent has ended
+        while True:
+            send(replies, "ready")
+            _work(jobs.get(), search, replies)
+    os._exit(0)

@@ -13,7 +13,6 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
-from ..audit import certificates as certificate_files
 from ..audit.cache import user_cache
 from ..audit.errors import InputError
 from ..audit.files import Document, bundled_proofs, load
@@ -21,6 +20,7 @@ from ..audit.links import Links
 from ..audit.report import Report
 from ..audit.results import Audit
 from ..audit.runner import MEGABYTES, SECONDS, Runner
+from ..audit.saving import save
 from ..audit.textfiles import make_folder
 from ..coq import running
 from ..coq.linking import link
@@ -36,7 +36,9 @@ Jobs = Annotated[
     int | None, typer.Option(metavar="N", min=1, help="The claims to work on at once. By default, one a core.")
 ]
 Memory = Annotated[int, typer.Option(metavar="MB", min=1, help="The memory for each claim.")]
-Strict = Annotated[bool, typer.Option("--strict", help="Do not accept z3's answer without a certificate.")]
+Strict = Annotated[
+    bool, typer.Option("--strict", help="Accept neither z3's word, nor a conditional verdict that is not expected.")
+]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache of certificates.")]
 
 
@@ -66,7 +68,7 @@ def audit(
     )
     saved = {}
     try:
-        saved = {} if certificates is None else certificate_files.save(certificates, documents, result.outcomes)
+        saved = {} if certificates is None else save(certificates, documents, result.outcomes)
     finally:  # a full disk must not cost the report
         result = replace(result, seconds=time.monotonic() - started, certificates=saved)
         if as_json:

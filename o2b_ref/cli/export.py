@@ -12,6 +12,7 @@ import typer
 from ..audit.errors import InputError
 from ..audit.files import bundled_proofs, load
 from ..audit.links import Links
+from ..audit.rechecking import verdict_of
 from ..audit.runner import MEGABYTES, SECONDS
 from ..audit.textfiles import write_text
 from ..coq import running
@@ -84,11 +85,11 @@ def _report(result: document.Export, faults: dict[Path, str], output: Path | Non
         _say(f"not exported: {omission}")
     entries = list(result.exported)
     total = len(entries) + sum(not omission.example_only for omission in result.omissions)
-    kinds = Counter(entry.verdict + "*" * bool(entry.claim.citations) for entry in entries)
+    kinds = Counter(verdict_of(entry.claim, entry.verdict) for entry in entries)
     counts = ", ".join(f"{count} as {kind}" for kind, count in sorted(kinds.items()))
     _say(f"Exported {len(entries)} of {total} claims" + (f": {counts}." if counts else "."))
-    if any(kind.endswith("*") for kind in kinds):
-        _say("* has cited steps, which are hypotheses of its statement.")
+    if any(entry.claim.citations for entry in entries):
+        _say("Each cited step is a hypothesis of its statement, and is not proved.")
     if output is not None and output.is_file() and not re.fullmatch(r"[^\W\d][\w']*\.v", output.name):
         _say("coqc takes only a name like Claims.v: a letter, then letters, digits or _, then .v")
 

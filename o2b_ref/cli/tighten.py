@@ -11,7 +11,6 @@ import typer
 from rich.console import Console
 from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-from ..audit import certificates as certificate_files
 from ..audit.cache import user_cache
 from ..audit.claims import Claim
 from ..audit.errors import InputError
@@ -21,6 +20,7 @@ from ..audit.notation.readings import explaining
 from ..audit.records import from_records
 from ..audit.report import Report
 from ..audit.runner import MEGABYTES, Runner
+from ..audit.saving import save
 from ..audit.textfiles import make_folder
 from ..audit.tighten import report
 from ..audit.tighten.boundaries import Search
@@ -85,7 +85,7 @@ def tighten(
     result = Tightening(claim, name, file, search.boundaries(), trials.made, strict, finished, seconds)
     try:
         if certificates is not None:
-            saved = certificate_files.save(certificates, [result.ends], runner.outcomes | result.outcomes)
+            saved = save(certificates, [result.ends], runner.outcomes | result.outcomes, whole_files=False)
             result = replace(result, certificates=saved)
     finally:  # a full disk must not cost the report
         if as_json:

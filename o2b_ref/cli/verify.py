@@ -19,9 +19,7 @@ def verify(
     files: Annotated[list[Path], typer.Argument(metavar="FILE", help="Certificates, or folders of them.")],
     claims: Annotated[
         list[Path] | None,
-        typer.Option(
-            metavar="FILE", help="Accept only certificates of the claims in this file or folder, as it is now."
-        ),
+        typer.Option(metavar="FILE", help="Require a certificate of each claim in this file or folder, and no other."),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object instead of the report.")] = False,
 ) -> None:
@@ -29,14 +27,17 @@ def verify(
     paths = []
     for path in files:
         found = sorted(path.glob("*.json")) if os.path.isdir(path) else [path]
-        if not found:
+        if not found and not claims:  # with claims, the report names each one that lacks its certificate
             raise InputError("the folder holds no certificate (*.json)", place=str(path))
         paths += found
     verifier = Verifier(load(claims) if claims else ())
     results = [verifier.verify(path) for path in paths]
-    ok = not any(result.fault for result in results)
+    missing = verifier.uncertified()
+    ok = not missing and not any(result.fault for result in results)
     if as_json:
-        print(json.dumps({"ok": ok, "certificates": [verification_as_json(result) for result in results]}, indent=2))
+        certificates = [verification_as_json(result) for result in results]
+        uncertified = [{"id": claim.id, "file": str(document.path)} for document, claim in missing]
+        print(json.dumps({"ok": ok, "certificates": certificates, "missing": uncertified}, indent=2))
     else:
-        Report(Console()).verifications(results)
+        Report(Console()).verifications(results, missing)
     raise typer.Exit(0 if ok else 1)

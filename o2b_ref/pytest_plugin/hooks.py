@@ -50,10 +50,10 @@ class Hooks:
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         """A row of dots must not hide what a proof rests on."""
         passed = [dict(report.user_properties) for report in terminalreporter.stats.get("passed", [])]
-        proved = [each for each in passed if each.get("o2b_verdict") == "proved"]
+        claims = [each for each in passed if "o2b_verdict" in each]
         for count, basis in (
-            (sum(each["o2b_conditional"] for each in proved), "given cited facts"),
-            (sum(each["o2b_evidence"] == "smt" for each in proved), "on z3's answer alone"),
+            (sum(each["o2b_verdict"] == "conditional" for each in claims), "conditional on cited steps"),
+            (sum(each["o2b_evidence"] == "smt" for each in claims), "on z3's answer alone"),
         ):
             if count:
-                terminalreporter.write_line(f"o2b: {count} of {len(proved)} proved claims: {basis}")
+                terminalreporter.write_line(f"o2b: {count} of {len(claims)} claims that passed: {basis}")

@@ -12,6 +12,7 @@ from rich.console import Console
 from ..audit.claims import Claim
 from ..audit.errors import InputError
 from ..audit.files import Document
+from ..audit.rechecking import BY_A_PROOF
 from ..audit.report import Report
 from ..audit.results import Audit
 from ..audit.runner import Runner, WorkerError
@@ -62,13 +63,13 @@ class ClaimTest(pytest.Item):
             each
             for each in claim.with_needs()[:-1]
             if outcome.counterexample is None
-            and (outcomes[each].verdict != "proved" or (strict and outcomes[each].evidence == "smt"))
+            and (outcomes[each].verdict not in BY_A_PROOF or (strict and outcomes[each].evidence == "smt"))
         ]
         shown = replace(self._document, table={}, claims=[*causes, claim])
         text = io.StringIO()
         audit = Audit([shown], outcomes, strict, sum(outcomes[each].seconds for each in shown.claims))
         Report(Console(file=text, width=100, color_system=None)).audit(audit)
-        why = "with no certificate" if outcome.verdict == claim.expect else f"expected {claim.expect}"
+        why = "with no certificate" if outcome.verdict == claim.expect else audit.objection(claim)
         pytest.fail(f"{outcome.verdict}, {why}\n\n{text.getvalue().rstrip()}", pytrace=False)
 
     def reportinfo(self) -> tuple[Path, None, str]:

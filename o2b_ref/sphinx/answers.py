@@ -68,14 +68,16 @@ class Answers:
 
     def _summary(self, claims: Sequence[Claim], unusable: Collection[Request]) -> Iterator[nodes.Node]:
         markup, statuses = self.markup, {claim: status_of(self.audit, claim) for claim in claims}
-        counts = Counter(Status(status.verdict, status.by_z3, status.conditional) for status in statuses.values())
+        counts = Counter(Status(status.verdict, status.by_z3, status.cites) for status in statuses.values())
         failed = [claim for claim in claims if not statuses[claim].passes]
         total = f"{len(claims):,} result{'s' * (len(claims) != 1)}. "
         if failed:
             yield markup.line(total, markup.span("alarm", markup.strong(f"Not as expected: {len(failed):,}.")))
             yield nodes.bullet_list("", *(nodes.list_item("", self._entry(claim)) for claim in failed), bullet="-")
         else:
-            yield markup.line(total, "" if unusable else "Each has its expected verdict.")
+            expected = all(statuses[claim].verdict == claim.expect for claim in claims)
+            ending = "Each has its expected verdict." if expected else "Each passes, but some only given cited steps."
+            yield markup.line(total, "" if unusable else ending)
         if unusable:
             alarm = markup.strong(f"Not checked: {len(unusable):,} directive{'s' * (len(unusable) != 1)}")
             pages = map(markup.code, sorted({request.docname for request in unusable}))

@@ -8,10 +8,10 @@ from pathlib import Path
 from sphinx.errors import ExtensionError
 from sphinx.util.osutil import copyfile
 
-from ..audit import certificates
 from ..audit.claims import Claim
 from ..audit.errors import InputError
 from ..audit.results import Audit
+from ..audit.saving import save
 from ..audit.textfiles import make_folder
 
 STYLE = "o2b/o2b.css"
@@ -37,7 +37,7 @@ def save_downloads(site: Path, audit: Audit, claims: Sequence[Claim]) -> dict[Cl
     try:
         if claims:
             make_folder(folder)
-        saved = certificates.save(folder, documents, audit.outcomes)
+        saved = save(folder, documents, audit.outcomes, whole_files=False)
     except InputError as error:
         raise ExtensionError(str(error)) from None
     for old in set(folder.glob("*.json")) - set(saved.values()):

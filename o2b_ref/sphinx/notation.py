@@ -6,7 +6,7 @@ from dataclasses import replace
 from docutils import nodes
 from lark import UnexpectedInput
 
-from ..audit.claims import Claim, Step
+from ..audit.claims import Claim, Hypothesis, Step
 from ..audit.errors import InputError
 from ..audit.fields import Table
 from ..audit.printing import show
@@ -84,6 +84,14 @@ class Notation:
     def math(self, term: Term, typesetter: Typesetter | None = None) -> nodes.Element:
         row = (typesetter or self._typesetter).row(term)
         return self._markup.math(row, "" if self._markup.is_html else show(term))
+
+    def cited(self, hypothesis: Hypothesis, verdict: str) -> nodes.Element:
+        """With this claim's definitions put back, if it is in this claim's variables."""
+        relation, scope = hypothesis.shown(verdict), self._claim.scope
+        if hypothesis.owner is not self._claim:
+            relation = Abbreviations([relation], Scope(), ()).shorten(relation)
+            return self.math(relation, Typesetter([relation], self.indices))
+        return self.math(Abbreviations([relation], scope, self.definitions, self.checked).shorten(relation))
 
     def read(self, text: str) -> nodes.Element:
         """Text that the audit printed. If it renamed an index to one that the grammar lacks, it stays text."""

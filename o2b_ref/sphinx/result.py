@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from docutils import nodes
 from sphinx import addnodes
 
-from ..audit.claims import Claim, Fact
+from ..audit.claims import Claim, Fact, Hypothesis
 from ..audit.fields import Table
 from ..audit.links import SCOPE, STATUSES
 from ..audit.outcomes import Counterexample
-from ..audit.results import Audit
+from ..audit.results import UNEXPECTED_CITATION, Audit
 from ..audit.slips import warnings
 from ..kernel.terms import RELATIONS, Term
 from .catalogue import Catalogue
@@ -68,7 +68,17 @@ class Result:
             yield markup.labelled("Let", *self._spaced(groups))
         if notation.assumptions:
             yield markup.labelled("If", *self._spaced(list(map(notation.math, notation.assumptions))))
-        yield markup.labelled("Then" if notation.assumptions else "Claim", notation.math(notation.conclusion))
+        if hypotheses := self.claim.hypotheses:
+            yield markup.labelled("Given", *self._spaced(list(map(self._hypothesis, hypotheses))))
+        yield markup.labelled(
+            "Then" if notation.assumptions or hypotheses else "Claim", notation.math(notation.conclusion)
+        )
+
+    def _hypothesis(self, hypothesis: Hypothesis) -> Inline:
+        markup = self.markup
+        where: list[Inline] = [] if hypothesis.owner is self.claim else [" in ", markup.link(hypothesis.owner)]
+        source = markup.span("aside", "(cited from ", markup.link(hypothesis.fact), *where, ")")
+        return markup.span("hypothesis", self.notation.cited(hypothesis, self.outcome.verdict), " ", source)
 
     def _is_sequence(self, name: str) -> bool:
         return any(part.is_element and part.name == name for term in self.notation.terms for part in term.walk())
@@ -106,7 +116,8 @@ class Result:
             basis += ["; it needs ", *joined(markup.link(self.claim.needs[name]) for name in needs)]
         yield markup.line(markup.span("step", *parts), " ", markup.span("aside reason", *basis))
         yield from markup.prose(step.table.get("note", ""))
-        yield from self._counterexample(outcome.counterexample, terms.get("show", terms.get("solve")))
+        if self.outcome.counterexample is None:  # or else the step fails at the claim's own, which comes next
+            yield from self._counterexample(outcome.counterexample, terms.get("show", terms.get("solve")))
 
     def _use(self, table: Table) -> list[Inline]:
         markup, notation = self.markup, self.notation
@@ -134,14 +145,16 @@ class Result:
             )
             lines.append(markup.line("At that point, ", false, " is false."))
             lines.append(markup.line(f"Its left side is {example.left}, and its right side is {example.right}."))
-        if self.claim.citations:
-            lines.append(markup.line("The point meets each cited step whose conditions hold there."))
+        if self.claim.citations and example is self.outcome.counterexample:
+            lines.append(markup.line("The point meets each cited step."))
         yield block("counterexample", *lines)
 
     def _verdict(self, download: str | None) -> Iterator[nodes.Node]:
         markup, outcome, claim = self.markup, self.outcome, self.claim
         parts: list[Inline] = [self.status.meaning]
-        if outcome.verdict != claim.expect:
+        if self.audit.objection(claim) == UNEXPECTED_CITATION:
+            parts += [" ", markup.span("alarm", markup.strong("A strict audit needs the file to expect that."))]
+        elif not self.audit.has_expected_verdict(claim):
             parts += [" ", markup.span("alarm", markup.strong(f"The file expects '{claim.expect}' instead."))]
         elif not self.status.passes:
             parts += [" ", markup.span("alarm", markup.strong("A certificate was required."))]

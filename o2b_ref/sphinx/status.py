@@ -1,14 +1,15 @@
-"""A verdict in words. Only a certificate that rests on no cited fact is plain `proved`."""
+"""A verdict in words. Only a certificate that rests on no cited step is plain `proved`."""
 
 from dataclasses import dataclass
 
 from ..audit.claims import Claim
+from ..audit.rechecking import BY_A_PROOF
 from ..audit.results import Audit
 
 # The kinds differ in their words and signs, not in colour alone. Each is also a CSS class.
 KINDS = {
     "proved": ("✓", "The kernel checked a certificate, in exact arithmetic."),
-    "conditional": ("§", "It rests on cited facts. The kernel checks neither them nor the steps that cite them."),
+    "conditional": ("§", "It holds only given its cited steps, which are hypotheses that nothing checks."),
     "smt": ("◇", "It rests on the answer of the SMT solver z3, with no certificate."),
     "cited": ("§", "The step is taken on the authority of a fact, and is not checked."),
     "refuted": ("×", "The kernel checked a point where the assumptions hold and the conclusion is false."),
@@ -23,30 +24,27 @@ _VACUOUS_IF_CITED = "The assumptions and the cited steps cannot all hold. The fa
 class Status:
     verdict: str
     by_z3: bool = False
-    conditional: bool = False
+    cites: bool = False  # whether a contradiction may come from a cited step
     passes: bool = True
 
     @property
     def kind(self) -> str:
-        if self.verdict == "proved" and (self.by_z3 or self.conditional):
-            return "smt" if self.by_z3 else "conditional"
-        return self.verdict
+        return "smt" if self.by_z3 and self.verdict in BY_A_PROOF else self.verdict
 
     @property
     def label(self) -> str:
-        return self.verdict + "*" * self.conditional + " by z3" * self.by_z3
+        return self.verdict + " by z3" * self.by_z3
 
     @property
     def meaning(self) -> str:
-        if self.verdict not in ("proved", "vacuous"):
+        if self.verdict not in (*BY_A_PROOF, "vacuous"):
             return KINDS[self.verdict][1]
-        clash = [_VACUOUS_IF_CITED if self.conditional else KINDS["vacuous"][1]] * (self.verdict == "vacuous")
-        kinds = ["smt" if self.by_z3 else "proved"] + ["conditional"] * self.conditional
+        clash = [_VACUOUS_IF_CITED if self.cites else KINDS["vacuous"][1]] * (self.verdict == "vacuous")
+        kinds = ["smt" if self.by_z3 else "proved"] + ["conditional"] * (self.verdict == "conditional")
         return " ".join(clash + [KINDS[kind][1] for kind in kinds])
 
 
 def status_of(audit: Audit, claim: Claim, step: int | None = None) -> Status:
-    """The kernel takes all that a claim cites as given throughout, so each of its proved steps is conditional too."""
     outcome = audit.outcomes[claim] if step is None else audit.step(claim, step)
-    conditional = outcome.verdict in ("proved", "vacuous") and bool(claim.facts())
-    return Status(outcome.verdict, outcome.evidence == "smt", conditional, step is not None or audit.passes(claim))
+    cites = outcome.verdict == "vacuous" and bool(claim.citations)
+    return Status(outcome.verdict, outcome.evidence == "smt", cites, step is not None or audit.passes(claim))

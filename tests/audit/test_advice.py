@@ -11,7 +11,8 @@ from tests.helpers import by_id, claim, o2b, outcome, write
 
 
 def unused(subject, deadline=math.inf):
-    return unused_assumptions(subject, outcome(subject), deadline)
+    result = outcome(subject)
+    return unused_assumptions(subject, result.verdict, result.certificate, deadline)
 
 
 @pytest.mark.parametrize(
@@ -41,7 +42,7 @@ def test_nothing_is_said_once_the_time_is_up():
 def test_a_cited_fact_may_need_any_assumption(tmp_path):
     text = '[[fact]]\nid = "f"\nstatement = "s"\n[[claim]]\nid = "c"\nassume = ["m > 0"]\nshow = "P <= 1"\n'
     (document,) = load([write(tmp_path, text + 'step = [{ show = "P <= 1/2", cite = "f" }]')])
-    assert (outcome(document.claims[0]).verdict, unused(document.claims[0])) == ("proved", ())
+    assert (outcome(document.claims[0]).verdict, unused(document.claims[0])) == ("conditional", ())
 
 
 @pytest.mark.parametrize(

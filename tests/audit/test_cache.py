@@ -71,7 +71,7 @@ def test_a_second_run_says_the_same_from_the_cache(tmp_path, cache_folder):
 
 def test_prose_keeps_an_entry_and_a_full_cache_needs_no_search(tmp_path, cache_folder, monkeypatch):
     decide(write(tmp_path, FILE), cache_folder)
-    monkeypatch.setattr(runner, "_Worker", None)
+    monkeypatch.setattr(runner, "Worker", None)
     path = write(tmp_path, FILE.replace('id = "user"', 'note = "New."\nid = "renamed"'), "moved.toml")
     assert decide(path, cache_folder)["renamed"] == ("proved", True)
 
@@ -92,7 +92,9 @@ def test_swapped_entries_are_ignored_and_replaced(tmp_path, cache_folder):
     assert all(cached for _, cached in decide(path, cache_folder).values())
 
 
-@pytest.mark.parametrize("verdict", ["proved", "vacuous", "refuted", "undefined", "unknown", ["proved"], None])
+@pytest.mark.parametrize(
+    "verdict", ["proved", "conditional", "vacuous", "refuted", "undefined", "unknown", ["proved"], None]
+)
 def test_a_forged_entry_earns_nothing(cache_folder, proof, verdict):
     cache = Cache(cache_folder)
     cache.put(FALSE, replace(proof, verdict=verdict))

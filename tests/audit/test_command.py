@@ -9,7 +9,7 @@ import time
 import psutil
 import pytest
 
-from o2b_ref.audit import runner
+from o2b_ref.audit import processes, runner
 from o2b_ref.audit.files import load
 from tests.helpers import O2B, by_id, o2b, write
 
@@ -94,14 +94,14 @@ def test_the_parent_enforces_the_limits(tmp_path, monkeypatch, misbehaviour, rea
 import os, time
 from o2b_ref.audit import worker
 from o2b_ref.audit.search import schedule
-def decide(claim, *args, honest=schedule.decide):
+def search(claim, *args, honest=schedule.search):
     if claim.id == "hard":
         {misbehaviour}
     return honest(claim, *args)
-schedule.decide = decide
+schedule.search = search
 worker.main()
 """
-    monkeypatch.setattr(runner, "_SCRIPT", script)
+    monkeypatch.setattr(processes, "_SCRIPT", script)
     easy, hard = load([write(tmp_path, EASY + HARD)])[0].claims
     outcomes = runner.run([easy, hard], seconds=1 if misbehaviour.startswith("time") else 60, megabytes=300, jobs=1)
     assert (outcomes[easy].verdict, outcomes[hard].verdict) == ("proved", "unknown")

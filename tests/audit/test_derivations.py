@@ -61,7 +61,8 @@ def entries(tmp_path_factory):
         ("next-in-line", "unknown", None),
         ("true-by-recorded", "unknown", None),
         ("after-z3", "proved", "smt"),
-        ("inherits", "proved", "certificate"),
+        ("inherits", "conditional", "certificate"),
+        ("names", "conditional", "certificate"),
         ("inherits-its-premise", "refuted", "certificate"),
         ("inherits-a-contradiction", "unknown", None),
         ("cites-its-premise", "unknown", None),
@@ -70,8 +71,8 @@ def entries(tmp_path_factory):
         ("inherits-a-root", "refuted", "certificate"),
         ("inherits-a-pole", "undefined", "certificate"),
         ("inherits-an-index", "refuted", "certificate"),
-        ("avoids-the-pole", "proved", "certificate"),
-        ("all", "proved", "certificate"),
+        ("avoids-the-pole", "conditional", "certificate"),
+        ("all", "conditional", "certificate"),
         ("inherits-roots", "refuted", "certificate"),
         ("negative-index", "refuted", "certificate"),
     ],
@@ -89,7 +90,9 @@ def test_unknown_says_why(entries):
 def test_cited_facts_are_listed_transitively(entries):
     for name in ("cites", "inherits", "names"):
         assert (entries[name]["cites"], entries[name]["conditional"]) == (["tangent"], True)
-    assert entries["inherits"]["given"] == [{"relation": "when y > 0: log(y) <= y - 1", "cite": "tangent"}]
+    given = {"formula": "log(y) <= y - 1", "relation": "when y > 0: log(y) <= y - 1", "cite": "tangent"}
+    assert entries["inherits"]["given"] == [given]
+    assert entries["names"]["given"] == [given | {"claim": "inherits"}]
     assert (entries["square"]["cites"], entries["square"]["conditional"]) == ([], False)
 
 

@@ -86,13 +86,13 @@ def test_renaming_the_variables_changes_nothing(name):
     claim = from_records([record | {"claim": rename(record["claim"])} for record in to_records(CLAIMS[name])])[-1]
     assert claim.conclusion != CLAIMS[name].conclusion
     result = outcome(claim)
-    assert (result.verdict, result.evidence) == ("proved", "certificate")
+    assert (result.verdict, result.evidence) == (CLAIMS[name].expect, "certificate")
 
 
 @pytest.mark.parametrize(
     ("name", "old", "new", "verdict"),
     [
-        ("lemma-1", "4*", "5*", "proved"),
+        ("lemma-1", "4*", "5*", "conditional"),
         ("eq-3-each-draw", "/8", "/7", "refuted"),
         ("theorem-2-range", "2*B", "1.99*B", "refuted"),
         ("theorem-2-run", "6*B", "7*B", "proved"),

@@ -115,8 +115,14 @@ def test_a_cited_fact_stays_in_force_and_in_view(tmp_path):
     args = ("k", "--file", write(tmp_path, FILE), "--id", "cited")
     result = tighten(*args)
     assert ends(result) == [("least", "3/4", "0.7499999")]
-    assert result["boundaries"][0]["proved"]["conditional"]
-    assert "proved*    k = 3/4" in o2b("tighten", *args).stdout
+    assert result["boundaries"][0]["proved"]["verdict"] == "conditional"
+    assert {trial["verdict"] for trial in result["trials"]} == {"conditional", "refuted"}
+    run = o2b("tighten", *args, "--strict")
+    assert run.returncode == 1
+    assert "conditional k = 3/4" in run.stdout
+    assert "from told: P <= 1/4" in run.stdout
+    write(tmp_path, FILE.replace('id = "cited"', 'id = "cited"\nexpect = "conditional"'))
+    assert o2b("tighten", *args, "--strict").returncode == 0
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,10 @@
 
 import pytest
 
+from o2b_ref.audit.rechecking import recheck
+from o2b_ref.audit.search.clock import Clock, OutOfTime
+from o2b_ref.audit.search.derivation import Derivation
+from o2b_ref.kernel.validity import valid
 from tests.helpers import claim, outcome
 from tests.oracle import truth
 
@@ -135,3 +139,46 @@ def test_a_limit_of_the_kernel_gives_unknown():
     result = outcome(claim("(a + b + c + d + f + 1)^200 >= 0"), seconds=20)
     assert result.verdict == "unknown"
     assert "past the limit" in result.reason
+
+
+HARD = "(n + 1/2)*log(1 + 1/n) < 1 + 1/(12*n) - 1/(12*(n + 1))"
+
+
+@pytest.mark.parametrize(
+    ("show", "remainder"),
+    [(HARD, f"no proof was found of {HARD}"), (f"0 < {HARD}", f"holds, but no proof was found of {HARD}")],
+)
+def test_an_attempt_that_is_cut_short_does_not_undo_what_an_earlier_one_showed(monkeypatch, show, remainder):
+    subject = claim(show, "n >= 2")
+    derivation, last = Derivation(subject, Clock(600)), valid(claim(HARD).conclusion)
+    prove = derivation.prover.prove
+    monkeypatch.setattr(derivation.prover, "prove", lambda at, goal, level: goal != last and prove(at, goal, level))
+    assert not derivation.advance(1)
+    monkeypatch.setattr(derivation.prover, "prove", lambda *_: Clock(-1).check())
+    with pytest.raises(OutOfTime):
+        derivation.advance(2)
+    assert derivation.remainder.endswith(remainder)
+
+
+def test_definedness_is_blamed_where_it_is_what_remains():
+    derivation = Derivation(claim("1/(x - 3) + 1 > 1/(x - 3)", "x > 0"), Clock(600))
+    assert not derivation.advance(0)
+    assert derivation.remainder.endswith("is not known to be defined: no proof was found for x - 3 != 0")
+
+
+@pytest.mark.parametrize(
+    ("show", "used"),
+    [
+        ("sum(g[t], t, 1, T) <= 0", {"g[1]", "g[2]"}),
+        ("g[T + 1] <= g[-T]", {"g[3]", "g[-2]"}),
+        ("forall(sum(g[s], s, t, t + 1) <= 0, t, 0, T - 1)", {"g[0]", "g[1]", "g[2]"}),
+        ("sum(g[t], t, 3, T) > 0", set()),
+    ],
+)
+def test_a_counterexample_shows_only_the_elements_that_the_claim_uses(show, used):
+    subject = claim(show, "T == 2", integers=["T"])
+    values = [[["int", "T"], "2"], *([["real", "g", str(i)], str(i)] for i in (-1000, *range(-5, 9)))]
+    assert set(recheck(subject, "refuted", {"point": {"values": values}}).counterexample.point) == {"T", *used}
+    found = outcome(claim(show, "T == 2", integers=["T"], example={"g[-1000]": 1} if used else {}))
+    assert set(found.counterexample.point) <= {"T", *used}
+    assert len(found.certificate["point"]["values"]) == len(found.counterexample.point)

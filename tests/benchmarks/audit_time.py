@@ -46,7 +46,7 @@ def z3_alone(claims):
 
 def main(runs):
     claims = [claim for document in load([bundled_proofs()]) for claim in document.claims]
-    true = [claim for claim in claims if claim.expect == "proved"]
+    true = [claim for claim in claims if claim.expect in ("proved", "conditional")]
     with tempfile.TemporaryDirectory() as folder:
         o2b("audit", "--no-cache", "--certificates", folder)
         actions = {

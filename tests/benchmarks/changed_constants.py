@@ -12,8 +12,9 @@ from collections import Counter
 from decimal import Decimal
 
 from o2b_ref.audit.files import bundled_proofs, load
+from o2b_ref.audit.rechecking import BY_A_PROOF, judge
 from o2b_ref.audit.records import from_records, to_records
-from o2b_ref.audit.search.schedule import decide
+from o2b_ref.audit.search.schedule import search
 
 SECONDS = 10
 CONSTANT = re.compile(r"(?<![\w^.\[])\d+(\.\d+)?(?![\w\]]|, \w\))")
@@ -23,14 +24,14 @@ def main(seed):
     choose, tally = random.Random(seed).choice, Counter()
     for claim in (claim for document in load([bundled_proofs()]) for claim in document.claims):
         text = claim.table["show"]
-        if claim.expect != "proved" or not CONSTANT.search(text):
+        if claim.expect not in BY_A_PROOF or not CONSTANT.search(text):
             continue
         match = choose(list(CONSTANT.finditer(text)))
         *needs, last = to_records(claim)
         for change in (Decimal("-0.01"), Decimal("0.01")):
             show = f"{text[: match.start()]}({Decimal(match[0]) * (1 + change) or change}){text[match.end() :]}"
             changed = from_records([*needs, last | {"claim": claim.table | {"show": show}}])[-1]
-            *_, outcome = decide(changed, SECONDS)
+            outcome = judge(changed, list(search(changed, SECONDS))[-1])
             tally[outcome.evidence or "unknown"] += 1
             if outcome.evidence != "certificate":
                 print(f"{claim.id}: {outcome.evidence or 'unknown'}: {' '.join(show.split())}")

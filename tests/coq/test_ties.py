@@ -76,10 +76,10 @@ def test_coq_is_asked_for_the_tie_by_its_full_name(coq, linked):
 def test_a_link_holds_only_while_the_kernel_finds_no_fault_with_the_claim(coq, linked, tmp_path):
     documents, links = linked(THEOREM + PIN + TIE, rerun_for=120)
     (claim,) = documents[0].claims
-    for verdict in ("proved", "unknown", "refuted", "undefined", "vacuous"):
+    for verdict in ("proved", "conditional", "unknown", "refuted", "undefined", "vacuous"):
         audit, holds = (
             Audit(documents, {claim: Outcome(verdict)}, False, 0, coq=links),
-            verdict in ("proved", "unknown"),
+            verdict in ("proved", "conditional", "unknown"),
         )
         assert (audit.coq.of(claim).status, audit.coq.ok) == ("checked" if holds else "broken", holds)
         console = Console(record=True, width=500)

@@ -115,9 +115,7 @@ def test_a_long_formula_stays_on_the_paper(tmp_path):
 
 def test_a_starred_vacuous_does_not_blame_the_assumptions_alone():
     assert Status("vacuous").meaning.startswith("The assumptions contradict each other.")
-    assert Status("vacuous", conditional=True).meaning.startswith(
-        "The assumptions and the cited steps cannot all hold."
-    )
+    assert Status("vacuous", cites=True).meaning.startswith("The assumptions and the cited steps cannot all hold.")
 
 
 def test_elements_that_are_zero_are_not_listed():

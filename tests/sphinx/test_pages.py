@@ -19,8 +19,8 @@ from tests.sphinx.samples import HOSTILE, HOSTILE_NAME
 SHOWN = HOSTILE.replace("\u202e", r"\u202e").replace("\x1b", r"\x1b")
 VERDICTS = {
     "plain": "proved",
-    "tail": "proved*",
-    "inherits": "proved*",
+    "tail": "conditional",
+    "inherits": "conditional",
     "after-z3": "proved by z3",
     "false": "refuted",
     "pole": "undefined",
@@ -54,18 +54,20 @@ def test_each_kind_of_evidence_has_its_own_words(page):
     boxes = results(page)
     assert {name: badges(box)[0] for name, box in boxes.items()} == VERDICTS
     assert badges(boxes["plain"], ".o2b-steps") == ["proved", "proved"]
-    assert badges(boxes["tail"], ".o2b-steps") == ["cited", "proved*"]
+    assert badges(boxes["tail"], ".o2b-steps") == ["cited", "conditional"]
     assert badges(boxes["false-step"], ".o2b-steps") == ["proved", "refuted"]
     assert row(boxes["inherits"], "Cites").text == "markov"
+    assert row(boxes["inherits"], "Given").math.text == row(boxes["tail"], "Given").math.text != ""
+    assert row(boxes["inherits"], "Given").text.endswith("(cited from markov)")
     assert "kernel" not in boxes["after-z3"].text
     assert boxes["after-z3"].select("details, .download") == []
     assert row(boxes["after-z3"], "Uses").text == "quintic (proved by z3)"
 
 
 def test_a_cited_proof_by_z3_says_both():
-    status = Status("proved", by_z3=True, conditional=True)
-    assert status.label == "proved* by z3"
-    said = [words in status.meaning for words in ("kernel checked", "with no certificate", "cited facts")]
+    status = Status("conditional", by_z3=True)
+    assert status.label == "conditional by z3"
+    said = [words in status.meaning for words in ("kernel checked", "with no certificate", "cited steps")]
     assert said == [False, True, True]
 
 
@@ -94,7 +96,7 @@ def test_each_download_is_that_results_certificate(sample, page):
     files = [sample / "html" / link for link in links.values()]
     run = o2b("verify", "--json", "--claims", sample / "source" / "main.toml", *files)
     verified = [(entry["id"], entry["verdict"], entry["ok"]) for entry in json.loads(run.stdout)["certificates"]]
-    assert verified == [(name, VERDICTS[name].rstrip("*"), True) for name in links]
+    assert verified == [(name, VERDICTS[name], True) for name in links]
 
 
 def test_a_certificate_is_a_folded_identity(sample, page):
@@ -131,7 +133,7 @@ def test_the_graph_has_each_status_in_words_and_each_use(page):
     }
     assert list(vertices)[:4] == ["std:young", "square", "quintic", "plain"]
     assert vertices["square"].a["href"] == "base.html#claim-square"
-    assert "15 results. Each has its expected verdict." in page.text
+    assert "15 results. Each passes, but some only given cited steps." in page.text
 
 
 def test_lines_of_different_results_never_share_a_stretch_of_lane():

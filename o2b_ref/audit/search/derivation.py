@@ -25,6 +25,7 @@ class Derivation:
         self.done = 0
         self.found: dict[int, str] = {}  # what SymPy found, by step
         self.obstacle = ""
+        self._reached = (-1, 0, 0)  # the step, link and part that `obstacle` speaks of
         self.branch = branch_of(*map(valid, claim.statement.assumptions))
 
     @property
@@ -102,7 +103,8 @@ class Derivation:
 
     def _establish(self, step: Step, relation: Term, level: int) -> bool:
         goal, condition = valid(relation), TRUE if step.when is None else valid(step.when)
-        self.obstacle = f"no proof was found of {show(relation)}"
+        if step.use is not None or relation is not step.relation or self._reached[0] < self.done:
+            self.obstacle, self._reached = f"no proof was found of {show(relation)}", (self.done, 0, 0)
 
         def method(inner: Branch) -> bool:
             if step.use is None:
@@ -115,18 +117,20 @@ class Derivation:
         return known or suppose(self.branch, condition, goal, method)
 
     def _part_by_part(self, branch: Branch, relation: Term, level: int) -> bool:
-        """Prove that the relation is defined and then each of its links, and keep `obstacle` on the part at hand."""
+        """Prove that each link of the relation is defined, and then true."""
         links = relation.args if relation.op == "and" else (relation,)
         for number, link in enumerate(links):
             settled = f"{show(Term('and', *links[:number]) if number > 1 else links[0])} holds, but " if number else ""
-            for condition in domain(link) if link.op in RELATIONS else ():
-                wanted = show(condition) if condition.op in RELATIONS else "its terms"
-                self.obstacle = f"{settled}{show(link)} is not known to be defined: no proof was found for {wanted}"
-                if not self.prover.prove(branch, condition, level):
+            conditions = domain(link) if link.op in RELATIONS else []
+            undefined = f"{settled}{show(link)} is not known to be defined: no proof was found for"
+            parts = [(x, f"{undefined} {show(x) if x.op in RELATIONS else 'its terms'}") for x in conditions]
+            parts.append((valid(link), f"{settled}no proof was found of {show(link)}"))
+            for place, (goal, obstacle) in enumerate(parts):
+                # Each attempt starts again, and may be cut short in a part that an earlier one proved.
+                if (self.done, number, place) >= self._reached:
+                    self.obstacle, self._reached = obstacle, (self.done, number, place)
+                if not self.prover.prove(branch, goal, level):
                     return False
-            self.obstacle = f"{settled}no proof was found of {show(link)}"
-            if not self.prover.prove(branch, valid(link), level):
-                return False
         return True
 
     def _use(self, branch: Branch, use: Use, values: dict[Term, Term], level: int) -> bool:

@@ -1,4 +1,4 @@
-"""Deciding one claim: cheap methods first, on both sides. Only what the kernel accepts counts as a certificate."""
+"""The search on one claim: cheap methods first, on both sides. It proposes evidence, and gives no verdict."""
 
 import json
 from collections.abc import Iterator
@@ -6,12 +6,10 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from ...kernel.limits import Fuel, LimitExceeded, Rejected
-from ...kernel.proofs import Statement
+from ...kernel.limits import LimitExceeded, Rejected
 from ...kernel.validity import valid
-from ...kernel.verdicts import check, check_proof
 from ..claims import Claim
-from ..outcomes import Counterexample, Outcome, StepOutcome, describe
+from ..proposals import PartialProof, Proposal
 from .clock import Clock, OutOfTime
 from .derivation import Derivation
 from .instances import define_atoms
@@ -23,13 +21,13 @@ _PROOF_METHODS = {
 }
 
 
-def decide(claim: Claim, seconds: float, blocked: str = "") -> Iterator[Outcome]:
-    """Yield the best answer so far; the last is final. A claim that is `blocked`, for that reason, gets no proof."""
-    attempt = _Attempt(claim, Clock(seconds), blocked)
+def search(claim: Claim, seconds: float, blocked: bool = False) -> Iterator[Proposal]:
+    """Yield the best proposal so far; the last is final. For a claim that is `blocked`, no proof is sought."""
+    attempt = _Attempt(claim, Clock(seconds))
     try:
-        for outcome in attempt.refute_only() if blocked else attempt.run():
-            yield outcome
-            if outcome.evidence == "certificate":
+        for proposal in attempt.refute_only() if blocked else attempt.run():
+            yield proposal
+            if proposal.evidence is not None:
                 return
         yield attempt.best()
     except OutOfTime:
@@ -41,20 +39,20 @@ def decide(claim: Claim, seconds: float, blocked: str = "") -> Iterator[Outcome]
 
 
 class _Attempt:
-    def __init__(self, claim: Claim, clock: Clock, blocked: str) -> None:
-        self.claim, self.clock, self.blocked = claim, clock, blocked
-        self.against = PointFinder(claim.statement, claim.example, clock, refuting=True)
+    def __init__(self, claim: Claim, clock: Clock) -> None:
+        self.claim, self.clock = claim, clock
+        self.against = PointFinder(claim.refutable, claim.example, clock, refuting=True)
         self.tried: dict[str, None] = {}
         self.derivation: Derivation | None = None
         self.witness: Witness | None = None
-        self.by_z3: Outcome | None = None
-        self.sound_steps: dict[int, StepOutcome] = {}
-        self.false_step: tuple[int, Counterexample] | None = None
+        self.by_z3: Proposal | None = None
+        self.partial: PartialProof | None = None
+        self.false_step: tuple[int, dict[str, Any]] | None = None
 
-    def refute_only(self) -> Iterator[Outcome]:
+    def refute_only(self) -> Iterator[Proposal]:
         yield from self._refute(self.against.by_example() or self._sample(0.05))
 
-    def run(self) -> Iterator[Outcome]:
+    def run(self) -> Iterator[Proposal]:
         claim, clock = self.claim, self.clock
         doubted = claim.expect in ("refuted", "undefined")
         yield from self._refute(self.against.by_example() or (self._sample(0.3) if doubted else None))
@@ -74,7 +72,7 @@ class _Attempt:
                 yield from self._refute(
                     self.against.by_z3(0.5 * level) or self._sample(0.2 * level**2) or self._extremes(0.3 * level)
                 )
-                self._refute_step(level)
+                self._refute_steps(level)
             elif level == 0 and not self.derivation.finished and not claim.steps:
                 yield from self._refute(self._sample(0.02) or self._extremes(0.15))
             if level and self.by_z3 is None and self.false_step is None:
@@ -82,28 +80,31 @@ class _Attempt:
                     self._ask_z3(0.4 * level)
             yield self.best("the time ran out")
             only_a_point_is_missing = self.by_z3 is not None and self.derivation.finished
-            if only_a_point_is_missing or (self.false_step is not None and level > 1):
+            if only_a_point_is_missing or (self._stuck_at_a_false_step and level > 1):
                 return
         if self.by_z3 is None and not self.derivation.finished:
             yield from self._refute(self._sample(min(3.0, clock.left)))
 
-    def best(self, interruption: str = "") -> Outcome:
-        if self.by_z3 is not None:
-            return self.by_z3
-        steps, derivation = dict(self.sound_steps), self.derivation
-        reasons = [self.blocked, interruption]
-        if self.false_step is not None:
-            number, point = self.false_step
-            steps[number] = StepOutcome("undefined" if point.undefined else "refuted", "certificate", None, point)
-            reasons = [f"step {number + 1} is {steps[number].verdict}"]
-        elif derivation is not None and derivation.finished:
-            reasons.append(
-                "the conclusion follows, but no point was found where the assumptions hold: give an 'example'"
-            )
+    @property
+    def _stuck_at_a_false_step(self) -> bool:
+        assert self.derivation is not None
+        return self.false_step is not None and self.false_step[0] <= self.derivation.done
+
+    def best(self, interruption: str = "") -> Proposal:
+        derivation, remainder = self.derivation, ""
+        if derivation is not None and derivation.finished:
+            remainder = "the conclusion follows, but no point was found where the assumptions hold: give an 'example'"
         elif derivation is not None and derivation.obstacle:
             where = f"in step {derivation.done + 1}, " if derivation.done < len(self.claim.steps) else ""
-            reasons.append(where + derivation.remainder)
-        return Outcome(steps=steps, reason="; ".join(filter(None, reasons)), tried=tuple(self.tried))
+            remainder = where + derivation.remainder
+        return replace(
+            self.by_z3 or Proposal(),
+            partial=self.partial,
+            false_step=self.false_step,
+            interruption=interruption,
+            remainder=remainder,
+            tried=tuple(self.tried),
+        )
 
     def _sample(self, seconds: float) -> Witness | None:
         self.tried["counterexamples by local search"] = None
@@ -118,31 +119,31 @@ class _Attempt:
         self.tried["counterexamples at extreme scales and near minima"] = None
         return self.against.by_extremes(seconds)
 
-    def _certified(self, verdict: str, statement: Statement, evidence: dict[str, Any]) -> Outcome:
-        evidence = json.loads(json.dumps(evidence))
-        check(statement, verdict, evidence, self.claim.lemmas)
-        return Outcome(verdict, "certificate", evidence)
+    def _offer(self, verdict: str, evidence: dict[str, Any]) -> Proposal:
+        return replace(self.best(), verdict=verdict, evidence=json.loads(json.dumps(evidence)), remainder="")
 
-    def _refute(self, witness: Witness | None) -> Iterator[Outcome]:
+    def _refute(self, witness: Witness | None) -> Iterator[Proposal]:
         if witness is not None:
             verdict = "refuted" if witness.observation.undefined is None else "undefined"
-            outcome = self._certified(verdict, self.claim.statement, {"point": witness.data})
-            yield replace(outcome, counterexample=describe(self.claim.statement, witness.data))
+            yield self._offer(verdict, {"point": witness.data})
 
-    def _refute_step(self, level: int) -> None:
+    def _refute_steps(self, level: int) -> None:
+        """Look for the first false step. It may come after one that is true, but not yet proved."""
         assert self.derivation is not None
-        number = self.derivation.done
-        step = self.derivation.steps[number]
-        if self.false_step is None and number < len(self.claim.steps) and step.relation is not None:
-            statement = Statement(self.claim.statement.assumptions, step.conditional(step.relation))
-            finder = PointFinder(statement, {}, self.clock, refuting=True)
-            if (witness := finder.by_z3(0.3 * level) or finder.by_sampling(0.2 * level)) is not None:
-                self.false_step = number, describe(statement, witness.data)
+        first = self.derivation.done
+        end = len(self.claim.steps) if self.false_step is None else self.false_step[0]
+        for number in range(first, end):
+            effort = level if number == first else level / (end - first - 1)  # the later steps share one effort
+            for statement in self.claim.refutable_step(number):
+                finder = PointFinder(statement, {}, self.clock, refuting=True)
+                if (witness := finder.by_z3(0.3 * effort) or finder.by_sampling(0.2 * effort)) is not None:
+                    self.false_step = number, witness.data
+                    return
 
-    def _prove(self, level: int) -> Iterator[Outcome]:
+    def _prove(self, level: int) -> Iterator[Proposal]:
         derivation = self.derivation
         assert derivation is not None
-        if self.false_step is not None:
+        if self._stuck_at_a_false_step:
             return
         self.tried[_PROOF_METHODS[min(max(level, 1), 2)]] = None
         share, proof = (0.9, 0.7, 0.5, 0.7)[level], None
@@ -151,17 +152,15 @@ class _Attempt:
                 derivation.advance(min(level, 1))
                 proof = derivation.contradiction(level)
         if proof is not None:
-            yield self._certified("vacuous", self.claim.statement, {"proof": proof})
+            yield self._offer("vacuous", {"proof": proof})
         with self.clock.share(share):
             derivation.advance(level)
+        found = list(derivation.found.values())
         if derivation.finished and self.witness is not None:
-            found = list(derivation.found.values())
             evidence = {"point": self.witness.data, "proof": derivation.proof()} | ({"found": found} if found else {})
-            yield replace(self._certified("proved", self.claim.derivation(found), evidence), steps=_steps(derivation))
-        elif level and len(self.sound_steps) < len(_steps(derivation)):
-            statement = self.claim.derivation(derivation.found.values(), derivation.done)
-            check_proof(statement, derivation.proof(), self.claim.lemmas, Fuel())
-            self.sound_steps = _steps(derivation)
+            yield self._offer("proved", evidence)
+        elif level and min(derivation.done, len(self.claim.steps)) > (self.partial.length if self.partial else 0):
+            self.partial = PartialProof(derivation.done, derivation.proof(), found)
 
     def _ask_z3(self, seconds: float) -> None:
         from .smt import Problem
@@ -174,13 +173,8 @@ class _Attempt:
             problem = Problem(branch, self.clock)
             answer = problem.solve(seconds)[0]
             if answer == "unsat":
-                self.by_z3 = Outcome("vacuous", "smt")
+                self.by_z3 = Proposal(by_z3="vacuous")
             if answer != "sat" or not problem.is_exact:
                 return
         if derivation.advance_by_z3(seconds):
-            self.by_z3 = Outcome("proved", "smt", steps=_steps(derivation, "smt"))
-
-
-def _steps(derivation: Derivation, evidence: str = "certificate") -> dict[int, StepOutcome]:
-    done = min(derivation.done, len(derivation.claim.steps))
-    return {i: StepOutcome("proved", evidence, derivation.found.get(i)) for i in range(done)}
+            self.by_z3 = Proposal(by_z3="proved", found_by_z3=derivation.found)

@@ -30,6 +30,7 @@ from ...kernel.terms import (
 )
 from ...kernel.validity import valid
 from ...kernel.verdicts import Observation, observe
+from ..elements import used_part
 from ..printing import number, rounded, show
 from .branch import Branch, as_data
 from .clock import Clock
@@ -121,7 +122,7 @@ class PointFinder:
     def confirm(self, point: Point, *, ties: bool = True) -> Witness | None:
         """Ask the kernel. Where it cannot tell a tie from a near miss, try to prove the tie."""
         values = sorted(point.items(), key=lambda item: (item[0].name, item[0].args[0].value if item[0].args else 0))
-        data: dict[str, Any] = {"values": [[encode(key), *map(encode, value)] for key, value in values]}
+        data: dict[str, Any] = {"values": _rows(dict(values))}
         for _ in range(12):
             self.clock.check()
             try:
@@ -134,7 +135,10 @@ class PointFinder:
             except Rejected:
                 return None
             else:
-                return None if self.refuting and observation.truth else Witness(dict(values), data, observation)
+                if self.refuting and observation.truth:
+                    return None
+                used = used_part(dict(values), self.statement, observation.evaluator)
+                return Witness(used, data | {"values": _rows(used)}, observation)
         return None
 
     def _completed(self, point: Point, *, keep: bool = True) -> Point:
@@ -157,9 +161,10 @@ class PointFinder:
         if not self.refuting or witness.observation.evaluator.fuel.left < MAX_WORK - 100_000:  # too costly to vary
             return witness
         budget = Clock(min(1.0, self.clock.left / 3))
-        for key in [key for key in witness.point if key not in self.example and key not in self.solved] * 2:
-            for i, old in enumerate(witness.point[key]):
-                for value in _simpler(old):
+        keys = [key for key in witness.point if key not in self.example and key not in self.solved]
+        for key in keys * 2:
+            for i, old in enumerate(witness.point.get(key, ())):  # a shorter range may have left an element out
+                for value in _simpler(old) if key in witness.point else ():
                     if budget.left <= 0:
                         return witness
                     coordinates = (*witness.point[key][:i], lift(value), *witness.point[key][i + 1 :])
@@ -168,6 +173,10 @@ class PointFinder:
                         witness = other
                         break
         return witness
+
+
+def _rows(point: Point) -> list[list[Any]]:
+    return [[encode(key), *map(encode, value)] for key, value in point.items()]
 
 
 def _unrolled(term: Term) -> Term:

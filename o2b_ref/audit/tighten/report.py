@@ -6,8 +6,9 @@ from fractions import Fraction
 from itertools import groupby
 
 from ..printing import rounded
-from ..rechecking import BY_A_POINT
+from ..rechecking import BY_A_POINT, BY_A_PROOF
 from ..report import Report
+from ..results import UNEXPECTED_CITATION
 from .boundaries import Boundary
 from .result import Tightening
 from .values import written
@@ -19,7 +20,7 @@ def write(report: Report, result: Tightening) -> None:
     others = {name: body for name, body in result.claim.table.get("define", {}).items() if name != result.name}
     report.line(result.claim.id if result.path else "The claim:", style="bold")
     report.statement(replace(result.claim, table=result.claim.table | {"define": others}), full=False)
-    report.basis(result.claim, conditional=bool(result.claim.facts()), full=False)
+    report.basis(result.claim, None)
     for boundary in result.boundaries:
         report.console.print()
         _boundary(report, result, boundary)
@@ -36,13 +37,15 @@ def write(report: Report, result: Tightening) -> None:
 
 def _boundary(report: Report, result: Tightening, boundary: Boundary) -> None:
     name, gap = result.name, abs(boundary.proved - boundary.failed)
-    which = f"The {boundary.direction} value of {name} that was proved"
+    given = " given the cited steps" if result.claim.facts() else ""
+    which = f"The {boundary.direction} value of {name} that was proved{given}"
     if len(result.boundaries) > 1:
-        which = f"The {'lower' if boundary.direction == 'least' else 'upper'} end of a run of proved values"
-    report.line(f"{which} is {written(boundary.proved)}.", style="bold green" if boundary.close else "bold")
+        which = f"The {'lower' if boundary.direction == 'least' else 'upper'} end of a run of proved values{given}"
+    style = "bold green" if boundary.close and not given else "bold"
+    report.line(f"{which} is {written(boundary.proved)}.", style=style)
     for value in (boundary.proved, boundary.failed):
         trial = result.trials[value]
-        outcome, label = trial.outcome, trial.outcome.verdict + "*" * _is_conditional(result, value)
+        outcome, label = trial.outcome, trial.outcome.verdict
         basis = "checked by the kernel" if outcome.evidence == "certificate" else "on z3's answer, with no certificate"
         style = "green" if label == "proved" and outcome.evidence == "certificate" else "yellow"
         report.line(f"{name} = {written(value)}, {basis}", _MARGIN, "", f"  {label}", style)
@@ -58,8 +61,8 @@ def _boundary(report: Report, result: Tightening, boundary: Boundary) -> None:
 
 
 def _remarks(result: Tightening) -> Iterator[str]:
-    verdicts = {_label(result, value).rstrip("*") for value in result.trials}
-    proved = "proved" in verdicts or ("by z3" in verdicts and not result.strict)
+    verdicts = {_label(result, value) for value in result.trials}
+    proved = not verdicts.isdisjoint(BY_A_PROOF) or ("by z3" in verdicts and not result.strict)
     if len(result.boundaries) > 1:
         yield f"The claim is not monotone in {result.name}: its verdict changes more than once."
     elif not result.boundaries and proved:
@@ -70,15 +73,12 @@ def _remarks(result: Tightening) -> Iterator[str]:
         yield f"No value was proved{' with a certificate' * result.strict}, so no best {result.name} was found."
     if "by z3" in verdicts:
         yield "A value marked 'by z3' has only z3's answer" + ("; --strict needs more." if result.strict else ".")
+    if result.has_unexpected_citation:
+        yield f"The claim does not pass: {UNEXPECTED_CITATION}."
     if not result.finished:
         yield "The time ran out before the search was over; --budget gives it more."
 
 
 def _label(result: Tightening, value: Fraction) -> str:
     outcome = result.trials[value].outcome
-    by_z3 = outcome.verdict == "proved" and outcome.evidence == "smt"
-    return ("by z3" if by_z3 else outcome.verdict) + "*" * _is_conditional(result, value)
-
-
-def _is_conditional(result: Tightening, value: Fraction) -> bool:
-    return result.trials[value].outcome.verdict in ("proved", "vacuous") and bool(result.claim.facts())
+    return "by z3" if outcome.verdict in BY_A_PROOF and outcome.evidence == "smt" else outcome.verdict

@@ -29,7 +29,13 @@ class Tightening:
 
     @property
     def ok(self) -> bool:
-        return bool(self.boundaries) and all(boundary.close for boundary in self.boundaries)
+        found = bool(self.boundaries) and all(boundary.close for boundary in self.boundaries)
+        return found and not self.has_unexpected_citation
+
+    @property
+    def has_unexpected_citation(self) -> bool:
+        """Whether `strict` objects to a result that is conditional."""
+        return self.strict and bool(self.claim.facts()) and self.claim.expect != "conditional"
 
     @property
     def ends(self) -> Document:

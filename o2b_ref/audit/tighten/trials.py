@@ -8,7 +8,7 @@ from fractions import Fraction
 from ..claims import Claim
 from ..errors import InputError
 from ..outcomes import Outcome
-from ..rechecking import BY_A_POINT, recheck
+from ..rechecking import BY_A_POINT, BY_A_PROOF, recheck
 from ..runner import Runner
 from .family import Family
 
@@ -36,7 +36,7 @@ class Trials:
     def holds(self, value: Fraction) -> bool | None:
         self._announce(value)
         outcome = self.made.setdefault(value, self._trial(value)).outcome
-        if outcome.verdict == "proved" and not (self._strict and outcome.evidence == "smt"):
+        if outcome.verdict in BY_A_PROOF and not (self._strict and outcome.evidence == "smt"):
             return True
         return False if outcome.verdict in BY_A_POINT else None
 

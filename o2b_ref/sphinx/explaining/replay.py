@@ -57,10 +57,10 @@ class Line:
 
 
 def explain(claim: Claim, verdict: str, proof: list[Any]) -> list[Line]:
-    """The proof must be one that the kernel has accepted for this verdict, `proved` or `vacuous`."""
+    """The proof must be one that the kernel has accepted for this verdict, which is not one by a point."""
     replay = _Replay(claim)
     context = Context(replay.algebra).supposing(*map(valid, claim.statement.assumptions))
-    if verdict == "proved":
+    if verdict != "vacuous":
         return replay.derivation(proof, context)
     given = "The assumptions and the cited steps" if claim.citations else "The assumptions"
     return replay.lines(proof, context) or [Line([f"{given} contradict each other as they stand."])]

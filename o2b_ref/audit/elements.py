@@ -1,0 +1,35 @@
+"""The part of a point that a statement reads: its variables, and the elements of sequences that its ranges reach."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ..kernel.limits import Fuel, Rejected
+from ..kernel.points import Evaluator, Point, Undefined
+from ..kernel.proofs import Statement
+from ..kernel.terms import BINDERS, Term, lift
+
+
+def used_part(point: Point, statement: Statement, evaluator: Evaluator) -> Point:
+    """The statement has the same value there as at the whole point, which is the `evaluator`'s."""
+    terms = (*statement.assumptions, statement.conclusion)
+    used = {variable for term in terms for variable in term.free}
+    fuel, evaluator.fuel = evaluator.fuel, Fuel()
+    try:
+        used.update(element for term in terms for element in _elements(term, evaluator))
+    except Rejected:  # an index is too costly or too close to work out, so it may be any
+        sequences = {(part.op, part.name) for term in terms for part in term.walk() if part.is_element}
+        used.update(key for key in point if key.is_element and (key.op, key.name) in sequences)
+    finally:
+        evaluator.fuel = fuel
+    return {key: value for key, value in point.items() if key in used}
+
+
+def _elements(term: Term, evaluator: Evaluator) -> Iterator[Term]:
+    for arg in term.args[2:] if term.op in BINDERS else term.args:
+        yield from _elements(arg, evaluator)
+    with suppress(Undefined):  # an index or a limit that has no value reaches nothing
+        if term.is_element:
+            yield term.with_args(lift(evaluator.number(term.args[0]).high // 1))
+        elif term.op in BINDERS and any(part.is_element for part in term.args[0].walk()):
+            for each in evaluator.instances(term):
+                yield from _elements(each, evaluator)

@@ -1,0 +1,89 @@
+"""A folder of certificates: writing those of an audit, and removing those that it has made stale."""
+
+import hashlib
+import json
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from .certificates import certificate, checksum, read_certificate
+from .claims import Claim
+from .errors import InputError
+from .files import LIBRARY_PREFIX, Document
+from .outcomes import Outcome
+from .textfiles import write_text
+
+
+def save(
+    folder: Path, documents: Sequence[Document], outcomes: Mapping[Claim, Outcome], *, whole_files: bool = True
+) -> dict[Claim, Path]:
+    """One file for each claim that has a certificate, named after the claim's file and id.
+
+    With `whole_files`, the documents have all the claims of their files, so what was saved for any other is stale.
+    """
+    paths, vacated = dict[Claim, Path](), set[str]()
+    for document, claim, name in _names(documents):
+        if outcomes[claim].certificate is None:
+            vacated.add(name)
+            continue
+        # A standard lemma serves many files, and stays true when one of them stops using it.
+        is_owned = whole_files and not claim.id.startswith(LIBRARY_PREFIX)
+        data = certificate(claim, outcomes) | ({"origin": _origin(document, folder)} if is_owned else {})
+        paths[claim] = folder / name
+        write_text(paths[claim], json.dumps(data, separators=(",", ":")) + "\n")
+    origins = {_origin(document, folder): document for document in documents if whole_files}
+    fresh = {path.name.lower(): path for path in paths.values()}
+    for path in sorted(folder.glob("*.json")):
+        try:
+            twin = fresh.get(path.name.lower())  # the same file, or where case counts perhaps another
+            if path.is_file() and not (twin and path.samefile(twin)) and _is_stale(path, vacated, origins):
+                path.unlink()
+        except OSError as error:
+            raise InputError(f"a stale certificate cannot be removed: {error.strerror}", place=str(path)) from None
+    return paths
+
+
+def _stem(document: Document, name: str) -> str:
+    return re.sub(r"[^A-Za-z0-9_.-]|^[.-]", "_", f"{document.path.stem[:60]}.{name[:100]}")
+
+
+def _names(documents: Sequence[Document]) -> Iterator[tuple[Document, Claim, str]]:
+    """File names that differ even where case is ignored."""
+    taken: set[str] = set()
+    copies: Counter[str] = Counter()
+    for document in documents:
+        for claim in document.claims:
+            stem = _stem(document, claim.id)
+            name = f"{stem}.json"
+            while name.lower() in taken:
+                copies[stem.lower()] += 1
+                name = f"{stem}.{copies[stem.lower()] + 1}.json"
+            taken.add(name.lower())
+            yield document, claim, name
+
+
+def _origin(document: Document, folder: Path) -> str:
+    """Tells claim files of one name apart, by their place as seen from the folder, without giving that place away."""
+    place = os.path.realpath(document.path)
+    with suppress(ValueError):  # on Windows, no relative path leads to another drive
+        place = os.path.relpath(place, os.path.realpath(folder))
+    return hashlib.sha256(os.fsencode(Path(place).as_posix())).hexdigest()[:16]
+
+
+def _is_stale(path: Path, vacated: set[str], origins: Mapping[str, Document]) -> bool:
+    """Only an intact certificate is, and only under the name that an audit gave it. A renamed copy is the user's."""
+    try:
+        data = read_certificate(path)
+        if data.get("sha256") != checksum(data["results"]):
+            return False
+    except (InputError, RecursionError):
+        return False
+    match data.get("origin"), data["results"][-1]:
+        case _ if path.name in vacated:
+            return True
+        case str(origin), {"claim": {"id": str(name)}} if origin in origins:
+            return bool(re.fullmatch(rf"{re.escape(_stem(origins[origin], name))}(\.\d{{1,3}})?\.json", path.name))
+    return False

@@ -1,0 +1,86 @@
+"""Whatever the search says, only the kernel makes a checked verdict, on the claim as the parent read it."""
+
+import pytest
+
+from o2b_ref.audit import processes
+from o2b_ref.audit.cache import Cache
+from o2b_ref.audit.files import load
+from o2b_ref.audit.proposals import PartialProof, Proposal
+from o2b_ref.audit.rechecking import judge
+from o2b_ref.audit.runner import Runner
+from tests.helpers import claim, outcome, write
+
+EMPTY = {"proof": [], "point": {"values": []}}
+PRELUDE = f"""
+from o2b_ref.audit import outcomes, proposals, records, worker
+from o2b_ref.audit.search import schedule
+from o2b_ref.kernel import verdicts
+EMPTY = {EMPTY}
+"""
+LIES = {
+    "an empty proof": 'schedule.search = lambda *_: [proposals.Proposal("proved", EMPTY)]',
+    "a verdict of its own": 'schedule.search = lambda *_: [outcomes.Outcome("proved", "certificate", EMPTY)]',
+    "a kernel of its own": (
+        'verdicts._check = lambda *_: None\nschedule.search = lambda *_: [proposals.Proposal("proved", EMPTY)]'
+    ),
+    "a proof of another claim": (
+        'worker.from_records = lambda _: records.from_records([{"claim": {"id": "false", "show": "1 > 0"}, '
+        '"uses": {}, "facts": []}])'
+    ),
+}
+
+
+@pytest.mark.parametrize("lie", LIES)
+def test_a_lying_process_proves_nothing_and_leaves_nothing_in_the_cache(monkeypatch, cache_folder, lie):
+    monkeypatch.setattr(processes, "_SCRIPT", f"{PRELUDE}{LIES[lie]}\nworker.main()")
+    false = claim("1 < 0")
+    with Runner(seconds=60, jobs=1, cache=Cache(cache_folder)) as runner:
+        runner.decide([false])
+    result = runner.outcomes[false]
+    assert (result.verdict, result.evidence, result.certificate) == ("unknown", None, None)
+    assert ("the search failed" if lie == "a verdict of its own" else "the kernel rejected") in result.reason
+    assert not cache_folder.exists()
+
+
+@pytest.mark.parametrize(
+    "proposal",
+    [
+        Proposal("proved"),
+        Proposal("proved", {"proof": 7, "point": None}),
+        Proposal("conditional", EMPTY),
+        Proposal("vacuous", {"proof": []}),
+        Proposal("refuted", {"point": {"values": [["x", "1"]]}}),
+        Proposal("undefined", {"point": {"values": [["x", "1"]]}}),
+        Proposal(by_z3="refuted"),
+        Proposal(partial=PartialProof(1, [], [])),
+        Proposal(false_step=(0, {"values": [["x", "1"]]})),
+        Proposal(false_step=(5, {"values": []})),
+    ],
+)
+def test_no_part_of_a_proposal_is_believed(proposal):
+    result = judge(claim("x > 0", step=["x > -1"]), proposal)
+    assert (result.verdict, result.evidence, result.counterexample, result.steps) == ("unknown", None, None, {})
+
+
+def test_the_same_parts_count_when_they_are_true():
+    subject = claim("x > 0", step=["x + 1 > x", "x > -1"])
+    result = judge(subject, Proposal(partial=PartialProof(1, [], []), false_step=(1, {"values": [["x", "-1"]]})))
+    assert [step.verdict for step in result.steps.values()] == ["proved", "refuted"]
+    assert judge(subject, Proposal("refuted", {"point": {"values": [["x", "0"]]}})).verdict == "refuted"
+
+
+def test_an_assumption_is_unused_only_if_the_kernel_agrees():
+    subject = claim("x > -1", "x > 0", "y > 0")
+    assert judge(subject, Proposal("proved", outcome(subject).certificate, unused=(0, 1, 9))).unused == (1,)
+
+
+def test_a_proof_from_a_false_result_counts_for_nothing(tmp_path, monkeypatch):
+    text = 'claim = [{ id = "false", show = "1 < 0" }, { id = "user", show = "2 < 0", use = "false" }]'
+    false, user = load([write(tmp_path, text)])[0].claims
+    proof = {"proof": [{"rule": "use", "lemma": "false", "with": []}], "point": {"values": []}}
+    assert judge(user, Proposal("proved", proof)).verdict == "proved"  # it is a proof, given the result
+    lie = f'schedule.search = lambda claim, *_: [proposals.Proposal("proved", {proof}, by_z3=claim.needs and "proved")]'
+    monkeypatch.setattr(processes, "_SCRIPT", f"{PRELUDE}{lie}\nworker.main()")
+    with Runner(seconds=60, jobs=1) as runner:
+        runner.decide([user])
+    assert [runner.outcomes[each].verdict for each in (false, user)] == ["unknown", "unknown"]

@@ -1,0 +1,75 @@
+"""Starting and ending a search process, in the ways that Windows needs too."""
+
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from o2b_ref.audit import processes
+from o2b_ref.audit.runner import WorkerError, run
+from tests.helpers import claim
+
+
+def decided(megabytes=2000):
+    (result,) = run([claim("x^2 >= 0")], seconds=60, megabytes=megabytes, jobs=1).values()
+    return result
+
+
+def test_no_thread_reads_while_numpy_loads_and_standard_input_is_no_pipe(monkeypatch):
+    script = """
+import os, sys, threading
+from o2b_ref.audit import worker
+assert "numpy" not in sys.modules
+class Watch:
+    def find_spec(self, name, *_):
+        if name == "numpy":
+            assert threading.active_count() == 1
+            assert os.path.samestat(os.fstat(0), os.stat(os.devnull))
+sys.meta_path.insert(0, Watch())
+worker.main()
+"""
+    monkeypatch.setattr(processes, "_SCRIPT", script)
+    assert decided().verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("script", "seconds", "cause"),
+    [("import time; time.sleep(600)", 0.1, "not ready after 0.1 seconds"), ("pass", 600, "it ended at once")],
+)
+def test_a_process_that_never_gets_ready_is_an_error(monkeypatch, script, seconds, cause):
+    monkeypatch.setattr(processes, "_SCRIPT", script)
+    monkeypatch.setattr(processes, "START_SECONDS", seconds)
+    with pytest.raises(WorkerError, match=cause):
+        decided()
+    assert not psutil.Process().children()
+
+
+def test_the_process_behind_a_launcher_is_measured_and_ended(monkeypatch, tmp_path):
+    inner = f"""
+import os, pathlib, time
+from o2b_ref.audit import worker
+from o2b_ref.audit.search import schedule
+pathlib.Path({str(tmp_path / "pid")!r}).write_text(str(os.getpid()))
+worker._listen = lambda requests, jobs: jobs.put(worker.pickle.load(requests))  # so a closed pipe does not end it
+schedule.search = lambda *_: [b"x" * 400_000_000, time.sleep(100)]
+worker.main()
+"""
+    monkeypatch.setattr(
+        processes, "_SCRIPT", f"import subprocess; subprocess.run([{sys.executable!r}, '-c', {inner!r}])"
+    )
+    assert decided(megabytes=300).reason == "the memory limit of 300 MB was reached"
+    behind = [each for each in psutil.process_iter() if each.pid == int((tmp_path / "pid").read_text())]
+    assert all(each.status() == psutil.STATUS_ZOMBIE for each in psutil.wait_procs(behind, timeout=2)[1])
+
+
+def test_on_windows_the_process_gets_a_group_of_its_own(monkeypatch):
+    asked, start = [], subprocess.Popen
+
+    def popen(*args, creationflags, **options):
+        asked.append(creationflags)
+        return start(*args, **options)
+
+    monkeypatch.setattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0x200, raising=False)
+    monkeypatch.setattr(subprocess, "Popen", popen)
+    assert (decided().verdict, asked) == ("proved", [0x200])
