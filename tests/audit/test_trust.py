@@ -1,6 +1,7 @@
 """Properties that must hold whatever the search does."""
 
 import copy
+from collections import Counter
 from contextlib import suppress
 from functools import cache
 
@@ -46,18 +47,20 @@ def pair(number):
     return true, result.certificate, claim(false_show, *false_assumptions, **SORTS)
 
 
-def is_derived(subject):
+def is_derived(subject, seconds=0.3):
     """Ask the provers directly, since an audit would stop at the first counterexample and never reach them."""
     with suppress(OutOfTime):
-        derivation = Derivation(subject, Clock(0.3))
+        derivation = Derivation(subject, Clock(seconds))
         return derivation.advance(1) or derivation.advance_by_z3(0.1)
     return False
 
 
 @pytest.mark.parametrize("number", range(len(PAIRS)))
 def test_a_near_miss_is_not_derived_and_cannot_borrow_a_certificate(number):
-    _, evidence, false = pair(number)
+    true, evidence, false = pair(number)
+    assert is_derived(true, seconds=60)
     assert not is_derived(false)
+    assert outcome(false).verdict in ("refuted", "undefined")
     for verdict in ("proved", "vacuous"):
         with pytest.raises(Rejected):
             check(false.statement, verdict, evidence, {})
@@ -66,31 +69,48 @@ def test_a_near_miss_is_not_derived_and_cannot_borrow_a_certificate(number):
 comparisons = st.builds("{} {} {}".format, expressions, relations, expressions)
 
 
-@settings(max_examples=60)
-@given(comparisons, st.lists(comparisons, max_size=3), points)
-def test_a_claim_that_fails_at_a_known_point_is_never_proved(show, candidates, point):
-    assume(not truth(show, point))
-    assumptions = [text for text in candidates if truth(text, point)]
-    assumptions += [f"{point['x']} - 1/1000 <= x <= {point['x']}", f"y == {point['y']}", f"n == {point['n']}"]
-    subject = claim(show, *assumptions, **SORTS)
-    assert not is_derived(subject)
-    assert outcome(subject, seconds=0.5).verdict in ("refuted", "undefined", "unknown")
+def test_a_claim_that_fails_at_a_known_point_is_never_proved():
+    verdicts = Counter()
+
+    @settings(max_examples=60)
+    @given(comparisons, st.lists(comparisons, max_size=3), points)
+    def audit(show, candidates, point):
+        assume(not truth(show, point))
+        assumptions = [text for text in candidates if truth(text, point)]
+        assumptions += [f"{point['x']} - 1/1000 <= x <= {point['x']}", f"y == {point['y']}", f"n == {point['n']}"]
+        subject = claim(show, *assumptions, **SORTS)
+        assert not is_derived(subject)
+        verdict = outcome(subject, seconds=0.5).verdict
+        assert verdict in ("refuted", "undefined", "unknown")
+        verdicts[verdict] += 1
+
+    audit()
+    assert verdicts["refuted"] + verdicts["undefined"] > verdicts["unknown"], verdicts
 
 
-@settings(max_examples=120)
-@given(comparisons, st.lists(comparisons, max_size=1), st.lists(points, min_size=5, max_size=5))
-def test_every_verdict_survives_an_independent_evaluation(show, assumptions, samples):
-    result = outcome(claim(show, *assumptions, **SORTS), seconds=0.3)
-    if result.counterexample is not None:
-        point = result.counterexample.point
-        assume(all(len(value) < 12 and "e" not in value for value in point.values()))  # within the oracle's digits
-        assert all(truth(text, point) for text in assumptions)
-        assert truth(show, point) is (False if result.verdict == "refuted" else None)
-    elif result.verdict != "unknown":
-        for point in samples:
-            if all(truth(text, point) for text in assumptions):
-                assert result.verdict == "proved"
-                assert truth(show, point)
+def test_every_verdict_survives_an_independent_evaluation():
+    confirmed = Counter()
+
+    @settings(max_examples=120)
+    @given(comparisons, st.lists(comparisons, max_size=1), st.lists(points, min_size=5, max_size=5))
+    def audit(show, assumptions, samples):
+        result = outcome(claim(show, *assumptions, **SORTS), seconds=0.3)
+        inside = [point for point in samples if all(truth(text, point) for text in assumptions)]
+        if result.counterexample is not None:
+            point = result.counterexample.point
+            assume(all(len(value) < 12 and "e" not in value for value in point.values()))  # within the oracle's digits
+            assert all(truth(text, point) for text in assumptions)
+            assert truth(show, point) is (False if result.verdict == "refuted" else None)
+        elif result.verdict == "proved":
+            assume(inside)
+            assert all(truth(show, point) for point in inside)
+        elif result.verdict == "vacuous":
+            assert not inside
+        confirmed[result.verdict] += 1
+
+    audit()
+    assert all(confirmed[verdict] for verdict in ("proved", "refuted", "undefined", "vacuous")), confirmed
+    assert confirmed["unknown"] < confirmed.total() / 2, confirmed
 
 
 def places(data, path=()):
