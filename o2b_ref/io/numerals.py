@@ -37,7 +37,8 @@ def spelling(text: str, decimal: str) -> str | None:
 
 
 def is_number(text: str) -> bool:
-    return spelling(text, ".") is not None or spelling(text, ",") is not None
+    text = plain(text)
+    return bool(_PATTERNS["."].fullmatch(text) or _PATTERNS[","].fullmatch(text)) or text.lower() in _TRUTHS
 
 
 def fault(text: str) -> str:

@@ -43,7 +43,7 @@ def _separator(lines: list[str]) -> str:
 
 def _cells(line: str, separator: str) -> list[str]:
     """Without the empty ones at the end. Between tabs or spaces a quotation mark is a word, unless it wraps a cell."""
-    if separator not in "\t " and '"' in line:
+    if '"' in line and separator not in "\t ":
         cells = next((record.cells for record in dialects.records([line], separator)), [])
     else:
         cells = line.split() if separator == " " else line.split(separator)

@@ -10,7 +10,7 @@ from .duality import DualPoint, Gap, duality_gap, total_hinge
 from .engines import Engine, choose
 from .rows import Floats, Indices, Rows
 from .settings import Settings
-from .shuffling import shuffled
+from .shuffling import buffered, shuffled
 
 
 class Feed(Protocol):
@@ -52,10 +52,13 @@ class InMemory:
         return lambda: gap
 
 
-def shuffled_batches(chunks: Iterable[Rows], settings: Settings) -> Iterator[tuple[Rows, Indices]]:
-    """One pass in a random order: some rows at a time, and the batches that visit each of them once."""
+def shuffled_batches(chunks: Iterable[Rows], settings: Settings, width: int) -> Iterator[tuple[Rows, Indices]]:
+    """One pass in a random order: some rows at a time, and the batches that visit each of them once.
+
+    The rows take at least the memory of ``width`` weights, so that work on every weight may be done for each lot.
+    """
     k, left = settings.batch_size, None
-    for chunk in shuffled(chunks, settings.seed):
+    for chunk in buffered(shuffled(chunks, settings.seed), 8 * width):
         rows = chunk if left is None else left.followed_by(chunk)
         whole = len(rows) - len(rows) % k
         left = rows.part(whole, len(rows)) if whole < len(rows) else None
@@ -86,7 +89,7 @@ class Stream:
             yield chunk.with_constant_feature() if self._settings.intercept else chunk
 
     def pieces(self) -> Iterator[tuple[Engine, Indices]]:
-        for rows, batches in shuffled_batches(self._chunks(), self._settings):
+        for rows, batches in shuffled_batches(self._chunks(), self._settings, self.features):
             self._collect()
             self._current = rows, choose(self._settings.backend)[1](rows)
             yield self._current[1], batches

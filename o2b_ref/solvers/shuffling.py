@@ -37,7 +37,8 @@ def _size(rows: Rows) -> int:
     return 32 * len(rows) + (rows.X.nbytes if isinstance(rows.X, np.ndarray) else 16 * int(rows.X.nnz))
 
 
-def _joined(parts: list[Rows]) -> Rows:
+def joined(parts: list[Rows]) -> Rows:
+    """The rows of the parts, one part after another."""
     if len(parts) == 1:
         return parts[0]
     matrices, y = [part.X for part in parts], np.concatenate([part.y for part in parts])
@@ -46,16 +47,16 @@ def _joined(parts: list[Rows]) -> Rows:
     return Rows(sparse.csr_array(sparse.vstack(matrices, format="csr")), y)
 
 
-def buffered(chunks: Iterable[Rows]) -> Iterator[Rows]:
-    """The same rows in the same order, in chunks that fill the buffer, but for the last."""
+def buffered(chunks: Iterable[Rows], least: int = 0) -> Iterator[Rows]:
+    """The same rows in the same order, in chunks that fill the buffer and have ``least`` bytes, but for the last."""
     parts, size = [], 0
     for chunk in chunks:
         parts.append(chunk)
-        if (size := size + _size(chunk)) >= BUFFER:
-            full, parts, size = _joined(parts), [], 0
+        if (size := size + _size(chunk)) >= max(BUFFER, least):
+            full, parts, size = joined(parts), [], 0
             yield full
     if parts:
-        yield _joined(parts)
+        yield joined(parts)
 
 
 def _buffered_with_keys(parts: Iterable[_Keyed]) -> Iterator[_Keyed]:
@@ -96,7 +97,7 @@ def _sorted(parts: Iterable[_Keyed], shift: int) -> Iterator[Rows]:
     if (second := next(buffers, None)) is None or shift < BITS:
         whole = [first, *([] if second is None else [second]), *buffers]
         keys = np.concatenate([part.keys for part in whole])
-        yield _Keyed(_joined([part.rows for part in whole]), keys).at(np.lexsort(keys.T[::-1])).rows
+        yield _Keyed(joined([part.rows for part in whole]), keys).at(np.lexsort(keys.T[::-1])).rows
         return
     with ExitStack() as stack:
         files: list[IO[bytes]] = [stack.enter_context(tempfile.TemporaryFile()) for _ in range(2**BITS)]
@@ -108,14 +109,14 @@ def _sorted(parts: Iterable[_Keyed], shift: int) -> Iterator[Rows]:
 
 
 def shuffled(chunks: Iterable[Rows], seed: int) -> Iterator[Rows]:
-    """The rows in a uniformly random order, a buffer at a time.
+    """The rows in a uniformly random order, a few buffers at most at a time.
 
     The temporary files are private to the user, and the system removes them however the process ends.
     """
     random = np.random.default_rng(seed)
     keyed = (_Keyed(rows, random.integers(2**64, size=(len(rows), 2), dtype=np.uint64)) for rows in chunks)
     try:
-        yield from buffered(_sorted(keyed, 64))
+        yield from _sorted(keyed, 64)
     except OSError as error:
         raise InputError(
             f"the rows cannot be shuffled in temporary files: {error.strerror or error}; "
