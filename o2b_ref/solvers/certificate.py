@@ -29,6 +29,10 @@ def percent(share: float) -> str:
     return f"{(Decimal(repr(share)) * 100).normalize():f}%"
 
 
+def sentence(clause: str) -> str:
+    return textwrap.fill(f"{clause[0].upper()}{clause[1:]}.", 100)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Certificate:
     """How far a model can be from the best one. ``print`` explains it.
@@ -55,18 +59,20 @@ class Certificate:
     formula: str = HINGE.formula  # of the objective
     start: str = HINGE.start  # the first iterate, in words
     assumptions: str = ""  # of the bounds on unseen data
+    solver: str = "pegasos"  # or what made the model after ``steps`` of it proved too slow: "dual" or "newton"
+    shortfall: str | None = None  # if training was to go on until the gap was small, and no solver got there
 
     def _premises(self) -> list[str]:
         values = ", ".join(constant(name, value) for name, value in self.constants.items())
         if not self.declared:
-            return [] if self.formula == HINGE.formula else [f"Constants, proved: {values}"]
+            return [] if self.formula == HINGE.formula or self.solver != "pegasos" else [f"Constants, proved: {values}"]
         return [f"Declared, not proved: {values}{', and the regret of the learner' * ('regret' in self.declared)}"]
 
     def _line(self, name: str, value: float | None) -> str:
         text = f"withheld: {self.withheld[name]}" if value is None else upward(value)
         if value is not None and name in self.useless:
-            below = name != GAP and value < self.trivial
-            why = "is no less than the objective" if below else f"does not show that the model beats {self.start}"
+            why = "is nearly the whole objective" if name == GAP else "is no less than the objective"
+            why = why if value < self.trivial else f"does not show that the model beats {self.start}"
             text = f"{text:10}useless: it {why}"
         if name == self.stopped_by:
             text += "  (reached the tolerance, and stopped the run)"
@@ -79,7 +85,8 @@ class Certificate:
         heading = f"Each with {percent(self.confidence)} confidence, {subject} by at most:"
         if all(value is None for value in self.bounds.values()):
             heading = "No probabilistic bound applies:"
-        lines = [] if self.objective is None else [f"Training objective, {self.formula}: {self.objective:.6g}"]
+        lines = [sentence(self.shortfall)] if self.shortfall else []
+        lines += [] if self.objective is None else [f"Training objective, {self.formula}: {self.objective:.6g}"]
         lines += [*self._premises(), "With certainty, the training objective is above its minimum by at most:"]
         lines += [self._line(GAP, self.duality_gap), heading]
         if len({self.withheld.get(name) for name in self.bounds}) == 1 and "sharp" in self.withheld:

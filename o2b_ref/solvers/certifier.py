@@ -1,6 +1,7 @@
 """Which bounds hold for a run, and their values. Every condition of every reported bound is tested here."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -24,6 +25,7 @@ class Certifier:
     seen_norm: float  # at least the norm of every row, with the intercept's feature
     objection: str | None = None  # what the caller knows against the independence of the draws
     terms: Terms = HINGE
+    is_scaled: Callable[[], bool] = bool  # whether scaling the columns has nothing left to give; for the advice alone
 
     @property
     def about(self) -> str:
@@ -127,7 +129,7 @@ class Certifier:
         if isinstance(gap, str):
             withheld[GAP] = gap
         else:
-            useless[:0] = [GAP] * (gap.gap >= self.trivial(TRAINING))
+            useless[:0] = [GAP] * gap.is_useless(self.trivial(TRAINING))
             share = gap.gap / gap.objective if gap.objective > 0 else 0.0
             settled = self.about == TRAINING and share <= 0.1
         advice = self._advice(state.steps, values["sharp"], settled, trivial) if useless or share > 0.5 else []
@@ -155,9 +157,11 @@ class Certifier:
     def _advice(self, steps: int, sharp: float | None, settled: bool, trivial: float) -> list[str]:
         """With ``settled``, the gap has already shown that the model is near the best."""
         advice, one_pass = [], self.about == UNSEEN
-        if self.seen_norm > 2 and not settled and self.terms.loss != "sequence":
+        if self.seen_norm > 2 and not settled and self.terms.loss != "sequence" and not self.is_scaled():
+            scale = "Scale the features" + " by factors that are known beforehand" * one_pass
+            scale += ", or normalise the rows" * (self.terms.loss != "squared")  # a row's length bears on its target
             advice.append(
-                f"Scale the features, or normalise the rows. The longest row has the {self.terms.row_measure} "
+                f"{scale}. The longest row has the {self.terms.row_measure} "
                 f"R = {self.seen_norm:.4g}, and the steps needed grow with {self.terms.cost}."
             )
         more = "More rows" if one_pass else "More steps"

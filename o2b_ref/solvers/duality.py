@@ -1,6 +1,7 @@
 """The duality gap in floating point, widened by all that rounding can have cost, so that it is a certain bound."""
 
 import math
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -10,11 +11,25 @@ from ..reference import bounds
 from .guarantees import rounded_up
 from .rows import EPSILON, Floats
 
+USELESS_SHARE = 0.9  # no objective is negative, so a gap of nearly the whole objective says no more than it does
+
 
 @dataclass(frozen=True)
 class Gap:
     objective: float
     gap: float
+
+    def is_useless(self, trivial: float) -> bool:
+        """``trivial`` is the objective of the first iterate."""
+        return self.objective > 0 and self.gap >= min(trivial, USELESS_SHARE * self.objective)
+
+
+@dataclass(frozen=True)
+class Finisher:
+    """Another solver of a run's objective. ``candidates`` gives its models, each with its certain gap."""
+
+    name: str  # "dual" or "newton"
+    candidates: Callable[[], Iterator[tuple[Floats, Gap]]]
 
 
 @dataclass(frozen=True)

@@ -77,17 +77,23 @@ class KernelRun:
             raise ConditionError(f"tol has no bound to watch: {self._doubt}")
         settings, state = replace(settings, backend="numpy"), KernelState(gram, settings.lam, settings.project)
         feed = _KernelFeed(rows, gram, settings)
-        self.run = Run(feed, settings, objection=self._doubt or objection, plot=plot, state=state)
+        self.run = Run(
+            feed, settings, objection=self._doubt or objection, plot=plot, state=state, is_scaled=rows.is_scaled
+        )
+        self.costly_steps = len(rows) ** 2 > gram.room  # most violated margins then compute a row of the matrix anew
 
     def finish(self, progress: Callable[[int], None] = lambda _steps: None) -> KernelTraining:
         run = self.run
         with np.errstate(under="ignore"):
             certificate = run.finish(progress).certificate
-        c = chosen_iterate(run.state, run.settings)
+        certificate = run.certifier.certificate(run.state, self._doubt) if self._doubt else certificate
+        return self.model(chosen_iterate(run.state, run.settings), certificate)
+
+    def model(self, c: Floats, certificate: Certificate) -> KernelTraining:
         return KernelTraining(
             coefficients=c,
-            intercept=math.fsum(c.tolist()) if run.settings.intercept else 0.0,
-            certificate=run.certifier.certificate(run.state, self._doubt) if self._doubt else certificate,
+            intercept=math.fsum(c.tolist()) if self.run.settings.intercept else 0.0,
+            certificate=certificate,
             _expansion=Expansion.of(self._kernel, self._rows.X, c),
         )
 

@@ -50,6 +50,10 @@ class Rows:
         largest = float(self.squared_norms.max()) + self.features * 2.0**-1022
         return math.sqrt(largest) * (1 + (self.features + 4) * EPSILON)
 
+    def is_scaled(self) -> bool:
+        """Does no column have a root mean square much above 1, as after either scaling of the columns?"""
+        return bool((self.X * self.X).sum(axis=0).max() <= 2 * len(self))
+
     def margins(self, w: Floats) -> Floats:
         return np.asarray(self.y * (self.X @ w))
 

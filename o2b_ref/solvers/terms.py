@@ -14,17 +14,24 @@ class Terms:
 
     loss: str = "hinge"
     target_bound: float | None = None  # Y, for the squared loss
+    centre: float = 0.0  # of the squared loss: the penalty measures the intercept from it
+    spread: float | None = None  # with a centre: no target is further from it, and this replaces Y in the constants
     at_start: float | None = None  # the training objective at w_1, if it depends on the data
     doubt: str | None = None  # what speaks against a bound on unseen data
 
-    start = "w = 0"
     row_measure = "norm"
     has_rows = True  # the constants follow from λ and R
     without_observed = ""  # why `observed` does not apply, if it does not
 
     @property
+    def start(self) -> str:
+        """The first iterate."""
+        return f"the constant {self.centre:.6g}" if self.centre else "w = 0"
+
+    @property
     def formula(self) -> str:
-        return f"λ‖w‖²/2 + mean {self.loss} loss"
+        penalty = f"λ(‖w‖² + (b − {self.centre:.6g})²)/2".replace("− -", "+ ") if self.centre else "λ‖w‖²/2"
+        return f"{penalty} + mean {self.loss} loss"
 
     @property
     def cost(self) -> str:
@@ -38,7 +45,7 @@ class Terms:
 
     def constants(self, lam: float, row_norm: float, project: bool) -> bounds.Constants:
         return bounds.loss_constants(
-            loss=self.loss, lam=lam, row_norm=row_norm, project=project, target_bound=self.target_bound
+            loss=self.loss, lam=lam, row_norm=row_norm, project=project, target_bound=self.spread or self.target_bound
         )
 
     def regret(self, steps: int) -> float | None:

@@ -1,8 +1,9 @@
 """A whole run: draw batches, take steps, stop when asked to, and certify the result."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from numpy.typing import ArrayLike
 
@@ -51,7 +52,7 @@ class Run:
     """``objection`` withholds the probabilistic bounds. With ``plot``, ``history`` gets some checkpoints.
 
     ``state`` is a fresh one of the kind that the feed's engine needs, if that is not the plain kind. ``effort`` is as
-    in ``Settings.planned_steps``.
+    in ``Settings.planned_steps``. ``is_scaled`` says whether advice to scale the features would be idle.
     """
 
     def __init__(
@@ -64,12 +65,19 @@ class Run:
         state: State | None = None,
         terms: Terms = HINGE,
         effort: float = 1.0,
+        is_scaled: Callable[[], bool] = bool,
     ) -> None:
         validation.check_width(feed.features)
         validation.check_scale(feed.row_norm, settings.lam)
         self.feed, self.settings, self.planned = feed, settings, settings.planned_steps(feed.rows, effort)
+        self.is_scaled = is_scaled
         self.certifier = Certifier(
-            settings=settings, planned=self.planned, seen_norm=feed.row_norm, objection=objection, terms=terms
+            settings=settings,
+            planned=self.planned,
+            seen_norm=feed.row_norm,
+            objection=objection,
+            terms=terms,
+            is_scaled=is_scaled,
         )
         if settings.tol is not None and self.certifier.about != TRAINING and self.certifier.refusal:
             raise InputError(f"tol has no bound to watch in this single pass: {self.certifier.refusal}")
@@ -82,21 +90,24 @@ class Run:
         self._measured_at = 0
 
     @classmethod
-    def of(cls, plan: Plan, settings: Settings, *, objection: str | None = None, plot: bool = False) -> "Run":
-        feed, state, terms = plan
-        return cls(feed, settings, objection=objection, plot=plot, state=state, terms=terms, effort=feed.effort)
+    def of(cls, plan: Plan, settings: Settings, **options: Any) -> "Run":
+        """The ``options`` are ``objection``, ``plot`` and ``is_scaled``."""
+        return cls(plan.feed, settings, state=plan.state, terms=plan.terms, effort=plan.feed.effort, **options)
 
-    def _pauses(self) -> Iterator[int]:
-        """Take the steps, and pause after every piece, at every test of ``tol`` and at every point of the plot."""
+    def _pauses(self, reviews: Collection[int]) -> Iterator[int]:
+        """Take the steps, and pause after every piece, at every review or test of ``tol``, and for the plot."""
         for engine, batches in self.feed.pieces():
             while len(batches):
                 done = self.state.steps
-                size = min(t for t in (self.planned, self._next_check, *self._plot_at) if t > done) - done
+                size = min(t for t in (self.planned, self._next_check, *self._plot_at, *reviews) if t > done) - done
                 engine.advance(self.state, batches[:size])
                 batches = batches[size:]
                 yield self.state.steps
                 if self.state.steps == self.planned:
                     return
+
+    def _gap(self) -> Gap:
+        return self.feed.measure(chosen_iterate(self.state, self.settings))()
 
     def _reached(self, tol: float) -> str | None:
         """The name of a bound that is valid under early stopping and is at most ``tol``."""
@@ -104,7 +115,7 @@ class Run:
         due = 10 * fresh_visits >= self.feed.rows or self.state.steps == self.planned  # a gap costs a pass
         if self.certifier.about == TRAINING and due:
             self._measured_at = self.state.steps
-            if self.feed.measure(chosen_iterate(self.state, self.settings))().gap <= tol:
+            if self._gap().gap <= tol:
                 return GAP
         values, _ = self.certifier.bounds(self.state, ANY_TIME)
         return next((name for name, value in values.items() if value is not None and value <= tol), None)
@@ -113,17 +124,24 @@ class Run:
         gap = self.feed.measure(chosen_iterate(self.state, self.settings))
         return Checkpoint(self.state.steps, gap, self.certifier.curves(self.state))
 
-    def certify(self, progress: Callable[[int], None] = lambda _steps: None) -> tuple[Floats, Certificate]:
+    def certify(
+        self,
+        progress: Callable[[int], None] = lambda _steps: None,
+        reviews: Collection[int] = (),
+        give_up: Callable[[Gap], bool] = lambda _gap: False,
+    ) -> tuple[Floats, Certificate]:
+        """After each number of steps in ``reviews``, the run ends if ``give_up`` says so of its gap."""
         stopped_by = None
         with one_blas_thread():
-            for steps in self._pauses():
+            for steps in self._pauses(reviews):
                 progress(steps)
                 if self.settings.tol is not None and steps in (self._next_check, self.planned):
                     self._next_check = math.ceil(steps * CHECK_GROWTH)
                     stopped_by = self._reached(self.settings.tol)
-                if steps in self._plot_at or (self._plot_at and stopped_by):
+                ends = bool(stopped_by) or (steps in reviews and give_up(self._gap()))
+                if steps in self._plot_at or (self._plot_at and ends):
                     self.history.append(self._checkpoint())
-                if stopped_by:
+                if ends:
                     break
             w = chosen_iterate(self.state, self.settings)
             return w, self.certifier.certificate(self.state, self.feed.measure(w)(), stopped_by)
@@ -169,5 +187,5 @@ def train(
     objective.check(settings)
     rows = validation.with_targets(X, y) if loss == "squared" else validation.training_set(X, y)
     if objective == Objective():
-        return Run(InMemory(rows, settings), settings).finish()
-    return Run.of(objective.plan(rows, settings), settings).finish()
+        return Run(InMemory(rows, settings), settings, is_scaled=rows.is_scaled).finish()
+    return Run.of(objective.plan(rows, settings), settings, is_scaled=rows.is_scaled).finish()

@@ -103,7 +103,7 @@ def test_a_numbered_header_is_recognised_from_the_model(run):
     ("training", "text"),
     [
         ("1 1:1\n0 1:-1 2:0", "label,p,q\n0,1,0\n1,-1,0"),
-        ("label,a,b\n1,1,0\n0,-1,0", "p,q,label\n1,0,0\n-1,0,1"),
+        ("label,a,b\n1,1,0\n0,-1,0", "A,B,label\n1,0,0\n-1,0,1"),
         ("400,410,label\n1,0,1\n-1,0,0", "410,400\n0,1\n0,-1"),
         ('"a" "b" "label"\n"1" 1 0 1\n"2" -1 0 0', '"a" "b"\n"1" 1 0\n"2" -1 0'),
         ("x;label\n1,5;1\n-1,5;0", "x\n0,5\n-0,5"),

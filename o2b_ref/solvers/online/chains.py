@@ -104,6 +104,5 @@ class ChainLoss(BuiltIn):
         slopes = self.slopes * np.repeat(shares, lengths)[:, None]
         slope = np.concatenate([(self.X.T @ slopes).ravel(), np.tensordot(shares, self.pairs, 1).ravel()])
         constant = -float(slopes[every, truth].sum()) * (1 - by_row)
-        return MeanLoss(loss, loss * (1 + by_row) + error), [
-            Minorant(constant, slope, 2 * by_row * (self.row_norm + 1))
-        ]
+        sizes = self.row_norm * float(np.abs(slopes).sum()) + float(shares @ np.abs(self.pairs).sum(axis=(1, 2)))
+        return MeanLoss(loss, loss * (1 + by_row) + error), [Minorant(constant, slope, by_row * sizes)]

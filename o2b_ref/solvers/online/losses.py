@@ -1,6 +1,8 @@
 """What a built-in loss gives to the loop and to the gap, and the losses of one score."""
 
+import copy
 from abc import ABC, abstractmethod
+from typing import Self
 
 import numpy as np
 from scipy import sparse, special
@@ -19,6 +21,7 @@ class BuiltIn(ABC):
     """
 
     kind: int
+    EXACT_VISITS = 2.0**52  # up to this, sums of whole numbers are exact
 
     def __init__(self, rows: Rows, row_norm: float, outputs: int = 1, spans: Indices | None = None) -> None:
         X = sparse.csr_array(rows.X)
@@ -29,6 +32,13 @@ class BuiltIn(ABC):
         self.dimension = (rows.features + linked) * outputs
         self.visits = np.zeros(len(self.spans) - 1)
         self.slopes, self.pairs = np.zeros((len(rows), outputs)), np.zeros((len(self.visits), linked, linked))
+
+    def with_dual_point(self, slopes: Floats, pairs: Floats | None = None) -> Self:
+        """The same loss, as if each example had had ``EXACT_VISITS`` visits with these sums."""
+        other = copy.copy(self)
+        other.visits, other.slopes = np.full(len(self.visits), self.EXACT_VISITS), slopes
+        other.pairs = self.pairs if pairs is None else pairs
+        return other
 
     @abstractmethod
     def subgradient(self, i: int, v: Floats, multiplier: float) -> tuple[Indices, Floats]:

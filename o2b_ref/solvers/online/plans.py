@@ -8,11 +8,12 @@ import numpy as np
 
 from ...reference.errors import InputError, LimitError
 from .. import engines, validation
-from ..duality import Gap
-from ..rows import Floats, Indices, Rows
+from ..duality import Finisher, Gap
+from ..rows import EPSILON, Floats, Indices, Rows
 from ..settings import Settings
 from ..terms import LOSSES, REGULARISERS, EntropyTerms, Terms
 from .chains import ChainLoss
+from .finishers import entropy_finisher, ridge_finisher
 from .floors import entropy_gap, ridge_gap
 from .learners import Descent, Leader, Stepping
 from .loop import Examples, Loop
@@ -25,16 +26,22 @@ class Plan(NamedTuple):
     feed: Examples
     state: Stepping
     terms: Terms
+    finisher: Finisher | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Objective:
-    """The choice of a loss of one score, and of a regulariser."""
+    """The choice of a loss of one score, and of a regulariser.
+
+    The squared loss may have a ``centre`` c. The run then fits the targets less c, which is to be added to its
+    intercept, so the penalty draws the intercept to c and not to 0.
+    """
 
     loss: str = "hinge"
     regulariser: str = "l2"
     target_bound: float | None = None
     min_weight: float | None = None
+    centre: float = 0.0
 
     def check(self, settings: Settings) -> None:
         validation.choice(self.loss, "loss", LOSSES)
@@ -64,7 +71,11 @@ class Objective:
             )
         elif largest > limit:
             doubt = f"a target has the size {largest:.10g}, above the declared limit of {limit:.10g}"
-        return {"target_bound": max(largest, limit, 1 / validation.MAX_SCALE), "doubt": doubt}
+        terms = {"target_bound": max(largest, limit, 1 / validation.MAX_SCALE), "doubt": doubt}
+        if not self.centre:
+            return terms
+        spread = max(float(np.abs(y - self.centre).max()), limit and limit + abs(self.centre), 1 / validation.MAX_SCALE)
+        return terms | {"centre": self.centre, "spread": math.nextafter(spread, math.inf)}
 
     def plan(self, rows: Rows, settings: Settings) -> Plan:
         rows = rows.with_constant_feature() if settings.intercept else rows
@@ -74,6 +85,7 @@ class Objective:
         if shared.get("target_bound", 0) > validation.MAX_SCALE:
             raise LimitError(f"a target is past the limit of {validation.MAX_SCALE:g}; scale the targets")
         if self.regulariser == "l2":
+            rows = Rows(rows.X, rows.y - self.centre) if self.centre else rows
             at_start = float(np.mean(rows.y**2)) / 2 if self.loss == "squared" else None
             return _ridge(ScoreLoss(self.loss, rows, rows.row_norm), Terms(at_start=at_start, **shared), settings)
         least = MIN_WEIGHT_SHARE / d if self.min_weight is None else float(self.min_weight)
@@ -82,11 +94,14 @@ class Objective:
         loss = ScoreLoss(self.loss, rows, max(float(abs(rows.X).max()), 1 / validation.MAX_SCALE))
         state = Leader(d, settings.lam, least)
 
-        def gap(w: Floats) -> Gap:
-            return entropy_gap(w, *loss.measure(w, float(w.sum())), settings.lam, least)
+        def gap(w: Floats, dual: BuiltIn = loss) -> Gap:
+            return entropy_gap(w, *dual.measure(w, float(w.sum())), settings.lam, least)
 
-        terms = EntropyTerms(dimension=d, min_weight=least, at_start=loss.measure(state.v, 1)[0].computed, **shared)
-        return Plan(_feed(loss, gap, settings), state, terms)
+        at_start = loss.measure(state.v, 1)[0].computed
+        terms = EntropyTerms(dimension=d, min_weight=least, at_start=at_start, **shared)
+        return Plan(
+            _feed(loss, gap, settings), state, terms, entropy_finisher(loss, gap, settings.lam, least, at_start)
+        )
 
 
 def structured_plan(rows: Rows, classes: int, spans: Indices | None, settings: Settings) -> Plan:
@@ -108,13 +123,25 @@ def _feed(loss: BuiltIn, gap: Any, settings: Settings) -> Examples:
     )
 
 
+def uncentred(gap: Gap, w: Floats, terms: Terms, lam: float) -> Gap:
+    """Widened for the rounding of each target less the centre, and of the intercept plus the centre.
+
+    √(2F) is a Euclidean norm of the weights and the residuals, which both roundings move by at most ``shift``.
+    """
+    if terms.spread is None:
+        return gap
+    shift = EPSILON * (terms.spread + abs(terms.centre) + abs(float(w[-1]))) * math.sqrt(1 + lam)
+    extra = 2 * shift * (math.sqrt(2 * (gap.objective + gap.gap)) + shift)
+    return Gap(gap.objective, (gap.gap + extra) * (1 + 4 * EPSILON))
+
+
 def _ridge(loss: BuiltIn, terms: Terms, settings: Settings) -> Plan:
     constants = terms.constants(settings.lam, loss.row_norm, settings.project)
     if max(float(constants.radius), float(constants.lipschitz)) > 4 * validation.MAX_SCALE:
         raise LimitError(f"the gradients could pass the limit of {validation.MAX_SCALE:g}; scale features and targets")
 
-    def gap(w: Floats) -> Gap:
-        return ridge_gap(w, *loss.measure(w, math.sqrt(w @ w)), settings.lam)
+    def gap(w: Floats, dual: BuiltIn = loss) -> Gap:
+        return uncentred(ridge_gap(w, *dual.measure(w, math.sqrt(w @ w)), settings.lam), w, terms, settings.lam)
 
     state = Descent(loss.dimension, settings.lam, float(constants.radius) if settings.project else math.inf)
-    return Plan(_feed(loss, gap, settings), state, terms)
+    return Plan(_feed(loss, gap, settings), state, terms, ridge_finisher(loss, gap, settings))

@@ -101,5 +101,5 @@ def train_structured(
         raise InputError(f"every row has the label {classes.tolist()[0]!r}, and training needs two classes")
     rows = validation.with_targets(X, places)
     spans = None if lengths is None else _spans(lengths, len(rows))
-    run = Run.of(structured_plan(rows, len(classes), spans, settings), settings)
+    run = Run.of(structured_plan(rows, len(classes), spans, settings), settings, is_scaled=rows.is_scaled)
     return unpacked(*run.certify(), classes, rows.features, run)
