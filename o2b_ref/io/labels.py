@@ -138,9 +138,10 @@ class Census:
     def _doubt_placeholders(self) -> None:
         """A dash or None can be a class, as beside + or Mild. Among numbers it is not, and as a third it is doubted."""
         texts = {value: each for (is_text, value), each in self._classes.items() if is_text}
-        doubtful = [
-            each for text, each in texts.items() if text in _MAYBE_MISSING and (text != "-" or "+" not in texts)
-        ]
+        markers = _MAYBE_MISSING - {"-"} if "+" in texts else _MAYBE_MISSING
+        if len(texts) == 1:
+            markers |= {"none", "NONE"}
+        doubtful = [each for text, each in texts.items() if text in markers]
         if not doubtful:
             return
         shown, line = quoted(doubtful[0].spelling), doubtful[0].line

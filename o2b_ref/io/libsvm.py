@@ -18,8 +18,9 @@ MAX_DIGITS = 15  # of an index, and of a number whose digits a float holds exact
 _WIDEST_LABEL = 64
 _POWERS = 10.0 ** np.arange(MAX_DIGITS + 2)
 _COMMENT, _QUERY = re.compile(rb"#[^\n]*"), re.compile(rb"(?<=[ \t])qid:[0-9]+(?=\s)")
+_TIME = r"\d\d?:\d\d(?:,|$)"  # of day, in a table's cell
 _ENTRY = re.compile(
-    rf"\s*(?:(?:[^\s,;:]+|{LABEL_LIST})\s+)?(?:qid|{'|'.join(KEYWORDS)}|[-+]?[\d.]+):"
+    rf"\s*(?:[^\s,;:]+\s+|{LABEL_LIST}\s+(?!{_TIME}))?(?:qid|{'|'.join(KEYWORDS)}|[-+]?[\d.]+):"
     r"[^\s:,;|]*(?:,\d+)?(?:\s+\S*:|\s*$)"
 )
 _PAIR = r"\s+(?:qid|\d+):[-+.\deE]+"

@@ -8,7 +8,8 @@ from ..messages import quoted
 from .chunks import Chunk
 from .sources import Source
 
-LABEL_LIST = r"(?:[-+]?\d+(?:[,;|] ?[-+]?\d+)+|[^\W\d][^\s,:]*(?:, ?[^\W\d][^\s,:]*)+)"  # as in 1,2 or sport,news
+_NUMBER, _WORD = r"[-+]?\d+(?:\.0+)?", r"[^\W\d][^\s,:]*"
+LABEL_LIST = rf"(?:{_NUMBER}(?:[,;|] ?{_NUMBER})+|{_WORD}(?:, ?{_WORD})+)"  # as in 1,2 or sport,news
 KEYWORDS = {
     "cost": "SVMlight's cost of a row, which is not supported; a table can have sample weights, for --weight-column",
     "sid": "SVMlight's slack ID, which is not supported",

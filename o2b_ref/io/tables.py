@@ -87,14 +87,17 @@ class Table:
             raise self._source.error(f"{quoted(text)} looks like a LIBSVM row, in a file that is a table", row.line)
 
     def _refuse_swallowed_rows(self, row: Record, numeric: Sequence[int], width: int) -> None:
-        """Two stray quotation marks make one legal cell of all the rows between them.
+        """Two stray quotation marks make one legal cell of all that is between them.
 
         A row of data has at least ``width`` cells, with numbers in the ``numeric`` ones.
         """
-        lines = ([cell.strip(' "') for cell in line.split(self.separator)] for line in row.lines)
-        if sum(_is_data(cells, numeric, width) for cells in lines) > _is_data(row.cells, numeric, 0):
-            cause = f"a quotation mark opens a cell that takes in the rows up to line {row.line + len(row.lines) - 1}"
-            raise self._source.error(f"{cause}; close it or remove it", row.line)
+        if row.fault or (self.separator == " " and not row.lines):
+            return
+        lines = ([cell.strip(' "') for cell in line.split(self.separator)] for line in row.lines or row.cells[:1])
+        if sum(_is_data(cells, numeric, max(width, row.width)) for cells in lines) > _is_data(row.cells, numeric, 0):
+            what = f"the rows up to line {row.line + len(row.lines) - 1}" if row.lines else "the whole row"
+            cause = f"a quotation mark opens a cell that takes in {what}; close it or remove it"
+            raise self._source.error(cause, row.line)
 
     def _is_comment(self, row: Record) -> bool:
         """A label or a row name in the first column may start with # as well."""
@@ -105,7 +108,7 @@ class Table:
         footer: list[Record] = []
         lines = islice(source.lines(), self._first_line - 1, None)
         for row in dialects.records(lines, self.separator, self._first_line):
-            if row.lines:
+            if row.lines or len(row.cells) == 1 < width:
                 self._refuse_swallowed_rows(row, self.columns.features, (self.columns.label or 0) + 1)
             if row.cells[0][:1] == "#" and self._is_comment(row):
                 source.note("lines that start with # were skipped as comments")

@@ -67,6 +67,19 @@ def test_legal_quoting_keeps_every_row(tmp_path, form, note):
     assert dataset(tmp_path, table({1: note, 21: note, 100: note}, form), ignore=("note",)).rows == 100
 
 
+def test_a_line_of_a_cell_may_start_with_a_number(tmp_path):
+    text = table({21: '"Flat 2\n7, Main Street"'}, "{x},{label},{note}")
+    assert dataset(tmp_path, text, ignore=("note",)).rows == 100
+
+
+@pytest.mark.parametrize("row", [1, 100])
+def test_a_row_that_is_quoted_as_a_whole_is_no_title_or_footer(tmp_path, row):
+    lines = table({}).splitlines()
+    lines[row] = f'"{lines[row]}"'
+    with pytest.raises(InputError, match=f"data:{row + 1}: .*takes in the whole row"):
+        read(tmp_path, "\n".join(lines), ignore=("note",))
+
+
 def test_the_sample_may_end_within_a_cell(tmp_path, monkeypatch):
     monkeypatch.setattr(tables, "SAMPLE_CHARACTERS", 50)
     assert dataset(tmp_path, table({28: '"one\ntwo\nthree\nfour"'}), ignore=("note",)).rows == 100

@@ -121,6 +121,7 @@ def test_empty_cells_between_tabs_do_not_shift_the_columns(tmp_path):
         ("a,sick,note\n5,1,ok\n6,0,\n7,0,", {"ignore": ("last",), "label_column": "-2"}, [[5], [6], [7]], list("100")),
         (",a,b\n0,5,1\n1,6,0\n2,7,0\n0,8,1", {}, [[5], [6], [7], [8]], list("1001")),
         ("2024-01-01 12:30,5,1\n2024-01-02 12:30:00,6,0", {"ignore": ("1",)}, [[5], [6]], ["1", "0"]),
+        ("5,20240101 12:30,1\n6,20240102 9:05,0", {"ignore": ("2",)}, [[5], [6]], ["1", "0"]),
         ("# of rooms,a,b\n1,5,1\n2,6,0", {"ignore": ("# of rooms",)}, [[5], [6]], ["1", "0"]),
         ("C# 1:5 # a comment\nJava 1:6", {}, [[5], [6]], ["C#", "Java"]),
     ],
@@ -151,6 +152,7 @@ def test_the_classes_do_not_depend_on_the_order_of_the_rows(tmp_path, labels, or
     [
         ("1,a\n2,a", "every row has the label 'a'"),
         ("1,spam\n2,ham\n3,Spam", "differ only in case"),
+        ("1,1\n2,0\n3,none\n4,none", "data:3: the label is missing"),
         ("1,1\n2,NA", "data:2: the label is missing"),
         ("1.5;a\n2,5;b", "data:2: '2,5' has another decimal mark than '1.5' on line 1"),
         (HEAD, "no row of numbers"),
