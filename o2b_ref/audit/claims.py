@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -132,6 +132,8 @@ class Claim:
     example: Point = field(default_factory=dict)
     size: int = 0  # the nodes that reading it built
     chain: int = 1  # the longest chain of results that ends in it
+    # Why a counterexample, given by the texts of its values, may not be one for the claim as its author meant it.
+    objection: Callable[[Mapping[str, str]], str] = lambda _: ""
 
     @property
     def expect(self) -> str:

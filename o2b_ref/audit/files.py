@@ -16,10 +16,10 @@ from . import fields
 from .claims import Claim, Fact
 from .errors import InputError
 from .fields import Table
-from .notation.claims import translate
+from .notation.claims import read_written
 from .notation.entries import entries
 from .notation.escapes import escaped_strings, swallowed_command
-from .notation.readings import Readings, explaining
+from .notation.readings import Readings
 from .reading import MAX_CHAIN, chain_too_long, check_total_size, read_claim
 from .textfiles import read_text
 
@@ -160,13 +160,15 @@ class _Loader:
             raise chain_too_long(name)
         if key not in self._claims:
             try:
-                table, document.readings[name] = translate(document.tables[name])
-                with explaining(document.readings[name]):
-                    claim = self._claims[key] = read_claim(
+                claim, document.readings[name] = read_written(
+                    document.tables[name],
+                    lambda table: read_claim(
                         table,
                         lambda used: self.claim(self._find(document, used), used, (*open_claims, key)),
                         lambda cited: _owner(document, cited, "fact").facts[cited],
-                    )
+                    ),
+                )
+                self._claims[key] = claim
                 self._size += claim.size
                 check_total_size(self._size)
             except InputError:

@@ -10,15 +10,20 @@ from dataclasses import replace
 from typing import Any
 
 from ..kernel.limits import Fuel, LimitExceeded, Rejected
+from ..kernel.proofs import Statement
 from ..kernel.verdicts import check, check_proof, observe
 from ..messages import quoted
 from .claims import Claim
-from .outcomes import Outcome, StepOutcome, describe
+from .outcomes import Counterexample, Outcome, StepOutcome, describe
 from .proposals import PartialProof, Proposal
 from .unused import unused_assumptions
 
 BY_A_PROOF = ("proved", "conditional")  # the verdicts of a result that another may use
 BY_A_POINT = ("refuted", "undefined")  # the verdicts that do not rest on the results that a claim uses
+
+
+class _NotAsMeant(Rejected):
+    """A point that the kernel accepts, and that another reading of the claim's notation would rule out."""
 
 
 def check_evidence(claim: Claim, verdict: Any, evidence: Any) -> float:
@@ -67,7 +72,7 @@ def judge(claim: Claim, proposal: Proposal, blocked: str = "") -> Outcome:
             outcome = _checked(claim, proposal.verdict, proposal.evidence)
             unused = unused_assumptions(claim, outcome.verdict, outcome.certificate, among=proposal.unused)
             return replace(outcome, unused=unused)
-        except LimitExceeded as error:
+        except (LimitExceeded, _NotAsMeant) as error:
             fault = str(error)
         except Exception as error:  # evidence that is malformed costs one claim its answer
             fault = f"the kernel rejected what the search found ({error})"
@@ -93,11 +98,19 @@ def _checked(claim: Claim, verdict: Any, evidence: Any) -> Outcome:
     check_evidence(claim, verdict, evidence)
     point, steps = None, {}
     if verdict in BY_A_POINT:
-        point, steps = describe(claim.refutable, evidence["point"]), _first_step_false_at(claim, evidence["point"])
+        point = _counterexample(claim, claim.refutable, evidence["point"])
+        steps = _first_step_false_at(claim, evidence["point"])
     elif verdict in BY_A_PROOF:
         steps = _certified_steps(claim, len(claim.steps), evidence.get("found", []))
     seconds = time.monotonic() - started
     return Outcome(verdict_of(claim, verdict), "certificate", evidence, point, steps, seconds=seconds)
+
+
+def _counterexample(claim: Claim, statement: Statement, point: Any) -> Counterexample:
+    example = describe(statement, point)
+    if objection := claim.objection(example.point):
+        raise _NotAsMeant(objection)
+    return example
 
 
 def _relations(claim: Claim, found: Any) -> list[str]:
@@ -130,7 +143,7 @@ def _false_step(claim: Claim, number: int, point: Any) -> StepOutcome:
     for statement in claim.refutable_step(number):
         with suppress(Rejected):
             if not observe(statement, point, Fuel()).truth:
-                example = describe(statement, point)
+                example = _counterexample(claim, statement, point)
                 return StepOutcome("undefined" if example.undefined else "refuted", "certificate", None, example)
     raise Rejected("the step does not fail at the point")
 

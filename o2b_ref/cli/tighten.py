@@ -15,12 +15,10 @@ from ..audit.cache import user_cache
 from ..audit.claims import Claim
 from ..audit.errors import InputError
 from ..audit.files import load
-from ..audit.notation.claims import translate
-from ..audit.notation.readings import explaining
-from ..audit.records import from_records
 from ..audit.report import Report
 from ..audit.runner import MEGABYTES, Runner
 from ..audit.saving import save
+from ..audit.single import read_one
 from ..audit.textfiles import make_folder
 from ..audit.tighten import report
 from ..audit.tighten.boundaries import Search
@@ -62,7 +60,7 @@ def tighten(
     if file is not None and show is None and not (assume or integer or vector):
         claim = _claim_in_file(file, claim_id)
     elif show is not None and file is None and claim_id is None:
-        claim = _typed_claim(show, assume or [], integer or [], vector or [])
+        claim = read_one(show, assume or [], integer or [], vector or [])[0]
     else:
         raise InputError("after the constant's name, give either SHOW with its assumptions, or --file with --id")
     family = Family(claim, name)
@@ -93,13 +91,6 @@ def tighten(
         else:
             report.write(Report(Console()), result)
     raise typer.Exit(0 if result.ok else 1)
-
-
-def _typed_claim(show: str, assumptions: list[str], integers: list[str], vectors: list[str]) -> Claim:
-    table = {"id": "claim", "show": show, "assume": assumptions, "integers": integers, "vectors": vectors}
-    core, readings = translate(table)
-    with explaining(readings):
-        return from_records([{"claim": core, "uses": {}, "facts": []}])[0]
 
 
 def _claim_in_file(path: Path, wanted: str | None) -> Claim:

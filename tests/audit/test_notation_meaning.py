@@ -211,3 +211,21 @@ def test_a_defined_name_does_not_hide_an_expectation():
 )
 def test_the_verdict_is_about_what_was_meant(written, right):
     assert verdict(written)["verdict"] == right
+
+
+@pytest.mark.parametrize(
+    ("written", "reason"),
+    [
+        (r"a_n = n^2 - n ⊢ a_n \ge 0", "n is a subscript, and may be meant as an integer"),
+        (r"a_1 \le 1; 1 \le n \le 1 ⊢ a_n \le 1", "a_1 and a_n differ at one index"),
+    ],
+)
+def test_a_counterexample_must_also_be_one_for_a_sequence(written, reason):
+    undeclared = verdict(written)
+    assert undeclared["verdict"] == "unknown"
+    assert reason in undeclared["reason"]
+    assert verdict(f"int n; {written}")["verdict"] != "refuted"
+
+
+def test_a_counterexample_with_whole_indices_stands():
+    assert verdict(r"t \ge 1; \eta_0 = 1; \eta_t = \eta_0 / t ⊢ \eta_t \ge 1")["verdict"] == "refuted"

@@ -1,12 +1,15 @@
 """Translating the table of one claim. Its formulas are read together, as each can say what a name in another is."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
 
 from ...kernel.terms import VECTOR
 from ...messages import quoted
 from .. import syntax
+from ..claims import Claim
 from ..errors import InputError
 from ..fields import Table
 from .doubts import check_tokens, check_tree
@@ -20,6 +23,7 @@ from .ranges import indices_in
 from .readings import Readings, explaining
 from .scanner import scan
 from .source import Source
+from .subscripts import Subscripts
 from .typography import check_shapes, vector_letters
 from .uses import Use, Uses
 from .words import split_words
@@ -29,13 +33,27 @@ _APPLYING = ("()", "[]", "\\{\\}")
 _DECLARING = ("integers", "vectors", "define")
 
 
-def translate(table: Table) -> tuple[Table, Readings]:
-    """The claim in core syntax, and each text that this changed, with how it was read."""
+class Translation(NamedTuple):
+    """A claim in core syntax, each text that this changed with how it was read, and the subscripts put into names."""
+
+    table: Table
+    readings: Readings
+    subscripts: Subscripts
+
+
+def read_written(table: Table, read: Callable[[Table], Claim]) -> tuple[Claim, Readings]:
+    """Read a claim as its author wrote it, given the reader of core syntax."""
+    core, readings, subscripts = translate(table)
+    with explaining(readings):
+        return replace(read(core), objection=subscripts.objection), readings
+
+
+def translate(table: Table) -> Translation:
     every = list(dict.fromkeys(entries(table)))
     written = [entry for entry in every if not entry.is_core]
     if not written:
         check_elements(table)
-        return table, []
+        return Translation(table, [], Subscripts())
     if sum(len(entry.text) for entry in written) > MAX_CHARACTERS:
         raise InputError(f"the LaTeX and Unicode of a claim are past the limit of {MAX_CHARACTERS:,} characters")
     claim, assumptions = _Claim(every, written), table.get("assume", [])
@@ -50,7 +68,7 @@ def translate(table: Table) -> tuple[Table, Readings]:
         readings += [(claim.marked[name], f"the vector {name}") for name in undeclared]
     with explaining(readings):
         check_elements(translated)
-    return translated, readings
+    return Translation(translated, readings, claim.uses.subscripts)
 
 
 def _not_negative(assumption: str) -> set[str]:

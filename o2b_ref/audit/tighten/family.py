@@ -1,6 +1,7 @@
 """One claim, read again with each value of its constant."""
 
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 
 from ...kernel.terms import NUMBER, all_of
@@ -64,4 +65,5 @@ class Family:
 
     def _read(self, table: Table) -> Claim:
         facts = {step.fact.id: step.fact for step in self.claim.steps if step.fact is not None}
-        return read_claim(table, self.claim.needs.__getitem__, facts.__getitem__)
+        claim = read_claim(table, self.claim.needs.__getitem__, facts.__getitem__)
+        return replace(claim, objection=self.claim.objection)
