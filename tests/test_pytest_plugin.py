@@ -133,7 +133,7 @@ worker.main()
 """
     monkeypatch.setattr("o2b_ref.audit.processes._SCRIPT", script)
     run("-k", "square").stdout.fnmatch_lines(["o2b: 1 of 1 claims that passed: on z3's answer alone", "*1 passed*"])
-    run("-k", "square", "--o2b-strict").stdout.fnmatch_lines(["proved, with no certificate", "*1 failed*"])
+    run("-k", "square", "--o2b-strict").stdout.fnmatch_lines(["proved, no certificate", "*1 failed*"])
 
 
 def test_strict_takes_a_conditional_claim_only_where_it_is_expected(run, pytester):

@@ -16,7 +16,7 @@ from .notation.readings import Readings
 from .outcomes import Counterexample
 from .printing import show
 from .rechecking import BY_A_PROOF
-from .results import UNEXPECTED_CITATION, Audit, step_text
+from .results import ABOUT_CITATIONS, Audit, step_text
 from .slips import warnings
 
 _MARGIN = 13  # the width of the column of verdicts
@@ -206,8 +206,8 @@ class Report:
             yield "the point meets each cited step: they do not give the conclusion"
         if outcome.evidence == "smt":
             yield "this rests on z3's answer, with no certificate" + ("; --strict needs one" if audit.strict else "")
-        if audit.objection(claim) == UNEXPECTED_CITATION:
-            yield UNEXPECTED_CITATION
+        if (objection := audit.objection(claim)) in ABOUT_CITATIONS:
+            yield objection
         if outcome.reason:
             yield outcome.reason
         if outcome.tried:

@@ -14,6 +14,8 @@ from .printing import show
 from .slips import warnings
 
 UNEXPECTED_CITATION = 'it rests on a cited step, which a strict audit accepts only with expect = "conditional"'
+CITED_CONTRADICTION = "the contradiction may come from a cited step, so a strict audit does not accept it"
+ABOUT_CITATIONS = (UNEXPECTED_CITATION, CITED_CONTRADICTION)
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,8 @@ class Audit:
             return f"expected {claim.expect}"
         if self.strict and outcome.verdict != claim.expect:
             return UNEXPECTED_CITATION
+        if self.strict and outcome.verdict == "vacuous" and claim.citations:
+            return CITED_CONTRADICTION
         return "no certificate" if self.strict and outcome.evidence == "smt" else ""
 
     def has_expected_verdict(self, claim: Claim) -> bool:

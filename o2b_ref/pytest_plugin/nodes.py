@@ -69,8 +69,7 @@ class ClaimTest(pytest.Item):
         text = io.StringIO()
         audit = Audit([shown], outcomes, strict, sum(outcomes[each].seconds for each in shown.claims))
         Report(Console(file=text, width=100, color_system=None)).audit(audit)
-        why = "with no certificate" if outcome.verdict == claim.expect else audit.objection(claim)
-        pytest.fail(f"{outcome.verdict}, {why}\n\n{text.getvalue().rstrip()}", pytrace=False)
+        pytest.fail(f"{outcome.verdict}, {audit.objection(claim)}\n\n{text.getvalue().rstrip()}", pytrace=False)
 
     def reportinfo(self) -> tuple[Path, None, str]:
         return self.path, None, f"claim {self.name}"

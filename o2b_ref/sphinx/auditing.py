@@ -16,7 +16,7 @@ from ..audit.cache import user_cache
 from ..audit.claims import Claim
 from ..audit.errors import InputError
 from ..audit.files import Document, load
-from ..audit.results import UNEXPECTED_CITATION, Audit
+from ..audit.results import ABOUT_CITATIONS, Audit
 from ..audit.runner import MEGABYTES, SECONDS, Runner, WorkerError
 from ..coq.linking import link
 from ..messages import printable, quoted
@@ -121,10 +121,10 @@ def _audit(documents: Sequence[Document], claims: Sequence[Claim], config: Confi
 def _complaint(audit: Audit, catalogue: Catalogue, claim: Claim) -> str:
     outcome = audit.outcomes[claim]
     head = f"{catalogue.file_of(claim).path}: claim {quoted(claim.id)}"
+    if (objection := audit.objection(claim)) in ABOUT_CITATIONS:
+        return printable(f"{head} is {outcome.verdict}: {objection}")
     if outcome.verdict == claim.expect:
         return printable(f"{head} has only z3's answer, and o2b_strict needs a certificate")
-    if audit.objection(claim) == UNEXPECTED_CITATION:
-        return printable(f"{head} is conditional: {UNEXPECTED_CITATION}")
     point, rest = abridged(outcome.counterexample.point if outcome.counterexample else {})
     detail = ", ".join(f"{name} = {value}" for name, value in point.items()) + rest or outcome.reason
     return printable(f"{head} is {outcome.verdict}, not {claim.expect}" + (f" ({detail})" if detail else ""))

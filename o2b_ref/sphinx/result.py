@@ -9,7 +9,7 @@ from ..audit.claims import Claim, Fact, Hypothesis
 from ..audit.fields import Table
 from ..audit.links import SCOPE, STATUSES
 from ..audit.outcomes import Counterexample
-from ..audit.results import UNEXPECTED_CITATION, Audit
+from ..audit.results import ABOUT_CITATIONS, Audit
 from ..audit.slips import warnings
 from ..kernel.terms import RELATIONS, Term
 from .catalogue import Catalogue
@@ -152,8 +152,8 @@ class Result:
     def _verdict(self, download: str | None) -> Iterator[nodes.Node]:
         markup, outcome, claim = self.markup, self.outcome, self.claim
         parts: list[Inline] = [self.status.meaning]
-        if self.audit.objection(claim) == UNEXPECTED_CITATION:
-            parts += [" ", markup.span("alarm", markup.strong("A strict audit needs the file to expect that."))]
+        if (objection := self.audit.objection(claim)) in ABOUT_CITATIONS:
+            parts += [" ", markup.span("alarm", markup.strong(f"It does not pass: {objection}."))]
         elif not self.audit.has_expected_verdict(claim):
             parts += [" ", markup.span("alarm", markup.strong(f"The file expects '{claim.expect}' instead."))]
         elif not self.status.passes:

@@ -122,6 +122,13 @@ def test_what_passes(verdict, evidence, expect, plain, strict):
     assert passes == [plain, strict]
 
 
+def test_a_contradiction_with_a_cited_step_never_passes_a_strict_audit(tmp_path):
+    text = '[[claim]]\nid = "c"\nassume = ["x > 0"]\nstep = [{ show = "x < 0", cite = "told" }]\nshow = "1 < 0"\n'
+    (subject,) = load([write(tmp_path, f'{FACT}{text}expect = "vacuous"')])[0].claims
+    outcomes = {subject: outcome(subject)}
+    assert [Audit([], outcomes, strict, 0).passes(subject) for strict in (False, True)] == [True, False]
+
+
 def test_z3s_answer_is_conditional_too(tmp_path):
     result = outcome(citing(tmp_path, "x > 0", ["cite x^5 + x == 1"]))
     assert (result.verdict, result.evidence) == ("conditional", "smt")
