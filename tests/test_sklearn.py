@@ -22,7 +22,7 @@ Y = np.where(X @ [1, -2, 0.5] > 0, 1, -1)
 STREAMING = {"alpha": 0.1, "sampling": "one-pass", "row_norm": 1}
 
 
-@parametrize_with_checks([PegasosClassifier(n_steps=20_000), PegasosClassifier(0.01, n_steps=2000, backend="numpy")])
+@parametrize_with_checks([PegasosClassifier(), PegasosClassifier(0.01, n_steps=2000, backend="numpy")])
 def test_estimator_checks(estimator, check):
     check(estimator)
 

@@ -56,7 +56,7 @@ def predict(
         for note in source.notes:
             print(printable(f"note: {note}"), file=sys.stderr)
         if as_json:
-            result = {"labels": every_label, "scores": every_score, **prediction.quality()}
+            result = {"labels": every_label, "scores": every_score, **prediction.quality.as_json()}
             result |= {"lengths": lengths} if lengths else {}
             print(json.dumps({"rows": prediction.rows, **result, "notes": list(source.notes)}))
             return
@@ -64,5 +64,5 @@ def predict(
         while piece := waiting.read(2**20):
             sys.stdout.buffer.write(piece)
         sys.stdout.buffer.flush()
-        if prediction.labelled:
-            print(prediction, file=sys.stderr)
+        if prediction.quality.labelled:
+            print(prediction.quality, file=sys.stderr)

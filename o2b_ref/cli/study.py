@@ -17,7 +17,7 @@ from . import options as shared
 from .outputs import check_outputs, save_plot
 from .progress import progress_bar
 from .streams import ClosedPipe
-from .train import DEFAULT_LAMBDA, Backend, Scale
+from .train import Backend, Scale
 
 if TYPE_CHECKING:
     from ..io.chunks import ReadOptions
@@ -114,7 +114,7 @@ def study(
 
     Exit with 0 if only deliberately invalid bounds are flagged, 1 if another is, 3 if none is, and 2 on bad input.
     """
-    from ..solvers import validation
+    from ..solvers import defaults, validation
     from ..solvers.settings import Settings
     from ..study import svm
     from ..study.analysis import analyse
@@ -137,7 +137,7 @@ def study(
             Design.checked(DEFAULT_RUNS if runs is None else runs, lengths, seed),
             Workers(jobs, scheduler),
         )
-        usual = svm.SMALL_LAMBDA if file is None else DEFAULT_LAMBDA
+        usual = svm.SMALL_LAMBDA if file is None else defaults.LAMBDA
         settings = Settings(
             lam=validation.regularisation(usual if lam is None else lam, "--lambda"),
             batch_size=batch_size,

@@ -2,19 +2,18 @@
 
 import json
 import sys
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from ..audit.errors import InputError
-from ..messages import printable
+from ..messages import printable, quoted
 from . import options as shared
 from .outputs import check_outputs, save_plot
 from .progress import progress_bar
-
-DEFAULT_LAMBDA = 1e-4
 
 
 class Solver(StrEnum):
@@ -73,7 +72,7 @@ _OBJECTIVE = ("regulariser", "target_bound", "min_weight")
 _STEPS = ("steps", "confidence", "sampling", "row_norm", "batch_size", "project", "iterate")
 _SOLVER_OPTIONS = {
     Solver.PEGASOS: (*_SVM_OPTIONS, *_OBJECTIVE, *_STEPS),
-    Solver.DUAL: (*_SVM_OPTIONS, "hard_margin", "exact"),
+    Solver.DUAL: (*_SVM_OPTIONS, "hard_margin", "exact", "class_weight", "weight_column"),
     Solver.ADABOOST: ("rounds",),
 }
 _KERNEL_OPTIONS = {
@@ -85,10 +84,15 @@ _KERNEL_OPTIONS = {
 }
 
 
+def _unused(option: Any) -> tuple[object, ...]:
+    """The values of an option that ask for nothing."""
+    return option.default, (), [], {"sampling": Sampling.REPLACEMENT}.get(option.name, option.default)
+
+
 def _refuse_unused(context: typer.Context, solver: Solver, kernel: Kernel) -> None:
     """An option that would have no effect is a slip, unless it only repeats its default."""
     for option in context.command.params:
-        if (name := option.name or "") in context.params and context.params[name] != option.default:
+        if (name := option.name or "") in context.params and context.params[name] not in _unused(option):
             flag = (option.secondary_opts or option.opts)[0]
             if name not in _SOLVER_OPTIONS[solver] and any(name in names for names in _SOLVER_OPTIONS.values()):
                 raise InputError(f"{flag} is not for --solver {solver}")
@@ -104,6 +108,13 @@ def _loss(loss: Loss | None, solver: Solver, kernel: Kernel, regulariser: Regula
     if regulariser == Regulariser.ENTROPY and loss in (Loss.MULTICLASS, Loss.SEQUENCE):
         raise InputError("--regulariser entropy is for --loss hinge, logistic or squared")
     return loss or (Loss.HINGE if svm_only or regulariser == Regulariser.ENTROPY else None)
+
+
+def _gamma(text: str) -> float | str:
+    try:
+        return text if text in ("scale", "auto") else float(text)
+    except ValueError:
+        raise InputError(f"--gamma must be a number, 'scale' or 'auto', not {printable(quoted(text))}") from None
 
 
 def train(
@@ -131,7 +142,7 @@ def train(
     steps: Annotated[
         int | None,
         typer.Option(
-            metavar="T", parser=shared.count, help="By default a million rows or ten passes, whichever is more."
+            metavar="T", parser=shared.count, help="Take exactly this many steps, however large the gap still is."
         ),
     ] = None,
     tol: Annotated[
@@ -139,12 +150,18 @@ def train(
         typer.Option(metavar="X", help="Stop once a bound that allows it is this small; 1e-6 for the dual solver."),
     ] = None,
     confidence: shared.Confidence = 0.95,
-    intercept: shared.InterceptOption = shared.Intercept.NONE,
+    intercept: Annotated[
+        shared.Intercept | None,
+        typer.Option(help="By default 'regularised' under PEGASOS, and 'free' under the dual solver."),
+    ] = None,
     scale: Annotated[Scale, typer.Option(help="Scale each column; the model keeps the scaling.")] = Scale.NONE,
     normalise_rows: Annotated[bool, typer.Option("--normalise-rows", help="Give every row the norm 1.")] = False,
     sampling: Annotated[
-        Sampling, typer.Option(help="'one-pass' streams the file, and its bounds are about unseen data.")
-    ] = Sampling.REPLACEMENT,
+        Sampling | None,
+        typer.Option(
+            help="With replacement by default. 'one-pass' streams the file, and its bounds are about unseen data."
+        ),
+    ] = None,
     row_norm: Annotated[
         float | None, typer.Option(metavar="R", help="For one pass: a limit on every row's norm, known beforehand.")
     ] = None,
@@ -152,8 +169,20 @@ def train(
     project: shared.Project = True,
     iterate: Annotated[Iterate, typer.Option(help="The model to return.")] = Iterate.AVERAGE,
     seed: Annotated[int, typer.Option(metavar="N", help="The seed of the draws.")] = 0,
-    solver: Annotated[Solver | None, typer.Option(help="PEGASOS by default, and 'dual' for a hard margin.")] = None,
+    solver: Annotated[
+        Solver | None,
+        typer.Option(help="By default PEGASOS, finished by another solver if its gap stays above 1% of the objective."),
+    ] = None,
     hard_margin: Annotated[bool, typer.Option("--hard-margin", help="Allow no row inside the margin.")] = False,
+    class_weight: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="CLASS=X", help="For the dual solver: a class's weight, which may be repeated, or 'balanced'."
+        ),
+    ] = None,
+    weight_column: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="For the dual solver: a table's column of sample weights.")
+    ] = None,
     exact: Annotated[
         bool, typer.Option("--exact", help="Recheck the dual solver's gap in rational arithmetic.")
     ] = False,
@@ -161,7 +190,12 @@ def train(
     kernel: Annotated[
         Kernel, typer.Option(help="<x,z>, exp(-gamma*|x-z|^2) or (gamma*<x,z> + coef0)^degree.")
     ] = Kernel.LINEAR,
-    gamma: Annotated[float | None, typer.Option(metavar="X", help="Of the kernel; 1/features by default.")] = None,
+    gamma: Annotated[
+        str,
+        typer.Option(
+            metavar="X", help="Of the kernel. 'auto' is 1/features, and 'scale' divides that by the values' variance."
+        ),
+    ] = "scale",
     degree: Annotated[int, typer.Option(metavar="N", help="Of the polynomial kernel.")] = 3,
     coef0: Annotated[float, typer.Option(metavar="X", help="The polynomial kernel's constant.")] = 0.0,
     cache_size: Annotated[float, typer.Option(metavar="MB", help="The memory for kernel values.")] = 200,
@@ -186,17 +220,20 @@ def train(
     """Train an SVM or another model, and say how far it can be from the best one."""
     from ..io import models
     from ..io.sources import Source
+    from ..learning import reports
     from ..learning.boosting import BoostingTrainer
+    from ..learning.class_weights import ClassWeights
     from ..learning.datasets import Dataset
     from ..learning.dual_fitting import DualTrainer
     from ..learning.fitting import PegasosTrainer
     from ..learning.trainers import KernelChoice, NoModelError, Trainer
-    from ..solvers import validation
+    from ..solvers import defaults, validation
     from ..solvers.dual.solving import DualSettings
     from ..solvers.online.plans import Objective
     from ..solvers.settings import Settings
 
-    solver = solver or (Solver.DUAL if hard_margin else Solver.PEGASOS)
+    finishes = solver is None and steps is None and sampling is None
+    solver = solver or (Solver.DUAL if hard_margin or class_weight or weight_column is not None else Solver.PEGASOS)
     _refuse_unused(context, solver, kernel)
     loss = _loss(loss, solver, kernel, regulariser)
     if lam is not None and c is not None:
@@ -204,35 +241,39 @@ def train(
     if row_norm is not None and (sampling != Sampling.ONE_PASS or normalise_rows):
         raise InputError("--row-norm is for --sampling one-pass without --normalise-rows; otherwise the norm is known")
     check_outputs(file, model, plot)
-    reading = shared.read_options(context)
+    reading = replace(shared.read_options(context), weight_column=weight_column)
     with shared.clear_errors():
         lam = None if lam is None else validation.regularisation(lam, "--lambda")
         c = None if c is None else validation.regularisation(c, "-C")
-        choice = KernelChoice(kernel.value, gamma, degree, coef0, cache_size)
+        choice = KernelChoice(kernel.value, _gamma(gamma), degree, coef0, cache_size)
         trainer: Trainer
         if solver == Solver.ADABOOST:
             trainer = BoostingTrainer(rounds)
         elif solver == Solver.DUAL:
             dual = DualSettings(
-                lam=lam or (None if c or hard_margin else DEFAULT_LAMBDA),
+                lam=lam or (None if c or hard_margin else defaults.LAMBDA),
                 C=c,
                 hard_margin=hard_margin,
-                intercept=intercept.value,
+                intercept=intercept.value if intercept else defaults.INTERCEPTS["dual"],
                 tol=tol,
                 exact=exact,
                 cache_size=cache_size,
                 seed=seed,
                 backend=backend.value,
             )
-            trainer = DualTrainer(settings=dual, kernel=choice, plot=bool(plot))
+            weights = ClassWeights.read(class_weight) if class_weight else None
+            trainer = DualTrainer(
+                settings=dual, kernel=choice, plot=bool(plot), class_weights=weights, weight_column=weight_column
+            )
         else:
+            usual = "none" if regulariser == Regulariser.ENTROPY else defaults.INTERCEPTS["pegasos"]
             settings = Settings(
-                lam=lam or DEFAULT_LAMBDA,
+                lam=lam or defaults.LAMBDA,
                 steps=steps,
                 batch_size=batch_size,
                 project=project,
-                intercept=intercept.is_regularised(),
-                sampling=sampling.value,
+                intercept=(intercept or shared.Intercept(usual)).is_regularised(),
+                sampling=(sampling or Sampling.REPLACEMENT).value,
                 iterate=iterate.value,
                 confidence=confidence,
                 tol=tol,
@@ -245,7 +286,9 @@ def train(
                 loss=scalar, regulariser=regulariser.value, target_bound=target_bound, min_weight=min_weight
             )
             objective.check(settings)
-            trainer = PegasosTrainer(settings=settings, c=c, kernel=choice, plot=bool(plot), objective=objective)
+            trainer = PegasosTrainer(
+                settings=settings, c=c, kernel=choice, plot=bool(plot), finishes=finishes, objective=objective
+            )
         with Source(file, encoding) as source, progress_bar() as show:
             source.on_read = lambda done, size: show("Reading", done, size)
             data = Dataset(
@@ -256,18 +299,22 @@ def train(
                 stream=trainer.streams,
                 loss=loss and loss.value,
             )
+            if isinstance(trainer, PegasosTrainer) and data.loss == "sequence" and intercept is None:
+                # Every word has a constant feature, whose weights are the tags' intercepts.
+                trainer = replace(trainer, settings=replace(trainer.settings, intercept=False))
             try:
-                fit = trainer.fit(data, show)
+                report = reports.train(trainer, data, show, plot=bool(plot))
             except NoModelError as error:
                 if as_json:
                     print(json.dumps(error.report | {"notes": list(source.notes)}, indent=2))
                 raise
-        for note in source.notes:
+        notes = [*report.notes, *source.notes]
+        for note in notes:
             print(printable(f"note: {note}"), file=sys.stderr)
         try:
             if model is not None:
-                models.save(fit.model(), model)
+                models.save(report.model(), model)
             if plot is not None:
-                save_plot(fit.figure(file.name), plot)
+                save_plot(report.figure(file.name), plot)
         finally:  # a full disk must not cost the report
-            print(json.dumps(fit.as_json() | {"notes": list(source.notes)}, indent=2) if as_json else fit)
+            print(json.dumps(report.as_json() | {"notes": notes}, indent=2) if as_json else report)

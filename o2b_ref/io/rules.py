@@ -196,5 +196,38 @@ class TaggerRule:
         return cls(scores, transitions, tuple(content["names"]), _layout(content.get("layout")))
 
 
-_RULES: tuple[type[Rule], ...] = (LinearRule, KernelRule, StumpsRule, RegressionRule, MulticlassRule, TaggerRule)
+@dataclass(frozen=True, eq=False)
+class AgainstRestRule:
+    """Each class has a kernel model or stumps that tell it from the rest, and the highest score wins."""
+
+    kind: ClassVar[str] = "one-against-rest"
+    version: ClassVar[int] = 4
+
+    members: tuple[Rule, ...]
+
+    @property
+    def classes(self) -> int:
+        return len(self.members)
+
+    def fields(self) -> dict[str, Any]:
+        return {"members": [{"kind": member.kind} | member.fields() for member in self.members]}
+
+    @classmethod
+    def read(cls, content: dict[str, Any], features: int) -> Self:
+        members = content.get("members")
+        require(isinstance(members, list) and len(members) >= 2 and set(map(type, members)) == {dict}, "members")
+        kinds = [member.get("kind") for member in content["members"]]
+        require(kinds[0] in (KernelRule.kind, StumpsRule.kind) and kinds.count(kinds[0]) == len(kinds), "members")
+        return cls(tuple(KINDS[kinds[0]].read(member, features) for member in content["members"]))
+
+
+_RULES: tuple[type[Rule], ...] = (
+    LinearRule,
+    KernelRule,
+    StumpsRule,
+    RegressionRule,
+    MulticlassRule,
+    TaggerRule,
+    AgainstRestRule,
+)
 KINDS = {rule.kind: rule for rule in _RULES}

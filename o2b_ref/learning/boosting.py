@@ -10,11 +10,10 @@ from ..solvers import validation
 from ..solvers.boosting import MAX_ROUNDS, Boosting, boost
 from ..solvers.certificate import upward
 from ..solvers.kernels import Kernel
-from .datasets import Dataset
-from .trainers import Fit, Progress
+from .trainers import Fit, Progress, Task
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from matplotlib.figure import FigureBase
 
 GAMMAS = (0.0, 0.02, 0.05, 0.1, 0.2)
 
@@ -42,7 +41,6 @@ class BoostingFit(Fit):
 
     def results(self) -> dict[str, Any]:
         return {
-            "solver": "adaboost",
             "rounds": len(self.boosting.stumps),
             "stopped": self.boosting.stopped,
             "training_error": self.boosting._training_error(),
@@ -71,10 +69,10 @@ class BoostingFit(Fit):
         lines.append("The training error is at most the share at γ = 0. Nothing here is a bound on unseen data.")
         return [line.rstrip() for line in lines]
 
-    def figure(self, title: str) -> "Figure":
-        from .margin_plots import figure
+    def draw(self, canvas: "FigureBase", title: str) -> None:
+        from .margin_plots import draw
 
-        return figure(self.boosting, milestones(len(self.boosting.stumps)), title)
+        draw(canvas, self.boosting, milestones(len(self.boosting.stumps)), title)
 
 
 @dataclass(frozen=True)
@@ -85,8 +83,8 @@ class BoostingTrainer:
     def __post_init__(self) -> None:
         validation.count(self.rounds, "--rounds", MAX_ROUNDS)
 
-    def fit(self, data: Dataset, show: Progress) -> BoostingFit:
-        boosting = boost(data.take_rows(), self.rounds, lambda done: show("Boosting", done, self.rounds))
+    def fit(self, task: Task, show: Progress) -> BoostingFit:
+        boosting = boost(task.rows, self.rounds, lambda done: show("Boosting", done, self.rounds))
         features, thresholds, below, above = map(np.array, zip(*boosting.stumps, strict=True))
         rule = StumpsRule(features=features, thresholds=thresholds, below=below, above=above, votes=boosting.votes)
-        return BoostingFit(data=data, kernel=Kernel("linear"), rule=rule, boosting=boosting)
+        return BoostingFit(data=task.data, kernel=Kernel("linear"), rule=rule, solver="adaboost", boosting=boosting)

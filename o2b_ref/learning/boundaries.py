@@ -3,10 +3,10 @@
 import textwrap
 
 import numpy as np
-from matplotlib.figure import Figure
+from matplotlib.figure import FigureBase
 from matplotlib.lines import Line2D
 
-from ..messages import printable, quoted
+from ..messages import printable
 from ..solvers import SvmSolution
 from ..solvers.kernels import dense
 from ..solvers.rows import Floats, Rows
@@ -33,7 +33,10 @@ def _in_file_units(data: Dataset, points: Floats) -> Floats:
     return points * features.divisors + (0 if features.offsets is None else features.offsets)
 
 
-def figure(data: Dataset, rows: Rows, solution: SvmSolution, title: list[str]) -> Figure:
+def draw(
+    canvas: FigureBase, data: Dataset, rows: Rows, solution: SvmSolution, sides: tuple[str, str], title: list[str]
+) -> None:
+    """``sides`` names the rows with the labels −1 and +1."""
     points = dense(rows.X)
     low, high = points.min(axis=0), points.max(axis=0)
     room = np.where(high > low, (high - low) / 8, np.maximum(np.abs(high), 1))
@@ -41,16 +44,15 @@ def figure(data: Dataset, rows: Rows, solution: SvmSolution, title: list[str]) -
     scores = solution.scores(grid.reshape(-1, 2)).reshape(GRID, GRID)
     (across, up), points = _in_file_units(data, grid).transpose(2, 0, 1), _in_file_units(data, points)
 
-    result = Figure(figsize=(8, 6.8), layout="constrained")
-    axes, reach = result.subplots(), float(np.abs(scores).max()) + 1
+    axes, reach = canvas.subplots(), float(np.abs(scores).max()) + 1
     axes.contourf(across, up, scores, [-reach, 0, reach], colors=[region for _, region, _ in _CLASSES])
     for level in (-1, 0, 1):
         if scores.min() < level < scores.max():
             style, width = ("--", 1) if level else ("-", 1.8)
             axes.contour(across, up, scores, [level], colors="black", linestyles=style, linewidths=width)
     size, many = float(np.clip(8000 / len(points), 4, 30)), len(points) > 5000
-    for sign, name, (colour, _, marker) in zip((-1, 1), data.classes, _CLASSES, strict=True):
-        own, label = points[rows.y == sign], f"class {printable(quoted(name))}"
+    for sign, name, (colour, _, marker) in zip((-1, 1), sides, _CLASSES, strict=True):
+        own, label = points[rows.y == sign], printable(name)
         axes.scatter(own[:, 0], own[:, 1], size, colour, marker=marker, linewidths=0, label=label, rasterized=many)
     x, y = points[solution.support].T
     axes.scatter(x, y, 4 * size, "none", edgecolors="black", linewidths=0.7, label="support vector", rasterized=many)
@@ -59,7 +61,7 @@ def figure(data: Dataset, rows: Rows, solution: SvmSolution, title: list[str]) -
         Line2D([], [], color="black", linewidth=1.8, label="boundary"),
         Line2D([], [], color="black", linewidth=1, linestyle="--", label="margins, score ±1"),
     ]
-    legend = result.legend(handles=[*axes.get_legend_handles_labels()[0], *lines], loc="outside lower center", ncols=3)
+    legend = canvas.legend(handles=[*axes.get_legend_handles_labels()[0], *lines], loc="outside lower center", ncols=3)
     for text in legend.get_texts():
         text.set_parse_math(False)
     first, second = _names(data)
@@ -67,4 +69,3 @@ def figure(data: Dataset, rows: Rows, solution: SvmSolution, title: list[str]) -
     axes.set_ylabel(second, parse_math=False)
     heading = "\n".join(textwrap.fill(printable(line), 90) for line in title)
     axes.set_title(heading, parse_math=False, fontsize=10)
-    return result

@@ -7,7 +7,7 @@ from functools import singledispatch
 import numpy as np
 
 from ..io.chunks import Floats, Integers, Matrix
-from ..io.rules import KernelRule, LinearRule, MulticlassRule, Rule, StumpsRule, TaggerRule
+from ..io.rules import AgainstRestRule, KernelRule, LinearRule, MulticlassRule, Rule, StumpsRule, TaggerRule
 from ..solvers import stumps
 from ..solvers.expansions import Expansion
 from ..solvers.kernels import Kernel
@@ -66,6 +66,14 @@ def _kernel(rule: KernelRule) -> Decider:
     return Decider(
         lambda X, unseen, _spans: _by_sign(expansion(X) * np.exp(-rule.gamma * unseen) + rule.intercept),
         "are 0 in every support vector, and count in the distance to each",
+    )
+
+
+@decider.register
+def _against_rest(rule: AgainstRestRule) -> Decider:
+    members = list(map(decider, rule.members))
+    return Decider(
+        lambda *rows: _by_highest(np.column_stack([member.decide(*rows)[1] for member in members])), members[0].unseen
     )
 
 

@@ -3,50 +3,56 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
 from ..io.rules import LinearRule
+from ..messages import quoted
 from ..reference.svm_duality import NotSeparableError, Witness
 from ..solvers import SvmSolution
 from ..solvers.dual.goals import DEFAULT_TOL
 from ..solvers.dual.solving import DualSettings, solve
+from ..solvers.dual.weights import row_weights
 from ..solvers.guarantees import rounded_up
 from ..solvers.kernels import Kernel
-from ..solvers.rows import Rows
-from .datasets import Dataset
-from .trainers import Fit, KernelChoice, NoModelError, Progress, data_report, kernel_rule
+from ..solvers.rows import Floats
+from .class_weights import ClassWeights
+from .trainers import Fit, KernelChoice, NoModelError, Progress, Task, data_report, kernel_rule
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from matplotlib.figure import FigureBase
 
 _LONGEST_FRACTION = 10_000  # bits; Python will not spell a much longer number
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class DualFit(Fit):
-    rows: Rows
-    settings: DualSettings
+    plot_size: ClassVar[tuple[float, float]] = (8, 6.8)
+
+    task: Task
+    trainer: "DualTrainer"
     solution: SvmSolution
 
-    @property
-    def at_bound(self) -> int:
-        return int(np.count_nonzero(np.abs(self.solution.coefficients) == (self.solution.C or math.inf)))
+    def options(self) -> dict[str, Any]:
+        settings, class_weights = self.trainer.settings, self.trainer.class_weights
+        return {
+            "lambda": self.solution.lam,
+            "C": self.solution.C,
+            "hard_margin": settings.hard_margin,
+            "intercept_mode": settings.intercept,
+            "class_weight": class_weights and class_weights.as_json(),
+            "weight_column": self.trainer.weight_column,
+            "seed": settings.seed,
+        }
 
     def results(self) -> dict[str, Any]:
         solution, certificate = self.solution, self.solution.certificate
         exact = certificate.exact_gap
         return {
-            "solver": "dual",
-            "lambda": solution.lam,
-            "C": solution.C,
-            "hard_margin": self.settings.hard_margin,
-            "intercept_mode": self.settings.intercept,
-            "seed": self.settings.seed,
             "intercept": solution.intercept,
             "support_vectors": len(solution.support),
-            "at_bound": self.at_bound,
+            "at_bound": len(solution.at_bound),
             "margin": solution.margin,
             "objective": certificate.objective,
             "duality_gap": certificate.duality_gap,
@@ -57,31 +63,36 @@ class DualFit(Fit):
 
     @property
     def problem(self) -> str:
-        solution, intercept = self.solution, self.settings.intercept
+        solution, intercept = self.solution, self.trainer.settings.intercept
         if solution.C is None:
             margin = f"a hard margin (λ = {solution.lam:.6g} only scales the objective)"
         else:
             margin = f"λ = {solution.lam:.6g} (C = {solution.C:.6g})"
-        return ", ".join(
-            [margin, "no intercept" if intercept == "none" else f"a {intercept} intercept", *self.preparation()]
-        )
+        parts = [margin, "no intercept" if intercept == "none" else f"a {intercept} intercept"]
+        if weights := self.trainer.class_weights:
+            parts.append("class weights" if weights.given else "balanced classes")
+        return ", ".join([*parts, *["sample weights"] * (self.trainer.weight_column is not None), *self.preparation()])
 
     def lines(self) -> list[str]:
         solution = self.solution
         facts = [
-            f"{len(solution.support):,} support vectors" + f", {self.at_bound:,} of them at α = C" * bool(solution.C),
+            f"{len(solution.support):,} support vectors"
+            + f", {len(solution.at_bound):,} of them at α = C" * bool(solution.C),
             "w = 0" if solution.margin is None else f"margin 2/‖w‖ = {solution.margin:.6g}",
-            *([] if self.settings.intercept == "none" else [f"intercept {solution.intercept:.6g}"]),
+            *([] if self.trainer.settings.intercept == "none" else [f"intercept {solution.intercept:.6g}"]),
         ]
         return [f"Dual solver with {self.problem}", "; ".join(facts), "", str(solution.certificate)]
 
-    def figure(self, title: str) -> "Figure":
+    def draw(self, canvas: "FigureBase", title: str) -> None:
         from . import boundaries
 
-        return boundaries.figure(self.data, self.rows, self.solution, [title, self.problem, self.lines()[1]])
+        names, heading = [f"class {quoted(name)}" for name in self.data.classes], [title, self.problem, self.lines()[1]]
+        sides = names[0] if len(names) == 2 else "the rest", names[self.task.positive or 0]
+        boundaries.draw(canvas, self.data, self.task.rows, self.solution, sides, heading)
 
 
-def _not_separable(data: Dataset, kernel: Kernel, witness: Witness) -> NoModelError:
+def _not_separable(task: Task, kernel: Kernel, witness: Witness) -> NoModelError:
+    data = task.data
     message, indices = f"{data.file.source.name}: {witness.explain(first=1)}", data.features.indices
     if data.scaling != "none" or data.features.normalise_rows:
         message += " (after scaling)"
@@ -91,7 +102,7 @@ def _not_separable(data: Dataset, kernel: Kernel, witness: Witness) -> NoModelEr
     spelled = all(isinstance(x, Fraction) and x.denominator.bit_length() < _LONGEST_FRACTION for x in witness.weights)
     evidence = {
         "rows": [row + 1 for row in witness.rows],
-        "labels": [data.classes[label > 0] for label in witness.labels],
+        "labels": [data.classes[place] for place in task.places[list(witness.rows)]],
         "weights": list(map(float, witness.weights)),
         "exact_weights": list(map(str, witness.weights)) if spelled else None,
         "hulls_meet": witness.hulls_meet,
@@ -108,22 +119,35 @@ class DualTrainer:
     settings: DualSettings
     kernel: KernelChoice
     plot: bool
+    class_weights: ClassWeights | None = None
+    weight_column: str | None = None
     streams = False
 
-    def fit(self, data: Dataset, show: Progress) -> Fit:
+    def _weights(self, task: Task) -> Floats | None:
+        """By each row's own class, so they are the same for every class against the rest."""
+        data, by_class = task.data, self.class_weights.by_place(task.data.classes) if self.class_weights else None
+        weights = row_weights(task.places, by_class, data.sample_weights)
+        if weights is not None and not (totals := np.bincount(task.places, weights)).all():
+            name = quoted(data.classes[totals.argmin()])
+            raise data.file.source.error(f"every row of class {name} has the weight 0; leave those rows out")
+        return weights
+
+    def fit(self, task: Task, show: Progress) -> Fit:
+        data = task.data
         if self.plot and (count := len(data.features.indices)) != 2:
             raise data.file.source.error(f"--plot draws the dual solver's boundary for two features, not {count:,}")
-        rows, kernel = data.take_rows(), self.kernel.of(data)
+        weights, kernel = self._weights(task), self.kernel.of(task)
         digits = max(1.0, -math.log10(self.settings.tol or DEFAULT_TOL))
 
         def progress(gap: float) -> None:
             show("Closing the gap", round(100 * min(1, max(0, -math.log10(gap) / digits))), 100)
 
         try:
-            solution = solve(rows, kernel, self.settings, progress)
+            solution = solve(task.rows, kernel, self.settings, progress, weights=weights)
         except NotSeparableError as error:
-            raise _not_separable(data, kernel, error.witness) from None
-        if solution.certificate.shortfall:
-            data.file.source.note(solution.certificate.shortfall)
+            raise _not_separable(task, kernel, error.witness) from None
+        notes = tuple(filter(None, [solution.certificate.shortfall]))
         rule = kernel_rule(solution) if solution.weights is None else LinearRule(solution.weights, solution.intercept)
-        return DualFit(data=data, kernel=kernel, rule=rule, rows=rows, settings=self.settings, solution=solution)
+        return DualFit(
+            data=data, kernel=kernel, rule=rule, solver="dual", notes=notes, task=task, trainer=self, solution=solution
+        )

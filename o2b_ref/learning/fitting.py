@@ -1,24 +1,29 @@
 """An online run on a file, PEGASOS by default, and the report of it."""
 
+import math
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from ..io import words
 from ..io.rules import KernelRule, LinearRule, Rule
-from ..solvers import validation
-from ..solvers.certificate import Certificate
+from ..solvers import finishing, validation
+from ..solvers.certificate import TRAINING, Certificate, percent
+from ..solvers.defaults import GAP_SHARE
+from ..solvers.duality import Finisher
 from ..solvers.feeds import Feed, InMemory, Stream
 from ..solvers.kernel_training import KernelRun
-from ..solvers.kernels import Kernel
 from ..solvers.online.plans import Objective
+from ..solvers.rows import Floats
 from ..solvers.settings import Settings
-from ..solvers.terms import HINGE, EntropyTerms
-from ..solvers.training import Run
+from ..solvers.terms import HINGE, EntropyTerms, Terms
+from ..solvers.training import Run, split_intercept
 from . import online_fitting
-from .datasets import Dataset
-from .trainers import Fit, KernelChoice, Progress, kernel_rule
+from .centring import centred
+from .trainers import Fit, KernelChoice, Progress, Task, kernel_rule
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from matplotlib.figure import FigureBase
 
 _ORDER = {
     "replacement": "drawn with replacement",
@@ -27,27 +32,24 @@ _ORDER = {
     "given": "in the file's order",
 }
 _ITERATE = {"average": "the average of the iterates", "weighted": "the t-weighted average", "last": "the last iterate"}
+_FINISHERS = {"dual": "Dual solver", "newton": "Newton's method"}
 _SCALED = "the columns were scaled by these same rows, so the rows are no longer independent draws"
+_GAMMA = "γ came from these same rows; fix it beforehand with --gamma"
+_FINISH = (
+    "Leave out --steps, --sampling and --solver: training then goes on until the gap is within "
+    f"{percent(GAP_SHARE)} of the objective."
+)
 _PEGASOS = Objective()
 
 
-def _objection(data: Dataset) -> str | None:
-    """What the file itself shows against a bound on unseen data."""
-    if data.features.divisors is not None:
-        return _SCALED
-    if data.census.order_is_suspect():
-        return "the order of the labels is far from random, as in a sorted file; shuffle the lines first"
-    return None
-
-
-def start(data: Dataset, settings: Settings, *, plot: bool) -> Run:
-    if settings.sampling != "one-pass":
-        return Run(InMemory(data.take_rows(), settings), settings, plot=plot)
-    if data.features.normalise_rows:
-        settings = replace(settings, row_norm=1.0)
-    norm, count = data.row_norm(settings.intercept), len(data.features.indices)
-    feed: Feed = Stream(data.chunks, settings, rows=data.rows, features=count, row_norm=norm)
-    return Run(feed, settings, objection=_objection(data), plot=plot)
+def _method(terms: Terms) -> str:
+    return (
+        "PEGASOS"
+        if terms == HINGE
+        else "Following the leader"
+        if isinstance(terms, EntropyTerms)
+        else "Gradient descent"
+    )
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -59,13 +61,12 @@ class PegasosFit(Fit):
     def c(self) -> float:
         return 1 / (self.run.settings.lam * self.data.examples)
 
-    def results(self) -> dict[str, Any]:
-        settings, certificate, terms = self.run.settings, self.certificate, self.run.certifier.terms
+    def options(self) -> dict[str, Any]:
+        settings, terms = self.run.settings, self.run.certifier.terms
         return {
-            "solver": "pegasos",
             "lambda": settings.lam,
             "C": self.c,
-            "steps": certificate.steps,
+            "intercept_mode": "regularised" if settings.intercept else "none",
             "batch_size": settings.batch_size,
             "sampling": settings.sampling,
             "iterate": settings.iterate,
@@ -75,6 +76,16 @@ class PegasosFit(Fit):
             "regulariser": "entropy" if isinstance(terms, EntropyTerms) else "l2",
             "min_weight": terms.min_weight if isinstance(terms, EntropyTerms) else None,
             "target_bound": terms.target_bound,
+            "centre": terms.centre if terms.loss == "squared" and settings.intercept else None,
+            "about": self.certificate.about,
+            "confidence": settings.confidence,
+            "tol": settings.tol,
+        }
+
+    def results(self) -> dict[str, Any]:
+        certificate = self.certificate
+        return {
+            "steps": certificate.steps,
             "intercept": self.rule.intercept if isinstance(self.rule, LinearRule | KernelRule) else None,
             "constants": dict(certificate.constants),
             "trivial": certificate.trivial,
@@ -82,91 +93,124 @@ class PegasosFit(Fit):
             "objective": certificate.objective,
             "duality_gap": certificate.duality_gap,
             "bounds": dict(certificate.bounds),
-            "about": certificate.about,
-            "confidence": certificate.confidence,
             "withheld": dict(certificate.withheld),
             "useless": list(certificate.useless),
             "advice": list(certificate.advice),
-            "tol": settings.tol,
             "stopped_by": certificate.stopped_by,
         }
 
     def lines(self) -> list[str]:
-        settings = self.run.settings
+        settings, terms, steps = self.run.settings, self.run.certifier.terms, self.certificate.steps
+        online, method = self.solver == "pegasos", _method(terms)
         parts = [
             f"λ = {settings.lam:.6g} (C = {self.c:.6g})",
             *(["a regularised intercept"] if settings.intercept else []),
             *self.preparation(),
-            *([] if settings.project else ["no projection"]),
+            *(["no projection"] if online and not settings.project else []),
         ]
-        unit, terms = "row" if self.data.spans is None else "sentence", self.run.certifier.terms
+        unit = "row" if self.data.spans is None else "sentence"
         batch = f"one {unit}" if settings.batch_size == 1 else f"{settings.batch_size:,} {unit}s"
-        method = "Following the leader" if isinstance(terms, EntropyTerms) else "Gradient descent"
-        method = "PEGASOS" if terms == HINGE else f"{method} on the {terms.loss} loss"
-        return [
-            f"{method} with {', '.join(parts)}",
-            f"{self.certificate.steps:,} steps of {batch}, {_ORDER[settings.sampling]}; "
-            f"the model is {_ITERATE[settings.iterate]}",
-            "",
-            str(self.certificate),
-        ]
+        how = f"{steps:,} steps of {batch}, {_ORDER[settings.sampling]}; the model is {_ITERATE[settings.iterate]}"
+        if not online:
+            how, method = f"{method} was too slow here, and was given up after {steps:,} steps", _FINISHERS[self.solver]
+        loss = "" if terms == HINGE else f" on the {terms.loss} loss"
+        return [f"{method}{loss} with {', '.join(parts)}", how, "", str(replace(self.certificate, shortfall=None))]
 
-    def figure(self, title: str) -> "Figure":
+    def draw(self, canvas: "FigureBase", title: str) -> None:
         from . import plots
 
-        return plots.figure(self.run, title)
+        plots.draw(canvas, self.run, self.certificate, title)
 
 
 @dataclass(frozen=True, kw_only=True)
 class PegasosTrainer:
+    """With ``finishes``, another solver takes over a run that is too slow. Otherwise it is exactly that run."""
+
     settings: Settings
     c: float | None  # in place of the settings' λ
     kernel: KernelChoice
     plot: bool
+    finishes: bool
     objective: Objective = _PEGASOS  # for a loss of one score
 
     @property
     def streams(self) -> bool:
-        return self.settings.sampling == "one-pass" and self.kernel.name == "linear" and self.objective == _PEGASOS
+        return self.settings.sampling == "one-pass" and self.kernel.name == "linear"
 
-    def _kernel_run(self, data: Dataset, settings: Settings, kernel: Kernel) -> KernelRun:
-        objection = None
-        if settings.sampling == "one-pass":
-            settings = replace(settings, row_norm=1.0) if data.features.normalise_rows else settings
-            if data.features.divisors is not None:
-                objection = _SCALED
-            elif self.kernel.gamma is None and data.index_base is not None:
-                objection = "γ came from the largest index in these same rows; fix it beforehand with --gamma"
-        return KernelRun(
-            data.take_rows(), kernel, settings, self.kernel.cache_size, objection=objection, plot=self.plot
-        )
-
-    def fit(self, data: Dataset, show: Progress) -> Fit:
-        settings, source, kernel = self.settings, data.file.source, self.kernel.of(data)
+    def _settings(self, task: Task) -> Settings:
+        """With all that follows from the file."""
+        settings, data = self.settings, task.data
         if self.c is not None:
             settings = replace(settings, lam=validation.regularisation(1 / (self.c * data.examples), "1/(C·rows)"))
+        if data.loss == "sequence" and settings.row_norm is not None:
+            raise data.file.source.error("--row-norm is not for a tagged file, where every row has the same norm")
+        if settings.sampling == "one-pass" and (data.features.normalise_rows or data.loss == "sequence"):
+            settings = replace(settings, row_norm=words.ROW_NORM if data.loss == "sequence" else 1.0)
+        return settings
 
+    def _objection(self, task: Task) -> str | None:
+        """What the options themselves show against a bound on unseen data."""
+        if self.settings.sampling != "one-pass":
+            return None
+        if task.data.features.divisors is not None:
+            return _SCALED
+        from_rows = self.kernel.gamma == "scale" or (self.kernel.gamma == "auto" and task.data.index_base is not None)
+        return _GAMMA if from_rows and self.kernel.name != "linear" else None
+
+    def _solved(
+        self, run: Run, finisher: Finisher | None, show: Progress, costly_steps: bool = False
+    ) -> tuple[Floats, Certificate]:
         def progress(done: int) -> None:
             show("Training", done, run.planned)
 
+        def closing(excess: float) -> None:
+            show("Closing the gap", round(100 / (1 + math.log10(max(excess, 1)))), 100)
+
+        if self.finishes and finisher is not None:
+            return finishing.finish(run, finisher, progress, closing, costly_steps=costly_steps)
+        w, certificate = run.certify(progress)
+        far = (certificate.duality_gap or 0) > GAP_SHARE * (certificate.objective or 0)
+        if certificate.about == TRAINING and certificate.advice and far:
+            certificate = replace(certificate, advice=(_FINISH, *certificate.advice))
+        return w, certificate
+
+    def fit(self, task: Task, show: Progress) -> Fit:
+        data, kernel, objection = task.data, self.kernel.of(task), self._objection(task)
+        data.file.source.on_read = partial(show, "Reading")
+        objective, settings, centring = centred(task, self.objective, self._settings(task))
+        options: dict[str, Any] = {"objection": objection or centring, "plot": self.plot, "is_scaled": task.is_scaled}
         rule: Rule
-        if data.loss != "hinge" or self.objective != _PEGASOS:
-            scaled = settings.sampling == "one-pass" and data.features.divisors is not None
-            objection = _SCALED if scaled else None
-            run = online_fitting.start(data, settings, self.objective, objection=objection, plot=self.plot)
-            w, certificate = run.certify(progress)
+        if data.loss != "hinge" or objective != _PEGASOS:
+            plan = online_fitting.plan(task, settings, objective)
+            w, certificate = self._solved(run := Run.of(plan, settings, **options), plan.finisher, show)
             rule = online_fitting.rule(data, run, w, certificate)
         elif kernel.name == "linear":
-            run = start(data, settings, plot=self.plot)
-            source.on_read = lambda done, size: (
-                show("Measuring", done, size) if run.state.steps == run.planned else None
-            )
-            training = run.finish(progress)
-            rule, certificate = LinearRule(training.weights, training.intercept), training.certificate
+            finisher = None if task.numbered is None else finishing.dual_finisher(task.rows, kernel, settings)
+            w, certificate = self._solved(run := Run(feed(task, settings), settings, **options), finisher, show)
+            rule = LinearRule(*split_intercept(w, settings))
         else:
-            run = (kernel_run := self._kernel_run(data, settings, kernel)).run
-            model = kernel_run.finish(progress)
-            rule, certificate = kernel_rule(model), model.certificate
-        if settings.tol is not None and certificate.stopped_by is None:
-            source.note(f"no bound reached --tol {settings.tol:g} in {run.planned:,} steps")
-        return PegasosFit(data=data, kernel=kernel, rule=rule, run=run, certificate=certificate)
+            cache = self.kernel.cache_size
+            kernel_run = KernelRun(task.rows, kernel, settings, cache, objection=objection, plot=self.plot)
+            run, finisher = kernel_run.run, finishing.dual_finisher(task.rows, kernel, settings, cache)
+            w, certificate = self._solved(run, finisher, show, kernel_run.costly_steps)
+            rule = kernel_rule(kernel_run.model(w, certificate))
+        missed = settings.tol is not None and certificate.stopped_by is None and not self.finishes
+        return PegasosFit(
+            data=data,
+            kernel=kernel,
+            rule=rule,
+            solver=certificate.solver,
+            shortfall=certificate.shortfall,
+            notes=(f"no bound reached --tol {settings.tol:g} in {run.planned:,} steps",) if missed else (),
+            run=run,
+            certificate=certificate,
+        )
+
+
+def feed(task: Task, settings: Settings) -> Feed:
+    """Of linear PEGASOS."""
+    if task.numbered is not None:
+        return InMemory(task.rows, settings)
+    data = task.data
+    norm, count = data.row_norm(settings.intercept), len(data.features.indices)
+    return Stream(task.chunks, settings, rows=data.rows, features=count, row_norm=norm)

@@ -1,7 +1,7 @@
 """How boosting moves the margins of the training rows. Importing this module needs Matplotlib."""
 
 import numpy as np
-from matplotlib.figure import Figure
+from matplotlib.figure import FigureBase
 
 from ..messages import printable
 from ..solvers.boosting import Boosting
@@ -10,10 +10,9 @@ _COLOURS = ("#0072B2", "#009E73", "#E69F00", "#999999")  # from the last round b
 _QUANTILES = {"least": 0, "5th percentile": 0.05, "median": 0.5}
 
 
-def figure(boosting: Boosting, milestones: list[int], title: str) -> Figure:
-    result = Figure(figsize=(11, 4.6), layout="constrained")
-    result.suptitle(printable(f"{title}, AdaBoost on stumps"), parse_math=False)
-    left, right = result.subplots(1, 2)
+def draw(canvas: FigureBase, boosting: Boosting, milestones: list[int], title: str) -> None:
+    canvas.suptitle(printable(f"{title}, AdaBoost on stumps"), parse_math=False)
+    left, right = canvas.subplots(1, 2)
     gammas = np.linspace(-1, 1, 201)
     for rounds, colour in zip(reversed(milestones), _COLOURS, strict=False):
         margins = np.sort(boosting.margins(rounds))
@@ -36,4 +35,3 @@ def figure(boosting: Boosting, milestones: list[int], title: str) -> Figure:
     right.axhline(0, color="#D55E00", linestyle=":", label="misclassified from here down")
     right.set(xlabel="rounds", ylabel="normalised margin", title="Margins by round")
     right.legend()
-    return result

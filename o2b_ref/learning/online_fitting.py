@@ -1,35 +1,35 @@
 """The run for any loss but PEGASOS's own, and the rule that its weights make."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from functools import partial
 
-from ..io import words
 from ..io.rules import LinearRule, MulticlassRule, RegressionRule, Rule, TaggerRule
 from ..solvers.certificate import Certificate
-from ..solvers.online.plans import Objective, structured_plan
+from ..solvers.online.plans import Objective, Plan, structured_plan
+from ..solvers.online.streams import streamed_plan
 from ..solvers.online.structured import unpacked
-from ..solvers.rows import Floats
+from ..solvers.rows import Floats, Rows
 from ..solvers.settings import Settings
 from ..solvers.terms import LOSSES
 from ..solvers.training import Run, split_intercept
 from .datasets import Dataset
+from .trainers import Task
 
 
-def start(data: Dataset, settings: Settings, objective: Objective, *, objection: str | None, plot: bool) -> Run:
-    """One pass holds the rows in memory, and takes them in a random order."""
-    if data.loss == "sequence" and settings.row_norm is not None:
-        raise data.file.source.error("--row-norm is not for a tagged file, where every row has the same norm")
-    if settings.sampling == "one-pass" and (data.features.normalise_rows or data.loss == "sequence"):
-        settings = replace(settings, row_norm=words.ROW_NORM if data.loss == "sequence" else 1.0)
-    if data.loss in LOSSES:
-        plan = objective.plan(data.take_rows(), settings)
-    else:
-        plan = structured_plan(data.take_rows(), len(data.classes), data.spans, settings)
-    return Run.of(plan, settings, objection=objection, plot=plot)
+def plan(task: Task, settings: Settings, objective: Objective) -> Plan:
+    data, classes = task.data, 1 if task.data.loss in LOSSES else len(task.data.classes)
+    of_rows: Callable[[Rows], Plan] = partial(objective.plan, settings=settings)
+    if data.loss not in LOSSES:
+        of_rows = partial(structured_plan, classes=classes, spans=data.spans, settings=settings)
+    return streamed_plan(task.chunks, settings, of_rows, classes) if task.numbered is None else of_rows(task.rows)
 
 
 def rule(data: Dataset, run: Run, w: Floats, certificate: Certificate) -> Rule:
     if data.loss in LOSSES:
-        return (RegressionRule if data.loss == "squared" else LinearRule)(*split_intercept(w, run.settings))
+        weights, intercept = split_intercept(w, run.settings)
+        return (RegressionRule if data.loss == "squared" else LinearRule)(
+            weights, intercept + run.certifier.terms.centre
+        )
     model = unpacked(w, certificate, data.classes, len(data.features.indices), run)
     if data.file.tagged is None or model.transitions is None:
         return MulticlassRule(model.weights, model.intercepts)

@@ -1,19 +1,24 @@
 """The objective and the bounds of a run, against T. Importing this module needs Matplotlib."""
 
-from matplotlib.figure import Figure
+from matplotlib.figure import FigureBase
 
 from ..messages import printable
-from ..solvers.certificate import COLOURS, TRAINING, percent
+from ..solvers.certificate import COLOURS, TRAINING, Certificate, percent
+from ..solvers.finishing import SOLVER_NAMES
 from ..solvers.guarantees import NAMES
 from ..solvers.training import Run
 
 
-def figure(run: Run, title: str) -> Figure:
+def draw(canvas: FigureBase, run: Run, certificate: Certificate, title: str) -> None:
     steps, gaps = [point.steps for point in run.history], [point.gap() for point in run.history]
-    result = Figure(figsize=(11, 4.6), layout="constrained")
-    result.suptitle(printable(f"{title}, λ = {run.settings.lam:.6g}"), parse_math=False)
-    left, right = result.subplots(1, 2)
-    left.loglog(steps, [gap.objective for gap in gaps], ".-", color="black", label="the model")
+    finisher, title = SOLVER_NAMES.get(certificate.solver), f"{title}, λ = {run.settings.lam:.6g}"
+    canvas.suptitle(printable(title + ": the run that was given up" * bool(finisher)), parse_math=False)
+    left, right = canvas.subplots(1, 2)
+    left.loglog(
+        steps, [gap.objective for gap in gaps], ".-", color="black", label="the run" if finisher else "the model"
+    )
+    if finisher and certificate.objective:
+        left.axhline(certificate.objective, color="#009E73", label=f"the model, from {finisher}")
     if (floor := max(gap.objective - gap.gap for gap in gaps)) > min(gap.objective for gap in gaps) / 100:
         left.axhline(floor, color="#0072B2", linestyle="--", label="certain lower bound on the minimum")
     left.set(xlabel="steps T", title="Training objective")
@@ -34,4 +39,3 @@ def figure(run: Run, title: str) -> Figure:
     )
     right.set(xlabel="steps T", title=heading)
     right.legend()
-    return result

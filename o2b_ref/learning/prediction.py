@@ -1,9 +1,8 @@
 """Predicting the rows of a file, a chunk at a time."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -17,6 +16,7 @@ from ..io.rules import TaggerRule
 from ..io.sources import Source
 from ..io.tagged_columns import Trained
 from .deciders import decider
+from .quality import ClassCounts, Residuals
 
 _LISTED = 5  # unseen indices that the warning names
 _WIDEST_TABLE = 10**6  # the columns that a table would need for a model trained on a LIBSVM file
@@ -43,9 +43,8 @@ class Prediction:
             usual, tagger = "tagged", Trained(known, model.classes, model.rule.layout)
         options = options if model.classes else replace(options, labels="numbers")
         self._file = DataFile(source, options, trained, usual, tagger)
-        self._error_norm = 0.0
-        self.rows = self.labelled = self.correct = 0
-        self._foreign_labels = 0
+        self.quality = ClassCounts(model.classes) if model.classes else Residuals()
+        self.rows = self._foreign_labels = 0
         self._unseen: set[int] = set()
 
     def _in_model_terms(self, chunk: Chunk) -> Matrix:
@@ -63,29 +62,16 @@ class Prediction:
         return sparse.csr_array((X.data, X.indices + shift, X.indptr), shape=(X.shape[0], X.shape[1] + 1))
 
     def _compare(self, chunk: Chunk, chosen: Integers, scores: Floats) -> None:
-        if not self._model.classes:
-            errors = scores - targets.values(chunk, self._file.style, self._source, required=False)
-            known = errors[~np.isnan(errors)].tolist()
-            self.labelled, self._error_norm = self.labelled + len(known), math.hypot(self._error_norm, *known)
+        if isinstance(self.quality, Residuals):
+            self.quality.add(targets.values(chunk, self._file.style, self._source, required=False), scores)
             return
         truth = labels.places(chunk, self._model.classes)
-        self.labelled += int(np.count_nonzero(truth >= 0))
-        self.correct += int(np.count_nonzero(truth == chosen))
-        foreign = int(np.count_nonzero((truth < 0) & np.array(list(map(bool, chunk.spellings)))[chunk.codes]))
-        self._foreign_labels += foreign
-        if self._file.tagged is not None:
-            self.labelled += foreign  # a word whose tag is new was tagged wrongly
-
-    def quality(self) -> dict[str, Any]:
-        """None without labels."""
-        if self._model.classes:
-            return {"accuracy": self.correct / self.labelled if self.labelled else None}
-        return {"accuracy": None, "rmse": self._error_norm / math.sqrt(self.labelled) if self.labelled else None}
-
-    def __str__(self) -> str:
-        if not self._model.classes:
-            return f"root mean squared error: {self.quality()['rmse']:.6g} ({self.labelled:,} rows)"
-        return f"accuracy: {self.quality()['accuracy']:.2%} ({self.correct:,} of {self.labelled:,})"
+        foreign = (truth < 0) & np.array(list(map(bool, chunk.spellings)))[chunk.codes]
+        self._foreign_labels += int(np.count_nonzero(foreign))
+        counted = (truth >= 0) | (
+            foreign & (self._file.tagged is not None)
+        )  # a word whose tag is new was tagged wrongly
+        self.quality.add(truth[counted], chosen[counted])
 
     def results(self) -> Iterator[Results]:
         model, previous = self._model, None
@@ -117,7 +103,7 @@ class Prediction:
             self._source.note(f"features unseen in training {self._decider.unseen}: index {listed}")
         if 0 in self._unseen:
             self._source.note("the training file had no index 0; if its indices start at 1, these must too")
-        if self._file.tagged is not None and self._foreign_labels == self.labelled > 0:
+        if self._file.tagged is not None and self._foreign_labels == self.quality.labelled > 0:
             raise self._source.error(
                 "no line has one of the model's tags; give one word a line, and a blank line after each sentence; "
                 "--label-column names the column of tags, and --ignore leaves a column out"

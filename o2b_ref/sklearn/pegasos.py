@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
+import warnings
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import unique_labels
 from sklearn.utils.validation import check_is_fitted
 
 from ..reference.errors import InputError
-from ..solvers import Certificate, validation
+from ..solvers import Certificate, defaults, finishing, validation
 from ..solvers.feeds import InMemory
 from ..solvers.incremental import Incremental
-from ..solvers.rows import Floats, Matrix
+from ..solvers.kernels import Kernel
+from ..solvers.rows import Floats, Matrix, Rows
 from ..solvers.settings import Settings
-from ..solvers.state import State
+from ..solvers.stream_order import OrderTest
 from ..solvers.training import Run, chosen_iterate, split_intercept
 from .one_against_rest import OneAgainstRest
 
@@ -26,26 +29,29 @@ class PegasosClassifier(OneAgainstRest[Certificate]):
     """A linear SVM, trained by PEGASOS, that bounds its own distance from the best one.
 
     It minimises ``alpha``·‖w‖²/2 + mean hinge loss. More than two classes are trained one against the rest.
+    Unless ``n_steps`` or ``sampling`` is given, ``fit`` ends with a duality gap of at most 1% of the objective, and the
+    dual solver takes over where PEGASOS is too slow for that. A ``ConvergenceWarning`` says if neither gets there.
 
     Parameters
     ----------
     alpha : float, default=1e-4
         The regularisation λ, as in ``SGDClassifier``. It is 1/(C·n_samples).
     n_steps : int, default=None
-        The number of batches. None means a million rows or ten passes, whichever is more.
+        The number of batches. None plans for a million rows or ten passes, whichever is more.
     fit_intercept : bool, default=True
         Add a constant feature of 1. The intercept is regularised like any other weight.
     batch_size : int, default=1
     project : bool, default=True
         Keep the iterates in the ball of radius 1/√alpha.
-    sampling : {"replacement", "one-pass", "epochs", "given"}, default="replacement"
+    sampling : {"replacement", "one-pass", "epochs", "given"}, default=None
+        None draws with replacement, and lets the dual solver finish.
         The probabilistic bounds are about the training objective with "replacement", and about unseen data with
         "one-pass". The other two have only the duality gap.
     iterate : {"average", "weighted", "last"}, default="average"
         The model to return. The probabilistic bounds are about the first.
     confidence : float, default=0.95
     tol : float, default=None
-        Stop ``fit`` once a bound that is valid under early stopping is this small.
+        Stop ``fit`` once a bound that is valid under early stopping is this small. It takes the place of the 1%.
     row_norm : float, default=None
         For "one-pass": a limit on the norm of every row, seen or not, that is known beforehand.
     backend : {"auto", "numpy", "numba"}, default="auto"
@@ -56,8 +62,10 @@ class PegasosClassifier(OneAgainstRest[Certificate]):
     coef_ : ndarray of shape (1, n_features) or (n_classes, n_features)
     intercept_ : ndarray of shape (1,) or (n_classes,)
     classes_ : ndarray of shape (n_classes,)
+    solver_ : {"pegasos", "dual"}
+        What made the model; "dual" if that made it for any class. Each certificate has its own ``solver``.
     n_iter_ : int
-        The most steps that one of the binary problems has taken.
+        The most steps of PEGASOS that one of the binary problems has taken.
     certificate_ : o2b_ref.solvers.Certificate
         For two classes. ``print`` explains it.
     certificates_ : tuple of Certificate
@@ -66,13 +74,13 @@ class PegasosClassifier(OneAgainstRest[Certificate]):
 
     def __init__(
         self,
-        alpha: float = 1e-4,
+        alpha: float = defaults.LAMBDA,
         *,
         n_steps: int | None = None,
         fit_intercept: bool = True,
         batch_size: int = 1,
         project: bool = True,
-        sampling: str = "replacement",
+        sampling: str | None = None,
         iterate: str = "average",
         confidence: float = 0.95,
         tol: float | None = None,
@@ -100,7 +108,7 @@ class PegasosClassifier(OneAgainstRest[Certificate]):
             batch_size=self.batch_size,
             project=self.project,
             intercept=validation.flag(self.fit_intercept, "fit_intercept"),
-            sampling=self.sampling,
+            sampling="replacement" if self.sampling is None else self.sampling,
             iterate=self.iterate,
             confidence=self.confidence,
             tol=self.tol,
@@ -113,32 +121,42 @@ class PegasosClassifier(OneAgainstRest[Certificate]):
             return int(self.random_state)
         return int(check_random_state(self.random_state).randint(2**31 - 1))
 
-    def _adopt(self, classes: NDArray[Any], states: list[State], settings: Settings) -> None:
-        weights, intercepts = zip(
-            *(split_intercept(chosen_iterate(s, settings), settings) for s in states), strict=True
-        )
+    def _adopt(self, classes: NDArray[Any], models: list[Floats], settings: Settings) -> None:
+        weights, intercepts = zip(*(split_intercept(w, settings) for w in models), strict=True)
         self.classes_, self.coef_, self.intercept_ = classes, np.array(weights), np.array(intercepts)
-        self.n_iter_ = max(state.steps for state in states)
+        self.n_iter_ = max(run.steps for run in self._runs)
+        self.solver_ = "dual" if any(each.solver == "dual" for each in self._certificates or ()) else "pegasos"
+
+    def _train(self, rows: Rows, settings: Settings) -> tuple[Floats, Certificate, Incremental]:
+        """The model, its certificate, and the run that ``partial_fit`` would go on with."""
+        run = Run(InMemory(rows, settings), settings, is_scaled=rows.is_scaled)
+        if self.n_steps is None and self.sampling is None:
+            w, certificate = finishing.finish(run, finishing.dual_finisher(rows, Kernel("linear"), settings))
+        else:
+            w, certificate = run.certify()
+        if certificate.solver != "pegasos":
+            return w, certificate, Incremental.at(w, run)
+        return w, certificate, Incremental(rows.features, replace(settings, tol=None), run.state)
 
     def fit(self, X: object, y: ArrayLike) -> PegasosClassifier:
         """Train from w = 0."""
         settings = replace(self._settings(), seed=self._seed())
         classes, problems = self._problems(X, y, None, reset=True)
-        states, certificates = [], []
-        for rows in problems:
-            run = Run(InMemory(rows, settings), settings)
-            certificates.append(run.finish().certificate)
-            states.append(run.state)
-        self._certificates: tuple[Certificate, ...] | None = tuple(certificates)
-        self._runs = [Incremental(problems[0].features, replace(settings, tol=None), state) for state in states]
-        self._adopt(classes, states, settings)
+        models, certificates, runs = zip(*(self._train(rows, settings) for rows in problems), strict=True)
+        self._certificates: tuple[Certificate, ...] | None = certificates
+        self._runs: list[Incremental] = list(runs)
+        self._order: OrderTest | None = None
+        self._adopt(classes, list(models), settings)
+        for shortfall in filter(None, (certificate.shortfall for certificate in certificates)):
+            warnings.warn(shortfall, ConvergenceWarning, stacklevel=2)
         return self
 
     def partial_fit(self, X: object, y: ArrayLike, classes: ArrayLike | None = None) -> PegasosClassifier:
         """Go on with one pass over these rows, in their order. The first call needs all the ``classes``.
 
         With ``sampling="one-pass"`` and a ``row_norm``, and if no row is ever given again, ``sharp`` and ``observed``
-        hold for unseen data after every call at once. ``n_steps``, ``tol`` and ``random_state`` play no part.
+        hold for unseen data after every call at once. Chunks cannot be shuffled, so their order is tested, and the
+        bounds are withheld if it is far from random. ``n_steps``, ``tol`` and ``random_state`` play no part.
         """
         first, settings = not self.__sklearn_is_fitted__(), replace(self._settings(), steps=None, tol=None)
         if first and classes is None:
@@ -154,14 +172,21 @@ class PegasosClassifier(OneAgainstRest[Certificate]):
         for run, rows in zip(runs, problems, strict=True):
             run.settings = settings
             run.add(rows)
+        if first:
+            bounded = settings.sampling == "one-pass" and settings.row_norm is not None
+            self._order = OrderTest(problems[0].features, len(known)) if bounded else None
+        if self._order is not None:
+            signs = [-problems[0].y] * (len(known) == 2) + [rows.y for rows in problems]
+            self._order.add(problems[0].X, np.argmax(signs, axis=0))
         self._runs, self._certificates = runs, None
-        self._adopt(known, [run.state for run in runs], settings)
+        self._adopt(known, [chosen_iterate(run.state, settings) for run in runs], settings)
         return self
 
     @property
     def certificates_(self) -> tuple[Certificate, ...]:
         check_is_fitted(self)
-        return self._certificates or tuple(run.certificate() for run in self._runs)
+        disorder = None if self._order is None else self._order.objection()
+        return self._certificates or tuple(run.certificate(disorder) for run in self._runs)
 
     def _scores(self, X: Matrix) -> Floats:
         return np.asarray(X @ self.coef_.T + self.intercept_)

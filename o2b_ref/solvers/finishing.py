@@ -73,7 +73,7 @@ def _reviews(run: Run, costly_steps: bool) -> list[int]:
 
 
 def _handed_over(certificate: Certificate, solver: str, gap: Gap, met: bool) -> Certificate:
-    reason = f"they are about the average of PEGASOS's iterates, and {SOLVER_NAMES[solver]} made this model"
+    reason = f"the bounds are about the average of an online run's iterates, and {SOLVER_NAMES[solver]} made this model"
     return replace(
         certificate,
         solver=solver,
@@ -122,11 +122,3 @@ def finish(
     advice = ["A larger λ." if goal.tol is None else "A larger tolerance, or a larger λ."]
     advice[:0] = ["Scale the features: rounding and the work needed grow with their size."] * (not run.is_scaled())
     return w, replace(certificate, shortfall=goal.shortfall(best), advice=tuple(advice))
-
-
-def with_advice_to_finish(certificate: Certificate, how: str) -> Certificate:
-    """For a run on its training objective that named its steps or its sampling, and is far from the goal."""
-    if not certificate.advice or (certificate.duality_gap or 0) <= GAP_SHARE * (certificate.objective or 0):
-        return certificate
-    advice = f"{how}: training then goes on until the gap is within {percent(GAP_SHARE)} of the objective."
-    return replace(certificate, advice=(advice, *certificate.advice))

@@ -51,8 +51,8 @@ def test_xor_has_a_witness_and_no_model(run, tmp_path, intercept):
 
 
 def test_a_hard_margin_says_when_an_intercept_would_do(run):
-    assert "try --intercept free" in run("train data --hard-margin", data="-1 1:100\n1 1:102").err
-    report = run("train data --hard-margin --intercept free --json").json
+    assert "try --intercept free" in run("train data --hard-margin --intercept none", data="-1 1:100\n1 1:102").err
+    report = run("train data --hard-margin --json").json
     assert (report["C"], report["objective"], report["intercept"]) == (None, pytest.approx(0.5), pytest.approx(-101))
 
 
@@ -82,7 +82,7 @@ def test_an_unseen_feature_counts_in_an_rbf_distance(run, tmp_path, option, near
 
 
 def test_an_unseen_feature_has_no_weight_in_a_polynomial(run):
-    run("train data --solver dual --kernel poly --coef0 1 --degree 4 --model m", data=CORNER)
+    run("train data --solver dual --kernel poly --coef0 1 --degree 4 --intercept none --model m", data=CORNER)
     first, second = run("predict m new --json", new="1 1:1\n1 1:1 4:2").json["scores"]
     assert first == second > 0
     assert "overflows" in run("predict m new", new="1 1:1e100").err
@@ -110,13 +110,13 @@ def test_a_tolerance_out_of_reach_is_said(run):
         ("poly --gamma 1 --normalise-rows", None),
         ("poly --gamma 1", "fixed beforehand"),
         ("rbf", "--gamma"),
+        ("rbf --gamma auto", "--gamma"),
         ("rbf --gamma 1 --scale maxabs", "scaled by these same rows"),
     ],
 )
 def test_one_pass_with_a_kernel(run, options, reason):
-    report = run(
-        f"train data --lambda 1 --sampling one-pass --json --kernel {options}", data="".join(sorted(LINES))
-    ).json
+    line = f"train data --lambda 1 --sampling one-pass --intercept none --json --kernel {options}"
+    report = run(line, data="".join(sorted(LINES))).json
     assert (report["about"], report["steps"]) == ("unseen data", 300)
     assert reason in report["withheld"]["sharp"] if reason else report["row_norm"] == pytest.approx(1)
     assert (report["bounds"]["sharp"] is None) == bool(reason)
@@ -132,6 +132,7 @@ def test_one_pass_with_a_kernel(run, options, reason):
         ("--gamma 1", "--gamma is for --kernel rbf or poly"),
         ("--kernel rbf --degree 2", "--degree is for --kernel poly"),
         ("--solver dual --kernel rbf --exact", "--exact is for --kernel linear"),
+        ("--kernel rbf --gamma wide", "a number, 'scale' or 'auto'"),
         ("--kernel rbf --gamma 0", "gamma must be a positive"),
         ("--kernel rbf --cache-size 0", "--cache-size must be"),
         ("--kernel poly --coef0 -1", "not positive semidefinite"),

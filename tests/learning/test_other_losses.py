@@ -49,7 +49,8 @@ def test_more_than_two_classes_train_as_multiclass(run, options):
     report = run(f"train data --lambda 0.1 --model m --json {options}", data=THREE).json
     assert (report["loss"], report["classes"], report["withheld"]) == ("multiclass", ["+1", "gas", "Öl"], {})
     result = run("predict m data")
-    assert (result.out.split(), result.err) == (["Öl", "Öl", "gas", "gas", "+1", "+1"], "accuracy: 100.00% (6 of 6)\n")
+    assert result.out.split() == ["Öl", "Öl", "gas", "gas", "+1", "+1"]
+    assert result.err.startswith("accuracy: 100.00% (6 of 6)\n")
 
 
 def test_many_classes_in_a_table_and_in_libsvm(run):
@@ -106,10 +107,6 @@ def test_one_pass_over_scaled_columns_gets_no_bound(run):
 @pytest.mark.parametrize(
     ("data", "options", "message"),
     [
-        (THREE, "--loss logistic", "third class"),
-        (THREE, "--solver dual", "third class"),
-        (THREE, "--kernel rbf", "third class"),
-        (THREE, "--regulariser entropy", "third class"),
         (THREE, "--loss multiclass --regulariser entropy", "--regulariser entropy is for"),
         (TWO, "--loss logistic --solver dual", "is for --solver pegasos"),
         (TWO, "--regulariser entropy --kernel rbf", "is for --kernel linear"),

@@ -15,14 +15,14 @@ def trained(run, text, options=""):
 
 
 def test_the_index_base_is_the_training_files(run):
-    model = trained(run, "1 0:1 2:5\n-1 1:1")
+    model = trained(run, "1 0:1 2:5\n-1 1:1", "--intercept none")
     assert (model["index_base"], model["indices"]) == (0, [0, 1, 2])
     assert run("predict m new --json", new="1 2:5").json["scores"] == [5 * model["weights"][2]]
     assert run("predict m new --json", new="0,0,5").json["scores"] == [5 * model["weights"][2]]
 
 
 def test_an_unseen_feature_has_weight_0_and_is_reported(run):
-    weight = trained(run, "1 1:1 3:1\n-1 2:1")["weights"][0]
+    weight = trained(run, "1 1:1 3:1\n-1 2:1", "--intercept none")["weights"][0]
     result = run("predict m new --json", new="1 1:1\n1 1:1 4:2\n0:7 1:1")
     assert result.json["scores"] == [weight] * 3
     assert "weight 0: index 0, 4" in result.err
@@ -45,7 +45,7 @@ def test_a_file_of_one_class_is_predicted_and_scored(run):
     trained(run, "+1 1:1\n-1 1:-1")
     result = run("predict m new --scores", new="1 1:1\n1.0 1:2\n1 1:-1")
     assert [line.split("\t")[0] for line in result.out.splitlines()] == ["+1", "+1", "-1"]
-    assert result.err == "accuracy: 66.67% (2 of 3)\n"
+    assert result.err.startswith("accuracy: 66.67% (2 of 3)\n")
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,7 @@ def test_a_file_of_one_class_is_predicted_and_scored(run):
 def test_the_columns_and_the_scaling_are_the_models(run, text, options):
     model = trained(run, TABLE, "--ignore id --scale standard")
     assert model["offsets"] + model["divisors"] == pytest.approx([0, 17.5, 2.5**0.5, 68.75**0.5])
-    score = 3 / 2.5**0.5 * model["weights"][0] + 2.5 / 68.75**0.5 * model["weights"][1]
+    score = 3 / 2.5**0.5 * model["weights"][0] + 2.5 / 68.75**0.5 * model["weights"][1] + model["intercept"]
     assert run(f"predict m new --json {options}", new=text).json["scores"] == [pytest.approx(score)]
 
 
@@ -163,7 +163,7 @@ def edited(**fields):
         (lambda text: TABLE, "not a model"),
         (lambda text: "{}", "not a model"),
         (lambda text: '{"a":' * 100_000, "damaged"),
-        (lambda text: text.replace('"version": 1', '"version": 4'), "version is 4, and this release reads 1 to 3"),
+        (lambda text: text.replace('"version": 1', '"version": 5'), "version is 5, and this release reads 1 to 4"),
         (lambda text: text.replace('"weights": [', '"weights": [-'), "checksum"),
         (edited(weights=[1.0]), "'weights'"),
         (edited(weights=[1.0, float("nan")]), "'weights'"),

@@ -19,7 +19,7 @@ DATA = "".join(LINES)
 
 
 def test_both_formats_give_what_python_gives(run):
-    expected = solvers.train(X, Y, 0.1, steps=1000, seed=4).certificate
+    expected = solvers.train(X, Y, 0.1, steps=1000, intercept=True, seed=4).certificate
     for text in (DATA, "".join(f"{a},{b},{c},{y}\n" for y, (a, b, c) in zip(Y, X, strict=True))):
         report = run("train data --lambda 0.1 --steps 1e3 --seed 4 --json", data=text).json
         assert (report["rows"], report["features"], report["about"]) == (300, 3, "training objective")
@@ -53,8 +53,8 @@ def test_tol(run):
         ("", DATA, "fixed beforehand"),
         ("--row-norm 0.5", DATA, "above the declared"),
         ("--normalise-rows --scale maxabs", DATA, "scaled by these same rows"),
-        ("--normalise-rows", "".join(sorted(LINES)), "far from random"),
-        ("--normalise-rows", "1 1:1\n-1 1:2\n" * 50, "far from random"),
+        ("--normalise-rows", "".join(sorted(LINES)), None),
+        ("--normalise-rows", "1 1:1\n-1 1:2\n" * 50, None),
     ],
 )
 def test_one_pass_reports_bounds_on_unseen_data_only_under_their_conditions(run, options, text, reason):

@@ -1,100 +1,132 @@
 """The max-margin loss of sequences by block coordinate ascent on its dual.
 
-Each sequence spreads a total of 1 over a few labellings. A visit adds the labelling that Viterbi decoding finds, and
-moves shares between pairs of them. Shares are whole multiples of a power of 2, so the dual point is exactly feasible.
+Each sequence spreads a fixed total over a few labellings. A step moves a share from the worst of them to the one that
+Viterbi decoding finds. Shares are whole numbers, so the dual point is exactly feasible.
 """
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
+from .. import engines
 from ..rows import Floats, Indices
-from .chains import ChainLoss, decode
+from .chains import ChainLoss, viterbi
 from .losses import BuiltIn
 
-PASSES = 400
-MOVES = 8  # between two labellings, in one visit
-MEASURE_EVERY = 3  # passes
-SAMPLES = 8  # of the iterates in each pass, whose average is far nearer to the optimum than any one of them
-RECENCY = 8  # the weight of sample t in that average grows as t^(RECENCY − 1)
+PASSES = 600
+MEASURE_EVERY = 4  # passes
+STEPS = 8  # at most, in one visit to a sequence
+
+
+def _scores(weights: Floats, columns: Indices, values: Floats, truth: Indices) -> Floats:
+    """Each row's score for each label, plus 1 for a wrong one."""
+    return np.asarray((values[:, None] @ weights[columns])[:, 0] + (np.arange(weights.shape[1]) != truth[:, None]))
+
+
+def _worths(labellings: Indices, own: Floats, transitions: Floats) -> Floats:
+    """The score of each labelling, divided by its length."""
+    linked = transitions[labellings[:, :-1], labellings[:, 1:]].sum(axis=1)
+    return np.asarray((own[np.arange(len(own)), labellings].sum(axis=1) + linked) / len(own))
+
+
+def _shift(matrix: Floats, columns: Indices, values: Floats, up: Indices, down: Indices, times: float) -> float:
+    """Add ``times`` the features of ``up`` less those of ``down``, and say by how much ‖matrix‖² grew."""
+    k, flat, both, rows = matrix.shape[1], matrix.reshape(-1), np.array([up, down]), up != down
+    own, linked = columns[rows] * k + both[:, rows, None], (len(matrix) - k + both[:, :-1]) * k + both[:, 1:]
+    cells, places = np.unique(np.hstack([own.reshape(2, -1), linked]), return_inverse=True)
+    amounts = np.append(values[rows], np.ones(len(up) - 1)) * times
+    change = np.bincount(places.ravel(), np.append(amounts, -amounts))
+    flat[cells] += change
+    return float(change @ (2 * flat[cells] - change))
+
+
+class _Arithmetic(NamedTuple):
+    scores: Callable[[Floats, Indices, Floats, Indices], Floats]
+    viterbi: Callable[[Floats, Floats], Indices]
+    worths: Callable[[Indices, Floats, Floats], Floats]
+    shift: Callable[[Floats, Indices, Floats, Indices, Indices, float], float]
+
+
+def _arithmetic(backend: str) -> _Arithmetic:
+    if engines.choose(backend)[0] != "numba":
+        return _Arithmetic(_scores, viterbi, _worths, _shift)
+    from . import compiled, compiled_blocks
+
+    return _Arithmetic(compiled_blocks.scores, compiled.viterbi, compiled_blocks.worths, compiled_blocks.shift)
 
 
 class _Block:
-    """One sequence: its rows on the columns that they use, and its ``labellings`` with their ``shares``."""
+    """One sequence, with its rows padded to one width, and its ``labellings`` with their ``shares``."""
 
-    def __init__(self, loss: ChainLoss, first: int, end: int, whole: float) -> None:
-        part = loss.X[first:end]
-        self.columns, places = np.unique(part.indices, return_inverse=True)
-        self.X = sparse.csr_array((part.data, places, part.indptr), shape=(end - first, len(self.columns)))
-        self.transposed, self.classes, self.truth = self.X.T, loss.outputs, loss.labels[first:end]
-        self.labellings, self.shares, self.whole = self.truth[None], np.array([whole]), whole
+    def __init__(self, X: sparse.csr_array, truth: Indices, total: float) -> None:
+        lengths = np.diff(X.indptr)
+        filled = np.arange(lengths.max()) < lengths[:, None]
+        self.columns, self.values = np.zeros(filled.shape, dtype=np.intp), np.zeros(filled.shape)
+        self.columns[filled], self.values[filled] = X.indices, X.data
+        self.truth, self.total, self.labellings, self.shares = truth, total, truth[None].copy(), np.array([total])
 
-    def counts(self, labellings: Indices, shares: Floats) -> tuple[Floats, Floats]:
-        """The total share of each label in each row, and of each pair of neighbouring labels."""
-        k, n = self.classes, len(self.truth)
-        labels = np.bincount((labellings + k * np.arange(n)).ravel(), shares.repeat(n), n * k)
-        pairs = np.bincount((labellings[:, :-1] * k + labellings[:, 1:]).ravel(), shares.repeat(n - 1), k * k)
-        return labels.reshape(n, k), pairs.reshape(k, k)
+    def visit(self, matrix: Floats, scratch: Floats, rate: float, least: float, do: _Arithmetic) -> float:
+        """Raise the dual until this sequence's part of the gap is at most ``least``, and give that part as it was.
 
-    def _features(self) -> Floats:
-        """For each labelling, its features less those of the first, on the labels that are in use."""
-        used, labels = np.unique(self.labellings, return_inverse=True)
-        chosen = (labels.reshape(self.labellings.shape).T[:, :, None] == np.arange(len(used))).astype(float)
-        n, count, _ = chosen.shape
-        own = (self.transposed @ chosen.reshape(n, -1)).reshape(len(self.columns), count, -1).transpose(1, 0, 2)
-        pairs = chosen[:-1].transpose(1, 2, 0) @ chosen[1:].transpose(1, 0, 2)
-        features = np.concatenate([own, pairs], axis=1).reshape(count, -1)
-        return np.asarray(features - features[0])
-
-    def visit(self, weights: Floats, transitions: Floats, rate: float, least: float, backend: str) -> float:
-        """Raise the dual, unless this sequence's part of the gap, which is returned, is at most ``least``.
-
-        The model is −``rate`` times the sum, over all sequences, of the mean subgradient of their labellings.
+        The ``matrix`` is −``rate`` times the sum, over all sequences, of the shares times their subgradients.
+        ``scratch`` has its shape, and is zero between steps, but for rounding.
         """
-        n = len(self.truth)
-        scores = self.X @ weights[self.columns] + (np.arange(self.classes) != self.truth[:, None])
-        every = np.vstack([self.labellings, decode(scores, transitions, np.array([0, n]), backend)])
-        values = (scores[np.arange(n), every].sum(axis=1) + transitions[every[:, :-1], every[:, 1:]].sum(axis=1)) / n
-        if (gap := float(values[-1] - self.shares @ values[:-1] / self.whole)) <= least:
-            return gap
-        self.labellings, before = every, np.append(self.shares, 0)
-        shares, features = before.copy(), self._features()
-        gram = features @ features.T * (rate / (n * n * self.whole))
-        for _ in range(MOVES):
-            up, down = values.argmax(), np.where(shares > 0, values, np.inf).argmin()
-            if (rise := values[up] - values[down]) <= gap / 20:
+        n, transitions, entries = len(self.truth), matrix[-matrix.shape[1] :], (self.columns, self.values)
+        first = 0.0
+        for step in range(STEPS):
+            own = do.scores(matrix, *entries, self.truth)
+            best, worths = do.viterbi(own, transitions), do.worths(self.labellings, own, transitions)
+            top, down, up = (
+                float(do.worths(best[None], own, transitions)[0]),
+                int(worths.argmin()),
+                int(worths.argmax()),
+            )
+            gap = top - float(self.shares @ worths) / self.total
+            first = first if step else gap
+            if gap <= max(least, first / 4):
                 break
-            curvature = gram[up, up] + gram[down, down] - 2 * gram[up, down]
-            moved = shares[down] if rise >= curvature * shares[down] else np.floor(rise / curvature)
-            shares[up] += moved
-            shares[down] -= moved
-            values -= moved * (gram[up] - gram[down])
-        labels, pairs = self.counts(every, (shares - before) * (rate / (n * self.whole)))
-        weights[self.columns] -= self.transposed @ labels
-        transitions -= pairs
-        self.labellings, self.shares = every[shares > 0], shares[shares > 0]
-        return gap
+            if top > worths[up]:
+                up, self.labellings = len(worths), np.concatenate([self.labellings, best[None]])
+                self.shares = np.concatenate([self.shares, [0.0]])
+            pair = self.labellings[up], self.labellings[down]
+            curvature = do.shift(scratch, *entries, *pair, 1.0) * rate / (n * n)
+            do.shift(scratch, *entries, *pair, -1.0)
+            rise, held = top - worths[down], self.shares[down]
+            moved = held if rise >= curvature * held else math.floor(rise / curvature)
+            do.shift(matrix, *entries, *pair, -moved * rate / n)
+            self.shares[up] += moved
+            self.shares[down] -= moved
+            if moved in (0, held):
+                self.labellings, self.shares = self.labellings[self.shares > 0], self.shares[self.shares > 0]
+        return first
+
+    def sums(self, k: int) -> tuple[Floats, Floats]:
+        """The total share of each label in each row, and of each pair of neighbours, less that of the truth."""
+        every, shares, n = (
+            np.vstack([self.labellings, self.truth]),
+            np.append(self.shares, -self.total),
+            len(self.truth),
+        )
+        labels = np.bincount((every + k * np.arange(n)).ravel(), shares.repeat(n), n * k)
+        pairs = np.bincount((every[:, :-1] * k + every[:, 1:]).ravel(), shares.repeat(n - 1), k * k)
+        return labels.reshape(n, k).astype(float), pairs.reshape(k, k).astype(float)
 
 
 def sequence_points(loss: ChainLoss, lam: float, seed: int, backend: str) -> Iterator[tuple[Floats, BuiltIn]]:
     """Better and better weights, each with the loss at its dual point."""
-    spans, random = loss.spans.tolist(), np.random.default_rng(seed)
-    whole = loss.EXACT_VISITS / 2 ** int(np.diff(spans).max()).bit_length()  # so that a sum over a sequence is exact
-    blocks = [_Block(loss, first, end, whole) for first, end in pairwise(spans)]
-    matrix, gaps = np.zeros(loss.dimension).reshape(-1, loss.outputs), np.zeros(len(blocks))
-    weights, transitions = matrix[: loss.X.shape[1]], matrix[loss.X.shape[1] :]
-    average, samples = matrix.copy(), 0
+    times = 2 ** int(np.diff(loss.spans).max()).bit_length()  # so that a sum over a whole sequence is exact
+    total, random, do = loss.EXACT_VISITS / times, np.random.default_rng(seed), _arithmetic(backend)
+    blocks = [_Block(loss.X[a:b], loss.labels[a:b], total) for a, b in pairwise(loss.spans.tolist())]
+    matrix, scratch = np.zeros((2, loss.dimension // loss.outputs, loss.outputs))
+    gaps, rate = np.zeros(len(blocks)), 1 / (lam * len(blocks) * total)
     for done in range(1, PASSES + 1):
-        least = gaps.mean() / 5
-        for part in np.array_split(random.permutation(len(blocks)), min(SAMPLES, len(blocks))):
-            for i in part.tolist():
-                gaps[i] = blocks[i].visit(weights, transitions, 1 / (lam * len(blocks)), least, backend)
-            samples += 1
-            average += (matrix - average) * (RECENCY / (samples + RECENCY - 1))
+        least = max(float(gaps.mean()), 0) / 5
+        for i in random.permutation(len(blocks)).tolist():
+            gaps[i] = blocks[i].visit(matrix, scratch, rate, least, do)
         if done % MEASURE_EVERY == 0:
-            sums = [b.counts(np.vstack([b.labellings, b.truth]), np.append(b.shares, -whole)) for b in blocks]
-            slopes, pairs = np.concatenate([each[0] for each in sums]), np.array([each[1] for each in sums])
-            times = loss.EXACT_VISITS / whole
-            yield average.flatten(), loss.with_dual_point(slopes * times, pairs * times)
+            slopes, pairs = zip(*(block.sums(loss.outputs) for block in blocks), strict=True)
+            yield matrix.flatten(), loss.with_dual_point(np.concatenate(slopes) * times, np.array(pairs) * times)

@@ -145,7 +145,7 @@ def _rounded_maximum(truth: Floats, centre: Floats, sigma: float, scores: Floats
     p = _on_simplex(centre + sigma * (scores - truth))
     counts = np.count_nonzero(p, axis=1, keepdims=True)
     active = (p > 0) & (counts > 1)
-    return Derivatives(p - truth, sigma * active, np.sqrt(sigma / counts) * active)
+    return Derivatives(p - truth, np.where(active, sigma, 0.0), np.sqrt(sigma / counts) * active)
 
 
 def multiclass_points(loss: BuiltIn, lam: float) -> Iterator[tuple[Floats, BuiltIn]]:

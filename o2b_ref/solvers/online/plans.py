@@ -100,7 +100,7 @@ class Objective:
         at_start = loss.measure(state.v, 1)[0].computed
         terms = EntropyTerms(dimension=d, min_weight=least, at_start=at_start, **shared)
         return Plan(
-            _feed(loss, gap, settings), state, terms, entropy_finisher(loss, gap, settings.lam, least, at_start)
+            feed_of(loss, gap, settings), state, terms, entropy_finisher(loss, gap, settings.lam, least, at_start)
         )
 
 
@@ -112,7 +112,7 @@ def structured_plan(rows: Rows, classes: int, spans: Indices | None, settings: S
     return _ridge(ChainLoss(rows, classes, spans, settings.backend), terms, settings)
 
 
-def _feed(loss: BuiltIn, gap: Any, settings: Settings) -> Examples:
+def feed_of(loss: BuiltIn, gap: Any, settings: Settings) -> Examples:
     engine: object = Loop(loss, repeats=isinstance(loss, ChainLoss) and loss.pairs.size > 0)
     if engines.choose(settings.backend)[0] == "numba":
         from .compiled import Compiled
@@ -144,4 +144,4 @@ def _ridge(loss: BuiltIn, terms: Terms, settings: Settings) -> Plan:
         return uncentred(ridge_gap(w, *dual.measure(w, math.sqrt(w @ w)), settings.lam), w, terms, settings.lam)
 
     state = Descent(loss.dimension, settings.lam, float(constants.radius) if settings.project else math.inf)
-    return Plan(_feed(loss, gap, settings), state, terms, ridge_finisher(loss, gap, settings))
+    return Plan(feed_of(loss, gap, settings), state, terms, ridge_finisher(loss, gap, settings))
