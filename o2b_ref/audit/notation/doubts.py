@@ -41,6 +41,7 @@ def check_tree(source: Source, tree: Node, vocabulary: Vocabulary, indices: froz
     if whole and whole[1].is_interval and whole[1].index not in vocabulary.integers | _subscripts(whole[0]):
         advice = f"put a real range under 'assume', or write {whole[1].index} = 1, ..., T for whole numbers"
         raise source.ambiguous(tree.start, tree.end, "for all whole numbers in the range", "for all reals", advice)
+    _check_brackets(source, tree, vocabulary)
     for node in tree.walk():
         if node.head.kind == "SUM" and (span := limits_of(node)) and span.is_interval:
             for end in (end for end in (span.first, span.last) if end.kind == "NAME"):
@@ -56,6 +57,24 @@ def check_tree(source: Source, tree: Node, vocabulary: Vocabulary, indices: froz
                     raise source.error("braces do not show, so they may not be meant to group; write ( )", term.start)
         elif node.kind == "SUP" and _is_label(node.parts[0].bare, source, vocabulary):
             raise source.ambiguous(node.start, node.end, "a power", "part of a name", "write a label as a subscript")
+
+
+def _check_brackets(source: Source, tree: Node, vocabulary: Vocabulary) -> None:
+    """Square brackets or braces that group nothing, as in [x] and {n/2}, may take the integer or fractional part."""
+    whole = Node("sum", "", tree.start, tree.end, (tree,))
+    for node in (node for node in whole.walk() if node.kind in ("chain", "sum", "term", "group")):
+        for before, part in pairwise([node, *node.parts]):
+            if part.text not in ("[]", "\\{\\}") or len(part.parts) != 1 or before.text == "in":
+                continue
+            applied = node.kind == "term" and before is not node and before.kind not in ("NUMBER", "TIMES", "OVER")
+            inside = part.parts[0]
+            factors = inside.items("term")
+            simple = inside.kind != "sum" and (len(factors) < 3 or factors[1].kind == "OVER")
+            idle = node.kind == "chain" or (simple and not applied)
+            if idle and inside.kind != "chain" and inside.names().isdisjoint(vocabulary.vector_letters):
+                other = "its integer part" if part.text == "[]" else "its fractional part"
+                text = " ".join(source.text[inside.start : inside.end].split())
+                raise source.ambiguous(part.start, part.end, text, other, "write round brackets, or a floor")
 
 
 def _subscripts(relation: Node) -> set[str]:

@@ -13,8 +13,8 @@ from ..fields import Table
 from ..syntax import MAX_LENGTH, NAME, core_names
 
 KEY = re.compile(rf"({NAME})(?:\[({NAME})\])?")
-# x^+ - x and x_* - x fit the core grammar, but only by accident.
-_MARKED = re.compile(r"\^\s*(?:\+|-\s*[-+]|-\s)|(?<!\w)[A-Za-z]_[-+*]")
+# x^+ - x, x_* - x and x* - x fit the core grammar, but only by accident.
+_MARKED = re.compile(r"\^\s*(?:\+|-\s*[-+]|-\s)|(?<!\w)[A-Za-z]_[-+*]|[A-Za-z]\*\s+[-+]\s")
 _FORMULAS = ("assume", "show", "when", "solve", "for", "simplify")
 
 

@@ -5,6 +5,7 @@ It is read from the claim's core text. A reading that is right only given such a
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import dataclass
 from itertools import combinations, pairwise
@@ -15,6 +16,7 @@ from ..errors import InputError
 from ..syntax import CONSTANTS, MAX_LENGTH, MAX_NESTING, Node, parse_tree
 
 CERTAIN = ""  # stands for whatever is surely a number, or surely a vector
+_IDENTITY = re.compile(r"(?:I|Id)(?:_\w+)?")
 _OF_MATRICES_TOO = ("sqrt", "exp", "log", "ln", "sum")
 
 
@@ -66,23 +68,26 @@ class Evidence:
             reached |= more
         return high in reached
 
-    def _visit(self, node: Node) -> None:
+    def _visit(self, node: Node, *, acts_on_vector: bool = False) -> None:
+        """A 1 may be the identity matrix, as in `(1 - A)*x` and `A*B == 1`, so there it shows nothing."""
         if isinstance(node, Token):
             return
         head, parts = node.children[0], _operands(node)
         if node.data == "formula" and not _has_identity(node):
             ordered = any(str(sign)[0] in "<>" for sign in node.children[1::2])
-            self._same_sort(parts, certain=ordered)
+            unit = "1" in parts and not all(isinstance(part, Token) for part in parts)
+            self._same_sort([part for part in parts if part != "1"] if unit and not ordered else parts, certain=ordered)
         elif node.data == "sum":
-            self._same_sort(parts)
+            self._same_sort([part for part in parts if part != "1"] if acts_on_vector else parts)
         elif node.data == "product":
             self._same_sort([part for sign, part in pairwise(node.children) if sign == "/"], certain=True)
+            acts_on_vector = acts_on_vector or self._has_vector(node)
         elif node.data == "element" or (node.data == "call" and head in ("max", "min", "floor", "ceil")):
             self._same_sort(parts, certain=True)
         elif node.data == "call" and head in ("sum", "forall"):
             self._same_sort(parts[1:], certain=True)
         for part in parts:
-            self._visit(part)
+            self._visit(part, acts_on_vector=acts_on_vector)
 
     def _same_sort(self, parts: list[Node], *, certain: bool = False) -> None:
         names = [name for part in parts if not self._has_vector(part) for name in _number_parts(part)]
@@ -118,8 +123,8 @@ def _name(node: Node) -> str:
 
 def _has_identity(relation: Tree[Token]) -> bool:
     """As in `A <= L*I`, which compares matrices."""
-    products = relation.find_data("product")
-    return any(product.children[-1] == "I" for product in products) or "I" in relation.children[2::2]
+    capitals = {str(name) for name in relation.scan_values(lambda token: str(token)[0].isupper())}
+    return len(capitals) > 1 and any(map(_IDENTITY.fullmatch, capitals))
 
 
 def _sufficient(node: Node) -> list[set[str]]:

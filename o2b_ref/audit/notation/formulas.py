@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from ..errors import InputError
 from ..syntax import MAX_LENGTH, MAX_NESTING, NAME
 from .grammar import Node
-from .names import Symbol, Vocabulary, symbol_of
+from .names import TRANSPOSES, Symbol, Vocabulary, symbol_of
 from .pieces import ATOM, POWER, RELATION, SUM, Piece, call, negative, over, plus, power, times
 from .products import Operands, Product, surely_a_vector
 from .ranges import Range, limits_of, quantified
@@ -60,8 +60,9 @@ class Writer:
 
     def _binder(self, name: str, body: Piece, span: Range) -> Piece:
         first, last = self.write(span.first), self.write(span.last)
-        advice = f"write a rising range, such as {first.text} <= {span.index} <= {last.text}, or assume that it rises"
-        doubt = self.source.ambiguous(span.first.start, span.last.end, "a rising range", "one that counts down", advice)
+        cause = f"the range from {first.text} to {last.text} has two readings: it rises, or it counts down"
+        advice = f"start at its lower end; if it may be empty, write {first.text} <= {span.index} <= {last.text}"
+        doubt = self.source.error(f"{cause}; {advice}", span.first.start)
         self.vocabulary.provided(span.rises, doubt)
         return call(name, body, Piece(span.index), first, last)
 
@@ -81,6 +82,8 @@ class Writer:
             text = f"{self.write(low).inside(SUM)} {left} {text}"
         if [node.text for node in high.items("sum")] not in (["∞"], ["+", "∞"]):
             text = f"{text} {right} {self.write(high).inside(SUM)}"
+        if text == self.write(parts[0]).inside(SUM):
+            raise self._error("this says nothing, as every name is real unless it is declared; remove it", parts[1])
         return Piece(text, RELATION)
 
     def _sum(self, parts: Sequence[Node]) -> Piece:
@@ -152,6 +155,11 @@ class Writer:
             if signed or (not self.source.is_latex and (head.kind == "NAME" or last.parts[0].kind == "NAME")):
                 base = self._factor(replace(left, parts=left.parts[:-1]))
                 raise self._ambiguous(left, right, product, power(base, times(self._exponent(last), second)))
+        letter = last.parts[0].bare.text if last.kind == "SUP" and len(last.parts) == 1 else ""
+        unused = letter in TRANSPOSES and letter not in self.vocabulary.integers | self.vocabulary.standing
+        if unused and left.head.kind == "group" and not first.transposed and not _adds_one(left.head):
+            advice = f"list vectors under 'vectors' and write ^\\top, or list {letter} under 'integers'"
+            raise self.source.ambiguous(left.start, right.end, product.text, "a transpose in an inner product", advice)
         if alone and not first.transposed and (symbol := symbol_of(left)):
             self._check_after_name(symbol, left, right, first, second)
 
@@ -296,25 +304,7 @@ class Writer:
         piece = self._primary(head)
         if head.text == "{}" and scripts and piece.level < ATOM and head.parts[0].kind != "group":
             raise self._error("braces do not show, so they may not be meant to group; write ( )", head)
-        if (
-            head.text in ("[]", "\\{\\}")
-            and not scripts
-            and not piece.vector
-            and self._needs_no_brackets(head.parts[0])
-        ):
-            other = "its integer part" if head.text == "[]" else "its fractional part"
-            raise self.source.ambiguous(node.start, node.end, piece.text, other, "write round brackets, or a floor")
         return self._scripted(piece, scripts, node)
-
-    def _needs_no_brackets(self, inside: Node) -> bool:
-        """Whether it is one factor, a logarithm or a plain quotient, as in [x], [\\log n] and [n/2]."""
-        parts = inside.items("term")
-        quotient = len(parts) == 3 and parts[1].kind == "OVER"
-        return (
-            inside.kind not in ("sum", "chain", "term")
-            or quotient
-            or (len(parts) == 2 and parts[0].text in ("log", "ln"))
-        )
 
     def _primary(self, node: Node) -> Piece:
         if node.kind == "NUMBER":
@@ -360,8 +350,6 @@ class Writer:
         pieces = [self.write(part) for part in node.parts]
         if node.text in ("‖‖", "⟨⟩"):
             surely_a_vector(self.vocabulary, *pieces)
-        if node.text == "\\{\\}" and symbol_of(node.parts[0]):
-            raise self.source.ambiguous(node.start, node.end, pieces[0].text, "its fractional part")
         if node.text in _PLAIN:
             return pieces[0]
         if node.text == "||":
@@ -386,3 +374,8 @@ class Writer:
 
     def _scripted(self, piece: Piece, scripts: Sequence[Node], start: Node) -> Piece:
         return Scripts(self.source, self.vocabulary, self._exponent).applied(piece, scripts, start)
+
+
+def _adds_one(group: Node) -> bool:
+    """As (1 - p) does, which is then no vector."""
+    return any(term.text == "1" for term in group.bare.items("sum"))

@@ -99,8 +99,10 @@ def _parser() -> Lark:
 def _without_gaps(source: Source, tokens: Sequence[Lexeme]) -> list[Lexeme]:
     """A wide space between two values sets apart two formulas, or a formula and its number."""
     kept: list[Lexeme] = []
+    relations = [token.start for token in tokens if token.kind == "RELATION"] or [0]
     for before, token in zip([None, *tokens], tokens, strict=False):
-        if before and before.kind == "GAP" and kept and kept[-1].kind in ENDS_A_VALUE and token.kind in STARTS_A_VALUE:
+        starts = token.kind in STARTS_A_VALUE or (token.text == "-" and relations[0] < token.start < relations[-1])
+        if before and before.kind == "GAP" and kept and kept[-1].kind in ENDS_A_VALUE and starts:
             raise source.error("a wide space is not a product; give each formula by itself", before.start)
         if token.kind != "GAP":
             kept.append(token)

@@ -11,6 +11,7 @@ from .evidence import Evidence, Proviso
 from .grammar import Node
 from .indices import Index, index_of
 
+TRANSPOSES = ("T", "t", "H")  # the letters that mark one, as a superscript
 _DECORATIONS = ("bar", "hat", "tilde", "star", "prime")
 
 

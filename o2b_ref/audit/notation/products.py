@@ -14,6 +14,7 @@ from .pieces import Piece, call, over, times
 from .source import Source
 from .unsupported import MATRIX
 
+_CONSTANTS = frozenset("CDGLRT")  # the capitals that papers use for bounds and Lipschitz constants
 Operands = list[tuple[str, Piece]]  # each with the operator before it, or ""
 
 
@@ -42,16 +43,26 @@ class Product:
             if piece.vector and row is not None:
                 if piece.transposed:
                     break
-                piece = call("dot", row, piece if between is None else self._times(between, piece))
-                row = between = None
+                piece, row, between = self._inner(row, between, piece), None, None
             if operator == "/":
                 total = over(total or Piece("1"), piece)
             else:
                 total = piece if total is None else self._times(total, piece)
         if total is None or row is not None:
             cause = "a transposed vector needs a vector after it, which is listed under 'vectors'"
-            raise self.source.error(f"{cause}; {MATRIX}", self.first.start)
+            raise self.source.error(f"{cause}; for the last iterate, write ^{{(T)}}; {MATRIX}", self.first.start)
         return total
+
+    def _inner(self, row: Piece, between: Piece | None, column: Piece) -> Piece:
+        """In a quadratic form, `A > 0` would say that a matrix is positive definite, so it shows nothing."""
+        if between is None:
+            return call("dot", row, column)
+        if row.text == column.text and (
+            letters := {name.partition("_")[0] for name in self._capitals(between)} - _CONSTANTS
+        ):
+            cause = f"{quoted(min(letters))} is in a quadratic form, so it has two readings: a number or a matrix"
+            raise self.source.error(f"{cause}; write a number before both vectors; {MATRIX}", self.first.start)
+        return call("dot", row, self._times(between, column))
 
     def _check_operators(self, operands: Operands) -> None:
         vectors = [at for at, (_, piece) in enumerate(operands) if piece.vector and not piece.transposed]
@@ -67,6 +78,11 @@ class Product:
                 advice = "list vectors under 'vectors', or write * for a product"
                 product = times(left, right).text
                 raise self.source.ambiguous(self.first.start, self.last.end, product, "an inner product", advice)
+            other = right if left.vector else left
+            if operator == "·" and len(vectors) == 1 and left.vector != right.vector and _may_be_vector(other, right):
+                advice = f"list {other.text} under 'vectors', or write * for a multiple"
+                doubt = self.source.ambiguous(self.first.start, self.last.end, "a multiple", "an inner product", advice)
+                self.vocabulary.provided(partial(Evidence.is_number, text=other.text), doubt)
 
     def _with_dot_as_transpose(self, operands: Operands) -> Operands:
         vectors = [at for at, (_, piece) in enumerate(operands) if piece.vector]
@@ -82,7 +98,7 @@ class Product:
     def _times(self, left: Piece, right: Piece) -> Piece:
         if left.vector != right.vector:
             for name, text in self._capitals(right if left.vector else left).items():
-                advice = f"for a number, show it to be one, as by assuming {name} > 0; {MATRIX}"
+                advice = f"if it is a number, show that, as by assuming {name} > 0; {MATRIX}"
                 cause = f"{quoted(name)} multiplies a vector, so it has two readings: a number or a matrix; {advice}"
                 doubt = self.source.error(cause, self.first.start)
                 self.vocabulary.provided(partial(Evidence.is_number, text=text), doubt)
@@ -98,3 +114,9 @@ class Product:
 def surely_a_vector(vocabulary: Vocabulary, *pieces: Piece) -> None:
     """Note that these stand where no coordinate could."""
     vocabulary.alike.append(frozenset({CERTAIN}).union(*(piece.letters for piece in pieces)))
+
+
+def _may_be_vector(factor: Piece, right: Piece) -> bool:
+    """Whether a name beside a dot and a vector is unlike a scalar, which is Greek and stands on the left."""
+    name = re.fullmatch(rf"({NAME})(?:\[.*\])?", factor.text)
+    return name is not None and (factor is right or len(name[1].partition("_")[0]) == 1)

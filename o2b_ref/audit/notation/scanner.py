@@ -32,7 +32,9 @@ _NAMED = re.compile(_UPRIGHT)
 _FONT_COMMAND = rf"\\({'|'.join([*symbols.FONTS, *symbols.UPRIGHT])})(?![A-Za-z])\s*"
 _FONT = re.compile(rf"((?:{_FONT_COMMAND}\{{?\s*){{1,4}})")
 _LETTER = re.compile(r"\\[A-Za-z]+|\w")
+_TILDE_EQUALS = re.compile(r"\s*+~=(?!~)")
 _BOLD_SWITCH = re.compile(r"\\(?:bf|boldmath)(?![A-Za-z])")
+_LOOSE_STAR = re.compile(r"(?<=[^\W\d])(?:[*∗]\s+[-+−]\s|∗[\s+\-−])")
 _NUMBER = re.compile(r"(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*")
 _CORE_NAME = re.compile(NAME)
@@ -69,6 +71,8 @@ class _Scanner:
 
     def run(self) -> list[Lexeme]:
         while self.at < len(self.text):
+            if tilde := self._match(_TILDE_EQUALS):
+                raise self.source.ambiguous(self.at, tilde.end(), "!=", "about equal", "write != or an exact relation")
             if skipped := self._match(layout.SKIPPED):
                 self.at = skipped.end()
             elif switch := self._match(_BOLD_SWITCH):
@@ -232,6 +236,8 @@ class _Scanner:
             self._emit("SUM", "sum", end)
         elif kind == "NAME":
             self._letter(value, end, symbol)
+        elif symbol in ("*", "∗") and _LOOSE_STAR.match(self.text, self.at):
+            raise self.source.ambiguous(self.at - 1, end, "a product", "a starred name", "write ^* for a starred name")
         elif symbol == "!=" and self.source.is_latex and re.match(r"[\w)}]", self.text[self.at - 1 : self.at]):
             raise self.source.ambiguous(
                 self.at, end, "'is not'", "a factorial", r"write \ne; claims have no factorials"

@@ -57,5 +57,7 @@ def _differ(one: Lexeme, other: Lexeme) -> bool:
 def _face(token: Lexeme) -> str:
     """How its font looks in print. A word is the same upright or not."""
     if token.font in UPRIGHT and token.font != "mathsf":
-        return "upright" if len(token.text) == 1 and token.font not in ("mathit", "textit") else ""
+        return (
+            "upright" if len(token.text) == 1 and token.text != "e" and token.font not in ("mathit", "textit") else ""
+        )
     return token.font

@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 
+from ...messages import quoted
 from ..errors import InputError
 from ..syntax import CONSTANTS, NAME
 from .grammar import Node
 from .indices import COUNTERS, Index, index_of
-from .names import Symbol, Vocabulary, names_in, symbol_of, symbols_in
+from .names import TRANSPOSES, Symbol, Vocabulary, names_in, symbol_of, symbols_in
 from .source import Source
 from .subscripts import Subscripts
 from .symbols import GREEK
@@ -17,8 +18,10 @@ from .unsupported import DERIVATIVE, EXPECTATION, operator_named
 
 _CORE_ITERATE = re.compile(rf"(?<![\w.])({NAME})\s*\^\s*([A-Za-z01])(?![\w.(\[])")
 _CORE_EQUATION = re.compile(rf"\s*({NAME})\s*==\s*({NAME}|[0-9]{{1,9}})\s*")
+_EXPONENTS = frozenset({"p", "q", *GREEK}) - COUNTERS  # letters that are powers, and never number iterates
 _OPERATORS = {
     "E": ("an expectation", EXPECTATION),
+    "P": ("a mean under a measure", EXPECTATION),
     "Delta": ("an increment", "give the increment a name"),
     "Sigma": ("a summation", r"write \sum with its limits"),
     "Pi": ("a projection, or a product over a range", "give its value a name"),
@@ -63,11 +66,31 @@ class Uses:
         for symbol in (use.symbol for use in self.all):
             scripts = [symbol.subscript, None if symbol.stem == "e" else _lettered_superscript(symbol)]
             counts.subtract(inner.name or "" for script in filter(None, scripts) for inner, _ in symbols_in(script))
+        factors = (node for tree in self.trees.values() for node in tree.walk() if node.head.kind == "group")
+        raised = (
+            script.parts[0].bare.text
+            for node in factors
+            if not symbol_of(node)
+            for script in node.scripts[:1]
+            if script.kind == "SUP"
+        )
+        counts.subtract(letter for letter in raised if letter in TRANSPOSES)
         return {name for name, count in counts.items() if count > 0} | self.core_values
 
     def check(self, assumptions: Set[str]) -> None:
+        self._check_schedules()
+        self._check_transposes()
         self._check_superscripts(assumptions)
         self._check_subscripts(assumptions)
+        for text in sorted(assumptions):
+            sides = self.trees[text].items("chain")[::2] if text in self.trees else ()
+            names = names_in(self.trees[text]) if sides else set(re.findall(NAME, text))
+            alone = any(side.kind == "NAME" for side in sides) or text not in self.trees
+            if alone and len(names) == 1 and names <= CONSTANTS.keys() and not re.search(r"[0-9]e", text):
+                cause = (
+                    f"{quoted(min(names))} has two readings: the constant or a variable; give a variable another name"
+                )
+                raise Source(text).error(cause, 0)
         for left, _ in self._equations(assumptions):
             if left.symbol.stem in CONSTANTS and not left.symbol.rest and left.symbol.subscript is None:
                 raise left.ambiguous("the constant", "a variable", "give a variable another name")
@@ -101,6 +124,8 @@ class Uses:
         if after.head.text in ("()", "[]", "\\{\\}") and not symbol.stem.endswith(("_prime", "_star")):
             known = symbol.letter == "E" and symbol.stem not in self.vocabulary.sequences
             return _OPERATORS["E"] if known else None  # others are refused as functions, or are products
+        if symbol.stem == "P" and symbol.subscript is not None and follower and follower.letter in "fgh":
+            return _OPERATORS["P"]
         if symbol.letter == "E" or (symbol.stem in ("Sigma", "Pi") and not symbol.rest):
             return _OPERATORS[symbol.letter]
         if symbol.stem in ("Delta", "d") and symbol.subscript is None and follower:
@@ -110,16 +135,43 @@ class Uses:
             cause = operator_named(symbol.letter) or "give the value of a function a name"
             return (f"the function {symbol.letter}", cause) if "\\" in use.name else None
         adjoint = symbol.stem.endswith(("_prime", "_star")) and not symbol.rest
-        if adjoint and (after.head.text == "()" or (follower and follower.name not in self.integers)):
+        if adjoint and (after.head.text == "()" or (follower and self._may_be_vector(follower))):
             other = "an inner product" if follower else "an inner product, or a function's value"
             return other, r"for an inner product, write \langle u, v \rangle and list u and v under 'vectors'"
         return None
 
+    def _may_be_vector(self, symbol: Symbol) -> bool:
+        powers = [script for script in symbol.rest if script.kind == "SUP" and script.parts[0].text != "-"]
+        inverse = any(part.text == "-" for script in powers for part in script.parts[0].bare.items("sum")[:1])
+        return symbol.name not in self.integers | {"n", "k", "t", "N", "T"} and (inverse or not powers)
+
+    def _check_schedules(self) -> None:
+        """A letter before both (t + 1) and (t - 1) may be a function of the step."""
+        seen: dict[tuple[str | None, str], int] = {}
+        for use in self.all:
+            index = index_of(use.after) if use.after and use.after.text == "()" and not use.symbol.rest else None
+            if index and index.offset and [count for _, count in index.multiples] == [1]:
+                (step,) = index.names
+                counts = step in COUNTERS and step.islower() and step != use.symbol.name
+                if counts and seen.setdefault((use.symbol.name, step), index.offset) != index.offset:
+                    advice = "write * for a product, or a subscript for a sequence"
+                    raise use.ambiguous("a product", f"the value of {use.name} at a step", advice, with_next=True)
+
     # Superscripts
+
+    def _check_transposes(self) -> None:
+        """`p^T q` beside `q^T`, and `p^T p`, look like inner products whatever is assumed of the letters."""
+        raised = [use for use in self.all if (script := _lettered_superscript(use.symbol)) and script.bare.text == "T"]
+        bases = {use.symbol.name for use in raised} - self.vocabulary.vectors
+        for use in raised:
+            follower = symbol_of(use.after) if use.after and use.symbol.stem not in self.vocabulary.vectors else None
+            if follower and not follower.rest and follower.name in bases:
+                advice = "list vectors under 'vectors', or write * for a product"
+                raise use.ambiguous("a power in a product", "a transpose", advice, with_next=True)
 
     def _check_superscripts(self, assumptions: Set[str]) -> None:
         """`x^k` is a power only if x is also a value by itself, and nothing speaks for iterates or for a label."""
-        numbers = [use for use in self.all if use.symbol.stem not in {"e", *self.vocabulary.vectors, *self.integers}]
+        numbers = [use for use in self.all if use.symbol.stem not in self.vocabulary.vectors | self.integers]
         raised = [(use, script) for use in numbers if (script := _lettered_superscript(use.symbol))]
         lettered = {use.symbol.stem for use, _ in raised} | {x for x, k in self.core_iterates if k.isalpha()}
         first = {use.symbol.stem for use in numbers if _is_first_iterate(use.symbol)}
@@ -132,6 +184,12 @@ class Uses:
             if (script := _lettered_superscript(left.symbol)) and script.bare.kind == "sum"
             if any(s.stem == left.symbol.stem and _lettered_superscript(s) for s, _ in symbols_in(right))
         }
+        barred = {  # as the error |e^k| is, where an exponential needs no bars
+            (text, node.parts[0].start)
+            for text, tree in self.trees.items()
+            for node in tree.walk()
+            if node.text == "||" and symbol_of(node.parts[0])
+        }
         for use in numbers:
             stem, script = use.symbol.stem, _lettered_superscript(use.symbol)
             if not (script or _is_first_iterate(use.symbol)) or (script and script.bare.text == "T" and use.after):
@@ -139,8 +197,9 @@ class Uses:
             names = names_in(script) if script else set()
             labels = {name for name in names if name[0].isupper()} - self.vocabulary.standing - self.integers
             other = "part of a name" if labels - COUNTERS else "an iterate"
-            known = not values.isdisjoint({stem, use.symbol.name}) and stem not in recursions | (first & lettered)
-            if labels - {"T"} or not known:
+            usual = (stem == "e" and (use.text, use.symbol.start) not in barred) or bool(names and names <= _EXPONENTS)
+            known = usual or not values.isdisjoint({stem, use.symbol.name})
+            if (labels - {"T"} and stem != "e") or not known or stem in recursions | (first & lettered):
                 advice = "write an iterate or a label as a subscript; for a power, put the base in brackets"
                 raise use.ambiguous("a power", "a transpose" if names == {"T"} else other, advice)
 
@@ -164,7 +223,9 @@ def _lettered_superscript(symbol: Symbol) -> Node | None:
     script = symbol.rest[0].parts[0]
     index, factors = index_of(script), script.bare.items("term")
     capitals = all(factor.kind == "NAME" and factor.text.isupper() for factor in factors)
-    return script if capitals or (index and [count for _, count in index.multiples] == [1]) else None
+    first, *offset = script.bare.items("sum")
+    half_step = first.kind == "NAME" and not any(part.names() for part in offset)
+    return script if capitals or half_step or (index and [count for _, count in index.multiples] == [1]) else None
 
 
 def _is_first_iterate(symbol: Symbol) -> bool:

@@ -1,12 +1,13 @@
 """A symbol as a variable or as an element of a sequence, and as a number or a vector."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import dataclass
+from itertools import pairwise
 
 from .evidence import CERTAIN
 from .grammar import Node
-from .indices import index_of
+from .indices import COUNTERS, index_of
 from .names import Symbol, Vocabulary, names_in
 from .pieces import Piece
 from .source import Source
@@ -41,9 +42,7 @@ class Variables:
             if len(script.parts[0].parts[0].parts) == 1:
                 advice = "remove the brackets, or give the sorted values another letter"
                 raise self.source.ambiguous(node.start, script.end, "an element", "an order statistic", advice)
-        for label in (script.text for script in node.scripts if script.kind == "LABEL"):
-            if set(label) <= self.indices | vocabulary.integers or (len(label) == 2 and self.indices & set(label)):
-                raise self.source.error("a sequence has just one index; write * for a product in it", node.start)
+        self._check_one_index(symbol, node)
         if symbol.subscript is not None and symbol.stem in vocabulary.sequences:
             element = self.element(symbol.stem, symbol.subscript, node)
             for clash in sorted(vocabulary.like_elements.get(symbol.stem, ())):
@@ -64,6 +63,22 @@ class Variables:
                 f"'{name}' is an index, but here it is outside its sum; add brackets or rename it", node.start
             )
         return self._named(symbol, name, node)
+
+    def _check_one_index(self, symbol: Symbol, node: Node) -> None:
+        """Indices side by side, as in a_{ij}, x_{i1} and n_{k\\ell}, are neither a label nor a product."""
+        integers = self.bound | self.indices | self.vocabulary.integers
+        words = [script.text for script in node.scripts if script.kind == "LABEL" and not self._is_upright(script)]
+        words += [name for name in symbol.subscript.names() if name not in integers] if symbol.subscript else []
+        double = any(_is_row_of_indices(word, integers, self.indices) for word in words)
+        for term in (each for each in (symbol.subscript.walk() if symbol.subscript else ()) if each.kind == "term"):
+            kinds = [(part.head.kind, part.text) for part in term.parts]
+            double |= any(b[0] in ("NAME", "NUMBER") and (a[0] == "NAME" or a[1] == "1") for a, b in pairwise(kinds))
+        if double:
+            cause = "a sequence has just one index, and claims have no double indices; for a product, write *"
+            raise self.source.error(cause, node.start)
+
+    def _is_upright(self, label: Node) -> bool:
+        return "\\" in self.source.text[label.start : label.end]
 
     def _named(self, symbol: Symbol, name: str, node: Node) -> Piece:
         vocabulary = self.vocabulary
@@ -109,3 +124,11 @@ class Variables:
     def _provided_a_number(self, text: str, node: Node, advice: str) -> None:
         doubt = self.source.ambiguous(node.start, node.end, "a number", "a vector", advice)
         self.vocabulary.provided(lambda shown: shown.is_number(text), doubt)
+
+
+def _is_row_of_indices(word: str, integers: Set[str], indices: Set[str]) -> bool:
+    """`indices` are those of the `integers` that are bound here. Of words, only counting letters make a row."""
+    letters = {letter for letter in word if not letter.isdigit()}
+    if len(word) < 2 or word in ("min", "init", "int", "lim", "ell", "tau"):
+        return False
+    return letters <= integers or (not letters.isdisjoint(indices) and (len(word) == 2 or letters <= COUNTERS))

@@ -36,10 +36,17 @@ def split_words(
             raise source.ambiguous(token.start, token.end, f"{word[:-1]}({word[-1]})", f"\\mathrm{{{word}}}")
         elif not word.isalpha():
             yield replace(token, kind="NAME")
-        elif word not in in_core and before != "SUP" and (not strangers or (source.is_latex and len(word) == 2)):
+        elif (
+            word not in in_core and before != "SUP" and (not strangers or (source.is_latex and _is_short_product(word)))
+        ):
             yield from (Lexeme("NAME", letter, at, at + 1) for at, letter in enumerate(word, token.start))
         elif len(word) > 2 and len(strangers) > 1 and not beside and not source.is_latex:
             yield replace(token, kind="NAME")
         else:
             advice = f"write {' '.join(word)} or \\mathrm{{{word}}}" if len(word) < 30 else ""
             raise source.ambiguous(token.start, token.end, "*".join(word), f"the one name {word}", advice)
+
+
+def _is_short_product(word: str) -> bool:
+    """Two capitals are as often an abbreviation, as KL and TP are."""
+    return len(word) == 2 and not word.isupper()
