@@ -137,6 +137,7 @@ REFUSED = [
     (r"int k; 0 < x^k \le 1; x^0 > 0; x^1 > 0; k \ge 1 ⊢ x^{k+1} \le x^k", "a power or an iterate"),
     (r"int k; x > 0 ⊢ |x^k - x| \le |x^0 - x|", "a power or an iterate"),
     (r"x^{k+1} = x^k - \eta (x^k - x); \eta > 0 ⊢ x \ge 0", "a power or an iterate"),
+    (r"R \ge 0 ⊢ R^{\mathrm{UCB}_1} \ge 0", "part of a name"),
     (r"x^L \le x \le x^U", "part of a name"),
     (r"\mathbf{x}^2 \ge 0", "a power of the vector's norm or an iterate"),
     (r"int k; x^{k-1/2} \ge 1 ⊢ x^{k+1/2} \ge 1", "a power or an iterate"),

@@ -197,9 +197,12 @@ class Uses:
             names = names_in(script) if script else set()
             labels = {name for name in names if name[0].isupper()} - self.vocabulary.standing - self.integers
             other = "part of a name" if labels - COUNTERS else "an iterate"
-            usual = (stem == "e" and (use.text, use.symbol.start) not in barred) or bool(names and names <= _EXPONENTS)
+            constant = (
+                (use.text, use.symbol.start) not in barred if stem == "e" else stem == "pi" and not names & COUNTERS
+            )
+            usual = constant or bool(names and {name.partition("_")[0] for name in names} <= _EXPONENTS)
             known = usual or not values.isdisjoint({stem, use.symbol.name})
-            if (labels - {"T"} and stem != "e") or not known or stem in recursions | (first & lettered):
+            if (labels - {"T"} and not constant) or not known or stem in recursions | (first & lettered):
                 advice = "write an iterate or a label as a subscript; for a power, put the base in brackets"
                 raise use.ambiguous("a power", "a transpose" if names == {"T"} else other, advice)
 
@@ -224,8 +227,13 @@ def _lettered_superscript(symbol: Symbol) -> Node | None:
     index, factors = index_of(script), script.bare.items("term")
     capitals = all(factor.kind == "NAME" and factor.text.isupper() for factor in factors)
     first, *offset = script.bare.items("sum")
-    half_step = first.kind == "NAME" and not any(part.names() for part in offset)
-    return script if capitals or half_step or (index and [count for _, count in index.multiples] == [1]) else None
+    half_step = first.text in COUNTERS and not any(part.names() for part in offset)
+    decorated = (inner := symbol_of(script.bare)) is not None and not inner.rest
+    return (
+        script
+        if capitals or half_step or decorated or (index and [count for _, count in index.multiples] == [1])
+        else None
+    )
 
 
 def _is_first_iterate(symbol: Symbol) -> bool:
