@@ -26,7 +26,7 @@ def exact_gap(
     *,
     weights: Sequence[float],
     b: float,
-    alpha: Sequence[float],
+    alpha: Sequence[float | Fraction],
     lam: Fraction,
     intercept: str,
     hard: bool,

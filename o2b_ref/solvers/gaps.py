@@ -13,29 +13,9 @@ from functools import cached_property
 import numpy as np
 
 from ..reference.svm_duality import box, dual_value
+from .error_free import exact_sum, products_rounded_down
 from .guarantees import rounded_up
 from .rows import EPSILON, Floats
-
-
-def exact_sum(values: Floats) -> Fraction:
-    """The sum without rounding: each ``fsum`` gives the leading digits of what is left."""
-    terms, total = values.tolist(), Fraction(0)
-    while part := math.fsum(terms):
-        total += Fraction(part)
-        terms.append(-part)
-    return total
-
-
-def products_rounded_down(factor: float, values: Floats) -> Floats:
-    """For positive numbers. Dekker's product of their halves gives the error of each rounding exactly."""
-
-    def halves(x: Floats) -> tuple[Floats, Floats]:
-        spread = x * (2.0**27 + 1)
-        return (top := spread - (spread - x)), x - top
-
-    products, (a, b), (c, d) = factor * values, halves(np.array(factor)), halves(values)
-    too_large = a * c - products + a * d + b * c + b * d < 0
-    return np.where(np.minimum(products, values) < 1e-200, 0, np.where(too_large, np.nextafter(products, 0), products))
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,14 +110,23 @@ class Problem:
             return float(losses.sum()) / len(losses)
         return float((self.weights / float(self._total_weight) + 2.0**-900) @ losses)  # no share is lost to underflow
 
-    def measure(self, w: Function, c: Floats, pull: tuple[float, float] | None = None) -> Measure:
-        """``pull`` is ‖Σ c_i φ(x_i)‖² as computed and a ceiling on it; by default that sum is w."""
+    def measure(
+        self, w: Function, c: Floats, pull: tuple[float, float] | None = None, remainder: Floats | None = None
+    ) -> Measure:
+        """``pull`` is ‖Σ c_i φ(x_i)‖² as computed and a ceiling on it; by default that sum is w.
+
+        With a ``remainder``, the dual point is c + remainder, and c is that sum rounded.
+        """
+        if remainder is not None:
+            assert (c + remainder == c).all()
+            assert not remainder[np.abs(c) == self.caps].any()
         assert ((self.low <= c) & (c <= self.high)).all()
         rows, lam, offset = len(c), float(self.lam), self.offset(w.scores)
         by_row, (squared_pull, ceiling) = (rows + 8) * EPSILON, pull or (w.squared_norm, w.ceiling)
 
         # Taking the residual of Σ c_i from the heavier class costs Σ α that much, and moves the pull by R times it.
-        residual = abs(math.fsum(c[c != 0].tolist())) * (1 + 2 * EPSILON) if self.free else 0.0
+        terms = c if remainder is None else np.append(c, remainder)
+        residual = abs(math.fsum(terms[terms != 0].tolist())) * (1 + 2 * EPSILON) if self.free else 0.0
         total = float(np.abs(c).sum())
         least = max(0.0, total * (1 - by_row) - residual)
         longest = (math.sqrt(ceiling) + residual * self.row_norm) * (1 + 4 * EPSILON)

@@ -18,6 +18,7 @@ class Candidate:
     c: Floats
     weights: Floats | None
     measure: Measure
+    remainder: Floats | None = None  # the gap is then that of the dual point c + remainder
 
 
 @dataclass(frozen=True)

@@ -17,10 +17,19 @@ from ..gaps import Problem
 from ..kernels import dense
 from ..rows import Floats, Matrix, Rows
 
-ROUNDS, STEPS = 100, 200
+ROUNDS, STEPS, BOLD_STEPS = 100, 200, 40
 QUICK, LARGEST = 500, 4000  # the order of a system that is factorised at once, and of one that is factorised at all
 CG_STEPS = 400
+LONG = 1e6  # a squared length, as a multiple of that of the other columns
+FEW = 100  # long columns, which the first σ may disregard
 NARROWEST = 1e10  # σ stops at this multiple of the largest α
+
+
+def column_squares(X: Matrix) -> Floats:
+    """The squared length of each column."""
+    if isinstance(X, np.ndarray):
+        return np.asarray(np.einsum("ij,ij->j", X, X))
+    return np.bincount(X.indices[: X.nnz], np.square(X.data[: X.nnz]), X.shape[1]).astype(np.float64, copy=False)
 
 
 def _solve(gram: Floats, ridge: float, right: Floats) -> Floats:
@@ -31,7 +40,39 @@ def _solve(gram: Floats, ridge: float, right: Floats) -> Floats:
         factor, failed = linalg.lapack.dpotrf(gram.T, lower=True)
         if not failed:
             return np.asarray(linalg.lapack.dpotrs(factor, right, lower=True)[0])
-    return np.asarray(right / diagonal)
+    return np.asarray((right.T / diagonal).T)
+
+
+def _by_rows(A: Matrix, mean: Floats, ridge: float, g: Floats) -> Floats:
+    """``_curved`` for fewer rows than columns, by Woodbury's identity.
+
+    In the rows' inner products a long column would drown the others, so those columns get a system of their own.
+    """
+    count, squares = A.shape[0], column_squares(A)
+    long = squares > LONG * (np.partition(squares, -count)[-count] + ridge)
+    rest, centre, apart = A[:, ~long], mean[~long], dense(A[:, long]) - mean[long]
+    along = rest @ centre
+    gram = dense(rest @ rest.T) - along - along[:, None] + centre @ centre
+    solved = _solve(gram, ridge, np.column_stack([rest @ g[~long] - centre @ g[~long], apart]))
+    step, shares = np.empty(len(g)), solved[:, 0]
+    if long.any():
+        step[long] = _solve(apart.T @ solved[:, 1:], 1, g[long] - shares @ apart)
+        shares = shares + solved[:, 1:] @ step[long]
+    step[~long] = g[~long] - shares @ rest + shares.sum() * centre
+    return step
+
+
+def _iterated(A: Matrix, mean: Floats, ridge: float, g: Floats, steps: int) -> tuple[Floats, bool]:
+    """``_curved`` by conjugate gradients. With the diagonal scaled to 1, no column rules the residual."""
+    (count, width), transposed = A.shape, A.T
+    scale = (1 + np.maximum(column_squares(A) - count * mean * mean, 0) / ridge) ** -0.5
+
+    def product(scaled: Floats) -> Floats:
+        v = scale * scaled
+        return np.asarray(scale * (v + (transposed @ (A @ v) - count * (mean @ v) * mean) / ridge))
+
+    solution, failed = cg(LinearOperator((width, width), product, dtype=float), scale * g, rtol=1e-2, maxiter=steps)
+    return scale * solution, not failed
 
 
 def _curved(A: Matrix, mean: Floats, ridge: float, g: Floats) -> Floats:
@@ -41,20 +82,13 @@ def _curved(A: Matrix, mean: Floats, ridge: float, g: Floats) -> Floats:
         A, mean = dense(A) - mean, np.zeros(width)
     transposed, order = A.T, min(count, width)
     if order > QUICK:
-        diagonal = 1 + np.maximum((A * A).sum(axis=0) - count * mean * mean, 0) / ridge
-        hessian = LinearOperator(
-            (width, width), lambda v: v + (transposed @ (A @ v) - count * (mean @ v) * mean) / ridge, dtype=float
-        )
-        scaling = LinearOperator((width, width), lambda v: v / diagonal, dtype=float)
         steps = CG_STEPS if order > LARGEST else min(CG_STEPS, 10 + order**3 // (40 * A.size + 1))
-        solution, failed = cg(hessian, g, rtol=1e-2, maxiter=steps, M=scaling)
-        if not failed or order > LARGEST:
-            return np.asarray(solution)
+        solution, converged = _iterated(A, mean, ridge, g, steps)
+        if converged or order > LARGEST:
+            return solution
     if width <= max(count, 200):
         return _solve(dense(transposed @ A) - count * np.outer(mean, mean), ridge, ridge * g)
-    along = A @ mean
-    shares = _solve(dense(A @ transposed) - along - along[:, None] + mean @ mean, ridge, A @ g - mean @ g)
-    return np.asarray(g - transposed @ shares + shares.sum() * mean)
+    return _by_rows(A, mean, ridge, g)
 
 
 def _direction(A: Matrix, problem: Problem, sigma: float, g: Floats, excess: float) -> tuple[Floats, float]:
@@ -80,10 +114,27 @@ def _length(problem: Problem, z: Floats, c: Floats, dz: Floats, slope: float, cu
 
 
 def rounds(rows: Rows, problem: Problem, c: Floats, w: Floats) -> Iterator[tuple[Floats, Floats]]:
-    """Better and better pairs (c, w), from these."""
+    """Better and better pairs (c, w), from these.
+
+    A first σ that suits the longest columns is safe. If they are few it wastes many rounds, so one that suits the other
+    columns is tried before it.
+    """
+    squares = np.sort(column_squares(rows.X))[::-1] / len(rows)
+    safe, bold = (
+        min(float(problem.caps.mean()), 100 / (float(squares[skipped:].sum()) + 1e-80))
+        for skipped in (0, min(FEW, rows.features // 2))
+    )
+    if bold > 100 * safe and not problem.hard:
+        yield from _rounds(rows, problem, c, w, bold, BOLD_STEPS)
+    yield from _rounds(rows, problem, c, w, safe, math.inf)
+
+
+def _rounds(
+    rows: Rows, problem: Problem, c: Floats, w: Floats, sigma: float, patience: float
+) -> Iterator[tuple[Floats, Floats]]:
+    """From this σ on. Nothing comes of it if the first round takes more steps than ``patience``."""
     X, b = rows.X, problem.offset(rows.X @ w)
     typical, cap = float(rows.squared_norms.mean()) + 1e-80, float(problem.caps.mean())
-    sigma = min(cap, 100 / typical)
     for _ in range(ROUNDS):
         # z is moved along with w, and not recomputed, or σ would magnify new rounding at each step.
         centre, z = c, c + sigma * (rows.y - X @ w - b)
@@ -95,6 +146,8 @@ def rounds(rows: Rows, problem: Problem, c: Floats, w: Floats) -> Iterator[tuple
             stuck = error > before / 2 and np.array_equal(curved, previous) and len(curved) > 0
             if error <= 0.01 * float((c - centre) @ (c - centre)) / sigma or stuck or taken == STEPS:
                 break
+            if taken == patience:
+                return
             before, previous = error, curved
             dw, db = _direction(X[curved], problem, sigma, g, excess)
             if not (slope := float(g @ dw) - excess * db) < 0:
@@ -103,6 +156,7 @@ def rounds(rows: Rows, problem: Problem, c: Floats, w: Floats) -> Iterator[tuple
             t = _length(problem, z, c, dz, sigma * slope, sigma * float(dw @ dw))
             w, b, z = w + t * dw, b + t * db, z + t * dz
         yield problem.balanced(c), w
+        patience = math.inf
         sigma *= 10 if taken <= 3 else 3 if taken <= 30 else 1.5
         if sigma > min(NARROWEST * max(float(np.abs(c).max()), min(cap, 1 / typical)), 1e100):
             return

@@ -15,8 +15,9 @@ from ...reference.errors import ConditionError, InputError, LimitError, O2BError
 from ...reference.svm_duality import INTERCEPTS, NotSeparableError
 from .. import engines, validation
 from ..certificate import upward
+from ..error_free import exact_sum
 from ..expansions import Expansion
-from ..gaps import Measure, Problem, exact_sum
+from ..gaps import Measure, Problem
 from ..gram import DEFAULT_CACHE, Gram
 from ..kernels import Kernel, KernelLike
 from ..rows import Floats, Indices, Rows
@@ -169,7 +170,8 @@ class _Run:
             f"{bound}; use a soft margin, or scale the features"
         )
 
-    def _exact_gap(self, weights: Floats, b: float, c: Floats) -> Fraction:
+    def _exact_gap(self, weights: Floats, b: float, point: Candidate) -> Fraction:
+        parts = [point.c] if point.remainder is None else [point.c, point.remainder]
         X = sparse.csr_array(self.rows.X)
         spans = map(slice, X.indptr[:-1].tolist(), X.indptr[1:].tolist())
         return svm_duality.exact_gap(
@@ -177,7 +179,7 @@ class _Run:
             self.rows.y.tolist(),
             weights=weights.tolist(),
             b=b,
-            alpha=np.abs(c).tolist(),
+            alpha=[abs(sum(map(Fraction, row), Fraction(0))) for row in np.column_stack(parts).tolist()],
             lam=self.problem.lam,
             intercept=self.settings.intercept,
             hard=self.problem.hard,
@@ -217,7 +219,7 @@ class _Run:
             weights, b = (weights[:-1], float(weights[-1])) if self.constant else (weights, b)
             squared_norm = float(weights @ weights)
             c = best.c
-            if self.settings.exact and (exact_gap := self._exact_gap(weights, b, c)) > measure.gap:
+            if self.settings.exact and (exact_gap := self._exact_gap(weights, b, best)) > measure.gap:
                 raise O2BError("internal error: the exact duality gap is above the one that allows for rounding")
             c = c * measure.dual_scale if measure.dual_scale < 1 - 1e-12 or self.problem.hard else c
         coefficients = np.zeros(len(self.given))

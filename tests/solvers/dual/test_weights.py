@@ -18,7 +18,7 @@ from o2b_ref.reference import InputError, LimitError, NotSeparableError
 from o2b_ref.reference.svm_dual import rational_dot, solve_dual
 from o2b_ref.sklearn import SVMClassifier
 from o2b_ref.solvers import solve_svm
-from o2b_ref.solvers.gaps import exact_sum, products_rounded_down
+from o2b_ref.solvers.error_free import exact_sum, products_rounded_down
 from tests.solvers.dual.exact import data, exact_kernel, exact_values, intercepts, kernels
 from tests.solvers.dual.test_against_reference import backends, costs, forms, is_modest, linear
 from tests.solvers.dual.test_solver import X, Y, agree

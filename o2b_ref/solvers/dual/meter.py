@@ -1,0 +1,77 @@
+"""The duality gap of a linear model, with more care for rounding where that would otherwise decide the gap."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from ..gaps import Function, Problem
+from ..kernels import dense, terms
+from ..rows import EPSILON, Floats, Rows
+from .goals import Candidate
+from .pulls import precise_pull
+
+NEGLIGIBLE = 1 / 32  # of the gap, as an allowance for rounding
+UNEVEN = 1e4  # above this ‖w‖·R, the rounding of a score is bounded column by column
+
+
+class Meter:
+    """Turns a dual point c and a model w into a measured candidate."""
+
+    def __init__(self, rows: Rows, problem: Problem) -> None:
+        self._rows, self._problem = rows, problem
+        self._by_row, self._by_feature = (terms(rows.X) + 8) * EPSILON, (rows.features + 8) * EPSILON
+        self._norms = np.sqrt(rows.squared_norms + rows.features * 2.0**-1022) * (1 + self._by_row)
+
+    @cached_property
+    def _column_sizes(self) -> Floats:
+        X = self._rows.X
+        return np.maximum(dense(X.max(axis=0)), -dense(X.min(axis=0))).ravel()
+
+    def _length(self, v: Floats) -> float:
+        return math.sqrt(float(v @ v) + len(v) * 2.0**-1022) * (1 + self._by_feature)
+
+    def _function(self, w: Floats) -> Function:
+        length = self._length(w)
+        reach = length * self._norms  # at least Σ_j |w_j x_ij|
+        if length * self._problem.row_norm > UNEVEN:
+            reach = np.minimum(reach, float(self._column_sizes @ np.abs(w)) * (1 + self._by_feature) + 1e-290)
+        return Function(self._rows.X @ w, self._by_row * reach, float(w @ w), length * length)
+
+    def _slackness(self, c: Floats, margins: Floats) -> float:
+        """The gap if w were Σ c_i x_i, on the scale of the dual: how far the rows are from complementary slackness."""
+        alpha = np.abs(c)
+        unused = alpha if self._problem.hard else self._problem.caps - alpha
+        return float(alpha @ np.maximum(margins - 1, 0) + unused @ np.maximum(1 - margins, 0))
+
+    def _stretch(self, w: Function, margins: Floats, offset: float) -> float:
+        """A multiple of w that takes the rows on the margin, or all the rows, clear of any loss, if that is better.
+
+        Where the objective is tiny, the loss of those rows or the allowance for it would be most of the gap.
+        """
+        error = float(w.errors.max()) + 8 * EPSILON * (1 + abs(offset))
+        ends = [end for end in (1 - 4 * error, float(margins.min()) - 4 * error) if 0.01 < end < 1]
+
+        def objective(t: float) -> float:
+            return t * t * w.squared_norm / 2 + float(self._problem.caps @ np.maximum(1 - t * (margins - w.errors), 0))
+
+        return min([1.0, *(1 / end for end in ends)], key=objective)
+
+    def __call__(self, c: Floats, w: Floats) -> Candidate:
+        problem, function, remainder = self._problem, self._function(w), None
+        offset = problem.offset(function.scores)
+        margins = problem.y * (function.scores + offset)
+        if not problem.hard and (stretch := self._stretch(function, margins, offset)) > 1:
+            function, margins = self._function(w := w * stretch), margins * stretch
+
+        pull, rounding = c @ self._rows.X, (np.count_nonzero(c) + 8) * EPSILON * float(np.abs(c) @ self._norms)
+        unavoidable = (len(c) + 8) * EPSILON * float(np.abs(c).sum())
+        negligible = max(NEGLIGIBLE * self._slackness(c, margins), unavoidable / NEGLIGIBLE)
+        if rounding * (rounding + self._length(w)) > negligible > 0:
+            precise = precise_pull(self._rows.X, problem, c, w, negligible)
+            c, remainder, pull = precise.c, precise.remainder, precise.vector
+            longest = self._length(np.abs(pull) + precise.errors) * (1 + 4 * EPSILON)
+        else:
+            longest = (self._length(pull) + rounding) * (1 + 4 * EPSILON)
+        measure = problem.measure(function, c, (float(pull @ pull), longest * longest), remainder)
+        return Candidate(c, w, measure, remainder)
