@@ -4,8 +4,7 @@ The loops take CSR arrays. Dense rows are the case ``columns = None``, whose oth
 """
 
 import math
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any
 
 import numba
 import numpy as np
@@ -14,24 +13,13 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from .jit import jit
 from .rows import Flags, Floats, Indices, Rows
 from .state import FOLD_BELOW, NEGLIGIBLE, State
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 Columns = NDArray[np.uint32] | None
 
 AHEAD = 4  # rows are drawn at random, so each is fetched from memory this many visits early
-
-
-def jit(**options: Any) -> Callable[[Function], Function]:
-    def decorate(function: Function) -> Function:
-        settings = {"nogil": True, "forceinline": True, "error_model": "numpy", **options}
-        try:
-            return cast(Function, numba.njit(cache=True, **settings)(function))
-        except RuntimeError:  # neither the package's folder nor the user's cache can be written
-            return cast(Function, numba.njit(**settings)(function))
-
-    return decorate
 
 
 @jit(fastmath={"reassoc", "contract"})  # the order of the sum is free, so that it can use vector instructions

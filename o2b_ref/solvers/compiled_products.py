@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .compiled import jit
+from .jit import jit
 from .rows import Floats, Indices
 
 TILE = 512  # columns of a product, so that their part of the right factor stays in the cache

@@ -28,9 +28,13 @@ class Engine(Protocol):
 def _compiled() -> Callable[[Rows], Engine] | str:
     """The compiled engine, or why there is none. Numba also refuses to load beside a NumPy that is too new for it."""
     try:
+        import numba
+
+        if numba.config.DISABLE_JIT:
+            return "NUMBA_DISABLE_JIT is set; unset it, or use the backend 'numpy'"
         from .compiled import Compiled
     except ImportError as error:
-        return str(error)
+        return f"{error}; install the extra 'numba'"
     return Compiled
 
 
@@ -40,5 +44,5 @@ def choose(backend: str) -> tuple[str, Callable[[Rows], Engine]]:
         if not isinstance(found := _compiled(), str):
             return "numba", found
         if backend == "numba":
-            raise InputError(f"the backend 'numba' cannot be loaded ({found}); install the extra 'numba'")
+            raise InputError(f"the backend 'numba' cannot be loaded: {found}")
     return "numpy", Vectorised

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ..compiled import fold, jit, read_only
+from ..compiled import fold, read_only
+from ..jit import jit
 from ..rows import Floats, Indices
 from ..state import FOLD_BELOW, GRADIENTS, NEGLIGIBLE, UNIFORM, WEIGHTED
 from . import formulas
