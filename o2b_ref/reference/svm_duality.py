@@ -38,7 +38,7 @@ def exact_gap(
     Then α is replaced by its best multiple t, with t ≤ 1 for a soft margin. With ``sample_weight`` the mean is
     weighted, and a row's α is at most C times its weight.
     """
-    w, offset, shares = list(map(Fraction, weights)), Fraction(b), list(map(Fraction, alpha))
+    w, offset, shares = list(map(Fraction, weights)), Fraction(b), [Fraction(a) for a in alpha]
     counts = [Fraction(1)] * len(y) if sample_weight is None else list(map(Fraction, sample_weight))
     cap = box(lam=lam, rows=sum(counts))
     if any(a < 0 or (not hard and a > cap * count) for a, count in zip(shares, counts, strict=True)):

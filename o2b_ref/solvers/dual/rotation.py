@@ -20,7 +20,7 @@ MOST_COLUMNS = 2000  # unless the rows are fewer
 def _nearly_parallel(columns: Floats) -> bool:
     count, width = columns.shape
     if count <= width:
-        return width > 1
+        return bool(width > 1)
     sample = columns[:: max(1, count // (4 * width + 1000))]
     products = sample.T @ sample
     np.fill_diagonal(products, products.diagonal() * (1 - PARALLEL))
@@ -41,7 +41,7 @@ class Rotation:
         self._long = long = column_squares(X) * min(float(problem.caps.mean()), 1e4) > LONG
         if not isinstance(X, np.ndarray):  # a column that is mostly zeros stays so
             long &= 4 * np.bincount(X.indices, minlength=rows.features) >= len(rows)
-        if not 0 < min(np.count_nonzero(long), len(rows)) <= MOST_COLUMNS:
+        if not 0 < min(int(long.sum()), len(rows)) <= MOST_COLUMNS:
             return
         columns = X if isinstance(X, np.ndarray) and long.all() else dense(X[:, long])
         if not _nearly_parallel(np.column_stack([columns, np.ones(len(rows))]) if problem.free else columns):
