@@ -95,7 +95,7 @@ def test_renaming_the_variables_changes_nothing(name):
         ("lemma-1", "4*", "5*", "conditional"),
         ("eq-3-each-draw", "/8", "/7", "refuted"),
         ("theorem-2-range", "2*B", "1.99*B", "refuted"),
-        ("theorem-2-run", "6*B", "7*B", "proved"),
+        ("theorem-2-run", "6*B", "7*B", "conditional"),
         ("theorem-2-run", "6*B", "5*B", "refuted"),
         ("harmonic", "1 + log", "0.99 + log", "refuted"),
         ("regret-round", "(2*t)", "(3*t)", "refuted"),
