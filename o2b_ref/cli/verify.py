@@ -32,7 +32,8 @@ def verify(
         paths += found
     verifier = Verifier(load(claims) if claims else ())
     results = [verifier.verify(path) for path in paths]
-    missing = verifier.uncertified()
+    asks_about_one = len(files) == 1 and paths == files
+    missing = [] if asks_about_one else verifier.uncertified()
     ok = not missing and not any(result.fault for result in results)
     if as_json:
         certificates = [verification_as_json(result) for result in results]

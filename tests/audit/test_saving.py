@@ -60,3 +60,10 @@ def test_a_folder_verifies_after_its_file_stops_using_a_standard_lemma(tmp_path)
         assert o2b("audit", write(tmp_path, text), "--certificates", tmp_path / "out").returncode == 0
     assert len(list((tmp_path / "out").iterdir())) > 1
     assert o2b("verify", tmp_path / "out", "--claims", tmp_path / "claims.toml").returncode == 0
+
+
+def test_one_named_certificate_answers_only_for_its_own_claim(tmp_path):
+    saved(tmp_path, "ab")
+    arguments = ("verify", tmp_path / "out" / "claims.a.json", "--claims")
+    assert o2b(*arguments, tmp_path / "claims.toml").returncode == 0
+    assert o2b(*arguments, write(tmp_path, '[[claim]]\nid = "a"\nshow = "2 > 0"\n', "other.toml")).returncode == 1
