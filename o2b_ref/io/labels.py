@@ -1,6 +1,5 @@
 """Class labels: which spellings are one class, and which class is +1."""
 
-import math
 import re
 import unicodedata
 from dataclasses import dataclass
@@ -63,7 +62,7 @@ class _Class:
 
 
 class Census:
-    """The classes of a training file, and how often the class changes from one row to the next.
+    """The classes of a training file, and how many rows each has.
 
     ``expected`` is "many" or "any". With "any", a third class is refused if it looks like a slip.
     """
@@ -71,12 +70,9 @@ class Census:
     def __init__(self, source: Source, is_table: bool, expected: str) -> None:
         self._source, self._is_table, self._expected = source, is_table, expected
         self._classes: dict[Identity, _Class] = {}
-        self._previous: int | None = None
-        self._changes = 0
 
     def add(self, chunk: Chunk) -> None:
         _, firsts, counts = np.unique(chunk.codes, return_index=True, return_counts=True)
-        numbers = np.zeros(len(firsts), dtype=np.int16)
         for code in np.argsort(firsts):
             spelling, line = chunk.spellings[code], int(chunk.lines[firsts[code]])
             if is_missing(spelling):
@@ -89,10 +85,6 @@ class Census:
             if found not in self._classes and len(self._classes) >= 2:
                 self._admit(spelling, line)
             self._classes.setdefault(found, _Class(spelling, line)).rows += int(counts[code])
-            numbers[code] = list(self._classes).index(found)
-        sequence = numbers[chunk.codes]
-        self._changes += int(np.count_nonzero(np.diff(sequence))) + (self._previous not in (None, int(sequence[0])))
-        self._previous = int(sequence[-1])
 
     def _admit(self, spelling: str, line: int) -> None:
         """A class after the second."""
@@ -159,11 +151,3 @@ class Census:
             more = f", like {len(lone) - 1:,} others" if lone[1:] else ""
             cause = f"the label {quoted(lone[0].spelling)} occurs only here{more}, among {len(self._classes):,} classes"
             raise self._source.error(cause + hint + OTHER_LOSSES, lone[0].line)
-
-    def order_is_suspect(self) -> bool:
-        """Wald and Wolfowitz's runs test at 4.5 standard deviations. To pass it is no proof of a random order."""
-        if len(self._classes) > 2:
-            return False
-        a, b = (each.rows for each in self._classes.values())
-        mean = 2 * a * b / (a + b)
-        return bool(abs(self._changes - mean) > 4.5 * math.sqrt(mean * (mean - 1) / (a + b - 1)) + 0.5)
