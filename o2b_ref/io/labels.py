@@ -16,6 +16,7 @@ Identity = tuple[int, Decimal | str]
 
 MAX_CLASSES = 1000
 _MAYBE_MISSING = frozenset({"-", "--", "—", ".", "Na", "None", "missing", "Missing", "MISSING"})  # or else classes
+_ANSWERS = ({"yes", "no"}, {"y", "n"}, {"true", "false"}, {"t", "f"})
 OTHER_LOSSES = "; --loss multiclass takes the labels as classes, and --loss squared as numbers to predict"
 
 
@@ -128,7 +129,10 @@ class Census:
         return tuple(self._classes[found].rows for found in sorted(self._classes))
 
     def _doubt_placeholders(self) -> None:
-        """A dash or None can be a class, as beside + or Mild. Among numbers it is not, and as a third it is doubted."""
+        """A dash or None can be a class, as beside + or Mild. Among numbers it is not.
+
+        As a third class it is doubted beside yes and no, and if it has under a quarter of the others' mean size.
+        """
         texts = {value: each for (is_text, value), each in self._classes.items() if is_text}
         markers = _MAYBE_MISSING - {"-"} if "+" in texts else _MAYBE_MISSING
         if len(texts) == 1:
@@ -139,8 +143,12 @@ class Census:
         shown, line = quoted(doubtful[0].spelling), doubtful[0].line
         if len(doubtful) == len(texts) < len(self._classes):
             raise self._source.error(f"the label is missing ({shown})", line)
-        if len(self._classes) > 2 and self._expected == "any":
-            raise self._source.error(f"the label is missing ({shown}), unless it is a class{OTHER_LOSSES}", line)
+        others = [each for each in self._classes.values() if each is not doubtful[0]]
+        rare = 4 * doubtful[0].rows * len(others) < sum(each.rows for each in others)
+        answers = {each.spelling.lower() for each in others} in _ANSWERS
+        if len(others) > 1 and self._expected == "any" and (rare or answers):
+            cause = f"the label is missing ({shown}); if that is a class, rename it or pass --loss multiclass"
+            raise self._source.error(cause, line)
 
     def _doubt_lone_rows(self, lone: list[_Class]) -> None:
         """One class of one row, among larger ones, is more likely a header or a slip. So are many of them."""

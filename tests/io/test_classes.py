@@ -56,11 +56,14 @@ def test_nor_is_it_one_in_the_other_formats(tmp_path, text):
 
 
 @pytest.mark.parametrize("marker", ["-", ".", "None", "missing"])
-def test_a_placeholder_is_a_third_class_only_on_request(tmp_path, marker):
+def test_a_placeholder_is_doubted_as_a_third_class(tmp_path, marker):
     with pytest.raises(InputError, match="data:3: the label is missing"):
         dataset(tmp_path, labelled("0", "1", marker))
     with pytest.raises(InputError, match=r"data:3: the label is missing.*--loss multiclass"):
         dataset(tmp_path, labelled("yes", "no", marker))
+    assert len(dataset(tmp_path, labelled("Mild", "Severe", marker)).classes) == 3
+    with pytest.raises(InputError, match="data:11: the label is missing"):
+        dataset(tmp_path, labelled(*["spam", "ham"] * 5, marker))
     with Source(tmp_path / "data") as source:
         assert marker in Dataset(source, ReadOptions(), loss="multiclass").classes
 
