@@ -1,5 +1,6 @@
 """Finding Coq's compiler, and running it on files in a temporary folder."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -46,13 +47,17 @@ class Run:
         return frozenset(re.findall(r"^(?!Axioms:|Closed under the global context)(\S+)", listed, re.MULTILINE))
 
 
-def find_coqc() -> str | None:
-    return shutil.which("coqc")
+def find_coqc() -> list[str] | None:
+    """The command that compiles a file. Rocq, as Coq is called from version 9, need not come with a `coqc`."""
+    for program, *arguments in (["rocq", "compile"], ["coqc"]):
+        if path := shutil.which(program):
+            return [os.path.abspath(path), *arguments]
+    return None
 
 
-def require_coqc() -> str:
+def require_coqc() -> list[str]:
     if (coqc := find_coqc()) is None:
-        raise CoqError("Coq is not installed: there is no coqc on the PATH (on Debian: apt-get install coq)")
+        raise CoqError("Coq is not installed: there is no rocq or coqc on the PATH (on Debian: apt-get install coq)")
     return coqc
 
 
@@ -78,7 +83,7 @@ def run_coq(
             for name, text in _texts(files, Path(folder), question):
                 Path(folder, name).write_text(text, encoding="utf-8")
                 done = subprocess.run(
-                    [coqc, "-q", *([] if question else ["-noglob"]), "-R", ".", library, name],
+                    [*coqc, "-q", *([] if question else ["-noglob"]), "-R", ".", library, name],
                     cwd=folder,
                     stdin=subprocess.DEVNULL,
                     capture_output=True,

@@ -3,7 +3,9 @@
 BUILD ?= ../../build/coq
 SOURCES := $(shell grep '\.v$$' _CoqProject)
 OBJECTS := $(SOURCES:%.v=$(BUILD)/%.vo)
-COQC = cd $(BUILD) && coqc -q -Q . O2B
+# The sources keep to forms that Coq 8.16 knows, some of which later versions deprecate.
+COQC ?= $(if $(shell command -v rocq),rocq compile,coqc)
+COMPILE = cd $(BUILD) && $(COQC) -q -w -deprecated -Q . O2B
 
 .PHONY: check clean
 .DELETE_ON_ERROR:
@@ -16,7 +18,7 @@ check: $(BUILD)/assumptions.txt
 
 $(BUILD)/%.vo: %.v
 	@mkdir -p $(BUILD)
-	$(COQC) -o $*.vo "$(CURDIR)/$<"
+	$(COMPILE) -o $*.vo "$(CURDIR)/$<"
 
 # One term that mentions every declaration in Coq's own index of each file, so that one question covers them all.
 $(BUILD)/Everything.v: $(OBJECTS)
@@ -28,7 +30,7 @@ $(BUILD)/Everything.v: $(OBJECTS)
 	   echo 'I. Print Assumptions everything.'; } > $@
 
 $(BUILD)/assumptions.txt: $(BUILD)/Everything.v
-	$(COQC) Everything.v > assumptions.txt
+	$(COMPILE) Everything.v > assumptions.txt
 
 clean:
 	rm -f $(BUILD)/*.vo $(BUILD)/*.vo[ks] $(BUILD)/*.glob $(BUILD)/.*.aux $(BUILD)/.*.cache $(BUILD)/Everything.v

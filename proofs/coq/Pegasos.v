@@ -6,11 +6,12 @@
 From O2B Require Export Descent Observed Sharp Theorem2.
 
 Class pegasos_problem := {
-  problem :> regularised;
+  problem : regularised;
   loss_nonneg : forall u z, 0 <= loss u z;
   loss_at_zero : forall z, loss zero z <= 1;
   project : bool;
 }.
+#[global] Existing Instance problem.
 
 Section Pegasos.
   Context {p : pegasos_problem}.

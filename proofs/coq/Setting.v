@@ -83,7 +83,7 @@ Section Statistics.
 
   Lemma F_strongly_convex : strongly_convex_on feasible size nu F.
   Proof.
-    intros theta u v Htheta Hu Hv. rewrite <- !(f_mean []) by auto using feasible_convex.
+    intros theta u v Htheta Hu Hv. rewrite <- !(f_mean []) by (try apply feasible_convex; assumption).
     eapply Rle_trans.
     - apply (E_le_affine _ _ (f u) (f v) (- (nu / 2 * theta * (1 - theta) * size (u - v) ^ 2)) theta (1 - theta)).
       intro z. pose proof (f_strongly_convex z theta u v Htheta Hu Hv). lra.

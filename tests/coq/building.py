@@ -2,6 +2,8 @@
 
 import subprocess
 
+from o2b_ref.coq.running import require_coqc
+
 
 def make(folder, build):
     return subprocess.run(["make", "-s", "-C", folder, f"BUILD={build}"], capture_output=True, text=True, check=False)
@@ -9,4 +11,5 @@ def make(folder, build):
 
 def compile_beside(build, text):
     (build / "Extra.v").write_text(text)
-    return subprocess.run(["coqc", "-Q", ".", "O2B", "Extra.v"], cwd=build, capture_output=True, text=True, check=False)
+    command = [*require_coqc(), "-Q", ".", "O2B", "Extra.v"]
+    return subprocess.run(command, cwd=build, capture_output=True, text=True, check=False)

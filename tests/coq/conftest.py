@@ -14,7 +14,7 @@ from tests.coq.building import make
 def coq():
     """`run_coq`, where it can work."""
     if find_coqc() is None:
-        reason = "Coq is not installed: there is no coqc on the PATH"
+        reason = "Coq is not installed: there is no rocq or coqc on the PATH"
         if os.environ.get("CI") == "true":
             pytest.fail(f"{reason}, and CI must not skip these tests")
         pytest.skip(reason)

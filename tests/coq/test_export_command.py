@@ -21,8 +21,8 @@ def coqc(tmp_path, monkeypatch):
     """Empties the PATH, and gives a function that puts a coqc there."""
     monkeypatch.setenv("PATH", str(tmp_path))
 
-    def install(code):
-        write(tmp_path, f"#!{sys.executable}\nimport os, sys, time\n{code}\n", "coqc").chmod(0o755)
+    def install(code, name="coqc"):
+        write(tmp_path, f"#!{sys.executable}\nimport os, sys, time\n{code}\n", name).chmod(0o755)
 
     return install
 
@@ -57,6 +57,7 @@ def test_a_damaged_certificate_is_written_for_coq_to_judge(tmp_path):
     [
         ("print('Axioms:\\nClassical_Prop.classic : P')", 0, "Coq accepts all"),
         ("print('Axioms:\\nClassical_Prop.classic : P\\nmine\\n  : False')", 1, "further axioms: mine\n"),
+        ("print('Assumed:\\nmine : False')", 1, "list of assumptions could not be read"),
         ("sys.exit('Error: out of order')", 1, "Coq rejects the file: Error: out of order"),
     ],
 )
@@ -64,6 +65,13 @@ def test_check_gives_coqs_answer(coqc, script, status, message):
     coqc(script)
     run = o2b("export", "--coq", "--check", SQUARE)
     assert (run.returncode, message in run.stderr) == (status, True), run.stderr
+
+
+def test_rocq_needs_no_coqc_and_is_preferred_to_one(coqc):
+    coqc("print(*sys.argv[1:2], sys.argv[-1])", "rocq")
+    assert run_coq({"A.v": ""}).output == "compile A.v\n"
+    coqc("sys.exit(1)")
+    assert run_coq({"A.v": ""}).ok
 
 
 @pytest.mark.parametrize(

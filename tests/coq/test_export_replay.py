@@ -74,7 +74,7 @@ def failing(text, lemma, module):
 @pytest.fixture(scope="module")
 def compiled(coq):
     """Coq stops at the first file that it rejects, and only the last one is meant to be."""
-    start = "Require Import Reals Claims.\nImport List.ListNotations QArith_base Untrusted.Checker.\n"
+    start = "Require Import Reals Claims.\nImport List.ListNotations BinNat QArith_base Untrusted.Checker.\n"
     start += "Open Scope list_scope.\nOpen Scope R_scope.\n"
     damaged = [after_the_checker(subject) for subject in DAMAGED.values()]
     sound, name = after_the_checker(cases.SQUARE)

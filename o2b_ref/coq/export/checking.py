@@ -8,6 +8,8 @@ from ..running import STANDARD_AXIOMS, Run
 def objection(text: str, run: Run) -> str:
     """Why Coq does not accept the file with the standard axioms alone, or nothing if it does."""
     if run.ok:
+        if not run.axioms and "Closed under the global context" not in run.output:
+            return "Coq's list of assumptions could not be read"
         others = sorted(run.axioms - STANDARD_AXIOMS)
         return f"The theorems rest on further axioms: {', '.join(others)}" if others else ""
     place = re.search(r"line (\d+), characters [\d-]+:\s+Error:", run.errors)

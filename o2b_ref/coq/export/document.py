@@ -16,7 +16,7 @@ from .replays import by_point, by_proof
 from .statements import theorem, wrapped
 
 _CHECKER = ("functions", "terms", "algebra", "context", "rules", "axioms", "calculus", "intervals", "points")
-_LIBRARIES = "Bool List Lra Lia QArith Qreals Qround Machin Classical_Prop FunctionalExtensionality"
+_LIBRARIES = "Bool List Lra Lia ZArith QArith Qreals Qround Machin Classical_Prop FunctionalExtensionality"
 _MEANINGS = {
     "proved": "Wherever the assumptions are defined and true, so is the conclusion.",
     "vacuous": "The assumptions hold nowhere.",
@@ -24,8 +24,8 @@ _MEANINGS = {
     "undefined": "At some point the assumptions hold, and the conclusion has no value.",
 }
 _PREFACE = """\
-(* Claims and their certificates, written by `o2b export --coq`. Check this file with `coqc`; it needs only Coq's
-   standard library.
+(* Claims and their certificates, written by `o2b export --coq`. Check this file with `coqc` or `rocq compile`;
+   it needs only Coq's standard library.
 
    Read part 1, the vocabulary, part 2, the statements, and part 5, the theorems, which ends the file. A cited step is
    a hypothesis of its statement. Part 3 is a checker of certificates with the proof that it is sound, and part 4 runs
@@ -35,6 +35,9 @@ _PREFACE = """\
 
    Parts 3 and 4 are still commands that Coq runs: they could write files, load a plugin, or print a false list of
    axioms. If someone else may have edited this file, export it again yourself. *)"""
+_ANY_VERSION = """\
+(* The file keeps to forms that Coq 8.16 knows, some of which later versions deprecate. *)
+Set Warnings "-deprecated"."""
 # A stray `Fail` at the end of part 4 would apply to the first sentence, so that must not be the `End`.
 _LEAVE = "Close Scope list_scope.\nEnd Untrusted."
 
@@ -71,6 +74,7 @@ class Export:
         parts = [
             _PREFACE,
             "\n".join(wrapped(comment(f"NOT EXPORTED: {omission}")) for omission in self.omissions),
+            _ANY_VERSION,
             "(** * 1. Vocabulary *)",
             vocabulary().strip(),
             "(** * 2. Statements *)",
@@ -81,7 +85,7 @@ class Export:
             "(** * 3. The checker *)",
             checker(),
             "(** * 4. Proofs *)",
-            "Import List.ListNotations QArith_base Checker.\nOpen Scope list_scope.\nOpen Scope R_scope.",
+            "Import List.ListNotations BinNat QArith_base Checker.\nOpen Scope list_scope.\nOpen Scope R_scope.",
             *self.proofs.values(),
             "(** * 5. Theorems *)",
             _LEAVE,

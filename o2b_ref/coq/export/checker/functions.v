@@ -1,6 +1,7 @@
 (* Facts about the vocabulary. *)
 
 Import Bool List ListNotations Lra Lia QArith Qreals Qround Classical_Prop FunctionalExtensionality.
+Import BinNat Wf_Z Znat Nnat Pnat.
 Open Scope R_scope.
 
 Lemma floor_bounds x : floor x <= x < floor x + 1.

@@ -408,8 +408,9 @@ Proof.
   - revert n. induction indices as [|k rest IH]; intros [|n]; try exact I; [apply inside_whole | apply IH].
   - destruct o; try (apply inside_unary, A). cbn. destruct (Pos.eqb_spec x0 x) as [->|]; [|easy].
     generalize (value (under indices e) a). now induction indices.
-  - destruct o; try exact I; cbn [enclosure i_binary eval binary_value fst];
-      auto using inside_add, inside_mul, inside_extreme, (inside_general_power bits e).
+  - pose proof (inside_general_power bits e) as Power.
+    destruct o; try exact I; cbn [enclosure i_binary eval binary_value fst];
+      auto using inside_add, inside_mul, inside_extreme.
   - cbn [enclosure eval binder_value fst]. destruct as_integer as [first|] eqn:L; [|easy].
     destruct (as_integer (_ _ b)) as [last|] eqn:U; [|easy].
     rewrite (as_integer_is _ _ _ L (A _)), (as_integer_is _ _ _ U (B _)). unfold sum, over_range.
