@@ -12,6 +12,17 @@ settings.load_profile("seeded")
 
 pytest_plugins = ["pytester"]
 
+# Costly fixtures that several files use, with the group of tests that each belongs to.
+SHARED = {"build": "coq", "manual": "sites", "sample": "sites"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """With `-n`, one process takes a whole file, and all files that share a costly fixture, so each is built once."""
+    groups = {item.path: SHARED[name] for item in items for name in getattr(item, "fixturenames", ()) if name in SHARED}
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(groups.get(item.path, item.nodeid.partition("::")[0])))
+
 
 @pytest.fixture(scope="session", autouse=True)
 def caches(tmp_path_factory):

@@ -64,7 +64,7 @@ def test_the_claim_examples_are_proved(tmp_path):
     paths = [write(tmp_path, text, f"{i}.toml") for i, text in enumerate(blocks("docs/claim-format.md", "toml"))]
     run = o2b("audit", "--strict", "--steps", *paths)
     assert run.returncode == 0, run.stdout
-    assert re.search(r"^ +(proved\*|conditional) +tail$", run.stdout, re.MULTILINE)
+    assert re.search(r"^ +conditional +tail$", run.stdout, re.MULTILINE)
 
 
 def test_the_readme_shows_the_real_output_and_count(tmp_path):
