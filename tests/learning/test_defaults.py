@@ -53,6 +53,17 @@ def test_raw_features_end_within_one_percent(run, data, options, solver, accurac
         assert "made this model" in each["withheld"]["sharp"]
 
 
+@pytest.mark.parametrize("loss", ["hinge", "logistic", "multiclass", "squared"])
+@pytest.mark.parametrize("shape", [(400, 3), (12, 300)])
+def test_huge_and_wide_features_end_within_one_percent(run, loss, shape):
+    random = np.random.default_rng(0)
+    X = random.normal(size=shape)
+    y = np.argsort(np.argsort(X[:, 0] + X[:, 1])) * 3 // len(X)
+    X[:, 1:] = 1e3 * X[:, 1:] + 1e7 * (shape[1] == 3)
+    report = run(f"train data --json --loss {loss} --no-header --label-column {shape[1] + 1}", data=table(X, y)).json
+    assert (report["shortfall"], report["duality_gap"] <= 0.01 * report["objective"]) == (None, True)
+
+
 def test_the_objective_is_that_of_the_saved_model_and_the_report_names_the_solver(run):
     out, (X, y) = run("train data --model m", data=table(*CANCER)).out, CANCER
     w, b, report = np.array(saved()["weights"]), saved()["intercept"], saved()["training"]

@@ -106,6 +106,9 @@ def test_sharp_is_tuned_to_a_length_that_does_not_depend_on_the_run():
     [
         ("replacement", Gap(2.0, 1.0), ("duality_gap",)),
         ("replacement", Gap(2.0, 0.99), ()),
+        ("replacement", Gap(0.5, 0.45), ("duality_gap",)),
+        ("replacement", Gap(0.5, 0.44), ()),
+        ("one-pass", Gap(0.0, 1e-300), ()),
         ("replacement", Gap(0.01, 0.001), ("azuma",)),
         ("one-pass", Gap(0.01, 0.001), ()),
         ("replacement", "no second pass", ()),

@@ -99,10 +99,16 @@ class ChainLoss(BuiltIn):
         loss = float(np.maximum(np.add.reduceat(gains, self.spans[:-1]) / lengths, 0).mean())
         # Rounding can misjudge a score, and so the choice of the rival, and then the rival's gain.
         error = 4 * (self._features + 2 * int(lengths.max()) + 8) * EPSILON * ((self.row_norm + 1) * norm + 1)
+        most = loss + error
+        if not len(transitions):  # a row whose own class wins by more than the error has no loss
+            own, scores[every, truth] = scores[every, truth], -np.inf
+            most = float(np.maximum(scores.max(axis=1) - own + error, 0).mean())
 
         shares, by_row = 1 / (np.maximum(self.visits, 1) * lengths * len(lengths)), (len(truth) + 16) * EPSILON
         slopes = self.slopes * np.repeat(shares, lengths)[:, None]
-        slope = np.concatenate([(self.X.T @ slopes).ravel(), np.tensordot(shares, self.pairs, 1).ravel()])
+        total, rounding = self.combination(slopes)
+        slope = np.concatenate([total.ravel(), np.tensordot(shares, self.pairs, 1).ravel()])
         constant = -float(slopes[every, truth].sum()) * (1 - by_row)
-        sizes = self.row_norm * float(np.abs(slopes).sum()) + float(shares @ np.abs(self.pairs).sum(axis=(1, 2)))
-        return MeanLoss(loss, loss * (1 + by_row) + error), [Minorant(constant, slope, by_row * sizes)]
+        rounding *= self.row_norm * float(np.abs(slopes).sum())
+        rounding += by_row * float(shares @ np.abs(self.pairs).sum(axis=(1, 2)))
+        return MeanLoss(loss, most * (1 + by_row)), [Minorant(constant, slope, rounding)]

@@ -12,6 +12,8 @@ from ..terms import LOSSES
 from .floors import TINY, MeanLoss, Minorant
 from .formulas import HINGE, LOGISTIC, SQUARED, slope
 
+LONG_ROW = 1e6
+
 
 class BuiltIn(ABC):
     """Example i has the rows from ``spans[i]`` up to ``spans[i + 1]``, and each row has ``outputs`` scores.
@@ -32,6 +34,12 @@ class BuiltIn(ABC):
         self.dimension = (rows.features + linked) * outputs
         self.visits = np.zeros(len(self.spans) - 1)
         self.slopes, self.pairs = np.zeros((len(rows), outputs)), np.zeros((len(self.visits), linked, linked))
+
+    def combination(self, slopes: Floats) -> tuple[Floats, float]:
+        """Xᵀ·``slopes``, and its error as a share of R·Σ |slope|. Very long rows are summed in extended precision."""
+        kind = np.longdouble if self.row_norm > LONG_ROW else np.float64
+        total = self.X.astype(kind, copy=False).T @ slopes.astype(kind, copy=False)
+        return total.astype(np.float64, copy=False), len(slopes) * float(np.finfo(kind).eps) + 16 * EPSILON
 
     def with_dual_point(self, slopes: Floats, pairs: Floats | None = None) -> Self:
         """The same loss, as if each example had had ``EXACT_VISITS`` visits with these sums."""
@@ -72,7 +80,8 @@ class ScoreLoss(BuiltIn):
             a, sizes = -alpha * self.y, heights + (self.kind == LOGISTIC)
         by_row = (len(a) + 16) * EPSILON
         constant = float(heights.mean() - by_row * sizes.mean()) - TINY
-        return Minorant(constant, a @ self.X / len(a), by_row * self.row_norm * float(np.abs(a).mean()) + TINY)
+        total, error = self.combination(a)
+        return Minorant(constant, total / len(a), error * self.row_norm * float(np.abs(a).mean()) + TINY)
 
     def measure(self, w: Floats, norm: float) -> tuple[MeanLoss, list[Minorant]]:
         """The dual points are the slopes at w, and each row's mean slope in the run."""

@@ -19,10 +19,11 @@ from ..rows import Floats, Matrix
 from .formulas import SQUARED
 from .losses import BuiltIn
 
-ORDER, PRODUCTS = 2000, 3e10  # a Hessian is factorised up to this order, if forming it takes no more products
+ORDER, PRODUCTS = 4200, 6e10  # a Hessian is factorised up to this order, if forming it takes no more products
 BLOCK_ENTRIES = 2 * 10**7  # in all the classes' blocks, which otherwise precondition conjugate gradients
 CG_STEPS = 300
-STEPS, ROUNDS, STEPS_IN_ALL = 100, 60, 1000
+STEPS, ROUNDS = 100, 60
+STEPS_IN_ALL, LARGE_STEPS_IN_ALL = 1000, 300  # the second if the Hessian is never factorised
 
 
 class Derivatives(NamedTuple):
@@ -35,6 +36,15 @@ class Derivatives(NamedTuple):
 
 def quickest_form(X: sparse.csr_array) -> Matrix:
     return dense(X) if X.shape[0] * X.shape[1] <= 4 * X.nnz else X
+
+
+def _in_row_space(rows: sparse.csr_array) -> tuple[Matrix, Callable[[Floats], Floats]]:
+    """The optimum lies in the span of the rows. Few and long dense rows get coordinates there, with the way back."""
+    X = quickest_form(rows)
+    if not isinstance(X, np.ndarray) or not len(X) < min(X.shape[1], ORDER):
+        return X, np.ravel
+    basis, coordinates = np.linalg.qr(X.T)
+    return np.ascontiguousarray(coordinates.T), lambda W: np.ravel(basis @ W)
 
 
 def _weighted_gram(X: Matrix, weights: Floats) -> Floats:
@@ -73,7 +83,8 @@ def hessian_inverse(X: Matrix, local: Derivatives, ridge: float) -> Callable[[Fl
             for b in range(a + 1):
                 block = _weighted_gram(X, (a == b) * diagonal[:, a] - coupling[:, a] * coupling[:, b])
                 hessian[a, :, b], hessian[b, :, a] = block, block
-        solve = _inverse(hessian.reshape(d * k, -1) + ridge * np.eye(d * k))
+        hessian.reshape(-1)[:: d * k + 1] += ridge
+        solve = _inverse(hessian.reshape(d * k, -1))
         return lambda g: solve(g.T.ravel()).reshape(k, d).T
 
     def product(v: Floats) -> Floats:
@@ -126,11 +137,11 @@ def smooth_derivatives(kind: int, y: Floats, scores: Floats) -> Derivatives:
 
 def smooth_points(loss: BuiltIn, lam: float) -> Iterator[tuple[Floats, BuiltIn]]:
     """For the squared or the logistic loss. The last digits cost few steps, so only the later iterates are proposed."""
-    start, derivatives = np.zeros((loss.dimension, 1)), partial(smooth_derivatives, loss.kind, loss.y[:, None])
-    for W, _, excess in _steps(quickest_form(loss.X), lam, start, derivatives):
+    (X, weights), derivatives = _in_row_space(loss.X), partial(smooth_derivatives, loss.kind, loss.y[:, None])
+    for W, _, excess in _steps(X, lam, np.zeros((X.shape[1], 1)), derivatives):
         if excess <= 1e-6 * lam * float(np.vdot(W, W)):
-            yield W.ravel(), loss
-    yield W.ravel(), loss
+            yield weights(W), loss
+    yield weights(W), loss
 
 
 def _on_simplex(points: Floats) -> Floats:
@@ -150,7 +161,7 @@ def _rounded_maximum(truth: Floats, centre: Floats, sigma: float, scores: Floats
 
 def multiclass_points(loss: BuiltIn, lam: float) -> Iterator[tuple[Floats, BuiltIn]]:
     """Better and better weights, each with the loss at its dual point."""
-    X, rows = quickest_form(loss.X), len(loss.y)
+    (X, weights), rows = _in_row_space(loss.X), len(loss.y)
     truth = (loss.y[:, None] == np.arange(loss.outputs)).astype(float)
     W, centre, steps = np.zeros((X.shape[1], loss.outputs)), truth, 0
     sigma = min(1.0, 100 * lam * rows / (float(squared_norms(X).mean()) + 1e-80))
@@ -161,7 +172,11 @@ def multiclass_points(loss: BuiltIn, lam: float) -> Iterator[tuple[Floats, Built
                 break
         centre, steps = slopes + truth, steps + taken
         counts = np.floor(centre * (1 - truth) * (loss.EXACT_VISITS * (1 - 1e-12)))
-        yield W.ravel(), loss.with_dual_point(counts - truth * counts.sum(axis=1, keepdims=True))
+        yield weights(W), (dual := loss.with_dual_point(counts - truth * counts.sum(axis=1, keepdims=True)))
+        scores = X @ W
+        margin = float(((scores * truth).sum(axis=1) - np.where(truth, -np.inf, scores).max(axis=1)).min())
+        if margin > 0:  # W separates the classes, and a multiple of it has no loss at all
+            yield weights(W * (1 + 1e-6) / margin), dual
         sigma *= 10 if taken <= 3 else 3 if taken <= 15 else math.sqrt(2)
-        if steps >= STEPS_IN_ALL or sigma > 1e8:
+        if steps >= (STEPS_IN_ALL if W.size <= ORDER else LARGE_STEPS_IN_ALL) or sigma > 1e8:
             return
