@@ -33,7 +33,7 @@ def optima(folder, sets):
         options = [*READING.get(name, []), *(["--scale", "maxabs"] if name.endswith(":maxabs") else [])]
         for optimum in entry["optima"]:
             for backend in ("auto", "numpy"):
-                solver = ["--solver", "dual", "--tol", str(TOL), "--backend", backend]
+                solver = ["--solver", "dual", "--intercept", "none", "--tol", str(TOL), "--backend", backend]
                 report = train(folder / entry["file"], optimum["lambda"], *solver, *options)
                 excess, gap = report["objective"] - optimum["dual"], report["duality_gap"]
                 holds = -ENCLOSURE <= excess <= gap + ENCLOSURE and gap <= TOL
@@ -44,6 +44,7 @@ def optima(folder, sets):
 def libsvm(folder, results, rows=270):
     for result in results:
         options = ["--solver", "dual", "--intercept", "free", "--kernel", result["kernel"]]
+        options += ["--gamma", "auto"] * (result["kernel"] != "linear")
         report = train(folder / "heart_scale", 1 / (result["C"] * rows), *options)
         ours = (
             report["objective"] / report["lambda"],

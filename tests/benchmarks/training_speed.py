@@ -26,8 +26,10 @@ from o2b_ref.io.chunks import ReadOptions
 from o2b_ref.io.sources import Source
 from o2b_ref.learning import fitting
 from o2b_ref.learning.datasets import Dataset
+from o2b_ref.learning.trainers import Task
 from o2b_ref.sklearn import PegasosClassifier
 from o2b_ref.solvers.settings import Settings
+from o2b_ref.solvers.training import Run
 
 LAMBDA = 1e-4
 STEPS = {"dense, 2,000 wide": 10**5, "SMS spam, 10^7 steps": 10**7}  # otherwise 10^6
@@ -94,7 +96,9 @@ def read(path):
 def train_file(path, sampling):
     with Source(path) as source:
         data = Dataset(source, ReadOptions(), stream=sampling == "one-pass")
-        fitting.start(data, Settings(lam=LAMBDA, sampling=sampling, steps=data.rows), plot=False).finish()
+        task = Task(data, None if sampling == "one-pass" else data.take_rows(numbered=True), 1)
+        settings = Settings(lam=LAMBDA, sampling=sampling, steps=data.rows)
+        Run(fitting.feed(task, settings), settings).finish()
 
 
 def against_sgd(sets, runs):

@@ -19,13 +19,17 @@ def train(path, lam, *options):
     return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
 
+def paper_run(path, lam, *options):
+    return train(path, lam, "--solver", "pegasos", "--intercept", "none", *options)
+
+
 def main(folder):
     print(f"{'':30}{'excess':>9}{'gap':>9}", *(f"{name:>8}" for name in NAMES))
     ok = True
     for name, entry in json.loads((folder / "optima.json").read_text())["no_intercept"]["sets"].items():
         options = [*READING.get(name, []), *(["--scale", "maxabs"] if name.endswith(":maxabs") else [])]
         for optimum in entry["optima"]:
-            report = train(folder / entry["file"], optimum["lambda"], *options)
+            report = paper_run(folder / entry["file"], optimum["lambda"], *options)
             excess = report["objective"] - optimum["dual"]
             values = [report["duality_gap"], *(report["bounds"][bound] for bound in NAMES)]
             holds = 0 <= excess <= min(values) and (report["rows"], report["features"]) == (
@@ -36,7 +40,7 @@ def main(folder):
                 f"{name:23}{optimum['lambda']:7}", *(f"{x:8.2g}" for x in (excess, *values)), "" if holds else "FAILS"
             )
             ok &= holds
-    bounds = train(folder / "a9a.gz", 1e-4, "--normalise-rows", "--steps", "1000000")["bounds"]
+    bounds = paper_run(folder / "a9a.gz", 1e-4, "--normalise-rows", "--steps", "1000000")["bounds"]
     sharp, observed = (bounds["paper"] / bounds[name] for name in ("sharp", "observed"))
     print(f"Unit-norm a9a, λ = 1e-4: paper is {sharp:.1f} times sharp and {observed:.1f} times observed; {bounds}")
     return ok and sharp >= 5 and observed >= 20
