@@ -65,7 +65,7 @@ def test_line_numbers_survive_a_line_end_split_between_blocks(tmp_path, monkeypa
     [
         (b"", "is empty"),
         (b"\n \n", "is empty"),
-        (gzip.compress(b"1 1:1\n-1 1:2\n" * 99)[:-12], "damaged, cut short"),
+        (gzip.compress(b"1 1:1\n-1 1:2\n" * 99, mtime=0)[:-12], "damaged, cut short"),
         (bz2.compress(b"1 1:1\n-1 1:2\n")[:-5], "damaged, cut short"),
         (zipped("1 1:1", "a", "b"), "holds 2 files"),
         (zipped("", "[Content_Types].xml", "xl/workbook.xml"), "save it as CSV"),
