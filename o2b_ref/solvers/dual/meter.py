@@ -12,6 +12,7 @@ from .goals import Candidate
 from .pulls import precise_pull
 
 NEGLIGIBLE = 1 / 32  # of the gap, as an allowance for rounding
+TINY = 1e-9  # of the objective, as the rounding of a score
 UNEVEN = 1e4  # above this ‖w‖·R, the rounding of a score is bounded column by column
 
 
@@ -50,12 +51,14 @@ class Meter:
         Where the objective is tiny, the loss of those rows or the allowance for it would be most of the gap.
         """
         error = float(w.errors.max()) + 8 * EPSILON * (1 + abs(offset))
-        ends = [end for end in (1 - 4 * error, float(margins.min()) - 4 * error) if 0.01 < end < 1]
+        least = [float(margins.min())] + [1.0] * (error > TINY * float(self._problem.lam) * w.squared_norm)
+        if not (stretches := [1 / (margin - 4 * error) for margin in least if 0.01 < margin - 4 * error < 1]):
+            return 1.0
 
         def objective(t: float) -> float:
             return t * t * w.squared_norm / 2 + float(self._problem.caps @ np.maximum(1 - t * (margins - w.errors), 0))
 
-        return min([1.0, *(1 / end for end in ends)], key=objective)
+        return min([1.0, *stretches], key=objective)
 
     def __call__(self, c: Floats, w: Floats) -> Candidate:
         problem, function, remainder = self._problem, self._function(w), None
@@ -65,9 +68,11 @@ class Meter:
             function, margins = self._function(w := w * stretch), margins * stretch
 
         pull, rounding = c @ self._rows.X, (np.count_nonzero(c) + 8) * EPSILON * float(np.abs(c) @ self._norms)
-        unavoidable = (len(c) + 8) * EPSILON * float(np.abs(c).sum())
-        negligible = max(NEGLIGIBLE * self._slackness(c, margins), unavoidable / NEGLIGIBLE)
-        if rounding * (rounding + self._length(w)) > negligible > 0:
+        cost = rounding * (rounding + self._length(w))
+        negligible = (len(c) + 8) * EPSILON * float(np.abs(c).sum()) / NEGLIGIBLE  # beside the allowance for Σ α_i
+        if cost > negligible:
+            negligible = max(negligible, NEGLIGIBLE * self._slackness(c, margins))
+        if cost > negligible > 0:
             precise = precise_pull(self._rows.X, problem, c, w, negligible)
             c, remainder, pull = precise.c, precise.remainder, precise.vector
             longest = self._length(np.abs(pull) + precise.errors) * (1 + 4 * EPSILON)
