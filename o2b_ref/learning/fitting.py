@@ -9,6 +9,7 @@ from ..io import words
 from ..io.rules import KernelRule, LinearRule, Rule
 from ..solvers import finishing, validation
 from ..solvers.certificate import TRAINING, Certificate, percent
+from ..solvers.certifier import Certifier
 from ..solvers.defaults import GAP_SHARE
 from ..solvers.duality import Finisher
 from ..solvers.feeds import Feed, InMemory, Stream
@@ -24,6 +25,8 @@ from .trainers import Fit, KernelChoice, Progress, Task, kernel_rule
 
 if TYPE_CHECKING:
     from matplotlib.figure import FigureBase
+
+    from .plots import History
 
 _ORDER = {
     "replacement": "drawn with replacement",
@@ -54,15 +57,19 @@ def _method(terms: Terms) -> str:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PegasosFit(Fit):
-    run: Run
+    """It does not keep the run, whose copy of the rows and cache of kernel values would add up over the classes."""
+
+    certifier: Certifier
     certificate: Certificate
+    backend: str
+    history: "History"
 
     @property
     def c(self) -> float:
-        return 1 / (self.run.settings.lam * self.data.examples)
+        return 1 / (self.certifier.settings.lam * self.data.examples)
 
     def options(self) -> dict[str, Any]:
-        settings, terms = self.run.settings, self.run.certifier.terms
+        settings, terms = self.certifier.settings, self.certifier.terms
         return {
             "lambda": settings.lam,
             "C": self.c,
@@ -72,7 +79,7 @@ class PegasosFit(Fit):
             "iterate": settings.iterate,
             "project": settings.project,
             "seed": settings.seed,
-            "backend": self.run.backend,
+            "backend": self.backend,
             "regulariser": "entropy" if isinstance(terms, EntropyTerms) else "l2",
             "min_weight": terms.min_weight if isinstance(terms, EntropyTerms) else None,
             "target_bound": terms.target_bound,
@@ -100,7 +107,7 @@ class PegasosFit(Fit):
         }
 
     def lines(self) -> list[str]:
-        settings, terms, steps = self.run.settings, self.run.certifier.terms, self.certificate.steps
+        settings, terms, steps = self.certifier.settings, self.certifier.terms, self.certificate.steps
         online, method = self.solver == "pegasos", _method(terms)
         parts = [
             f"λ = {settings.lam:.6g} (C = {self.c:.6g})",
@@ -119,7 +126,7 @@ class PegasosFit(Fit):
     def draw(self, canvas: "FigureBase", title: str) -> None:
         from . import plots
 
-        plots.draw(canvas, self.run, self.certificate, title)
+        plots.draw(canvas, self.certifier, self.history, self.certificate, title)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -202,7 +209,9 @@ class PegasosTrainer:
             solver=certificate.solver,
             shortfall=certificate.shortfall,
             notes=(f"no bound reached --tol {settings.tol:g} in {run.planned:,} steps",) if missed else (),
-            run=run,
+            certifier=run.certifier,
+            backend=run.backend,
+            history=tuple((point.steps, point.gap(), point.bounds) for point in run.history),
             certificate=certificate,
         )
 

@@ -1,17 +1,22 @@
 """The objective and the bounds of a run, against T. Importing this module needs Matplotlib."""
 
+from collections.abc import Mapping, Sequence
+
 from matplotlib.figure import FigureBase
 
 from ..messages import printable
 from ..solvers.certificate import COLOURS, TRAINING, Certificate, percent
+from ..solvers.certifier import Certifier
+from ..solvers.duality import Gap
 from ..solvers.finishing import SOLVER_NAMES
 from ..solvers.guarantees import NAMES
-from ..solvers.training import Run
+
+History = Sequence[tuple[int, Gap, Mapping[str, float | None]]]  # the steps, and the gap and the bounds after them
 
 
-def draw(canvas: FigureBase, run: Run, certificate: Certificate, title: str) -> None:
-    steps, gaps = [point.steps for point in run.history], [point.gap() for point in run.history]
-    finisher, title = SOLVER_NAMES.get(certificate.solver), f"{title}, λ = {run.settings.lam:.6g}"
+def draw(canvas: FigureBase, certifier: Certifier, history: History, certificate: Certificate, title: str) -> None:
+    steps, gaps = [done for done, _, _ in history], [gap for _, gap, _ in history]
+    finisher, title = SOLVER_NAMES.get(certificate.solver), f"{title}, λ = {certifier.settings.lam:.6g}"
     canvas.suptitle(printable(title + ": the run that was given up" * bool(finisher)), parse_math=False)
     left, right = canvas.subplots(1, 2)
     left.loglog(
@@ -25,17 +30,15 @@ def draw(canvas: FigureBase, run: Run, certificate: Certificate, title: str) -> 
     left.legend()
 
     for name in NAMES:
-        if points := [(point.steps, point.bounds[name]) for point in run.history if point.bounds[name] is not None]:
+        if points := [(done, bounds[name]) for done, _, bounds in history if bounds[name] is not None]:
             fixed = name in NAMES[:2]
             label = f"{name} (T fixed beforehand)" if fixed else name
             right.loglog(*zip(*points, strict=True), "--" if fixed else "-", color=COLOURS[name], label=label)
     heading = "Bound on the excess training objective"
     if right.lines:
-        subject = "training objective" if run.certifier.about == TRAINING else "risk on unseen data"
-        heading = f"Bounds on the excess {subject}, each at {percent(run.settings.confidence)}"
+        subject = "training objective" if certifier.about == TRAINING else "risk on unseen data"
+        heading = f"Bounds on the excess {subject}, each at {percent(certifier.settings.confidence)}"
     right.loglog(steps, [gap.gap for gap in gaps], ".-", color="black", label="duality gap (training, certain)")
-    right.axhline(
-        run.certifier.trivial(run.certifier.about), color="#D55E00", linestyle=":", label="useless from here up"
-    )
+    right.axhline(certifier.trivial(certifier.about), color="#D55E00", linestyle=":", label="useless from here up")
     right.set(xlabel="steps T", title=heading)
     right.legend()

@@ -1,5 +1,6 @@
 """More than two classes, figures for each class, and weights."""
 
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -38,6 +39,16 @@ def test_every_solver_takes_three_classes(run, options, kind, accuracy):
     assert (saved()["kind"], [each["class"] for each in report["against_rest"]]) == (kind, ["0", "1", "2"])
     assert report["accuracy"] == predicted["accuracy"] > accuracy
     assert report["per_class"] == predicted["per_class"]
+
+
+def test_memory_does_not_grow_by_a_kernel_matrix_for_each_class(run):
+    X, peaks = np.random.default_rng(0).normal(size=(600, 2)).round(3), []
+    for classes in (3, 3, 12):
+        tracemalloc.start()
+        assert run("train data --kernel rbf --steps 20", data=table(X, np.arange(600) % classes)).code == 0
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[2] < 1.5 * peaks[1]
 
 
 def test_iris_needs_the_intercept(run):
