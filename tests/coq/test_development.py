@@ -23,7 +23,8 @@ CHEATS = {
     "second": "Definition one := 1. Lemma cheat : 0 = one. Admitted.",
     "definition": "Definition cheat : 0 = 1.\nAdmitted.",
     "module": "Module M. Lemma fine : 0 = 1. Proof. Admitted. Axiom cheat : False. End M.",
-    "hypothesis": "Hypothesis cheat : False.\nLemma wrong : 0 = 1.\nProof. destruct cheat. Qed.",
+    "hypothesis": 'Set Warnings "-declaration-outside-section".\n'  # Rocq would refuse the file
+    "Hypothesis cheat : False.\nLemma wrong : 0 = 1.\nProof. destruct cheat. Qed.",
     "loop": "Unset Guard Checking.\nFixpoint cheat (n : nat) : False := cheat n.\nSet Guard Checking.\n"
     "Lemma wrong : False.\nProof. exact (cheat 0). Qed.",
 }
