@@ -169,7 +169,8 @@ def test_the_rest_of_the_claim_says_what_a_word_is():
 def test_one_spelling_is_never_both_a_name_and_an_element():
     assert core(r"\eta_T \le 1", "eta_T > 0")["show"] == "eta_T <= 1"
     assert core(r"\eta_T \le 1", "eta[T] > 0")["show"] == "eta[T] <= 1"
-    assert "write a[1]" in refusal(r"\sum_{t=1}^T a_t \ge 0", "a_1 >= 0").cause
+    assert core(r"\sum_{t=1}^T a_t \ge 0", "a_1 >= 0")["assume"] == ["a[1] >= 0"]
+    assert "write a[1]" in refusal(r"a_T \ge 0", "a_1 >= a[2]").cause
 
 
 def test_an_odd_root_of_a_negative_number_has_a_value():
@@ -244,7 +245,7 @@ def test_the_manual_is_true(tmp_path):
         )
         for name in ("read", "refused")
     )
-    assert (len(read), len(refused)) == (20, 12)
+    assert (len(read), len(refused)) == (20, 13)
     assert [core(written)["show"] for written, _, _ in read] == [text for _, text, _ in read]
     assert [row for row in refused if f"{row[1]} or {row[2]};" not in refusal(row[0]).cause] == []
     (document,) = load([write(tmp_path, page.split("```toml")[1].split("```")[0])])

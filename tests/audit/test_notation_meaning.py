@@ -77,6 +77,13 @@ READ = [
     (r"K \ge 1; T \ge 1 ⊢ \sqrt{KT} \le T(T+1) - T(T-1)", "sqrt(K*T) <= T*(T + 1) - T*(T - 1)"),
     (r"vec g ⊢ \|\eta \cdot g\| \ge (1 - p)^t q", "norm(eta*g) >= (1 - p)^t*q"),
     (r"x \ge e ⊢ a~=~b", "a == b"),
+    (
+        r"|\mathcal{H}| \ge 2 ⊢ \log |\mathcal{H}| \le |e^x| + x^{\prime\prime}",
+        "log(abs(H_cal)) <= abs(e^x) + x_prime_prime",
+    ),
+    (r"int T ⊢ \log T \sum_{t=1}^T a_t \le \log \frac1c \log T", "log(T)*sum(a[t], t, 1, T) <= log(1/c)*log(T)"),
+    (r"int T; a_1 > 0 ⊢ a_t \le 1, \ t \in [T]", "forall(a[t] <= 1, t, 1, T)"),
+    (r"\text{gap} \ge 0 ⊢ 0 \le (x)(y) \, \text{gap}", "0 <= x*y*gap"),
     # Labels and displays
     (r"a \overset{(a)}{\le} b \stackrel{\text{(ii)}}{=} c \overset{\eqref{x}}< d \tag{1}", "a <= b == c < d"),
     (r"\[\begin{aligned} a &\le b \nonumber \\ &\overset{(1)}{=} c. \tag*{(*)} \end{aligned}\]", "a <= b == c"),
@@ -121,7 +128,11 @@ REFUSED = [
     (r"int d ⊢ \sum_{i=1}^d x_i^2 = |x|^2", "the length of a vector"),
     (r"vec w ⊢ |\bar w \cdot \hat w| \le |\bar w| |\hat w|", "an inner product"),
     (r"vec w ⊢ |w^*| = |w|", "a number or a vector"),
-    (r"|\mathcal{A}| \ge 1", "the size of a set"),
+    (r"|\mathcal{A} + \mathcal{B}| \ge 1", "the size of a set"),
+    (r"vec x; x_1 > 0 ⊢ x_1 \le \|x\|", "or a coordinate"),
+    (r"vec x; 0 < H \le L ⊢ \|(I - \eta H) x\| \le \|x\|", "a number or a matrix"),
+    (r"vec x; A > 0 ⊢ \langle A^{-1} x, x \rangle \ge 0", "a number or a matrix"),
+    (r"vec x ⊢ \|\Sigma x\| \ge 0", "a number or a matrix"),
     (r"\vec x = \mathbf{x}", "one name or two"),
     (r"\mathrm{R} = R", "one name or two"),
     # Superscripts
@@ -147,7 +158,12 @@ REFUSED = [
     (r"int T; p \ge 0; q \ge 0 ⊢ p^T q = q^T p", "a transpose"),
     ("f∗ − f ≤ 0", "a starred name"),
     ("f* - f <= 0", "a starred name"),
+    (r"A^\pi = Q^\pi - V^\pi ⊢ A^\pi \ge 0", "part of a name"),
+    (r"V^\mu \ge 0", "part of a name"),
+    (r"int k ⊢ e^{(k+1)} \ge e^{(k)}", "e^(k + 1) or e[k + 1]"),
+    (r"int k; e^{k+1} \le \rho e^k ⊢ \rho \ge 0", "a power or an iterate"),
     # Subscripts and ranges
+    (r"B_t^2 \le t \quad \forall 0 \le t \le 1", "for all reals"),
     (r"a_1 \le 1; n = 1 ⊢ a_n \le 1", "two names, or one element"),
     (r"a_1 <= 1; n == 1 ⊢ a_n \le 1", "two names, or one element"),
     (r"s = t + 1 ⊢ x_s = x_{t+1}", "two names, or one element"),
@@ -193,6 +209,18 @@ REFUSED = [
     (r"x \in (-\infty, \infty)", "says nothing"),
     (r"[np] \ge np", "its integer part"),
     (r"[x + 1/2] = x + 1/2", "its integer part"),
+    (r"\log \frac12 \sum_{i=1}^2 e^{x_i} \le 0", "or log((1/2)*sum("),
+    (r"\ln \frac1c \exp(x) \ge -1", "or log((1/c)*exp(x))"),
+    (r"\exp \lambda \sum_{i=1}^2 x_i > 0", "or exp(lambda*sum("),
+    (r"|e| \le 1 ⊢ e^2 \le 1", "the constant or a variable"),
+    (r"a b \le \frac{a^2+b^2}{2} \ (\text{Young})", "a label or a remark"),
+    (r"a b \le \frac{a^2+b^2}{2} \; (i)", "a label or a remark"),
+    ("2ab ≤ a² + b²    (2a)", "a label or a remark"),
+    (r"x \le y \ \text{whp}", "a label or a remark"),
+    (r"\Delta(x y) = x \Delta y + y \Delta x", "an increment"),
+    (r"Pf^2 \ge (Pf)^2", "no expectations"),
+    (r"|e^{\mathrm{i} t}| = 1", "no complex numbers"),
+    (r"[x + 1/2] - x = 1/2", "its integer part"),
     (r"[x] = x", "its integer part"),
     (r"e = x - y ⊢ x > y", "the constant or a variable"),
     (r"\max(1,000, x) \le 10", "more digits"),
@@ -260,6 +288,18 @@ def test_a_counterexample_must_also_be_one_for_a_sequence(written, reason):
     assert undeclared["verdict"] == "unknown"
     assert reason in undeclared["reason"]
     assert verdict(f"int n; {written}")["verdict"] != "refuted"
+
+
+def test_a_recursion_without_its_range_gets_no_counterexample():
+    found = verdict(r"int t T; a_{t+1} \le a_t; T \ge 1 ⊢ a_T \le a_0")
+    assert found["verdict"] == "unknown"
+    assert "may be meant for every t" in found["reason"]
+
+
+def test_a_latin_key_defines_a_sequence_just_if_it_depends_on_its_index():
+    claim = table(r"int t ⊢ a_{t+1} \le a_t")
+    assert translate(claim | {"define": {"a_t": "1/t"}})[0]["define"] == {"a[t]": "1/t"}
+    assert translate(table(r"\mu_0 \le \mu_n") | {"define": {r"\mu_n": "1"}})[0]["show"] == "mu_0 <= mu_n"
 
 
 def test_a_counterexample_with_whole_indices_stands():

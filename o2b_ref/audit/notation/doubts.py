@@ -1,14 +1,14 @@
 """Spellings that would translate without trouble, but that a paper often uses for something else. They are refused."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from itertools import pairwise
 
 from ...messages import quoted
 from .bars import ENDS_A_VALUE, STARTS_A_VALUE
 from .grammar import Node
 from .names import Vocabulary, symbol_of, symbols_in
-from .ranges import limits_of, quantified
+from .ranges import Range, limits_of, quantified
 from .scanner import Lexeme
 from .source import Source
 from .symbols import GREEK
@@ -28,17 +28,34 @@ def check_tokens(source: Source, tokens: Sequence[Lexeme], names: set[str]) -> N
             raise source.error(f"{cause}, or write * for a product", token.start)
         if token.kind == "NAME" and token.text == "d" and token.font in ("mathrm", "text", "textrm"):
             raise source.error(f"an upright d is a differential; {DERIVATIVE}", token.start)
-    if len(tokens) > 3 and [token.text for token in tokens[-3::2]] == ["(", ")"] and tokens[-2].kind == "NUMBER":
-        before, bracket = tokens[-4], tokens[-3]
-        if before.kind in (*ENDS_A_VALUE, "BAR", "WORD") and before.end < bracket.start:
-            raise source.ambiguous(
-                bracket.start, tokens[-1].end, "a factor", "the formula's number", "remove it, or write *"
-            )
+        if token.kind == "NAME" and token.text == "i" and token.font == "mathrm":
+            raise source.error("an upright i is the imaginary unit; claims have no complex numbers", token.start)
+
+
+def check_ending(source: Source, tokens: Sequence[Lexeme], known: Set[str]) -> None:
+    """A number, a label or a remark after the formula is no factor. `known` are the names that occur elsewhere."""
+    opening = [at for at, token in enumerate(tokens) if token.text in ("(", "[")][-1:]
+    closed = opening and tokens[-1].kind == "CLOSE"
+    at = opening[0] if closed else len(tokens) - 1
+    inside = tokens[at + 1 : -1] if closed else tokens[at:]
+    if at < 1 or not inside or tokens[at - 1].kind not in (*ENDS_A_VALUE, "BAR", "WORD"):
+        return
+    gap = source.text[tokens[at - 1].end : tokens[at].start]
+    if closed and gap and [token.kind for token in inside] == ["NUMBER"]:
+        other = "the formula's number"
+    elif all(token.kind in ("NUMBER", "NAME", "WORD") for token in inside) and (closed or len(inside[0].text) > 1):
+        prose = inside[0].font.startswith("text") and inside[0].text not in known
+        if not prose and not (closed and len(gap) > 1 and len(inside) < 3):
+            return
+        other = "a label or a remark"
+    else:
+        return
+    raise source.ambiguous(tokens[at].start, tokens[-1].end, "a factor", other, "remove it, or write *")
 
 
 def check_tree(source: Source, tree: Node, vocabulary: Vocabulary, indices: frozenset[str]) -> None:
     whole = quantified(tree) if tree.kind == "statement" else None
-    if whole and whole[1].is_interval and whole[1].index not in vocabulary.integers | _subscripts(whole[0]):
+    if whole and whole[1].is_interval and whole[1].index not in vocabulary.integers and not _counts(*whole):
         advice = f"put a real range under 'assume', or write {whole[1].index} = 1, ..., T for whole numbers"
         raise source.ambiguous(tree.start, tree.end, "for all whole numbers in the range", "for all reals", advice)
     _check_brackets(source, tree, vocabulary)
@@ -70,11 +87,21 @@ def _check_brackets(source: Source, tree: Node, vocabulary: Vocabulary) -> None:
             inside = part.parts[0]
             factors = inside.items("term")
             simple = inside.kind != "sum" and (len(factors) < 3 or factors[1].kind == "OVER")
-            idle = node.kind == "chain" or (simple and not applied)
+            rounds = node.kind == "sum" and _is_a_half(inside.items("sum")[-1])
+            idle = rounds or node.kind == "chain" or (simple and not applied)
             if idle and inside.kind != "chain" and inside.names().isdisjoint(vocabulary.vector_letters):
                 other = "its integer part" if part.text == "[]" else "its fractional part"
                 text = " ".join(source.text[inside.start : inside.end].split())
                 raise source.ambiguous(part.start, part.end, text, other, "write round brackets, or a floor")
+
+
+def _is_a_half(term: Node) -> bool:
+    return [node.text for node in term.walk() if node.kind == "NUMBER"] in (["1", "2"], ["0.5"]) and not term.names()
+
+
+def _counts(relation: Node, span: Range) -> bool:
+    """Whether the variable of an interval is plainly an index. The t of B_t for 0 <= t <= 1 is not."""
+    return span.index in _subscripts(relation) and (span.index in set("ijklmn") or bool(span.last.names()))
 
 
 def _subscripts(relation: Node) -> set[str]:

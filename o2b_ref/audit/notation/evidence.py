@@ -91,6 +91,7 @@ class Evidence:
 
     def _same_sort(self, parts: list[Node], *, certain: bool = False) -> None:
         names = [name for part in parts if not self._has_vector(part) for name in _number_parts(part)]
+        names = [name for name in names if not _IDENTITY.fullmatch(name) or (certain and name in parts)]
         for missing in [{CERTAIN}] if certain else (each for part in parts for each in _sufficient(part)):
             for name in missing:
                 self._rules.setdefault(name, []).append((missing, names))

@@ -253,7 +253,7 @@ class Writer:
         value, is_root = self._applied(function, operand), name in ("sqrt", "√")
         if is_root and operand.level == POWER:
             raise self.source.ambiguous(function.start, parts[end - 1].end, value.text, "that power of the root")
-        if end == len(parts) or parts[end].kind == "TIMES" or parts[end].head.kind in ("FUNCTION", "SUM"):
+        if end == len(parts) or parts[end].kind == "TIMES" or _ends_before(name, argument, parts[end].head):
             return value, end
         divides = parts[end].kind == "OVER"
         if divides and is_root:
@@ -350,6 +350,8 @@ class Writer:
         pieces = [self.write(part) for part in node.parts]
         if node.text in ("‖‖", "⟨⟩"):
             surely_a_vector(self.vocabulary, *pieces)
+        if node.text == "⟨⟩":
+            Product(self.source, self.vocabulary, node, node).check_quadratic_form(*pieces)
         if node.text in _PLAIN:
             return pieces[0]
         if node.text == "||":
@@ -362,7 +364,8 @@ class Writer:
         if inside.vector and symbol and inside.text.endswith("]"):
             advice = f"write double bars for a norm; {COORDINATE}"
             raise self.source.ambiguous(node.start, node.end, f"norm({inside.text})", "a coordinate's size", advice)
-        if inside.like_a_vector or (symbol and symbol.letter.endswith("_cal") and not inside.vector):
+        letters = node.names()
+        if inside.like_a_vector or (len(letters) > 1 and all(letter.endswith("_cal") for letter in letters)):
             other = "the length of a vector" if inside.like_a_vector else "the size of a set"
             advice = f"write abs({inside.text}) for a number, and give a length or a size a name"
             doubt = self.source.ambiguous(node.start, node.end, f"abs({inside.text})", other, advice)
@@ -374,6 +377,15 @@ class Writer:
 
     def _scripted(self, piece: Piece, scripts: Sequence[Node], start: Node) -> Piece:
         return Scripts(self.source, self.vocabulary, self._exponent).applied(piece, scripts, start)
+
+
+def _ends_before(function: str, argument: Node, following: Node) -> bool:
+    """Whether an argument without brackets plainly ends there: in `log x log y` and `log T Σ`, not in `log ½ Σ`."""
+    if following.kind not in ("FUNCTION", "SUM"):
+        return False
+    if function in ("log", "ln"):
+        return following.text in ("log", "ln") or (following.text != "exp" and symbol_of(argument) is not None)
+    return function != "exp" or following.text == "exp"
 
 
 def _adds_one(group: Node) -> bool:

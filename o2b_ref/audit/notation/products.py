@@ -10,7 +10,7 @@ from ..syntax import NAME
 from .evidence import CERTAIN, Evidence
 from .grammar import Node
 from .names import Vocabulary
-from .pieces import Piece, call, over, times
+from .pieces import POWER, PRODUCT, Piece, call, over, times
 from .source import Source
 from .unsupported import MATRIX
 
@@ -54,15 +54,18 @@ class Product:
         return total
 
     def _inner(self, row: Piece, between: Piece | None, column: Piece) -> Piece:
-        """In a quadratic form, `A > 0` would say that a matrix is positive definite, so it shows nothing."""
-        if between is None:
-            return call("dot", row, column)
-        if row.text == column.text and (
-            letters := {name.partition("_")[0] for name in self._capitals(between)} - _CONSTANTS
-        ):
+        column = column if between is None else self._times(between, column)
+        self.check_quadratic_form(row, column)
+        return call("dot", row, column)
+
+    def check_quadratic_form(self, *vectors: Piece) -> None:
+        """In the inner product of x and `A x`, `A > 0` would say that a matrix is positive definite."""
+        vector, image = sorted(vectors, key=lambda piece: len(piece.text))
+        factor = Piece(image.text.removesuffix(f"*{vector.inside(POWER)}"))
+        letters = {name.partition("_")[0] for name in self._capitals(factor)} - _CONSTANTS
+        if letters and factor.text != image.text and image.level == PRODUCT:
             cause = f"{quoted(min(letters))} is in a quadratic form, so it has two readings: a number or a matrix"
-            raise self.source.error(f"{cause}; write a number before both vectors; {MATRIX}", self.first.start)
-        return call("dot", row, self._times(between, column))
+            raise self.source.error(f"{cause}; write a number before the inner product; {MATRIX}", self.first.start)
 
     def _check_operators(self, operands: Operands) -> None:
         vectors = [at for at, (_, piece) in enumerate(operands) if piece.vector and not piece.transposed]

@@ -72,7 +72,7 @@ def limits_of(factor: Node) -> Range | None:
 
 
 def quantified(statement: Node) -> tuple[Node, Range] | None:
-    """A relation with "for all" and a range, before or after it, or with just `t = 1, ..., T` after it."""
+    """A relation with "for all" and a range, before or after it. After it, `t = 1, ..., T` or `t in [T]` is enough."""
     parts = [part for part in statement.items("statement") if part.kind not in ("COMMA", "COLON")]
     if parts[0].kind == "FORALL":
         relation, span = parts[-1], range_of(parts[1:-1])
@@ -80,7 +80,7 @@ def quantified(statement: Node) -> tuple[Node, Range] | None:
         relation, span = parts[0], range_of(parts[2:])
     else:
         relation, span = parts[0], range_of(parts[1:])
-        span = span if span and span.is_listed else None
+        span = span if span and not span.is_interval else None
     return None if span is None else (relation, span)
 
 

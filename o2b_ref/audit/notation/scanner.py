@@ -24,6 +24,7 @@ _MARKS = {
     "minus": r"[\^_]\s*\{\s*[-−]\s*\}|_\s*[-−]|\^\s*[-−](?=[\s+\-−=<>≤≥)|,]|\\[lgn]eq?(?![A-Za-z])|$)",
 }
 _MARK = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _MARKS.items()))
+_PRIMES = re.compile(r"\^\s*\{(?:\s*\\prime){2,4}\s*\}")
 _UPRIGHT = rf"\\(?:{'|'.join(symbols.UPRIGHT)})\s*\{{([A-Za-z][A-Za-z0-9]*)\}}"
 _LABEL = re.compile(
     rf"_\s*(?:\{{\s*(?:{_UPRIGHT}|\\(max|min)|(?:\\rm )?([A-Za-z]{{2,}}))\s*\}}|{_UPRIGHT}|\\(max|min)(?![A-Za-z]))"
@@ -106,6 +107,8 @@ class _Scanner:
     def _token(self) -> None:
         if match := self._match(_FOR_ALL):
             self._emit("FORALL", "forall", match.end())
+        elif match := self._match(_PRIMES):
+            self._spell_out("'" * match[0].count("prime"), match.end())
         elif match := self._match(_MARK):
             self._emit("MARK", match.lastgroup or "", match.end(), match[0][0])
         elif match := self._match(_LABEL):

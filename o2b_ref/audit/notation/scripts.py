@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from ...messages import quoted
 from .grammar import Node
+from .indices import COUNTERS, index_of
 from .names import Vocabulary, symbol_of
 from .pieces import ATOM, Piece, call, negative, power
 from .products import surely_a_vector
@@ -57,7 +58,7 @@ class Scripts:
         if base.vector:
             advice = "write the norm's bars for the first, and a subscript for the second"
             raise self.source.ambiguous(start.start, script.end, "a power of the vector's norm", "an iterate", advice)
-        if script.in_parentheses and symbol_of(start) and base.text != "e":
+        if script.in_parentheses and symbol_of(start) and (base.text != "e" or _counts_steps(script)):
             exponent = self.exponent(script)
             raise self.source.ambiguous(
                 start.start, script.end, power(base, exponent).text, f"{base.text}[{exponent.text}]"
@@ -68,3 +69,8 @@ class Scripts:
                 start.start, script.end, f"the power {base.inside(ATOM)}^T", "a transpose", advice
             )
             self.vocabulary.provided(lambda shown: shown.is_number(base.text), doubt)
+
+
+def _counts_steps(script: Node) -> bool:
+    index = index_of(script.parts[0])
+    return index is not None and index.names <= COUNTERS and [count for _, count in index.multiples] in ([], [1])

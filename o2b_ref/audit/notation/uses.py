@@ -1,4 +1,4 @@
-"""How a whole claim uses each letter, which shows whether it is a number, an operator or a row of iterates."""
+"""How a whole claim uses each letter, which shows whether it is a number, a constant or an operator."""
 
 import re
 from collections import Counter
@@ -13,12 +13,11 @@ from .indices import COUNTERS, Index, index_of
 from .names import TRANSPOSES, Symbol, Vocabulary, names_in, symbol_of, symbols_in
 from .source import Source
 from .subscripts import Subscripts
-from .symbols import GREEK
+from .symbols import FUNCTIONS, GREEK
 from .unsupported import DERIVATIVE, EXPECTATION, operator_named
 
 _CORE_ITERATE = re.compile(rf"(?<![\w.])({NAME})\s*\^\s*([A-Za-z01])(?![\w.(\[])")
 _CORE_EQUATION = re.compile(rf"\s*({NAME})\s*==\s*({NAME}|[0-9]{{1,9}})\s*")
-_EXPONENTS = frozenset({"p", "q", *GREEK}) - COUNTERS  # letters that are powers, and never number iterates
 _OPERATORS = {
     "E": ("an expectation", EXPECTATION),
     "P": ("a mean under a measure", EXPECTATION),
@@ -64,7 +63,7 @@ class Uses:
         """The names that are a value somewhere, and not only a subscript or the superscript of a letter."""
         counts = Counter(use.symbol.name or "" for use in self.all)
         for symbol in (use.symbol for use in self.all):
-            scripts = [symbol.subscript, None if symbol.stem == "e" else _lettered_superscript(symbol)]
+            scripts = [symbol.subscript, None if symbol.stem == "e" else lettered_superscript(symbol)]
             counts.subtract(inner.name or "" for script in filter(None, scripts) for inner, _ in symbols_in(script))
         factors = (node for tree in self.trees.values() for node in tree.walk() if node.head.kind == "group")
         raised = (
@@ -79,14 +78,10 @@ class Uses:
 
     def check(self, assumptions: Set[str]) -> None:
         self._check_schedules()
-        self._check_transposes()
-        self._check_superscripts(assumptions)
         self._check_subscripts(assumptions)
         for text in sorted(assumptions):
-            sides = self.trees[text].items("chain")[::2] if text in self.trees else ()
-            names = names_in(self.trees[text]) if sides else set(re.findall(NAME, text))
-            alone = any(side.kind == "NAME" for side in sides) or text not in self.trees
-            if alone and len(names) == 1 and names <= CONSTANTS.keys() and not re.search(r"[0-9]e", text):
+            names = names_in(self.trees[text]) if text in self.trees else set(re.findall(NAME, text)) - FUNCTIONS
+            if len(names) == 1 and names <= CONSTANTS.keys() and not re.search(r"[0-9]e", text):
                 cause = (
                     f"{quoted(min(names))} has two readings: the constant or a variable; give a variable another name"
                 )
@@ -121,10 +116,14 @@ class Uses:
         if after is None or after.kind in ("TIMES", "OVER") or symbol.stem in self.vocabulary.vectors:
             return None
         follower = symbol_of(after)
+        if symbol.stem in ("Sigma", "Pi") and follower and follower.letter in self.vocabulary.vector_letters:
+            return None  # it may be a matrix, which is settled with the product
         if after.head.text in ("()", "[]", "\\{\\}") and not symbol.stem.endswith(("_prime", "_star")):
-            known = symbol.letter == "E" and symbol.stem not in self.vocabulary.sequences
-            return _OPERATORS["E"] if known else None  # others are refused as functions, or are products
-        if symbol.stem == "P" and symbol.subscript is not None and follower and follower.letter in "fgh":
+            known = (symbol.letter == "E" or symbol.name == "Delta") and symbol.stem not in self.vocabulary.sequences
+            return (
+                _OPERATORS[symbol.letter] if known and (symbol.letter == "E" or not symbol.rest) else None
+            )  # others are refused as functions, or are products
+        if symbol.stem == "P" and follower and follower.letter in ("f", "g", "h"):
             return _OPERATORS["P"]
         if symbol.letter == "E" or (symbol.stem in ("Sigma", "Pi") and not symbol.rest):
             return _OPERATORS[symbol.letter]
@@ -157,85 +156,30 @@ class Uses:
                     advice = "write * for a product, or a subscript for a sequence"
                     raise use.ambiguous("a product", f"the value of {use.name} at a step", advice, with_next=True)
 
-    # Superscripts
-
-    def _check_transposes(self) -> None:
-        """`p^T q` beside `q^T`, and `p^T p`, look like inner products whatever is assumed of the letters."""
-        raised = [use for use in self.all if (script := _lettered_superscript(use.symbol)) and script.bare.text == "T"]
-        bases = {use.symbol.name for use in raised} - self.vocabulary.vectors
-        for use in raised:
-            follower = symbol_of(use.after) if use.after and use.symbol.stem not in self.vocabulary.vectors else None
-            if follower and not follower.rest and follower.name in bases:
-                advice = "list vectors under 'vectors', or write * for a product"
-                raise use.ambiguous("a power in a product", "a transpose", advice, with_next=True)
-
-    def _check_superscripts(self, assumptions: Set[str]) -> None:
-        """`x^k` is a power only if x is also a value by itself, and nothing speaks for iterates or for a label."""
-        numbers = [use for use in self.all if use.symbol.stem not in self.vocabulary.vectors | self.integers]
-        raised = [(use, script) for use in numbers if (script := _lettered_superscript(use.symbol))]
-        lettered = {use.symbol.stem for use, _ in raised} | {x for x, k in self.core_iterates if k.isalpha()}
-        first = {use.symbol.stem for use in numbers if _is_first_iterate(use.symbol)}
-        first |= {x for x, k in self.core_iterates if k.isdigit()}
-        plain = [use.symbol for use in numbers if not _lettered_superscript(use.symbol)]
-        values = self.core_values | self.vocabulary.whole | {s.stem for s in plain if not s.rest or s.stem not in first}
-        recursions = {
-            left.symbol.stem
-            for left, right in self._equations(assumptions)
-            if (script := _lettered_superscript(left.symbol)) and script.bare.kind == "sum"
-            if any(s.stem == left.symbol.stem and _lettered_superscript(s) for s, _ in symbols_in(right))
-        }
-        barred = {  # as the error |e^k| is, where an exponential needs no bars
-            (text, node.parts[0].start)
-            for text, tree in self.trees.items()
-            for node in tree.walk()
-            if node.text == "||" and symbol_of(node.parts[0])
-        }
-        for use in numbers:
-            stem, script = use.symbol.stem, _lettered_superscript(use.symbol)
-            if not (script or _is_first_iterate(use.symbol)) or (script and script.bare.text == "T" and use.after):
-                continue  # a T before a factor may be a transpose, which is settled with the product
-            names = names_in(script) if script else set()
-            labels = {name for name in names if name[0].isupper()} - self.vocabulary.standing - self.integers
-            other = "part of a name" if labels - COUNTERS else "an iterate"
-            constant = (
-                (use.text, use.symbol.start) not in barred if stem == "e" else stem == "pi" and not names & COUNTERS
-            )
-            usual = constant or bool(names and {name.partition("_")[0] for name in names} <= _EXPONENTS)
-            known = usual or not values.isdisjoint({stem, use.symbol.name})
-            if (labels - {"T"} and not constant) or not known or stem in recursions | (first & lettered):
-                advice = "write an iterate or a label as a subscript; for a power, put the base in brackets"
-                raise use.ambiguous("a power", "a transpose" if names == {"T"} else other, advice)
-
     # Subscripts
+
+    def equations(self, assumptions: Set[str]) -> dict[str, Index]:
+        """The names that are assumed equal to something like an index."""
+        found = {left.symbol.name or "": index_of(right) for left, right in self._equations(assumptions)}
+        for match in filter(None, map(_CORE_EQUATION.fullmatch, sorted(assumptions))):
+            found[match[1]] = Index(offset=int(match[2])) if match[2].isdigit() else Index(((match[2], 1),))
+        return {name: index for name, index in found.items() if index}
 
     def _check_subscripts(self, assumptions: Set[str]) -> None:
         """Two names must not plainly be one element, as `a_1` and `a_n` are where n = 1 is assumed."""
-        equations = {left.symbol.name or "": index_of(right) for left, right in self._equations(assumptions)}
-        for match in filter(None, map(_CORE_EQUATION.fullmatch, sorted(assumptions))):
-            equations[match[1]] = Index(offset=int(match[2])) if match[2].isdigit() else Index(((match[2], 1),))
-        if clash := self.subscripts.clash({name: index for name, index in equations.items() if index}):
+        if clash := self.subscripts.clash(self.equations(assumptions)):
             cause = self.subscripts.readings(*clash)
             use = next((use for use in self.all if use.symbol.name in clash), None)
             raise Source(use.text).error(cause, use.symbol.start) if use else InputError(cause, near=clash[1])
 
 
-def _lettered_superscript(symbol: Symbol) -> Node | None:
-    """Its superscript, if that could number an iterate or be a label: `k`, `k+1` or `LS`, and not `2k` or `-k`."""
+def lettered_superscript(symbol: Symbol) -> Node | None:
+    """Its superscript, if that could number an iterate or be a label: `k`, `k+1/2` or `LS`, and not `2k` or `-k`."""
     if not symbol.rest or symbol.rest[0].kind != "SUP" or len(symbol.rest[0].parts) > 1:
         return None
     script = symbol.rest[0].parts[0]
-    index, factors = index_of(script), script.bare.items("term")
-    capitals = all(factor.kind == "NAME" and factor.text.isupper() for factor in factors)
-    first, *offset = script.bare.items("sum")
-    half_step = first.text in COUNTERS and not any(part.names() for part in offset)
-    decorated = (inner := symbol_of(script.bare)) is not None and not inner.rest
-    return (
-        script
-        if capitals or half_step or decorated or (index and [count for _, count in index.multiples] == [1])
-        else None
-    )
-
-
-def _is_first_iterate(symbol: Symbol) -> bool:
-    """As x^0 and x^1, which nobody writes for a power without cause."""
-    return [[part.bare.text for part in script.parts] for script in symbol.rest[:1]] in ([["0"]], [["1"]])
+    index, inner, (first, *offset) = index_of(script), symbol_of(script.bare), script.bare.items("sum")
+    capitals = all(factor.kind == "NAME" and factor.text.isupper() for factor in script.bare.items("term"))
+    step = first.text in COUNTERS and not any(part.names() for part in offset)
+    shifted = index is not None and [count for _, count in index.multiples] == [1]
+    return script if capitals or step or shifted or (inner and not inner.rest) else None

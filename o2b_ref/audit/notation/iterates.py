@@ -1,0 +1,77 @@
+"""Whether a superscript on a number is a power. It may also count iterates, be a label, or transpose."""
+
+from collections.abc import Set
+
+from .grammar import Node
+from .indices import COUNTERS
+from .names import Symbol, names_in, symbol_of, symbols_in
+from .symbols import GREEK
+from .uses import Use, Uses, lettered_superscript
+
+_EXPONENTS = frozenset({"p", "q", *GREEK}) - COUNTERS - {"pi"}  # letters that never number iterates
+
+
+def check_superscripts(uses: Uses, assumptions: Set[str]) -> None:
+    """`x^k` is a power only if x is also a value by itself, and nothing speaks for iterates or for a label."""
+    vocabulary = uses.vocabulary
+    numbers = [use for use in uses.all if use.symbol.stem not in vocabulary.vectors | uses.integers]
+    _check_transposes(numbers)
+    lettered = {use.symbol.stem for use in numbers if lettered_superscript(use.symbol)}
+    lettered |= {base for base, exponent in uses.core_iterates if exponent.isalpha()}
+    first = {use.symbol.stem for use in numbers if _is_first_iterate(use.symbol)}
+    first |= {base for base, exponent in uses.core_iterates if exponent.isdigit()}
+    plain = [use.symbol for use in numbers if not lettered_superscript(use.symbol)]
+    values = uses.core_values | vocabulary.whole | {s.stem for s in plain if not s.rest or s.stem not in first}
+    iterated = (first & lettered) | {_recursion(tree) for text, tree in uses.trees.items() if text in assumptions}
+    barred = {(text, node.parts[0].start) for text, tree in uses.trees.items() for node in tree.walk() if _barred(node)}
+    for use in numbers:
+        stem, script = use.symbol.stem, lettered_superscript(use.symbol)
+        if not (script or _is_first_iterate(use.symbol)) or (script and script.bare.text == "T" and use.after):
+            continue  # a T before a factor may be a transpose, which is settled with the product
+        names = names_in(script) if script else set()
+        counts = not names.isdisjoint(COUNTERS)
+        labels = {name for name in names if name[0].isupper()} - vocabulary.standing - uses.integers - {"T"}
+        if stem == "e":  # an exponential needs no bars, so |e^k| is an error
+            is_power = not (counts and (use.text, use.symbol.start) in barred)
+        elif stem == "pi":
+            is_power = not counts or stem in values
+        elif labels or (stem[0].isupper() and any(name.partition("_")[0] == "pi" for name in names)):
+            is_power = False
+        else:
+            usual = stem[0].islower() and bool(names) and {name.partition("_")[0] for name in names} <= _EXPONENTS
+            is_power = usual or not values.isdisjoint({stem, use.symbol.name})
+        if not is_power or stem in iterated:
+            other = "a transpose" if names == {"T"} else "an iterate" if counts or not names else "part of a name"
+            advice = "write an iterate or a label as a subscript; for a power, put the base in brackets"
+            raise use.ambiguous("a power", other, advice)
+
+
+def _check_transposes(numbers: list[Use]) -> None:
+    """`p^T q` beside `q^T`, and `p^T p`, look like inner products whatever is assumed of the letters."""
+    raised = [use for use in numbers if (script := lettered_superscript(use.symbol)) and script.bare.text == "T"]
+    bases = {use.symbol.name for use in raised}
+    for use in raised:
+        follower = symbol_of(use.after) if use.after else None
+        if follower and not follower.rest and follower.name in bases:
+            advice = "list vectors under 'vectors', or write * for a product"
+            raise use.ambiguous("a power in a product", "a transpose", advice, with_next=True)
+
+
+def _recursion(assumption: Node) -> str:
+    """The letter of a relation like `x^{k+1} = x^k - g`, or "" for another."""
+    left, *rest = assumption.items("statement")[0].items("chain")
+    symbol = symbol_of(left)
+    script = symbol and lettered_superscript(symbol)
+    if not symbol or not script or script.bare.kind != "sum" or not rest or names_in(script).isdisjoint(COUNTERS):
+        return ""
+    again = any(other.stem == symbol.stem and lettered_superscript(other) for other, _ in symbols_in(rest[1]))
+    return symbol.stem if again else ""
+
+
+def _barred(node: Node) -> bool:
+    return node.text == "||" and symbol_of(node.parts[0]) is not None
+
+
+def _is_first_iterate(symbol: Symbol) -> bool:
+    """As x^0 and x^1, which nobody writes for a power without cause."""
+    return [[part.bare.text for part in script.parts] for script in symbol.rest[:1]] in ([["0"]], [["1"]])
