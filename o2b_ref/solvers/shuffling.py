@@ -22,6 +22,7 @@ from .rows import Floats, Indices, Rows
 
 BUFFER = 2**22  # bytes of rows that are sorted at once
 BITS = 5  # of the key choose a row's file, so that 32 files are open for each level
+_FILE_BUFFER = 2**13  # bytes for each of them; from Python 3.14 the default is 16 times that
 
 _Chunk = TypeVar("_Chunk")
 
@@ -127,7 +128,9 @@ def _sorted(parts: Iterable[_Keyed], shift: int) -> Iterator[Rows]:
             yield whole.rows(np.lexsort(whole.keys.T[::-1]))
         return
     with ExitStack() as stack:
-        files: list[IO[bytes]] = [stack.enter_context(tempfile.TemporaryFile()) for _ in range(2**BITS)]
+        files: list[IO[bytes]] = [
+            stack.enter_context(tempfile.TemporaryFile(buffering=_FILE_BUFFER)) for _ in range(2**BITS)
+        ]
         while held:
             _deal(held.pop(0), shift - BITS, files)
             held += islice(buffers, 1)

@@ -36,7 +36,7 @@ def opened(tmp_path, monkeypatch):
     """The temporary files of a shuffle whose buffer holds about 100 rows."""
     files, create = [], tempfile.TemporaryFile
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    monkeypatch.setattr(tempfile, "TemporaryFile", lambda: files.append(create()) or files[-1])
+    monkeypatch.setattr(tempfile, "TemporaryFile", lambda **options: files.append(create(**options)) or files[-1])
     monkeypatch.setattr(shuffling, "BUFFER", 4800)
     return files
 
