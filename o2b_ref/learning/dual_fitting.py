@@ -74,10 +74,10 @@ class DualFit(Fit):
         return ", ".join([*parts, *["sample weights"] * (self.trainer.weight_column is not None), *self.preparation()])
 
     def lines(self) -> list[str]:
-        solution = self.solution
+        solution, cap = self.solution, "C·weight" if self.solution.certificate.weighted else "C"
         facts = [
             f"{len(solution.support):,} support vectors"
-            + f", {len(solution.at_bound):,} of them at α = C" * bool(solution.C),
+            + f", {len(solution.at_bound):,} of them at α = {cap}" * bool(solution.C),
             "w = 0" if solution.margin is None else f"margin 2/‖w‖ = {solution.margin:.6g}",
             *([] if self.trainer.settings.intercept == "none" else [f"intercept {solution.intercept:.6g}"]),
         ]

@@ -107,6 +107,7 @@ def test_a_rare_class_that_is_never_found_shows_and_weights_find_it(run):
         assert ["1", "10", "0", "0.00%", "-", "0.00%"] in [line.split() for line in text.splitlines()]
     assert "finds no row of class '1'; the dual solver, with --class-weight balanced" in trained
     assert run("train data --class-weight balanced --json").json["per_class"][1]["recall"] >= 0.7
+    assert "at α = C·weight" in run("train data --class-weight balanced").out
 
 
 @pytest.mark.parametrize(

@@ -73,16 +73,16 @@ FUNCTIONS = {
         "Learner": "* start update regret predict",
         "Loss": "* value subgradient project dimension lipschitz convexity loss_bound norm",
         "kernel_pegasos": "X y lam batches * project kernel gamma degree coef0 cache_size",
-        "solve_svm": "X y * lam C hard_margin intercept kernel gamma degree coef0 tol exact assume_psd cache_size seed "
-        "backend",
+        "solve_svm": "X y * lam C hard_margin intercept class_weight sample_weight kernel gamma degree coef0 tol "
+        "relative_tol exact assume_psd cache_size seed backend",
         "train_kernel": "X y lam * kernel gamma degree coef0 cache_size steps batch_size project intercept sampling "
         "iterate confidence tol row_norm seed",
     },
     sklearn: {
         "PegasosClassifier": "alpha * n_steps fit_intercept batch_size project sampling iterate confidence tol "
         "row_norm backend random_state",
-        "SVMClassifier": "C * kernel gamma degree coef0 fit_intercept regularise_intercept hard_margin tol exact "
-        "assume_psd cache_size backend",
+        "SVMClassifier": "C * kernel gamma degree coef0 fit_intercept regularise_intercept class_weight hard_margin "
+        "tol exact assume_psd cache_size backend",
     },
 }
 ERRORS = "O2BError InputError ConditionError LimitError NotSeparableError UndecidedError"
