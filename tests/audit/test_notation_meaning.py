@@ -84,6 +84,10 @@ READ = [
     (r"int T ⊢ \log T \sum_{t=1}^T a_t \le \log \frac1c \log T", "log(T)*sum(a[t], t, 1, T) <= log(1/c)*log(T)"),
     (r"int T; a_1 > 0 ⊢ a_t \le 1, \ t \in [T]", "forall(a[t] <= 1, t, 1, T)"),
     (r"\text{gap} \ge 0 ⊢ 0 \le (x)(y) \, \text{gap}", "0 <= x*y*gap"),
+    (r"int T t_0; t_0 \le T ⊢ a_t \ge 0 \ \forall t = t_0, \dots, T", "forall(a[t] >= 0, t, t_0, T)"),
+    (r"int T ⊢ a_t \ge 0 \ \forall t = \lceil T/2 \rceil, \dots, T", "forall(a[t] >= 0, t, ceil(T/2), T)"),
+    (r"y = \log(e + x) ⊢ \ln 2 \sum_{i=1}^2i \le \pi - 1", "log(2)*sum(i, i, 1, 2) <= pi - 1"),
+    ("x^2/2 + η_t + 1 ≤ e^x/2", "x^2/2 + eta_t + 1 <= e^x/2"),
     # Labels and displays
     (r"a \overset{(a)}{\le} b \stackrel{\text{(ii)}}{=} c \overset{\eqref{x}}< d \tag{1}", "a <= b == c < d"),
     (r"\[\begin{aligned} a &\le b \nonumber \\ &\overset{(1)}{=} c. \tag*{(*)} \end{aligned}\]", "a <= b == c"),
@@ -221,6 +225,27 @@ REFUSED = [
     (r"Pf^2 \ge (Pf)^2", "no expectations"),
     (r"|e^{\mathrm{i} t}| = 1", "no complex numbers"),
     (r"[x + 1/2] - x = 1/2", "its integer part"),
+    (r"y = a x + b + e ⊢ y > a x + b", "the constant or a variable"),
+    (r"\pi a + (1 - \pi) b \ge b", "the constant or a variable"),
+    ("log(1−δ)⁻¹ < 0", "log(1 - delta)^(-1) or log((1 - delta)^(-1))"),
+    (r"\log N^{-1} \sum_{i=1}^2 x_i < 0", "or log(N^(-1)*sum("),
+    (r"\exp(x-2)^2 < 1", "exp(x - 2)^2 or exp((x - 2)^2)"),
+    ("T^-1/2 ≤ 1/T", "^{-1} or ^{-1/2}"),
+    ("√x = x^1/2", "^{1} or ^{1/2}"),
+    ("η_t+1 ≥ η_t", "_{t} or _{t+1}"),
+    ("int n ⊢ ∑_{i=1}^2n i = 3n", "^{2} or ^{2n}"),
+    (r"x \le 1 \;\; -1 \le x", "a wide space"),
+    ("a ≤ b    c ≤ d", "a wide space"),
+    (r"(3.1) \ x \ge 2x", "the formula's number"),
+    (r"\mathrm{var}(X+Y) = \mathrm{var}\,X + 1", "no variances"),
+    ("V(X+Y) = V X + V Y", "no variances"),
+    (r"\frac1n [nt] = t", "its integer part"),
+    (r"n > 0 ⊢ n^{-1} [nt] = t", "its integer part"),
+    (r"[\sqrt{n}]^2 = n", "its integer part"),
+    (r"e^{i\pi} > 0", "no complex numbers"),
+    (r"\theta > 0 ⊢ |\theta - \theta^0| \le 1", "a power or an iterate"),
+    (r"ϵ > 0 ⊢ \varepsilon > 0", "one name or two"),
+    (r"x_{t,-1} = x_{t-1}", "cannot be part of a name"),
     (r"[x] = x", "its integer part"),
     (r"e = x - y ⊢ x > y", "the constant or a variable"),
     (r"\max(1,000, x) \le 10", "more digits"),
@@ -300,6 +325,13 @@ def test_a_latin_key_defines_a_sequence_just_if_it_depends_on_its_index():
     claim = table(r"int t ⊢ a_{t+1} \le a_t")
     assert translate(claim | {"define": {"a_t": "1/t"}})[0]["define"] == {"a[t]": "1/t"}
     assert translate(table(r"\mu_0 \le \mu_n") | {"define": {r"\mu_n": "1"}})[0]["show"] == "mu_0 <= mu_n"
+
+
+@pytest.mark.parametrize("key", ["r_t", "r_{t}", "r[t]"])
+def test_the_index_of_a_key_is_an_index_in_its_definition(key):
+    claim = table(r"int T; b_1 > 0 ⊢ \sum_{t=1}^T r_t = T r_1") | {"define": {"a_t": "2*b_t", key: "a_t - c"}}
+    core = translate(claim)[0]
+    assert (core["define"], core["assume"]) == ({"a[t]": "2*b[t]", "r[t]": "a[t] - c"}, ["b[1] > 0"])
 
 
 def test_a_counterexample_with_whole_indices_stands():

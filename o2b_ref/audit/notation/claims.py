@@ -15,6 +15,7 @@ from .readings import Readings, explaining
 from .subscripts import Subscripts
 
 MAX_CHARACTERS = 50_000
+MAX_ROUNDS = 12
 
 
 class Translation(NamedTuple):
@@ -38,11 +39,16 @@ def translate(table: Table) -> Translation:
     if not written:
         check_elements(table)
         return Translation(table, [], Subscripts())
-    if sum(len(entry.text) for entry in written) > MAX_CHARACTERS:
-        raise InputError(f"the LaTeX and Unicode of a claim are past the limit of {MAX_CHARACTERS:,} characters")
+    _check_size(written)
     claim, assumptions = Context(every, written), table.get("assume", [])
-    if subscripted := claim.core_entries_with_elements(every):
-        claim = Context(every, [*written, *subscripted])
+    for _ in range(MAX_ROUNDS):  # each formula that joins may show that more letters are sequences
+        if not (subscripted := claim.core_entries_with_elements(every)):
+            break
+        written += subscripted
+        _check_size(written)
+        claim = Context(every, written)
+    else:
+        raise InputError(f"definitions by subscripts are past the limit of {MAX_ROUNDS} levels; write them as a[t]")
     for text in assumptions:
         claim.vocabulary.not_negative |= _not_negative(claim.write(Entry(text)))
     core = {entry: claim.write(entry) for entry in every}
@@ -56,6 +62,11 @@ def translate(table: Table) -> Translation:
     with explaining(readings):
         check_elements(translated)
     return Translation(translated, readings, subscripts)
+
+
+def _check_size(written: list[Entry]) -> None:
+    if sum(len(entry.text) for entry in written) > MAX_CHARACTERS:
+        raise InputError(f"the LaTeX and Unicode of a claim are past the limit of {MAX_CHARACTERS:,} characters")
 
 
 def _not_negative(assumption: str) -> set[str]:

@@ -9,7 +9,8 @@ from ...kernel.terms import VECTOR
 from ...messages import quoted
 from .. import syntax
 from ..errors import InputError
-from .doubts import check_ending, check_tokens, check_tree
+from .constants import check_constants
+from .doubts import check_tokens, check_tree
 from .entries import KEY, Entry
 from .evidence import Evidence
 from .formulas import Writer
@@ -20,10 +21,12 @@ from .names import Symbol, Vocabulary, names_in, symbol_of, symbols_in
 from .ranges import indices_in
 from .scanner import scan
 from .source import Source
+from .spacing import check_spacing
 from .typography import check_shapes, vector_letters
 from .uses import Use, Uses
 from .words import split_words
 
+_BOUND_IN_CORE = rf",\s*({syntax.NAME})\s*(?=,)"  # as the t of sum(a[t], t, 1, T)
 _APPLYING = ("()", "[]", "\\{\\}")
 _DECLARING = ("integers", "vectors", "define")
 
@@ -100,7 +103,13 @@ class Context:
         names = {name for stem in stems for name in vocabulary.like_elements.get(stem, ())}
         names -= vocabulary.whole - {key.text for key in found}
         formulas = (entry for entry in every if entry.role == "formula" and entry not in self.written)
-        return found + [entry for entry in formulas if not names.isdisjoint(re.findall(syntax.NAME, entry.text))]
+        return found + [entry for entry in formulas if names & self._names_in(entry) or self._has_element(entry)]
+
+    def _has_element(self, entry: Entry) -> bool:
+        """Whether core text has a name like `a_t` where t is an index: of its key, or of a sum."""
+        indices = self._indices(entry) | set(re.findall(_BOUND_IN_CORE, entry.text))
+        names = re.findall(syntax.NAME, entry.text)
+        return any(stem and index in indices for stem, _, index in (name.rpartition("_") for name in names))
 
     def unstated_range(self, assumptions: list[str], conclusion: str) -> str:
         """Why a counterexample may not count: an assumption such as a recursion, that may be meant for every index."""
@@ -123,6 +132,7 @@ class Context:
         """Refuse each reading that the claim as a whole leaves in doubt."""
         vocabulary = self.vocabulary
         self.uses.check(assumptions)
+        check_constants(self.uses, assumptions)
         check_superscripts(self.uses, assumptions)
         self._check_ranges(assumptions, conclusion)
         statements = [
@@ -162,7 +172,10 @@ class Context:
         return name if index is None else f"{name}[{index}]"
 
     def _names_in(self, entry: Entry) -> set[str]:
-        return self.trees[entry.text].names() if entry in self.written else set(re.findall(syntax.NAME, entry.text))
+        """Those in subscripts included."""
+        if entry in self.written:
+            return self.trees[entry.text].names()
+        return {part for name in re.findall(syntax.NAME, entry.text) for part in (name, name.rpartition("_")[2])}
 
     def _writer(self, entry: Entry) -> Writer:
         bound = frozenset(indices_in(self.trees[entry.text]))
@@ -177,7 +190,7 @@ class Context:
         counts = Counter(token.text for row in tokens.values() for token in row)
         for text, row in tokens.items():
             check_tokens(Source(text), row, names)
-            check_ending(Source(text), row, names | {word for word, count in counts.items() if count > 1})
+            check_spacing(Source(text), row, names | {word for word, count in counts.items() if count > 1})
         vectors = [entry for entry in self.declared if entry.role == "vectors"]
         letters = {entry.text.partition("_")[0] for entry in vectors}
         letters |= {token.text for entry in vectors for token in tokens.get(entry.text, ())}
@@ -221,7 +234,7 @@ class Context:
         """The indices that a formula gets from outside: from its key, and from the `forall` of its step."""
         found = indices_in(self.trees[entry.step]) if entry.step in self.trees else set()
         if re.match(r"\s*forall\s*\(", entry.step):
-            found |= set(re.findall(rf",\s*({syntax.NAME})\s*(?=,)", entry.step))
+            found |= set(re.findall(_BOUND_IN_CORE, entry.step))
         if entry.key is not None and entry.key.role != "example" and (index := self._key(entry.key)[1]):
             found.add(index)
         return found

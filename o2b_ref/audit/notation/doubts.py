@@ -1,11 +1,11 @@
 """Spellings that would translate without trouble, but that a paper often uses for something else. They are refused."""
 
 import re
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from itertools import pairwise
 
 from ...messages import quoted
-from .bars import ENDS_A_VALUE, STARTS_A_VALUE
+from .bars import STARTS_A_VALUE
 from .grammar import Node
 from .names import Vocabulary, symbol_of, symbols_in
 from .ranges import Range, limits_of, quantified
@@ -30,27 +30,6 @@ def check_tokens(source: Source, tokens: Sequence[Lexeme], names: set[str]) -> N
             raise source.error(f"an upright d is a differential; {DERIVATIVE}", token.start)
         if token.kind == "NAME" and token.text == "i" and token.font == "mathrm":
             raise source.error("an upright i is the imaginary unit; claims have no complex numbers", token.start)
-
-
-def check_ending(source: Source, tokens: Sequence[Lexeme], known: Set[str]) -> None:
-    """A number, a label or a remark after the formula is no factor. `known` are the names that occur elsewhere."""
-    opening = [at for at, token in enumerate(tokens) if token.text in ("(", "[")][-1:]
-    closed = opening and tokens[-1].kind == "CLOSE"
-    at = opening[0] if closed else len(tokens) - 1
-    inside = tokens[at + 1 : -1] if closed else tokens[at:]
-    if at < 1 or not inside or tokens[at - 1].kind not in (*ENDS_A_VALUE, "BAR", "WORD"):
-        return
-    gap = source.text[tokens[at - 1].end : tokens[at].start]
-    if closed and gap and [token.kind for token in inside] == ["NUMBER"]:
-        other = "the formula's number"
-    elif all(token.kind in ("NUMBER", "NAME", "WORD") for token in inside) and (closed or len(inside[0].text) > 1):
-        prose = inside[0].font.startswith("text") and inside[0].text not in known
-        if not prose and not (closed and len(gap) > 1 and len(inside) < 3):
-            return
-        other = "a label or a remark"
-    else:
-        return
-    raise source.ambiguous(tokens[at].start, tokens[-1].end, "a factor", other, "remove it, or write *")
 
 
 def check_tree(source: Source, tree: Node, vocabulary: Vocabulary, indices: frozenset[str]) -> None:
@@ -81,9 +60,12 @@ def _check_brackets(source: Source, tree: Node, vocabulary: Vocabulary) -> None:
     whole = Node("sum", "", tree.start, tree.end, (tree,))
     for node in (node for node in whole.walk() if node.kind in ("chain", "sum", "term", "group")):
         for before, part in pairwise([node, *node.parts]):
+            if part.scripts and part.head.parts and part.head.parts[0].kind == "SQRT" and part.scripts[0].kind == "SUP":
+                part = part.head
             if part.text not in ("[]", "\\{\\}") or len(part.parts) != 1 or before.text == "in":
                 continue
-            applied = node.kind == "term" and before is not node and before.kind not in ("NUMBER", "TIMES", "OVER")
+            symbol = symbol_of(before) if before is not node else None
+            applied = node.kind == "term" and (before.head.kind in ("SUM", "FUNCTION") or (symbol and not symbol.rest))
             inside = part.parts[0]
             factors = inside.items("term")
             simple = inside.kind != "sum" and (len(factors) < 3 or factors[1].kind == "OVER")

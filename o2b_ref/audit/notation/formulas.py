@@ -63,7 +63,7 @@ class Writer:
         cause = f"the range from {first.text} to {last.text} has two readings: it rises, or it counts down"
         advice = f"start at its lower end; if it may be empty, write {first.text} <= {span.index} <= {last.text}"
         doubt = self.source.error(f"{cause}; {advice}", span.first.start)
-        self.vocabulary.provided(span.rises, doubt)
+        self.vocabulary.provided(lambda shown: span.rises(shown, first.text, last.text), doubt)
         return call(name, body, Piece(span.index), first, last)
 
     # Relations and sums
@@ -243,7 +243,7 @@ class Writer:
         if argument.head.text in _PLAIN and not unseen:
             arguments = self._arguments(name, argument.head)
             value = self._applied(function, *arguments)
-            if argument.scripts and (name == "√" or (name in ("log", "ln") and self.source.is_latex)):
+            if argument.scripts and self._may_be_raised_inside(name, argument):
                 inside = self._applied(function, self._scripted(arguments[0], argument.scripts, argument))
                 raise self._ambiguous(function, argument, self._scripted(value, argument.scripts, argument), inside)
             return self._scripted(value, argument.scripts, function), at + 2
@@ -263,6 +263,12 @@ class Writer:
         raise self._ambiguous(
             function, parts[stop - 1], join(value, other), self._applied(function, join(operand, other))
         )
+
+    def _may_be_raised_inside(self, function: str, argument: Node) -> bool:
+        """In print, log(x)² is often log(x²). With ^ and no sign of LaTeX, the core syntax's rule holds."""
+        printed = self.source.is_latex or self.source.text[argument.scripts[0].start] not in "^*"
+        compound = function == "exp" and argument.head.bare.kind == "sum"
+        return function == "√" or (printed and (function in ("log", "ln") or compound))
 
     def _arguments(self, function: str, group: Node) -> list[Piece]:
         while group.text == "{}" and len(group.parts) == 1 and group.parts[0].text in _PLAIN:
@@ -384,7 +390,8 @@ def _ends_before(function: str, argument: Node, following: Node) -> bool:
     if following.kind not in ("FUNCTION", "SUM"):
         return False
     if function in ("log", "ln"):
-        return following.text in ("log", "ln") or (following.text != "exp" and symbol_of(argument) is not None)
+        plain = argument.kind == "NUMBER" or ((symbol := symbol_of(argument)) is not None and not symbol.rest)
+        return following.text in ("log", "ln") or (following.text != "exp" and plain)
     return function != "exp" or following.text == "exp"
 
 

@@ -24,6 +24,7 @@ def check_superscripts(uses: Uses, assumptions: Set[str]) -> None:
     values = uses.core_values | vocabulary.whole | {s.stem for s in plain if not s.rest or s.stem not in first}
     iterated = (first & lettered) | {_recursion(tree) for text, tree in uses.trees.items() if text in assumptions}
     barred = {(text, node.parts[0].start) for text, tree in uses.trees.items() for node in tree.walk() if _barred(node)}
+    sides = {(text, side.start, side.end) for text, tree in uses.trees.items() for side in tree.items("chain")}
     for use in numbers:
         stem, script = use.symbol.stem, lettered_superscript(use.symbol)
         if not (script or _is_first_iterate(use.symbol)) or (script and script.bare.text == "T" and use.after):
@@ -40,6 +41,7 @@ def check_superscripts(uses: Uses, assumptions: Set[str]) -> None:
         else:
             usual = stem[0].islower() and bool(names) and {name.partition("_")[0] for name in names} <= _EXPONENTS
             is_power = usual or not values.isdisjoint({stem, use.symbol.name})
+            is_power &= script is not None or (use.text, use.symbol.start, use.symbol.end) in sides
         if not is_power or stem in iterated:
             other = "a transpose" if names == {"T"} else "an iterate" if counts or not names else "part of a name"
             advice = "write an iterate or a label as a subscript; for a power, put the base in brackets"

@@ -42,6 +42,8 @@ class Symbol:
         for index in self.indices:
             if index is None or (words := index.words()) is None:
                 return None
+            if name != self.stem and words[0] == "minus":  # x_{t,-1} must not be x_{t-1}
+                return None
             name = "_".join([name, *words])
         return name
 

@@ -1,5 +1,6 @@
 """The ways to write the range of an index, under a sum or after "for all"."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -16,21 +17,20 @@ class Range:
     is_interval: bool = False  # written as first <= index <= last, which reals can be too
     is_listed: bool = False  # written as first, ..., last, which may count down
 
-    def rises(self, shown: Evidence) -> bool:
-        """Whether it is plain that the range does not count down, where a claim's range would be empty."""
+    def rises(self, shown: Evidence, start: str, end: str) -> bool:
+        """Whether it plainly does not count down, where it would be read as empty. Its ends are also given as text."""
         first, last = index_of(self.first), index_of(self.last)
         if not self.is_listed:
             return not (first and first.names and last and not last.names and last.offset in (0, 1)) or self.is_interval
+        low, high = (re.sub(r" [-+] [0-9]+$", "", text) for text in (start, end))
+        if low != high and (shown.is_below(low, high) or shown.is_below(high, low)):
+            return shown.is_below(low, high)
         if first is None or last is None:
-            return not self.first.names() and not any(part.text == "-" for part in self.last.items("sum")[:1])
+            share = re.fullmatch(rf"(?:(?:floor|ceil)\()?{re.escape(high)}/[0-9]+\)?", low)
+            return bool(share) or (not self.first.names() and not end.startswith("-"))
         length = last.plus(first, -1)
-        if not length.names:
-            return length.offset >= 0
-        low, high = (end.multiples[0][0] if end.names else str(end.offset) for end in (first, last))
-        if all(count > 0 for _, count in length.multiples):
-            return low == high or not shown.is_below(high, low) or shown.is_below(low, high)
-        simple = all([count for _, count in end.multiples] in ([], [1]) for end in (first, last))
-        return shown.is_below(low, high) if simple else not first.names and any(n > 0 for _, n in last.multiples)
+        signs = [count > 0 for _, count in length.multiples] or [length.offset >= 0]
+        return all(signs) or (not first.names and any(signs))
 
 
 def range_of(clauses: Sequence[Node]) -> Range | None:

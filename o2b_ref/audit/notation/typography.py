@@ -51,6 +51,8 @@ def _differ(one: Lexeme, other: Lexeme) -> bool:
         return True
     if one.kind == "MARK":
         return (one.shape == "_") != (other.shape == "_")
+    if {one.shape, other.shape} in ({"ϵ", r"\varepsilon"}, {"ϕ", r"\varphi"}):
+        return True
     return any(a.shape in SHAPES and SHAPES[a.shape][1] == b.shape for a, b in ((one, other), (other, one)))
 
 

@@ -1,26 +1,26 @@
-"""How a whole claim uses each letter, which shows whether it is a number, a constant or an operator."""
+"""How a whole claim uses each letter, which shows whether it is a number or an operator."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 
-from ...messages import quoted
 from ..errors import InputError
-from ..syntax import CONSTANTS, NAME
+from ..syntax import NAME
 from .grammar import Node
 from .indices import COUNTERS, Index, index_of
-from .names import TRANSPOSES, Symbol, Vocabulary, names_in, symbol_of, symbols_in
+from .names import TRANSPOSES, Symbol, Vocabulary, symbol_of, symbols_in
 from .source import Source
 from .subscripts import Subscripts
-from .symbols import FUNCTIONS, GREEK
-from .unsupported import DERIVATIVE, EXPECTATION, operator_named
+from .symbols import GREEK
+from .unsupported import DERIVATIVE, EXPECTATION, VARIANCE, operator_named
 
 _CORE_ITERATE = re.compile(rf"(?<![\w.])({NAME})\s*\^\s*([A-Za-z01])(?![\w.(\[])")
 _CORE_EQUATION = re.compile(rf"\s*({NAME})\s*==\s*({NAME}|[0-9]{{1,9}})\s*")
 _OPERATORS = {
     "E": ("an expectation", EXPECTATION),
     "P": ("a mean under a measure", EXPECTATION),
+    "V": ("a variance", VARIANCE),
     "Delta": ("an increment", "give the increment a name"),
     "Sigma": ("a summation", r"write \sum with its limits"),
     "Pi": ("a projection, or a product over a range", "give its value a name"),
@@ -79,16 +79,6 @@ class Uses:
     def check(self, assumptions: Set[str]) -> None:
         self._check_schedules()
         self._check_subscripts(assumptions)
-        for text in sorted(assumptions):
-            names = names_in(self.trees[text]) if text in self.trees else set(re.findall(NAME, text)) - FUNCTIONS
-            if len(names) == 1 and names <= CONSTANTS.keys() and not re.search(r"[0-9]e", text):
-                cause = (
-                    f"{quoted(min(names))} has two readings: the constant or a variable; give a variable another name"
-                )
-                raise Source(text).error(cause, 0)
-        for left, _ in self._equations(assumptions):
-            if left.symbol.stem in CONSTANTS and not left.symbol.rest and left.symbol.subscript is None:
-                raise left.ambiguous("the constant", "a variable", "give a variable another name")
 
     def _equations(self, texts: Set[str]) -> Iterator[tuple[Use, Node]]:
         """Each equation with one symbol on its left: that symbol, and the right side."""
@@ -103,9 +93,8 @@ class Uses:
         """`E X` and `x' y` are products only if the first letter is also a value by itself."""
         doubts = [(use, self._as_operator(use)) for use in self.all]
         values = self.core_values | self.vocabulary.whole | self.integers
-        values |= {
-            name for use, doubt in doubts if doubt is None for name in (use.symbol.stem, use.symbol.name) if name
-        }
+        alone = (use.symbol for use, doubt in doubts if doubt is None and not _is_applied(use))
+        values |= {name for symbol in alone for name in (symbol.stem, symbol.name or "")}
         for use, doubt in doubts:
             if doubt and values.isdisjoint({use.symbol.stem, use.symbol.name}):
                 raise use.ambiguous("a product", doubt[0], f"write * for a product; {doubt[1]}", with_next=True)
@@ -118,11 +107,11 @@ class Uses:
         follower = symbol_of(after)
         if symbol.stem in ("Sigma", "Pi") and follower and follower.letter in self.vocabulary.vector_letters:
             return None  # it may be a matrix, which is settled with the product
-        if after.head.text in ("()", "[]", "\\{\\}") and not symbol.stem.endswith(("_prime", "_star")):
-            known = (symbol.letter == "E" or symbol.name == "Delta") and symbol.stem not in self.vocabulary.sequences
-            return (
-                _OPERATORS[symbol.letter] if known and (symbol.letter == "E" or not symbol.rest) else None
-            )  # others are refused as functions, or are products
+        if _is_applied(use) and not symbol.stem.endswith(("_prime", "_star")):  # most are refused as functions
+            known = symbol.letter == "E" or (symbol.name == "Delta" and not symbol.rest)
+            return _OPERATORS[symbol.letter] if known and symbol.stem not in self.vocabulary.sequences else None
+        if symbol.name == "V" and not symbol.rest and follower and follower.letter in ("X", "Y", "Z"):
+            return _OPERATORS["V"]
         if symbol.stem == "P" and follower and follower.letter in ("f", "g", "h"):
             return _OPERATORS["P"]
         if symbol.letter == "E" or (symbol.stem in ("Sigma", "Pi") and not symbol.rest):
@@ -171,6 +160,10 @@ class Uses:
             cause = self.subscripts.readings(*clash)
             use = next((use for use in self.all if use.symbol.name in clash), None)
             raise Source(use.text).error(cause, use.symbol.start) if use else InputError(cause, near=clash[1])
+
+
+def _is_applied(use: Use) -> bool:
+    return use.after is not None and use.after.head.text in ("()", "[]", "\\{\\}")
 
 
 def lettered_superscript(symbol: Symbol) -> Node | None:
