@@ -88,6 +88,8 @@ READ = [
     (r"int T ⊢ a_t \ge 0 \ \forall t = \lceil T/2 \rceil, \dots, T", "forall(a[t] >= 0, t, ceil(T/2), T)"),
     (r"y = \log(e + x) ⊢ \ln 2 \sum_{i=1}^2i \le \pi - 1", "log(2)*sum(i, i, 1, 2) <= pi - 1"),
     ("x^2/2 + η_t + 1 ≤ e^x/2", "x^2/2 + eta_t + 1 <= e^x/2"),
+    (r"\eta > 0; 0 \le \theta \le \pi ⊢ \eta (x - y) \le e_k e^x + h (1 + h)", "eta*(x - y) <= e_k*e^x + h*(1 + h)"),
+    (r"i \ge 1 ⊢ 1 + 2i \ge a", "1 + 2*i >= a"),
     # Labels and displays
     (r"a \overset{(a)}{\le} b \stackrel{\text{(ii)}}{=} c \overset{\eqref{x}}< d \tag{1}", "a <= b == c < d"),
     (r"\[\begin{aligned} a &\le b \nonumber \\ &\overset{(1)}{=} c. \tag*{(*)} \end{aligned}\]", "a <= b == c"),
@@ -246,6 +248,16 @@ REFUSED = [
     (r"\theta > 0 ⊢ |\theta - \theta^0| \le 1", "a power or an iterate"),
     (r"ϵ > 0 ⊢ \varepsilon > 0", "one name or two"),
     (r"x_{t,-1} = x_{t-1}", "cannot be part of a name"),
+    (r"0 \le \hat\pi \le 1 ⊢ |\hat\pi - \pi| \ge 1", "the constant or a variable"),
+    (r"|e| \le \epsilon ⊢ e \ge 0", "the constant or a variable"),
+    (r"\epsilon \le \pi \le 1 - \epsilon ⊢ \epsilon \le 1", "the constant or a variable"),
+    (r"0 \le \ell \le 1 ⊢ \ell(y - \hat y) \le y - \hat y", "a value of the function"),
+    ("(n+1)!=2(n+1)", "a factorial"),
+    ("int n ⊢ ∑_{i=1}^n pi ≥ n", "a Greek letter or p[i]"),
+    (r"int n ⊢ \sum_{i=1}^n x_{\mathit{i}} = 0", "a label or an index"),
+    (r"(a + ib)(a - ib) \le a^2", "no complex numbers"),
+    (r"e^{j\omega} > 0", "no complex numbers"),
+    (r"vec x y; \Sigma > 0 ⊢ x^\top \Sigma y = 0", "a number or a matrix"),
     (r"[x] = x", "its integer part"),
     (r"e = x - y ⊢ x > y", "the constant or a variable"),
     (r"\max(1,000, x) \le 10", "more digits"),
@@ -332,6 +344,12 @@ def test_the_index_of_a_key_is_an_index_in_its_definition(key):
     claim = table(r"int T; b_1 > 0 ⊢ \sum_{t=1}^T r_t = T r_1") | {"define": {"a_t": "2*b_t", key: "a_t - c"}}
     core = translate(claim)[0]
     assert (core["define"], core["assume"]) == ({"a[t]": "2*b[t]", "r[t]": "a[t] - c"}, ["b[1] > 0"])
+
+
+@pytest.mark.parametrize("definition", [{"r": "x_{t+1} - x_t"}, {"r_t": "a_t_hat - y"}])
+def test_a_definition_does_not_hide_an_index_from_a_sum(definition):
+    with pytest.raises(InputError):
+        translate(table(rf"int T ⊢ \sum_{{t=1}}^T {next(iter(definition))} = 0") | {"define": definition})
 
 
 def test_a_counterexample_with_whole_indices_stands():

@@ -1,4 +1,4 @@
-"""The letters e and π, which name constants, where a paper may mean a residual, a probability or a policy."""
+"""Letters that are a constant in one paper and a variable in another: e, π and the imaginary unit."""
 
 import re
 from collections.abc import Set
@@ -21,16 +21,35 @@ def check_constants(uses: Uses, assumptions: Set[str]) -> None:
             raise _variable(text, min(names), 0)
         if tree and (term := _term_of_equation(tree.items("statement")[0])):
             raise _variable(text, term.text, term.start)
+        for side in tree.items("chain")[2:-2] if tree else ():  # between two bounds
+            if side.kind == "NAME" and side.text in CONSTANTS:
+                raise _variable(text, side.text, side.start)
     for text, tree in uses.trees.items():
         for node in tree.walk():
-            if node.kind == "sum" and [part.text for part in node.parts] == ["1", "-", "pi"]:
-                raise _variable(text, "pi", node.parts[2].start)
-    for use in (use for use in uses.all if use.symbol.name == "e" and use.symbol.rest):
-        factors = (part.items("term") for part in use.symbol.rest[0].parts[-1].bare.items("sum"))
-        imaginary = any(len(row) > 1 and "i" in [factor.text for factor in row] for row in factors)
-        if imaginary and "i" not in uses.integers | uses.core_values | _compared(uses, assumptions):
-            advice = "for a real power, list i under 'integers' or rename it; claims have no complex numbers"
-            raise use.ambiguous("a real power", "an imaginary one", advice)
+            parts = [part.text for part in node.parts]
+            bounded = text in assumptions and node.text == "||" and parts in (["e"], ["pi"])
+            if bounded or (node.kind, parts) == ("sum", ["1", "-", "pi"]):
+                raise _variable(text, parts[-1], node.parts[-1].start)
+    decorated = {use.symbol.letter for use in uses.all if use.symbol.name not in CONSTANTS}
+    decorated |= {name.partition("_")[0] for name in uses.vocabulary.in_core if "_" in name}
+    for use in uses.all:
+        if use.symbol.name in CONSTANTS.keys() & decorated and not (use.symbol.name == "e" and use.symbol.rest):
+            raise _variable(use.text, use.symbol.letter, use.symbol.start)
+    _check_imaginary_unit(uses, assumptions)
+
+
+def _check_imaginary_unit(uses: Uses, assumptions: Set[str]) -> None:
+    """An i or j that nothing shows to be an index, as a factor in `a + ib` or in an exponent of e."""
+    indices = uses.integers | uses.core_values | _compared(uses, assumptions)
+    indices |= {name for use in uses.all if use.symbol.subscript for name in use.symbol.subscript.names()}
+    sums = [(text, node, {"i"}) for text, tree in uses.trees.items() for node in tree.walk() if node.kind == "sum"]
+    powers = [use for use in uses.all if use.symbol.name == "e" and use.symbol.rest and use.symbol.rest[0].parts]
+    exponents = [(use.text, use.symbol.rest[0].parts[-1].bare, {"i", "j"}) for use in powers]
+    for text, node, units in (*sums, *exponents):
+        for factor in (part for term in node.items("sum") if term.kind == "term" for part in term.parts):
+            if factor.kind == "NAME" and factor.text in units - indices:
+                advice = f"list {factor.text} under 'integers' or rename it; claims have no complex numbers"
+                raise Source(text).ambiguous(factor.start, factor.end, "a variable", "the imaginary unit", advice)
 
 
 def _term_of_equation(relation: Node) -> Node | None:

@@ -109,7 +109,7 @@ class Context:
         """Whether core text has a name like `a_t` where t is an index: of its key, or of a sum."""
         indices = self._indices(entry) | set(re.findall(_BOUND_IN_CORE, entry.text))
         names = re.findall(syntax.NAME, entry.text)
-        return any(stem and index in indices for stem, _, index in (name.rpartition("_") for name in names))
+        return any(not indices.isdisjoint(name.split("_")[1:]) for name in names)
 
     def unstated_range(self, assumptions: list[str], conclusion: str) -> str:
         """Why a counterexample may not count: an assumption such as a recursion, that may be meant for every index."""
@@ -259,6 +259,8 @@ class Context:
         bound = {entry: indices_in(self.trees[entry.text]) for entry in formulas}
         for entry in [*formulas, *reversed(formulas)]:  # a definition may show that an earlier name is a sequence
             indices = bound[entry] | self._indices(entry)
+            if entry in self.definitions.values():  # it may be written out under any sum
+                indices = indices.union(*bound.values())
             vocabulary.sequences.update(self._sequences(uses[entry], indices, named, vectors))
 
     def _sequences(

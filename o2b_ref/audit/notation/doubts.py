@@ -43,6 +43,9 @@ def check_tree(source: Source, tree: Node, vocabulary: Vocabulary, indices: froz
             for end in (end for end in (span.first, span.last) if end.kind == "NAME"):
                 if end.text not in vocabulary.integers | indices:
                     raise source.error(f"list '{end.text}' under 'integers', or write its floor or ceiling", end.start)
+        elif node.kind == "NAME" and "i" in indices and source.text[node.start : node.end] in ("pi", "xi"):
+            advice = f"write {node.text[0]}_i, or the Greek letter"
+            raise source.ambiguous(node.start, node.end, "a Greek letter", f"{node.text[0]}[i]", advice)
         elif node.kind == "FRAC" and _is_derivative(*(part.bare.items("term") for part in node.parts)):
             raise source.ambiguous(
                 node.start, node.end, "a quotient", "a derivative", "give a derivative a name, or cancel d"

@@ -14,7 +14,7 @@ from .pieces import POWER, PRODUCT, Piece, call, over, times
 from .source import Source
 from .unsupported import MATRIX
 
-_CONSTANTS = frozenset("CDGLRT")  # the capitals that papers use for bounds and Lipschitz constants
+_CONSTANTS = frozenset("DGLRT")  # the capitals that papers use for bounds and Lipschitz constants
 Operands = list[tuple[str, Piece]]  # each with the operator before it, or ""
 
 
@@ -104,6 +104,8 @@ class Product:
                 advice = f"if it is a number, show that, as by assuming {name} > 0; {MATRIX}"
                 cause = f"{quoted(name)} multiplies a vector, so it has two readings: a number or a matrix; {advice}"
                 doubt = self.source.error(cause, self.first.start)
+                if name.partition("_")[0] == "Sigma":  # Σ > 0 is said of a covariance
+                    raise self.source.error(f"{cause.partition(';')[0]}; rename a number; {MATRIX}", self.first.start)
                 self.vocabulary.provided(partial(Evidence.is_number, text=text), doubt)
         return times(left, right)
 

@@ -241,7 +241,7 @@ class _Scanner:
             self._letter(value, end, symbol)
         elif symbol in ("*", "∗") and _LOOSE_STAR.match(self.text, self.at):
             raise self.source.ambiguous(self.at - 1, end, "a product", "a starred name", "write ^* for a starred name")
-        elif symbol == "!=" and self.source.is_latex and re.match(r"[\w)}]", self.text[self.at - 1 : self.at]):
+        elif symbol == "!=" and re.match(r"[\w)}]", self.text[self.at - 1 : self.at]):
             raise self.source.ambiguous(
                 self.at, end, "'is not'", "a factorial", r"write \ne; claims have no factorials"
             )

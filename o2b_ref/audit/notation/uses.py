@@ -17,6 +17,7 @@ from .unsupported import DERIVATIVE, EXPECTATION, VARIANCE, operator_named
 
 _CORE_ITERATE = re.compile(rf"(?<![\w.])({NAME})\s*\^\s*([A-Za-z01])(?![\w.(\[])")
 _CORE_EQUATION = re.compile(rf"\s*({NAME})\s*==\s*({NAME}|[0-9]{{1,9}})\s*")
+_FUNCTIONS = frozenset({"f", "g", "h", "F", "ell", "phi", "psi", "Phi", "Psi"})  # the letters that papers use for one
 _OPERATORS = {
     "E": ("an expectation", EXPECTATION),
     "P": ("a mean under a measure", EXPECTATION),
@@ -78,6 +79,7 @@ class Uses:
 
     def check(self, assumptions: Set[str]) -> None:
         self._check_schedules()
+        self._check_functions()
         self._check_subscripts(assumptions)
 
     def _equations(self, texts: Set[str]) -> Iterator[tuple[Use, Node]]:
@@ -132,6 +134,15 @@ class Uses:
         powers = [script for script in symbol.rest if script.kind == "SUP" and script.parts[0].text != "-"]
         inverse = any(part.text == "-" for script in powers for part in script.parts[0].bare.items("sum")[:1])
         return symbol.name not in self.integers | {"n", "k", "t", "N", "T"} and (inverse or not powers)
+
+    def _check_functions(self) -> None:
+        """`f >= 0` is said of a function too, so such a letter must be a value in the formula that applies it."""
+        values = {(use.text, use.symbol.name) for use in self.all if not _is_applied(use)}
+        for use in self.all:
+            applied = use.after is not None and use.after.head.text == "()" and use.symbol.letter in _FUNCTIONS
+            if applied and (use.text, use.symbol.name) not in values and use.symbol.stem not in self.vocabulary.vectors:
+                advice = "write * for a product, and give the value of a function a name"
+                raise use.ambiguous("a product", f"a value of the function {use.name}", advice, with_next=True)
 
     def _check_schedules(self) -> None:
         """A letter before both (t + 1) and (t - 1) may be a function of the step."""

@@ -73,6 +73,8 @@ class Variables:
         for term in (each for each in (symbol.subscript.walk() if symbol.subscript else ()) if each.kind == "term"):
             kinds = [(part.head.kind, part.text) for part in term.parts]
             double |= any(b[0] in ("NAME", "NUMBER") and (a[0] == "NAME" or a[1] == "1") for a, b in pairwise(kinds))
+        for label in (script for script in node.scripts if script.kind == "LABEL" and script.text in self.indices):
+            raise self.source.ambiguous(node.start, label.end, "a label", "an index", "write an index in plain italics")
         if double:
             cause = "a sequence has just one index, and claims have no double indices; for a product, write *"
             raise self.source.error(cause, node.start)
