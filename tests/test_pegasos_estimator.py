@@ -9,6 +9,7 @@ from sklearn.datasets import load_breast_cancer, load_wine
 from sklearn.exceptions import ConvergenceWarning
 
 from o2b_ref.sklearn import PegasosClassifier
+from o2b_ref.solvers.stream_repeats import RepeatTest
 
 RANDOM = np.random.default_rng(0)
 X = RANDOM.uniform(-0.5, 0.5, size=(3000, 4))
@@ -98,3 +99,32 @@ def test_independent_rows_keep_their_bounds(seed):
     for rows in (rare, units, random.lognormal(sigma=2, size=(3000, 3)), constant):
         labels = random.choice(3, size=3000, p=[0.8, 0.195, 0.005])
         assert all(each.bounds["sharp"] > 0 for each in streamed(rows, labels, 701))
+
+
+@pytest.mark.parametrize(
+    ("rows", "visits", "chunk", "form"),
+    [(100, 200, 23, np.asarray), (3000, 3400, 170, np.asarray), (20_000, 60_000, 7000, sparse.csr_array)],
+)
+@pytest.mark.parametrize("pool", [10**9, 1.5], ids=["distinct rows", "rows with twins"])
+def test_reshuffled_epochs_get_no_bound_on_unseen_data(rows, visits, chunk, form, pool):
+    random = np.random.default_rng(1)
+    if pool < 2:
+        rows, visits = 4 * rows, 5 * visits
+    seeds = random.integers(int(pool * rows), size=rows)
+    data, labels = np.sin(seeds[:, None] * np.arange(1.0, 4)), seeds % 2
+    order = np.concatenate([random.permutation(rows) for _ in range(4)])[:visits]
+    assert streamed(form(data[order[:rows]]), labels[order[:rows]], chunk)[0].bounds["sharp"] > 0
+    (certificate,) = streamed(form(data[order]), labels[order], chunk)
+    assert set(certificate.bounds.values()) == {None}
+    assert "second epoch" in certificate.withheld["sharp"]
+
+
+@pytest.mark.parametrize("kinds", [2, 50, 3000, 30_000])
+def test_rows_that_repeat_by_chance_are_no_surprise(kinds):
+    random = np.random.default_rng(kinds)
+    for draws in (random.integers(kinds, size=20_000), random.zipf(1.3, size=20_000) % kinds):
+        test = RepeatTest()
+        for part in np.split(draws, 10):
+            test.add(part[:, None] + 0.5, part % 2)
+            assert test.surprise() < 8
+        assert len(pickle.dumps(test)) < 200_000

@@ -14,6 +14,7 @@ from scipy import sparse
 
 from .kernels import dense, squared_norms
 from .rows import Floats, Indices, Matrix
+from .stream_repeats import RepeatTest
 
 WIDTH = 32  # more features are summed, with random signs, into this many
 PIECE = 2**12  # rows that are summarised at once
@@ -57,6 +58,7 @@ class OrderTest:
         self._sketch = sparse.csr_array((signs, (columns, columns % WIDTH)), shape=(features, min(features, WIDTH)))
         self._counts, self._changes, self._last = np.zeros(classes, dtype=np.int64), 0, -1
         self._scales: list[_Scale] = []
+        self._repeats = RepeatTest()
         self._first = self._low = self._high = np.zeros(0)
 
     def add(self, X: Matrix, places: Indices) -> None:
@@ -67,6 +69,7 @@ class OrderTest:
                 self._summarise(X[start : start + PIECE], places[start : start + PIECE])
 
     def _summarise(self, X: Matrix, places: Indices) -> None:
+        self._repeats.add(X, places)
         label, sketch = places - (len(self._counts) - 1) / 2, dense(X @ self._sketch)
         values = np.column_stack([label, squared_norms(X), sketch, sketch**2, sketch * label[:, None]])
         if not self._scales:
@@ -103,6 +106,8 @@ class OrderTest:
                 what = "labels"
             elif any(scale.is_suspect() for scale in self._scales) or self._a_waiting_block_is_suspect():
                 what = "rows"
+            elif self._repeats.surprise() > SURPRISE:
+                return "earlier rows are coming again, as in a second epoch, so the rows are not independent draws"
             else:
                 return None
         return f"the order of the {what} is far from random, as in sorted data; shuffle all the rows, or use fit"
