@@ -1,7 +1,7 @@
 """The dual solver on a file, and the report of it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -11,6 +11,7 @@ from ..io.rules import LinearRule
 from ..messages import quoted
 from ..reference.svm_duality import NotSeparableError, Witness
 from ..solvers import SvmSolution
+from ..solvers.defaults import GAP_SHARE
 from ..solvers.dual.goals import DEFAULT_TOL
 from ..solvers.dual.solving import DualSettings, solve
 from ..solvers.dual.weights import row_weights
@@ -81,7 +82,8 @@ class DualFit(Fit):
             "w = 0" if solution.margin is None else f"margin 2/‖w‖ = {solution.margin:.6g}",
             *([] if self.trainer.settings.intercept == "none" else [f"intercept {solution.intercept:.6g}"]),
         ]
-        return [f"Dual solver with {self.problem}", "; ".join(facts), "", str(solution.certificate)]
+        certificate = replace(solution.certificate, shortfall=None) if self.shortfall else solution.certificate
+        return [f"Dual solver with {self.problem}", "; ".join(facts), "", str(certificate)]
 
     def draw(self, canvas: "FigureBase", title: str) -> None:
         from . import boundaries
@@ -146,8 +148,17 @@ class DualTrainer:
             solution = solve(task.rows, kernel, self.settings, progress, weights=weights)
         except NotSeparableError as error:
             raise _not_separable(task, kernel, error.witness) from None
-        notes = tuple(filter(None, [solution.certificate.shortfall]))
+        certificate = solution.certificate
+        far = (certificate.duality_gap or 0) > GAP_SHARE * certificate.objective
         rule = kernel_rule(solution) if solution.weights is None else LinearRule(solution.weights, solution.intercept)
         return DualFit(
-            data=data, kernel=kernel, rule=rule, solver="dual", notes=notes, task=task, trainer=self, solution=solution
+            data=data,
+            kernel=kernel,
+            rule=rule,
+            solver="dual",
+            shortfall=certificate.shortfall if far else None,
+            notes=(certificate.shortfall,) if certificate.shortfall and not far else (),
+            task=task,
+            trainer=self,
+            solution=solution,
         )

@@ -17,6 +17,7 @@ from ..solvers.guarantees import rounded_up
 from ..solvers.rows import Rows
 from .datasets import Dataset
 from .deciders import decider
+from .offsets import Offsets
 from .quality import ClassCounts, Residuals
 from .trainers import Fit, NoModelError, Progress, Task, Trainer, data_report
 
@@ -40,6 +41,7 @@ class Report:
     fits: tuple[Fit, ...]
     rule: Rule
     quality: ClassCounts | Residuals
+    offset: str | None  # a remark on columns that a regularised intercept does not suit
 
     def _of_each(self, texts: list[str | None]) -> list[str]:
         """The texts that the fits have, each with its class if there are several."""
@@ -55,7 +57,8 @@ class Report:
 
     @property
     def notes(self) -> list[str]:
-        return [*self.shortfalls, *self._of_each(["; ".join(fit.notes) for fit in self.fits])]
+        own = self._of_each(["; ".join(fit.notes) for fit in self.fits])
+        return [*self.shortfalls, *own, *filter(None, [self.offset])]
 
     def _totals(self) -> dict[str, Any]:
         """The classes' problems share no weight, so together they minimise the sum of their objectives."""
@@ -159,11 +162,13 @@ def _joined(rules: list[Rule]) -> Rule:
     return AgainstRestRule(tuple(rules))
 
 
-def _quality(data: Dataset, rows: Rows | None, rule: Rule) -> ClassCounts | Residuals:
+def _quality(data: Dataset, rows: Rows | None, rule: Rule, offsets: Offsets | None) -> ClassCounts | Residuals:
     quality, decide = ClassCounts(data.classes) if data.classes else Residuals(), decider(rule).decide
     for part in data.chunks(numbered=True) if rows is None else [rows]:
         with np.errstate(under="ignore"):
             chosen, scores = decide(part.X, np.zeros(len(part)), data.spans)
+            if offsets is not None:
+                offsets.add(part.X)
         if isinstance(quality, ClassCounts):
             quality.add(part.y.astype(np.int64), chosen)
         else:
@@ -181,4 +186,9 @@ def train(trainer: Trainer, data: Dataset, show: Progress, *, plot: bool = False
         fits = [_fit_against_rest(trainer, Task(data, rows, i), name, show) for i, name in enumerate(data.classes)]
     rule = _joined([fit.rule for fit in fits])
     data.file.source.on_read = lambda done, size: show("Scoring", done, size)
-    return Report(data=data, fits=tuple(fits), rule=rule, quality=_quality(data, rows, rule))
+    options = fits[0].options()
+    penalised = options.get("intercept_mode") == "regularised" and fits[0].kernel.name == "linear"
+    offsets = Offsets(len(data.features.indices)) if penalised and options["C"] is not None else None
+    quality = _quality(data, rows, rule, offsets)
+    offset = None if offsets is None else offsets.remark(options["lambda"])
+    return Report(data=data, fits=tuple(fits), rule=rule, quality=quality, offset=offset)

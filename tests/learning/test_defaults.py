@@ -6,11 +6,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy import sparse
 from sklearn import datasets
 
 from o2b_ref import solvers
 from o2b_ref.sklearn import PegasosClassifier, SVMClassifier
 from o2b_ref.solvers import defaults
+from o2b_ref.solvers.online import newton
 from tests.learning.test_other_losses import TAGGED
 from tests.learning.test_train import DATA
 
@@ -184,3 +186,44 @@ def test_the_command_and_the_pegasos_estimator_have_the_same_defaults(run):
 def test_the_papers_algorithm_has_no_intercept(run):
     assert inspect.signature(solvers.train).parameters["intercept"].default is False
     assert run("bound --lambda 1 --steps 10 --json").json["row_norm"] == 1
+
+
+@pytest.mark.parametrize("options", ["--solver dual", "--class-weight balanced"])
+def test_a_dual_solution_that_is_far_from_its_goal_says_so_first(run, options):
+    command = f"train data --model m --kernel poly --gamma 1 --lambda 1e-6 {options}"
+    result = run(command, data=table(1e5 + np.arange(20.0)[:, None], np.arange(20) // 5 % 2))
+    report = saved()["training"]
+    assert report["duality_gap"] > 0.01 * report["objective"]
+    assert result.out.startswith("The tolerance 1e-06 was not reached")
+    assert (result.out.count("was not reached"), result.err.count(report["shortfall"])) == (1, 1)
+
+
+def test_a_dual_solution_that_misses_only_the_last_digits_has_a_note(run):
+    report = run("train data --solver dual --tol 1e-30 --json", data=table(*CANCER)).json
+    assert (report["shortfall"], "was not reached" in report["notes"][0]) == (None, True)
+
+
+@pytest.mark.parametrize("options", ["", "--loss logistic", "--loss squared", "--sampling one-pass"])
+@pytest.mark.parametrize("row", ["{0},14.62,{1}\n", "{1} 1:{0} 2:14.62\n"])
+def test_a_column_far_from_zero_is_noted_until_it_is_centred(run, options, row):
+    years = "".join(row.format(year, int(year > 2010)) for year in range(2000, 2021))
+    (note,) = run(f"train data --json {options}", data=years).json["notes"]
+    assert note.startswith("a column lies far from 0")
+    assert run(f"train data --json --scale standard {options}").json["notes"] == []
+    free = run("train data --json --solver dual").json
+    assert (free["notes"], free["accuracy"]) == ([], 1)
+
+
+@pytest.mark.parametrize("small_block", [0, 10**6])
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_the_multiclass_newton_step_solves_its_system(monkeypatch, small_block, form):
+    monkeypatch.setattr(newton, "SMALL_BLOCK", small_block)
+    random = np.random.default_rng(0)
+    X, g, active = random.normal(size=(12, 3)), random.normal(size=(3, 7)), random.random((12, 7)) < 0.3
+    active[:, 4] = False
+    diagonal, coupling = 2.0 * active, active / 2
+    hessian = sum(
+        np.kron(np.outer(x, x), np.diag(a) - np.outer(u, u)) for x, a, u in zip(X, diagonal, coupling, strict=True)
+    )
+    step = newton.hessian_inverse(form(X), newton.Derivatives(diagonal, diagonal, coupling), 0.1)(g)
+    assert (hessian + 0.1 * np.eye(21)) @ step.ravel() == pytest.approx(g.ravel())

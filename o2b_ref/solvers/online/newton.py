@@ -21,6 +21,7 @@ from .losses import BuiltIn
 
 ORDER, PRODUCTS = 4200, 6e10  # a Hessian is factorised up to this order, if forming it takes no more products
 BLOCK_ENTRIES = 2 * 10**7  # in all the classes' blocks, which otherwise precondition conjugate gradients
+SMALL_BLOCK = 10**6  # products; a class's blocks that take no more each are formed all at once
 CG_STEPS = 300
 STEPS, ROUNDS = 100, 60
 STEPS_IN_ALL, LARGE_STEPS_IN_ALL = 1000, 300  # the second if the Hessian is never factorised
@@ -53,6 +54,24 @@ def _weighted_gram(X: Matrix, weights: Floats) -> Floats:
     return dense((part := X[used]).T @ (part * weights[used, None]))
 
 
+def _hessian(X: Matrix, diagonal: Floats, coupling: Floats) -> Floats:
+    """Σ x xᵀ ⊗ the row's Hessian, indexed by class, feature, class and feature."""
+    d, k = X.shape[1], diagonal.shape[1]
+    hessian = np.zeros((k, d, k, d))
+    for a in range(k):
+        hessian[a, :, a] = _weighted_gram(X, diagonal[:, a] - coupling[:, a] ** 2)
+        used = np.flatnonzero(coupling[:, a])
+        part, weights = X[used], -coupling[used, :a] * coupling[used, a, None]
+        partners = np.flatnonzero(weights.any(axis=0))
+        if len(used) * d * d <= SMALL_BLOCK:
+            rows = dense(part)
+            blocks = (rows.T * weights.T[partners, None, :]) @ rows
+        else:
+            blocks = np.reshape([_weighted_gram(part, weights[:, b]) for b in partners], (-1, d, d))
+        hessian[a, :, partners], hessian[partners, :, a] = blocks, blocks
+    return hessian
+
+
 def _inverse(matrix: Floats) -> Callable[[Floats], Floats]:
     """Of a positive definite matrix. If rounding has made it singular, its diagonal is raised a little."""
     diagonal = np.abs(matrix.diagonal())
@@ -78,11 +97,7 @@ def hessian_inverse(X: Matrix, local: Derivatives, ridge: float) -> Callable[[Fl
     X, diagonal, coupling = X[curved], local.diagonal[curved], local.coupling[curved]
     d, k, entries = X.shape[1], diagonal.shape[1], X.size / max(len(curved), 1)
     if d * k <= ORDER and np.square(np.count_nonzero(diagonal, axis=1)).sum() * entries**2 <= PRODUCTS:
-        hessian = np.zeros((k, d, k, d))
-        for a in range(k):
-            for b in range(a + 1):
-                block = _weighted_gram(X, (a == b) * diagonal[:, a] - coupling[:, a] * coupling[:, b])
-                hessian[a, :, b], hessian[b, :, a] = block, block
+        hessian = _hessian(X, diagonal, coupling)
         hessian.reshape(-1)[:: d * k + 1] += ridge
         solve = _inverse(hessian.reshape(d * k, -1))
         return lambda g: solve(g.T.ravel()).reshape(k, d).T
