@@ -13,7 +13,7 @@ from ..reference.errors import InputError, LimitError
 from . import labels
 from .columns import Columns
 from .features import Features
-from .model_fields import numbers, require
+from .model_fields import numbers, places, require
 from .rules import KINDS, Rule
 
 FORMAT, VERSION = "o2b-model", max(kind.version for kind in KINDS.values())
@@ -83,11 +83,12 @@ def _document(path: Path) -> Any:
 
 def _columns(data: Any, count: int) -> Columns:
     match data:
-        case {"width": int(width), "names": list() | None as names, "label": int(label), "features": list(features)}:
-            places = [label, *features]
-            require(all(type(j) is int and 0 <= j < width for j in places) and len(set(places)) == count + 1, "columns")
+        case {"width": size, "names": list() | None as names, "label": place, "features": list(others)}:
+            width, label, *features = places(
+                {"columns": [size, place, *others]}, "columns", count + 2, 10**8 + 1
+            ).tolist()
+            require(max(label, *features) < width and len({label, *features}) == count + 1, "columns")
             require(names is None or (len(names) == width and all(isinstance(name, str) for name in names)), "columns")
-            require(len(features) == count and width <= 10**8, "columns")
             return Columns(width, None if names is None else tuple(names), label, tuple(features))
     raise InputError("the model is damaged: 'columns' is not valid")
 
@@ -98,26 +99,25 @@ def _model(content: dict[str, Any], version: float) -> Model:
     require(isinstance(classes, list) and all(isinstance(c, str) and labels.is_one_line(c) for c in classes), "classes")
     require(isinstance(indices, list) and indices, "indices")
     assert isinstance(classes, list) and isinstance(indices, list)  # noqa: PT018
-    places = numbers(content, "indices", len(indices))
-    require((places % 1 == 0).all() and (np.diff(places, prepend=-1, append=1e15) > 0).all(), "indices")
+    known = numbers(content, "indices", len(indices))
+    require((known % 1 == 0).all() and (np.diff(known, prepend=-1, append=1e15) > 0).all(), "indices")
     offsets, divisors = (
-        None if content.get(field) is None else numbers(content, field, len(places))
-        for field in ("offsets", "divisors")
+        None if content.get(field) is None else numbers(content, field, len(known)) for field in ("offsets", "divisors")
     )
     require(divisors is None or (divisors > 0).all(), "divisors")
     require(isinstance(content.get("normalise_rows"), bool), "normalise_rows")
     require(base in (0, 1) if content.get("columns") is None else base is None, "index_base")
-    require(base is not None or places[-1] == len(places) - 1, "indices")
-    require(base is None or places[0] >= base, "index_base")
+    require(base is not None or known[-1] == len(known) - 1, "indices")
+    require(base is None or known[0] >= base, "index_base")
     require(isinstance(content.get("training"), dict), "training")
-    rule = KINDS[content["kind"]].read(content, len(places))
+    rule = KINDS[content["kind"]].read(content, len(known))
     require(len(classes) == rule.classes, "classes")
     return Model(
         classes=tuple(classes),
-        features=Features(places.astype(np.int64), offsets, divisors, content["normalise_rows"]),
+        features=Features(known.astype(np.int64), offsets, divisors, content["normalise_rows"]),
         rule=rule,
         index_base=None if base is None else int(base),
-        columns=None if base is not None else _columns(content["columns"], len(places)),
+        columns=None if base is not None else _columns(content["columns"], len(known)),
         training=content["training"],
     )
 

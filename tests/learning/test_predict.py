@@ -200,3 +200,10 @@ def test_a_damaged_model_gets_a_clear_error(run, damage, message):
 def test_a_damaged_kernel_model_names_the_field(run, damage, field):
     result = run("predict m new", m=damage((STORED / "rbf-2.json").read_text()), new="3,20")
     assert (result.code, result.err) == (2, f"error: m: the model is damaged: '{field}' is not valid\n")
+
+
+@pytest.mark.parametrize("path", sorted(STORED.glob("*.json")), ids=lambda path: path.stem)
+def test_a_model_opens_after_a_tool_gave_every_number_a_point(tmp_path, path):
+    (copy := tmp_path / "m").write_text(json.dumps(json.loads(path.read_bytes(), parse_int=float)), encoding="utf-8")
+    model, original = models.load(copy), models.load(path)
+    assert (repr(model.columns), model.rule.fields()) == (repr(original.columns), original.rule.fields())
