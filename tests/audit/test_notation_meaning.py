@@ -258,6 +258,10 @@ REFUSED = [
     (r"(a + ib)(a - ib) \le a^2", "no complex numbers"),
     (r"e^{j\omega} > 0", "no complex numbers"),
     (r"vec x y; \Sigma > 0 ⊢ x^\top \Sigma y = 0", "a number or a matrix"),
+    (r"y = \beta x + \sigma e ⊢ y \ge \beta x", "the constant or a variable"),
+    (r"|\Sigma + \Lambda| \le 1", "a determinant"),
+    (r"(A + \lambda I) B = B (A + \lambda I)", "no matrices"),
+    (r"int t; 0 \le \theta \le 1 ⊢ |\theta^t - \theta| \le 1", "a power or an iterate"),
     (r"[x] = x", "its integer part"),
     (r"e = x - y ⊢ x > y", "the constant or a variable"),
     (r"\max(1,000, x) \le 10", "more digits"),
@@ -346,10 +350,21 @@ def test_the_index_of_a_key_is_an_index_in_its_definition(key):
     assert (core["define"], core["assume"]) == ({"a[t]": "2*b[t]", "r[t]": "a[t] - c"}, ["b[1] > 0"])
 
 
-@pytest.mark.parametrize("definition", [{"r": "x_{t+1} - x_t"}, {"r_t": "a_t_hat - y"}])
-def test_a_definition_does_not_hide_an_index_from_a_sum(definition):
-    with pytest.raises(InputError):
-        translate(table(rf"int T ⊢ \sum_{{t=1}}^T {next(iter(definition))} = 0") | {"define": definition})
+@pytest.mark.parametrize(
+    ("definition", "summand", "cause"),
+    [
+        ({"r": "x_{t+1} - x_t"}, "r", "'t' is an index of the sequence"),
+        ({"r": "y_t - p_t"}, "r", "'t' is an index of the sequence"),
+        ({"r_t": "a_t_hat - y"}, "r_t", "unexpected '_hat'"),
+        ({"x_T": "0"}, "x_t", "the whole sequence or one element"),
+        ({r"\eta_T": "1/T"}, r"\eta_t", "the whole sequence or one element"),
+        ({"y": r"\beta x + e"}, "y", "the constant or a variable"),
+    ],
+)
+def test_a_definition_hides_no_second_reading(definition, summand, cause):
+    with pytest.raises(InputError) as caught:
+        translate(table(rf"int T ⊢ \sum_{{t=1}}^T {summand} = 0") | {"define": definition})
+    assert cause in caught.value.cause
 
 
 def test_a_counterexample_with_whole_indices_stands():

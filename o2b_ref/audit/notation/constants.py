@@ -13,7 +13,10 @@ from .symbols import FUNCTIONS
 from .uses import Uses
 
 
-def check_constants(uses: Uses, assumptions: Set[str]) -> None:
+def check_constants(uses: Uses, assumptions: Set[str], definitions: Set[str]) -> None:
+    for text in sorted(definitions & uses.trees.keys()):
+        if term := _added_constant(uses.trees[text]):
+            raise _variable(text, term.text, term.start)
     for text in sorted(assumptions):
         tree = uses.trees.get(text)
         names = names_in(tree) if tree else set(re.findall(rf"(?<![0-9.]){NAME}", text)) - FUNCTIONS
@@ -57,9 +60,19 @@ def _term_of_equation(relation: Node) -> Node | None:
     parts = relation.items("chain")
     if len(parts) != 3 or parts[1].text != "==":
         return None
-    sums = [side for side in parts[::2] if side.kind == "sum" and side.names() - CONSTANTS.keys()]
-    terms = [parts[0], *(term for side in sums for term in side.parts)]
-    return next((term for term in terms if term.kind == "NAME" and term.text in CONSTANTS), None)
+    if parts[0].kind == "NAME" and parts[0].text in CONSTANTS:
+        return parts[0]
+    return _added_constant(parts[0]) or _added_constant(parts[2])
+
+
+def _added_constant(side: Node) -> Node | None:
+    """A constant that is a term beside other names, or an e that ends such a term, as the noise in x + σ e."""
+    for term in side.parts if side.kind == "sum" and side.names() - CONSTANTS.keys() else ():
+        last = term.items("term")[-1]
+        scaled = last.text == "e" and all(part.kind not in ("FUNCTION", "OVER", "NUMBER") for part in term.parts)
+        if last.kind == "NAME" and last.text in CONSTANTS and (last is term or scaled):
+            return last
+    return None
 
 
 def _compared(uses: Uses, assumptions: Set[str]) -> set[str]:

@@ -108,6 +108,7 @@ class Context:
     def _has_element(self, entry: Entry) -> bool:
         """Whether core text has a name like `a_t` where t is an index: of its key, or of a sum."""
         indices = self._indices(entry) | set(re.findall(_BOUND_IN_CORE, entry.text))
+        indices |= self.bound if entry in self.definitions.values() else set()
         names = re.findall(syntax.NAME, entry.text)
         return any(not indices.isdisjoint(name.split("_")[1:]) for name in names)
 
@@ -132,7 +133,8 @@ class Context:
         """Refuse each reading that the claim as a whole leaves in doubt."""
         vocabulary = self.vocabulary
         self.uses.check(assumptions)
-        check_constants(self.uses, assumptions)
+        self._check_keys()
+        check_constants(self.uses, assumptions, {body.text for body in self.definitions.values()})
         check_superscripts(self.uses, assumptions)
         self._check_ranges(assumptions, conclusion)
         statements = [
@@ -146,6 +148,22 @@ class Context:
         for proviso in vocabulary.provisos:
             if not proviso.holds(shown):
                 raise proviso.otherwise
+
+    def _check_keys(self) -> None:
+        """The key `x_n` defines a whole sequence, unless n is one number of the claim and may pick one element."""
+        bodies = {body.text for body in self.definitions.values()}
+        trees = [tree for text, tree in self.uses.trees.items() if text not in bodies]
+        free = self.vocabulary.in_core.union(*(tree.names() - indices_in(tree) for tree in trees))
+        for key, body in self.definitions.items():
+            name, index = self._key(key)
+            if (
+                index
+                and index in free
+                and self._symbol(key)[0].subscript
+                and (index.isupper() or index not in self._names_in(body))
+            ):
+                advice = f"write the key as {name}[{index}] for a sequence, and assume an equation for one element"
+                raise Source(key.text).ambiguous(0, len(key.text), "the whole sequence", "one element", advice)
 
     def _check_ranges(self, assumptions: set[str], conclusion: str) -> None:
         """An assumption about a_t, where the claim only ever sums over t, may be meant for every t."""

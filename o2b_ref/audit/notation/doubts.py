@@ -12,7 +12,7 @@ from .ranges import Range, limits_of, quantified
 from .scanner import Lexeme
 from .source import Source
 from .symbols import GREEK
-from .unsupported import DERIVATIVE, operator_named
+from .unsupported import DERIVATIVE, MATRIX, operator_named
 
 _OPERATORS = frozenset({"lg", "mod", "sgn", "sign", "sin", "cos", "tan", "tanh", "sinh", "cosh", "Var", "Cov", "Pr"})
 _OF_MATRICES = frozenset({"tr", "Tr", "det", "diag", "rank"})
@@ -50,7 +50,15 @@ def check_tree(source: Source, tree: Node, vocabulary: Vocabulary, indices: froz
             raise source.ambiguous(
                 node.start, node.end, "a quotient", "a derivative", "give a derivative a name, or cancel d"
             )
+        elif node.text == "||" and any(term.text in ("Sigma", "Lambda") for term in node.parts[0].items("sum")):
+            raise source.ambiguous(
+                node.start, node.end, "an absolute value", "a determinant", f"write abs(...); {MATRIX}"
+            )
         elif node.kind == "sum":
+            if _adds_identity(node):
+                raise source.ambiguous(
+                    node.start, node.end, "numbers", "matrices", f"rename I if it is a number; {MATRIX}"
+                )
             for sign, term in pairwise(node.parts):
                 if sign.text == "-" and term.text == "{}" and term.parts[0].kind == "sum":
                     raise source.error("braces do not show, so they may not be meant to group; write ( )", term.start)
@@ -78,6 +86,13 @@ def _check_brackets(source: Source, tree: Node, vocabulary: Vocabulary) -> None:
                 other = "its integer part" if part.text == "[]" else "its fractional part"
                 text = " ".join(source.text[inside.start : inside.end].split())
                 raise source.ambiguous(part.start, part.end, text, other, "write round brackets, or a floor")
+
+
+def _adds_identity(total: Node) -> bool:
+    """As A + λI does."""
+    terms = [term.items("term") for term in total.parts]
+    scaled = any(len(factors) == 2 and factors[0].text in GREEK and factors[1].text == "I" for factors in terms)
+    return scaled and any(name[0].isupper() for name in total.names() - {"I"})
 
 
 def _is_a_half(term: Node) -> bool:

@@ -23,6 +23,7 @@ def check_superscripts(uses: Uses, assumptions: Set[str]) -> None:
     plain = [use.symbol for use in numbers if not lettered_superscript(use.symbol)]
     values = uses.core_values | vocabulary.whole | {s.stem for s in plain if not s.rest or s.stem not in first}
     iterated = (first & lettered) | {_recursion(tree) for text, tree in uses.trees.items() if text in assumptions}
+    iterated |= {_distance_to_limit(node) for tree in uses.trees.values() for node in tree.walk()}
     barred = {(text, node.parts[0].start) for text, tree in uses.trees.items() for node in tree.walk() if _barred(node)}
     sides = {(text, side.start, side.end) for text, tree in uses.trees.items() for side in tree.items("chain")}
     for use in numbers:
@@ -68,6 +69,21 @@ def _recursion(assumption: Node) -> str:
         return ""
     again = any(other.stem == symbol.stem and lettered_superscript(other) for other, _ in symbols_in(rest[1]))
     return symbol.stem if again else ""
+
+
+def _distance_to_limit(node: Node) -> str:
+    """The letter of |x^k - x|, or "" for anything else."""
+    terms = node.parts[0].items("sum") if node.text == "||" else ()
+    if (
+        len(terms) != 3
+        or terms[1].text != "-"
+        or not (one := symbol_of(terms[0]))
+        or not (other := symbol_of(terms[2]))
+    ):
+        return ""
+    script = lettered_superscript(one)
+    counts = script is not None and not names_in(script).isdisjoint(COUNTERS)
+    return one.stem if counts and one.name == other.name and not other.rest else ""
 
 
 def _barred(node: Node) -> bool:
