@@ -227,3 +227,15 @@ def test_the_multiclass_newton_step_solves_its_system(monkeypatch, small_block, 
     )
     step = newton.hessian_inverse(form(X), newton.Derivatives(diagonal, diagonal, coupling), 0.1)(g)
     assert (hessian + 0.1 * np.eye(21)) @ step.ravel() == pytest.approx(g.ravel())
+
+
+def test_a_few_sentences_with_conflicting_tags_end_within_one_percent(run):
+    random = np.random.default_rng(0)
+    words, tags = ["the", "cat", "Runs", "far"], list("ABC")
+    sentences = [
+        "".join(f"{random.choice(words)}\t{random.choice(tags)}\n" for _ in range(random.integers(1, 4)))
+        for _ in range(14)
+    ]
+    report = run("train data --loss sequence --json", data="\n".join(sentences)).json
+    assert (report["shortfall"], report["duality_gap"] <= 0.01 * report["objective"]) == (None, True)
+    assert report["objective"] - report["duality_gap"] <= 0.216443 <= report["objective"]  # by a quadratic programme

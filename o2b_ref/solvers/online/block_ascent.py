@@ -17,8 +17,9 @@ from ..rows import Floats, Indices
 from .chains import ChainLoss, viterbi
 from .losses import BuiltIn
 
-PASSES = 600
-MEASURE_EVERY = 4  # passes
+PASSES, VISITS = 600, 120_000  # it ends after both; a few sequences need more passes, as each weighs more against λ
+MEASURE_EVERY = 4  # passes, and that many more after each PASSES
+STRETCH = 1.003  # costs 0.6% of the penalty, and lifts the margins that are just short, which a small λ makes costly
 STEPS = 8  # at most, in one visit to a sequence
 
 
@@ -123,10 +124,12 @@ def sequence_points(loss: ChainLoss, lam: float, seed: int, backend: str) -> Ite
     blocks = [_Block(loss.X[a:b], loss.labels[a:b], total) for a, b in pairwise(loss.spans.tolist())]
     matrix, scratch = np.zeros((2, loss.dimension // loss.outputs, loss.outputs))
     gaps, rate = np.zeros(len(blocks)), 1 / (lam * len(blocks) * total)
-    for done in range(1, PASSES + 1):
+    for done in range(1, max(PASSES, VISITS // len(blocks)) + 1):
         least = max(float(gaps.mean()), 0) / 5
         for i in random.permutation(len(blocks)).tolist():
             gaps[i] = blocks[i].visit(matrix, scratch, rate, least, do)
-        if done % MEASURE_EVERY == 0:
+        if done % (MEASURE_EVERY * math.ceil(done / PASSES)) == 0:
             slopes, pairs = zip(*(block.sums(loss.outputs) for block in blocks), strict=True)
-            yield matrix.flatten(), loss.with_dual_point(np.concatenate(slopes) * times, np.array(pairs) * times)
+            dual = loss.with_dual_point(np.concatenate(slopes) * times, np.array(pairs) * times)
+            yield matrix.flatten(), dual
+            yield matrix.ravel() * STRETCH, dual
