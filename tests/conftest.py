@@ -2,6 +2,7 @@
 
 import secrets
 
+import psutil
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -38,3 +39,10 @@ def cache_folder(caches, monkeypatch):
     folder = caches / secrets.token_hex(8)
     monkeypatch.setenv("O2B_CACHE", str(folder))
     return folder
+
+
+@pytest.fixture
+def child_processes():
+    """Lists those that this test has started. A library may keep some from an earlier test."""
+    earlier = set(psutil.Process().children())
+    return lambda: [child for child in psutil.Process().children() if child not in earlier]

@@ -88,7 +88,7 @@ def test_a_claim_out_of_time_is_unknown_and_the_others_finish(tmp_path):
         ("raise ZeroDivisionError('oops')", "the search failed (ZeroDivisionError: oops)"),
     ],
 )
-def test_the_parent_enforces_the_limits(tmp_path, monkeypatch, misbehaviour, reason):
+def test_the_parent_enforces_the_limits(tmp_path, monkeypatch, misbehaviour, reason, child_processes):
     """A search that ignores its clock, as a library call can, costs one claim only."""
     script = f"""
 import os, time
@@ -106,7 +106,7 @@ worker.main()
     outcomes = runner.run([easy, hard], seconds=1 if misbehaviour.startswith("time") else 60, megabytes=300, jobs=1)
     assert (outcomes[easy].verdict, outcomes[hard].verdict) == ("proved", "unknown")
     assert outcomes[hard].reason.startswith(reason)
-    assert not psutil.Process().children()
+    assert not child_processes()
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")

@@ -320,7 +320,7 @@ def test_the_verdict_is_about_what_was_meant(written, right):
 @pytest.mark.parametrize(
     ("written", "reason"),
     [
-        (r"a_n = n^2 - n ⊢ a_n \ge 0", "n is a subscript, and may be meant as an integer"),
+        (r"n > 0; a_n = n - 1 ⊢ a_n \ge 0", "n is a subscript, and may be meant as an integer"),
         (r"a_1 \le 1; 1 \le n \le 1 ⊢ a_n \le 1", "a_1 and a_n differ at one index"),
     ],
 )
@@ -328,7 +328,7 @@ def test_a_counterexample_must_also_be_one_for_a_sequence(written, reason):
     undeclared = verdict(written)
     assert undeclared["verdict"] == "unknown"
     assert reason in undeclared["reason"]
-    assert verdict(f"int n; {written}")["verdict"] != "refuted"
+    assert verdict(f"int n; {written}")["verdict"] == "proved"
 
 
 def test_a_recursion_without_its_range_gets_no_counterexample():

@@ -37,12 +37,12 @@ worker.main()
     ("script", "seconds", "cause"),
     [("import time; time.sleep(600)", 0.1, "not ready after 0.1 seconds"), ("pass", 600, "it ended at once")],
 )
-def test_a_process_that_never_gets_ready_is_an_error(monkeypatch, script, seconds, cause):
+def test_a_process_that_never_gets_ready_is_an_error(monkeypatch, script, seconds, cause, child_processes):
     monkeypatch.setattr(processes, "_SCRIPT", script)
     monkeypatch.setattr(processes, "START_SECONDS", seconds)
     with pytest.raises(WorkerError, match=cause):
         decided()
-    assert not psutil.Process().children()
+    assert not child_processes()
 
 
 def test_the_process_behind_a_launcher_is_measured_and_ended(monkeypatch, tmp_path):

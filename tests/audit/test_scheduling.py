@@ -40,12 +40,12 @@ def test_a_job_states_exactly_what_the_file_does():
 
 
 @pytest.mark.parametrize(("jobs", "claims", "children"), [(1, 3, 1), (3, 4, 3), (8, 1, 1)])
-def test_no_more_processes_start_than_are_allowed_or_needed(jobs, claims, children):
+def test_no_more_processes_start_than_are_allowed_or_needed(jobs, claims, children, child_processes):
     with Runner(seconds=60, jobs=jobs) as runner:
         runner.decide([claim(f"x^2 >= -{n}") for n in range(claims)])
-        assert len(psutil.Process().children()) == children
+        assert len(child_processes()) == children
     assert [outcome.verdict for outcome in runner.outcomes.values()] == ["proved"] * claims
-    assert not psutil.Process().children()
+    assert not child_processes()
 
 
 def test_nothing_is_searched_past_the_deadline(chain):

@@ -84,6 +84,6 @@ def test_a_link_holds_only_while_the_kernel_finds_no_fault_with_the_claim(coq, l
         assert (audit.coq.of(claim).status, audit.coq.ok) == ("checked" if holds else "broken", holds)
         console = Console(record=True, width=500)
         Report(console, steps=False).audit(audit)
-        report = console.export_text()
+        report = " ".join(console.export_text().split())
         assert f"comes with o2b, in {tmp_path / 'coq'}." in report
         assert ("checked by Coq" in report, "every link holds" in report) == (holds, holds)
