@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .checking import CheckResult, check
+    from .audit.checking import CheckResult, check
 
 __all__ = ["CheckResult", "check"]
 
@@ -13,7 +13,7 @@ if not TYPE_CHECKING:
         """Importing the reference or the kernel must not load the auditor."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from . import checking
+        from .audit import checking
 
         return getattr(checking, name)
 

@@ -5,9 +5,9 @@ import os
 import subprocess
 import sys
 
-from o2b_ref.audit.rechecking import judge
-from o2b_ref.audit.records import from_records
-from o2b_ref.audit.search.schedule import search
+from o2b_ref.claims.rechecking import judge
+from o2b_ref.claims.records import from_records
+from o2b_ref.search.schedule import search
 
 O2B = [sys.executable, "-m", "o2b_ref"]
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 import typer
 
-from o2b_ref.audit import fields
-from o2b_ref.audit.files import bundled_proofs, load
+from o2b_ref.claims import fields
+from o2b_ref.claims.files import bundled_proofs, load
 from o2b_ref.cli import _app
 from o2b_ref.kernel import proofs
 from o2b_ref.kernel.axioms import AXIOMS

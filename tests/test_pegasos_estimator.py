@@ -9,7 +9,7 @@ from sklearn.datasets import load_breast_cancer, load_wine
 from sklearn.exceptions import ConvergenceWarning
 
 from o2b_ref.sklearn import PegasosClassifier
-from o2b_ref.solvers.stream_repeats import RepeatTest
+from o2b_ref.solvers.certificates.stream_repeats import RepeatTest
 
 RANDOM = np.random.default_rng(0)
 X = RANDOM.uniform(-0.5, 0.5, size=(3000, 4))

@@ -1,3 +1,1 @@
-"""Claim files, the search for proofs and counterexamples, and reports. Internal: its stable face is `o2b`."""
-
-__all__: list[str] = []
+"""Running claims in child processes, with a cache, and reporting the results. The package is internal."""

@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Container, Iterable
 from graphlib import TopologicalSorter
 
-from .claims import Claim
+from ..claims.claim import Claim
 
 
 class Agenda:

@@ -14,13 +14,13 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from ..claims.certificates import MAX_MEGABYTES
+from ..claims.claim import Claim
+from ..claims.outcomes import Outcome
+from ..claims.rechecking import BY_A_POINT, recheck
+from ..claims.unused_assumptions import unused_assumptions
+from ..files import Table
 from ..kernel.terms import encode
-from .certificates import MAX_MEGABYTES
-from .claims import Claim
-from .fields import Table
-from .outcomes import Outcome
-from .rechecking import BY_A_POINT, recheck
-from .unused import unused_assumptions
 
 MAX_BYTES = 100 * 10**6
 _MAX_ENTRY = MAX_MEGABYTES * 10**6

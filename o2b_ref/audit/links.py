@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from .claims import Claim, Fact
-from .fields import Table
-from .outcomes import Outcome
+from ..claims.claim import Claim, Fact
+from ..claims.outcomes import Outcome
+from ..files import Table
 
 SCOPE = "finitely supported draws, a finite horizon and exact real arithmetic"
 STATUSES = {

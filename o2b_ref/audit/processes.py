@@ -15,8 +15,8 @@ from typing import Any
 
 import psutil
 
-from .claims import Claim
-from .proposals import Proposal
+from ..claims.claim import Claim
+from ..claims.proposals import Proposal
 from .worker import Job, send
 
 START_SECONDS = 120

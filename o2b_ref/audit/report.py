@@ -7,17 +7,17 @@ from collections.abc import Iterator, Sequence
 from rich.console import Console
 from rich.text import Text
 
+from ..claims.certificates import Verification
+from ..claims.claim import Claim, Fact
+from ..claims.files import Document, bundled_proofs
+from ..claims.outcomes import Counterexample
+from ..claims.rechecking import BY_A_PROOF
+from ..language.latex.readings import Readings
+from ..language.printing import show
 from ..messages import printable
-from .certificates import Verification
-from .claims import Claim, Fact
-from .files import Document, bundled_proofs
 from .links import SCOPE
-from .notation.readings import Readings
-from .outcomes import Counterexample
-from .printing import show
-from .rechecking import BY_A_PROOF
+from .lint import warnings
 from .results import ABOUT_CITATIONS, Audit, step_text
-from .slips import warnings
 
 _MARGIN = 13  # the width of the column of verdicts
 _WIDEST = 120

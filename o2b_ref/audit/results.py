@@ -4,14 +4,14 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from .certificates import Verification
-from .claims import Claim, Fact, Hypothesis, Step
-from .fields import Table
-from .files import Document
+from ..claims.certificates import Verification
+from ..claims.claim import Claim, Fact, Hypothesis, Step
+from ..claims.files import Document
+from ..claims.outcomes import Counterexample, Outcome, StepOutcome
+from ..files import Table
+from ..language.printing import show
 from .links import Links
-from .outcomes import Counterexample, Outcome, StepOutcome
-from .printing import show
-from .slips import warnings
+from .lint import warnings
 
 UNEXPECTED_CITATION = 'it rests on a cited step, which a strict audit accepts only with expect = "conditional"'
 CITED_CONTRADICTION = "the contradiction may come from a cited step, so a strict audit does not accept it"

@@ -13,23 +13,24 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
+from ..claims.claim import Claim
+from ..claims.outcomes import Outcome
+from ..claims.proposals import Proposal
+from ..claims.rechecking import BY_A_PROOF, judge
+from ..claims.records import to_brief_records
+from ..cores import usable_cores
+from ..errors import O2BError
 from ..messages import quoted
 from .agenda import Agenda
 from .cache import Cache
-from .claims import Claim
-from .cores import usable_cores
-from .outcomes import Outcome
 from .processes import Worker
-from .proposals import Proposal
-from .rechecking import BY_A_PROOF, judge
-from .records import to_brief_records
 from .worker import Job
 
 SECONDS, MEGABYTES = 30, 2000  # for each claim, unless the user says otherwise
 _POLL = 0.05
 
 
-class WorkerError(RuntimeError):
+class WorkerError(O2BError):
     """A child process could not be started."""
 
     def __init__(self, cause: str) -> None:

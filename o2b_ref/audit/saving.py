@@ -9,12 +9,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from .certificates import certificate, checksum, read_certificate
-from .claims import Claim
-from .errors import InputError
-from .files import LIBRARY_PREFIX, Document
-from .outcomes import Outcome
-from .textfiles import write_text
+from ..claims.certificates import certificate, checksum, read_certificate
+from ..claims.claim import Claim
+from ..claims.files import LIBRARY_PREFIX, Document
+from ..claims.outcomes import Outcome
+from ..errors import InputError
+from ..files import write_text
 
 
 def save(

@@ -5,14 +5,14 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from .claims import Claim
-from .errors import InputError
-from .fields import Table
-from .files import Document
-from .notation.claims import read_written
-from .notation.escapes import swallowed_command
-from .notation.readings import Readings
-from .records import from_records
+from ..claims.claim import Claim
+from ..claims.files import Document
+from ..claims.records import from_records
+from ..claims.translation import read_written
+from ..errors import InputError
+from ..files import Table
+from ..language.latex.escapes import swallowed_command
+from ..language.latex.readings import Readings
 from .results import Audit
 from .runner import MEGABYTES, run
 

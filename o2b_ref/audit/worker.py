@@ -13,11 +13,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import IO, Any
 
-from .claims import Claim
-from .fields import Table
-from .proposals import Proposal
-from .records import from_records
-from .unused import unused_assumptions
+from ..claims.claim import Claim
+from ..claims.proposals import Proposal
+from ..claims.records import from_records
+from ..claims.unused_assumptions import unused_assumptions
+from ..files import Table
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def _work(job: Job, search: Callable[[Claim, float, bool], Iterable[Proposal]], 
 def main() -> None:
     requests, replies = _private_pipes()
     gc.set_threshold(50_000)
-    from .search.schedule import search
+    from ..search.schedule import search
 
     jobs: queue.Queue[Job] = queue.Queue()
     threading.Thread(target=_listen, args=(requests, jobs), daemon=True).start()

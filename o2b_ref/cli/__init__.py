@@ -8,8 +8,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from ..audit.errors import InputError
-from ..audit.runner import WorkerError
+from ..errors import O2BError
 from ..messages import printable
 from .audit import audit
 from .bound import bound
@@ -64,6 +63,6 @@ def main() -> None:
         try:
             with standard_output():
                 _app(prog_name="o2b")
-        except (InputError, WorkerError, OSError) as error:
+        except (O2BError, OSError) as error:
             print(f"error: {_explain(error) if isinstance(error, OSError) else error}", file=sys.stderr)
             sys.exit(2)

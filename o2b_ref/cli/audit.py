@@ -14,16 +14,16 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
 from ..audit.cache import user_cache
-from ..audit.errors import InputError
-from ..audit.files import Document, bundled_proofs, load
 from ..audit.links import Links
 from ..audit.report import Report
 from ..audit.results import Audit
 from ..audit.runner import MEGABYTES, SECONDS, Runner
 from ..audit.saving import save
-from ..audit.textfiles import make_folder
+from ..claims.files import Document, bundled_proofs, load
 from ..coq import running
 from ..coq.linking import link
+from ..errors import InputError
+from ..files import make_folder
 
 _LONGEST_WAIT = 10**6  # seconds; the operating system cannot wait for much longer
 _QUIET = 60  # seconds between lines of progress in a log

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ..audit.errors import InputError
+from ..errors import InputError
 from . import options as shared
 
 
@@ -23,13 +23,13 @@ def bound(
     as_json: shared.Json = False,
 ) -> None:
     """Say what PEGASOS guarantees, without data: after --steps, or how many steps a --target needs."""
-    from ..learning.planning import Plan
     from ..solvers import validation
-    from ..solvers.guarantees import MOST_STEPS, Guarantees, failure_probability
+    from ..solvers.certificates.guarantees import MOST_STEPS, Guarantees, failure_probability
+    from ..training.planning import Plan
 
     if (steps is None) == (target is None):
         raise InputError("give either --steps or --target")
-    with shared.clear_errors():
+    with shared.memory_advice():
         lam, norm = validation.regularisation(lam, "--lambda"), validation.regularisation(row_norm, "--row-norm")
         if intercept.is_regularised():
             norm = math.nextafter(math.hypot(norm, 1), math.inf)

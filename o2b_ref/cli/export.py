@@ -9,16 +9,16 @@ from typing import Annotated
 
 import typer
 
-from ..audit.errors import InputError
-from ..audit.files import bundled_proofs, load
 from ..audit.links import Links
-from ..audit.rechecking import verdict_of
 from ..audit.runner import MEGABYTES, SECONDS
-from ..audit.textfiles import write_text
+from ..claims.files import bundled_proofs, load
+from ..claims.rechecking import verdict_of
 from ..coq import running
 from ..coq.export import document
 from ..coq.export.checking import objection
 from ..coq.export.entries import from_audit, from_certificates, split_sources
+from ..errors import InputError
+from ..files import write_text
 from ..messages import printable
 from .audit import Memory, NoCache, check_seconds, run_audit
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..audit.errors import InputError
+from ..errors import InputError
 
 if TYPE_CHECKING:
-    from ..io.chunks import ReadOptions
+    from ..training.readers.chunks import ReadOptions
 
 
 class Format(StrEnum):
@@ -70,7 +70,7 @@ Ignore = Annotated[list[str] | None, typer.Option(metavar="COLUMN", help="Leave 
 
 def read_options(context: typer.Context) -> "ReadOptions":
     """A command declares the eight options above under these names, and they are collected here."""
-    from ..io.chunks import ReadOptions
+    from ..training.readers.chunks import ReadOptions
 
     given = context.params
     plain = {name: given[name] for name in ("encoding", "separator", "decimal", "header", "skip_rows", "label_column")}
@@ -78,13 +78,9 @@ def read_options(context: typer.Context) -> "ReadOptions":
 
 
 @contextmanager
-def clear_errors() -> Iterator[None]:
-    """Report the errors of the solvers and the readers as the audit's are. They load NumPy, so only when needed."""
-    from ..reference.errors import O2BError
-
+def memory_advice() -> Iterator[None]:
+    """Turn running out of memory into an error that says how to train without holding the data."""
     try:
         yield
-    except O2BError as error:
-        raise InputError(str(error)) from None
     except MemoryError:
         raise InputError("the data does not fit in memory; `o2b train --sampling one-pass` streams a file") from None

@@ -5,8 +5,8 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..atomic import write_atomically
-from ..audit.errors import InputError
+from ..errors import InputError
+from ..files import write_atomically
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -30,14 +30,14 @@ def predict(
     ignore: shared.Ignore = None,
 ) -> None:
     """Print one label a line, spelled as in the training file."""
-    from ..io import models
-    from ..io.sources import Source
-    from ..learning.prediction import Prediction
+    from ..training.models import model_files
+    from ..training.prediction import Prediction
+    from ..training.readers.sources import Source
 
     reading = shared.read_options(context)
     # The lines wait until the whole file is read, so that a faulty row does not leave half a result behind.
-    with shared.clear_errors(), tempfile.SpooledTemporaryFile(2**26) as waiting:
-        loaded, every_label, every_score = models.load(model), list[str](), list[float]()
+    with shared.memory_advice(), tempfile.SpooledTemporaryFile(2**26) as waiting:
+        loaded, every_label, every_score = model_files.load(model), list[str](), list[float]()
         lengths: list[int] = []
         with Source(file, encoding) as source, progress_bar() as show:
             source.on_read = lambda done, size: show("Predicting", done, size)

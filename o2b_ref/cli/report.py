@@ -8,14 +8,14 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
-from ..audit.destination import replacing
-from ..audit.errors import InputError
-from ..audit.files import bundled_proofs, load
 from ..audit.report import Report
 from ..audit.runner import MEGABYTES, SECONDS
+from ..claims.files import bundled_proofs, load
+from ..errors import InputError
 from ..messages import printable
 from .audit import Files, Jobs, Memory, NoCache, Strict, Timeout, check_seconds, run_audit
 from .options import Json
+from .report_folder import replacing
 
 
 def report(

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..audit.cache import user_folder
-from ..audit.errors import InputError
+from ..errors import InputError
 from ..messages import printable, quoted
 from . import options as shared
 from .outputs import check_outputs, save_plot
@@ -20,9 +20,9 @@ from .streams import ClosedPipe
 from .train import Backend, Scale
 
 if TYPE_CHECKING:
-    from ..io.chunks import ReadOptions
     from ..solvers.rows import Rows
     from ..study.problem import Problem
+    from ..training.readers.chunks import ReadOptions
 
 EXIT_STATUS = {"passed": 0, "failed": 1, "inconclusive": 3}
 FOR_FILES = (
@@ -58,8 +58,8 @@ def _note(text: str) -> None:
 def _read(
     file: Path, reading: "ReadOptions", scaling: str, normalise_rows: bool, show: Callable[[str, int, int], None]
 ) -> tuple["Rows", list[str]]:
-    from ..io.sources import Source
-    from ..learning.datasets import Dataset
+    from ..training.fitting.datasets import Dataset
+    from ..training.readers.sources import Source
 
     with Source(file, reading.encoding) as source:
         source.on_read = lambda done, size: show("Reading", done, size)
@@ -131,7 +131,7 @@ def study(
         _refuse(context, FOR_FILES, "a data file")
         _refuse(context, () if built_in == BuiltIn.SVM else FOR_SVMS, "a data file or --problem svm")
     check_outputs(file or Path(), journal, plot)
-    with shared.clear_errors():
+    with shared.memory_advice():
         lengths = _lengths(",".join(steps)) if steps else DEFAULT_STEPS
         design, workers = (
             Design.checked(DEFAULT_RUNS if runs is None else runs, lengths, seed),

@@ -12,20 +12,20 @@ from rich.console import Console
 from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
 from ..audit.cache import user_cache
-from ..audit.claims import Claim
-from ..audit.errors import InputError
-from ..audit.files import load
 from ..audit.report import Report
 from ..audit.runner import MEGABYTES, Runner
 from ..audit.saving import save
 from ..audit.single import read_one
-from ..audit.textfiles import make_folder
 from ..audit.tighten import report
 from ..audit.tighten.boundaries import Search
 from ..audit.tighten.family import Family
 from ..audit.tighten.result import Tightening
 from ..audit.tighten.trials import Trials
 from ..audit.tighten.values import written
+from ..claims.claim import Claim
+from ..claims.files import load
+from ..errors import InputError
+from ..files import make_folder
 from ..messages import quoted, suggestion
 from .audit import Memory, NoCache, Strict, check_seconds
 from .options import Json

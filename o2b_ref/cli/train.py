@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ..audit.errors import InputError
+from ..errors import InputError
 from ..messages import printable, quoted
 from . import options as shared
 from .outputs import check_outputs, save_plot
@@ -218,19 +218,19 @@ def train(
     ignore: shared.Ignore = None,
 ) -> None:
     """Train an SVM or another model, and say how far it can be from the best one."""
-    from ..io import models
-    from ..io.sources import Source
-    from ..learning import reports
-    from ..learning.boosting import BoostingTrainer
-    from ..learning.class_weights import ClassWeights
-    from ..learning.datasets import Dataset
-    from ..learning.dual_fitting import DualTrainer
-    from ..learning.fitting import PegasosTrainer
-    from ..learning.trainers import KernelChoice, NoModelError, Trainer
     from ..solvers import defaults, validation
     from ..solvers.dual.solving import DualSettings
     from ..solvers.online.plans import Objective
     from ..solvers.settings import Settings
+    from ..training.fitting import reports
+    from ..training.fitting.boosting import BoostingTrainer
+    from ..training.fitting.class_weights import ClassWeights
+    from ..training.fitting.datasets import Dataset
+    from ..training.fitting.dual import DualTrainer
+    from ..training.fitting.online import PegasosTrainer
+    from ..training.fitting.trainers import KernelChoice, NoModelError, Trainer
+    from ..training.models import model_files
+    from ..training.readers.sources import Source
 
     finishes = solver is None and steps is None and sampling is None
     solver = solver or (Solver.DUAL if hard_margin or class_weight or weight_column is not None else Solver.PEGASOS)
@@ -242,7 +242,7 @@ def train(
         raise InputError("--row-norm is for --sampling one-pass without --normalise-rows; otherwise the norm is known")
     check_outputs(file, model, plot)
     reading = replace(shared.read_options(context), weight_column=weight_column)
-    with shared.clear_errors():
+    with shared.memory_advice():
         lam = None if lam is None else validation.regularisation(lam, "--lambda")
         c = None if c is None else validation.regularisation(c, "-C")
         choice = KernelChoice(kernel.value, _gamma(gamma), degree, coef0, cache_size)
@@ -313,7 +313,7 @@ def train(
             print(printable(f"note: {note}"), file=sys.stderr)
         try:
             if model is not None:
-                models.save(report.model(), model)
+                model_files.save(report.model(), model)
             if plot is not None:
                 save_plot(report.figure(file.name), plot)
         finally:  # a full disk must not cost the report

@@ -8,11 +8,11 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
-from ..audit.certificates import Verifier
-from ..audit.errors import InputError
-from ..audit.files import load
 from ..audit.report import Report
 from ..audit.results import verification_as_json
+from ..claims.certificates import Verifier
+from ..claims.files import load
+from ..errors import InputError
 
 
 def verify(

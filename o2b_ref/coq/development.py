@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from ..audit.errors import InputError
+from ..errors import InputError
 from .comments import uncommented
 from .running import STANDARD_AXIOMS, Run, run_coq
 

@@ -9,10 +9,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..audit.claims import Claim, Fact
-from ..audit.errors import InputError
-from ..audit.files import Document, bundled_proofs, load
 from ..audit.links import Link, Links
+from ..claims.claim import Claim, Fact
+from ..claims.files import Document, bundled_proofs, load
+from ..errors import InputError
 from . import ties
 from .development import Development, differs, objection
 

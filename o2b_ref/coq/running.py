@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..errors import O2BError
+
 SECONDS = 600
 _QUESTION = "Assumptions.v"
 # What Coq's own real numbers and classical logic rest on.
@@ -23,7 +25,7 @@ STANDARD_AXIOMS = frozenset(
 )
 
 
-class CoqError(RuntimeError):
+class CoqError(O2BError):
     """Coq gave no answer: it is missing, could not be started, died or ran out of time."""
 
 

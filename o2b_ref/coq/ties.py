@@ -13,10 +13,10 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from ..audit.claims import Claim, Fact
-from ..audit.errors import InputError
-from ..audit.syntax import Scope, parse
+from ..claims.claim import Claim, Fact
+from ..errors import InputError
 from ..kernel.terms import Term, all_of
+from ..language.syntax import Scope, parse
 from .comments import uncommented
 from .terms import Printer, defined_and_true
 

@@ -9,8 +9,8 @@ from typing import Any
 import pytest
 
 from ..audit.cache import user_cache
-from ..audit.errors import InputError
 from ..audit.runner import SECONDS, Runner, WorkerError
+from ..errors import InputError
 from .nodes import ClaimFile, ClaimTest
 from .sources import Sources
 

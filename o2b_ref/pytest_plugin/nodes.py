@@ -9,13 +9,13 @@ from typing import Any
 import pytest
 from rich.console import Console
 
-from ..audit.claims import Claim
-from ..audit.errors import InputError
-from ..audit.files import Document
-from ..audit.rechecking import BY_A_PROOF
 from ..audit.report import Report
 from ..audit.results import Audit
 from ..audit.runner import Runner, WorkerError
+from ..claims.claim import Claim
+from ..claims.files import Document
+from ..claims.rechecking import BY_A_PROOF
+from ..errors import InputError
 from ..messages import printable
 from .sources import Sources
 

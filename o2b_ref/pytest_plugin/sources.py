@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from ..audit.errors import InputError
-from ..audit.files import Document, load
+from ..claims.files import Document, load
+from ..errors import InputError
 
 
 class Sources:

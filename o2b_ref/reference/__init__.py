@@ -3,29 +3,30 @@
 The public API is ``__all__``, here and in ``bounds``. The other modules are internal.
 """
 
+from ..errors import InputError, LimitError, O2BError, UndecidedError
 from . import bounds
-from .assumption import AssumptionCheck, assumption_list
-from .boosting import BoostingRun, adaboost
-from .conversion import Conversion, online_to_batch
-from .distribution import Distribution
-from .errors import ConditionError, InputError, LimitError, O2BError, UndecidedError
-from .exact_pegasos import PegasosRun, Tie, pegasos
-from .exact_svm import ExactSvm, solve_svm
-from .histories import Martingale, joint_law, regret_martingale
-from .inequality import Inequality, TailInequality
-from .inputs import Point
-from .learners import Learner, fixed_predictions, gradient_descent
-from .lemmas import jensen, lemma_1, lemma_4
-from .losses import ScoreLoss
-from .norms import EUCLIDEAN, L1, Norm
-from .problem import Problem, mean_estimation
-from .reals import Computable, Number, enclose, exp, log, maximum, sqrt
-from .regularised import Entropy, Ridge
-from .sets import Ball, Box, FeasibleSet
-from .structured import StructuredLoss
-from .svm import Svm
-from .svm_duality import NotSeparableError, Witness
-from .tails import check_bound, lemma_3, theorem_2
+from .errors import ConditionError
+from .exact.distribution import Distribution
+from .exact.inequality import Inequality, TailInequality
+from .exact.inputs import Point
+from .exact.reals import Computable, Number, enclose, exp, log, maximum, sqrt
+from .paper.assumption import AssumptionCheck, assumption_list
+from .paper.conversion import Conversion, online_to_batch
+from .paper.histories import Martingale, joint_law, regret_martingale
+from .paper.learners import Learner, fixed_predictions, gradient_descent
+from .paper.lemmas import jensen, lemma_1, lemma_4
+from .paper.norms import EUCLIDEAN, L1, Norm
+from .paper.problem import Problem, mean_estimation
+from .paper.sets import Ball, Box, FeasibleSet
+from .paper.tails import check_bound, lemma_3, theorem_2
+from .svm.boosting import BoostingRun, adaboost
+from .svm.duality import NotSeparableError, Witness
+from .svm.losses import ScoreLoss
+from .svm.objective import Svm
+from .svm.pegasos import PegasosRun, Tie, pegasos
+from .svm.regularised import Entropy, Ridge
+from .svm.solver import ExactSvm, solve_svm
+from .svm.structured import StructuredLoss
 
 __all__ = [
     "EUCLIDEAN",

@@ -12,16 +12,16 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
 
-from . import inputs
+from ..errors import InputError, LimitError
 from .constants import Constants, entropy_constants, loss_constants
-from .errors import ConditionError, InputError, LimitError
-from .inputs import PointLike, Scalar
-from .reals import Number, Operand, exceeds, exp, log, maximum, show, sqrt, total
-from .vectors import combination, dot, squared_norm
+from .errors import ConditionError
+from .exact import inputs
+from .exact.inputs import PointLike, Scalar
+from .exact.reals import Number, Operand, exceeds, exp, log, maximum, show, sqrt, total
+from .exact.vectors import combination, dot, squared_norm
 
 __all__ = [
     "Constants",
-    "PegasosConstants",
     "RunningSums",
     "azuma",
     "duality_gap",
@@ -55,9 +55,6 @@ def _regret(regret: Scalar, loss_bound: Number, steps: int) -> Number:
 def log_regret(*, kappa: Scalar, steps: int) -> Number:
     """Reg_T ≤ κ(1 + ln T)/2, for Euclidean gradient descent with step 1/(νt), and for the entropy's leader."""
     return inputs.nonnegative(kappa, "kappa") * (1 + log(inputs.integer(steps, "steps"))) / 2
-
-
-PegasosConstants = Constants
 
 
 def pegasos_constants(*, lam: Scalar, row_norm: Scalar, project: bool = True) -> Constants:

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from . import inputs
-from .errors import ConditionError, InputError
-from .inputs import Scalar
-from .reals import Number, log, show, sqrt
+from ..errors import InputError
+from .errors import ConditionError
+from .exact import inputs
+from .exact.inputs import Scalar
+from .exact.reals import Number, log, show, sqrt
 
 SCORE_LOSSES = ("hinge", "logistic", "squared")
 LOSSES = (*SCORE_LOSSES, "multiclass", "sequence")

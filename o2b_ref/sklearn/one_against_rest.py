@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets, unique_labels
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ..reference.errors import InputError
+from ..errors import InputError
 from ..solvers import validation
 from ..solvers.rows import Floats, Matrix, Rows
 

@@ -13,15 +13,16 @@ from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import unique_labels
 from sklearn.utils.validation import check_is_fitted
 
-from ..reference.errors import InputError
-from ..solvers import Certificate, defaults, finishing, validation
-from ..solvers.feeds import InMemory
-from ..solvers.incremental import Incremental
-from ..solvers.kernels import Kernel
+from ..errors import InputError
+from ..solvers import Certificate, defaults, validation
+from ..solvers.certificates.stream_order import OrderTest
+from ..solvers.kernels.functions import Kernel
+from ..solvers.online import finishing
+from ..solvers.online.incremental import Incremental
+from ..solvers.online.row_sources import InMemory
+from ..solvers.online.run import Run, chosen_iterate, split_intercept
 from ..solvers.rows import Floats, Matrix, Rows
 from ..solvers.settings import Settings
-from ..solvers.stream_order import OrderTest
-from ..solvers.training import Run, chosen_iterate, split_intercept
 from .one_against_rest import OneAgainstRest
 
 

@@ -11,12 +11,12 @@ from numpy.typing import ArrayLike
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
-from ..reference.errors import InputError
+from ..errors import InputError
 from ..solvers import SvmCertificate, validation
 from ..solvers.dual.solving import DualSettings, solve
 from ..solvers.dual.weights import ClassWeight, class_weights, row_weights, sample_weights, scaled_gamma
-from ..solvers.gram import DEFAULT_CACHE
-from ..solvers.kernels import Kernel, KernelLike
+from ..solvers.kernels.functions import Kernel, KernelLike
+from ..solvers.kernels.gram import DEFAULT_CACHE
 from ..solvers.rows import Floats, Matrix, Rows
 from .one_against_rest import OneAgainstRest
 

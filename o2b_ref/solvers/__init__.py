@@ -1,15 +1,15 @@
 """Floating-point solvers, tested step by step against ``o2b_ref.reference``, whose errors they raise."""
 
 from .boosting import Boosting, adaboost
-from .certificate import Certificate
+from .certificates.certificate import Certificate
 from .dual.results import SvmCertificate, SvmSolution
 from .dual.solving import solve_svm
-from .given_batches import PegasosResult, pegasos
-from .kernel_training import KernelTraining, kernel_pegasos, train_kernel
 from .online.declared import Learner, train_declared
 from .online.list_check import Loss
+from .online.pegasos.given_batches import PegasosResult, pegasos
+from .online.pegasos.kernel_training import KernelTraining, kernel_pegasos, train_kernel
+from .online.run import Training, train
 from .online.structured import StructuredTraining, train_structured
-from .training import Training, train
 
 __all__ = [
     "Boosting",

@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from ..reference.errors import ConditionError, InputError
-from ..reference.margin_bound import MarginBound
+from ..errors import InputError
+from ..reference.errors import ConditionError
+from ..reference.svm.margin_bound import MarginBound
 from . import stumps, validation
-from .guarantees import rounded_up
+from .certificates.guarantees import rounded_up
 from .rows import Floats, Rows
 from .stumps import Stump
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
-from ..reference.errors import InputError
-from . import engines, validation
+from ..errors import InputError
+from . import backends, validation
 
 SAMPLINGS = ("replacement", "one-pass", "epochs", "given")
 ITERATES = ("average", "weighted", "last")
@@ -42,7 +42,7 @@ class Settings:
             "iterate": validation.choice(self.iterate, "iterate", ITERATES),
             "confidence": validation.confidence(self.confidence),
             "seed": validation.count(self.seed, "the seed", 2**64 - 1, least=0),
-            "backend": validation.choice(self.backend, "backend", engines.BACKENDS),
+            "backend": validation.choice(self.backend, "backend", backends.BACKENDS),
         }
         if self.steps is not None:
             checked["steps"] = validation.count(self.steps, "the number of steps", validation.MAX_STEPS)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ..reference.errors import InputError, LimitError
+from ..errors import InputError, LimitError
 from .rows import Floats, Indices, Matrix, Rows
 
 # With R, R/λ, λ and 1/λ all below this, not even the certificate's ‖Σ‖g‖²w‖² can overflow a float in MAX_STEPS steps.

@@ -8,11 +8,11 @@ from pathlib import Path
 from sphinx.errors import ExtensionError
 from sphinx.util.osutil import copyfile
 
-from ..audit.claims import Claim
-from ..audit.errors import InputError
 from ..audit.results import Audit
 from ..audit.saving import save
-from ..audit.textfiles import make_folder
+from ..claims.claim import Claim
+from ..errors import InputError
+from ..files import make_folder
 
 STYLE = "o2b/o2b.css"
 _FONT = "STIXTwoMath-Regular.ttf"

@@ -13,12 +13,12 @@ from sphinx.config import Config
 from sphinx.errors import ConfigError, ExtensionError
 
 from ..audit.cache import user_cache
-from ..audit.claims import Claim
-from ..audit.errors import InputError
-from ..audit.files import Document, load
 from ..audit.results import ABOUT_CITATIONS, Audit
 from ..audit.runner import MEGABYTES, SECONDS, Runner, WorkerError
+from ..claims.claim import Claim
+from ..claims.files import Document, load
 from ..coq.linking import link
+from ..errors import InputError
 from ..messages import printable, quoted
 from .catalogue import Catalogue
 from .points import abridged

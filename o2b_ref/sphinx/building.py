@@ -13,12 +13,12 @@ from sphinx.environment import BuildEnvironment
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util import logging
 
-from .answers import Answers
 from .assets import copy_static, save_downloads
 from .auditing import check_settings, examine
 from .domain import O2BDomain
 from .freshness import RECORD, Freshness
 from .markup import Markup
+from .rendering import Answers
 from .requests import Placeholder
 
 _UNUSABLE = "The claim file could not be used, so nothing here was checked."

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from ..audit.claims import Claim, Fact
-from ..audit.errors import InputError
-from ..audit.files import Document
+from ..claims.claim import Claim, Fact
+from ..claims.files import Document
+from ..errors import InputError
 from ..messages import quoted, suggestion
 from .requests import Request
 

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 
 from docutils import nodes
 
-from ..audit.claims import Claim
-from ..audit.outcomes import Outcome
+from ..claims.claim import Claim
+from ..claims.outcomes import Outcome
 from ..kernel.limits import Rejected
 from ..kernel.terms import VECTOR, ZERO, Term, equal
 from ..kernel.verdicts import read_point
+from ..language.typesetting.terms import Typesetter
 from .explaining.abbreviations import Abbreviations
 from .explaining.replay import Line, Part, explain
 from .markup import Inline, Markup, block, joined
 from .notation import Notation
-from .typesetting.formulas import Typesetter
 
 MAX_NODES = 20_000  # of the formulas shown for one certificate
 _GIVEN = "It takes as given each cited step, of this result and of those that it rests on."

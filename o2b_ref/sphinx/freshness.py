@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from ..atomic import write_atomically
+from ..files import write_atomically
 
 RECORD = ".o2b-pages.json"
 

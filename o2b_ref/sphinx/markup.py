@@ -8,13 +8,13 @@ from docutils import nodes
 from sphinx import addnodes
 from sphinx.builders import Builder
 
-from ..audit.claims import Claim, Fact
-from ..audit.notation.symbols import GREEK, TOKENS
+from ..claims.claim import Claim, Fact
+from ..language.latex.symbols import GREEK, TOKENS
+from ..language.typesetting import boxes
+from ..language.typesetting.boxes import Row
 from ..messages import printable
 from .catalogue import Catalogue
 from .status import KINDS, Status
-from .typesetting import boxes
-from .typesetting.boxes import Row
 
 Inline = str | nodes.Node
 _SYMBOLS = {

@@ -6,17 +6,17 @@ from dataclasses import replace
 from docutils import nodes
 from lark import UnexpectedInput
 
-from ..audit.claims import Claim, Hypothesis, Step
-from ..audit.errors import InputError
-from ..audit.fields import Table
-from ..audit.printing import show
-from ..audit.syntax import Scope
-from ..audit.written import as_written, defined_name
+from ..claims.claim import Claim, Hypothesis, Step
+from ..errors import InputError
+from ..files import Table
 from ..kernel.limits import Rejected
 from ..kernel.terms import Term, equal
+from ..language.printing import show
+from ..language.syntax import Scope
+from ..language.typesetting.terms import Typesetter
+from ..language.written import as_written, defined_name
 from .explaining.abbreviations import Abbreviations
 from .markup import Markup
-from .typesetting.formulas import Typesetter
 
 
 def _checked(claim: Claim) -> list[Term]:

@@ -9,8 +9,8 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective, docutils_namespace, patch_docutils
 
-from ..audit.files import Document, bundled_proofs
 from ..audit.results import Audit
+from ..claims.files import Document, bundled_proofs
 from .building import domain_of
 from .catalogue import Slugs
 from .freshness import RECORD

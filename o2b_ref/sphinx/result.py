@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from docutils import nodes
 from sphinx import addnodes
 
-from ..audit.claims import Claim, Fact, Hypothesis
-from ..audit.fields import Table
 from ..audit.links import SCOPE, STATUSES
-from ..audit.outcomes import Counterexample
+from ..audit.lint import warnings
 from ..audit.results import ABOUT_CITATIONS, Audit
-from ..audit.slips import warnings
+from ..claims.claim import Claim, Fact, Hypothesis
+from ..claims.outcomes import Counterexample
+from ..files import Table
 from ..kernel.terms import RELATIONS, Term
 from .catalogue import Catalogue
 from .certificate import folded_certificate

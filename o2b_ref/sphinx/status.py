@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from ..audit.claims import Claim
-from ..audit.rechecking import BY_A_PROOF
 from ..audit.results import Audit
+from ..claims.claim import Claim
+from ..claims.rechecking import BY_A_PROOF
 
 # The kinds differ in their words and signs, not in colour alone. Each is also a CSS class.
 KINDS = {

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Mapping
 
-from ..solvers.guarantees import MOST_STEPS, Guarantees
+from ..solvers.certificates.guarantees import MOST_STEPS, Guarantees
 from .binomial import Rule
 from .candidates import BoundFunction, candidates
 from .cells import Excess, judge

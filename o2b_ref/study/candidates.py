@@ -10,10 +10,11 @@ from typing import TypeAlias
 
 import numpy as np
 
+from ..errors import InputError
 from ..messages import printable, quoted
-from ..reference.errors import ConditionError, InputError
-from ..reference.reals import Computable, Number
-from ..solvers.guarantees import NAMES, rounded_up
+from ..reference.errors import ConditionError
+from ..reference.exact.reals import Computable, Number
+from ..solvers.certificates.guarantees import NAMES, rounded_up
 from ..solvers.rows import Floats
 from .design import Design
 from .problem import Problem

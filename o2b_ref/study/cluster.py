@@ -7,8 +7,8 @@ from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
 from typing import Any
 
+from ..errors import InputError, O2BError
 from ..messages import printable, quoted
-from ..reference.errors import InputError, O2BError
 
 try:
     from distributed import Client

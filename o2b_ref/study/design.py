@@ -8,9 +8,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ..reference.errors import InputError, LimitError
+from ..errors import InputError, LimitError
 from ..solvers import validation
-from ..solvers.guarantees import NAMES
+from ..solvers.certificates.guarantees import NAMES
 from ..solvers.threads import one_blas_thread
 from .problem import Problem
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from ..reference.errors import InputError
+from ..errors import InputError
 from ..solvers import validation
 from ..solvers.settings import Settings
 from .analysis import analyse

@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from ..errors import InputError
 from ..messages import printable
-from ..reference.errors import InputError
 from .design import Record
 
 APPLICATION, VERSION = int.from_bytes(b"o2bS"), 1

@@ -9,9 +9,9 @@ import numpy as np
 
 from ..reference import Box, Distribution, bounds, mean_estimation
 from ..reference.errors import ConditionError
-from ..solvers.guarantees import Guarantees, failure_probability, rounded_up
+from ..solvers.certificates.guarantees import Guarantees, failure_probability, rounded_up
+from ..solvers.online.sampling import batches
 from ..solvers.rows import EPSILON
-from ..solvers.sampling import batches
 from .optimum import Bracket
 from .problem import Outcome, linearised_regret
 
@@ -22,9 +22,9 @@ class _Guarantees(Guarantees):
     """f is w²/2 plus a loss with the gradient −z, so λ = R = 1. The constants are the reference's."""
 
     @cached_property
-    def constants(self) -> bounds.PegasosConstants:
+    def constants(self) -> bounds.Constants:
         exact = mean_estimation(Distribution.uniform(SIDES), Box(*SIDES))
-        return bounds.PegasosConstants(
+        return bounds.Constants(
             radius=Fraction(1), lipschitz=exact.lipschitz, convexity=exact.convexity, loss_bound=exact.loss_bound
         )
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..reference.reals import Number, enclose
+from ..reference.exact.reals import Number, enclose
+from ..solvers.certificates.duality import DualPoint, duality_gap, total_hinge
 from ..solvers.dual.solving import DualSettings, solve
-from ..solvers.duality import DualPoint, duality_gap, total_hinge
-from ..solvers.kernels import Kernel
+from ..solvers.kernels.functions import Kernel
 from ..solvers.rows import Floats, Rows
 
 ENOUGH = 1e-10

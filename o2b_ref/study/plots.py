@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
 from ..messages import printable
-from ..solvers.certificate import COLOURS, percent
+from ..solvers.certificates.certificate import COLOURS, percent
 from .binomial import INTERVAL
 from .candidates import INVALID, OWN
 from .report import Finding, Study

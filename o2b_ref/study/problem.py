@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from ..reference.bounds import RunningSums, observed_supremum
-from ..reference.inputs import number
-from ..reference.reals import Number
-from ..solvers.guarantees import Guarantees
+from ..reference.exact.inputs import number
+from ..reference.exact.reals import Number
+from ..solvers.certificates.guarantees import Guarantees
 from .optimum import Bracket
 
 

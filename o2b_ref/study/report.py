@@ -7,8 +7,8 @@ from itertools import count
 from typing import Any
 
 from ..messages import printable
-from ..solvers.certificate import percent, upward
-from ..solvers.guarantees import MOST_STEPS
+from ..solvers.certificates.certificate import percent, upward
+from ..solvers.certificates.guarantees import MOST_STEPS
 from .binomial import FALSE_ALARM, INTERVAL, POWER, Rule
 from .candidates import INVALID, MISTAKES
 from .cells import WIDEST, Cell

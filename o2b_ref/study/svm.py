@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from ..reference import Svm
-from ..solvers import engines, validation
-from ..solvers.feeds import InMemory
-from ..solvers.guarantees import Guarantees, failure_probability
+from ..solvers import backends, validation
+from ..solvers.certificates.guarantees import Guarantees, failure_probability
+from ..solvers.online.row_sources import InMemory
+from ..solvers.online.run import Run
 from ..solvers.rows import Rows
 from ..solvers.settings import Settings
-from ..solvers.training import Run
 from .optimum import Bracket, bracket_optimum, objective_at
 from .problem import Outcome, linearised_regret
 
@@ -44,7 +44,7 @@ class Pegasos:
         rows = rows.with_constant_feature() if options.intercept else rows
         validation.check_width(rows.features)
         validation.check_scale(rows.row_norm, options.lam)
-        return cls(name, rows, replace(options, backend=engines.choose(options.backend)[0]))
+        return cls(name, rows, replace(options, backend=backends.choose(options.backend)[0]))
 
     @property
     def title(self) -> str:

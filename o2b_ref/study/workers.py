@@ -15,8 +15,8 @@ import psutil
 from joblib import Parallel, delayed
 from joblib.externals.loky.process_executor import BrokenProcessPool
 
-from ..audit.cores import usable_cores
-from ..reference.errors import InputError, O2BError
+from ..cores import usable_cores
+from ..errors import InputError, O2BError
 from ..solvers import validation
 from .design import Design, Record, arithmetic, record
 from .problem import Problem

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..reference.errors import InputError
+from ..errors import InputError
 from ..solvers.rows import Floats
 
 # NumPy's words for a write. Compiled code that merely refuses read-only buffers says something else.

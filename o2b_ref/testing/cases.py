@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..reference.errors import InputError
+from ..errors import InputError
 from ..solvers import validation
-from ..solvers.kernels import dense
+from ..solvers.kernels.functions import dense
 from ..solvers.rows import Floats, Indices
 
 

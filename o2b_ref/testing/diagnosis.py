@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..reference.svm_duality import INTERCEPTS
+from ..reference.svm.duality import INTERCEPTS
 from ..solvers.rows import Floats, Indices
 from .calls import Misbehaviour
 from .cases import Case

@@ -4,7 +4,7 @@ import keyword
 import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from ..reference.errors import InputError
+from ..errors import InputError
 from ..solvers import validation
 from .cases import Case
 

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..reference import Ball, Box, Distribution, Point, Problem
-from ..reference.conversion import least_mean_loss
-from ..reference.reals import total
+from ..reference.exact.reals import total
+from ..reference.paper.conversion import least_mean_loss
 from ..solvers.rows import Floats
 from .calls import Misbehaviour, numbers
 

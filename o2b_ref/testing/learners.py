@@ -5,9 +5,9 @@ import numbers
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from ..errors import InputError
 from ..reference import Problem, bounds
-from ..reference.errors import InputError
-from ..reference.problem import has_subgradient
+from ..reference.paper.problem import has_subgradient
 from ..solvers import validation
 from . import failures
 from .calls import Misbehaviour, guarded, require_function

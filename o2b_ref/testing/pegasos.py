@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from ..reference.errors import InputError
+from ..errors import InputError
 from ..solvers import validation
 from . import failures
 from .calls import require_function

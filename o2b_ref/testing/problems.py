@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from ..reference import Box, Distribution, Problem, Svm, mean_estimation
-from ..reference.vectors import scale
+from ..reference.exact.vectors import scale
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,9 @@ from fractions import Fraction
 import numpy as np
 from hypothesis import strategies as st
 
-from ..reference import Distribution, Martingale, Problem, inputs
-from ..reference.inputs import Scalar
+from ..reference import Distribution, Martingale, Problem
+from ..reference.exact import inputs
+from ..reference.exact.inputs import Scalar
 from ..solvers.rows import Floats, Indices
 from .cases import Case
 from .problems import Hinge, Quadratic, Recipe

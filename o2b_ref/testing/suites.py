@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from ..reference.errors import InputError
+from ..errors import InputError
 from . import failures, learners, pegasos, trainers
 
 _PARTS: dict[object, tuple[str, ...]] = {

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from ..reference.errors import InputError, LimitError
-from ..reference.exact_svm import MAX_ROWS, solve_svm
-from ..reference.inputs import rational
-from ..reference.svm_duality import INTERCEPTS
+from ..errors import InputError, LimitError
+from ..reference.exact.inputs import rational
+from ..reference.svm.duality import INTERCEPTS
+from ..reference.svm.solver import MAX_ROWS, solve_svm
 from ..solvers import validation
 from ..solvers.rows import Floats
 from . import failures

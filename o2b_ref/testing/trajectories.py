@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..reference import Point, Svm, enclose
-from ..reference.exact_pegasos import descend, projection_factor
-from ..reference.reals import Number
-from ..reference.svm import hinge_subgradient, margin
-from ..reference.vectors import squared_norm, zero
+from ..reference.exact.reals import Number
+from ..reference.exact.vectors import squared_norm, zero
+from ..reference.svm.objective import hinge_subgradient, margin
+from ..reference.svm.pegasos import descend, projection_factor
 from .cases import Case
 from .rounding import KERNEL_OPERATIONS, Arithmetic, Drift
 from .variants import Embedding

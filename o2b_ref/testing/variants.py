@@ -6,8 +6,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ..reference.errors import InputError
-from ..reference.svm_duality import INTERCEPTS
+from ..errors import InputError
+from ..reference.svm.duality import INTERCEPTS
 from ..solvers import validation
 from ..solvers.rows import EPSILON, Floats
 from .cases import Case

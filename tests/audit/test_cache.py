@@ -9,8 +9,8 @@ import pytest
 
 from o2b_ref.audit import runner
 from o2b_ref.audit.cache import Cache, user_cache
-from o2b_ref.audit.files import load
-from o2b_ref.audit.outcomes import Outcome
+from o2b_ref.claims.files import load
+from o2b_ref.claims.outcomes import Outcome
 from tests.helpers import O2B, by_id, claim, o2b, outcome, write
 
 FILE = """

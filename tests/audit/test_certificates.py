@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from o2b_ref.audit.certificates import Verifier, checksum
-from o2b_ref.audit.errors import InputError
-from o2b_ref.audit.files import load
+from o2b_ref.claims.certificates import Verifier, checksum
+from o2b_ref.claims.files import load
+from o2b_ref.errors import InputError
 from tests.helpers import by_id, o2b, write
 
 STORED = Path(__file__).parent / "stored"

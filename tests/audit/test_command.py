@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from o2b_ref.audit import processes, runner
-from o2b_ref.audit.files import load
+from o2b_ref.claims.files import load
 from tests.helpers import O2B, by_id, o2b, write
 
 EASY = '[[claim]]\nid = "easy"\nshow = "x^2 >= 0"\n'

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from o2b_ref.audit.certificates import Verifier, certificate, checksum
-from o2b_ref.audit.files import load
-from o2b_ref.audit.outcomes import Outcome
-from o2b_ref.audit.rechecking import recheck
 from o2b_ref.audit.results import Audit
+from o2b_ref.claims.certificates import Verifier, certificate, checksum
+from o2b_ref.claims.files import load
+from o2b_ref.claims.outcomes import Outcome
+from o2b_ref.claims.rechecking import recheck
 from tests.helpers import by_id, claim, o2b, outcome, write
 from tests.oracle import truth
 

@@ -1,7 +1,7 @@
 import pytest
 
-from o2b_ref.audit.errors import InputError
-from o2b_ref.audit.files import load
+from o2b_ref.claims.files import load
+from o2b_ref.errors import InputError
 from tests.helpers import write
 
 CLEAN = '''title = "Größe"

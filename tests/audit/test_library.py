@@ -2,8 +2,8 @@
 
 import pytest
 
-from o2b_ref.audit.errors import InputError
-from o2b_ref.audit.files import bundled_proofs, load
+from o2b_ref.claims.files import bundled_proofs, load
+from o2b_ref.errors import InputError
 from tests.helpers import by_id, claim, o2b, outcome, write
 
 LIBRARY, EXAMPLE = bundled_proofs() / "library" / "standard.toml", bundled_proofs() / "examples" / "adagrad.toml"

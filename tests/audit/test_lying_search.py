@@ -4,10 +4,10 @@ import pytest
 
 from o2b_ref.audit import processes
 from o2b_ref.audit.cache import Cache
-from o2b_ref.audit.files import load
-from o2b_ref.audit.proposals import PartialProof, Proposal
-from o2b_ref.audit.rechecking import judge
 from o2b_ref.audit.runner import Runner
+from o2b_ref.claims.files import load
+from o2b_ref.claims.proposals import PartialProof, Proposal
+from o2b_ref.claims.rechecking import judge
 from tests.helpers import claim, outcome, write
 
 EMPTY = {"proof": [], "point": {"values": []}}

@@ -6,8 +6,8 @@ import shutil
 
 import pytest
 
-from o2b_ref.audit.files import bundled_proofs, load
-from o2b_ref.audit.records import from_records, to_records
+from o2b_ref.claims.files import bundled_proofs, load
+from o2b_ref.claims.records import from_records, to_records
 from tests.helpers import by_id, o2b, outcome
 from tests.oracle import truth
 

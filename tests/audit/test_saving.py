@@ -5,9 +5,9 @@ import shutil
 
 import pytest
 
-from o2b_ref.audit.files import bundled_proofs, load
-from o2b_ref.audit.outcomes import Outcome
 from o2b_ref.audit.saving import save
+from o2b_ref.claims.files import bundled_proofs, load
+from o2b_ref.claims.outcomes import Outcome
 from tests.helpers import o2b, outcome, write
 
 

@@ -6,11 +6,11 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from o2b_ref.audit import cores
+from o2b_ref import cores
 from o2b_ref.audit.agenda import Agenda
-from o2b_ref.audit.files import bundled_proofs, load
-from o2b_ref.audit.records import from_records, to_brief_records
 from o2b_ref.audit.runner import Runner
+from o2b_ref.claims.files import bundled_proofs, load
+from o2b_ref.claims.records import from_records, to_brief_records
 from tests.helpers import claim, write
 
 

@@ -9,10 +9,10 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from o2b_ref.audit.search.clock import Clock, OutOfTime
-from o2b_ref.audit.search.derivation import Derivation
 from o2b_ref.kernel.limits import Rejected
 from o2b_ref.kernel.verdicts import check
+from o2b_ref.search.clock import Clock, OutOfTime
+from o2b_ref.search.derivation import Derivation
 from tests.helpers import claim, outcome
 from tests.oracle import truth
 from tests.strategies import expressions, points, relations

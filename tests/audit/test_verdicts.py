@@ -2,10 +2,10 @@
 
 import pytest
 
-from o2b_ref.audit.rechecking import recheck
-from o2b_ref.audit.search.clock import Clock, OutOfTime
-from o2b_ref.audit.search.derivation import Derivation
+from o2b_ref.claims.rechecking import recheck
 from o2b_ref.kernel.validity import valid
+from o2b_ref.search.clock import Clock, OutOfTime
+from o2b_ref.search.derivation import Derivation
 from tests.helpers import claim, outcome
 from tests.oracle import truth
 

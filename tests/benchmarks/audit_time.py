@@ -13,13 +13,13 @@ import sys
 import tempfile
 import time
 
-from o2b_ref.audit.files import bundled_proofs, load
-from o2b_ref.audit.search.clock import Clock
-from o2b_ref.audit.search.instances import define_atoms
-from o2b_ref.audit.search.smt import Problem
-from o2b_ref.audit.search.witnesses import branch_of
+from o2b_ref.claims.files import bundled_proofs, load
 from o2b_ref.kernel.terms import negation
 from o2b_ref.kernel.validity import valid
+from o2b_ref.search.clock import Clock
+from o2b_ref.search.counterexamples.witnesses import branch_of
+from o2b_ref.search.smt import Problem
+from o2b_ref.search.theories.selection import define_atoms
 
 PEER_SECONDS = 1
 

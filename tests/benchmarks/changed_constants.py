@@ -11,10 +11,10 @@ import sys
 from collections import Counter
 from decimal import Decimal
 
-from o2b_ref.audit.files import bundled_proofs, load
-from o2b_ref.audit.rechecking import BY_A_PROOF, judge
-from o2b_ref.audit.records import from_records, to_records
-from o2b_ref.audit.search.schedule import search
+from o2b_ref.claims.files import bundled_proofs, load
+from o2b_ref.claims.rechecking import BY_A_PROOF, judge
+from o2b_ref.claims.records import from_records, to_records
+from o2b_ref.search.schedule import search
 
 SECONDS = 10
 CONSTANT = re.compile(r"(?<![\w^.\[])\d+(\.\d+)?(?![\w\]]|, \w\))")

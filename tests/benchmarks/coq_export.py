@@ -12,8 +12,8 @@ from collections import Counter
 from pathlib import Path
 
 from o2b_ref.audit.cache import user_cache
-from o2b_ref.audit.files import bundled_proofs, load
 from o2b_ref.audit.runner import SECONDS, Runner
+from o2b_ref.claims.files import bundled_proofs, load
 from o2b_ref.coq.export.checking import objection
 from o2b_ref.coq.export.document import export
 from o2b_ref.coq.export.entries import from_audit

@@ -10,9 +10,9 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from o2b_ref.audit.errors import InputError
-from o2b_ref.audit.notation.claims import translate
-from o2b_ref.audit.records import from_records
+from o2b_ref.claims.records import from_records
+from o2b_ref.claims.translation import translate
+from o2b_ref.errors import InputError
 
 DEFINITION = re.compile(r"\\(?:(?:re)?newcommand\*?\s*\{?|def\s*)(\\[A-Za-z]+)\}?\s*(?:\[(\d)\]|((?:#\d)*))\s*(?=\{)")
 OPERATOR = re.compile(r"\\DeclareMathOperator\*?\{(\\[A-Za-z]+)\}\{(\w+)\}")

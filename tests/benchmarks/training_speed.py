@@ -22,14 +22,14 @@ from sklearn.linear_model import SGDClassifier
 from sklearn.svm import LinearSVC
 from threadpoolctl import threadpool_limits
 
-from o2b_ref.io.chunks import ReadOptions
-from o2b_ref.io.sources import Source
-from o2b_ref.learning import fitting
-from o2b_ref.learning.datasets import Dataset
-from o2b_ref.learning.trainers import Task
 from o2b_ref.sklearn import PegasosClassifier
+from o2b_ref.solvers.online.run import Run
 from o2b_ref.solvers.settings import Settings
-from o2b_ref.solvers.training import Run
+from o2b_ref.training.fitting import online as fitting
+from o2b_ref.training.fitting.datasets import Dataset
+from o2b_ref.training.fitting.trainers import Task
+from o2b_ref.training.readers.chunks import ReadOptions
+from o2b_ref.training.readers.sources import Source
 
 LAMBDA = 1e-4
 STEPS = {"dense, 2,000 wide": 10**5, "SMS spam, 10^7 steps": 10**7}  # otherwise 10^6

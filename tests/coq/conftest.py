@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from o2b_ref.audit.files import bundled_proofs
+from o2b_ref.claims.files import bundled_proofs
 from o2b_ref.coq.running import find_coqc, run_coq
 from tests.coq.building import make
 

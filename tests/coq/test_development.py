@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from o2b_ref import reference
-from o2b_ref.audit.files import bundled_proofs
+from o2b_ref.claims.files import bundled_proofs
 from o2b_ref.coq.development import Development, objection
 from o2b_ref.coq.running import STANDARD_AXIOMS
 from tests.coq.building import compile_beside, make

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from o2b_ref.audit.rechecking import check_evidence
+from o2b_ref.claims.rechecking import check_evidence
 from o2b_ref.coq.export.checking import objection
 from o2b_ref.coq.export.document import export
 from o2b_ref.coq.export.entries import from_certificates

@@ -9,12 +9,12 @@ import sys
 
 import pytest
 
-from o2b_ref.audit.claims import Claim
-from o2b_ref.audit.errors import InputError
-from o2b_ref.audit.files import bundled_proofs, load
+from o2b_ref.claims.claim import Claim
+from o2b_ref.claims.files import bundled_proofs, load
 from o2b_ref.coq import ties
 from o2b_ref.coq.development import Development
 from o2b_ref.coq.linking import link, sources
+from o2b_ref.errors import InputError
 from tests.coq.building import compile_beside
 
 PROOFS = bundled_proofs()

@@ -3,10 +3,10 @@
 import pytest
 from rich.console import Console
 
-from o2b_ref.audit.files import load
-from o2b_ref.audit.outcomes import Outcome
 from o2b_ref.audit.report import Report
 from o2b_ref.audit.results import Audit
+from o2b_ref.claims.files import load
+from o2b_ref.claims.outcomes import Outcome
 from o2b_ref.coq.comments import uncommented
 from o2b_ref.coq.linking import link
 

@@ -4,9 +4,9 @@ from itertools import product
 
 import pytest
 
-from o2b_ref.audit.syntax import parse
 from o2b_ref.kernel.axioms import AXIOMS
 from o2b_ref.kernel.terms import TRUTH
+from o2b_ref.language.syntax import parse
 
 from .test_numbers import SCOPE, holds
 

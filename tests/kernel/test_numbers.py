@@ -7,9 +7,6 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from o2b_ref.audit.printing import show
-from o2b_ref.audit.search.branch import Branch
-from o2b_ref.audit.syntax import Scope, parse
 from o2b_ref.kernel import intervals
 from o2b_ref.kernel.algebra import Algebra
 from o2b_ref.kernel.calculus import derivative
@@ -17,6 +14,9 @@ from o2b_ref.kernel.limits import Fuel
 from o2b_ref.kernel.points import Evaluator, Undecided, Undefined, is_positive_between
 from o2b_ref.kernel.terms import decode, encode, substitute
 from o2b_ref.kernel.validity import domain
+from o2b_ref.language.printing import show
+from o2b_ref.language.syntax import Scope, parse
+from o2b_ref.search.branch import Branch
 from tests.oracle import NoValue, evaluate, mp, truth
 from tests.strategies import expressions, points
 

@@ -7,12 +7,12 @@ from itertools import product
 
 import pytest
 
-from o2b_ref.audit.printing import show
 from o2b_ref.kernel.limits import LimitExceeded, Rejected
 from o2b_ref.kernel.polynomials import Poly
 from o2b_ref.kernel.proofs import Statement
 from o2b_ref.kernel.terms import Term, decode, encode, lift, substitute
 from o2b_ref.kernel.verdicts import check
+from o2b_ref.language.printing import show
 from tests.oracle import evaluate
 
 from .test_numbers import term

@@ -29,10 +29,10 @@ SUITES = [
             "tests/test_formulas_match_claims.py",
         ),
     ),
-    Suite(("o2b_ref/reference/margin_bound.py",), ("tests/reference/test_margin_bound.py",)),
-    Suite(("o2b_ref/reference/svm_duality.py",), ("tests/reference/test_*svm*.py",)),
+    Suite(("o2b_ref/reference/svm/margin_bound.py",), ("tests/reference/test_margin_bound.py",)),
+    Suite(("o2b_ref/reference/svm/duality.py",), ("tests/reference/test_*svm*.py",)),
     Suite(
-        ("o2b_ref/solvers/guarantees.py", "o2b_ref/solvers/certifier.py", "o2b_ref/solvers/duality.py"),
+        tuple(f"o2b_ref/solvers/certificates/{name}.py" for name in ("guarantees", "certifier", "duality")),
         ("tests/solvers/test_certif*.py",),
     ),
 ]

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from o2b_ref.reference import ConditionError, InputError, NotSeparableError, Svm, solve_svm
-from o2b_ref.reference.svm_duality import box, dual_value, exact_gap
+from o2b_ref.reference.svm.duality import box, dual_value, exact_gap
 from tests.solvers.dual.exact import data
 from tests.test_formulas_match_claims import agree, defined, positive
 

@@ -6,7 +6,7 @@ from fractions import Fraction as Q
 import pytest
 
 from o2b_ref.reference import ConditionError, log
-from o2b_ref.reference.margin_bound import MarginBound
+from o2b_ref.reference.svm.margin_bound import MarginBound
 
 HAIR = Q(1, 10**30)
 

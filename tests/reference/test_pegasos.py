@@ -117,7 +117,9 @@ def test_a_known_minimiser_and_its_gap():
 
 
 def test_a_wrong_dual_solution_is_not_believed(monkeypatch):
-    monkeypatch.setattr("o2b_ref.reference.svm.solve_dual", lambda _rows, caps, _lam: [cap / 2 for cap in caps])
+    monkeypatch.setattr(
+        "o2b_ref.reference.svm.objective.solve_dual", lambda _rows, caps, _lam: [cap / 2 for cap in caps]
+    )
     with pytest.raises(O2BError, match="optimality certificate"):
         _ = Svm([[1], [-1]], [1, -1], 4).minimiser
 

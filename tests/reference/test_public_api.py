@@ -89,7 +89,7 @@ ERRORS = "O2BError InputError ConditionError LimitError NotSeparableError Undeci
 OTHERS = {
     reference: f"{ERRORS} EUCLIDEAN L1 bounds AssumptionCheck BoostingRun Computable Conversion FeasibleSet "
     "Number PegasosRun Point TailInequality Tie ExactSvm Witness",
-    bounds: "Constants PegasosConstants",
+    bounds: "Constants",
     solvers: "Boosting Certificate KernelTraining PegasosResult StructuredTraining SvmCertificate SvmSolution Training",
     sklearn: "",
 }

@@ -14,11 +14,11 @@ from o2b_ref.reference import (
     UndecidedError,
     enclose,
     exp,
-    intervals,
     log,
     maximum,
     sqrt,
 )
+from o2b_ref.reference.exact import intervals
 
 from .examples import MP, agrees, as_mp, rationals
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from o2b_ref.reference import ConditionError
-from o2b_ref.reference.svm_duality import exact_gap
+from o2b_ref.reference.svm.duality import exact_gap
 
 X, Y = np.array([[2, 0.5], [0, 3], [-1, -2], [-3, 0], [1, -4]]), np.array([1, 1, -1, -1, -1])
 LAM, C = Q(1, 10), 2

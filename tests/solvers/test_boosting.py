@@ -11,7 +11,7 @@ from scipy import sparse
 
 from o2b_ref import reference
 from o2b_ref.reference import ConditionError, InputError, LimitError
-from o2b_ref.reference.margin_bound import MarginBound
+from o2b_ref.reference.svm.margin_bound import MarginBound
 from o2b_ref.solvers import adaboost
 from o2b_ref.testing import datasets
 from tests.test_formulas_match_claims import agree, defined

@@ -11,13 +11,14 @@ from scipy import sparse
 
 from o2b_ref import reference
 from o2b_ref.reference import InputError, LimitError, bounds
-from o2b_ref.solvers import sampling, train
-from o2b_ref.solvers.certificate import upward
-from o2b_ref.solvers.feeds import InMemory, Stream
+from o2b_ref.solvers import train
+from o2b_ref.solvers.certificates.certificate import upward
+from o2b_ref.solvers.online import sampling
+from o2b_ref.solvers.online.row_sources import InMemory, Stream
+from o2b_ref.solvers.online.run import Run
+from o2b_ref.solvers.online.shuffling import shuffled
 from o2b_ref.solvers.rows import Rows
 from o2b_ref.solvers.settings import Settings
-from o2b_ref.solvers.shuffling import shuffled
-from o2b_ref.solvers.training import Run
 
 from .comparison import cases
 

@@ -9,12 +9,12 @@ import numpy as np
 import pytest
 
 from o2b_ref.reference import ConditionError, bounds, enclose, log, sqrt
-from o2b_ref.solvers.certifier import Certifier
-from o2b_ref.solvers.duality import DualPoint, Gap, duality_gap, total_hinge
-from o2b_ref.solvers.guarantees import NAMES, Guarantees, failure_probability, rounded_up
+from o2b_ref.solvers.certificates.certifier import Certifier
+from o2b_ref.solvers.certificates.duality import DualPoint, Gap, duality_gap, total_hinge
+from o2b_ref.solvers.certificates.guarantees import NAMES, Guarantees, failure_probability, rounded_up
+from o2b_ref.solvers.certificates.objective import HINGE, EntropyTerms, Terms
+from o2b_ref.solvers.online.pegasos.state import State
 from o2b_ref.solvers.settings import Settings
-from o2b_ref.solvers.state import State
-from o2b_ref.solvers.terms import HINGE, EntropyTerms, Terms
 
 ALONE = Guarantees(lam=0.25, row_norm=3.0, project=True, failure=Q(1, 20))
 

@@ -16,10 +16,11 @@ from scipy import sparse
 
 from o2b_ref import reference
 from o2b_ref.reference import bounds
-from o2b_ref.reference.exact_pegasos import pegasos_step
-from o2b_ref.reference.vectors import average, combination, zero
-from o2b_ref.solvers import engines, validation, vectorised, windows
-from o2b_ref.solvers.state import FOLD_BELOW, State
+from o2b_ref.reference.exact.vectors import average, combination, zero
+from o2b_ref.reference.svm.pegasos import pegasos_step
+from o2b_ref.solvers import backends, validation
+from o2b_ref.solvers.online.pegasos import vectorised, windows
+from o2b_ref.solvers.online.pegasos.state import FOLD_BELOW, State
 
 from .comparison import UNIT, cases, distance, size
 
@@ -39,7 +40,7 @@ def engine_on(path, X, y, *, small=True):
         if small:
             stack.enter_context(mock.patch.object(windows, "LONGEST_BLOCK", 3))
             stack.enter_context(mock.patch.object(vectorised, "WINDOW_STEPS", 7))
-        yield engines.choose(backend)[1](rows), rows.features
+        yield backends.choose(backend)[1](rows), rows.features
 
 
 def compare(path, X, y, lam, batches, *, project, piece, small=True):
@@ -132,7 +133,7 @@ def test_a_fold_visits_only_recent_columns(backend):
     count = 3 * vectorised.WINDOW_STEPS
     rows = validation.training_set(sparse.eye_array(count, format="csr") * 1e9, np.ones(count))
     state = State(count, 1.0, True)
-    engines.choose(backend)[1](rows).advance(state, np.arange(count)[:, None])
+    backends.choose(backend)[1](rows).advance(state, np.arange(count)[:, None])
     assert state.scalars["listed"][0] <= (10 if backend == "numba" else vectorised.WINDOW_STEPS + 10)
     assert math.isclose(state.average().sum(), 1, rel_tol=1e-3)
 

@@ -9,7 +9,7 @@ from scipy import sparse
 from o2b_ref import reference, solvers
 from o2b_ref.reference import ConditionError
 from o2b_ref.solvers import kernel_pegasos, train_kernel
-from o2b_ref.solvers.guarantees import Guarantees, failure_probability
+from o2b_ref.solvers.certificates.guarantees import Guarantees, failure_probability
 from tests.solvers.dual.exact import data, exact_kernel, exact_objective, kernels
 
 RANDOM = np.random.default_rng(0)

@@ -6,13 +6,13 @@ from math import inf
 
 import pytest
 
-from o2b_ref.audit.printing import show
-from o2b_ref.audit.records import from_records
+from o2b_ref.claims.records import from_records
 from o2b_ref.kernel.algebra import Algebra
 from o2b_ref.kernel.axioms import AXIOMS
 from o2b_ref.kernel.formulas import SIGNS_OF, sign, signs_of_product, signs_of_sum
 from o2b_ref.kernel.limits import Fuel, Rejected
 from o2b_ref.kernel.terms import NUMBER, Term, substitute
+from o2b_ref.language.printing import show
 from o2b_ref.sphinx.explaining import replay
 from o2b_ref.sphinx.explaining.abbreviations import Abbreviations
 from o2b_ref.sphinx.explaining.replay import explain

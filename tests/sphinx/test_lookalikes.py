@@ -7,16 +7,16 @@ import subprocess
 
 import pytest
 
-from o2b_ref.audit.files import load
-from o2b_ref.audit.printing import show
+from o2b_ref.claims.files import load
 from o2b_ref.kernel.terms import Term
+from o2b_ref.language.printing import show
+from o2b_ref.language.typesetting.boxes import latex, mathml, printed
 from o2b_ref.sphinx.certificate import folded_certificate
 from o2b_ref.sphinx.explaining.abbreviations import Abbreviations
 from o2b_ref.sphinx.markup import Markup
 from o2b_ref.sphinx.notation import Notation
 from o2b_ref.sphinx.points import abridged
 from o2b_ref.sphinx.status import Status
-from o2b_ref.sphinx.typesetting.boxes import latex, mathml, printed
 from tests.helpers import claim, outcome, write
 from tests.sphinx.test_typesetting import typeset
 

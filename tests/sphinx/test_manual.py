@@ -2,7 +2,7 @@
 
 import json
 
-from o2b_ref.audit.files import load
+from o2b_ref.claims.files import load
 from tests.sphinx.projects import ROOT, broken_links, build
 
 

@@ -7,16 +7,16 @@ from math import inf
 
 import pytest
 
-from o2b_ref.audit.errors import InputError
-from o2b_ref.audit.notation.claims import translate
-from o2b_ref.audit.syntax import Scope, parse
-from o2b_ref.audit.written import as_written
+from o2b_ref.claims.translation import translate
+from o2b_ref.errors import InputError
 from o2b_ref.kernel.algebra import Algebra
 from o2b_ref.kernel.limits import Fuel
 from o2b_ref.kernel.terms import TRUTH, Term, lift
+from o2b_ref.language.syntax import Scope, parse
+from o2b_ref.language.typesetting.boxes import latex, mathml
+from o2b_ref.language.typesetting.terms import Typesetter, remarked
+from o2b_ref.language.written import as_written
 from o2b_ref.sphinx.explaining.identities import tidied
-from o2b_ref.sphinx.typesetting.boxes import latex, mathml
-from o2b_ref.sphinx.typesetting.formulas import Typesetter, remarked
 from tests.helpers import claim
 from tests.sphinx.reader import read
 

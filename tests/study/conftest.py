@@ -1,3 +1,3 @@
-from tests.learning.conftest import run
+from tests.training.conftest import run
 
 __all__ = ["run"]

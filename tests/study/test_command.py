@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from o2b_ref.solvers.guarantees import Guarantees
+from o2b_ref.solvers.certificates.guarantees import Guarantees
 from o2b_ref.study import coverage
 from tests.test_docs import ROOT, blocks
 

@@ -10,8 +10,8 @@ from scipy import sparse
 from o2b_ref import reference
 from o2b_ref.reference import bounds
 from o2b_ref.solvers import train, validation
-from o2b_ref.solvers.guarantees import Guarantees
-from o2b_ref.solvers.sampling import batches
+from o2b_ref.solvers.certificates.guarantees import Guarantees
+from o2b_ref.solvers.online.sampling import batches
 from o2b_ref.solvers.settings import Settings
 from o2b_ref.study import mean, optimum, svm
 from o2b_ref.study.analysis import crossing

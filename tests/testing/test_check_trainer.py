@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from o2b_ref.reference import InputError, LimitError
-from o2b_ref.reference.exact_svm import solve_svm
+from o2b_ref.reference.svm.solver import solve_svm
 from o2b_ref.testing import CheckFailure, check_trainer
 
 

@@ -4,12 +4,12 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
+from ...claims.claim import Claim
+from ...claims.reading import read_claim
+from ...errors import InputError
+from ...files import Table
 from ...kernel.terms import NUMBER, all_of
 from ...messages import quoted, suggestion
-from ..claims import Claim
-from ..errors import InputError
-from ..fields import Table
-from ..reading import read_claim
 from .values import written
 
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import groupby
 
-from ..printing import rounded
-from ..rechecking import BY_A_POINT, BY_A_PROOF
+from ...claims.rechecking import BY_A_POINT, BY_A_PROOF
+from ...language.printing import rounded
 from ..report import Report
 from ..results import UNEXPECTED_CITATION
 from .boundaries import Boundary

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
 
-from ..claims import Claim
-from ..fields import Table
-from ..files import Document
-from ..outcomes import Outcome
+from ...claims.claim import Claim
+from ...claims.files import Document
+from ...claims.outcomes import Outcome
+from ...files import Table
 from ..results import Audit
 from .boundaries import Boundary
 from .trials import Trial

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from ..claims import Claim
-from ..errors import InputError
-from ..outcomes import Outcome
-from ..rechecking import BY_A_POINT, BY_A_PROOF, recheck
+from ...claims.claim import Claim
+from ...claims.outcomes import Outcome
+from ...claims.rechecking import BY_A_POINT, BY_A_PROOF, recheck
+from ...errors import InputError
 from ..runner import Runner
 from .family import Family
 

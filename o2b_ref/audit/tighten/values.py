@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
-from ..printing import number
+from ...language.printing import number
 
 _TEN = Fraction(10)
 # Positive values come first, since a constant in a bound nearly always is one.

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from importlib.resources import files
 
-from ...audit.claims import Claim
-from ...audit.errors import InputError
-from ...audit.rechecking import BY_A_POINT
+from ...claims.claim import Claim
+from ...claims.rechecking import BY_A_POINT
+from ...errors import InputError
 from ...kernel.limits import Rejected
 from ...kernel.terms import Term
 from ..terms import comment, identifier, vocabulary

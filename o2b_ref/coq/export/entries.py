@@ -9,14 +9,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ...audit.certificates import MAX_MEGABYTES, Verifier, checksum
-from ...audit.claims import Claim
-from ...audit.errors import InputError
-from ...audit.files import Document
-from ...audit.outcomes import Outcome
-from ...audit.rechecking import BY_A_POINT
-from ...audit.records import from_records, to_record
-from ...audit.textfiles import read_text
+from ...claims.certificates import MAX_MEGABYTES, Verifier, checksum
+from ...claims.claim import Claim
+from ...claims.files import Document
+from ...claims.outcomes import Outcome
+from ...claims.rechecking import BY_A_POINT
+from ...claims.records import from_records, to_record
+from ...errors import InputError
+from ...files import read_text
 
 
 class NotExportable(Exception):

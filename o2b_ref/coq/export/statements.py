@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ...audit.claims import Claim
+from ...claims.claim import Claim
 from ...kernel.terms import FALSE, VECTOR, Term, all_of, negation, substitute
 from ..terms import SPACE, Name, Printer, comment, defined, defined_and_true, free_names
 

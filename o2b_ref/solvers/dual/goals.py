@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from ..gaps import Measure, Problem
+from ..certificates.gaps import Measure, Problem
 from ..rows import Floats
 
 DEFAULT_TOL = 1e-6

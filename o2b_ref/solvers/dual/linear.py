@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..gaps import Problem
+from ..certificates.gaps import Problem
 from ..rows import Floats, Rows
 from . import newton
 from .goals import Candidate
@@ -17,7 +17,7 @@ PATIENCE = 3  # measurements in which the gap must fall fourfold; more if Newton
 
 
 def _ascent(rows: Rows, problem: Problem, seed: int) -> Iterator[tuple[Floats, Floats]]:
-    from ..compiled import flattened
+    from ..online.pegasos.compiled import flattened
     from .compiled import sweep
 
     point = c, w, _ = np.zeros(len(rows)), np.zeros(rows.features), np.array([0, math.inf])

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ..gaps import Function, Problem
-from ..kernels import dense, terms
+from ..certificates.gaps import Function, Problem
+from ..kernels.functions import dense, terms
 from ..rows import EPSILON, Floats, Rows
 from .goals import Candidate
 from .pulls import precise_pull

@@ -13,8 +13,8 @@ from scipy import linalg
 from scipy.optimize import brentq
 from scipy.sparse.linalg import LinearOperator, cg
 
-from ..gaps import Problem
-from ..kernels import dense
+from ..certificates.gaps import Problem
+from ..kernels.functions import dense
 from ..rows import Floats, Matrix, Rows
 
 ROUNDS, STEPS, BOLD_STEPS = 100, 200, 40

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg, sparse
 
+from ..certificates.gaps import Problem
 from ..error_free import two_product, two_sum
-from ..gaps import Problem
-from ..kernels import dense
+from ..kernels.functions import dense
 from ..rows import EPSILON, Floats, Indices, Matrix
 
 REFINEMENTS = 3

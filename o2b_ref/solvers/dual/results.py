@@ -6,9 +6,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..certificate import upward
-from ..expansions import KernelModel
-from ..guarantees import rounded_up
+from ..certificates.certificate import upward
+from ..certificates.guarantees import rounded_up
+from ..kernels.expansions import KernelModel
 from ..rows import Floats, Indices, Matrix
 
 

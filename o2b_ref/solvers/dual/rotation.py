@@ -7,8 +7,8 @@ as two time stamps. A rotation of these columns changes neither ‖w‖ nor any 
 import numpy as np
 from scipy import linalg, sparse
 
-from ..gaps import Problem
-from ..kernels import dense
+from ..certificates.gaps import Problem
+from ..kernels.functions import dense
 from ..rows import Floats, Rows
 from .newton import column_squares
 

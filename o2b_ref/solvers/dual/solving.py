@@ -10,19 +10,20 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from ...reference import svm_duality
-from ...reference.errors import ConditionError, InputError, LimitError, O2BError
-from ...reference.svm_duality import INTERCEPTS, NotSeparableError
-from .. import engines, validation
-from ..certificate import upward
+from ...errors import InputError, LimitError, O2BError
+from ...reference.errors import ConditionError
+from ...reference.svm import duality as svm_duality
+from ...reference.svm.duality import INTERCEPTS, NotSeparableError
+from .. import backends, validation
+from ..certificates.certificate import upward
+from ..certificates.gaps import Measure, Problem
 from ..error_free import exact_sum
-from ..expansions import Expansion
-from ..gaps import Measure, Problem
-from ..gram import DEFAULT_CACHE, Gram
-from ..kernels import Kernel, KernelLike
+from ..kernels.expansions import Expansion
+from ..kernels.functions import Kernel, KernelLike
+from ..kernels.gram import DEFAULT_CACHE, Gram
+from ..kernels.user_kernels import Doubt
 from ..rows import Floats, Indices, Rows
 from ..threads import one_blas_thread
-from ..user_kernels import Doubt
 from .goals import Candidate, Goal
 from .results import SvmCertificate, SvmSolution
 from .weights import ClassWeight, row_weights
@@ -66,8 +67,8 @@ class DualSettings:
         validation.choice(self.intercept, "intercept", INTERCEPTS)
         validation.positive(self.cache_size, "the cache size")
         validation.count(self.seed, "the seed", 2**64 - 1, least=0)
-        if validation.choice(self.backend, "backend", engines.BACKENDS) == "numba":
-            engines.choose(self.backend)
+        if validation.choice(self.backend, "backend", backends.BACKENDS) == "numba":
+            backends.choose(self.backend)
 
     def exact_lam(self, rows: int | Fraction) -> Fraction:
         """For so many rows, or that total weight. λ only scales a hard margin's objective, and is 1 by default."""
@@ -100,7 +101,7 @@ class _Run:
         if settings.exact and kernel.name != "linear":
             raise InputError("the exact recheck is for a linear kernel")
         small = rows.X.size < FEW_ENTRIES if kernel.name == "linear" else len(rows) < FEW_ROWS
-        self.compiled = not (small and settings.backend == "auto") and engines.choose(settings.backend)[0] == "numba"
+        self.compiled = not (small and settings.backend == "auto") and backends.choose(settings.backend)[0] == "numba"
         self.gram: Gram | None = None
         self.doubt: Doubt | None = None
         if kernel.name == "linear":

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...reference.errors import InputError, LimitError
+from ...errors import InputError, LimitError
 from .. import validation
 from ..rows import Floats, Rows
 

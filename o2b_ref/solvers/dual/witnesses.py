@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.optimize import linprog
 
-from ...reference.svm_duality import Witness
-from ..kernels import Kernel, dense
+from ...reference.svm.duality import Witness
+from ..kernels.functions import Kernel, dense
 from ..rows import Floats, Indices, Matrix, Rows
 from .positive_solutions import positive_solution
 

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..gaps import Problem
-from ..gram import Gram, Scores
+from ..certificates.gaps import Problem
+from ..kernels.gram import Gram, Scores
 from ..rows import EPSILON, Flags, Floats, Indices, Rows
 from . import greedy, newton
 from .goals import SMALL, Candidate

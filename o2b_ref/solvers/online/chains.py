@@ -9,12 +9,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...reference.errors import LimitError
-from .. import engines, validation
+from ...errors import LimitError
+from .. import backends, validation
+from ..certificates.minorants import MeanLoss, Minorant
 from ..rows import EPSILON, Floats, Indices, Rows
-from .floors import MeanLoss, Minorant
-from .formulas import LABELS
 from .losses import BuiltIn
+from .scalar_formulas import LABELS
 
 MAX_TALLY = 2 * 10**8
 
@@ -38,7 +38,7 @@ def decode(scores: Floats, transitions: Floats, spans: Indices, backend: str = "
     if not len(transitions):
         return np.asarray(scores.argmax(axis=1))
     best: Callable[[Floats, Floats], Indices] = viterbi
-    if engines.choose(backend)[0] == "numba":
+    if backends.choose(backend)[0] == "numba":
         from .compiled import viterbi as best
     return np.concatenate([best(scores[start:stop], transitions) for start, stop in pairwise(spans.tolist())])
 

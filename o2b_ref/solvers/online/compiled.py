@@ -5,16 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from ..compiled import fold, read_only
 from ..jit import jit
 from ..rows import Floats, Indices
-from ..state import FOLD_BELOW, GRADIENTS, NEGLIGIBLE, UNIFORM, WEIGHTED
-from . import formulas
+from . import scalar_formulas
 from .learners import Descent, Leader, Stepping
 from .losses import BuiltIn
+from .pegasos.compiled import fold, read_only
+from .pegasos.state import FOLD_BELOW, GRADIENTS, NEGLIGIBLE, UNIFORM, WEIGHTED
 
-LABELS = formulas.LABELS
-_slope, _leader = jit()(formulas.slope), jit(forceinline=False)(formulas.leader)
+LABELS = scalar_formulas.LABELS
+_slope, _leader = jit()(scalar_formulas.slope), jit(forceinline=False)(scalar_formulas.leader)
 
 
 @jit(forceinline=False)

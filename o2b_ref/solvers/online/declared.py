@@ -11,18 +11,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...errors import InputError
 from ...reference import bounds
-from ...reference.errors import InputError
 from .. import validation
-from ..duality import Gap
+from ..certificates.duality import Gap
+from ..certificates.objective import Terms
 from ..rows import Floats, Indices
 from ..settings import Settings
-from ..terms import Terms
-from ..training import Run, Training
 from .learners import Explicit
 from .list_check import TOLERANCE, Case, Evaluation, Loss, at_pair, at_point, in_range, projected, value, vector
 from .loop import Examples, Loop
 from .plans import Plan
+from .run import Run, Training
 
 PROBE_SCALES = (1e-2, 1e-1, 0.5, 1, 1, 4, 4, 1e3)  # times L/ν. LIST allows S a diameter of only 2L/ν
 FIXED_SCALES = (1, 1e3)  # so that a false L/ν cannot hide by drawing all the probes together

@@ -6,8 +6,8 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from ..rows import Floats, Indices
-from ..state import FOLD_BELOW, GRADIENTS, UNIFORM, WEIGHTED, State
-from .formulas import leader
+from .pegasos.state import FOLD_BELOW, GRADIENTS, UNIFORM, WEIGHTED, State
+from .scalar_formulas import leader
 
 
 class Stepping(State, ABC):

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...reference.errors import InputError
+from ...errors import InputError
 from .. import validation
 from ..rows import Floats
 

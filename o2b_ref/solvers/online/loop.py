@@ -5,10 +5,10 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from .. import sampling
-from ..duality import Gap
+from ..certificates.duality import Gap
 from ..rows import Floats, Indices
 from ..settings import Settings
+from . import sampling
 from .learners import Stepping
 
 PIECE = 2**12  # ordinary visits between two reports of progress

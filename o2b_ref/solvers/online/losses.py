@@ -7,10 +7,10 @@ from typing import Self
 import numpy as np
 from scipy import sparse, special
 
+from ..certificates.minorants import TINY, MeanLoss, Minorant
+from ..certificates.objective import LOSSES
 from ..rows import EPSILON, Floats, Indices, Rows
-from ..terms import LOSSES
-from .floors import TINY, MeanLoss, Minorant
-from .formulas import HINGE, LOGISTIC, SQUARED, slope
+from .scalar_formulas import HINGE, LOGISTIC, SQUARED, slope
 
 LONG_ROW = 1e6
 

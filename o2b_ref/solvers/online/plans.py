@@ -6,15 +6,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...reference.errors import InputError, LimitError
-from .. import engines, validation
-from ..duality import Finisher, Gap
+from ...errors import InputError, LimitError
+from .. import backends, validation
+from ..certificates.duality import Finisher, Gap
+from ..certificates.minorants import entropy_gap, ridge_gap
+from ..certificates.objective import LOSSES, REGULARISERS, EntropyTerms, Terms
 from ..rows import EPSILON, Floats, Indices, Rows
 from ..settings import Settings
-from ..terms import LOSSES, REGULARISERS, EntropyTerms, Terms
 from .chains import ChainLoss
-from .finishers import entropy_finisher, ridge_finisher
-from .floors import entropy_gap, ridge_gap
+from .finishers.choice import entropy_finisher, ridge_finisher
 from .learners import Descent, Leader, Stepping
 from .loop import Examples, Loop
 from .losses import BuiltIn, ScoreLoss
@@ -114,7 +114,7 @@ def structured_plan(rows: Rows, classes: int, spans: Indices | None, settings: S
 
 def feed_of(loss: BuiltIn, gap: Any, settings: Settings) -> Examples:
     engine: object = Loop(loss, repeats=isinstance(loss, ChainLoss) and loss.pairs.size > 0)
-    if engines.choose(settings.backend)[0] == "numba":
+    if backends.choose(settings.backend)[0] == "numba":
         from .compiled import Compiled
 
         engine = Compiled(loss)

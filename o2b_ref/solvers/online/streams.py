@@ -8,17 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from ..duality import Gap
-from ..feeds import shuffled_batches
+from ..certificates.duality import Gap
+from ..certificates.minorants import TINY, MeanLoss, Minorant, entropy_gap, ridge_gap
+from ..certificates.objective import LOSSES, EntropyTerms, Terms
 from ..rows import EPSILON, Floats, Indices, Rows
 from ..settings import Settings
-from ..shuffling import buffered, joined
-from ..terms import LOSSES, EntropyTerms, Terms
 from .chains import ChainLoss
-from .floors import TINY, MeanLoss, Minorant, entropy_gap, ridge_gap
 from .loop import PIECE, Examples
 from .losses import BuiltIn, ScoreLoss
 from .plans import Plan, feed_of, uncentred
+from .row_sources import shuffled_batches
+from .shuffling import buffered, joined
 
 MAX_SCORES = 2**18  # rows × classes that a loss holds at once, unless the model is larger
 

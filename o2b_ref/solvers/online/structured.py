@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ...reference.errors import InputError
+from ...errors import InputError
 from .. import validation
-from ..certificate import Certificate
+from ..certificates.certificate import Certificate
 from ..rows import Floats, Indices
 from ..settings import Settings
-from ..training import Run
 from .chains import decode
 from .plans import structured_plan
+from .run import Run
 
 
 def _spans(lengths: ArrayLike, rows: int) -> Indices:

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count
 
-from ...audit.syntax import Scope
-from ...audit.written import defined_name
 from ...kernel.terms import BINDERS, NUMBER, Term, substitute
-from ..typesetting.names import letters_of
+from ...language.syntax import Scope
+from ...language.typesetting.names import letters_of
+from ...language.written import defined_name
 
 _LONG, _OFTEN = 8, 4  # a new name is worth learning for a term of this many nodes that occurs this many times
 _WHOLE = ("sqrt", "exp", "log", "abs", "max", "min", "floor", "ceil", "sum", "/")

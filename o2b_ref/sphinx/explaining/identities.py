@@ -8,7 +8,7 @@ from ...kernel.context import Context
 from ...kernel.formulas import ANY_SIGN, SIGNS_OF, Signs
 from ...kernel.polynomials import Poly
 from ...kernel.terms import NUMBER, ONE, ZERO, Term, lift
-from ..typesetting.formulas import remarked
+from ...language.typesetting.terms import remarked
 
 RELATION_OF = {signs: relation for relation, signs in SIGNS_OF.items()}
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from math import inf
 from typing import Any
 
-from ...audit.claims import Claim, Step
+from ...claims.claim import Claim, Step
 from ...kernel import proofs
 from ...kernel.algebra import Algebra
 from ...kernel.axioms import AXIOMS

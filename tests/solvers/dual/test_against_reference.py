@@ -12,9 +12,9 @@ from scipy import sparse
 from o2b_ref import reference
 from o2b_ref.reference import LimitError, NotSeparableError
 from o2b_ref.solvers import solve_svm
-from o2b_ref.solvers.gaps import Problem
-from o2b_ref.solvers.gram import Gram, Scores
-from o2b_ref.solvers.kernels import Kernel
+from o2b_ref.solvers.certificates.gaps import Problem
+from o2b_ref.solvers.kernels.functions import Kernel
+from o2b_ref.solvers.kernels.gram import Gram, Scores
 from o2b_ref.solvers.validation import training_set
 from tests.solvers.comparison import DECIMALS, GRID
 from tests.solvers.dual.exact import (

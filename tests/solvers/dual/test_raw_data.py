@@ -10,10 +10,10 @@ from scipy import sparse
 from sklearn.datasets import load_breast_cancer, load_digits, load_wine
 
 from o2b_ref.solvers import solve_svm
+from o2b_ref.solvers.certificates.gaps import Problem
 from o2b_ref.solvers.dual import newton
 from o2b_ref.solvers.dual.pulls import precise_pull
 from o2b_ref.solvers.error_free import two_product, two_sum
-from o2b_ref.solvers.gaps import Problem
 from tests.solvers.dual.exact import data, intercepts
 from tests.solvers.dual.test_against_reference import backends, check_soft, forms
 from tests.solvers.dual.test_solver import noisy

@@ -15,7 +15,7 @@ from sklearn.svm import SVC, LinearSVC
 
 from o2b_ref import reference
 from o2b_ref.reference import InputError, LimitError, NotSeparableError
-from o2b_ref.reference.svm_dual import rational_dot, solve_dual
+from o2b_ref.reference.svm.active_set import rational_dot, solve_dual
 from o2b_ref.sklearn import SVMClassifier
 from o2b_ref.solvers import solve_svm
 from o2b_ref.solvers.error_free import exact_sum, products_rounded_down

@@ -1,0 +1,79 @@
+"""Warnings about a claim that may not say what its author meant. They never change a verdict."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from ..claims.claim import Claim
+from ..kernel.terms import BINDERS, Term
+from ..language.latex.symbols import GREEK
+
+MAX_NAMES = 200
+_MIRRORED = {">=": "<=", ">": "<"}
+
+
+def warnings(claim: Claim) -> list[str]:
+    terms = [*claim.assumptions, claim.conclusion, *(s.relation for s in claim.steps if s.relation is not None)]
+    return list(dict.fromkeys([*_repetition(claim), *_typos(claim, terms), *_unindexed(terms)]))
+
+
+def _repetition(claim: Claim) -> Iterator[str]:
+    assumed = {link for assumption in claim.assumptions for link in _links(assumption)}
+    if assumed.issuperset(_links(claim.conclusion)):
+        yield "the conclusion only repeats what is assumed"
+
+
+def _links(statement: Term) -> Iterator[tuple[str, object]]:
+    """The relations of a chain, each the same whichever way round it is written."""
+    for part in statement.args if statement.op == "and" else [statement]:
+        if part.op in _MIRRORED:
+            yield _MIRRORED[part.op], part.args[::-1]
+        else:
+            yield part.op, frozenset(part.args) if part.op in ("==", "!=") else part.args
+
+
+def _typos(claim: Claim, terms: list[Term]) -> Iterator[str]:
+    counts = Counter(part.name for term in terms for part in term.walk() if part.name)
+    meant = {*claim.scope.integers, *claim.scope.vectors, *claim.scope.definitions}
+    meant |= {part.name for _, body in claim.scope.definitions.values() for part in body.walk()}
+    names = sorted((counts.keys() | meant) - {""}, key=lambda name: (-counts[name], name))
+    if len(names) > MAX_NAMES:
+        return
+    assumed = {part.name for term in claim.assumptions for part in term.walk()}
+    lonely = {name for name in names if counts[name] == 1 and name not in meant}
+    for name in (name for name in names if name in lonely):
+        if other := next((other for other in names if _resembles(name, other)), None):
+            if other not in lonely or (name in assumed, name) < (other in assumed, other):  # one warning for a pair
+                yield f"'{name}' occurs just once; is it a typo of '{other}'?"
+        elif 1 < len(name) <= 4 and name not in GREEK and set(name) <= set(names):
+            yield f"'{name}' occurs just once, and is one name; for a product, write {'*'.join(name)}"
+
+
+def _resembles(name: str, other: str) -> bool:
+    """One slip apart. Letters, Greek letters, and names that differ in a subscript or a digit are meant to differ."""
+    if name == other or min(len(name), len(other)) < 2:
+        return False
+    if name.lower().replace("_", "") == other.lower().replace("_", ""):
+        return len(name.partition("_")[0]) > 1 or name.replace("_", "") == other.replace("_", "")
+    (stem, tail), (other_stem, other_tail) = (re.split(r"(?=[_0-9]|$)", each, maxsplit=1) for each in (name, other))
+    if stem == other_stem:
+        return min(len(tail), len(other_tail)) > 3 and not re.search(r"\d", tail) and _one_slip(tail, other_tail)
+    if tail != other_tail or {stem, other_stem} <= GREEK or min(len(stem), len(other_stem)) < 3:
+        return False
+    return _one_slip(stem, other_stem) and (max(len(stem), len(other_stem)) > 3 or sorted(stem) == sorted(other_stem))
+
+
+def _one_slip(a: str, b: str) -> bool:
+    """A letter is missing, added or changed, or two neighbours are swapped."""
+    at = next((at for at, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b)))
+    a, b = a[at:], b[at:]
+    return a[1:] == b or a == b[1:] or a[1:] == b[1:] or (a[:2] == b[1::-1] and a[2:] == b[2:])
+
+
+def _unindexed(terms: list[Term]) -> Iterator[str]:
+    for binder in (part for term in terms for part in term.walk() if part.op in BINDERS):
+        index = binder.args[1].name
+        for name in sorted(variable.name for variable in binder.args[0].free):
+            if name.endswith(f"_{index}"):
+                sequence = name.removesuffix(f"_{index}")
+                yield f"'{name}' is one name, the same for every {index}; for a sequence, write {sequence}[{index}]"

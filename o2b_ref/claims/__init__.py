@@ -1,0 +1,1 @@
+"""Claim files and certificate files, and rechecking their evidence with the kernel. This package is trusted."""

@@ -1,0 +1,155 @@
+"""Certificate files: their format, and rechecking them with the kernel. Neither needs SymPy or z3."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from ..errors import InputError
+from ..files import Table, read_text
+from ..kernel.limits import LimitExceeded, Rejected
+from ..messages import quoted
+from .claim import Claim
+from .files import LIBRARY_PREFIX, Document, bundled_proofs, load
+from .outcomes import Counterexample, Outcome, describe
+from .rechecking import BY_A_POINT, BY_A_PROOF, check_evidence, verdict_of
+from .records import from_records, to_record, to_records
+
+FORMAT, VERSION = "o2b-certificate", 1
+MAX_MEGABYTES = 16
+MAX_RESULTS = 1000
+MAX_FILE_WORK = 10_000_000
+
+
+@dataclass(frozen=True)
+class Verification:
+    """What one file was found to show, or with a `fault` why it shows nothing."""
+
+    path: Path
+    claim: Claim | None = None
+    verdict: str | None = None
+    counterexample: Counterexample | None = None
+    fault: str = ""
+
+
+def checksum(results: Any) -> str:
+    return hashlib.sha256(json.dumps(results, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+
+
+def certificate(claim: Claim, outcomes: Mapping[Claim, Outcome]) -> Table:
+    """A counterexample stands alone, so the results that its claim names come with their text only."""
+    results, alone = to_records(claim), outcomes[claim].counterexample is not None
+    for record, each in zip(results, claim.with_needs(), strict=True):
+        if each is claim or not alone:
+            record |= {"verdict": outcomes[each].verdict, "evidence": outcomes[each].certificate}
+    return {"format": FORMAT, "version": VERSION, "sha256": checksum(results), "results": results}
+
+
+class Verifier:
+    """Checks certificate files. A result that several files share is checked once.
+
+    With `documents`, it accepts only certificates of their claims, or of standard lemmas.
+    """
+
+    def __init__(self, documents: Sequence[Document] = ()) -> None:
+        self._checked: set[tuple[str, ...]] = set()
+        self._work = 0.0
+        self._texts: WeakKeyDictionary[Claim, str] = WeakKeyDictionary()
+        self._documents = documents
+        self._wanted = {self._text_of(claim) for document in documents for claim in document.claims}
+        self._verified: set[str] = set()
+
+    def uncertified(self) -> list[tuple[Document, Claim]]:
+        """The claims of the documents for which no certificate has been verified."""
+        pairs = ((document, claim) for document in self._documents for claim in document.claims)
+        return [(document, claim) for document, claim in pairs if self._text_of(claim) not in self._verified]
+
+    def verify(self, path: Path) -> Verification:
+        """A file that is no certificate, or is past a limit, is an `InputError`. A wrong one has a `fault`."""
+        self._work = 0
+        try:
+            data = read_certificate(path)
+            return self._verify(Verification(path), data)
+        except RecursionError:
+            raise InputError("nesting is past the limit of 500 levels", place=str(path)) from None
+        except LimitExceeded as error:
+            raise InputError(str(error), place=str(path)) from None
+
+    def _verify(self, result: Verification, data: Table) -> Verification:
+        records = data["results"]
+        try:
+            claims = from_records(records)
+            claim, last = claims[-1], records[-1]
+            result = replace(result, claim=claim)
+            alone = last.get("verdict") in BY_A_POINT
+            record_of = dict(zip(claims, records, strict=True))
+            for each in [claim] if alone else claim.with_needs():
+                record = record_of[each]
+                if each is not claim and record.get("verdict") not in BY_A_PROOF:
+                    raise Rejected(f"it uses {quoted(each.id)}, which is not proved")
+                self._check(each, record)
+        except LimitExceeded:
+            raise
+        except (InputError, Rejected) as error:
+            return replace(result, fault=getattr(error, "cause", str(error)))
+        if data.get("sha256") != checksum(records):
+            return replace(result, fault="the file was changed after it was written: its checksum does not match")
+        if self._documents and not self._is_wanted(claim):
+            return replace(result, fault="the claim files do not hold this claim with this text")
+        self._verified.add(self._text_of(claim))
+        point = describe(claim.refutable, last["evidence"]["point"]) if alone else None
+        return replace(result, verdict=verdict_of(claim, last["verdict"]), counterexample=point)
+
+    def _is_wanted(self, claim: Claim) -> bool:
+        text = self._text_of(claim)
+        return text in self._wanted or (claim.id.startswith(LIBRARY_PREFIX) and text in self._standard)
+
+    @cached_property
+    def _standard(self) -> set[str]:
+        return set(map(self._text_of, load([bundled_proofs() / "library" / "standard.toml"])[-1].claims))
+
+    def _check(self, claim: Claim, record: Table) -> None:
+        verdict, evidence = record.get("verdict"), record.get("evidence")
+        key = (self._text_of(claim), checksum([verdict, evidence]))
+        if key not in self._checked:
+            self._work += check_evidence(claim, verdict, evidence)
+            self._checked.add(key)
+        if self._work > MAX_FILE_WORK:
+            raise LimitExceeded(f"checking the file is past the limit of {MAX_FILE_WORK:,} operations")
+
+    def _text_of(self, claim: Claim) -> str:
+        """Identifies the text of a claim and of all that it uses. The order of a table counts, as in `define`.
+
+        `expect` does not: it says what passes an audit, and nothing of what is claimed.
+        """
+        if claim not in self._texts:
+            table = {name: value for name, value in claim.table.items() if name != "expect"}
+            record = to_record(claim, self._text_of) | {"claim": table}
+            self._texts[claim] = hashlib.sha256(json.dumps(record).encode()).hexdigest()
+        return self._texts[claim]
+
+
+def read_certificate(path: Path) -> Table:
+    """The data of a file that has the outline of a certificate. Nothing in it is checked."""
+    text = read_text(path, MAX_MEGABYTES)
+    try:
+        data = json.loads(text)
+    except json.JSONDecodeError as error:
+        cause = f"not a certificate, or a damaged one: the JSON is broken ({error.msg})"
+        raise InputError(cause, place=f"{path}:{error.lineno}") from None
+    except ValueError:
+        raise InputError("a number is past the limit of 4,000 digits", place=str(path)) from None
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise InputError(f"not a certificate: its 'format' is not '{FORMAT}'", place=str(path))
+    if type(data.get("version")) is not int or data["version"] != VERSION:
+        version = json.dumps(data.get("version"))[:40]
+        raise InputError(f"the format version is {version}, and this release reads {VERSION}", place=str(path))
+    if not isinstance(data.get("results"), list) or not data["results"]:
+        raise InputError("a damaged certificate: it has no 'results'", place=str(path))
+    if len(data["results"]) > MAX_RESULTS:
+        raise InputError(f"the certificate is past the limit of {MAX_RESULTS:,} results", place=str(path))
+    return data

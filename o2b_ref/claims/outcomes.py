@@ -1,0 +1,76 @@
+"""What an audit says about one claim. Plain data, which `rechecking` makes and the reports show."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..kernel.intervals import Interval
+from ..kernel.limits import Fuel
+from ..kernel.points import Evaluator
+from ..kernel.proofs import Statement
+from ..kernel.terms import RELATIONS, VECTOR, Term
+from ..kernel.verdicts import observe, read_point
+from ..language.printing import enclosure, rounded, show
+from .used_elements import used_part
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """A point with the relation that fails there and both its sides, or with the term that has no value."""
+
+    point: dict[str, str]
+    relation: str | None = None
+    left: str | None = None
+    right: str | None = None
+    undefined: str | None = None
+
+
+@dataclass(frozen=True)
+class StepOutcome:
+    verdict: str = "unknown"
+    evidence: str | None = None
+    found: str | None = None  # the relation that SymPy proposed and the kernel confirmed
+    counterexample: Counterexample | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    verdict: str = "unknown"
+    evidence: str | None = None  # "certificate" or "smt"
+    certificate: dict[str, Any] | None = None  # the evidence as the kernel took it
+    counterexample: Counterexample | None = None
+    steps: dict[int, StepOutcome] = field(default_factory=dict)
+    reason: str = ""  # why it is unknown
+    tried: tuple[str, ...] = ()
+    seconds: float = 0.0
+    unused: tuple[int, ...] = ()  # the positions of assumptions that the proof did not need
+
+
+def describe(statement: Statement, point: dict[str, Any]) -> Counterexample:
+    """Put into words a point at which the kernel finds the conclusion false or undefined."""
+    seen = observe(statement, point, Fuel())
+    values = {}
+    for key, coordinates in used_part(read_point(point), statement, seen.evaluator).items():
+        text = ", ".join(map(show, coordinates))
+        values[show(key)] = f"[{text}]" if key.sort == VECTOR else text
+    if seen.undefined is not None:
+        return Counterexample(values, undefined=show(seen.undefined))
+    seen.evaluator.fuel = Fuel(float("inf"))
+    relation = _false_part(statement.conclusion, seen.evaluator)
+    sides = [seen.evaluator.coordinates(side) for side in relation.args]
+    apart = [(a.low, b.low) for a, b in zip(*sides, strict=False) if a.high < b.low or b.high < a.low]
+    enough = (n for n in (6, 10, 15, 25, 100) if any(rounded(a, n - 1) != rounded(b, n - 1) for a, b in apart))
+    digits = next(enough, 500 if apart else 6)
+    left, right = (_value(side, digits, relation.args[0].sort) for side in sides)
+    return Counterexample(values, show(relation), left, right)
+
+
+def _false_part(statement: Term, evaluator: Evaluator) -> Term:
+    if statement.op in RELATIONS:
+        return statement
+    parts = evaluator.instances(statement) if statement.op == "forall" else statement.args[statement.op == "if" :]
+    return _false_part(next(part for part in parts if not evaluator.truth(part)), evaluator)
+
+
+def _value(coordinates: list[Interval], digits: int, sort: str) -> str:
+    text = ", ".join(enclosure(coordinate, digits) for coordinate in coordinates)
+    return f"[{text}]" if sort == VECTOR else text

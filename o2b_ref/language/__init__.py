@@ -1,0 +1,1 @@
+"""The language of formulas: parsing the core syntax and LaTeX, and printing and typesetting terms."""

@@ -1,0 +1,69 @@
+"""The places in a claim's table where a formula or a name stands."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ...errors import InputError
+from ...files import Table
+from ...messages import quoted
+from ..syntax import MAX_LENGTH, NAME, core_names
+
+KEY = re.compile(rf"({NAME})(?:\[({NAME})\])?")
+# x^+ - x, x_* - x and x* - x fit the core grammar, but only by accident.
+_MARKED = re.compile(r"\^\s*(?:\+|-\s*[-+]|-\s)|(?<!\w)[A-Za-z]_[-+*]|[A-Za-z]\*\s+[-+]\s")
+_FORMULAS = ("assume", "show", "when", "solve", "for", "simplify")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One text of a claim. A formula has the `key` whose value it is, and under `with` the `step` that it serves."""
+
+    text: str
+    role: str = "formula"  # or the field in which it is a name: integers, vectors, define, with, example
+    key: Entry | None = None
+    step: str = ""
+
+    @property
+    def is_core(self) -> bool:
+        """Whether the core reader takes it as it is. That reader also refuses what is too long."""
+        if self.role in ("formula", "example"):
+            return len(self.text) > MAX_LENGTH or (core_names(self.text) is not None and not _MARKED.search(self.text))
+        return len(self.text) > MAX_LENGTH or KEY.fullmatch(self.text) is not None
+
+
+def entries(table: Table) -> list[Entry]:
+    found: list[Entry] = []
+
+    def note(entry: Entry) -> str:
+        found.append(entry)
+        return entry.text
+
+    rewrite(table, note)
+    return found
+
+
+def rewrite(table: Table, change: Callable[[Entry], str]) -> Table:
+    """A copy of a claim or a step with each text changed. What has the wrong type is left for the reader to refuse."""
+
+    def changed(value: Any, entry: Entry) -> Any:
+        if isinstance(value, list):
+            return [change(replace(entry, text=item)) if isinstance(item, str) else item for item in value]
+        return change(replace(entry, text=value)) if isinstance(value, str) else value
+
+    copy = dict(table)
+    for field, value in table.items():
+        if field in (*_FORMULAS, "integers", "vectors"):
+            copy[field] = changed(value, Entry("", "formula" if field in _FORMULAS else field))
+        elif field in ("define", "with", "example") and isinstance(value, dict):
+            step, copy[field] = str(table.get("show", "")) if field == "with" else "", {}
+            for text, body in value.items():
+                if (name := change(key := Entry(text, field))) in copy[field]:
+                    raise InputError(f"{quoted(name)} is given twice, in two spellings", near=text)
+                copy[field][name] = changed(body, Entry("", key=key, step=step))
+        elif field == "step" and isinstance(value, list):
+            copy[field] = [rewrite(row, change) if isinstance(row, dict) else changed(row, Entry("")) for row in value]
+    return copy

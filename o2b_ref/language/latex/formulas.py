@@ -1,0 +1,400 @@
+"""From the tree of one formula to core text. Where a paper's reader could take two meanings, it is refused."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ...errors import InputError
+from ..syntax import MAX_LENGTH, MAX_NESTING, NAME
+from .grammar import Node
+from .names import TRANSPOSES, Symbol, Vocabulary, symbol_of
+from .pieces import ATOM, POWER, RELATION, SUM, Piece, call, negative, over, plus, power, times
+from .products import Operands, Product, surely_a_vector
+from .ranges import Range, limits_of, quantified
+from .scripts import Scripts
+from .source import Source
+from .unsupported import COORDINATE, ORDER, operator_named
+from .variables import Variables
+
+_PLAIN = ("()", "[]", "{}", "\\{\\}")
+_BETWEEN = ("TIMES", "OVER", "SIGN")
+_ENCLOSING = {"⌊⌋": "floor", "⌈⌉": "ceil", "||": "abs", "‖‖": "norm", "⟨⟩": "dot"}
+
+
+@dataclass(frozen=True)
+class Writer:
+    source: Source
+    vocabulary: Vocabulary
+    bound: frozenset[str]  # the names that are an index anywhere in the formula
+    indices: frozenset[str]  # those that are one here
+    depth: int = 0
+
+    def statement(self, tree: Node) -> Piece:
+        if tree.kind != "statement":
+            return self.write(tree)
+        if whole := quantified(tree):
+            return self._binder("forall", self._binding(whole[1].index).write(whole[0]), whole[1])
+        if any(part.kind == "FORALL" for part in tree.parts):
+            raise self._error("'for all' needs one index and its rising range, such as t = 1, ..., T", tree)
+        raise self._error(f"unexpected '{tree.parts[1].text}'; give each relation by itself", tree.parts[1])
+
+    def write(self, node: Node) -> Piece:
+        if node.kind == "chain":
+            return self._chain(node.parts)
+        return self._sum(node.parts) if node.kind == "sum" else self._term(node.items("term"))
+
+    @property
+    def _variables(self) -> Variables:
+        return Variables(self.source, self.vocabulary, self.bound, self.indices, self.write)
+
+    def _error(self, cause: str, node: Node) -> InputError:
+        return self.source.error(cause, node.start)
+
+    def _ambiguous(self, start: Node, end: Node, first: Piece, second: Piece) -> InputError:
+        return self.source.ambiguous(start.start, end.end, first.text, second.text)
+
+    def _binding(self, index: str) -> Writer:
+        return replace(self, indices=self.indices | {index})
+
+    def _binder(self, name: str, body: Piece, span: Range) -> Piece:
+        first, last = self.write(span.first), self.write(span.last)
+        cause = f"the range from {first.text} to {last.text} has two readings: it rises, or it counts down"
+        advice = f"start at its lower end; if it may be empty, write {first.text} <= {span.index} <= {last.text}"
+        doubt = self.source.error(f"{cause}; {advice}", span.first.start)
+        self.vocabulary.provided(lambda shown: span.rises(shown, first.text, last.text), doubt)
+        return call(name, body, Piece(span.index), first, last)
+
+    # Relations and sums
+
+    def _chain(self, parts: Sequence[Node]) -> Piece:
+        if all(part.text != "in" for part in parts[1::2]):
+            pieces = [Piece(part.text) if part.kind == "RELATION" else self.write(part) for part in parts]
+            self.vocabulary.alike.append(frozenset().union(*(piece.letters for piece in pieces)))
+            return Piece(" ".join(piece.inside(SUM) for piece in pieces), RELATION)
+        interval = parts[-1]
+        if len(parts) != 3 or interval.text not in ("()", "[]", "(]", "[)") or len(interval.parts) != 2:
+            raise self._error("'in' takes an interval here, such as (0, 1]", parts[1])
+        (low, high), (left, right) = interval.parts, ("<" if end in "()" else "<=" for end in interval.text)
+        text = self.write(parts[0]).inside(SUM)
+        if [node.text for node in low.items("sum")] != ["-", "∞"]:
+            text = f"{self.write(low).inside(SUM)} {left} {text}"
+        if [node.text for node in high.items("sum")] not in (["∞"], ["+", "∞"]):
+            text = f"{text} {right} {self.write(high).inside(SUM)}"
+        if text == self.write(parts[0]).inside(SUM):
+            raise self._error("this says nothing, as every name is real unless it is declared; remove it", parts[1])
+        return Piece(text, RELATION)
+
+    def _sum(self, parts: Sequence[Node]) -> Piece:
+        total, signs = None, []
+        for number, part in enumerate(parts):
+            if part.kind == "SIGN":
+                signs.append(part.text)
+                continue
+            self._check_extent(parts, number)
+            piece = self.write(part)
+            piece = negative(piece) if signs[total is not None :] == ["-"] else piece
+            total, signs = piece if total is None else plus(total, signs[0], piece), []
+        assert total is not None
+        self.vocabulary.alike.append(total.letters)
+        return total
+
+    def _check_extent(self, parts: Sequence[Node], number: int) -> None:
+        """A summation ends before a + or - only if its term is in brackets, or if another summation comes next."""
+        factors = parts[number].items("term")
+        at = next((at for at, factor in enumerate(factors) if factor.head.kind == "SUM"), None)
+        if at is None or number + 1 == len(parts) or (span := limits_of(factors[at])) is None:
+            return
+        sign, following, body = parts[number + 1], parts[number + 2], factors[at + 1 :]
+        if not body or following.kind == "SIGN":
+            raise self._error("put the summation's term in brackets", sign)
+        bracketed = all(factor.head.kind == "SUM" for factor in body[:-1]) and body[-1].text in ("()", "[]", "\\{\\}")
+        if any(factor.head.kind == "SUM" for factor in following.items("term")):
+            return
+        if bracketed and span.index not in following.names():
+            return
+        inner = self._binding(span.index)
+        term, after = inner._term(body), inner.write(following)
+        short, long = plus(self._binder("sum", term, span), sign.text, after), plus(term, sign.text, after)
+        raise self._ambiguous(factors[at], following, short, self._binder("sum", long, span))
+
+    # Products
+
+    def _term(self, parts: Sequence[Node]) -> Piece:
+        operands: Operands = []
+        at = previous = 0
+        while at < len(parts):
+            operator, negated = "", False
+            if parts[at].kind in ("TIMES", "OVER"):
+                operator, negated = parts[at].text, parts[at + 1].text == "-"
+                at += 2 if parts[at + 1].kind == "SIGN" else 1
+            if parts[at].text == "{}" and parts[at].parts[0].kind == "sum" and len(parts) > 1 and operator != "/":
+                raise self._error("braces do not show, so they may not be meant to group; write ( )", parts[at])
+            piece, end = self._operand(parts, at, enclosed=operator == "/")
+            if operands and not operator:
+                if operands[-1][0] == "/":
+                    top, bottom = self._product(operands[:-1], parts), operands[-1][1]
+                    readings = times(over(top, bottom), piece), over(top, times(bottom, piece))
+                    raise self._ambiguous(parts[0], parts[end - 1], *readings)
+                self._check_neighbours(parts[at - 1], parts[at], operands[-1][1], piece, alone=previous == at - 1)
+            operands.append((operator, negative(piece) if negated else piece))
+            previous, at = at, end
+        return self._product(operands, parts)
+
+    def _check_neighbours(self, left: Node, right: Node, first: Piece, second: Piece, *, alone: bool) -> None:
+        """Refuse two factors side by side that may not be a product. `alone` says that `left` is all of `first`."""
+        product, head = times(first, second), right.head
+        if left.text == "0" or (head.kind == "NUMBER" and (left.kind == "NUMBER" or not right.scripts)):
+            raise self._error("an operator is missing before this", right)
+        if left.kind == "NUMBER" and head.kind == "FRAC" and all(part.bare.text.isdigit() for part in head.parts):
+            raise self._ambiguous(left, right, product, plus(first, "+", second))
+        last = left.scripts[-1] if left.scripts else left
+        if last.kind == "SUP" and last.parts[-1].kind != "group" and last.end == right.start:
+            signed = len(last.parts) > 1
+            if signed or (not self.source.is_latex and (head.kind == "NAME" or last.parts[0].kind == "NAME")):
+                base = self._factor(replace(left, parts=left.parts[:-1]))
+                raise self._ambiguous(left, right, product, power(base, times(self._exponent(last), second)))
+        letter = last.parts[0].bare.text if last.kind == "SUP" and len(last.parts) == 1 else ""
+        unused = letter in TRANSPOSES and letter not in self.vocabulary.integers | self.vocabulary.standing
+        if unused and left.head.kind == "group" and not first.transposed and not _adds_one(left.head):
+            advice = f"list vectors under 'vectors' and write ^\\top, or list {letter} under 'integers'"
+            raise self.source.ambiguous(left.start, right.end, product.text, "a transpose in an inner product", advice)
+        if alone and not first.transposed and (symbol := symbol_of(left)):
+            self._check_after_name(symbol, left, right, first, second)
+
+    def _check_after_name(self, symbol: Symbol, left: Node, right: Node, first: Piece, second: Piece) -> None:
+        """A name may be a function of what follows it, a sequence, or a transposed vector."""
+        vocabulary, product, head = self.vocabulary, times(first, second).text, right.head
+        if first.text.endswith("^T") and "T" not in vocabulary.integers | vocabulary.standing:
+            advice = "list vectors under 'vectors', or write * for a product"
+            raise self.source.ambiguous(left.start, right.end, product, "an inner product", advice)
+        if head.text not in ("()", "[]", "\\{\\}"):
+            return
+        if head.text == "[]" and (not self.source.is_latex or head.names() <= self.indices | vocabulary.integers):
+            advice = "write * for a product, and list the names in an index under 'integers'"
+            advice += f"; {cause}" if (cause := operator_named(symbol.letter)) else ""
+            element = f"{first.text}[{self.write(head.parts[0]).text}]"
+            raise self.source.ambiguous(left.start, right.end, product, element, advice)
+        if symbol.name not in vocabulary.values or head.parts[0].kind == "NUMBER" or symbol_of(head.parts[0]):
+            advice = "write * for a product, and give the value of a function a name"
+            cause = ORDER if symbol.letter in ("Theta", "Omega") else operator_named(symbol.letter)
+            advice += f"; {cause}" if cause and symbol.letter != "V" else ""
+            applied = f"the function {first.text} at {second.text}"
+            raise self.source.ambiguous(left.start, right.end, product, applied, advice)
+
+    def _product(self, operands: Operands, parts: Sequence[Node]) -> Piece:
+        return Product(self.source, self.vocabulary, parts[0], parts[-1]).of(operands)
+
+    def _operand(self, parts: Sequence[Node], at: int, *, enclosed: bool) -> tuple[Piece, int]:
+        """One factor, or a function or summation with what it takes, and the position after it."""
+        node, after = parts[at], parts[at + 1] if at + 1 < len(parts) else None
+        if self.depth > MAX_NESTING:
+            raise self._error(f"nesting is past the limit of {MAX_NESTING} levels", node)
+        if node.head.kind in ("FUNCTION", "SUM"):
+            if after is None or after.kind in _BETWEEN:
+                raise self._error(f"'{node.head.text}' needs something to apply to; put that in brackets", node)
+            deeper = replace(self, depth=self.depth + 1)
+            if node.head.kind == "SUM":
+                return deeper._summation(parts, at, enclosed=enclosed)
+            return deeper._function(parts, at)
+        if after is not None and after.head.text == "[]" and len(after.head.parts) == 1:
+            symbol = symbol_of(node)
+            if symbol and not symbol.rest and symbol.subscript is None and symbol.stem in self.vocabulary.sequences:
+                element = self._variables.element(symbol.stem, after.head.parts[0], node)
+                return self._scripted(element, after.scripts, node), at + 2
+        return self._factor(node), at + 1
+
+    def _summation(self, parts: Sequence[Node], at: int, *, enclosed: bool) -> tuple[Piece, int]:
+        """It takes the rest of the product, up to a divisor or another summation that is free of its index.
+
+        A factor without the index gives the same value inside or out, unless the sum is a divisor or an argument.
+        """
+        sign, span = parts[at], limits_of(parts[at])
+        if span is None:
+            raise self._error("a summation needs its index and both limits, rising, as in \\sum_{t=1}^T", sign)
+        last = at + 1  # the last factor that must be in the term
+        for later in range(at + 1, len(parts)):
+            other = limits_of(parts[later]) if parts[later].head.kind == "SUM" else None
+            if other is not None and other.index == span.index:
+                break
+            last = later if span.index in parts[later].names() else last
+        cuts = (
+            later - (parts[later - 1].kind in ("TIMES", "OVER"))
+            for later in range(last + 1, len(parts))
+            if (parts[later - 1].kind == "OVER" or parts[later].head.kind == "SUM")
+            and parts[later - 1].head.kind not in ("FUNCTION", "SUM", "SIGN")
+            and not (parts[later - 1].kind == "OVER" and parts[later - 3].head.kind == "FUNCTION")
+        )
+        inner, end = self._binding(span.index), next(cuts, len(parts))
+        if enclosed and last + 1 < len(parts) and parts[last].head.kind not in ("FUNCTION", "SUM"):
+            whole, short = (self._binder("sum", inner._term(parts[at + 1 : stop]), span) for stop in (None, last + 1))
+            raise self.source.ambiguous(sign.start, parts[-1].end, whole.text, f"{short.text}, with the rest outside")
+        return self._binder("sum", inner._term(parts[at + 1 : end]), span), end
+
+    # Functions
+
+    def _function(self, parts: Sequence[Node], at: int) -> tuple[Piece, int]:
+        function, argument = parts[at], parts[at + 1]
+        name = function.head.text
+        following = parts[at + 2] if at + 2 < len(parts) else None
+        goes_on = following is not None and following.kind != "TIMES" and following.head.kind not in ("FUNCTION", "SUM")
+        unseen = argument.head.text == "{}" and (argument.scripts or (goes_on and name in ("log", "ln", "exp")))
+        if argument.head.text in _PLAIN and not unseen:
+            arguments = self._arguments(name, argument.head)
+            value = self._applied(function, *arguments)
+            if argument.scripts and self._may_be_raised_inside(name, argument):
+                inside = self._applied(function, self._scripted(arguments[0], argument.scripts, argument))
+                raise self._ambiguous(function, argument, self._scripted(value, argument.scripts, argument), inside)
+            return self._scripted(value, argument.scripts, function), at + 2
+        if name not in ("log", "ln", "exp", "sqrt", "√"):
+            raise self._error(f"'{name}' needs its arguments in brackets", function)
+        operand, end = self._operand(parts, at + 1, enclosed=True)
+        value, is_root = self._applied(function, operand), name in ("sqrt", "√")
+        if is_root and operand.level == POWER:
+            raise self.source.ambiguous(function.start, parts[end - 1].end, value.text, "that power of the root")
+        if end == len(parts) or parts[end].kind == "TIMES" or _ends_before(name, argument, parts[end].head):
+            return value, end
+        divides = parts[end].kind == "OVER"
+        if divides and is_root:
+            return value, end
+        start = next(later for later in range(end, len(parts)) if parts[later].kind not in _BETWEEN)
+        (other, stop), join = self._operand(parts, start, enclosed=False), over if divides else times
+        raise self._ambiguous(
+            function, parts[stop - 1], join(value, other), self._applied(function, join(operand, other))
+        )
+
+    def _may_be_raised_inside(self, function: str, argument: Node) -> bool:
+        """In print, log(x)² is often log(x²). With ^ and no sign of LaTeX, the core syntax's rule holds."""
+        printed = self.source.is_latex or self.source.text[argument.scripts[0].start] not in "^*"
+        compound = function == "exp" and argument.head.bare.kind == "sum"
+        return function == "√" or (printed and (function in ("log", "ln") or compound))
+
+    def _arguments(self, function: str, group: Node) -> list[Piece]:
+        while group.text == "{}" and len(group.parts) == 1 and group.parts[0].text in _PLAIN:
+            group = group.parts[0]
+        if function in ("sum", "forall") and len(group.parts) == 4:
+            body, index, *limits = group.parts
+            inner = self._binding(index.text)
+            return [inner.write(body), inner.write(index), *map(self.write, limits)]
+        return [self.write(part) for part in group.parts]
+
+    def _applied(self, function: Node, *arguments: Piece) -> Piece:
+        name = {"√": "sqrt", "ln": "log"}.get(function.head.text, function.head.text)
+        value = call(name, *arguments)
+        if name in ("norm", "dot"):
+            surely_a_vector(self.vocabulary, *arguments)
+        scripts = {script.kind: script for script in function.scripts}
+        if scripts and (name != "log" or len(scripts) != len(function.scripts) or scripts.keys() - {"SUB", "SUP"}):
+            raise self._error(f"'{name}' cannot have this subscript or superscript", function)
+        if "SUB" in scripts:
+            value = over(value, call("log", self._exponent(scripts["SUB"])))
+        if "SUP" in scripts:
+            exponent = self._exponent(scripts["SUP"])
+            if exponent.text.startswith("-") or scripts["SUP"].in_parentheses:
+                repeated = "the inverse or the repeated function"
+                raise self.source.ambiguous(function.start, function.end, power(value, exponent).text, repeated)
+            value = power(value, exponent)
+        return value
+
+    # Factors
+
+    def _factor(self, node: Node) -> Piece:
+        if symbol := symbol_of(node):
+            if index := self._variables.iterate(symbol):
+                return self._scripted(self._variables.element(symbol.stem, index, node), symbol.rest[1:], node)
+            return self._scripted(self._variables.symbol(symbol, node), symbol.rest, node)
+        head, scripts = node.head, node.scripts
+        if head.text == "‖‖":
+            scripts = tuple(s for s in scripts if s.kind != "SUB" or [p.bare.text for p in s.parts] != ["2"])
+        piece = self._primary(head)
+        if head.text == "{}" and scripts and piece.level < ATOM and head.parts[0].kind != "group":
+            raise self._error("braces do not show, so they may not be meant to group; write ( )", head)
+        return self._scripted(piece, scripts, node)
+
+    def _primary(self, node: Node) -> Piece:
+        if node.kind == "NUMBER":
+            return Piece(node.text)
+        if node.kind == "group":
+            return self._group(node)
+        if node.kind == "FRAC":
+            return over(*map(self._argument, node.parts))
+        if node.kind == "SQRT":
+            return call("sqrt", self._argument(node.parts[0]))
+        if node.kind == "ROOT":
+            return self._root(*map(self._argument, node.parts))
+        causes = {
+            "ACCENT": "an accent goes on one letter",
+            "DOTS": "dots cannot be read here; write a summation",
+            "INFINITY": "infinity can only be an end of an interval",
+        }
+        raise self._error(causes[node.kind], node)
+
+    def _root(self, degree: Piece, operand: Piece) -> Piece:
+        """A negative number has an odd root, but no such power."""
+        exponent = over(Piece("1"), degree)
+        names = set(re.findall(NAME, operand.text)) - {"sqrt", "exp", "abs", "max", "min"}
+        not_negative = "-" not in operand.text and names <= self.vocabulary.not_negative - self.indices
+        if not_negative or not re.fullmatch(r"[0-9]*[13579]", degree.text):
+            return power(operand, exponent)
+        if len(operand.text) > MAX_LENGTH:
+            raise self.source.error(f"written out, a formula is past the limit of {MAX_LENGTH:,} characters", 0)
+        above, below = (power(call("max", part, Piece("0")), exponent) for part in (operand, negative(operand)))
+        return plus(above, "-", below)
+
+    def _argument(self, node: Node) -> Piece:
+        return self.write(node.parts[0]) if node.text in _PLAIN and len(node.parts) == 1 else self._factor(node)
+
+    def _group(self, node: Node) -> Piece:
+        if node.text not in (*_PLAIN, *_ENCLOSING):
+            raise self._error("the closing bracket does not match this one", node)
+        if len(node.parts) != (2 if node.text == "⟨⟩" else 1):
+            needs = "two vectors" if node.text == "⟨⟩" else "one expression; give the value of a function a name"
+            raise self._error(f"these brackets take {needs}", node)
+        if node.text == node.parts[0].text == "||":
+            node = replace(node.parts[0], text="‖‖")
+        pieces = [self.write(part) for part in node.parts]
+        if node.text in ("‖‖", "⟨⟩"):
+            surely_a_vector(self.vocabulary, *pieces)
+        if node.text == "⟨⟩":
+            Product(self.source, self.vocabulary, node, node).check_quadratic_form(*pieces)
+        if node.text in _PLAIN:
+            return pieces[0]
+        if node.text == "||":
+            self._check_bars(node, pieces[0])
+        return call("norm" if node.text == "||" and pieces[0].vector else _ENCLOSING[node.text], *pieces)
+
+    def _check_bars(self, node: Node, inside: Piece) -> None:
+        """Single bars also give the length of a vector, and the size of a set."""
+        symbol = symbol_of(node.parts[0])
+        if inside.vector and symbol and inside.text.endswith("]"):
+            advice = f"write double bars for a norm; {COORDINATE}"
+            raise self.source.ambiguous(node.start, node.end, f"norm({inside.text})", "a coordinate's size", advice)
+        letters = node.names()
+        if inside.like_a_vector or (len(letters) > 1 and all(letter.endswith("_cal") for letter in letters)):
+            other = "the length of a vector" if inside.like_a_vector else "the size of a set"
+            advice = f"write abs({inside.text}) for a number, and give a length or a size a name"
+            doubt = self.source.ambiguous(node.start, node.end, f"abs({inside.text})", other, advice)
+            self.vocabulary.provided(lambda shown: shown.is_number(inside.text), doubt)
+
+    def _exponent(self, script: Node) -> Piece:
+        piece = self._argument(script.parts[-1])
+        return negative(piece) if script.parts[0].text == "-" else piece
+
+    def _scripted(self, piece: Piece, scripts: Sequence[Node], start: Node) -> Piece:
+        return Scripts(self.source, self.vocabulary, self._exponent).applied(piece, scripts, start)
+
+
+def _ends_before(function: str, argument: Node, following: Node) -> bool:
+    """Whether an argument without brackets plainly ends there: in `log x log y` and `log T Σ`, not in `log ½ Σ`."""
+    if following.kind not in ("FUNCTION", "SUM"):
+        return False
+    if function in ("log", "ln"):
+        plain = argument.kind == "NUMBER" or ((symbol := symbol_of(argument)) is not None and not symbol.rest)
+        return following.text in ("log", "ln") or (following.text != "exp" and plain)
+    return function != "exp" or following.text == "exp"
+
+
+def _adds_one(group: Node) -> bool:
+    """As (1 - p) does, which is then no vector."""
+    return any(term.text == "1" for term in group.bare.items("sum"))

@@ -1,0 +1,125 @@
+"""From tokens to a tree. It leaves open how far a function, a sum or a division reaches."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from lark import Lark, Token, Tree, UnexpectedToken
+
+from ...messages import quoted
+from ..syntax import MAX_NESTING
+from .bars import ENDS_A_VALUE, STARTS_A_VALUE, pair_bars
+from .lexer import Lexeme
+from .source import Source
+
+_GRAMMAR = """
+    ?statement: FORALL? chain ((COMMA FORALL? | FORALL | COLON) chain)*
+    ?chain: sum (RELATION sum)*
+    ?sum: SIGN? term (SIGN SIGN? term)*
+    ?term: factor (((TIMES | OVER) SIGN?)? factor)*
+    ?factor: primary (script | MARK | LABEL)*
+    ?primary: NUMBER | NAME | FUNCTION | SUM | DOTS | INFINITY | group | command
+    script: (SUP | SUB) SIGN? argument
+    command: (FRAC | ROOT) argument argument | (SQRT | ACCENT) argument
+    ?argument: NUMBER | NAME | INFINITY | group | command
+    group: OPEN chain (COMMA chain)* CLOSE
+
+    %declare NUMBER NAME FUNCTION SUM DOTS INFINITY FRAC ROOT SQRT ACCENT SUP SUB MARK LABEL
+    %declare OPEN CLOSE RELATION SIGN TIMES OVER COMMA COLON FORALL
+"""
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """A token, or a rule of the grammar with its parts. A group's `text` is its two brackets."""
+
+    kind: str
+    text: str
+    start: int
+    end: int
+    parts: tuple[Node, ...] = ()
+
+    def items(self, kind: str) -> tuple[Node, ...]:
+        """Its parts as a rule of this kind, which may have just one."""
+        return self.parts if self.kind == kind else (self,)
+
+    @property
+    def head(self) -> Node:
+        """A factor without its scripts."""
+        return self.items("factor")[0]
+
+    @property
+    def scripts(self) -> tuple[Node, ...]:
+        return self.items("factor")[1:]
+
+    @property
+    def bare(self) -> Node:
+        """Without the braces or parentheses around it."""
+        return self.parts[0].bare if self.text in ("{}", "()") and len(self.parts) == 1 else self
+
+    @property
+    def in_parentheses(self) -> bool:
+        """Whether this script is like that of w^{(t)}."""
+        braces = self.parts[0]
+        enclosed = braces.text == "{}" and len(braces.parts) == 1 and braces.parts[0].text == "()"
+        return enclosed and not any(node.kind in ("OVER", "FRAC") for node in braces.walk())
+
+    def walk(self) -> Iterator[Node]:
+        pending = [self]
+        while pending:
+            yield (node := pending.pop())
+            pending.extend(reversed(node.parts))
+
+    def names(self) -> set[str]:
+        return {node.text for node in self.walk() if node.kind == "NAME"}
+
+
+def parse(source: Source, tokens: Sequence[Lexeme]) -> Node:
+    tokens = _without_gaps(source, pair_bars(source, tokens))
+    parser = _parser().parse_interactive("")
+    for token in tokens:
+        try:
+            parser.feed_token(Token(token.kind, token.text, token.start, end_pos=token.end))
+        except UnexpectedToken:
+            raise source.error(f"unexpected {quoted(source.text[token.start : token.end])}", token.start) from None
+    try:
+        return _node(source, parser.feed_token(Token("$END", "")), 0)
+    except UnexpectedToken as error:
+        cause = "a closing bracket is missing" if "CLOSE" in error.expected else "the formula ends too soon"
+        raise source.error(cause, len(source.text.rstrip())) from None
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(_GRAMMAR, start="statement", parser="lalr", lexer="basic")
+
+
+def _without_gaps(source: Source, tokens: Sequence[Lexeme]) -> list[Lexeme]:
+    """A wide space between two values sets apart two formulas, or a formula and its number."""
+    kept: list[Lexeme] = []
+    relations = [token.start for token in tokens if token.kind == "RELATION"] or [0]
+    for before, token in zip([None, *tokens], tokens, strict=False):
+        starts = token.kind in STARTS_A_VALUE or (token.text == "-" and relations[0] < token.start < relations[-1])
+        if before and before.kind == "GAP" and kept and kept[-1].kind in ENDS_A_VALUE and starts:
+            raise source.error("a wide space is not a product; give each formula by itself", before.start)
+        if token.kind != "GAP":
+            kept.append(token)
+    return kept
+
+
+def _node(source: Source, tree: Tree[Token] | Token, depth: int) -> Node:
+    if isinstance(tree, Token):
+        return Node(tree.type, str(tree), tree.start_pos or 0, tree.end_pos or 0)
+    if depth > 2 * MAX_NESTING:
+        raise source.error(f"nesting is past the limit of {MAX_NESTING} levels", 0)
+    parts = tuple(_node(source, child, depth + 1) for child in tree.children)
+    if tree.data in ("term", "factor"):  # f{(x)} prints as f(x), and SymPy writes it so
+        parts = tuple(p.parts[0] if p.text == "{}" and [q.text for q in p.parts] == ["()"] else p for p in parts)
+    first, last = parts[0], parts[-1]
+    if tree.data == "group":
+        return Node("group", first.text + last.text, first.start, last.end, parts[1::2])
+    if tree.data in ("script", "command"):
+        return Node(first.kind, first.text, first.start, last.end, parts[1:])
+    return Node(str(tree.data), "", first.start, last.end, parts)

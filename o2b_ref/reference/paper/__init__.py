@@ -1,0 +1,1 @@
+"""The setting, lemmas and theorem of Kakade and Tewari (2008), as exact checks."""

@@ -1,0 +1,1 @@
+"""The SVM and its relatives without rounding: PEGASOS, the dual, other losses and boosting."""

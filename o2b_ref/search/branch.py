@@ -1,0 +1,258 @@
+"""The search's picture of a kernel context. It records why each fact is known, so only useful steps are kept."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+from ..kernel.algebra import Algebra
+from ..kernel.axioms import AXIOMS
+from ..kernel.context import Context
+from ..kernel.formulas import ANY_SIGN, SIGNS_OF, Formula, Junction, Literal, Signs, literal, opposite
+from ..kernel.polynomials import Poly
+from ..kernel.terms import BINDERS, TRUE, ZERO, Term, all_of, any_of, encode, implies, lift, negation
+
+RELATION_OF = {signs: relation for relation, signs in SIGNS_OF.items()}
+
+
+@dataclass(eq=False)
+class Inference:
+    """A step of the certificate, or with no `step` a hypothesis. It is `hot` if it stems from the goal at hand."""
+
+    step: dict[str, Any] | None = None
+    needs: frozenset[Inference] = frozenset()
+    hot: bool = False
+
+
+Why = frozenset[Inference]
+
+
+def is_hot(why: Why) -> bool:
+    return any(inference.hot for inference in why)
+
+
+def as_data(item: Any) -> Any:
+    """Steps hold terms until the end, because most are never written out."""
+    if isinstance(item, dict):
+        return {key: as_data(value) for key, value in item.items()}
+    if isinstance(item, list | tuple):
+        return [as_data(value) for value in item]
+    return encode(item) if isinstance(item, Term) else item
+
+
+def subterms(term: Term) -> Iterable[Term]:
+    """The subterms that are not under a binder, inner ones first."""
+    for arg in term.args[2:] if term.op in BINDERS else term.args:
+        yield from subterms(arg)
+    yield term
+
+
+@lru_cache(maxsize=4096)
+def names_in(term: Term) -> frozenset[str]:
+    return frozenset(part.name for part in (*term.free, *(part for part in term.walk() if part.is_element)))
+
+
+class Branch(Context):
+    def __init__(self, algebra: Algebra) -> None:
+        super().__init__(algebra)
+        self.why: dict[Poly, Why] = {}
+        self.clauses: dict[Junction, Why] = {}  # the disjunctions that are still open
+        self.optional: set[Junction] = set()  # those that are rarely worth a case split
+        self.conflict: Why | None = None
+        self.inferences: list[Inference] = []
+        self.done: set[object] = set()  # axiom instances and the like that need not be made again
+        self.stated: list[tuple[Term, bool]] = []  # facts as the author wrote them, and whether each is hot
+        self.indices: list[Term] = []  # the variables of the inductions that we are inside
+        self._consulted: set[Inference] = set()
+        self._terms: dict[Poly, Term] = {}
+
+    def child(self) -> Branch:
+        inner = Branch(self.algebra)
+        inner.signs, inner.why, inner.clauses = dict(self.signs), dict(self.why), dict(self.clauses)
+        inner.optional, inner.done, inner.conflict = set(self.optional), set(self.done), self.conflict
+        inner.stated, inner.indices, inner._terms = list(self.stated), list(self.indices), self._terms
+        return inner
+
+    def narrowed(self, goal: Term) -> Branch | None:
+        """A child with only the facts that speak of nothing but the goal's names, if that leaves any fact out."""
+        names, atoms = names_in(goal), self.algebra.atoms
+        foreign = {x for x in range(len(atoms)) if not names_in(atoms[x]) <= names}
+        inner = self.child()
+        inner.signs = {poly: signs for poly, signs in self.signs.items() if foreign.isdisjoint(poly.unknowns)}
+        inner.why = {poly: self.why[poly] for poly in inner.signs}
+        inner.clauses = {c: why for c, why in self.clauses.items() if foreign.isdisjoint(unknowns_of(c))}
+        inner.stated = [item for item in self.stated if names_in(item[0]) <= names]
+        return inner if len(self.signs) - len(inner.signs) > 2 else None
+
+    def assume(self, fact: Term, *, hot: bool = False, stated: bool = True) -> Inference:
+        return self.infer(None, fact, hot=hot, stated=stated)
+
+    def infer(
+        self,
+        step: dict[str, Any] | None,
+        fact: Term | Formula,
+        needs: Why = frozenset(),
+        *,
+        hot: bool = False,
+        stated: bool = False,
+        optional: bool = False,
+    ) -> Inference:
+        inference = Inference(step, needs, hot or is_hot(needs))
+        self.inferences.append(inference)
+        if stated and isinstance(fact, Term):
+            self.stated.append((fact, inference.hot))
+        before = set(self.clauses) if optional else set()
+        self._record(self.algebra.formula(fact) if isinstance(fact, Term) else fact, frozenset([inference]))
+        if optional:
+            self.optional |= self.clauses.keys() - before
+        return inference
+
+    def axiom(self, name: str, *terms: Term, optional: bool = True, hot: bool = False) -> Term:
+        fact = AXIOMS[name](*terms)
+        if self.first_time((name, terms)):
+            self.infer({"rule": "axiom", "name": name, "terms": terms}, fact, optional=optional, hot=hot)
+        return fact
+
+    def first_time(self, key: object) -> bool:
+        new = key not in self.done
+        self.done.add(key)
+        return new
+
+    def sign(self, term: Term) -> None:
+        """Apply the kernel's rule of signs, if it tells us something new."""
+        self._consulted = set()
+        signs, poly = self._signs_by_parts(term), self.algebra.poly(term)
+        needs = frozenset(self._consulted)
+        if not self.signs_of(poly) <= signs:
+            self.infer({"rule": "sign", "term": term}, literal(poly, signs), needs)
+
+    def signs_of(self, poly: Poly) -> Signs:
+        if poly.constant is None:
+            self._consulted.update(self.why.get(poly.monic()[1], ()))
+        return super().signs_of(poly)
+
+    def because(self, fact: Term) -> Why | None:
+        """Why the fact is known, or None if it is not."""
+        if self.conflict is not None:
+            return self.conflict
+        truth, why = self.truth(self.algebra.formula(fact))
+        return why if truth else None
+
+    def knows(self, fact: Term) -> bool:
+        return self.because(fact) is not None
+
+    def truth(self, formula: Formula) -> tuple[bool | None, Why]:
+        if isinstance(formula, Literal):
+            return self._truth(formula), self.why.get(formula.poly, frozenset())
+        parts = [self.truth(part) for part in formula.parts]
+        decisive = [why for truth, why in parts if truth is (not formula.every)]
+        if decisive:
+            return not formula.every, min(decisive, key=is_hot)
+        if all(truth is not None for truth, _ in parts):
+            return formula.every, frozenset().union(*(why for _, why in parts))
+        clause = opposite(formula) if formula.every else formula
+        if isinstance(clause, Junction) and clause in self.clauses:
+            return not formula.every, self.clauses[clause]
+        return None, frozenset()
+
+    def _record(self, formula: Formula, why: Why) -> None:
+        pending = [(formula, why)]
+        while pending and self.conflict is None:
+            fact, why = pending.pop()
+            if isinstance(fact, Literal):
+                self._narrow(fact, why)
+            elif fact.every:
+                pending.extend((part, why) for part in fact.parts)
+            else:
+                self.clauses.setdefault(fact, why)
+            if not pending and self.conflict is None:
+                pending = self._propagate()
+
+    def _narrow(self, fact: Literal, why: Why) -> None:
+        before = self.signs.get(fact.poly, ANY_SIGN)
+        if not before <= fact.signs:
+            self.signs[fact.poly] = before & fact.signs
+            self.why[fact.poly] = why if fact.signs <= before else why | self.why[fact.poly]
+            if not self.signs[fact.poly]:
+                self.conflict = self.why[fact.poly]
+
+    def _propagate(self) -> list[tuple[Formula, Why]]:
+        units = []
+        for clause, why in list(self.clauses.items()):
+            parts = [(part, *self.truth(part)) for part in clause.parts]
+            left = [(part, truth) for part, truth, _ in parts if truth is not False]
+            if any(truth for _, truth in left):
+                del self.clauses[clause]
+            elif len(left) <= 1:
+                why = why.union(*(reason for _, truth, reason in parts if truth is False))
+                if not left:
+                    self.conflict = why
+                units += [(part, why) for part, _ in left]
+        return units
+
+    def proof(self, why: Why) -> tuple[list[dict[str, Any]], Why, bool]:
+        """This branch's steps that `why` rests on, what they need from outside, and whether a hypothesis is used."""
+        own, used, pending = set(self.inferences), set(why), list(why)
+        while pending:
+            if (inference := pending.pop()) in own:
+                pending.extend(inference.needs - used)
+                used |= inference.needs
+        steps = [inference.step for inference in self.inferences if inference in used]
+        return [step for step in steps if step is not None], frozenset(used - own), None in steps
+
+    def term_of(self, poly: Poly) -> Term:
+        if poly not in self._terms:
+            self._terms[poly] = self._term_of(poly)
+        return self._terms[poly]
+
+    def _term_of(self, poly: Poly) -> Term:
+        parts = []
+        for monomial, coefficient in sorted(poly.terms.items(), key=lambda item: (item[1] < 0, item[0])):
+            factors = [(self.algebra.atoms[unknown], power) for unknown, power in Counter(monomial).items()]
+            part = product(abs(coefficient), factors)
+            parts.append(part if coefficient > 0 else -part)
+        return ZERO if not parts else parts[0] if len(parts) == 1 else Term("+", *parts)
+
+    def fact_of(self, formula: Formula) -> Term:
+        if isinstance(formula, Junction):
+            return (all_of if formula.every else any_of)(*map(self.fact_of, self.ordered(formula.parts)))
+        term = self.algebra.atoms[max(formula.poly.unknowns)]
+        if term.op == "forall":
+            return term if 1 in formula.signs else negation(term)
+        return Term(RELATION_OF[formula.signs], self.term_of(formula.poly), ZERO)
+
+    def ordered(self, formulas: Iterable[Formula]) -> list[Formula]:
+        """An order that is the same in every run."""
+        return sorted(formulas, key=lambda formula: (isinstance(formula, Junction), hash(formula)))
+
+    def is_quantified(self, poly: Poly) -> bool:
+        return self.algebra.atoms[max(poly.unknowns)].op == "forall"
+
+
+def suppose(branch: Branch, condition: Term, goal: Term, method: Callable[[Branch], bool], stated: bool = True) -> bool:
+    """Work under a condition, in a scope of its own. Of all that `method` derives there, only the goal comes out."""
+    inner = branch.child()
+    inner.assume(condition, stated=condition != TRUE)
+    if not method(inner) or (why := inner.because(goal)) is None:
+        return False
+    steps, needs, _ = inner.proof(why)
+    step = {"rule": "suppose", "condition": condition, "fact": goal, "proof": steps}
+    branch.infer(step, implies(condition, goal), needs, stated=stated)
+    return True
+
+
+def product(coefficient: Fraction, factors: Iterable[tuple[Term, int]]) -> Term:
+    parts = [term if power == 1 else term**power for term, power in factors if power]
+    if coefficient != 1 or not parts:
+        parts.insert(0, lift(coefficient))
+    return parts[0] if len(parts) == 1 else Term("*", *parts)
+
+
+def unknowns_of(formula: Formula) -> set[int]:
+    if isinstance(formula, Literal):
+        return formula.poly.unknowns
+    return set().union(*map(unknowns_of, formula.parts))

@@ -1,0 +1,1 @@
+"""The search for points: counterexamples, and models of a claim's assumptions."""

@@ -1,0 +1,152 @@
+"""A seeded local search for points: take a condition that fails, and move one of its numbers to repair it."""
+
+import math
+import random
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+
+from ...kernel.terms import VECTOR, Term
+from ..clock import Clock
+from .floats import Cell, FloatPoint, Reading
+
+_SIMPLE = (0.0, 1.0, -1.0, 2.0, 0.5, 3.0, 4.0, 0.25, 10.0, 0.1, -2.0, -0.5, 100.0, 0.01)
+
+
+class Sampler:
+    """Looks for points where the assumptions hold and, if one is given, the conclusion fails or has no value."""
+
+    def __init__(
+        self, assumptions: Sequence[Term], conclusion: Term | None, fixed: dict[Cell, float], clock: Clock
+    ) -> None:
+        self.assumptions, self.conclusion, self.fixed, self.clock = assumptions, conclusion, fixed, clock
+        self.random = random.Random(0)
+        self.restarts = 0
+        terms = [*assumptions, *([] if conclusion is None else [conclusion])]
+        parts = [part for term in terms for part in term.walk()]
+        self.vectors = len({part.name for part in parts if part.sort == VECTOR and part.name})
+        numbers = {float(p.value) for p in parts if p.op == "num" and abs(p.value) < 10**300}
+        self.constants = [*_SIMPLE, *sorted(numbers)]
+        self.point = FloatPoint(1, self._invent)
+        self._inside: Sampler | None = None
+
+    @property
+    def inside(self) -> "Sampler":
+        """A sampler of the assumptions alone."""
+        self._inside = self._inside or Sampler(self.assumptions, None, self.fixed, self.clock)
+        return self._inside
+
+    def points(self, seconds: float) -> Iterator[dict[Cell, Fraction]]:
+        """Candidates, for about this long. A later call carries on with fresh starts."""
+        budget = Clock(seconds)
+        while budget.left > 0:
+            self.restarts += 1
+            least = 1 + max((coordinate for _, _, coordinate in self.fixed), default=0)
+            self.point = FloatPoint(max(least, 1 + (self.restarts - 1) % max(1, min(self.vectors, 4))), self._invent)
+            faults, stalled = self._faults(), 0
+            for _ in range(20 + 4 * len(faults)):
+                if not faults or stalled >= 8 or budget.left < -seconds:
+                    break
+                self.clock.check()
+                before = _total(faults)
+                self._repair(*self.random.choice(faults))
+                faults = self._faults()
+                stalled = 0 if _total(faults) < before - 0.01 * (before - len(faults)) - 1e-12 else stalled + 1
+            if not faults:
+                yield {cell: rational(value) for cell, value in self.point.values.items()}
+            elif not any(reading.cells for _, reading in faults):
+                return
+
+    def _invent(self, cell: Cell) -> float:
+        if cell in self.fixed:
+            return self.fixed[cell]
+        if self.restarts == 1:
+            return 0.0 if cell[1] is not None else 1.0
+        return self._fit(cell, self._random_value())
+
+    def _random_value(self) -> float:
+        kind = self.random.random()
+        if kind < 0.5:
+            return self.random.choice(self.constants)
+        if kind < 0.8:
+            return self.random.randint(-20, 40) / 20
+        return self.random.choice((1, 1, 1, -1)) * 10.0 ** round(self.random.gauss(0, 2 + self.restarts**0.5))
+
+    @staticmethod
+    def _fit(cell: Cell, value: float) -> float:
+        return float(round(value)) if cell[0].op == "int" else value
+
+    def _faults(self) -> list[tuple[Term, Reading]]:
+        faults = [(a, reading) for a in self.assumptions for reading in self.point.readings(a) if not reading.holds]
+        if self.conclusion is not None:
+            readings = self.point.readings(self.conclusion)
+            if not any(not r.holds and (r.gap is None or not math.isnan(r.gap)) for r in readings):
+                nearest = min(readings, key=_distance, default=Reading(True, None, 1.0, list(self.point.values)))
+                faults.append((self.conclusion, nearest))
+        return faults
+
+    def _repair(self, statement: Term, fault: Reading) -> None:
+        cells = [cell for cell in dict.fromkeys(fault.cells) if cell not in self.fixed]
+        values, moves = self.point.values, list[tuple[float, int, Cell, float]]()
+        for cell in self.random.sample(cells, min(2, len(cells))):
+            old = values[cell]
+
+            def gap(value: float, cell: Cell = cell) -> float:
+                values[cell] = value
+                alike = [r for r in self.point.readings(statement) if r.cells == fault.cells] or self.point.readings(
+                    statement
+                )
+                worst = min(alike, key=lambda r: (r.holds, _distance(r) if r.holds else 0), default=None)
+                return math.nan if worst is None or worst.gap is None else worst.gap
+
+            step = (abs(old) or 1) * 10 ** self.random.uniform(-4, 0)
+            guesses = [0.0, 1.0, 0.5, old + 1, old - 1, 2 * old, old / 2, -old, old + step, old - step]
+            guesses += [self._random_value() for _ in range(4)]
+            for root in _roots(gap, old, guesses):
+                guesses += [root + s * (abs(root) or 1) for s in (0.5, -0.5, 1e-2, -1e-2, 0, 1e-8, -1e-8)]
+            for value in dict.fromkeys(self._fit(cell, guess) for guess in guesses if abs(guess) < 1e300):
+                values[cell] = value
+                moves.append((_total(self._faults()) + 1e-15 * (value == old), len(moves), cell, value))
+                if not moves[-1][0]:
+                    return
+            values[cell] = old
+        if moves:
+            *_, cell, value = min(moves, key=lambda move: move[:2])
+            values[cell] = value
+
+
+def _distance(reading: Reading) -> float:
+    """How far the two sides are from meeting, from 0 to 2."""
+    if reading.gap is None or math.isnan(reading.gap):
+        return 2.0
+    gap = abs(reading.gap)
+    return 0.9 * gap / (reading.size or 1) + 0.1 * gap / (1 + gap)
+
+
+def _total(faults: list[tuple[Term, Reading]]) -> float:
+    return sum(1 + _distance(reading) + 0.5 * (not reading.holds) for _, reading in faults)
+
+
+def _roots(gap: Callable[[float], float], start: float, others: list[float]) -> list[float]:
+    """Where the gap vanishes, by the secant method from the start and from the most promising other value."""
+    trials = [(x, y) for x in dict.fromkeys([start, *others]) if math.isfinite(y := gap(x))]
+    if len(trials) < 2:
+        return []
+    (a, at_a), rest = trials[0], trials[1:]
+    b, at_b = min(rest, key=lambda trial: (trial[1] * at_a > 0, abs(trial[0] - a)))
+    for _ in range(30):
+        if at_a == at_b or not at_b:
+            break
+        x = b - at_b * (b - a) / (at_b - at_a)
+        if not (math.isfinite(x) and math.isfinite(y := gap(x))) or x == b:
+            break
+        if at_a * at_b < 0 < y * at_b:
+            at_a /= 2  # keep the bracket, as the Illinois method does
+        else:
+            a, at_a = b, at_b
+        b, at_b = x, y
+    return [b]
+
+
+def rational(value: float) -> Fraction:
+    simple = Fraction(value).limit_denominator(10**5)
+    return simple if abs(simple - Fraction(value)) <= 1e-14 * abs(value) else Fraction(f"{value:.15g}")

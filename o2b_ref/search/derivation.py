@@ -1,0 +1,162 @@
+"""Working through the steps of a claim, in order. A later attempt, with more effort, resumes where one stopped."""
+
+from dataclasses import replace
+from typing import Any
+
+from ..claims.claim import Claim, Step, Use
+from ..kernel.proofs import lemma_instance
+from ..kernel.terms import FALSE, RELATIONS, TRUE, TRUTH, Term, instance, negation, substitute
+from ..kernel.validity import domain, valid
+from ..language.printing import show
+from ..language.syntax import parse
+from .branch import Branch, as_data, suppose
+from .clock import Clock
+from .counterexamples.witnesses import branch_of
+from .prover import Prover
+from .theories.selection import instantiate
+
+
+class Derivation:
+    """The claim's conclusion counts as the last of `steps`."""
+
+    def __init__(self, claim: Claim, clock: Clock) -> None:
+        self.claim, self.clock, self.prover = claim, clock, Prover(clock)
+        self.steps = [*claim.steps, Step(claim.table, claim.conclusion, use=claim.use)]
+        self.done = 0
+        self.found: dict[int, str] = {}  # what SymPy found, by step
+        self.obstacle = ""
+        self._reached = (-1, 0, 0)  # the step, link and part that `obstacle` speaks of
+        self.branch = branch_of(*map(valid, claim.statement.assumptions))
+
+    @property
+    def finished(self) -> bool:
+        return self.done == len(self.steps)
+
+    @property
+    def remainder(self) -> str:
+        """The part of the present step that is left to prove."""
+        starts = (start for goal, start in self.prover.base_cases.items() if self.obstacle.endswith(f" {show(goal)}"))
+        return self.obstacle + next(
+            (f"; it holds at {show(start)}, so the induction step remains" for start in starts), ""
+        )
+
+    def advance(self, level: int) -> bool:
+        while not self.finished and self._step(self.steps[self.done], level):
+            self.done += 1
+        return self.finished
+
+    def advance_by_z3(self, seconds: float) -> bool:
+        """Take z3's word for the present step, and for any later one that does not soon get a certificate."""
+        from .smt import Problem
+
+        while not self.advance(1):
+            step = self.steps[self.done]
+            if step.relation is None or step.unknown is not None or step.use is not None:
+                return False
+            goal, inner = valid(step.conditional(step.relation)), self.branch.child()
+            inner.assume(negation(goal), hot=True)
+            instantiate(inner, 1, self.prover.refuter.easy)
+            if Problem(inner, self.clock).solve(seconds)[0] != "unsat":
+                return False
+            self.branch.assume(goal)
+            self.done += 1
+        return True
+
+    def proof(self) -> list[dict[str, Any]]:
+        why = self.branch.because(valid(self.claim.derivation(self.found.values(), self.done).conclusion))
+        assert why is not None
+        return list(as_data(self.branch.proof(why)[0]))
+
+    def contradiction(self, level: int) -> list[dict[str, Any]] | None:
+        """A proof that the assumptions, with the steps so far, cannot all hold."""
+        if not self.prover.refuter.by_contradiction(self.branch, FALSE, level):
+            self._disprove_an_assumption(level)
+        return None if self.branch.conflict is None else list(as_data(self.branch.proof(self.branch.conflict)[0]))
+
+    def _disprove_an_assumption(self, level: int) -> None:
+        """Induction, derivatives and the guessing of squares need a goal, so make the opposite of an assumption one."""
+        flipped = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+        for assumption in self.claim.assumptions if level else ():
+            if assumption.op in flipped and assumption.nodes > 5:
+                self.prover.prove(self.branch, Term(flipped[assumption.op], *assumption.args), level)
+
+    def _step(self, step: Step, level: int) -> bool:
+        if step.relation is not None and not self._establish(step, step.relation, level):
+            return False
+        if step.unknown is None and step.expression is None:
+            return True
+        from .symbolic import simplifications, solutions
+
+        if step.expression is not None:
+            proposals = list(simplifications(step.expression))
+        else:
+            assert step.relation is not None
+            assert step.unknown is not None
+            proposals = list(solutions(step.relation, step.unknown))
+        for effort in range(min(level, 1), level + 1):
+            for text in map(show, proposals):
+                if self._establish(replace(step, use=None), parse(text, self.claim.scope, TRUTH), effort):
+                    self.found[self.done] = text
+                    return True
+        self.obstacle = "no answer of SymPy's was confirmed" if proposals else "SymPy found no answer"
+        return False
+
+    def _establish(self, step: Step, relation: Term, level: int) -> bool:
+        goal, condition = valid(relation), TRUE if step.when is None else valid(step.when)
+        if step.use is not None or relation is not step.relation or self._reached[0] < self.done:
+            self.obstacle, self._reached = f"no proof was found of {show(relation)}", (self.done, 0, 0)
+
+        def method(inner: Branch) -> bool:
+            if step.use is None:
+                return self._part_by_part(inner, relation, level)
+            if relation.op == "forall" and "show" in step.table:
+                return self._use_at_each_index(inner, step.use, relation, level)
+            return self._use(inner, step.use, step.use.values, level) and self.prover.prove(inner, goal, level)
+
+        known = step.use is None and self.branch.knows(valid(step.conditional(relation)))
+        return known or suppose(self.branch, condition, goal, method)
+
+    def _part_by_part(self, branch: Branch, relation: Term, level: int) -> bool:
+        """Prove that each link of the relation is defined, and then true."""
+        links = relation.args if relation.op == "and" else (relation,)
+        for number, link in enumerate(links):
+            settled = f"{show(Term('and', *links[:number]) if number > 1 else links[0])} holds, but " if number else ""
+            conditions = domain(link) if link.op in RELATIONS else []
+            undefined = f"{settled}{show(link)} is not known to be defined: no proof was found for"
+            parts = [(x, f"{undefined} {show(x) if x.op in RELATIONS else 'its terms'}") for x in conditions]
+            parts.append((valid(link), f"{settled}no proof was found of {show(link)}"))
+            for place, (goal, obstacle) in enumerate(parts):
+                # Each attempt starts again, and may be cut short in a part that an earlier one proved.
+                if (self.done, number, place) >= self._reached:
+                    self.obstacle, self._reached = obstacle, (self.done, number, place)
+                if not self.prover.prove(branch, goal, level):
+                    return False
+        return True
+
+    def _use(self, branch: Branch, use: Use, values: dict[Term, Term], level: int) -> bool:
+        premises, conclusion = lemma_instance(use.lemma.statement, values)
+        written = [substitute(assumption, values) for assumption in use.lemma.statement.assumptions]
+        goals = list(zip(premises, [*premises[: len(premises) - len(written)], *written], strict=True))
+        if use.lemma.citations:  # they are inherited on condition that the lemma applies
+            goals = [(valid(condition), condition) for condition in Use(use.lemma, values).conditions] + goals
+        needs = []
+        for premise, text in goals:
+            if not self.prover.prove(branch, premise, level) or (why := branch.because(premise)) is None:
+                self.obstacle = f"'{use.lemma.id}' needs {show(text)}, of which no proof was found"
+                return False
+            needs.append(why)
+        step = {"rule": "use", "lemma": use.lemma.id, "with": [pair for pair in values.items() if pair[0] != pair[1]]}
+        branch.infer(step, conclusion, frozenset().union(*needs), stated=True)
+        return True
+
+    def _use_at_each_index(self, branch: Branch, use: Use, relation: Term, level: int) -> bool:
+        *limits, each = valid(relation).args
+
+        def at(inner: Branch, k: Term) -> bool:
+            index = {relation.args[1]: k}
+            values = {key: v if relation.args[1] in key.args else substitute(v, index) for key, v in use.values.items()}
+            return self._use(inner, use, values, level) and self.prover.prove(inner, instance(each, k), level)
+
+        return all(self.prover.prove(branch, limit, level) for limit in limits) and self.prover.for_each(
+            branch, each, at
+        )

@@ -1,0 +1,1 @@
+"""Polynomial certificates: identities whose terms all have a known sign."""

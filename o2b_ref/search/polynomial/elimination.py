@@ -1,0 +1,183 @@
+"""The known facts as a system of polynomial rows, and the elimination of unknowns by its equations."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import reduce
+from operator import mul
+
+from ...kernel.formulas import ANY_SIGN, SIGNS_OF, Signs, signs_of_product
+from ...kernel.polynomials import Monomial, Poly
+from ...kernel.terms import Term
+from ..branch import Branch, is_hot
+
+POSITIVE, NONNEGATIVE, NULL, NONZERO = (SIGNS_OF[relation] for relation in (">", ">=", "==", "!="))
+_MAX_TERMS = 300
+_ONE = Poly.of(1)
+
+
+@dataclass(eq=False)
+class Row:
+    """poly > 0, >= 0, == 0 or != 0. A derived row costs a step of the proof only once `establish` is called."""
+
+    poly: Poly
+    signs: Signs
+    hot: bool = False
+    denominator: Monomial = ()  # what the author's fact was multiplied by on the way
+    parents: list[Row] = field(default_factory=list)
+    derivation: Callable[[], Term] | None = None
+
+    def establish(self, branch: Branch) -> None:
+        if not branch.signs_of(self.poly) <= self.signs:
+            for parent in self.parents:
+                parent.establish(branch)
+            if self.derivation is not None:
+                branch.sign(self.derivation())
+
+
+class System:
+    def __init__(self, branch: Branch) -> None:
+        self.branch = branch
+        self._rows: dict[Poly, Row] = {}
+        self.absurd: Row | None = None  # a constant row with the wrong sign
+        self.history: list[tuple[int, Poly]] = []
+        for poly, signs in branch.signs.items():
+            if not branch.is_quantified(poly):
+                self._add(Row(poly, signs, is_hot(branch.why[poly])))
+
+    @property
+    def rows(self) -> list[Row]:
+        return list(self._rows.values())
+
+    def row_of(self, poly: Poly) -> Row | None:
+        return self._rows.get(poly.monic()[1])
+
+    def signs_of(self, poly: Poly) -> Signs:
+        row = self.row_of(poly)
+        return ANY_SIGN if row is None else _relative(row, poly)
+
+    def _add(self, row: Row) -> None:
+        if row.poly.constant is not None:
+            if not self.branch.signs_of(row.poly) & row.signs:
+                self.absurd = row
+            return
+        if (old := self.row_of(row.poly)) is not None:
+            known = _relative(old, row.poly)
+            if known <= row.signs:
+                old.hot |= row.hot
+                return
+            if not row.signs <= known:
+                row = Row(row.poly, known & row.signs, row.hot or old.hot, row.denominator, [old, row])
+        if not row.signs:
+            self.absurd = row
+            return
+        if row.signs <= SIGNS_OF["<="] and row.signs != NULL:
+            row.poly, row.signs = row.poly.scaled(-1), signs_of_product([-1], row.signs)
+        self._rows[row.poly.monic()[1]] = row
+
+    def eliminate(self, *, thorough: bool) -> None:
+        """Unless `thorough`, keep the unknowns whose loss would hide a simple sign or multiply rows by a sum."""
+        while self.absurd is None and (choices := list(self._choices(thorough))):
+            _, unknown, equation = min(choices, key=lambda choice: choice[0])
+            self.history.append((unknown, equation.poly))
+            lead, rest = split(equation.poly, unknown)[1], split(equation.poly, unknown)[0]
+            witnesses = self._nonzero(lead)
+            assert witnesses is not None
+            signs = self._signs_of_lead(lead)
+            rows, self._rows = self.rows, {}
+            for row in rows:
+                if unknown not in row.poly.unknowns:
+                    self._add(row)
+                elif row is not equation:
+                    derived = self._without(row, unknown, equation, lead, rest, signs)
+                    derived.parents += witnesses
+                    if len(derived.poly.terms) <= _MAX_TERMS:
+                        self._add(derived)
+
+    def _choices(self, thorough: bool) -> Iterator[tuple[tuple[int, ...], int, Row]]:
+        for row in self.rows:
+            for unknown in sorted(row.poly.unknowns) if row.signs == NULL else ():
+                powers = split(row.poly, unknown)
+                if len(powers) != 2 or self._nonzero(powers[1]) is None:
+                    continue
+                op, plain = self.branch.algebra.atoms[unknown].op, powers[1].constant is not None
+                if op == "/" and not plain:
+                    if thorough or len(powers[1].terms) == 1:
+                        yield (0, -unknown), unknown, row
+                    continue
+                signed = self.signs_of(Poly.of(1, unknown)) != ANY_SIGN
+                harmless = len(row.poly.terms) <= 2 or (plain and (not signed or op in ("max", "min", "abs", "dot")))
+                if harmless or (thorough and (plain or len(powers[1].terms) == 1)):
+                    yield (1, not plain, not harmless, op in ("real", "int"), signed, -unknown), unknown, row
+
+    def _nonzero(self, poly: Poly) -> list[Row] | None:
+        """The rows that show a polynomial not to be 0."""
+        factors = [Poly.of(1, unknown) for unknown in poly.unknowns] if len(poly.terms) == 1 else [poly]
+        for candidates in (factors, [poly]):
+            rows = [row for factor in candidates if (row := self.row_of(factor)) and 0 not in row.signs]
+            if len(rows) == len(candidates):
+                return rows
+        return None
+
+    def _signs_of_lead(self, lead: Poly) -> Signs:
+        if len(lead.terms) > 1:
+            return self.signs_of(lead)
+        ((monomial, coefficient),) = lead.terms.items()
+        factors = (self.signs_of(Poly.of(1, unknown)) for unknown in monomial)
+        signs = reduce(signs_of_product, factors, self.branch.signs_of(Poly.of(coefficient)))
+        return signs & self.signs_of(lead) if monomial else signs
+
+    def _without(self, row: Row, unknown: int, equation: Row, lead: Poly, rest: Poly, signs: Signs) -> Row:
+        """Pseudo-division: lead^k · row = quotient · equation + remainder, with lead^k of a known sign."""
+        powers = split(row.poly, unknown)
+        degree = len(powers) - 1
+        exponent = degree + (degree % 2 if len(signs) > 1 and row.signs in (POSITIVE, NONNEGATIVE) else 0)
+        flip = -1 if signs == SIGNS_OF["<"] and exponent % 2 else 1
+        if (constant := lead.constant) is not None:
+            lead, rest, exponent, flip = _ONE, rest.scaled(1 / constant), degree, 1
+        remainder = Poly()
+        for i, coefficient in enumerate(powers):
+            remainder += reduce(mul, [rest.scaled(-1)] * i + [lead] * (exponent - i), coefficient.scaled(flip))
+
+        def derivation() -> Term:
+            term_of = self.branch.term_of
+            multiple = reduce(mul, [lead] * exponent, row.poly.scaled(flip))
+            first = term_of(row.poly)
+            if lead != _ONE:
+                first = Term("*", term_of(Poly.of(flip)), term_of(lead) ** exponent, first)
+            return first - term_of(_quotient(multiple - remainder, equation.poly)) * term_of(equation.poly)
+
+        extra = next(iter(lead.terms)) * exponent if len(lead.terms) == 1 else ()
+        denominator = tuple(x for x in row.denominator if x != unknown) + extra
+        return Row(remainder, row.signs, row.hot or equation.hot, denominator, [row, equation], derivation)
+
+
+def _relative(row: Row, multiple: Poly) -> Signs:
+    """The signs that a row gives to a multiple of its polynomial."""
+    monomial = next(iter(multiple.terms))
+    return signs_of_product([1 if row.poly.terms[monomial] * multiple.terms[monomial] > 0 else -1], row.signs)
+
+
+def split(poly: Poly, unknown: int) -> list[Poly]:
+    """The coefficients of the powers of one unknown."""
+    degree = max(monomial.count(unknown) for monomial in poly.terms)
+    return [
+        Poly((tuple(x for x in m if x != unknown), c) for m, c in poly.terms.items() if m.count(unknown) == power)
+        for power in range(degree + 1)
+    ]
+
+
+def _quotient(multiple: Poly, divisor: Poly) -> Poly:
+    """Exact division."""
+
+    def leading(poly: Poly) -> Monomial:
+        return max(poly.terms, key=lambda monomial: (len(monomial), monomial[::-1]))
+
+    result, top = Poly(), leading(divisor)
+    while multiple.terms:
+        head = leading(multiple)
+        step = Poly.of(multiple.terms[head] / divisor.terms[top], *(Counter(head) - Counter(top)).elements())
+        result, multiple = result + step, multiple - step * divisor
+    return result

@@ -1,0 +1,161 @@
+"""Closing a branch: axiom instances, then polynomial identities, then case splits."""
+
+from __future__ import annotations
+
+from ..kernel.formulas import SIGNS_OF, Formula, Literal, opposite
+from ..kernel.terms import RELATIONS, VECTOR, Term, all_of, any_of, negation
+from .branch import Branch, is_hot, unknowns_of
+from .clock import Clock
+from .polynomial.elimination import NONNEGATIVE, NONZERO, POSITIVE, System
+from .polynomial.positivstellensatz import Effort, Search
+from .polynomial.squares import complete_squares
+from .theories.selection import instantiate
+
+LEVELS = 4
+_EFFORTS = (
+    [Effort(), Effort(40)],
+    [Effort(250), Effort(400, pairs=True, squares=True)],
+    [Effort(1500, pairs=True, squares=True), Effort(1000, pairs=True, squares=True, shifted=True)],
+    [Effort(8000, pairs=True, squares=True), Effort(5000, pairs=True, squares=True, shifted=True)],
+)
+_MAX_SPLITS = 12
+_MAX_OPTIONAL_SPLITS = 3
+
+
+class Refuter:
+    def __init__(self, clock: Clock) -> None:
+        self.clock = clock
+        self._failed: set[object] = set()
+
+    def by_contradiction(self, branch: Branch, goal: Term, level: int, *, narrow: bool = False) -> bool:
+        """With `narrow`, use only the facts about the goal's own names."""
+        attempt = (tuple(branch.stated), goal, level, narrow)
+        if attempt in self._failed and branch.conflict is None:
+            return False
+        inner = branch.narrowed(goal) if narrow else branch.child()
+        if inner is None:
+            return False
+        inner.assume(negation(goal), hot=True)
+        if not self.close(inner, level):
+            self._failed.add(attempt)
+        return conclude(branch, inner, goal)
+
+    def linear(self, branch: Branch, goal: Term) -> bool:
+        """Does the goal follow from the known facts by adding them up?"""
+        if (truth := branch.truth(branch.algebra.formula(goal))[0]) is not None or branch.conflict is not None:
+            return bool(truth) or branch.conflict is not None
+        self.clock.check()
+        inner = branch.child()
+        inner.assume(negation(goal), hot=True, stated=False)
+        while inner.conflict is None and self._identities(inner, [Effort()], eliminating=False):
+            self.clock.check()
+        return conclude(branch, inner, goal)
+
+    def easy(self, branch: Branch, goal: Term) -> bool:
+        """Try a side condition by signs and by a little algebra, with no new axioms and no cases."""
+        if branch.knows(goal):
+            return True
+        self.clock.check()
+        if goal.op in ("and", "or"):
+            return (all if goal.op == "and" else any)(self.easy(branch, part) for part in goal.args)
+        formula = branch.algebra.formula(goal)
+        if goal.op not in RELATIONS or branch.truth(formula)[0] is False or not isinstance(formula, Literal):
+            return False
+        if goal.args[0].sort != VECTOR:
+            branch.sign(goal.args[0] - goal.args[1])
+            branch.sign(branch.term_of(formula.poly))
+        if branch.truth(formula)[0] is not None or branch.conflict is not None:
+            return branch.knows(goal)
+        if goal.op in ("==", "!="):
+            term = branch.term_of(formula.poly)
+            return self.easy(branch, all_of(term <= 0, term >= 0) if goal.op == "==" else any_of(term > 0, term < 0))
+        # A failure is remembered until the branch has new hypotheses.
+        if not branch.first_time(("easy", formula, len(branch.stated))):
+            return False
+        inner = branch.child()
+        inner.assume(negation(goal), hot=True, stated=False)
+        self._identities(inner, [Effort()], eliminating=False)
+        return conclude(branch, inner, goal)
+
+    def close(self, branch: Branch, level: int, splits: int = 0, optional_splits: int = 0) -> bool:
+        """Try to reach a contradiction."""
+        while branch.conflict is None:
+            self.clock.check()
+            if self._identities(branch, [Effort()], eliminating=False):
+                continue
+            instantiate(branch, level, self.easy)
+            cases = _cases(branch, optional=False) if splits < _MAX_SPLITS else []
+            efforts = [effort for row in _EFFORTS[: 1 + (min(level, 1) if cases else level)] for effort in row]
+            if branch.conflict is not None or self._identities(branch, efforts[:3] if cases else efforts):
+                continue
+            if not cases and level > 1 and optional_splits < _MAX_OPTIONAL_SPLITS:
+                cases, optional_splits, level = _cases(branch, optional=True), optional_splits + 1, 1
+            if not cases:
+                return False
+            splits += 1
+            case = branch.fact_of(cases[0])
+            inner = branch.child()
+            inner.assume(case, hot=True)
+            if not self.close(inner, level, splits, optional_splits):
+                return False
+            conclude(branch, inner, branch.fact_of(opposite(cases[0])), hot=True)
+        return True
+
+    def _identities(self, branch: Branch, efforts: list[Effort], *, eliminating: bool = True) -> bool:
+        """Say if a contradiction, or a new fact, was found."""
+        if branch.conflict is not None:
+            return True
+        systems: list[System] = []
+        for thorough in (False, True) if eliminating else (False,):
+            system = System(branch)
+            if eliminating:
+                system.eliminate(thorough=thorough)
+            if system.absurd is not None:
+                system.absurd.establish(branch)
+                return branch.conflict is not None
+            if eliminating and _against_squares(branch, system):
+                return True
+            if not systems or system.history != systems[0].history:
+                systems.append(system)
+        for effort in efforts:
+            for system in systems:
+                self.clock.check()
+                if Search(system, effort, self.clock).run():
+                    return True
+        return False
+
+
+def _against_squares(branch: Branch, system: System) -> bool:
+    """Does a row from the goal say that a sum of squares is negative?"""
+    for row in (row for row in system.rows if row.hot and row.signs in (POSITIVE, NONNEGATIVE)):
+        if (squares := complete_squares(branch, row.poly.scaled(-1), strict=0 in row.signs)) is not None:
+            row.establish(branch)
+            branch.sign(squares)
+            return branch.conflict is not None
+    return False
+
+
+def conclude(branch: Branch, inner: Branch, goal: Term, *, hot: bool = False) -> bool:
+    """If `inner`, which assumed that the goal fails, is closed, add the goal to the branch."""
+    if inner.conflict is None:
+        return False
+    steps, needs, relevant = inner.proof(inner.conflict)
+    goal = goal if relevant else Term("or")  # if the assumption played no part, the whole branch is closed
+    branch.infer({"rule": "have", "fact": goal, "proof": steps}, goal, needs, hot=hot)
+    return True
+
+
+def _cases(branch: Branch, *, optional: bool) -> list[Formula]:
+    """One alternative of each open disjunction, the nearest to the goal first."""
+    distance = {x: 0 for poly, why in branch.why.items() if is_hot(why) for x in poly.unknowns}
+    for step in (1, 2):
+        distance = {x: step for p in branch.why if not p.unknowns.isdisjoint(distance) for x in p.unknowns} | distance
+    ranked: list[tuple[tuple[float, ...], Formula]] = []
+    for clause, why in branch.clauses.items():
+        parts = [part for part in branch.ordered(clause.parts) if branch.truth(part)[0] is None]
+        if (clause in branch.optional) == optional and len(parts) > 1:
+            ranked.append(((not is_hot(why), distance.get(max(unknowns_of(clause)), 3), hash(clause)), parts[0]))
+    for poly, signs in branch.signs.items():
+        if signs == NONZERO and is_hot(branch.why[poly]) != optional:
+            ranked.append(((optional, 0, hash(poly)), Literal(poly, SIGNS_OF[">"])))
+    return [case for _, case in sorted(ranked, key=lambda item: item[0])]

@@ -1,0 +1,180 @@
+"""The search on one claim: cheap methods first, on both sides. It proposes evidence, and gives no verdict."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from ..claims.claim import Claim
+from ..claims.proposals import PartialProof, Proposal
+from ..kernel.limits import LimitExceeded, Rejected
+from ..kernel.validity import valid
+from .clock import Clock, OutOfTime
+from .counterexamples.witnesses import PointFinder, Witness, branch_of
+from .derivation import Derivation
+from .theories.selection import define_atoms
+
+_PROOF_METHODS = {
+    1: "polynomial identities, case splits, induction, derivatives, estimates and enclosures",
+    2: "larger identities",
+}
+
+
+def search(claim: Claim, seconds: float, blocked: bool = False) -> Iterator[Proposal]:
+    """Yield the best proposal so far; the last is final. For a claim that is `blocked`, no proof is sought."""
+    attempt = _Attempt(claim, Clock(seconds))
+    try:
+        for proposal in attempt.refute_only() if blocked else attempt.run():
+            yield proposal
+            if proposal.evidence is not None:
+                return
+        yield attempt.best()
+    except OutOfTime:
+        yield attempt.best("the time ran out")
+    except LimitExceeded as error:
+        yield attempt.best(str(error))
+    except Rejected as error:
+        yield attempt.best(f"the kernel rejected what the search found ({error})")
+
+
+class _Attempt:
+    def __init__(self, claim: Claim, clock: Clock) -> None:
+        self.claim, self.clock = claim, clock
+        self.against = PointFinder(claim.refutable, claim.example, clock, refuting=True)
+        self.tried: dict[str, None] = {}
+        self.derivation: Derivation | None = None
+        self.witness: Witness | None = None
+        self.by_z3: Proposal | None = None
+        self.partial: PartialProof | None = None
+        self.false_step: tuple[int, dict[str, Any]] | None = None
+
+    def refute_only(self) -> Iterator[Proposal]:
+        yield from self._refute(self.against.by_example() or self._sample(0.05))
+
+    def run(self) -> Iterator[Proposal]:
+        claim, clock = self.claim, self.clock
+        doubted = claim.expect in ("refuted", "undefined")
+        yield from self._refute(self.against.by_example() or (self._sample(0.3) if doubted else None))
+        try:
+            self.derivation = Derivation(claim, clock)
+        except LimitExceeded:
+            yield from self._refute(self._sample(0.5))
+            raise
+        inside = PointFinder(claim.statement, claim.example, clock, refuting=False)
+        self.witness = inside.by_example() or inside.by_sampling(0.2)
+        for level in range(4):
+            if level and self.witness is None:
+                self.witness = inside.by_z3(0.2 * level) or inside.by_sampling(0.2 * level)
+            yield from self._prove(level)
+            if level != 0 and not self.derivation.finished and self.by_z3 is None:
+                self.tried["counterexamples from z3"] = None
+                yield from self._refute(
+                    self.against.by_z3(0.5 * level) or self._sample(0.2 * level**2) or self._extremes(0.3 * level)
+                )
+                self._refute_steps(level)
+            elif level == 0 and not self.derivation.finished and not claim.steps:
+                yield from self._refute(self._sample(0.02) or self._extremes(0.15))
+            if level and self.by_z3 is None and self.false_step is None:
+                with clock.share(0.5):
+                    self._ask_z3(0.4 * level)
+            yield self.best("the time ran out")
+            only_a_point_is_missing = self.by_z3 is not None and self.derivation.finished
+            if only_a_point_is_missing or (self._stuck_at_a_false_step and level > 1):
+                return
+        if self.by_z3 is None and not self.derivation.finished:
+            yield from self._refute(self._sample(min(3.0, clock.left)))
+
+    @property
+    def _stuck_at_a_false_step(self) -> bool:
+        assert self.derivation is not None
+        return self.false_step is not None and self.false_step[0] <= self.derivation.done
+
+    def best(self, interruption: str = "") -> Proposal:
+        derivation, remainder = self.derivation, ""
+        if derivation is not None and derivation.finished:
+            remainder = "the conclusion follows, but no point was found where the assumptions hold: give an 'example'"
+        elif derivation is not None and derivation.obstacle:
+            where = f"in step {derivation.done + 1}, " if derivation.done < len(self.claim.steps) else ""
+            remainder = where + derivation.remainder
+        return replace(
+            self.by_z3 or Proposal(),
+            partial=self.partial,
+            false_step=self.false_step,
+            interruption=interruption,
+            remainder=remainder,
+            tried=tuple(self.tried),
+        )
+
+    def _sample(self, seconds: float) -> Witness | None:
+        self.tried["counterexamples by local search"] = None
+        witness = self.against.by_sampling(seconds)
+        if witness is not None and witness.clutter > 5:  # z3 can move several values at once, and may do better
+            with suppress(OutOfTime, LimitExceeded):
+                other = self.against.by_z3(min(0.3, self.clock.left / 3))
+                return other if other is not None and other.clutter < witness.clutter else witness
+        return witness
+
+    def _extremes(self, seconds: float) -> Witness | None:
+        self.tried["counterexamples at extreme scales and near minima"] = None
+        return self.against.by_extremes(seconds)
+
+    def _offer(self, verdict: str, evidence: dict[str, Any]) -> Proposal:
+        return replace(self.best(), verdict=verdict, evidence=json.loads(json.dumps(evidence)), remainder="")
+
+    def _refute(self, witness: Witness | None) -> Iterator[Proposal]:
+        if witness is not None:
+            verdict = "refuted" if witness.observation.undefined is None else "undefined"
+            yield self._offer(verdict, {"point": witness.data})
+
+    def _refute_steps(self, level: int) -> None:
+        """Look for the first false step. It may come after one that is true, but not yet proved."""
+        assert self.derivation is not None
+        first = self.derivation.done
+        end = len(self.claim.steps) if self.false_step is None else self.false_step[0]
+        for number in range(first, end):
+            effort = level if number == first else level / (end - first - 1)  # the later steps share one effort
+            for statement in self.claim.refutable_step(number):
+                finder = PointFinder(statement, {}, self.clock, refuting=True)
+                if (witness := finder.by_z3(0.3 * effort) or finder.by_sampling(0.2 * effort)) is not None:
+                    self.false_step = number, witness.data
+                    return
+
+    def _prove(self, level: int) -> Iterator[Proposal]:
+        derivation = self.derivation
+        assert derivation is not None
+        if self._stuck_at_a_false_step:
+            return
+        self.tried[_PROOF_METHODS[min(max(level, 1), 2)]] = None
+        share, proof = (0.9, 0.7, 0.5, 0.7)[level], None
+        if self.witness is None:
+            with self.clock.share(share / 2):
+                derivation.advance(min(level, 1))
+                proof = derivation.contradiction(level)
+        if proof is not None:
+            yield self._offer("vacuous", {"proof": proof})
+        with self.clock.share(share):
+            derivation.advance(level)
+        found = list(derivation.found.values())
+        if derivation.finished and self.witness is not None:
+            evidence = {"point": self.witness.data, "proof": derivation.proof()} | ({"found": found} if found else {})
+            yield self._offer("proved", evidence)
+        elif level and min(derivation.done, len(self.claim.steps)) > (self.partial.length if self.partial else 0):
+            self.partial = PartialProof(derivation.done, derivation.proof(), found)
+
+    def _ask_z3(self, seconds: float) -> None:
+        from .smt import Problem
+
+        self.tried["a proof by z3"] = None
+        derivation = Derivation(self.claim, self.clock)
+        if self.witness is None:
+            branch = branch_of(*map(valid, self.claim.statement.assumptions))
+            define_atoms(branch, derivation.prover.refuter.easy)
+            problem = Problem(branch, self.clock)
+            answer = problem.solve(seconds)[0]
+            if answer == "unsat":
+                self.by_z3 = Proposal(by_z3="vacuous")
+            if answer != "sat" or not problem.is_exact:
+                return
+        if derivation.advance_by_z3(seconds):
+            self.by_z3 = Proposal(by_z3="proved", found_by_z3=derivation.found)

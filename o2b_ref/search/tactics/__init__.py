@@ -1,0 +1,1 @@
+"""Tactics that reduce the sign of an expression to simpler goals."""

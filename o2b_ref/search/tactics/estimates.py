@@ -1,0 +1,157 @@
+"""Replacing a logarithm or an exponential by a tangent, or by a Padé or Taylor bound that is proved on the spot."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import partial
+from math import factorial
+
+from ...kernel.axioms import exp, log
+from ...kernel.polynomials import Poly
+from ...kernel.terms import ONE, TRUE, ZERO, Term, substitute
+from ..branch import Branch, suppose
+from ..polynomial.elimination import split
+from ..polynomial.rewriting import cleared
+from ..theories.instantiation import HOLE
+from .derivatives import monotone
+from .signs import Signs, above_zero, is_curved
+
+# An estimate of an atom, and the steps that make the sign of their difference known.
+Estimate = tuple[Term, Callable[[Branch], object]]
+
+_Y = HOLE
+_PADE = [
+    _Y - 1,
+    (_Y - 1) / _Y,
+    (_Y - 1) * 2 / (_Y + 1),
+    (_Y * _Y - 1) / (_Y * 2),
+    (_Y - 1) * (_Y + 5) / (_Y * 4 + 2),
+    (_Y - 1) * (_Y * 5 + 1) / (_Y * (_Y * 2 + 4)),
+    (_Y * _Y - 1) * 3 / (_Y * _Y + _Y * 4 + 1),
+    (_Y * _Y - 1) * (_Y * _Y + _Y * 8 + 1) / (_Y * 12 * (_Y + 1) * (_Y + 1)) + (_Y - 1) / (_Y + 1) / 3,
+]
+_TAYLOR = [Term("+", *(_Y**k * Fraction(1, factorial(k)) if k else ONE for k in range(n + 1))) for n in range(1, 6)]
+
+
+def _along(signs: Signs, branch: Branch, error: Term, origin: Term, target: Term, depth: int) -> bool:
+    """`error` is a function of HOLE that is 0 at `origin`. Show that it is at least 0 at `target`."""
+    goal = substitute(error, {HOLE: target}) >= 0
+
+    def slope_at(inner: Branch, between: Term, slope: Term) -> bool:
+        if depth <= 1 or not is_curved(inner, slope):
+            return signs.prove(inner, slope, False, 0)
+        return _along(signs, inner, substitute(slope, {between: HOLE}), origin, between, depth - 1)
+
+    def side(inner: Branch) -> bool:
+        direction = signs.sign_of(inner, target - origin, False, 1)
+        if not direction:
+            return signs.cases(inner, target > origin, goal, side)
+        f, ends = (error, (origin, target)) if direction > 0 else (-error, (target, origin))
+        return monotone(signs, inner, f, HOLE, ends, False, slope_at) and signs.outright(inner, goal)
+
+    if origin == ONE:
+        signs.prove(branch, target, True, 1)
+    return side(branch)
+
+
+def _logarithm(signs: Signs, y: Term, side: int) -> Iterator[Estimate]:
+    """Bounds from below if `side` is 1, and otherwise from above. Which apply at y is left to the samples."""
+    for bound in _PADE:
+        yield (
+            substitute(bound, {_Y: y}),
+            partial(_along, signs, error=(log(_Y) - bound) * side, origin=ONE, target=y, depth=1),
+        )
+
+
+def _exponential(signs: Signs, y: Term, side: int) -> Iterator[Estimate]:
+    for order, bound in enumerate(_TAYLOR, 2):
+        error = (exp(_Y) - bound) * side
+        yield substitute(bound, {_Y: y}), partial(_along, signs, error=error, origin=ZERO, target=y, depth=order)
+
+
+def _replaced(
+    signs: Signs,
+    branch: Branch,
+    whole: Poly,
+    lead: Poly,
+    target: Term,
+    estimates: Callable[[int], Iterator[Estimate]],
+    strict: bool,
+    depth: int,
+) -> bool:
+    """`whole` is `lead`·`target` plus a rest."""
+    term_of, goal = branch.term_of, above_zero(branch.term_of(whole), strict)
+    rest, factor = term_of(whole - lead * branch.algebra.poly(target)), term_of(lead)
+    side = 1 if signs.plausible(branch, factor, False) else -1
+    tried = 0
+    for bound, justify in estimates(side) if signs.plausible(branch, factor * side, False) else ():
+        error, weaker = (target - bound) * side, rest + factor * bound
+        if tried == 2 or not (signs.plausible(branch, error, False) and signs.plausible(branch, weaker, strict)):
+            continue
+        tried += 1
+
+        def method(
+            inner: Branch, error: Term = error, weaker: Term = weaker, justify: Callable[[Branch], object] = justify
+        ) -> bool:
+            if signs.prove(inner, factor * side, False, 1) and signs.prove(inner, weaker, strict, depth - 1):
+                justify(inner)
+                inner.sign(weaker + Term("*", factor * side, error))
+            return inner.knows(goal)
+
+        if suppose(branch, TRUE, goal, method, stated=False):
+            return True
+    return False
+
+
+def _quotient_of_logarithms(signs: Signs, u: Term, v: Term, side: int) -> Iterator[Estimate]:
+    for bound, justify in _logarithm(signs, u / v, side):
+
+        def both(branch: Branch, bound: Term = bound, justify: Callable[[Branch], object] = justify) -> None:
+            justify(branch)
+            signs.vanishes(branch, u / v * v - u)
+            signs.prove(branch, v, True, 1)
+            branch.axiom("log_product", u / v, v)
+            branch.axiom("congruence", log(HOLE), HOLE, u / v * v, u)
+            signs.outright(branch, (log(u) - log(v) - bound) * side >= 0)
+
+        yield bound, both
+
+
+def _tangents(signs: Signs, branch: Branch, whole: Poly, atom: Term, lead: Poly, side: int) -> Iterator[Estimate]:
+    """log x ≤ (log a + p/a − 1)/y for p = x^y, at the a where the terms in p cancel."""
+    x, poly = atom.args[0], branch.algebra.poly
+    powers = [other for u in sorted(whole.unknowns) if (other := branch.algebra.atoms[u]).op == "^"]
+    for p, y in [(x, ONE), *((other, other.args[1]) for other in powers if len(poly(other.args[0] * x).terms) == 1)]:
+        if len(poly(p).terms) != 1 or not poly(p).unknowns <= whole.unknowns or len(poly(p).unknowns) != 1:
+            continue
+        turn = -1 if p != x and poly(p.args[0]) != poly(x) else 1  # the logarithm may be that of 1/x
+        a = -branch.term_of(lead) / (branch.term_of(split(whole, min(poly(p).unknowns))[1]) * y * turn)
+        bound = (log(a) + p / a - 1) / (y * turn)
+
+        def justify(inner: Branch, p: Term = p, a: Term = a, bound: Term = bound) -> None:
+            if signs.prove(inner, a, True, 1) and signs.prove(inner, p, True, 1):
+                inner.axiom("log_tangent", p, a)
+                signs.refuter.by_contradiction(inner, (atom - bound) * side >= 0, 1)
+
+        yield bound, justify
+
+
+def by_estimate(signs: Signs, branch: Branch, f: Term, strict: bool, depth: int) -> bool:
+    form, atoms = cleared(branch, branch.algebra.poly(f)), branch.algebra.atoms
+    whole = form.numerator.scaled(form.sign)
+    linear = {x: parts[1] for x in sorted(whole.unknowns, reverse=True) if len(parts := split(whole, x)) == 2}
+    leads = {atoms[x]: lead for x, lead in linear.items() if atoms[x].op in ("log", "exp") and atoms[x].free}
+    plans: list[tuple[Poly, Term, Callable[[int], Iterator[Estimate]]]] = []
+    for atom, lead in leads.items():
+        y = atom.args[0]
+        for other in (other for other in leads if other.op == atom.op == "log" and not (leads[other] + lead).terms):
+            plans.insert(0, (lead, atom - other, partial(_quotient_of_logarithms, signs, y, other.args[0])))
+        if atom.op == "log":
+            plans.append((lead, atom, partial(_logarithm, signs, y)))
+            plans.append((lead, atom, partial(_tangents, signs, branch, whole, atom, lead)))
+        else:
+            plans.append((lead, atom, partial(_exponential, signs, y)))
+    if any(_replaced(signs, branch, whole, *plan, strict, depth) for plan in plans):
+        form.conclude(branch, branch.term_of(form.numerator))
+    return branch.knows(above_zero(f, strict))

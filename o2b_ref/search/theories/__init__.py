@@ -1,0 +1,1 @@
+"""Instantiation of the kernel's axioms, one module for each theory."""

@@ -1,0 +1,89 @@
+"""Axiom instances for inner products and norms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import combinations, product
+
+from ...kernel.axioms import dot
+from ...kernel.polynomials import Poly
+from ...kernel.terms import VECTOR, Term
+from ..branch import is_hot
+from .instantiation import Offers
+
+_VECTOR_HOLE = Term("vector", name="z'")
+
+
+class Vectors(Offers):
+    def vectors(self) -> None:
+        def distinct(vectors: Iterable[Term]) -> list[Term]:
+            polys = {poly.monic()[1]: v for v in vectors if (poly := self.algebra.poly(v)).terms}
+            return list(polys.values())
+
+        norms = [atom.args[0] for atom in self.atoms("norm")]
+        products = self.written("dot")[:10]
+        written = distinct([*norms, *(side for term in products for side in term.args)])[:10]
+        basic = [atom for atom in self.atoms() if atom.sort == VECTOR]
+        for equation in self.written("=="):
+            if equation.args[0].sort == VECTOR and self.branch.knows(equation):
+                for vector in basic[:8]:
+                    self.branch.axiom("congruence", dot(_VECTOR_HOLE, vector), _VECTOR_HOLE, *equation.args)
+        pairs = [term.args for term in products]
+        if self.level > 1 or len(norms) <= 4:
+            pairs += combinations(norms[:6], 2)
+        for u, v in pairs:
+            self.branch.axiom("cauchy_schwarz", u, v)
+        combined = [w for u, v in combinations(written[:6], 2) for w in (u - v, u + v)] if self.level > 1 else []
+        for poly, why in list(self.branch.why.items()):
+            if is_hot(why) and len(poly.terms) <= 30:
+                combined += self._completed_squares(poly, 3)
+        if self.level > 1 and len(basic) <= 4:
+            combined = [*_residuals(basic), *_small_combinations(basic), *combined]
+        for vector in distinct([*basic, *written, *combined])[:100]:
+            self.branch.axiom("vector_square", vector)
+        self.define_all()
+
+    def _completed_squares(self, poly: Poly, depth: int) -> list[Term]:
+        """Where poly = a·<w, w> + <b, w> + c, the vector 2a·w + b; then the same for the discriminant."""
+        atoms = self.algebra.atoms
+        form = Poly()
+        for monomial, coefficient in poly.terms.items():
+            norms = [x for x in set(monomial) if atoms[x].op == "norm" and monomial.count(x) == 2]
+            rest = Poly.of(coefficient, *(x for x in monomial if x not in norms[:1]))
+            form += rest * self.algebra.poly(dot(*atoms[norms[0]].args * 2)) if norms else rest
+        found = []
+        for square in [
+            atoms[x] for x in sorted(form.unknowns) if atoms[x].op == "dot" and len(set(atoms[x].args)) == 1
+        ]:
+            w, parts, a = square.args[0], list[Term](), Poly()
+            for monomial, coefficient in form.terms.items():
+                grams = [x for x in monomial if atoms[x].op == "dot"]
+                if len(grams) == 1 and w in (sides := atoms[grams[0]].args):
+                    scale = Poly.of(coefficient, *(x for x in monomial if x != grams[0]))
+                    a += scale if sides[0] == sides[1] else Poly()
+                    parts.append(self.branch.term_of(scale) * (w * 2 if sides[0] == sides[1] else sides[sides[0] == w]))
+            if len(parts) > 1 and a.terms:
+                found.append(vector := Term("+", *parts))
+                if depth > 1 and len(a.terms) == 1 and len(found) < 12:
+                    found += self._completed_squares(
+                        self.algebra.poly(dot(vector, vector)) - (a * form).scaled(4), depth - 1
+                    )
+        return found
+
+
+def _residuals(vectors: list[Term]) -> list[Term]:
+    """What is left of a vector after projecting it on two others, times their Gram determinant."""
+    found = []
+    for u, v in combinations(vectors, 2) if len(vectors) == 3 else ():
+        (w,) = (vector for vector in vectors if vector not in (u, v))
+        uu, uv, vv, wu, wv = dot(u, u), dot(u, v), dot(v, v), dot(w, u), dot(w, v)
+        found.append((uu * vv - uv * uv) * w - (wu * vv - wv * uv) * u - (wv * uu - wu * uv) * v)
+    return found
+
+
+def _small_combinations(vectors: list[Term]) -> list[Term]:
+    """They stand in for the cone of positive semidefinite matrices, and tight cases tend to lie among them."""
+    weights = product((0, 1, -1, 2, -2) if len(vectors) <= 3 else (0, 1, -1), repeat=len(vectors))
+    return [
+        Term("+", *(v * n for v, n in zip(vectors, row, strict=True))) for row in weights if sum(map(bool, row)) > 1
+    ]

@@ -1,0 +1,1 @@
+"""Kernel functions, kernel matrices and kernel expansions."""

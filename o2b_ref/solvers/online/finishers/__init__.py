@@ -1,0 +1,1 @@
+"""Batch solvers that finish an objective on which the online run is too slow."""

@@ -1,0 +1,1 @@
+"""PEGASOS: the engines that take its steps, for linear and kernel models."""

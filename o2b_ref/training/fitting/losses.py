@@ -1,0 +1,37 @@
+"""The run for any loss but PEGASOS's own, and the rule that its weights make."""
+
+from collections.abc import Callable
+from functools import partial
+
+from ...solvers.certificates.certificate import Certificate
+from ...solvers.certificates.objective import LOSSES
+from ...solvers.online.plans import Objective, Plan, structured_plan
+from ...solvers.online.run import Run, split_intercept
+from ...solvers.online.streams import streamed_plan
+from ...solvers.online.structured import unpacked
+from ...solvers.rows import Floats, Rows
+from ...solvers.settings import Settings
+from ..models.rules import LinearRule, MulticlassRule, RegressionRule, Rule, TaggerRule
+from .datasets import Dataset
+from .trainers import Task
+
+
+def plan(task: Task, settings: Settings, objective: Objective) -> Plan:
+    data, classes = task.data, 1 if task.data.loss in LOSSES else len(task.data.classes)
+    of_rows: Callable[[Rows], Plan] = partial(objective.plan, settings=settings)
+    if data.loss not in LOSSES:
+        of_rows = partial(structured_plan, classes=classes, spans=data.spans, settings=settings)
+    return streamed_plan(task.chunks, settings, of_rows, classes) if task.numbered is None else of_rows(task.rows)
+
+
+def rule(data: Dataset, run: Run, w: Floats, certificate: Certificate) -> Rule:
+    if data.loss in LOSSES:
+        weights, intercept = split_intercept(w, run.settings)
+        return (RegressionRule if data.loss == "squared" else LinearRule)(
+            weights, intercept + run.certifier.terms.centre
+        )
+    model = unpacked(w, certificate, data.classes, len(data.features.indices), run)
+    if data.file.tagged is None or model.transitions is None:
+        return MulticlassRule(model.weights, model.intercepts)
+    scores, file = MulticlassRule(model.weights, model.intercepts), data.file.tagged
+    return TaggerRule(scores, model.transitions, tuple(file.known), file.layout)

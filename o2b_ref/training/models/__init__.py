@@ -1,0 +1,1 @@
+"""Trained models: their features, labels and decision rules, and their files."""

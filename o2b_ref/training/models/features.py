@@ -1,0 +1,161 @@
+"""From a file's columns to a model's features: the indices in use, and any scaling."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from ...errors import LimitError
+from ..readers.chunks import Floats, Integers, Matrix
+
+MAX_CENTRED = 1000  # sparse features; centring makes their rows dense
+_TABLE = 2**22  # indices below this are looked up in an array
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """Feature j is (the value at ``indices[j]`` − offset) / divisor. Then a row may be divided by its norm.
+
+    Only the indices that occur are features, so memory follows the data and not the largest index.
+    """
+
+    indices: Integers  # rising
+    offsets: Floats | None = None
+    divisors: Floats | None = None
+    normalise_rows: bool = False
+
+    @cached_property
+    def _places(self) -> Integers | None:
+        if self.indices[-1] >= _TABLE:
+            return None
+        places = np.zeros(self.indices[-1] + 1, dtype=np.int32)
+        places[self.indices] = np.arange(len(self.indices))
+        return places
+
+    def _select(self, X: sparse.csr_array) -> tuple[sparse.csr_array, sparse.csr_array | None]:
+        """The entries at known indices, in the model's columns; and those at other indices, if there are any."""
+        if self._places is None:
+            places = np.searchsorted(self.indices, X.indices).clip(max=len(self.indices) - 1)
+        else:
+            places = self._places.take(X.indices, mode="clip")
+        known, shape = self.indices[places] == X.indices, (X.shape[0], len(self.indices))
+        if known.all():
+            return sparse.csr_array((X.data, places, X.indptr), shape=shape), None
+        starts = np.append(0, known.cumsum())[X.indptr]
+        unseen = sparse.csr_array((X.data[~known], X.indices[~known], X.indptr - starts), shape=X.shape)
+        return sparse.csr_array((X.data[known], places[known], starts), shape=shape), unseen
+
+    def unseen(self, X: Matrix) -> Integers:
+        return np.zeros(0, dtype=np.int64) if isinstance(X, np.ndarray) else np.setdiff1d(X.indices, self.indices)
+
+    def apply(self, X: Matrix) -> Matrix:
+        """An unseen index has no weight, but counts, unscaled, in its row's norm."""
+        return self.split(X)[0]
+
+    def split(self, X: Matrix) -> tuple[Matrix, Floats]:
+        """The features, and the squared norm of what each row has at unseen indices."""
+        rows, unseen = (X, None) if isinstance(X, np.ndarray) else self._select(X)
+        if self.offsets is not None:
+            rows = (rows if isinstance(rows, np.ndarray) else rows.toarray()) - self.offsets
+        if self.divisors is not None:
+            if isinstance(rows, np.ndarray):
+                rows = rows / self.divisors
+            else:
+                rows = _with_values(rows, rows.data / self.divisors[rows.indices])
+        parts = [rows] if unseen is None else [rows, unseen]
+        if self.normalise_rows:
+            largest = np.maximum.reduce([_by_row(np.maximum, abs(part)) for part in parts])
+            parts = [_divided(part, largest) for part in parts]  # so that no square overflows, and no norm underflows
+            norms = np.sqrt(sum(_by_row(np.add, part**2) for part in parts))
+            parts = [_divided(part, norms) for part in parts]
+        return parts[0], np.zeros(X.shape[0]) if unseen is None else _by_row(np.add, parts[1] ** 2)
+
+
+def _with_values(X: sparse.csr_array, values: Floats) -> sparse.csr_array:
+    return sparse.csr_array((values, X.indices, X.indptr), X.shape)
+
+
+def _by_row(operation: np.ufunc, X: Matrix) -> Floats:
+    if isinstance(X, np.ndarray):
+        return np.asarray(operation.reduce(X, axis=1))
+    results, filled = np.zeros(X.shape[0]), np.diff(X.indptr) > 0
+    results[filled] = operation.reduceat(X.data, X.indptr[:-1][filled])
+    return results
+
+
+def _divided(X: Matrix, by_row: Floats) -> Matrix:
+    """A row of zeros stays as it is."""
+    divisors = np.where(by_row > 0, by_row, 1)
+    if isinstance(X, np.ndarray):
+        return np.asarray(X / divisors[:, None])
+    return _with_values(X, X.data / np.repeat(divisors, np.diff(X.indptr)))
+
+
+def _moments(X: Floats) -> Floats:
+    """Of each column, as in ``_merged``. Only differences are added up, so a constant column has no rounding error."""
+    differences = X - X[0]
+    counts, sizes = np.full(X.shape[1], len(X)), np.abs(X).max(0)
+    return np.array([counts, X[0] + differences.mean(0), differences.var(0) * len(X), sizes])
+
+
+def _merged(indices: Integers, moments: Floats | None) -> tuple[Integers, Floats | None]:
+    """One column of moments for each distinct index. The rows are count, mean, squared deviations and largest size."""
+    if moments is None:
+        small = indices.max(initial=0) < 4 * len(indices) + 2**16
+        return np.flatnonzero(np.bincount(indices)) if small else np.unique(indices).astype(np.int64), None
+    distinct, group = np.unique(indices, return_inverse=True)
+    counts, means, deviations, sizes = moments
+    count = np.bincount(group, counts)
+    origin, size = np.zeros((2, len(distinct)))
+    origin[group] = means  # any one of them, as in ``_moments``
+    mean = origin + np.bincount(group, counts * (means - origin[group])) / count
+    np.maximum.at(size, group, sizes)
+    deviation = np.bincount(group, deviations + counts * (means - mean[group]) ** 2)
+    return distinct.astype(np.int64), np.array([count, mean, deviation, size])
+
+
+class ColumnSurvey:
+    """Gathers, chunk by chunk, what ``Features`` needs."""
+
+    def __init__(self, scaling: str) -> None:
+        self._scaling, self.rows, self._sparse = scaling, 0, False
+        self._parts: list[tuple[Integers, Floats | None]] = []
+        self._waiting = 0
+
+    def add(self, X: Matrix) -> None:
+        self.rows, wanted = self.rows + X.shape[0], self._scaling != "none"
+        if isinstance(X, np.ndarray):
+            self._parts.append((np.arange(X.shape[1]), _moments(X) if wanted else None))
+        else:
+            self._sparse = True
+            entries = np.array([np.ones(X.nnz), X.data, np.zeros(X.nnz), np.abs(X.data)]) if wanted else None
+            self._parts.append(_merged(X.indices, entries))
+        self._waiting += len(self._parts[-1][0])
+        if self._waiting > 2 * len(self._parts[0][0]):  # so merging costs a constant for each entry
+            self._merge()
+
+    def _merge(self) -> tuple[Integers, Floats | None]:
+        moments = [part for _, part in self._parts if part is not None]
+        indices = np.concatenate([part for part, _ in self._parts])
+        self._parts, self._waiting = [_merged(indices, np.hstack(moments) if moments else None)], 0
+        return self._parts[0]
+
+    def features(self, normalise_rows: bool) -> Features:
+        indices, moments = self._merge()
+        if moments is None:
+            return Features(indices, normalise_rows=normalise_rows)
+        counts, means, deviations, sizes = moments
+        if self._scaling == "maxabs":
+            return Features(indices, None, np.where(sizes > 0, sizes, 1), normalise_rows)
+        if self._sparse and len(indices) > MAX_CENTRED:
+            raise LimitError(
+                f"--scale standard makes sparse rows dense, and {len(indices):,} features are past its limit of "
+                f"{MAX_CENTRED:,}; --scale maxabs keeps them sparse"
+            )
+        share = counts / self.rows  # the other rows hold 0
+        spread = np.sqrt(deviations / self.rows + share * (1 - share) * means**2)
+        constant = spread <= 1e-14 * sizes  # the values differ by rounding at most, as 0.3 and 0.1 + 0.2 do
+        return Features(indices, means * share, np.where(constant, np.maximum(sizes, 1), spread), normalise_rows)

@@ -1,0 +1,1 @@
+"""Plots of a training run. Importing one of these modules needs Matplotlib."""

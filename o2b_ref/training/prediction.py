@@ -1,0 +1,116 @@
+"""Predicting the rows of a file, a chunk at a time."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from .models import labels, targets
+from .models.deciders import decider
+from .models.model_files import Model
+from .models.rules import TaggerRule
+from .quality import ClassCounts, Residuals
+from .readers.chunks import Chunk, Floats, Integers, Matrix, ReadOptions
+from .readers.columns import Columns
+from .readers.datafiles import DataFile
+from .readers.sources import Source
+from .readers.tagged_columns import Trained
+
+_LISTED = 5  # unseen indices that the warning names
+_WIDEST_TABLE = 10**6  # the columns that a table would need for a model trained on a LIBSVM file
+
+
+class Results(NamedTuple):
+    """Of some consecutive rows."""
+
+    labels: list[str]  # as the training file spells them; for a regression, the scores as text
+    scores: list[float]
+    lengths: list[int] | None  # of the sentences, for a tagger
+
+
+class Prediction:
+    """After ``results`` has run out, the counts are complete and the source has its notes."""
+
+    def __init__(self, model: Model, source: Source, options: ReadOptions) -> None:
+        self._model, self._source, self._decider = model, source, decider(model.rule)
+        width = min(int(model.features.indices[-1]) + 1 - (model.index_base or 0), _WIDEST_TABLE + 1)
+        trained = model.columns or Columns(width + 1, None, width, tuple(range(width)))
+        usual, tagger = "libsvm" if model.columns is None else "csv", None
+        if isinstance(model.rule, TaggerRule):
+            known = {name: j for j, name in enumerate(model.rule.names)}
+            usual, tagger = "tagged", Trained(known, model.classes, model.rule.layout)
+        options = options if model.classes else replace(options, labels="numbers")
+        self._file = DataFile(source, options, trained, usual, tagger)
+        self.quality = ClassCounts(model.classes) if model.classes else Residuals()
+        self.rows = self._foreign_labels = 0
+        self._unseen: set[int] = set()
+
+    def _in_model_terms(self, chunk: Chunk) -> Matrix:
+        """Across formats, a table's first feature is the model's index base, and index 1 is a table's first feature."""
+        X, base = chunk.X, self._model.index_base
+        if isinstance(X, np.ndarray) == (base is None):
+            return X
+        X = sparse.csr_array(X)
+        if base is None and (X.indices == 0).any():
+            line = chunk.lines[np.searchsorted(X.indptr, np.argmax(X.indices == 0), side="right") - 1]
+            raise self._source.error(
+                "the model was trained on a table, whose features are numbered from 1, not 0", line
+            )
+        shift = -1 if base is None else base
+        return sparse.csr_array((X.data, X.indices + shift, X.indptr), shape=(X.shape[0], X.shape[1] + 1))
+
+    def _compare(self, chunk: Chunk, chosen: Integers, scores: Floats) -> None:
+        if isinstance(self.quality, Residuals):
+            self.quality.add(targets.values(chunk, self._file.style, self._source, required=False), scores)
+            return
+        truth = labels.places(chunk, self._model.classes)
+        foreign = (truth < 0) & np.array(list(map(bool, chunk.spellings)))[chunk.codes]
+        self._foreign_labels += int(np.count_nonzero(foreign))
+        counted = (truth >= 0) | (
+            foreign & (self._file.tagged is not None)
+        )  # a word whose tag is new was tagged wrongly
+        self.quality.add(truth[counted], chosen[counted])
+
+    def results(self) -> Iterator[Results]:
+        model, previous = self._model, None
+        for chunk in self._file.chunks():
+            X = self._in_model_terms(chunk)
+            with np.errstate(all="ignore"):
+                chosen, scores = self._decider.decide(*model.features.split(X), chunk.spans)
+            if not np.isfinite(scores).all():
+                line = chunk.lines[np.argmin(np.isfinite(scores))]
+                raise self._source.error("the row's values are so large that its score overflows", line)
+            if chunk.spans is None and chunk.lines[-1] - (previous or chunk.lines[0] - 1) != len(scores):
+                self._source.note("lines without data were skipped between rows, and have no label")
+            previous = chunk.lines[-1]
+            self.rows += len(scores)
+            self._compare(chunk, chosen, scores)
+            if self._file.format == "libsvm":
+                found = model.features.unseen(X)[: _LISTED + 1] + (model.index_base is None)
+                self._unseen = set(sorted({*self._unseen, *found.tolist()})[: _LISTED + 1])
+            values = scores.tolist()
+            names = [model.classes[place] for place in chosen.tolist()] if model.classes else list(map(repr, values))
+            yield Results(names, values, None if chunk.spans is None else np.diff(chunk.spans).tolist())
+        self._conclude()
+
+    def _conclude(self) -> None:
+        if not self.rows:
+            raise self._source.error("there is no row of data")
+        if self._unseen:
+            listed = ", ".join(map(str, sorted(self._unseen)[:_LISTED])) + " and more" * (len(self._unseen) > _LISTED)
+            self._source.note(f"features unseen in training {self._decider.unseen}: index {listed}")
+        if 0 in self._unseen:
+            self._source.note("the training file had no index 0; if its indices start at 1, these must too")
+        if self._file.tagged is not None and self._foreign_labels == self.quality.labelled > 0:
+            raise self._source.error(
+                "no line has one of the model's tags; give one word a line, and a blank line after each sentence; "
+                "--label-column names the column of tags, and --ignore leaves a column out"
+            )
+        if self._foreign_labels:
+            count = "two" if len(self._model.classes) == 2 else len(self._model.classes)
+            self._source.note(
+                f"{self._foreign_labels:,} rows have a label that is not one of the model's {count} classes"
+                + ", and count as wrong" * (self._file.tagged is not None)
+            )
