@@ -1,6 +1,6 @@
 """Reading text files, and writing files atomically."""
 
-import codecs
+import json
 import os
 import secrets
 import shutil
@@ -15,21 +15,18 @@ from .errors import InputError
 
 Table = dict[str, Any]  # a decoded TOML table or JSON object
 _STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")]
-_MARKS = (  # the mark of UTF-32 starts with that of UTF-16, so it comes first
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
-def marked_encoding(start: bytes) -> str | None:
-    """UTF-16 or UTF-32, if the bytes start with its mark."""
-    return next((name for mark, name in _MARKS if start.startswith(mark)), None)
+def encoding_of(start: bytes) -> str:
+    """The codec of a text that starts with these bytes: UTF-16 or UTF-32 by its mark or its zero bytes, else UTF-8.
+
+    No code page is guessed, since a wrong guess would silently change a formula or a label.
+    """
+    return json.detect_encoding(start).removesuffix("-sig")
 
 
 def read_text(path: Path, megabytes: int) -> str:
-    """UTF-8, or UTF-16 or UTF-32 with a byte-order mark, with any line endings."""
+    """The text of a file in UTF-8, UTF-16 or UTF-32, with each line ending as a line feed."""
     try:
         with path.open("rb") as file:
             data = file.read(megabytes * 10**6 + 1)
@@ -37,9 +34,8 @@ def read_text(path: Path, megabytes: int) -> str:
         raise InputError(f"cannot be read: {getattr(error, 'strerror', error)}", place=str(path)) from None
     if len(data) > megabytes * 10**6:
         raise InputError(f"the file is past the limit of {megabytes} MB", place=str(path))
-    encoding = marked_encoding(data) or "utf-8"
     try:
-        text = data.decode(encoding)
+        text = data.decode(encoding_of(data))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError("the text is not UTF-8; save the file as UTF-8", place=f"{path}:{line}") from None

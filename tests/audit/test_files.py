@@ -16,7 +16,7 @@ SECOND = CLEAN + '\n[[claim]]\nid = "second"\n'
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
 def test_marks_and_line_endings_read_the_same(tmp_path, encoding, ending):
     saved = tmp_path / "saved.toml"
     saved.write_bytes(CLEAN.replace("\n", ending).encode(encoding))

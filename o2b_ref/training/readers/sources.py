@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import IO, cast
 
 from ...errors import InputError, LimitError
-from ...files import marked_encoding
+from ...files import encoding_of
 from ...messages import printable, quoted
 
 BLOCK = 2**18
@@ -34,13 +34,7 @@ _FOREIGN = {
 
 
 def _wide_encoding(start: bytes) -> str | None:
-    """UTF-16 or UTF-32, from a byte-order mark or from the zero bytes that digits have in UTF-16."""
-    if marked := marked_encoding(start):
-        return marked
-    for half, name in ((start[1:200:2], "utf-16-le"), (start[0:200:2], "utf-16-be")):
-        if half.count(0) > 0.6 * len(half):
-            return name
-    return None
+    return None if (encoding := encoding_of(start)) == "utf-8" else encoding
 
 
 class Source(ExitStack):
