@@ -58,7 +58,7 @@ def _note(text: str) -> None:
 def _read(
     file: Path, reading: "ReadOptions", scaling: str, normalise_rows: bool, show: Callable[[str, int, int], None]
 ) -> tuple["Rows", list[str]]:
-    from ..training.fitting.datasets import Dataset
+    from ..training.datasets import Dataset
     from ..training.readers.sources import Source
 
     with Source(file, reading.encoding) as source:

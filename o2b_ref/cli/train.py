@@ -222,13 +222,13 @@ def train(
     from ..solvers.dual.solving import DualSettings
     from ..solvers.online.plans import Objective
     from ..solvers.settings import Settings
-    from ..training.fitting import reports
-    from ..training.fitting.boosting import BoostingTrainer
+    from ..training.datasets import Dataset
+    from ..training.fitting import report as reports
+    from ..training.fitting.adaboost import BoostingTrainer
     from ..training.fitting.class_weights import ClassWeights
-    from ..training.fitting.datasets import Dataset
     from ..training.fitting.dual import DualTrainer
-    from ..training.fitting.online import PegasosTrainer
-    from ..training.fitting.trainers import KernelChoice, NoModelError, Trainer
+    from ..training.fitting.interface import KernelChoice, NoModelError, Trainer
+    from ..training.fitting.pegasos import PegasosTrainer
     from ..training.models import model_files
     from ..training.readers.sources import Source
 

@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from .models import labels, targets
+from .metrics import ClassCounts, Residuals
+from .models import targets
 from .models.deciders import decider
 from .models.model_files import Model
-from .models.rules import TaggerRule
-from .quality import ClassCounts, Residuals
+from .models.predictors import TaggerRule
+from .readers import labels
 from .readers.chunks import Chunk, Floats, Integers, Matrix, ReadOptions
 from .readers.columns import Columns
 from .readers.datafiles import DataFile

@@ -26,7 +26,7 @@ from training_speed import cpu_seconds
 from true_excess import NAMES, train
 
 from o2b_ref import solvers
-from o2b_ref.training.models import words
+from o2b_ref.training.readers import word_features as words
 
 
 def read(path):

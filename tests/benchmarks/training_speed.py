@@ -25,9 +25,9 @@ from threadpoolctl import threadpool_limits
 from o2b_ref.sklearn import PegasosClassifier
 from o2b_ref.solvers.online.run import Run
 from o2b_ref.solvers.settings import Settings
-from o2b_ref.training.fitting import online as fitting
-from o2b_ref.training.fitting.datasets import Dataset
-from o2b_ref.training.fitting.trainers import Task
+from o2b_ref.training.datasets import Dataset
+from o2b_ref.training.fitting import pegasos as fitting
+from o2b_ref.training.fitting.interface import Task
 from o2b_ref.training.readers.chunks import ReadOptions
 from o2b_ref.training.readers.sources import Source
 

@@ -11,7 +11,7 @@ from ...solvers.online.plans import Objective
 from ...solvers.online.shuffling import shuffled
 from ...solvers.rows import Floats, Rows
 from ...solvers.settings import Settings
-from .trainers import Task
+from .interface import Task
 
 _CENTRED = (
     "the intercept is drawn to the mean of these same targets, so the rows are not independent of the model's start; "

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ...errors import InputError
 from ...messages import quoted, suggestion
 from ...solvers.validation import MAX_SCALE
-from ..models.labels import identity
+from ..readers.labels import identity
 
 
 @dataclass(frozen=True)

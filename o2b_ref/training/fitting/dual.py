@@ -17,9 +17,9 @@ from ...solvers.dual.solving import DualSettings, solve
 from ...solvers.dual.weights import row_weights
 from ...solvers.kernels.functions import Kernel
 from ...solvers.rows import Floats
-from ..models.rules import LinearRule
+from ..models.predictors import LinearRule
 from .class_weights import ClassWeights
-from .trainers import Fit, KernelChoice, NoModelError, Progress, Task, data_report, kernel_rule
+from .interface import Fit, KernelChoice, NoModelError, Progress, Task, data_report, kernel_rule
 
 if TYPE_CHECKING:
     from matplotlib.figure import FigureBase

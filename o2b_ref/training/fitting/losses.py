@@ -11,9 +11,9 @@ from ...solvers.online.streams import streamed_plan
 from ...solvers.online.structured import unpacked
 from ...solvers.rows import Floats, Rows
 from ...solvers.settings import Settings
-from ..models.rules import LinearRule, MulticlassRule, RegressionRule, Rule, TaggerRule
-from .datasets import Dataset
-from .trainers import Task
+from ..datasets import Dataset
+from ..models.predictors import LinearRule, MulticlassRule, RegressionRule, Rule, TaggerRule
+from .interface import Task
 
 
 def plan(task: Task, settings: Settings, objective: Objective) -> Plan:

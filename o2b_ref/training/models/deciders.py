@@ -11,7 +11,7 @@ from ...solvers.kernels.expansions import Expansion
 from ...solvers.kernels.functions import Kernel
 from ...solvers.online.chains import decode
 from ..readers.chunks import Floats, Integers, Matrix
-from .rules import AgainstRestRule, KernelRule, LinearRule, MulticlassRule, Rule, StumpsRule, TaggerRule
+from .predictors import AgainstRestRule, KernelRule, LinearRule, MulticlassRule, Rule, StumpsRule, TaggerRule
 
 
 @dataclass(frozen=True)

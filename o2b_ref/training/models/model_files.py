@@ -10,11 +10,11 @@ import numpy as np
 
 from ...errors import InputError, LimitError
 from ...files import write_atomically
+from ..readers import labels
 from ..readers.columns import Columns
-from . import labels
 from .features import Features
 from .model_fields import numbers, places, require
-from .rules import KINDS, Rule
+from .predictors import KINDS, Rule
 
 FORMAT, VERSION = "o2b-model", max(kind.version for kind in KINDS.values())
 MAX_MEGABYTES = 2000

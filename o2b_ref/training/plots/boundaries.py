@@ -10,7 +10,7 @@ from ...messages import printable
 from ...solvers import SvmSolution
 from ...solvers.kernels.functions import dense
 from ...solvers.rows import Floats, Rows
-from ..fitting.datasets import Dataset
+from ..datasets import Dataset
 
 GRID = 240
 _CLASSES = (("#0072B2", "#E3EFF7", "o"), ("#D55E00", "#FBEBDF", "^"))  # points, their region, and the marker

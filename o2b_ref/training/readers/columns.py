@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ...messages import quoted, suggestion
-from ..models import labels
+from . import labels
 from .chunks import ReadOptions
 from .headers import LABEL_NAMES, Outline, key
 from .numerals import MISSING, is_number

@@ -10,8 +10,8 @@ import numpy as np
 
 from ...errors import LimitError
 from ...messages import quoted
-from ..models import words
 from . import dialects, numerals
+from . import word_features as words
 from .chunks import Chunk, ReadOptions
 from .sources import Source
 from .tagged_columns import CONLLU, Layout, Trained, find_layout, holds_identifiers

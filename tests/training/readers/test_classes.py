@@ -3,7 +3,7 @@
 import pytest
 
 from o2b_ref.reference import InputError
-from o2b_ref.training.fitting.datasets import Dataset, against_rest
+from o2b_ref.training.datasets import Dataset, against_rest
 from o2b_ref.training.readers.chunks import ReadOptions
 from o2b_ref.training.readers.sources import Source
 

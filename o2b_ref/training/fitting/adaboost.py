@@ -9,8 +9,8 @@ from ...solvers import validation
 from ...solvers.boosting import MAX_ROUNDS, Boosting, boost
 from ...solvers.certificates.certificate import upward
 from ...solvers.kernels.functions import Kernel
-from ..models.rules import StumpsRule
-from .trainers import Fit, Progress, Task
+from ..models.predictors import StumpsRule
+from .interface import Fit, Progress, Task
 
 if TYPE_CHECKING:
     from matplotlib.figure import FigureBase

@@ -8,9 +8,9 @@ from decimal import Decimal
 import numpy as np
 
 from ...messages import quoted
-from ..readers import numerals
-from ..readers.chunks import Chunk, Floats, Integers
-from ..readers.sources import Source
+from . import numerals
+from .chunks import Chunk, Floats, Integers
+from .sources import Source
 
 Identity = tuple[int, Decimal | str]
 

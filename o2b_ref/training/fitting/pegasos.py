@@ -18,11 +18,11 @@ from ...solvers.online.row_sources import Feed, InMemory, Stream
 from ...solvers.online.run import Run, split_intercept
 from ...solvers.rows import Floats
 from ...solvers.settings import Settings
-from ..models import words
-from ..models.rules import KernelRule, LinearRule, Rule
+from ..models.predictors import KernelRule, LinearRule, Rule
+from ..readers import word_features as words
 from . import losses as online_fitting
 from .centring import centred
-from .trainers import Fit, KernelChoice, Progress, Task, kernel_rule
+from .interface import Fit, KernelChoice, Progress, Task, kernel_rule
 
 if TYPE_CHECKING:
     from matplotlib.figure import FigureBase

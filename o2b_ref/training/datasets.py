@@ -7,12 +7,13 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from ...solvers.rows import EPSILON, Rows
-from ..models import labels, targets
-from ..models.features import ColumnSurvey
-from ..readers.chunks import Chunk, Floats, Matrix, ReadOptions
-from ..readers.datafiles import DataFile
-from ..readers.sources import Source
+from ..solvers.rows import EPSILON, Rows
+from .models import targets
+from .models.features import ColumnSurvey
+from .readers import labels
+from .readers.chunks import Chunk, Floats, Matrix, ReadOptions
+from .readers.datafiles import DataFile
+from .readers.sources import Source
 
 _LABELS = {"multiclass": "many", "sequence": "many", "squared": "numbers"}
 

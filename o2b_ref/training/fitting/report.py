@@ -13,14 +13,14 @@ from ...reference.errors import ConditionError
 from ...solvers.certificates.certificate import sentence
 from ...solvers.certificates.guarantees import rounded_up
 from ...solvers.rows import Rows
+from ..datasets import Dataset
+from ..metrics import ClassCounts, Residuals
 from ..models.deciders import decider
 from ..models.model_files import Model
-from ..models.rules import AgainstRestRule, LinearRule, MulticlassRule, Rule
-from ..quality import ClassCounts, Residuals
+from ..models.predictors import AgainstRestRule, LinearRule, MulticlassRule, Rule
 from ..readers.columns import title
-from .datasets import Dataset
+from .interface import Fit, NoModelError, Progress, Task, Trainer, data_report
 from .offsets import Offsets
-from .trainers import Fit, NoModelError, Progress, Task, Trainer, data_report
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -15,8 +15,8 @@ from ...solvers.dual.weights import scaled_gamma
 from ...solvers.kernels.expansions import KernelModel
 from ...solvers.kernels.functions import Kernel
 from ...solvers.rows import Indices, Rows
-from ..models.rules import KernelRule, Rule
-from .datasets import Dataset, against_rest
+from ..datasets import Dataset, against_rest
+from ..models.predictors import KernelRule, Rule
 
 if TYPE_CHECKING:
     from matplotlib.figure import FigureBase

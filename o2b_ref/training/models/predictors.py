@@ -6,9 +6,9 @@ from typing import Any, ClassVar, Protocol, Self
 import numpy as np
 from scipy import sparse
 
+from ..readers import word_features as words
 from ..readers.chunks import Floats, Integers
 from ..readers.tagged_columns import Layout
-from . import words
 from .model_fields import number, numbers, places, require
 
 
