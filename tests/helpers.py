@@ -5,6 +5,8 @@ import os
 import subprocess
 import sys
 
+from o2b_ref.audit.options import Options
+from o2b_ref.audit.runner import run_audit
 from o2b_ref.claims.rechecking import judge
 from o2b_ref.claims.records import from_records
 from o2b_ref.search.schedule import search
@@ -20,6 +22,11 @@ def claim(show, *assume, **fields):
 
 def outcome(subject, seconds=60):
     return judge(subject, list(search(subject, seconds))[-1])
+
+
+def decide(claims, **options):
+    """The outcomes of claims that child processes search, by default with no cache."""
+    return run_audit([], Options(**{"seconds": 60, "jobs": 1, "cache": False} | options), claims).outcomes
 
 
 def o2b(*args, **options):

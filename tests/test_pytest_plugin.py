@@ -126,8 +126,9 @@ def test_the_timeout_and_no_cache(run, cache_folder):
 
 def test_strict_does_not_take_z3s_word(run, monkeypatch):
     script = """
-from o2b_ref.audit import proposals, worker
-from o2b_ref.audit.search import schedule
+from o2b_ref.audit import worker
+from o2b_ref.claims import proposals
+from o2b_ref.search import schedule
 schedule.search = lambda *_: [proposals.Proposal(by_z3="proved")]
 worker.main()
 """

@@ -17,8 +17,9 @@ from platformdirs import user_cache_path
 from ..claims.certificates import MAX_MEGABYTES
 from ..claims.claim import Claim
 from ..claims.outcomes import Outcome
-from ..claims.rechecking import BY_A_POINT, recheck
+from ..claims.rechecking import recheck
 from ..claims.unused_assumptions import unused_assumptions
+from ..claims.verdicts import BY_A_POINT
 from ..files import Table
 from ..kernel.terms import encode
 

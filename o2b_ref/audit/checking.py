@@ -8,20 +8,22 @@ from numbers import Real
 
 from rich.console import Console
 
+from ..claims.verdicts import Evidence, Verdict
 from ..errors import InputError
 from .lint import warnings
+from .options import Options
 from .report import Report
 from .single import audit_one
 
-_COLOURS = {"proved": "#1a7f37", "unknown": "#9a6700"}
+_COLOURS = {Verdict.PROVED: "#1a7f37", Verdict.UNKNOWN: "#9a6700"}
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class CheckResult:
     """The answer of `check`. It is true exactly when the claim is proved, and under `strict` has a certificate."""
 
-    verdict: str  # proved, refuted, undefined, vacuous or unknown
-    evidence: str | None  # "certificate", "smt", or None for unknown
+    verdict: Verdict  # proved, refuted, undefined, vacuous or unknown
+    evidence: Evidence | None  # "certificate", "smt", or None for unknown
     show: str  # as it was read, in core syntax
     assume: tuple[str, ...]  # likewise
     counterexample: dict[str, str] | None = field(hash=False)  # exact values, in core syntax
@@ -49,7 +51,7 @@ def check(
     *,
     integers: str | Iterable[str] = (),
     vectors: str | Iterable[str] = (),
-    timeout: float = 30,
+    timeout: float = Options.seconds,
     strict: bool = False,
 ) -> CheckResult:
     """Decide whether `show` is defined and true wherever all of `assume` are, in at most `timeout` seconds.

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..claims.claim import Claim, Fact
 from ..claims.outcomes import Outcome
+from ..claims.verdicts import Verdict
 from ..files import Table
 
 SCOPE = "finitely supported draws, a finite horizon and exact real arithmetic"
@@ -56,7 +57,7 @@ class Links:
             f"'{link.item.id}' names {link.theorem}, but is {outcomes[link.item].verdict}"
             for link in self.links
             if link.holds and isinstance(link.item, Claim) and link.item in outcomes
-            if outcomes[link.item].verdict not in ("proved", "conditional", "unknown")
+            if outcomes[link.item].verdict not in (Verdict.PROVED, Verdict.CONDITIONAL, Verdict.UNKNOWN)
         ]
         if not faults:
             return self

@@ -10,8 +10,8 @@ from rich.text import Text
 from ..claims.certificates import Verification
 from ..claims.claim import Claim, Fact
 from ..claims.files import Document, bundled_proofs
-from ..claims.outcomes import Counterexample
-from ..claims.rechecking import BY_A_PROOF
+from ..claims.outcomes import Counterexample, Outcome
+from ..claims.verdicts import BY_A_PROOF, Evidence, Verdict
 from ..language.latex.readings import Readings
 from ..language.printing import show
 from ..messages import printable
@@ -21,11 +21,16 @@ from .results import ABOUT_CITATIONS, Audit, step_text
 
 _MARGIN = 13  # the width of the column of verdicts
 _WIDEST = 120
-_EVIDENCE = {"certificate": "checked by the kernel", "smt": "by z3", None: "neither proved nor refuted"}
+_EVIDENCE = {Evidence.CERTIFICATE: "checked by the kernel", Evidence.SMT: "by z3", None: "neither proved nor refuted"}
 
 
 def _paragraphs(text: str) -> list[str]:
     return [paragraph for paragraph in re.split(r"\n\s*\n", text) if paragraph.strip()]
+
+
+def colour(outcome: Outcome) -> str:
+    """Green is only for a proof that the kernel checked, and that rests on no cited step."""
+    return "green" if (outcome.verdict, outcome.evidence) == (Verdict.PROVED, Evidence.CERTIFICATE) else "yellow"
 
 
 class Report:
@@ -70,7 +75,7 @@ class Report:
         """A claim that has no file, no id and no expected verdict."""
         (document,), (claim,) = audit.documents, audit.claims
         outcome, passes = audit.outcomes[claim], audit.passes(claim)
-        style = "bold red" if not passes else "yellow" if outcome.evidence == "smt" else "green"
+        style = colour(outcome) if passes else "bold red"
         self.line(_EVIDENCE[outcome.evidence], _MARGIN, "", outcome.verdict, style)
         self.statement(claim, full=True)
         self.readings(document.readings[claim.id])
@@ -96,7 +101,7 @@ class Report:
         rejected = sum(bool(result.fault) for result in results)
         lacking = f", {len(missing)} missing" if missing else ""
         self.line(f"Certificates: {len(results) - rejected} verified, {rejected} rejected{lacking}.", style="bold")
-        if conditional := sum(result.verdict == "conditional" for result in results):
+        if conditional := sum(result.verdict == Verdict.CONDITIONAL for result in results):
             self.line(f"Conditional: {conditional}. Each holds only given its cited steps, which nothing checks.")
 
     def _document(self, audit: Audit, document: Document) -> None:
@@ -116,9 +121,8 @@ class Report:
 
     def _claim(self, audit: Audit, document: Document, claim: Claim) -> None:
         outcome, table, passes = audit.outcomes[claim], claim.table, audit.passes(claim)
-        label = outcome.verdict
-        style = "bold red" if not passes else "green" if label == "proved" and outcome.evidence != "smt" else "yellow"
-        self.line(": ".join(filter(None, [claim.id, table.get("title")])), _MARGIN, "bold", f"  {label}", style)
+        title = ": ".join(filter(None, [claim.id, table.get("title")]))
+        self.line(title, _MARGIN, "bold", f"  {outcome.verdict}", colour(outcome) if passes else "bold red")
         full = self.steps or not passes
         self.prose("\n\n".join([table.get("source", ""), table.get("note", "")]), _MARGIN)
         self.statement(claim, full=full)
@@ -127,7 +131,7 @@ class Report:
             result = audit.step(claim, number)
             if self.steps or result.counterexample is not None or (full and outcome.counterexample is None):
                 by = f" by {step.table['use']}" if step.use else f" from {step.table['cite']}" if step.fact else ""
-                verdict = result.verdict + (" (z3)" if result.evidence == "smt" else "")
+                verdict = result.verdict + (" (z3)" if result.evidence == Evidence.SMT else "")
                 self.line(f"step {number + 1}, {verdict}{by}: {step_text(step)}", _MARGIN)
                 self.prose(step.table.get("note", ""), _MARGIN + 2)
             if result.found:
@@ -138,7 +142,7 @@ class Report:
         self.counterexample(outcome.counterexample, _MARGIN)
         for text in self._remarks(audit, claim):
             self.line(text, _MARGIN, "" if passes else "red")
-        if claim.expect != "proved" or outcome.verdict not in BY_A_PROOF:
+        if claim.expect != Verdict.PROVED or outcome.verdict not in BY_A_PROOF:
             expectation = "as expected" if outcome.verdict == claim.expect else f"expected: {claim.expect}"
             self.line(expectation, _MARGIN, "" if passes else "red")
         if self.steps or not document.path.is_relative_to(bundled_proofs()):  # advice is for a file's author
@@ -176,7 +180,7 @@ class Report:
             self.line("if " + "; ".join(table["assume"]), _MARGIN)
         self.line(("then " if table.get("assume") else "") + table["show"], _MARGIN)
 
-    def basis(self, claim: Claim, verdict: str | None) -> None:
+    def basis(self, claim: Claim, verdict: Verdict | None) -> None:
         if claim.needs:
             self.line("uses " + ", ".join(claim.needs), _MARGIN, "dim")
         if claim.facts():
@@ -200,11 +204,11 @@ class Report:
     @staticmethod
     def _remarks(audit: Audit, claim: Claim) -> Iterator[str]:
         outcome = audit.outcomes[claim]
-        if outcome.verdict == "vacuous":
+        if outcome.verdict == Verdict.VACUOUS:
             yield f"the assumptions{' and the cited steps' * bool(claim.citations)} contradict each other"
         if outcome.counterexample is not None and claim.citations:
             yield "the point meets each cited step: they do not give the conclusion"
-        if outcome.evidence == "smt":
+        if outcome.evidence == Evidence.SMT:
             yield "this rests on z3's answer, with no certificate" + ("; --strict needs one" if audit.strict else "")
         if (objection := audit.objection(claim)) in ABOUT_CITATIONS:
             yield objection
@@ -247,7 +251,7 @@ class Report:
         for document in documents:
             if not all(map(audit.passes, document.claims)):
                 label, style = "FAILS", "bold red"
-            elif any(audit.outcomes[claim].evidence != "certificate" for claim in document.claims):
+            elif any(audit.outcomes[claim].evidence != Evidence.CERTIFICATE for claim in document.claims):
                 label, style = "in part", "yellow"
             elif any(claim.facts() for claim in document.claims):
                 label, style = "conditional", "yellow"
@@ -262,8 +266,8 @@ class Report:
         parts = [f"{count} {verdict}" for verdict, count in counts.most_common()]
         evidence = Counter(outcomes[claim].evidence for claim in claims)
         self.line(f"{len(claims)} claim{'s' * (len(claims) != 1)} in {audit.seconds:.1f} s: {', '.join(parts)}.")
-        by_z3 = f", {evidence['smt']} on z3's answer alone" if evidence["smt"] else ""
-        self.line(f"Evidence: {evidence['certificate']} checked by the kernel{by_z3}.")
+        by_z3 = f", {evidence[Evidence.SMT]} on z3's answer alone" if evidence[Evidence.SMT] else ""
+        self.line(f"Evidence: {evidence[Evidence.CERTIFICATE]} checked by the kernel{by_z3}.")
         if audit.coq.ran:
             ending = "every link holds" if audit.coq.ok else "the links are broken"
             self.line(f"Coq ran for {audit.coq.seconds:.1f} s: {ending}.", style="" if audit.coq.ok else "bold red")
@@ -275,7 +279,7 @@ class Report:
                 self.line("Every claim has its expected verdict.", style="bold green")
             return
         self.line(f"Not as expected: {len(failed)}.", style="bold red")
-        for claim in sorted(failed, key=lambda claim: outcomes[claim].verdict == "unknown"):
+        for claim in sorted(failed, key=lambda claim: outcomes[claim].verdict == Verdict.UNKNOWN):
             outcome = outcomes[claim]
             why = outcome.reason or audit.objection(claim)
             self.line(f"{claim.id}: {why}", _MARGIN, label=f"  {outcome.verdict}", label_style="red")

@@ -8,6 +8,7 @@ from ..claims.certificates import Verification
 from ..claims.claim import Claim, Fact, Hypothesis, Step
 from ..claims.files import Document
 from ..claims.outcomes import Counterexample, Outcome, StepOutcome
+from ..claims.verdicts import Evidence, Verdict
 from ..files import Table
 from ..language.printing import show
 from .links import Links
@@ -45,14 +46,14 @@ class Audit:
             return f"expected {claim.expect}"
         if self.strict and outcome.verdict != claim.expect:
             return UNEXPECTED_CITATION
-        if self.strict and outcome.verdict == "vacuous" and claim.citations:
+        if self.strict and outcome.verdict == Verdict.VACUOUS and claim.citations:
             return CITED_CONTRADICTION
-        return "no certificate" if self.strict and outcome.evidence == "smt" else ""
+        return "no certificate" if self.strict and outcome.evidence == Evidence.SMT else ""
 
     def has_expected_verdict(self, claim: Claim) -> bool:
         """Short of a strict audit, `conditional` will do for `proved`."""
         verdict = self.outcomes[claim].verdict
-        return verdict == claim.expect or (verdict, claim.expect) == ("conditional", "proved")
+        return verdict == claim.expect or (verdict, claim.expect) == (Verdict.CONDITIONAL, Verdict.PROVED)
 
     @property
     def ok(self) -> bool:
@@ -60,7 +61,7 @@ class Audit:
 
     def step(self, claim: Claim, number: int) -> StepOutcome:
         if claim.steps[number].fact is not None:
-            return StepOutcome("cited")
+            return StepOutcome(Verdict.CITED)
         return self.outcomes[claim].steps.get(number, StepOutcome())
 
     def unused(self, claim: Claim) -> list[str]:

@@ -9,24 +9,27 @@ import math
 import queue
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from ..claims.claim import Claim
+from ..claims.files import Document
 from ..claims.outcomes import Outcome
 from ..claims.proposals import Proposal
-from ..claims.rechecking import BY_A_PROOF, judge
+from ..claims.rechecking import judge
 from ..claims.records import to_brief_records
+from ..claims.verdicts import BY_A_PROOF, Evidence, Verdict
 from ..cores import usable_cores
 from ..errors import O2BError
 from ..messages import quoted
 from .agenda import Agenda
-from .cache import Cache
+from .cache import user_cache
+from .options import Options
 from .processes import Worker
+from .results import Audit
 from .worker import Job
 
-SECONDS, MEGABYTES = 30, 2000  # for each claim, unless the user says otherwise
 _POLL = 0.05
 
 
@@ -40,23 +43,16 @@ class WorkerError(O2BError):
 class Runner:
     """Decides claims, and keeps its child processes and its `outcomes` from one call to the next until it is closed.
 
-    It starts a child only when a claim is waiting for one, and at most `jobs`; by default, one a core. No search
-    goes on past `deadline`, a reading of `time.monotonic`.
+    It starts a child only when a claim is waiting for one. No search goes on past `deadline`, a reading of
+    `time.monotonic`.
     """
 
-    def __init__(
-        self,
-        *,
-        seconds: float,
-        megabytes: int = MEGABYTES,
-        jobs: int | None = None,
-        cache: Cache | None = None,
-        deadline: float = math.inf,
-    ) -> None:
+    def __init__(self, options: Options, deadline: float = math.inf) -> None:
+        self.options = options
         self.outcomes: dict[Claim, Outcome] = {}
         self.cached: set[Claim] = set()  # those whose evidence came from the cache
-        self._seconds, self._megabytes, self._deadline = seconds, megabytes, deadline
-        self._jobs, self._cache = jobs or usable_cores(), cache
+        self._deadline, self._jobs = deadline, options.jobs or usable_cores()
+        self._cache = user_cache() if options.cache else None
         self._inbox: queue.Queue[tuple[Worker, Any]] = queue.Queue()
         self._workers: list[Worker] = []
         self._proposed: deque[tuple[Claim, Proposal, float]] = deque()  # each with the seconds of its search
@@ -116,7 +112,7 @@ class Runner:
                 raise WorkerError(error.strerror or str(error)) from None
         for worker in self._workers:
             if worker.ready and agenda.queued:
-                claim, seconds = agenda.next_queued(), min(self._seconds, self._deadline - time.monotonic())
+                claim, seconds = agenda.next_queued(), min(self.options.seconds, self._deadline - time.monotonic())
                 worker.start(claim, Job(to_brief_records(claim), seconds, bool(_obstacle(claim, self.outcomes))))
 
     def _receive(self, patience: float) -> None:
@@ -139,7 +135,7 @@ class Runner:
         if time.monotonic() >= self._next_inspection:
             self._next_inspection = time.monotonic() + _POLL
             for worker in [worker for worker in self._workers if not worker.ready]:
-                if excess := worker.excess(self._megabytes):
+                if excess := worker.excess(self.options.megabytes):
                     self._retire(worker, excess)
 
     def _retire(self, worker: Worker, interruption: str) -> None:
@@ -163,18 +159,17 @@ class Runner:
         return claim, replace(outcome, seconds=seconds + outcome.seconds)
 
 
-def run(
-    claims: Iterable[Claim],
-    *,
-    seconds: float,
-    megabytes: int,
-    jobs: int | None = None,
+def run_audit(
+    documents: Sequence[Document],
+    options: Options,
+    claims: Iterable[Claim] | None = None,
     progress: Callable[[], None] = lambda: None,
-) -> dict[Claim, Outcome]:
-    """Decide the claims and all that they use, with no cache."""
-    with Runner(seconds=seconds, megabytes=megabytes, jobs=jobs) as runner:
-        runner.decide(claims, progress)
-    return runner.outcomes
+) -> Audit:
+    """Decide all the claims of the documents, or only `claims` and what they use."""
+    started = time.monotonic()
+    with Runner(options) as runner:
+        runner.decide([claim for each in documents for claim in each.claims] if claims is None else claims, progress)
+    return Audit(documents, runner.outcomes, options.strict, time.monotonic() - started, cached=runner.cached)
 
 
 def _obstacle(claim: Claim, outcomes: dict[Claim, Outcome]) -> str:
@@ -186,9 +181,11 @@ def _obstacle(claim: Claim, outcomes: dict[Claim, Outcome]) -> str:
 
 def _in_light_of(outcome: Outcome, claim: Claim, outcomes: dict[Claim, Outcome]) -> Outcome:
     """A proof is no better than the results that it uses: one that has only z3's word passes that on."""
-    if any(outcomes[needed].evidence == "smt" for needed in claim.needs.values()):
-        steps = {i: replace(s, evidence="smt") if s.verdict in BY_A_PROOF else s for i, s in outcome.steps.items()}
+    if any(outcomes[needed].evidence == Evidence.SMT for needed in claim.needs.values()):
+        steps = {
+            i: replace(s, evidence=Evidence.SMT) if s.verdict in BY_A_PROOF else s for i, s in outcome.steps.items()
+        }
         outcome = replace(outcome, steps=steps)
-        if outcome.verdict in (*BY_A_PROOF, "vacuous"):
-            return replace(outcome, evidence="smt", certificate=None)
+        if outcome.verdict in (*BY_A_PROOF, Verdict.VACUOUS):
+            return replace(outcome, evidence=Evidence.SMT, certificate=None)
     return outcome

@@ -1,7 +1,5 @@
 """One claim that comes without a file."""
 
-import math
-import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,8 +11,9 @@ from ..errors import InputError
 from ..files import Table
 from ..language.latex.escapes import swallowed_command
 from ..language.latex.readings import Readings
+from .options import Options, check_seconds
 from .results import Audit
-from .runner import MEGABYTES, run
+from .runner import run_audit
 
 
 def read_one(
@@ -31,10 +30,6 @@ def read_one(
 def audit_one(
     show: str, assume: Sequence[str], integers: Sequence[str], vectors: Sequence[str], *, seconds: float, strict: bool
 ) -> Audit:
-    if not 0 < seconds < math.inf:
-        raise InputError("the timeout must be a number of seconds above 0")
-    started = time.monotonic()
+    options = Options(seconds=check_seconds("the timeout", seconds), cache=False, strict=strict)
     claim, readings = read_one(show, assume, integers, vectors)
-    document = Document(Path("-"), "", {}, claims=[claim], readings={"claim": readings})
-    outcomes = run([claim], seconds=seconds, megabytes=MEGABYTES)
-    return Audit([document], outcomes, strict, time.monotonic() - started)
+    return run_audit([Document(Path("-"), "", {}, claims=[claim], readings={"claim": readings})], options)

@@ -16,8 +16,9 @@ from ..messages import quoted
 from .claim import Claim
 from .files import LIBRARY_PREFIX, Document, bundled_proofs, load
 from .outcomes import Counterexample, Outcome, describe
-from .rechecking import BY_A_POINT, BY_A_PROOF, check_evidence, verdict_of
+from .rechecking import check_evidence, verdict_of
 from .records import from_records, to_record, to_records
+from .verdicts import BY_A_POINT, BY_A_PROOF, Verdict
 
 FORMAT, VERSION = "o2b-certificate", 1
 MAX_MEGABYTES = 16
@@ -31,7 +32,7 @@ class Verification:
 
     path: Path
     claim: Claim | None = None
-    verdict: str | None = None
+    verdict: Verdict | None = None
     counterexample: Counterexample | None = None
     fault: str = ""
 

@@ -12,6 +12,7 @@ from ..kernel.proofs import Statement
 from ..kernel.terms import BINDERS, TRUTH, Term, all_of, equal, implies, integer, substitute
 from ..kernel.validity import domain
 from ..language.syntax import Scope, parse
+from .verdicts import Verdict
 
 
 @dataclass(frozen=True)
@@ -50,9 +51,9 @@ class Hypothesis:
     relation: Term
     formula: Term
 
-    def shown(self, verdict: str | None) -> Term:
+    def shown(self, verdict: Verdict | None) -> Term:
         """A proof has established the conditions of each result that it uses. Anywhere else they matter."""
-        return self.formula if verdict == "conditional" else self.relation
+        return self.formula if verdict == Verdict.CONDITIONAL else self.relation
 
 
 @dataclass(frozen=True)
@@ -136,8 +137,8 @@ class Claim:
     objection: Callable[[Mapping[str, str]], str] = lambda _: ""
 
     @property
-    def expect(self) -> str:
-        return str(self.table.get("expect", "proved"))
+    def expect(self) -> Verdict:
+        return Verdict(self.table.get("expect", Verdict.PROVED))
 
     @property
     def statement(self) -> Statement:

@@ -8,7 +8,6 @@ from ..errors import InputError
 from ..files import Table
 from ..messages import quoted, suggestion
 
-VERDICTS = ("proved", "conditional", "refuted", "undefined", "vacuous", "unknown")
 _Kind = tuple[str, Callable[[Any], bool]]
 
 

@@ -11,6 +11,7 @@ from ..kernel.terms import RELATIONS, VECTOR, Term
 from ..kernel.verdicts import observe, read_point
 from ..language.printing import enclosure, rounded, show
 from .used_elements import used_part
+from .verdicts import Evidence, Verdict
 
 
 @dataclass(frozen=True)
@@ -26,16 +27,16 @@ class Counterexample:
 
 @dataclass(frozen=True)
 class StepOutcome:
-    verdict: str = "unknown"
-    evidence: str | None = None
+    verdict: Verdict = Verdict.UNKNOWN
+    evidence: Evidence | None = None
     found: str | None = None  # the relation that SymPy proposed and the kernel confirmed
     counterexample: Counterexample | None = None
 
 
 @dataclass(frozen=True)
 class Outcome:
-    verdict: str = "unknown"
-    evidence: str | None = None  # "certificate" or "smt"
+    verdict: Verdict = Verdict.UNKNOWN
+    evidence: Evidence | None = None
     certificate: dict[str, Any] | None = None  # the evidence as the kernel took it
     counterexample: Counterexample | None = None
     steps: dict[int, StepOutcome] = field(default_factory=dict)

@@ -16,6 +16,7 @@ from ..language.syntax import CONSTANTS, NAME, Scope, parse
 from ..messages import quoted, suggestion
 from . import fields
 from .claim import Citation, Claim, Fact, Step, Use, provided
+from .verdicts import OF_A_CLAIM, Verdict
 
 MAX_TOTAL_NODES = 1_000_000
 MAX_CHAIN = 50
@@ -32,10 +33,8 @@ def chain_too_long(name: str) -> InputError:
 
 def read_claim(table: Table, find_claim: Callable[[str], Claim], find_fact: Callable[[str], Fact]) -> Claim:
     fields.check(table, fields.CLAIM, "id", "show")
-    if (expect := table.get("expect", "proved")) not in fields.VERDICTS:
-        raise InputError(
-            f"unknown verdict {quoted(expect)}{suggestion(expect, fields.VERDICTS, 'verdicts')}", near=expect
-        )
+    if (expect := table.get("expect", Verdict.PROVED)) not in OF_A_CLAIM:
+        raise InputError(f"unknown verdict {quoted(expect)}{suggestion(expect, OF_A_CLAIM, 'verdicts')}", near=expect)
     try:
         return _ClaimReader(find_claim, find_fact).claim(table)
     except Rejected as error:

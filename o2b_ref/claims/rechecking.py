@@ -17,9 +17,7 @@ from .claim import Claim
 from .outcomes import Counterexample, Outcome, StepOutcome, describe
 from .proposals import PartialProof, Proposal
 from .unused_assumptions import unused_assumptions
-
-BY_A_PROOF = ("proved", "conditional")  # the verdicts of a result that another may use
-BY_A_POINT = ("refuted", "undefined")  # the verdicts that do not rest on the results that a claim uses
+from .verdicts import BY_A_POINT, BY_A_PROOF, Evidence, Verdict
 
 
 class _NotAsMeant(Rejected):
@@ -31,10 +29,10 @@ def check_evidence(claim: Claim, verdict: Any, evidence: Any) -> float:
     if not isinstance(verdict, str) or not isinstance(evidence, dict):
         raise Rejected(f"{quoted(claim.id)} has no verdict with evidence")
     found = _relations(claim, evidence.get("found", []))
-    if verdict == "conditional" and not claim.facts():
+    if verdict == Verdict.CONDITIONAL and not claim.facts():
         raise Rejected(f"{quoted(claim.id)} is called conditional, but rests on no cited step")
     if verdict in BY_A_PROOF:
-        return check(claim.derivation(found), "proved", evidence, claim.lemmas)
+        return check(claim.derivation(found), Verdict.PROVED, evidence, claim.lemmas)
     if verdict not in BY_A_POINT:
         return check(claim.statement, verdict, evidence, claim.lemmas)
     try:
@@ -48,9 +46,9 @@ def check_evidence(claim: Claim, verdict: Any, evidence: Any) -> float:
         raise Rejected("the point does not meet a cited step") from None
 
 
-def verdict_of(claim: Claim, verdict: str) -> str:
+def verdict_of(claim: Claim, verdict: str) -> Verdict:
     """To the kernel a cited step is one more assumption, so what it proves of a claim that has one is conditional."""
-    return "conditional" if verdict == "proved" and claim.facts() else verdict
+    return Verdict.CONDITIONAL if verdict == Verdict.PROVED and claim.facts() else Verdict(verdict)
 
 
 def recheck(claim: Claim, verdict: Any, evidence: Any) -> Outcome | None:
@@ -76,10 +74,10 @@ def judge(claim: Claim, proposal: Proposal, blocked: str = "") -> Outcome:
             fault = str(error)
         except Exception as error:  # evidence that is malformed costs one claim its answer
             fault = f"the kernel rejected what the search found ({error})"
-    if not blocked and proposal.by_z3 in ("proved", "vacuous"):
-        numbers = range(len(claim.steps) if proposal.by_z3 == "proved" else 0)
-        steps = _steps(claim, numbers, "smt", proposal.found_by_z3)
-        return Outcome(verdict_of(claim, proposal.by_z3), "smt", steps=steps)
+    if not blocked and proposal.by_z3 in (Verdict.PROVED, Verdict.VACUOUS):
+        numbers = range(len(claim.steps) if proposal.by_z3 == Verdict.PROVED else 0)
+        steps = _steps(claim, numbers, Evidence.SMT, proposal.found_by_z3)
+        return Outcome(verdict_of(claim, proposal.by_z3), Evidence.SMT, steps=steps)
     steps, reasons = {}, [blocked, fault or proposal.interruption, proposal.remainder]
     if not blocked and proposal.partial is not None:
         with suppress(Exception):
@@ -103,7 +101,7 @@ def _checked(claim: Claim, verdict: Any, evidence: Any) -> Outcome:
     elif verdict in BY_A_PROOF:
         steps = _certified_steps(claim, len(claim.steps), evidence.get("found", []))
     seconds = time.monotonic() - started
-    return Outcome(verdict_of(claim, verdict), "certificate", evidence, point, steps, seconds=seconds)
+    return Outcome(verdict_of(claim, verdict), Evidence.CERTIFICATE, evidence, point, steps, seconds=seconds)
 
 
 def _counterexample(claim: Claim, statement: Statement, point: Any) -> Counterexample:
@@ -128,12 +126,12 @@ def _partly_proved(claim: Claim, partial: PartialProof) -> dict[int, StepOutcome
 def _certified_steps(claim: Claim, length: int, found: list[str]) -> dict[int, StepOutcome]:
     steps = enumerate(claim.steps[:length])
     asking = [i for i, step in steps if step.unknown is not None or step.expression is not None]
-    return _steps(claim, range(length), "certificate", dict(zip(asking, found, strict=True)))
+    return _steps(claim, range(length), Evidence.CERTIFICATE, dict(zip(asking, found, strict=True)))
 
 
-def _steps(claim: Claim, numbers: Iterable[int], evidence: str, found: dict[int, str]) -> dict[int, StepOutcome]:
+def _steps(claim: Claim, numbers: Iterable[int], evidence: Evidence, found: dict[int, str]) -> dict[int, StepOutcome]:
     return {
-        i: StepOutcome("conditional" if claim.step_is_conditional(i) else "proved", evidence, found.get(i))
+        i: StepOutcome(Verdict.CONDITIONAL if claim.step_is_conditional(i) else Verdict.PROVED, evidence, found.get(i))
         for i in numbers
     }
 
@@ -144,7 +142,9 @@ def _false_step(claim: Claim, number: int, point: Any) -> StepOutcome:
         with suppress(Rejected):
             if not observe(statement, point, Fuel()).truth:
                 example = _counterexample(claim, statement, point)
-                return StepOutcome("undefined" if example.undefined else "refuted", "certificate", None, example)
+                return StepOutcome(
+                    Verdict.UNDEFINED if example.undefined else Verdict.REFUTED, Evidence.CERTIFICATE, None, example
+                )
     raise Rejected("the step does not fail at the point")
 
 

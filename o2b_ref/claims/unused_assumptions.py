@@ -9,6 +9,7 @@ from ..kernel.limits import Fuel, LimitExceeded, Rejected
 from ..kernel.proofs import Statement
 from ..kernel.verdicts import check_proof
 from .claim import Claim
+from .verdicts import Verdict
 
 MAX_WORK = 300_000
 
@@ -28,7 +29,7 @@ class _Allowance(Fuel):
 
 def unused_assumptions(
     claim: Claim,
-    verdict: str,
+    verdict: Verdict,
     evidence: dict[str, Any] | None,
     deadline: float = math.inf,
     among: Container[int] | None = None,
@@ -38,7 +39,7 @@ def unused_assumptions(
     With `among`, only those positions are tried. The kernel cannot see which assumptions a cited fact needs, so a
     claim that rests on one has none.
     """
-    if verdict != "proved" or evidence is None or claim.facts():
+    if verdict != Verdict.PROVED or evidence is None or claim.facts():
         return ()
     conclusion = claim.derivation(evidence.get("found", [])).conclusion
     allowance, kept, unused = _Allowance(deadline), dict(enumerate(claim.assumptions)), []

@@ -1,7 +1,6 @@
 """`o2b audit`."""
 
 import json
-import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,11 +12,11 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
-from ..audit.cache import user_cache
 from ..audit.links import Links
+from ..audit.options import Options, check_seconds
 from ..audit.report import Report
 from ..audit.results import Audit
-from ..audit.runner import MEGABYTES, SECONDS, Runner
+from ..audit.runner import run_audit
 from ..audit.saving import save
 from ..claims.files import Document, bundled_proofs, load
 from ..coq import running
@@ -45,8 +44,8 @@ NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor writ
 def audit(
     files: Files = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object instead of the report.")] = False,
-    timeout: Timeout = SECONDS,
-    memory: Memory = MEGABYTES,
+    timeout: Timeout = Options.seconds,
+    memory: Memory = Options.megabytes,
     strict: Strict = False,
     certificates: Annotated[Path | None, typer.Option(metavar="DIR", help="Save the certificates here.")] = None,
     steps: Annotated[bool, typer.Option("--steps", help="Show every step and note of every claim.")] = False,
@@ -57,15 +56,14 @@ def audit(
 ) -> None:
     """Decide every claim. Exit with 0 if all have their expected verdict, 1 if one has not, and 2 on bad input."""
     check_seconds("--timeout", timeout)
+    options = Options(seconds=timeout, megabytes=memory, jobs=jobs, cache=not no_cache, strict=strict)
     check_seconds("--coq-timeout", coq_timeout)
     started = time.monotonic()
     documents = load(files or [bundled_proofs()])
     if certificates is not None:
         make_folder(certificates)
-    links = _run_coq(documents, coq_timeout) if coq else None
-    result = run_audit(
-        documents, timeout=timeout, memory=memory, strict=strict, jobs=jobs, no_cache=no_cache, links=links
-    )
+    links = _run_coq(documents, coq_timeout) if coq else link(documents)
+    result = replace(audit_with_progress(documents, options), coq=links)
     saved = {}
     try:
         saved = {} if certificates is None else save(certificates, documents, result.outcomes)
@@ -78,22 +76,9 @@ def audit(
     raise typer.Exit(0 if result.ok else 1)
 
 
-def run_audit(
-    documents: Sequence[Document],
-    *,
-    timeout: float,
-    memory: int,
-    strict: bool,
-    jobs: int | None,
-    no_cache: bool,
-    links: Links | None = None,
-) -> Audit:
-    started, claims = time.monotonic(), [claim for document in documents for claim in document.claims]
-    runner = Runner(seconds=timeout, megabytes=memory, jobs=jobs, cache=None if no_cache else user_cache())
-    with runner, _progress(len(claims)) as advance:
-        runner.decide(claims, advance)
-    seconds = time.monotonic() - started
-    return Audit(documents, runner.outcomes, strict, seconds, cached=runner.cached, coq=links or link(documents))
+def audit_with_progress(documents: Sequence[Document], options: Options) -> Audit:
+    with _progress(sum(len(document.claims) for document in documents)) as advance:
+        return run_audit(documents, options, progress=advance)
 
 
 def _run_coq(documents: Sequence[Document], seconds: float) -> Links:
@@ -102,11 +87,6 @@ def _run_coq(documents: Sequence[Document], seconds: float) -> Links:
             return link(documents, rerun_for=min(seconds, _LONGEST_WAIT))
     except running.CoqError as error:
         raise InputError(str(error)) from None
-
-
-def check_seconds(option: str, seconds: float) -> None:
-    if not 0 < seconds < math.inf:
-        raise InputError(f"{option} must be a number of seconds above 0")
 
 
 @contextmanager

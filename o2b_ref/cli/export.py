@@ -9,8 +9,7 @@ from typing import Annotated
 
 import typer
 
-from ..audit.links import Links
-from ..audit.runner import MEGABYTES, SECONDS
+from ..audit.options import Options, check_seconds
 from ..claims.files import bundled_proofs, load
 from ..claims.rechecking import verdict_of
 from ..coq import running
@@ -20,7 +19,7 @@ from ..coq.export.entries import from_audit, from_certificates, split_sources
 from ..errors import InputError
 from ..files import write_text
 from ..messages import printable
-from .audit import Memory, NoCache, check_seconds, run_audit
+from .audit import Memory, NoCache, audit_with_progress
 
 
 def export(
@@ -34,8 +33,8 @@ def export(
     ] = None,
     check: Annotated[bool, typer.Option("--check", help="Also run Coq on the result.")] = False,
     check_timeout: Annotated[float, typer.Option(metavar="SECONDS", help="The time for Coq.")] = running.SECONDS,
-    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="The time to decide each claim.")] = SECONDS,
-    memory: Memory = MEGABYTES,
+    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="The time to decide each claim.")] = Options.seconds,
+    memory: Memory = Options.megabytes,
     jobs: Annotated[int | None, typer.Option(metavar="N", min=1, help="The claims to work on at once.")] = None,
     no_cache: NoCache = False,
 ) -> None:
@@ -43,6 +42,7 @@ def export(
     if not coq:
         raise InputError("name the format: o2b export --coq")
     check_seconds("--timeout", timeout)
+    options = Options(seconds=timeout, megabytes=memory, jobs=jobs, cache=not no_cache)
     check_seconds("--check-timeout", check_timeout)
     claim_files, certificates = split_sources(files or [bundled_proofs()])
     documents = load(claim_files) if claim_files else []
@@ -52,9 +52,7 @@ def export(
         if check:
             running.require_coqc()
         saved, faults = from_certificates(certificates)
-        audited = run_audit(  # an export shows no links, so none are looked for
-            documents, timeout=timeout, memory=memory, strict=False, jobs=jobs, no_cache=no_cache, links=Links(())
-        )
+        audited = audit_with_progress(documents, options)
         result = document.export([*from_audit(documents, audited.outcomes), *saved])
         text = result.text
         if output is None:

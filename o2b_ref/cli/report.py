@@ -1,6 +1,7 @@
 """`o2b report`."""
 
 import json
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
@@ -8,12 +9,13 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
+from ..audit.options import Options, check_seconds
 from ..audit.report import Report
-from ..audit.runner import MEGABYTES, SECONDS
 from ..claims.files import bundled_proofs, load
+from ..coq.linking import link
 from ..errors import InputError
 from ..messages import printable
-from .audit import Files, Jobs, Memory, NoCache, Strict, Timeout, check_seconds, run_audit
+from .audit import Files, Jobs, Memory, NoCache, Strict, Timeout, audit_with_progress
 from .options import Json
 from .report_folder import replacing
 
@@ -24,14 +26,15 @@ def report(
         Path, typer.Option("--out", "-o", metavar="DIR", help="A new or empty folder, or that of an earlier report.")
     ] = Path("o2b-report"),
     as_json: Json = False,
-    timeout: Timeout = SECONDS,
-    memory: Memory = MEGABYTES,
+    timeout: Timeout = Options.seconds,
+    memory: Memory = Options.megabytes,
     strict: Strict = False,
     jobs: Jobs = None,
     no_cache: NoCache = False,
 ) -> None:
     """Audit claim files, and write the result as a web site that works offline. The exit status is that of `audit`."""
     check_seconds("--timeout", timeout)
+    options = Options(seconds=timeout, megabytes=memory, jobs=jobs, cache=not no_cache, strict=strict)
     if not all(map(find_spec, ("sphinx", "furo", "ziamath"))):
         raise InputError("`o2b report` needs Sphinx, its theme and a font; install the extra 'sphinx'")
     from sphinx.errors import SphinxError
@@ -40,7 +43,7 @@ def report(
 
     documents = load(files or [bundled_proofs()])
     with replacing(out) as folder:
-        result = run_audit(documents, timeout=timeout, memory=memory, strict=strict, jobs=jobs, no_cache=no_cache)
+        result = replace(audit_with_progress(documents, options), coq=link(documents))
         try:
             build_site(result, folder)
         except SphinxError as error:  # such as a full disk

@@ -11,9 +11,9 @@ import typer
 from rich.console import Console
 from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-from ..audit.cache import user_cache
+from ..audit.options import Options, check_seconds
 from ..audit.report import Report
-from ..audit.runner import MEGABYTES, Runner
+from ..audit.runner import Runner
 from ..audit.saving import save
 from ..audit.single import read_one
 from ..audit.tighten import report
@@ -27,7 +27,7 @@ from ..claims.files import load
 from ..errors import InputError
 from ..files import make_folder
 from ..messages import quoted, suggestion
-from .audit import Memory, NoCache, Strict, check_seconds
+from .audit import Memory, NoCache, Strict
 from .options import Json
 
 
@@ -42,7 +42,7 @@ def tighten(
     tol: Annotated[float, typer.Option(metavar="X", help="The relative gap at which to stop.")] = 1e-6,
     timeout: Annotated[float, typer.Option(metavar="SECONDS", help="The time for each search.")] = 10,
     budget: Annotated[float, typer.Option(metavar="SECONDS", help="The time for all of them.")] = 120,
-    memory: Memory = MEGABYTES,
+    memory: Memory = Options.megabytes,
     strict: Strict = False,
     certificates: Annotated[Path | None, typer.Option(metavar="DIR", help="Save the certificates here.")] = None,
     no_cache: NoCache = False,
@@ -53,6 +53,7 @@ def tighten(
     Exit with 0 if they are found, 1 if not, and 2 on bad input.
     """
     check_seconds("--timeout", timeout)
+    options = Options(seconds=timeout, megabytes=memory, cache=not no_cache, strict=strict)
     check_seconds("--budget", budget)
     if not 1e-30 <= tol < 1:
         raise InputError("--tol must be at least 1e-30 and below 1")
@@ -67,7 +68,7 @@ def tighten(
     if certificates is not None:
         make_folder(certificates)
     deadline = started + budget
-    runner = Runner(seconds=timeout, megabytes=memory, cache=None if no_cache else user_cache(), deadline=deadline)
+    runner = Runner(options, deadline)
     errors, columns = Console(stderr=True), (SpinnerColumn(), TextColumn("{task.description}", markup=False))
     bar = Progress(*columns, TimeElapsedColumn(), console=errors, transient=True, disable=not errors.is_terminal)
     with runner, bar:
@@ -76,7 +77,7 @@ def tighten(
         def announce(value: Fraction) -> None:
             bar.update(task, description=f"Trying {name} = {written(value)}")
 
-        trials = Trials(family, runner, strict=strict, deadline=deadline, announce=announce)
+        trials = Trials(family, runner, deadline, announce)
         search = Search(trials, Fraction(str(tol)))
         finished = search.run(family.start)
     seconds = time.monotonic() - started

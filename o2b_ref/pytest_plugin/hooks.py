@@ -1,6 +1,5 @@
 """The hooks of a pytest run in a project that has claim files."""
 
-import math
 import os
 from contextlib import suppress
 from pathlib import Path
@@ -8,8 +7,9 @@ from typing import Any
 
 import pytest
 
-from ..audit.cache import user_cache
-from ..audit.runner import SECONDS, Runner, WorkerError
+from ..audit.options import Options, check_seconds
+from ..audit.runner import Runner, WorkerError
+from ..claims.verdicts import Evidence, Verdict
 from ..errors import InputError
 from .nodes import ClaimFile, ClaimTest
 from .sources import Sources
@@ -17,16 +17,15 @@ from .sources import Sources
 
 class Hooks:
     def __init__(self, config: pytest.Config) -> None:
-        seconds = config.getoption("o2b_timeout")
-        if seconds is not None and not 0 < seconds < math.inf:
-            raise pytest.UsageError("--o2b-timeout must be a number of seconds above 0")
+        timeout = config.getoption("o2b_timeout")
         try:
+            seconds = Options.seconds if timeout is None else check_seconds("--o2b-timeout", timeout)
             self._sources = Sources(config.rootpath, config.getini("o2b_claims"))
         except InputError as error:
             raise pytest.UsageError(str(error)) from None
         self._shared = hasattr(config, "workerinput")  # pytest-xdist deals the tests out to its own processes
-        cache = None if config.getoption("o2b_no_cache") else user_cache()
-        self._runner = Runner(seconds=seconds or SECONDS, jobs=1 if self._shared else None, cache=cache)
+        cache, strict = not config.getoption("o2b_no_cache"), config.getoption("o2b_strict")
+        self._runner = Runner(Options(seconds=seconds, jobs=1 if self._shared else None, cache=cache, strict=strict))
         config.add_cleanup(self._runner.close)
         if config.args_source == config.ArgsSource.TESTPATHS:  # or a bare `pytest` would pass without the claims
             searched = [os.path.abspath(config.invocation_params.dir / name) for name in config.args]
@@ -52,8 +51,8 @@ class Hooks:
         passed = [dict(report.user_properties) for report in terminalreporter.stats.get("passed", [])]
         claims = [each for each in passed if "o2b_verdict" in each]
         for count, basis in (
-            (sum(each["o2b_verdict"] == "conditional" for each in claims), "conditional on cited steps"),
-            (sum(each["o2b_evidence"] == "smt" for each in claims), "on z3's answer alone"),
+            (sum(each["o2b_verdict"] == Verdict.CONDITIONAL for each in claims), "conditional on cited steps"),
+            (sum(each["o2b_evidence"] == Evidence.SMT for each in claims), "on z3's answer alone"),
         ):
             if count:
                 terminalreporter.write_line(f"o2b: {count} of {len(claims)} claims that passed: {basis}")

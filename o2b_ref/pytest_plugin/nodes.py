@@ -14,7 +14,7 @@ from ..audit.results import Audit
 from ..audit.runner import Runner, WorkerError
 from ..claims.claim import Claim
 from ..claims.files import Document
-from ..claims.rechecking import BY_A_PROOF
+from ..claims.verdicts import BY_A_PROOF, Evidence
 from ..errors import InputError
 from ..messages import printable
 from .sources import Sources
@@ -50,10 +50,10 @@ class ClaimTest(pytest.Item):
         except BaseException:  # such as another plugin's timeout: the search must not run on into the next test
             self._runner.close()
             raise
-        outcome, strict = outcomes[claim], self.config.getoption("o2b_strict")
-        self.user_properties += [
-            ("o2b_verdict", outcome.verdict),
-            ("o2b_evidence", outcome.evidence),
+        outcome, strict = outcomes[claim], self._runner.options.strict
+        self.user_properties += [  # pytest-xdist can send only plain strings
+            ("o2b_verdict", outcome.verdict.value),
+            ("o2b_evidence", outcome.evidence and outcome.evidence.value),
             ("o2b_conditional", bool(claim.facts())),
         ]
         if Audit([], outcomes, strict, 0).passes(claim):
@@ -63,7 +63,7 @@ class ClaimTest(pytest.Item):
             each
             for each in claim.with_needs()[:-1]
             if outcome.counterexample is None
-            and (outcomes[each].verdict not in BY_A_PROOF or (strict and outcomes[each].evidence == "smt"))
+            and (outcomes[each].verdict not in BY_A_PROOF or (strict and outcomes[each].evidence == Evidence.SMT))
         ]
         shown = replace(self._document, table={}, claims=[*causes, claim])
         text = io.StringIO()

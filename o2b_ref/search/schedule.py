@@ -8,6 +8,7 @@ from typing import Any
 
 from ..claims.claim import Claim
 from ..claims.proposals import PartialProof, Proposal
+from ..claims.verdicts import BY_A_POINT, Verdict
 from ..kernel.limits import LimitExceeded, Rejected
 from ..kernel.validity import valid
 from .clock import Clock, OutOfTime
@@ -54,7 +55,7 @@ class _Attempt:
 
     def run(self) -> Iterator[Proposal]:
         claim, clock = self.claim, self.clock
-        doubted = claim.expect in ("refuted", "undefined")
+        doubted = claim.expect in BY_A_POINT
         yield from self._refute(self.against.by_example() or (self._sample(0.3) if doubted else None))
         try:
             self.derivation = Derivation(claim, clock)
@@ -119,12 +120,12 @@ class _Attempt:
         self.tried["counterexamples at extreme scales and near minima"] = None
         return self.against.by_extremes(seconds)
 
-    def _offer(self, verdict: str, evidence: dict[str, Any]) -> Proposal:
+    def _offer(self, verdict: Verdict, evidence: dict[str, Any]) -> Proposal:
         return replace(self.best(), verdict=verdict, evidence=json.loads(json.dumps(evidence)), remainder="")
 
     def _refute(self, witness: Witness | None) -> Iterator[Proposal]:
         if witness is not None:
-            verdict = "refuted" if witness.observation.undefined is None else "undefined"
+            verdict = Verdict.REFUTED if witness.observation.undefined is None else Verdict.UNDEFINED
             yield self._offer(verdict, {"point": witness.data})
 
     def _refute_steps(self, level: int) -> None:
@@ -152,13 +153,13 @@ class _Attempt:
                 derivation.advance(min(level, 1))
                 proof = derivation.contradiction(level)
         if proof is not None:
-            yield self._offer("vacuous", {"proof": proof})
+            yield self._offer(Verdict.VACUOUS, {"proof": proof})
         with self.clock.share(share):
             derivation.advance(level)
         found = list(derivation.found.values())
         if derivation.finished and self.witness is not None:
             evidence = {"point": self.witness.data, "proof": derivation.proof()} | ({"found": found} if found else {})
-            yield self._offer("proved", evidence)
+            yield self._offer(Verdict.PROVED, evidence)
         elif level and min(derivation.done, len(self.claim.steps)) > (self.partial.length if self.partial else 0):
             self.partial = PartialProof(derivation.done, derivation.proof(), found)
 
@@ -173,8 +174,8 @@ class _Attempt:
             problem = Problem(branch, self.clock)
             answer = problem.solve(seconds)[0]
             if answer == "unsat":
-                self.by_z3 = Proposal(by_z3="vacuous")
+                self.by_z3 = Proposal(by_z3=Verdict.VACUOUS)
             if answer != "sat" or not problem.is_exact:
                 return
         if derivation.advance_by_z3(seconds):
-            self.by_z3 = Proposal(by_z3="proved", found_by_z3=derivation.found)
+            self.by_z3 = Proposal(by_z3=Verdict.PROVED, found_by_z3=derivation.found)

@@ -1,20 +1,18 @@
 """The audit of all that the pages ask for: one for the whole build, as `o2b audit` runs it."""
 
-import math
 import os
-import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.errors import ConfigError, ExtensionError
 
-from ..audit.cache import user_cache
+from ..audit.options import Options, check_seconds
 from ..audit.results import ABOUT_CITATIONS, Audit
-from ..audit.runner import MEGABYTES, SECONDS, Runner, WorkerError
+from ..audit.runner import WorkerError, run_audit
 from ..claims.claim import Claim
 from ..claims.files import Document, load
 from ..coq.linking import link
@@ -24,7 +22,13 @@ from .catalogue import Catalogue
 from .points import abridged
 from .requests import Request
 
-SETTINGS = {"o2b_timeout": SECONDS, "o2b_memory": MEGABYTES, "o2b_strict": False, "o2b_jobs": 0, "o2b_cache": True}
+SETTINGS = {
+    "o2b_timeout": Options.seconds,
+    "o2b_memory": Options.megabytes,
+    "o2b_strict": False,
+    "o2b_jobs": 0,
+    "o2b_cache": True,
+}
 
 
 @dataclass
@@ -38,22 +42,27 @@ class Findings:
 
 
 def read_timeout(app: Sphinx, config: Config) -> None:
-    """From the text that `-D` gives. `check_settings` refuses one that is not a number."""
+    """From the text that `-D` gives. `options_of` refuses one that is not a number."""
     if isinstance(config.o2b_timeout, str):
         with suppress(ValueError):
             config.o2b_timeout = float(config.o2b_timeout)
 
 
-def check_settings(config: Config) -> None:
-    if type(config.o2b_timeout) not in (int, float) or not 0 < config.o2b_timeout < math.inf:
-        raise ConfigError("o2b_timeout must be a number of seconds above 0")
+def options_of(config: Config) -> Options:
+    """The options that conf.py sets. One that cannot be used is a `ConfigError`."""
+    try:
+        seconds = check_seconds("o2b_timeout", config.o2b_timeout)
+    except InputError as error:
+        raise ConfigError(str(error)) from None
     for name, least in (("o2b_memory", 1), ("o2b_jobs", 0)):
         if type(config[name]) is not int or config[name] < least:
             raise ConfigError(f"{name} must be a whole number, at least {least}")
+    megabytes, jobs = config.o2b_memory, config.o2b_jobs or None
+    return Options(seconds=seconds, megabytes=megabytes, jobs=jobs, cache=config.o2b_cache, strict=config.o2b_strict)
 
 
-def examine(requests: Sequence[Request], config: Config, given: Audit | None) -> Findings:
-    started, paths = time.monotonic(), list(dict.fromkeys(r.path for r in requests if r.path is not None))
+def examine(requests: Sequence[Request], options: Options, given: Audit | None) -> Findings:
+    paths = list(dict.fromkeys(request.path for request in requests if request.path is not None))
     documents, errors = (given.documents, {}) if given else _load(paths)
     catalogue, unusable = Catalogue(documents), dict[Request, str]()
     askers: dict[Claim, Request] = {}
@@ -71,7 +80,7 @@ def examine(requests: Sequence[Request], config: Config, given: Audit | None) ->
         except InputError as error:
             unusable[request] = str(error)
     catalogue.audited = list(askers)
-    audit = given or _audit(documents, list(askers), config, started)
+    audit = given or _audit(documents, list(askers), options)
     wrong = [(asker, _complaint(audit, catalogue, claim)) for claim, asker in askers.items() if not audit.passes(claim)]
     return Findings(audit, catalogue, set(unusable), [*unusable.items(), *wrong])
 
@@ -107,15 +116,11 @@ def _error_in(path: Path) -> InputError | None:
     return None
 
 
-def _audit(documents: Sequence[Document], claims: Sequence[Claim], config: Config, started: float) -> Audit:
-    cache = user_cache() if config.o2b_cache else None
-    with Runner(seconds=config.o2b_timeout, megabytes=config.o2b_memory, jobs=config.o2b_jobs, cache=cache) as runner:
-        try:
-            runner.decide(claims)
-        except WorkerError as error:
-            raise ExtensionError(str(error)) from None
-    seconds = time.monotonic() - started
-    return Audit(documents, runner.outcomes, config.o2b_strict, seconds, cached=runner.cached, coq=link(documents))
+def _audit(documents: Sequence[Document], claims: Sequence[Claim], options: Options) -> Audit:
+    try:
+        return replace(run_audit(documents, options, claims), coq=link(documents))
+    except WorkerError as error:
+        raise ExtensionError(str(error)) from None
 
 
 def _complaint(audit: Audit, catalogue: Catalogue, claim: Claim) -> str:

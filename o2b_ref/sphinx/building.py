@@ -14,7 +14,7 @@ from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util import logging
 
 from .assets import copy_static, save_downloads
-from .auditing import check_settings, examine
+from .auditing import examine, options_of
 from .domain import O2BDomain
 from .freshness import RECORD, Freshness
 from .markup import Markup
@@ -37,9 +37,8 @@ class Build:
 
     def answer(self, app: Sphinx, env: BuildEnvironment) -> list[str]:
         """Returns the pages to write again."""
-        check_settings(app.config)
         domain, builder = domain_of(env), app.builder
-        findings = examine(domain.requests, app.config, domain.audit)
+        findings = examine(domain.requests, options_of(app.config), domain.audit)
         audit, catalogue = findings.audit, findings.catalogue
         if audit.outcomes:
             cached = sum(claim in audit.cached for claim in audit.outcomes)

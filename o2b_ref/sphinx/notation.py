@@ -7,6 +7,7 @@ from docutils import nodes
 from lark import UnexpectedInput
 
 from ..claims.claim import Claim, Hypothesis, Step
+from ..claims.verdicts import Verdict
 from ..errors import InputError
 from ..files import Table
 from ..kernel.limits import Rejected
@@ -85,7 +86,7 @@ class Notation:
         row = (typesetter or self._typesetter).row(term)
         return self._markup.math(row, "" if self._markup.is_html else show(term))
 
-    def cited(self, hypothesis: Hypothesis, verdict: str) -> nodes.Element:
+    def cited(self, hypothesis: Hypothesis, verdict: Verdict) -> nodes.Element:
         """With this claim's definitions put back, if it is in this claim's variables."""
         relation, scope = hypothesis.shown(verdict), self._claim.scope
         if hypothesis.owner is not self._claim:

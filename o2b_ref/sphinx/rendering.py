@@ -8,6 +8,7 @@ from docutils import nodes
 
 from ..audit.results import Audit
 from ..claims.claim import Claim
+from ..claims.verdicts import Verdict
 from .catalogue import Catalogue
 from .graph import Vertex, svg
 from .markup import Markup, block, joined, plain
@@ -61,7 +62,7 @@ class Answers:
             yield markup.line(markup.strong("Repair. "), table["repair"], style="note")
         for fact in document.facts.values():
             anchors = self.catalogue.anchors(fact, request)
-            head = markup.line(markup.badge(Status("cited")), " ", markup.link(fact), style="head")
+            head = markup.line(markup.badge(Status(Verdict.CITED)), " ", markup.link(fact), style="head")
             target = [nodes.target(ids=anchors)] if anchors else []
             basis = [block("basis", remark) for remark in coq_remark(fact, self.audit, markup)]
             yield block("result cited", *markup.rule(), *target, head, markup.line(fact_statement(fact)), *basis)

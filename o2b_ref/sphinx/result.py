@@ -10,6 +10,7 @@ from ..audit.lint import warnings
 from ..audit.results import ABOUT_CITATIONS, Audit
 from ..claims.claim import Claim, Fact, Hypothesis
 from ..claims.outcomes import Counterexample
+from ..claims.verdicts import Verdict
 from ..files import Table
 from ..kernel.terms import RELATIONS, Term
 from .catalogue import Catalogue
@@ -158,7 +159,7 @@ class Result:
             parts += [" ", markup.span("alarm", markup.strong(f"The file expects '{claim.expect}' instead."))]
         elif not self.status.passes:
             parts += [" ", markup.span("alarm", markup.strong("A certificate was required."))]
-        elif claim.expect != "proved":
+        elif claim.expect != Verdict.PROVED:
             parts.append(" This is the expected verdict.")
         if download is not None:
             text = nodes.inline("", "Download the certificate")
@@ -186,7 +187,7 @@ class Result:
 
     def _mention(self, other: Claim) -> Inline:
         status, link = status_of(self.audit, other), self.markup.link(other)
-        return link if status.kind == "proved" else self.markup.span("mention", link, f" ({status.label})")
+        return link if status.kind == Verdict.PROVED else self.markup.span("mention", link, f" ({status.label})")
 
     def _advice(self) -> Iterator[nodes.Node]:
         if unused := [self.notation.math(self.notation.assumptions[at]) for at in self.outcome.unused]:

@@ -9,6 +9,7 @@ import pytest
 
 from o2b_ref.audit import runner
 from o2b_ref.audit.cache import Cache, user_cache
+from o2b_ref.audit.options import Options
 from o2b_ref.claims.files import load
 from o2b_ref.claims.outcomes import Outcome
 from tests.helpers import O2B, by_id, claim, o2b, outcome, write
@@ -44,7 +45,10 @@ def audit(path, *options):
 
 
 def decide(path, folder):
-    with runner.Runner(seconds=60, cache=Cache(folder)) as working:
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("O2B_CACHE", str(folder))
+        working = runner.Runner(Options(seconds=60))
+    with working:
         working.decide(load([path])[0].claims)
     return {each.id: (result.verdict, each in working.cached) for each, result in working.outcomes.items()}
 

@@ -9,9 +9,9 @@ import time
 import psutil
 import pytest
 
-from o2b_ref.audit import processes, runner
+from o2b_ref.audit import processes
 from o2b_ref.claims.files import load
-from tests.helpers import O2B, by_id, o2b, write
+from tests.helpers import O2B, by_id, decide, o2b, write
 
 EASY = '[[claim]]\nid = "easy"\nshow = "x^2 >= 0"\n'
 # True, and far beyond the search, which keeps working on it.
@@ -93,7 +93,7 @@ def test_the_parent_enforces_the_limits(tmp_path, monkeypatch, misbehaviour, rea
     script = f"""
 import os, time
 from o2b_ref.audit import worker
-from o2b_ref.audit.search import schedule
+from o2b_ref.search import schedule
 def search(claim, *args, honest=schedule.search):
     if claim.id == "hard":
         {misbehaviour}
@@ -103,7 +103,7 @@ worker.main()
 """
     monkeypatch.setattr(processes, "_SCRIPT", script)
     easy, hard = load([write(tmp_path, EASY + HARD)])[0].claims
-    outcomes = runner.run([easy, hard], seconds=1 if misbehaviour.startswith("time") else 60, megabytes=300, jobs=1)
+    outcomes = decide([easy, hard], seconds=1 if misbehaviour.startswith("time") else 60, megabytes=300)
     assert (outcomes[easy].verdict, outcomes[hard].verdict) == ("proved", "unknown")
     assert outcomes[hard].reason.startswith(reason)
     assert not child_processes()

@@ -3,17 +3,16 @@
 import pytest
 
 from o2b_ref.audit import processes
-from o2b_ref.audit.cache import Cache
-from o2b_ref.audit.runner import Runner
 from o2b_ref.claims.files import load
 from o2b_ref.claims.proposals import PartialProof, Proposal
 from o2b_ref.claims.rechecking import judge
-from tests.helpers import claim, outcome, write
+from tests.helpers import claim, decide, outcome, write
 
 EMPTY = {"proof": [], "point": {"values": []}}
 PRELUDE = f"""
-from o2b_ref.audit import outcomes, proposals, records, worker
-from o2b_ref.audit.search import schedule
+from o2b_ref.audit import worker
+from o2b_ref.claims import outcomes, proposals, records
+from o2b_ref.search import schedule
 from o2b_ref.kernel import verdicts
 EMPTY = {EMPTY}
 """
@@ -34,9 +33,7 @@ LIES = {
 def test_a_lying_process_proves_nothing_and_leaves_nothing_in_the_cache(monkeypatch, cache_folder, lie):
     monkeypatch.setattr(processes, "_SCRIPT", f"{PRELUDE}{LIES[lie]}\nworker.main()")
     false = claim("1 < 0")
-    with Runner(seconds=60, jobs=1, cache=Cache(cache_folder)) as runner:
-        runner.decide([false])
-    result = runner.outcomes[false]
+    result = decide([false], cache=True)[false]
     assert (result.verdict, result.evidence, result.certificate) == ("unknown", None, None)
     assert ("the search failed" if lie == "a verdict of its own" else "the kernel rejected") in result.reason
     assert not cache_folder.exists()
@@ -81,6 +78,5 @@ def test_a_proof_from_a_false_result_counts_for_nothing(tmp_path, monkeypatch):
     assert judge(user, Proposal("proved", proof)).verdict == "proved"  # it is a proof, given the result
     lie = f'schedule.search = lambda claim, *_: [proposals.Proposal("proved", {proof}, by_z3=claim.needs and "proved")]'
     monkeypatch.setattr(processes, "_SCRIPT", f"{PRELUDE}{lie}\nworker.main()")
-    with Runner(seconds=60, jobs=1) as runner:
-        runner.decide([user])
-    assert [runner.outcomes[each].verdict for each in (false, user)] == ["unknown", "unknown"]
+    outcomes = decide([user])
+    assert [outcomes[each].verdict for each in (false, user)] == ["unknown", "unknown"]

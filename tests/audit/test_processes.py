@@ -7,12 +7,12 @@ import psutil
 import pytest
 
 from o2b_ref.audit import processes
-from o2b_ref.audit.runner import WorkerError, run
-from tests.helpers import claim
+from o2b_ref.audit.runner import WorkerError
+from tests.helpers import claim, decide
 
 
 def decided(megabytes=2000):
-    (result,) = run([claim("x^2 >= 0")], seconds=60, megabytes=megabytes, jobs=1).values()
+    (result,) = decide([claim("x^2 >= 0")], megabytes=megabytes).values()
     return result
 
 
@@ -49,7 +49,7 @@ def test_the_process_behind_a_launcher_is_measured_and_ended(monkeypatch, tmp_pa
     inner = f"""
 import os, pathlib, time
 from o2b_ref.audit import worker
-from o2b_ref.audit.search import schedule
+from o2b_ref.search import schedule
 pathlib.Path({str(tmp_path / "pid")!r}).write_text(str(os.getpid()))
 worker._listen = lambda requests, jobs: jobs.put(worker.pickle.load(requests))  # so a closed pipe does not end it
 schedule.search = lambda *_: [b"x" * 400_000_000, time.sleep(100)]

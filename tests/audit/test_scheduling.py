@@ -8,6 +8,7 @@ import pytest
 
 from o2b_ref import cores
 from o2b_ref.audit.agenda import Agenda
+from o2b_ref.audit.options import Options
 from o2b_ref.audit.runner import Runner
 from o2b_ref.claims.files import bundled_proofs, load
 from o2b_ref.claims.records import from_records, to_brief_records
@@ -41,7 +42,7 @@ def test_a_job_states_exactly_what_the_file_does():
 
 @pytest.mark.parametrize(("jobs", "claims", "children"), [(1, 3, 1), (3, 4, 3), (8, 1, 1)])
 def test_no_more_processes_start_than_are_allowed_or_needed(jobs, claims, children, child_processes):
-    with Runner(seconds=60, jobs=jobs) as runner:
+    with Runner(Options(seconds=60, jobs=jobs)) as runner:
         runner.decide([claim(f"x^2 >= -{n}") for n in range(claims)])
         assert len(child_processes()) == children
     assert [outcome.verdict for outcome in runner.outcomes.values()] == ["proved"] * claims
@@ -49,7 +50,7 @@ def test_no_more_processes_start_than_are_allowed_or_needed(jobs, claims, childr
 
 
 def test_nothing_is_searched_past_the_deadline(chain):
-    with Runner(seconds=60, deadline=0) as runner:
+    with Runner(Options(), deadline=0) as runner:
         runner.decide(chain)
     assert [outcome.reason for outcome in runner.outcomes.values()] == ["the time ran out"] * 6
 

@@ -11,8 +11,8 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from o2b_ref.audit.cache import user_cache
-from o2b_ref.audit.runner import SECONDS, Runner
+from o2b_ref.audit.options import Options
+from o2b_ref.audit.runner import Runner
 from o2b_ref.claims.files import bundled_proofs, load
 from o2b_ref.coq.export.checking import objection
 from o2b_ref.coq.export.document import export
@@ -35,7 +35,7 @@ def measure(label, entries):
 
 def decided(source):
     documents = load([source])
-    with Runner(seconds=SECONDS, cache=user_cache()) as runner:
+    with Runner(Options()) as runner:
         runner.decide(claim for document in documents for claim in document.claims)
     return from_audit(documents, runner.outcomes)
 

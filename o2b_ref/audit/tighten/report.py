@@ -5,9 +5,9 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import groupby
 
-from ...claims.rechecking import BY_A_POINT, BY_A_PROOF
+from ...claims.verdicts import BY_A_POINT, BY_A_PROOF, Evidence
 from ...language.printing import rounded
-from ..report import Report
+from ..report import Report, colour
 from ..results import UNEXPECTED_CITATION
 from .boundaries import Boundary
 from .result import Tightening
@@ -45,10 +45,9 @@ def _boundary(report: Report, result: Tightening, boundary: Boundary) -> None:
     report.line(f"{which} is {written(boundary.proved)}.", style=style)
     for value in (boundary.proved, boundary.failed):
         trial = result.trials[value]
-        outcome, label = trial.outcome, trial.outcome.verdict
-        basis = "checked by the kernel" if outcome.evidence == "certificate" else "on z3's answer, with no certificate"
-        style = "green" if label == "proved" and outcome.evidence == "certificate" else "yellow"
-        report.line(f"{name} = {written(value)}, {basis}", _MARGIN, "", f"  {label}", style)
+        outcome = trial.outcome
+        basis = "checked by the kernel" if outcome.certificate else "on z3's answer, with no certificate"
+        report.line(f"{name} = {written(value)}, {basis}", _MARGIN, "", f"  {outcome.verdict}", colour(outcome))
         report.counterexample(outcome.counterexample, _MARGIN)
         if outcome.counterexample is not None and result.claim.citations:
             report.line("the point meets the cited steps: it shows that they do not give the conclusion", _MARGIN)
@@ -81,4 +80,4 @@ def _remarks(result: Tightening) -> Iterator[str]:
 
 def _label(result: Tightening, value: Fraction) -> str:
     outcome = result.trials[value].outcome
-    return "by z3" if outcome.verdict in BY_A_PROOF and outcome.evidence == "smt" else outcome.verdict
+    return "by z3" if outcome.verdict in BY_A_PROOF and outcome.evidence == Evidence.SMT else outcome.verdict

@@ -8,6 +8,7 @@ from pathlib import Path
 from ...claims.claim import Claim
 from ...claims.files import Document
 from ...claims.outcomes import Outcome
+from ...claims.verdicts import Verdict
 from ...files import Table
 from ..results import Audit
 from .boundaries import Boundary
@@ -35,7 +36,7 @@ class Tightening:
     @property
     def has_unexpected_citation(self) -> bool:
         """Whether `strict` objects to a result that is conditional."""
-        return self.strict and bool(self.claim.facts()) and self.claim.expect != "conditional"
+        return self.strict and bool(self.claim.facts()) and self.claim.expect != Verdict.CONDITIONAL
 
     @property
     def ends(self) -> Document:

@@ -7,7 +7,8 @@ from fractions import Fraction
 
 from ...claims.claim import Claim
 from ...claims.outcomes import Outcome
-from ...claims.rechecking import BY_A_POINT, BY_A_PROOF, recheck
+from ...claims.rechecking import recheck
+from ...claims.verdicts import BY_A_POINT, BY_A_PROOF, Evidence, Verdict
 from ...errors import InputError
 from ..runner import Runner
 from .family import Family
@@ -24,19 +25,17 @@ class Trial:
 class Trials:
     """`announce` is called with each value before work on it starts."""
 
-    def __init__(
-        self, family: Family, runner: Runner, *, strict: bool, deadline: float, announce: Callable[[Fraction], None]
-    ) -> None:
+    def __init__(self, family: Family, runner: Runner, deadline: float, announce: Callable[[Fraction], None]) -> None:
         self.made: dict[Fraction, Trial] = {}
         self.integer = family.integer
-        self._family, self._runner, self._strict = family, runner, strict
+        self._family, self._runner, self._strict = family, runner, runner.options.strict
         self._deadline, self._announce = deadline, announce
         self._refutations: list[Outcome] = []
 
     def holds(self, value: Fraction) -> bool | None:
         self._announce(value)
         outcome = self.made.setdefault(value, self._trial(value)).outcome
-        if outcome.verdict in BY_A_PROOF and not (self._strict and outcome.evidence == "smt"):
+        if outcome.verdict in BY_A_PROOF and not (self._strict and outcome.evidence == Evidence.SMT):
             return True
         return False if outcome.verdict in BY_A_POINT else None
 
@@ -57,9 +56,9 @@ class Trials:
         if (outcome := self._by_known_point(claim)) is not None:
             return Trial(claim, outcome)
         trial = self._searched(claim)
-        if trial.outcome.verdict == "unknown" and (bare := self._family.unaided(claim)) is not None:
+        if trial.outcome.verdict == Verdict.UNKNOWN and (bare := self._family.unaided(claim)) is not None:
             second = self._searched(bare)
-            trial = trial if second.outcome.verdict == "unknown" else second
+            trial = trial if second.outcome.verdict == Verdict.UNKNOWN else second
         if trial.outcome.verdict in BY_A_POINT:
             self._refutations = [trial.outcome, *self._refutations][:_POINTS_KEPT]
         return trial

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from importlib.resources import files
 
 from ...claims.claim import Claim
-from ...claims.rechecking import BY_A_POINT
+from ...claims.verdicts import BY_A_POINT
 from ...errors import InputError
 from ...kernel.limits import Rejected
 from ...kernel.terms import Term

@@ -13,8 +13,8 @@ from ...claims.certificates import MAX_MEGABYTES, Verifier, checksum
 from ...claims.claim import Claim
 from ...claims.files import Document
 from ...claims.outcomes import Outcome
-from ...claims.rechecking import BY_A_POINT
 from ...claims.records import from_records, to_record
+from ...claims.verdicts import BY_A_POINT
 from ...errors import InputError
 from ...files import read_text
 
