@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ..claims.claim import Claim
-from ..kernel.terms import BINDERS, Term
+from ..kernel.terms import Term
 from ..language.latex.symbols import GREEK
 
 MAX_NAMES = 200
@@ -71,7 +71,7 @@ def _one_slip(a: str, b: str) -> bool:
 
 
 def _unindexed(terms: list[Term]) -> Iterator[str]:
-    for binder in (part for term in terms for part in term.walk() if part.op in BINDERS):
+    for binder in (part for term in terms for part in term.walk() if part.is_binder):
         index = binder.args[1].name
         for name in sorted(variable.name for variable in binder.args[0].free):
             if name.endswith(f"_{index}"):

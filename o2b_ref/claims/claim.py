@@ -9,7 +9,7 @@ from functools import cached_property
 from ..files import Table
 from ..kernel.points import Point
 from ..kernel.proofs import Statement
-from ..kernel.terms import BINDERS, TRUTH, Term, all_of, equal, implies, integer, substitute
+from ..kernel.terms import TRUTH, Term, all_of, equal, implies, integer, substitute
 from ..kernel.validity import domain
 from ..language.syntax import Scope, parse
 from .verdicts import Verdict
@@ -90,7 +90,7 @@ def _guards(term: Term, names: set[tuple[str, str, bool]]) -> Iterator[Term]:
     """`x == x` for each place where one of these variables or sequences occurs, over the range of each binder."""
     if _name(term) in names:
         yield equal(term, term)
-    if term.op not in BINDERS:
+    if not term.is_binder:
         yield from (guard for arg in term.args for guard in _guards(arg, names))
         return
     body, index, *limits = term.args

@@ -6,7 +6,7 @@ from contextlib import suppress
 from ..kernel.limits import Fuel, Rejected
 from ..kernel.points import Evaluator, Point, Undefined
 from ..kernel.proofs import Statement
-from ..kernel.terms import BINDERS, Term, lift
+from ..kernel.terms import Term, lift
 
 
 def used_part(point: Point, statement: Statement, evaluator: Evaluator) -> Point:
@@ -25,11 +25,11 @@ def used_part(point: Point, statement: Statement, evaluator: Evaluator) -> Point
 
 
 def _elements(term: Term, evaluator: Evaluator) -> Iterator[Term]:
-    for arg in term.args[2:] if term.op in BINDERS else term.args:
+    for arg in term.operands:
         yield from _elements(arg, evaluator)
     with suppress(Undefined):  # an index or a limit that has no value reaches nothing
         if term.is_element:
             yield term.with_args(lift(evaluator.number(term.args[0]).high // 1))
-        elif term.op in BINDERS and any(part.is_element for part in term.args[0].walk()):
+        elif term.is_binder and any(part.is_element for part in term.args[0].walk()):
             for each in evaluator.instances(term):
                 yield from _elements(each, evaluator)

@@ -10,8 +10,21 @@ from contextlib import contextmanager
 from fractions import Fraction
 from importlib.resources import files
 
-from ..kernel.limits import MAX_EXPONENT
-from ..kernel.terms import BINDERS, RELATIONS, TRUE, VECTOR, ZERO, Term, all_of, any_of, equal, integer, unequal
+from ..kernel.limits import MAX_EXPONENT, Rejected
+from ..kernel.terms import (
+    OPERATORS,
+    RELATIONS,
+    TRUE,
+    VECTOR,
+    ZERO,
+    Term,
+    all_of,
+    any_of,
+    equal,
+    integer,
+    is_integer_by_form,
+    unequal,
+)
 from ..kernel.validity import domain, valid
 
 SPACE = "Space"  # the inner product space of a statement
@@ -19,10 +32,11 @@ SPACE = "Space"  # the inner product space of a statement
 _KEYWORDS = """_ Axiom CoFixpoint Definition Eval Fixpoint Hypothesis IF Inline Parameter Prop SProp Set Theorem Type
     Variable as at by cofix discriminated else end exists exists2 fix for forall fun if in lazymatch let match mod
     multimatch o return then using where with"""
-_USED = """R Z IZR PI True False sqrt exp ln Rabs Rmax Rmin floor ceil integer power power_defined sum vsum dot norm
-    inner_product_space"""
-_RESERVED = frozenset([*_KEYWORDS.split(), *_USED.split(), SPACE])
-_FUNCTIONS = {"log": "ln", "abs": "Rabs", "max": "Rmax", "min": "Rmin"}
+_USED = "R Z IZR PI True False integer power power_defined sum vsum inner_product_space"
+# A function has the kernel's name, in `Reals` or in the vocabulary, unless `Reals` knows it by another.
+_FUNCTIONS = {name: name for name, operator in OPERATORS.items() if operator.is_function or name in ("dot", "norm")}
+_FUNCTIONS |= {"log": "ln", "abs": "Rabs", "max": "Rmax", "min": "Rmin"}
+_RESERVED = frozenset([*_KEYWORDS.split(), *_USED.split(), *_FUNCTIONS.values(), SPACE])
 _SYMBOLS = {"==": "=", "!=": "<>", "and": "/\\", "or": "\\/"}
 # Coq's own levels: the lower, the tighter.
 _ATOM, _CALL, _POWER, _PRODUCT, _SUM, _RELATION, _NOT, _AND, _OR, _ARROW = 0, 10, 30, 40, 50, 70, 75, 80, 85, 200
@@ -111,7 +125,7 @@ def _is_evident(condition: Term) -> bool:
         return (x is not None and x > 0) or (y is not None and y.denominator == 1 and y >= 0)
     left, right = condition.args
     if condition == integer(right):
-        return _is_integer(right)
+        return is_integer_by_form(right)
     value = _literal(left)
     return right == ZERO and value is not None and value > 0 and condition.op in ("!=", ">=", ">")
 
@@ -130,12 +144,6 @@ def _literal(term: Term) -> Fraction | None:
     if term.op == "/" and all(arg.op == "num" for arg in term.args) and term.args[1].value:
         return term.args[0].value / term.args[1].value
     return term.value if term.op == "num" else None
-
-
-def _is_integer(term: Term) -> bool:
-    if term.op in ("+", "-", "*"):
-        return all(map(_is_integer, term.args))
-    return term.op in ("int", "floor", "ceil") or (term.op == "num" and term.value.denominator == 1)
 
 
 class Printer:
@@ -244,11 +252,13 @@ class Printer:
                 return self._call("power", *args)
             case "max" | "min" if len(args) > 2:
                 return self._call(_FUNCTIONS[term.op], term.with_args(*args[:-1]), args[-1])
-            case op if op in BINDERS:
+            case "sum" | "forall":
                 return self._binder(term)
             case op if op in (*RELATIONS, "and", "or", "not", "if"):
                 return self._formula(term)
-        return self._call(_FUNCTIONS.get(term.op, term.op), *args)
+            case op if op in _FUNCTIONS:
+                return self._call(_FUNCTIONS[op], *args)
+        raise Rejected(f"{term.op!r} has no form in Coq")
 
     def _binder(self, term: Term) -> tuple[str, int]:
         _, index, first, last = term.args

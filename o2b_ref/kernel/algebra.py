@@ -9,10 +9,9 @@ from fractions import Fraction
 from functools import reduce
 
 from .formulas import SIGNS_OF, YES, Formula, junction, literal, opposite
-from .intervals import exact_value
-from .limits import MAX_EXPONENT, MAX_PRODUCT, Fuel, LimitExceeded, bounded, size_in_bits
+from .limits import MAX_EXPONENT, MAX_PRODUCT, Fuel, LimitExceeded, Rejected, bounded, size_in_bits
 from .polynomials import Monomial, Poly
-from .terms import ONE, RELATIONS, VECTOR, Term, instance
+from .terms import ONE, RELATIONS, VARIABLES, VECTOR, Term, Values, substitute
 
 
 class Algebra:
@@ -43,7 +42,7 @@ class Algebra:
     def is_integer(self, poly: Poly) -> bool:
         """Is this an integer by its form alone?"""
         whole = all(coefficient.denominator == 1 for coefficient in poly.terms.values())
-        return whole and all(self.atoms[unknown].op in ("int", "floor", "ceil") for unknown in poly.unknowns)
+        return whole and all(self.atoms[unknown].operator.values is Values.INTEGER for unknown in poly.unknowns)
 
     def _atom(self, key: Hashable, term: Term) -> Poly:
         if key not in self._numbers:
@@ -52,13 +51,14 @@ class Algebra:
         return Poly.of(1, self._numbers[key])
 
     def _binder(self, term: Term, body: Poly | Formula) -> Poly:
-        """The height tells which index in the body is this binder's own, so it belongs to the atom's identity."""
-        return self._atom((term.op, term.sort, term.height, body, *map(self.poly, term.args[2:])), term)
+        return self._atom((term.op, term.sort, term.args[1].op, body, *map(self.poly, term.operands)), term)
 
-    def _canonical_body(self, binder: Term) -> Term:
-        """The body, with its index named by the binder's height: a name that no claim, and no binder around it, has."""
-        self.fuel.spend(binder.nodes * binder.height)
-        return instance(binder, Term("int", name=f"#{binder.height}"))
+    def _nameless_body(self, binder: Term) -> Term:
+        """The body with de Bruijn indices: #n is the variable of the n-th binder outwards. No claim has such a name."""
+        self.fuel.spend(binder.nodes)
+        body, variable = binder.args[:2]
+        outer = {x: Term(x.op, name=f"#{int(x.name[1:]) + 1}") for x in body.free if x.name.startswith("#")}
+        return substitute(body, outer | {variable: Term(variable.op, name="#0")})
 
     def _times(self, left: Poly, right: Poly) -> Poly:
         def weight(poly: Poly) -> int:
@@ -73,7 +73,7 @@ class Algebra:
         if term.op == "num":
             return Poly.of(term.value)
         if term.op == "sum":
-            return self._binder(term, self.poly(self._canonical_body(term)))
+            return self._binder(term, self.poly(self._nameless_body(term)))
         args = [self.poly(arg) for arg in term.args]
         match term.op:
             case "+":
@@ -93,12 +93,20 @@ class Algebra:
             case "norm":
                 square = self._dot(args[0], args[0])
                 return self._atom(("norm", square), term) if square.terms else square
-            case "floor" | "ceil" if self.is_integer(args[0]):
-                return args[0]
-        constants = [arg.constant for arg in args if arg.constant is not None]
-        if args and len(constants) == len(args) and (value := exact_value(term.op, constants)) is not None:
+            case op if op in (*VARIABLES, "pi", "^"):
+                return self._atom((op, term.name, tuple(args)), term)
+        return self._function(term, args)
+
+    def _function(self, term: Term, args: list[Poly]) -> Poly:
+        operator = term.operator
+        if not operator.is_function:
+            raise Rejected(f"{term.op!r} has no normal form")
+        if operator.fixes_integers and self.is_integer(args[0]):
+            return args[0]
+        constants = [arg.constant for arg in args]
+        if operator.exact and None not in constants and (value := operator.exact(*constants)) is not None:
             return Poly.of(value)
-        return self._atom((term.op, term.name, frozenset(args) if term.op in ("max", "min") else tuple(args)), term)
+        return self._atom((term.op, frozenset(args) if operator.of_a_set else tuple(args)), term)
 
     def _power(self, base: Poly, exponent: int) -> Poly:
         if exponent > MAX_EXPONENT:
@@ -135,11 +143,14 @@ class Algebra:
                 difference = self._dot(difference, difference)
             return literal(difference, SIGNS_OF[term.op])
         if term.op == "forall":  # an atom that is 1 when the statement holds and 0 when it does not
-            body = self.formula(self._canonical_body(term))
+            body = self.formula(self._nameless_body(term))
             return YES if body == YES else literal(self._binder(term, body), SIGNS_OF[">"])
         parts = [self.formula(arg) for arg in term.args]
-        if term.op == "not":
-            return opposite(parts[0])
-        if term.op == "if":
-            return junction(False, [opposite(parts[0]), parts[1]])
-        return junction(term.op == "and", parts)
+        match term.op:
+            case "not":
+                return opposite(parts[0])
+            case "if":
+                return junction(False, [opposite(parts[0]), parts[1]])
+            case "and" | "or":
+                return junction(term.op == "and", parts)
+        raise Rejected(f"{term.op!r} has no normal form")

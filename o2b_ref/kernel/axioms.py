@@ -3,55 +3,15 @@
 from collections.abc import Callable
 
 from .limits import Rejected
+from .operators import dot, exp, log
 from .terms import NUMBER, VECTOR, Term, all_of, any_of, equal, implies, instance, integer, substitute, unequal
 
 
-def exp(x: Term) -> Term:
-    return Term("exp", x)
-
-
-def log(x: Term) -> Term:
-    return Term("log", x)
-
-
-def dot(u: Term, v: Term) -> Term:
-    return Term("dot", u, v)
-
-
 def definition(t: Term) -> Term:
-    """What the outermost operation of a term means."""
-    match t.op, t.args:
-        case "/", (x, y) if x.sort == NUMBER:
-            return all_of(implies(unequal(y, 0), equal(t * y, x)), implies(all_of(x > 0, y > 0), t > 0))
-        case "sqrt", (x,):
-            return all_of(implies(x >= 0, all_of(t >= 0, equal(t * t, x))), implies(x > 0, t > 0))
-        case "norm", (u,):
-            return all_of(t >= 0, equal(t * t, dot(u, u)))
-        case "abs", (x,):
-            return all_of(t >= 0, t >= x, t >= -x, any_of(equal(t, x), equal(t, -x)))
-        case "max", args:
-            return all_of(*(t >= x for x in args), any_of(*(equal(t, x) for x in args)))
-        case "min", args:
-            return all_of(*(t <= x for x in args), any_of(*(equal(t, x) for x in args)))
-        case "floor", (x,):
-            return all_of(t <= x, x < t + 1)
-        case "ceil", (x,):
-            return all_of(t - 1 < x, x <= t)
-        case "exp", (x,):
-            return all_of(t > 0, equal(log(t), x))
-        case "^", (x, y):
-            return all_of(
-                implies(x > 0, all_of(t > 0, equal(log(t), y * log(x)))),
-                implies(all_of(equal(x, 0), y > 0), equal(t, 0)),
-                implies(equal(y, 0), equal(t, 1)),
-            )
-        case "sum", (body, index, first, last):
-            shorter = Term("sum", body, index, first, last - 1)
-            return all_of(
-                implies(last < first, equal(t, t * 0)),
-                implies(all_of(integer(last), first <= last), equal(t, shorter + instance(t, last))),
-            )
-    raise Rejected(f"{t.op!r} has no definition")
+    """What the outermost operator of a term means, as its record says."""
+    if t.operator.definition is None:
+        raise Rejected(f"{t.op!r} has no definition")
+    return t.operator.definition(t, *t.args)
 
 
 def root(x: Term, y: Term) -> Term:

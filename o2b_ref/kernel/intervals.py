@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from math import ceil, floor, isqrt
+from math import isqrt
 
 from .limits import MAX_BITS, MAX_DIGITS, LimitExceeded, size_in_bits
 
@@ -119,29 +119,41 @@ def power(base: Interval, exponent: int, bits: int) -> Interval:
     return result
 
 
-def apply(op: str, args: Sequence[Interval], bits: int) -> Interval:
-    """Enclose a function of the claim syntax. The caller has checked that the arguments are in its domain."""
-    x = args[0]
-    if op == "abs":
-        return abs(x)
-    if op in ("max", "min"):
-        pick = max if op == "max" else min
-        return Interval(pick(arg.low for arg in args), pick(arg.high for arg in args))
-    if op in ("floor", "ceil"):
-        whole = floor if op == "floor" else ceil
-        return Interval(Fraction(whole(x.low)), Fraction(whole(x.high)))
-    increasing = {"sqrt": _sqrt, "exp": _exp, "log": _log}[op]
-    if op != "sqrt" and max(size_in_bits(x.low), size_in_bits(x.high)) > 4 * bits:
-        x = Interval(_round_down(x.low, 2 * bits), -_round_down(-x.high, 2 * bits))
-        if op == "log" and x.low <= 0:
-            raise LimitExceeded(f"a number is past the limit of {MAX_DIGITS:,} digits")
-    at_low = increasing(x.low, bits)
-    return at_low if x.is_exact else Interval(at_low.low, increasing(x.high, bits).high)
+def nondecreasing(function: Callable[..., Fraction | int]) -> Callable[..., Interval]:
+    """The enclosure of a function that is rational at rationals, and does not fall as any of its arguments rises."""
+
+    def enclosure(_bits: int, *args: Interval) -> Interval:
+        return Interval(Fraction(function(*(x.low for x in args))), Fraction(function(*(x.high for x in args))))
+
+    return enclosure
 
 
-def exact_value(op: str, args: Sequence[Fraction]) -> Fraction | None:
-    """The value of a function at rational arguments, if it is plainly rational."""
-    if op in ("abs", "max", "min", "floor", "ceil") or (op == "sqrt" and args[0] >= 0):
-        result = apply(op, [Interval.of(arg) for arg in args], 0)
-        return result.low if result.is_exact else None
-    return {("exp", Fraction(0)): Fraction(1), ("log", Fraction(1)): Fraction(0)}.get((op, args[0]))
+def _increasing(at: Callable[[Fraction, int], Interval], x: Interval, bits: int) -> Interval:
+    at_low = at(x.low, bits)
+    return at_low if x.is_exact else Interval(at_low.low, at(x.high, bits).high)
+
+
+def _shortened(x: Interval, bits: int) -> Interval:
+    """An enclosure whose ends are short enough for a series."""
+    if max(size_in_bits(x.low), size_in_bits(x.high)) <= 4 * bits:
+        return x
+    return Interval(_round_down(x.low, 2 * bits), -_round_down(-x.high, 2 * bits))
+
+
+def sqrt(bits: int, x: Interval) -> Interval:
+    return _increasing(_sqrt, x, bits)
+
+
+def exp(bits: int, x: Interval) -> Interval:
+    return _increasing(_exp, _shortened(x, bits), bits)
+
+
+def log(bits: int, x: Interval) -> Interval:
+    if (x := _shortened(x, bits)).low <= 0:
+        raise LimitExceeded(f"a number is past the limit of {MAX_DIGITS:,} digits")
+    return _increasing(_log, x, bits)
+
+
+def rational_root(x: Fraction) -> Fraction | None:
+    """The square root, if it exists and is rational."""
+    return root.low if x >= 0 and (root := _sqrt(x, 0)).is_exact else None

@@ -11,7 +11,7 @@ from .calculus import derivative
 from .formulas import ANY_SIGN, SIGNS_OF, Signs, sign
 from .intervals import Interval
 from .limits import MAX_WORK, Fuel, LimitExceeded, Rejected, size_in_bits
-from .terms import RELATIONS, VECTOR, Term, instance, lift, substitute
+from .terms import OPERATORS, RELATIONS, VECTOR, ZERO, Term, Values, instance, lift, substitute
 
 PRECISIONS = (96, 384, 1536)
 LONGEST_PLAIN_SUM = 1000
@@ -21,6 +21,7 @@ LONGEST_PLAIN_SUM = 1000
 Point = Mapping[Term, tuple[Term, ...]]
 _Coordinates = list[Interval]
 _NOUGHT = Interval.of(0)
+_IRRATIONAL = (Values.ALGEBRAIC, Values.TRANSCENDENTAL)
 
 
 class Undefined(Rejected):
@@ -58,7 +59,8 @@ class Evaluator:
     def truth(self, statement: Term) -> bool:
         """True or false only if every part is defined."""
         if statement.op in RELATIONS:
-            difference = statement.args[0] - statement.args[1]
+            left, right = statement.args
+            difference = left if right == ZERO else left - right
             if difference.sort == VECTOR:
                 difference = Term("dot", difference, difference)
             signs, wanted = _signs(self._operand(difference)), SIGNS_OF[statement.op]
@@ -135,9 +137,12 @@ class Evaluator:
                 return reduce(self._plus, ([abs(a) * abs(a) if u == v else a * b] for a, b in pairs), [])
             case "norm", (u,):
                 return [self._apply("sqrt", self.number(Term("dot", u, u)))]
-            case (("sqrt" | "log"), (x,)):
-                return [self._apply(term.op, self._within(x, ">=" if term.op == "sqrt" else ">", term))]
-        return [self._apply(term.op, *map(self.number, term.args))]
+        if not term.operator.is_function:
+            raise Rejected(f"{term.op!r} cannot be evaluated")
+        conditions = term.operator.domain(*term.args)
+        if not all(map(self.truth, conditions)):
+            raise Undefined(term)
+        return [self._apply(term.op, *map(self._operand if conditions else self.number, term.args))]
 
     def _long_sum(self, total: Term) -> Interval | None:
         """Sum a smooth term by blocks. By Taylor's theorem, n terms around m give n·f(m) + n(n² − 1)/24·f″(somewhere).
@@ -146,7 +151,7 @@ class Evaluator:
         """
         body, k = total.args[:2]
         first, last = (self._integer(limit, total) for limit in total.args[2:])
-        curves = (p.op in ("exp", "log", "sqrt") or (p.op == "^" and p.args[1].op != "num") for p in body.walk())
+        curves = (p.operator.values in _IRRATIONAL or (p.op == "^" and p.args[1].op != "num") for p in body.walk())
         exact = self.bits > PRECISIONS[0] and not any(curves)
         if last - first < LONGEST_PLAIN_SUM * (5 if exact else 1) or body.sort == VECTOR:
             return None
@@ -184,8 +189,10 @@ class Evaluator:
         return [self._rounded(a * b) for a in left for b in right]
 
     def _apply(self, op: str, *args: Interval) -> Interval:
-        self.fuel.spend(self.bits * (1 + self.bits // 128) if op in ("exp", "log") else 5)
-        return intervals.apply(op, args, self.bits)
+        function = OPERATORS[op]
+        assert function.enclosure is not None
+        self.fuel.spend(self.bits * (1 + self.bits // 128) if function.values is Values.TRANSCENDENTAL else 5)
+        return function.enclosure(self.bits, *args)
 
     def _power(self, x: Term, y: Term, whole: Term) -> Interval:
         base, exponent = self._operand(x), self._operand(y)

@@ -1,76 +1,138 @@
-"""Syntax trees. A term is a number, a vector or a truth value, and is well-sorted by construction.
+"""Terms, and the record that describes an operator.
 
-Inside the kernel every term has a value: 1/0, the root of a negative number and so on stand for 0. No axiom
-speaks of those values, and `validity` says when a term has a value in the ordinary sense.
+A term is a number, a vector or a truth value, and is well-sorted by construction. Inside the kernel every term has
+a value: 1/0, the root of a negative number and so on stand for 0. No axiom speaks of those values, and `validity`
+says when a term has a value in the ordinary sense.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import KW_ONLY, dataclass
+from enum import Enum, auto
 from fractions import Fraction
 from functools import lru_cache
 from itertools import count
 from typing import Any
 
+from .intervals import Interval
 from .limits import MAX_DIGITS, MAX_TERM_DEPTH, MAX_TERM_NODES, Fuel, LimitExceeded, Rejected, bounded
 
 NUMBER, VECTOR, TRUTH = "number", "vector", "truth"
 VARIABLES = ("real", "int", "vector")
-BINDERS = ("sum", "forall")
 RELATIONS = ("<=", "<", ">=", ">", "==", "!=")
 
-# operator -> each list of argument sorts that it takes, with the sort that it gives
-_SIGNATURES: dict[str, dict[tuple[str, ...], str]] = {
-    **{op: {(): NUMBER} for op in ("num", "pi", "int")},
-    **{op: {(NUMBER,): NUMBER} for op in ("sqrt", "exp", "log", "abs", "floor", "ceil")},
-    **{op: {(NUMBER, NUMBER): TRUTH} for op in ("<=", "<", ">=", ">")},
-    **{op: {(NUMBER, NUMBER): TRUTH, (VECTOR, VECTOR): TRUTH} for op in ("==", "!=")},
-    "real": {(): NUMBER, (NUMBER,): NUMBER},  # with an argument: an element of a sequence
-    "vector": {(): VECTOR, (NUMBER,): VECTOR},
-    "-": {(NUMBER,): NUMBER, (VECTOR,): VECTOR},
-    "/": {(NUMBER, NUMBER): NUMBER, (VECTOR, NUMBER): VECTOR},
-    "^": {(NUMBER, NUMBER): NUMBER},
-    "dot": {(VECTOR, VECTOR): NUMBER},
-    "norm": {(VECTOR,): NUMBER},
-    "sum": {(sort, NUMBER, NUMBER, NUMBER): sort for sort in (NUMBER, VECTOR)},
-    "forall": {(TRUTH, NUMBER, NUMBER, NUMBER): TRUTH},
-    "not": {(TRUTH,): TRUTH},
-    "if": {(TRUTH, TRUTH): TRUTH},
-}
+Sorts = tuple[str, ...]
+Derivative = tuple["Term", list["Term"]]  # with the conditions under which it exists
+
+
+class Values(Enum):
+    """The kind of number that a function gives at rational arguments. One of `INTEGER` gives an integer everywhere."""
+
+    INTEGER = auto()
+    RATIONAL = auto()
+    ALGEBRAIC = auto()
+    TRANSCENDENTAL = auto()
+
+
+@dataclass(frozen=True)
+class Operator:
+    """All that the kernel believes about one operator. What a record leaves out, the kernel refuses to do."""
+
+    name: str
+    signature: Callable[[Sorts], str | None]  # the sort that it gives, or None if it does not take these sorts
+    domain: Callable[..., list[Term]]  # of its arguments: when it has a value, given that they have one
+    _: KW_ONLY
+    definition: Callable[..., Term] | None = None  # of the term and its arguments: a fact that always holds
+    derivative: Callable[..., Derivative] | None = None  # of the term and its arguments' derivatives
+    enclosure: Callable[..., Interval] | None = None  # of a number of bits, and intervals within the domain
+    exact: Callable[..., Fraction | int | None] | None = None  # of any rationals: the value, if plainly rational
+    values: Values | None = None
+    fixes_integers: bool = False  # f(n) = n for each integer n
+    of_a_set: bool = False  # the order and the repeats of its arguments do not matter
+    binds: tuple[str, ...] = ()  # for a binder, whose arguments are a body, a variable and limits: the variable's kinds
+    throughout: str = ""  # for a binder: the quantifier over the same values, at each of which its body needs a value
+
+    @property
+    def is_function(self) -> bool:
+        """Is it a function of reals, which the kernel knows by this record alone?"""
+        return self.enclosure is not None
+
+
+OPERATORS: dict[str, Operator] = {}
+
+
+def declare(*operators: Operator) -> None:
+    for operator in operators:
+        if OPERATORS.setdefault(operator.name, operator) is not operator:
+            raise ValueError(f"the operator {operator.name!r} is declared twice")
+
+
+def takes(signatures: Mapping[Sorts, str]) -> Callable[[Sorts], str | None]:
+    """A signature from each list of argument sorts, with the sort that it gives."""
+    return signatures.get
+
+
+def everywhere(*_: Term) -> list[Term]:
+    """The domain of a total operator."""
+    return []
+
+
+def _whole_indices(*indices: Term) -> list[Term]:
+    return list(map(integer, indices))
+
+
+def _statements(sorts: Sorts) -> str | None:
+    return TRUTH if set(sorts) <= {TRUTH} else None
+
+
+declare(
+    Operator("num", takes({(): NUMBER}), everywhere),
+    Operator("int", takes({(): NUMBER}), everywhere, values=Values.INTEGER),
+    Operator("real", takes({(): NUMBER, (NUMBER,): NUMBER}), _whole_indices),  # with an index: an element of a sequence
+    Operator("vector", takes({(): VECTOR, (NUMBER,): VECTOR}), _whole_indices),
+    Operator("and", _statements, everywhere),
+    Operator("or", _statements, everywhere),
+    Operator("not", takes({(TRUTH,): TRUTH}), everywhere),
+    Operator("if", takes({(TRUTH, TRUTH): TRUTH}), everywhere),
+)
 
 
 def _sort(op: str, args: tuple[Term, ...]) -> str:
     sorts = tuple(arg.sort for arg in args)
-    if op == "+" and set(sorts) in ({NUMBER}, {VECTOR}):
-        return sorts[0]
-    if op == "*" and sorts and TRUTH not in sorts and sorts.count(VECTOR) <= 1:
-        return VECTOR if VECTOR in sorts else NUMBER
-    if op in ("max", "min") and len(sorts) >= 2 and set(sorts) == {NUMBER}:
-        return NUMBER
-    if op in ("and", "or") and set(sorts) <= {TRUTH}:
-        return TRUTH
-    if sorts in _SIGNATURES.get(op, ()) and (op not in BINDERS or args[1].op == "int"):
-        return _SIGNATURES[op][sorts]
-    raise Rejected(f"{op[:20]!r} does not apply to ({', '.join(sorts[:8])})")
+    operator = OPERATORS.get(op)
+    sort = operator and operator.signature(sorts)
+    if not (operator and sort) or (operator.binds and not (args[1].is_variable and args[1].op in operator.binds)):
+        raise Rejected(f"{op[:20]!r} does not apply to ({', '.join(sorts[:8])})")
+    return sort
 
 
 class Term:
     """An immutable tree. `==` compares trees; the arithmetic operators, `<` and `<=` build new ones."""
 
-    __slots__ = ("_hash", "args", "depth", "free", "height", "name", "nodes", "op", "sort", "value")
+    __slots__ = ("_hash", "args", "depth", "free", "is_binder", "name", "nodes", "op", "sort", "value")
 
     def __init__(self, op: str, *args: Term, name: str = "", value: Fraction = Fraction(0)) -> None:
         self.op, self.args, self.name, self.value = op, args, name, value
         self.sort: str = _sort(op, args)
         self.depth: int = 1 + max((arg.depth for arg in args), default=0)
-        self.height: int = (op in BINDERS) + max((arg.height for arg in args), default=0)  # of nested binders
+        self.is_binder = bool(OPERATORS[op].binds)
         self.nodes: int = 1 + sum(arg.nodes for arg in args)
         if self.depth > MAX_TERM_DEPTH or self.nodes > MAX_TERM_NODES:
             raise LimitExceeded(f"a term is past the limit of {MAX_TERM_DEPTH} levels or {MAX_TERM_NODES:,} nodes")
         self._hash = hash((op, args, name, value.numerator, value.denominator))
-        parts = [args[0].free - {args[1]}, args[2].free, args[3].free] if op in BINDERS else [a.free for a in args]
-        self.free: frozenset[Term] = frozenset([self]) if self.is_variable else frozenset().union(*parts)
+        under = args[0].free - {args[1]} if self.is_binder else frozenset([self] if self.is_variable else [])
+        self.free: frozenset[Term] = under.union(*[arg.free for arg in self.operands])
+
+    @property
+    def operator(self) -> Operator:
+        return OPERATORS[self.op]
+
+    @property
+    def operands(self) -> tuple[Term, ...]:
+        """The arguments outside the scope of a bound variable: a binder's limits, or else all."""
+        return self.args[2:] if self.is_binder else self.args
 
     @property
     def is_variable(self) -> bool:
@@ -171,6 +233,13 @@ def integer(term: Term) -> Term:
     return equal(Term("floor", term), term)
 
 
+def is_integer_by_form(term: Term) -> bool:
+    """Is this a sum or product of integers, as it is written?"""
+    if term.op in ("+", "-", "*"):
+        return all(map(is_integer_by_form, term.args))
+    return term.operator.values is Values.INTEGER or (term.op == "num" and term.value.denominator == 1)
+
+
 ZERO, ONE, TRUE, FALSE = lift(0), lift(1), Term("and"), Term("or")
 
 
@@ -186,12 +255,12 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
             return renamed.get(part, values.get(part, part))
         if not sequences and not any(variable in values or variable in renamed for variable in part.free):
             return part
-        if part.op in BINDERS:
-            body, index, first, last = part.args
+        if part.is_binder:
+            body, index, *limits = part.args
             taken = {*(body.free - {index}), *renamed.values()}
-            spare = (Term("int", name=index.name + "'" * primes) for primes in count())
+            spare = (Term(index.op, name=index.name + "'" * primes) for primes in count())
             new = next(variable for variable in spare if variable not in taken and variable not in brought)
-            return part.with_args(visit(body, renamed | {index: new}), new, visit(first, renamed), visit(last, renamed))
+            return part.with_args(visit(body, renamed | {index: new}), new, *(visit(x, renamed) for x in limits))
         args = [visit(arg, renamed) for arg in part.args]
         if part.is_element and (part.op, part.name) in sequences:
             parameter, value = sequences[part.op, part.name]
@@ -203,7 +272,7 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
 
 
 def instance(binder: Term, index: Term) -> Term:
-    """The body of a `sum` or `forall` at one index."""
+    """The body of a binder at one value of its variable."""
     return substitute(binder.args[0], {binder.args[1]: index})
 
 

@@ -1,32 +1,19 @@
 """When a term has a value in the ordinary sense, read off its own syntax tree before any simplification."""
 
 from .limits import Rejected
-from .terms import RELATIONS, Term, all_of, any_of, equal, implies, integer, unequal
+from .terms import RELATIONS, Term, all_of, implies
 
 
 def domain(term: Term) -> list[Term]:
     """The conditions under which a term or a relation is defined. Inner ones come first."""
-    if term.op == "sum":
-        body = domain(term.args[0])
-        return _limits(term) + ([Term("forall", all_of(*body), *term.args[1:])] if body else [])
-    conditions = [condition for arg in term.args for condition in domain(arg)]
-    match term.op, term.args:
-        case "/", (_, divisor):
-            conditions.append(unequal(divisor, 0))
-        case "sqrt", (x,):
-            conditions.append(x >= 0)
-        case "log", (x,):
-            conditions.append(x > 0)
-        case "^", (x, y):
-            conditions.append(any_of(x > 0, all_of(integer(y), unequal(x, 0)), all_of(equal(x, 0), y >= 0)))
-        case (("real" | "vector"), (index,)):
-            conditions.append(integer(index))
+    conditions = _outside_body(term)
+    if term.is_binder and (body := domain(term.args[0])):
+        conditions.append(Term(term.operator.throughout, all_of(*body), *term.args[1:]))
     return conditions
 
 
-def _limits(binder: Term) -> list[Term]:
-    first, last = binder.args[2:]
-    return [*domain(first), *domain(last), integer(first), integer(last)]
+def _outside_body(term: Term) -> list[Term]:
+    return [condition for operand in term.operands for condition in domain(operand)] + term.operator.domain(*term.args)
 
 
 def valid(statement: Term) -> Term:
@@ -38,5 +25,5 @@ def valid(statement: Term) -> Term:
     if statement.op == "if":
         return implies(*map(valid, statement.args))
     if statement.op == "forall":
-        return all_of(*_limits(statement), statement.with_args(valid(statement.args[0]), *statement.args[1:]))
+        return all_of(*_outside_body(statement), statement.with_args(valid(statement.args[0]), *statement.args[1:]))
     raise Rejected(f"{statement.op!r} cannot stand here in a claim")

@@ -22,7 +22,7 @@ from ..kernel.limits import (
     bounded,
     size_in_bits,
 )
-from ..kernel.terms import BINDERS, NUMBER, ONE, TRUTH, VECTOR, ZERO, Term, all_of, lift, substitute
+from ..kernel.terms import NUMBER, ONE, OPERATORS, TRUTH, VECTOR, ZERO, Term, all_of, lift, substitute
 from ..kernel.validity import domain
 from ..messages import quoted, suggestion
 
@@ -220,7 +220,7 @@ class Reader:
         if op not in _ARGUMENTS:
             hint = suggestion(op, _ARGUMENTS, "functions") if len(op) > 2 else "; a product needs '*'"
             raise self.error(f"unknown function {quoted(op)}{hint}", name)
-        if op not in BINDERS:
+        if not OPERATORS[op].binds:
             return self._build(op, name, *(self.read(node, scope, depth) for node in nodes))
         if len(nodes) != 4 or not isinstance(nodes[1], Token) or nodes[1].type != "NAME" or nodes[1] in CONSTANTS:
             raise self.error(f"'{op}' takes {_ARGUMENTS[op]}; 'e' and 'pi' cannot be an index", name)

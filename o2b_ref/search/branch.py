@@ -14,7 +14,7 @@ from ..kernel.axioms import AXIOMS
 from ..kernel.context import Context
 from ..kernel.formulas import ANY_SIGN, SIGNS_OF, Formula, Junction, Literal, Signs, literal, opposite
 from ..kernel.polynomials import Poly
-from ..kernel.terms import BINDERS, TRUE, ZERO, Term, all_of, any_of, encode, implies, lift, negation
+from ..kernel.terms import TRUE, ZERO, Term, all_of, any_of, encode, implies, lift, negation
 
 RELATION_OF = {signs: relation for relation, signs in SIGNS_OF.items()}
 
@@ -46,7 +46,7 @@ def as_data(item: Any) -> Any:
 
 def subterms(term: Term) -> Iterable[Term]:
     """The subterms that are not under a binder, inner ones first."""
-    for arg in term.args[2:] if term.op in BINDERS else term.args:
+    for arg in term.operands:
         yield from subterms(arg)
     yield term
 

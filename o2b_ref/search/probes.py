@@ -9,20 +9,13 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from mpmath import MPContext
-
 from ..kernel.terms import RELATIONS, VECTOR, Term
+from .arithmetic import LONG_FLOATS, MP, MP_NOISE, estimator
 from .branch import Branch
 
 Values = dict[Term, Any]
 
-MP = MPContext()
-MP.prec = 200
-_NOISE = MP.mpf(2) ** -150
 _POINTS, _TRIES, _LONGEST_SUM = 20, 80, 60
-_FUNCTIONS = {"sqrt": MP.sqrt, "log": MP.log, "abs": abs, "max": max, "min": min, "floor": MP.floor, "ceil": MP.ceil}
-
-
 _CONSTANTS: Values = {}
 
 
@@ -56,32 +49,15 @@ def value(term: Term, point: Values) -> Any:
 def _value(term: Term, point: Values) -> Any:
     if term.op == "num":
         return number(term.value)
-    if term.op == "pi":
-        return +MP.pi
     if term.op == "sum" and term.sort != VECTOR:
         first, last = (int(MP.nint(value(end, point))) for end in term.args[2:])
         if last - first > _LONGEST_SUM:
             raise NoValue
         free = {x: point[x] for x in term.free if x in point}
         return MP.fsum(value(term.args[0], free | {term.args[1]: MP.mpf(k)}) for k in range(first, last + 1))
-    if term.name or term.sort == VECTOR or term.op in ("dot", "norm"):
+    if term.name or VECTOR in (term.sort, *(arg.sort for arg in term.args)):
         raise NoValue
-    args = [value(arg, point) for arg in term.args]
-    match term.op:
-        case "+":
-            total = MP.fsum(args)
-            return total if abs(total) > _NOISE * max(map(abs, args)) else MP.zero
-        case "*":
-            return MP.fprod(args)
-        case "-":
-            return -args[0]
-        case "/":
-            return args[0] / args[1]
-        case "exp" | "^":
-            if abs(args[-1]) > 10**9:
-                raise NoValue
-            return MP.exp(args[0]) if term.op == "exp" else args[0] ** args[1]
-    return _FUNCTIONS[term.op](*args)
+    return estimator(term.op, LONG_FLOATS)(*(value(arg, point) for arg in term.args))
 
 
 def number(x: Fraction) -> Any:
@@ -90,7 +66,7 @@ def number(x: Fraction) -> Any:
 
 def _gap(relation: Term, point: Values) -> Any:
     left, right = (value(side, point) for side in relation.args)
-    return left - right if abs(left - right) > _NOISE * abs(left) else MP.zero
+    return left - right if abs(left - right) > MP_NOISE * abs(left) else MP.zero
 
 
 def holds(fact: Term, point: Values) -> bool:
@@ -110,7 +86,7 @@ def holds(fact: Term, point: Values) -> bool:
 @lru_cache(maxsize=4096)
 def is_plain(term: Term) -> bool:
     """Without vectors, sequences, sums and quantifiers."""
-    return not any(part.sort == VECTOR or part.is_element or part.op in ("sum", "forall") for part in term.walk())
+    return not any(part.sort == VECTOR or part.is_element or part.is_binder for part in term.walk())
 
 
 def _conjuncts(fact: Term) -> Iterator[Term]:
@@ -170,7 +146,7 @@ def _limits(x: Term, facts: list[Term], point: Values) -> tuple[Any, Any]:
                 a, b, c = (_gap(fact, known | {x: MP.mpf(at)}) for at in (0, 1, 2))
             except NoValue:
                 continue
-            if a != b and abs(a + c - 2 * b) <= 2**20 * _NOISE * (abs(a) + abs(c)):
+            if a != b and abs(a + c - 2 * b) <= 2**20 * MP_NOISE * (abs(a) + abs(c)):
                 root, above = a / (a - b), (b > a) == (fact.op[0] == ">")
                 low = max(low, root) if above or fact.op == "==" else low
                 high = min(high, root) if not above or fact.op == "==" else high

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from ..kernel.polynomials import Poly
 from ..kernel.proofs import induction_hypotheses
-from ..kernel.terms import BINDERS, NUMBER, RELATIONS, TRUE, Term, all_of, equal, implies, instance, lift, substitute
+from ..kernel.terms import NUMBER, RELATIONS, TRUE, Term, all_of, equal, implies, instance, lift, substitute
 from .branch import Branch, subterms, suppose
 from .clock import Clock
 from .polynomial.elimination import split
@@ -86,7 +86,7 @@ class Prover:
 
     def _signs_of_sums(self, branch: Branch, goal: Term) -> None:
         """Partial sums of a sequence keep the sign of its terms, which roots, logarithms and quotients depend on."""
-        for outer in (part for part in goal.walk() if part.op in BINDERS and not part.args[3].free - goal.free):
+        for outer in (part for part in goal.walk() if part.is_binder and not part.args[3].free - goal.free):
             inner = [part for part in outer.args[0].walk() if part.op == "sum" and outer.args[1] in part.args[3].free]
             for total in inner:
                 (body, index, first, _), last = total.args, outer.args[3]

@@ -8,12 +8,11 @@ import z3
 
 from ..kernel.formulas import Formula, Literal
 from ..kernel.polynomials import Poly
-from ..kernel.terms import VECTOR, Term, lift
+from ..kernel.terms import VECTOR, Term, Values, lift
 from .branch import RELATION_OF, Branch
 from .clock import Clock
 
 _COMPARE = {"<": "__lt__", "<=": "__le__", "==": "__eq__", "!=": "__ne__", ">=": "__ge__", ">": "__gt__"}
-_EXACT = ("real", "int", "/", "sqrt", "abs", "max", "min", "floor", "ceil")
 _PINS = ("0", "1", "2", "-1", "1/2", "10", "100", "1/10", "1e3", "1e4", "1e6", "1e9", "1e12", "1e16", "1e24")
 
 
@@ -34,7 +33,7 @@ class Problem:
     @property
     def is_exact(self) -> bool:
         """Does each model stand for a real point? Not where an atom's axioms leave its value open."""
-        return all(self.atoms[x].op in _EXACT and not self.atoms[x].is_element for x in self.unknowns)
+        return all(_is_determined(self.atoms[x]) for x in self.unknowns)
 
     def solve(self, seconds: float, *more: Any) -> tuple[str, Any]:
         """ "sat" with a model, "unsat" or "unknown"."""
@@ -78,7 +77,7 @@ class Problem:
             atom = self.atoms[number]
             if atom.op == "dot" and self.dimension:
                 self.unknowns[number] = z3.Sum([a * b for a, b in zip(*map(self._vector, atom.args), strict=True)])
-            elif atom.op in ("int", "floor", "ceil"):
+            elif atom.operator.values is Values.INTEGER:
                 self.unknowns[number] = z3.ToReal(z3.Int(f"x{number}", self.context))
             else:
                 self.unknowns[number] = z3.Real(f"x{number}", self.context)
@@ -104,6 +103,11 @@ class Problem:
             return getattr(self._poly(formula.poly), _COMPARE[RELATION_OF[formula.signs]])(0)
         parts = [self._formula(part) for part in sorted(formula.parts, key=hash)]
         return (z3.And if formula.every else z3.Or)(*parts, self.context)
+
+
+def _is_determined(atom: Term) -> bool:
+    """Is the atom a variable, or does its definition fix its value by polynomial relations?"""
+    return atom.is_variable or atom.op == "/" or atom.operator.values not in (None, Values.TRANSCENDENTAL)
 
 
 def _value(value: Any) -> Term:

@@ -7,15 +7,20 @@ from math import ceil, floor
 import pytest
 
 from o2b_ref.kernel import intervals
-from o2b_ref.kernel.intervals import Interval, apply
+from o2b_ref.kernel.intervals import Interval
 from o2b_ref.kernel.limits import MAX_BITS, Fuel, LimitExceeded
 from o2b_ref.kernel.points import Evaluator, Undefined, is_positive_between
+from o2b_ref.kernel.terms import OPERATORS
 from tests.oracle import mp
 
 from .test_numbers import real, term
 
 ENDS = [Q(-5, 2), Q(-1), Q(-1, 3), Q(0), Q(1, 3), Q(7, 2)]
 WIDE = [Interval(*ends) for ends in combinations_with_replacement(ENDS, 2)]
+
+
+def apply(op, args, bits):
+    return OPERATORS[op].enclosure(bits, *args)
 
 
 def members(x):

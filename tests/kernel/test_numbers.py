@@ -41,7 +41,7 @@ def inside(value, interval):
 def test_functions_are_enclosed(op, x, scale, bits):
     x *= Fraction(2) ** scale
     x = x if op == "exp" else abs(x) or Fraction(1)
-    result = intervals.apply(op, [intervals.Interval.of(x)], bits)
+    result = getattr(intervals, op)(bits, intervals.Interval.of(x))
     exact = getattr(mp, op)(real(x))
     assert real(result.low) <= exact * (1 + mp.sign(exact) * mp.mpf(10) ** -110)
     assert exact * (1 - mp.sign(exact) * mp.mpf(10) ** -110) <= real(result.high)

@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import partial, reduce
 
+from ...kernel.limits import Rejected
 from ...kernel.terms import VECTOR, Term
 from ..terms import Name, name_of, plain_exponent, scalar_and_vector
 
-_UNARY = {"sqrt": "Sqrt", "exp": "Exp", "log": "Log", "abs": "Abs", "floor": "Floor", "ceil": "Ceil", "norm": "Norm"}
 _RELATIONS = {"<=": "Le", "<": "Lt", ">=": "Ge", ">": "Gt", "==": "Equal", "!=": "Unequal"}
 _LIST, _PAIR = "[]", "(,)"
 
@@ -116,7 +116,11 @@ class Expressions:
                 return call(f"Bin {op.title()}", *args)
             case "not":
                 return call("Un Not", *args)
-        return call(_RELATIONS[op] if op in _RELATIONS else f"Un {_UNARY[op]}", *args)
+            case _ if op in _RELATIONS:
+                return call(_RELATIONS[op], *args)
+            case _ if op == "norm" or (term.operator.is_function and len(args) == 1):
+                return call(f"Un {op.title()}", *args)
+        raise Rejected(f"{op!r} has no form in the checker")
 
     def write(self, *roots: Node) -> tuple[list[str], list[str]]:
         """Definitions of the parts that are repeated or deep, which later calls reuse, and each root as an argument."""

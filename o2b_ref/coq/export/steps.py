@@ -18,7 +18,7 @@ _PLAIN_AXIOMS = {
     "vector_square": (VECTOR,),
     "cauchy_schwarz": (VECTOR, VECTOR),
 }
-_DEFINED = {"/": "quotient", "^": "power", **{op: op for op in ("sqrt", "norm", "abs", "floor", "ceil", "exp")}}
+_LAWS = {"/": "quotient", "^": "power"}  # any other definition's lemma has the name of its operator
 _HOLE = Term("real", name="#")  # no claim and no certificate has this name
 
 
@@ -88,8 +88,8 @@ class Steps:
                 return out.call("vector_sum_law" if total.sort == VECTOR else "sum_law", *out.binder_parts(total))
             case "definition", [Term(op="max" | "min" as op, args=(first, *rest))]:
                 return out.call("extreme_law", out.flag(op == "max"), out.term(first), out.listed(map(out.term, rest)))
-            case "definition", [term] if term.op in _DEFINED and term.sort == NUMBER:
-                return out.call(f"{_DEFINED[term.op]}_law", *map(out.term, term.args))
+            case "definition", [term] if term.operator.definition and term.sort == NUMBER:
+                return out.call(f"{_LAWS.get(term.op, term.op)}_law", *map(out.term, term.args))
             case "root", [x, Term(op="num", value=y)]:
                 return out.call("root_law", out.term(x), *(out.call(numeral(n)) for n in y.as_integer_ratio()))
             case "forall_instance", [Term(op="forall") as statement, k]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from ...kernel.terms import BINDERS, Term
+from ...kernel.terms import Term
 from ..latex.symbols import FUNCTIONS, GREEK, PROSE, TOKENS
 from . import boxes
 from .boxes import Box, Row
@@ -65,7 +65,7 @@ class Names:
 
     def __init__(self, terms: Sequence[Term], indices: Iterable[str] = ()) -> None:
         parts = {part for term in terms for part in term.walk() if part.is_variable or part.is_element}
-        bound = {part.args[1].name for term in terms for part in term.walk() if part.op in BINDERS}
+        bound = {part.args[1].name for term in terms for part in term.walk() if part.is_binder}
         self._indices = {stem for name in (*bound, *indices) for stem in letters_of(name)[:1]}
         self._plain = {_latin(part.name) for part in parts if part.is_variable}
         self._sequences = {_look(_shape(part.name)) for part in parts if part.is_element}

@@ -8,36 +8,23 @@ from typing import Any, NamedTuple
 
 from numpy.polynomial.legendre import leggauss
 
-from ...kernel.terms import RELATIONS, VECTOR, Term
+from ...kernel.terms import RELATIONS, VECTOR, Term, Values
+from ..arithmetic import FLOAT_NOISE, FLOATS, estimator
 
 # One number of a point: a variable or a sequence (as a variable), the index in the sequence, and the coordinate.
 Cell = tuple[Term, int | None, int]
 _Function = Callable[[], Any]
 
 _LONGEST_RANGE = 3000
-_TOLERANCE, _QUADRATURE_TOLERANCE = 1e-13, 1e-7
+_QUADRATURE_NOISE = 1e-7
 _ENDS = 24
 _GAUSS = [((x + 1) / 2, w / 2) for x, w in zip(*(part.tolist() for part in leggauss(6)), strict=True)]
-_FUNCTIONS: dict[str, Callable[..., float]] = {
-    "sqrt": math.sqrt,
-    "exp": math.exp,
-    "log": math.log,
-    "abs": abs,
-    "max": max,
-    "min": min,
-    "floor": lambda x: float(math.floor(x + _TOLERANCE * abs(x))),
-    "ceil": lambda x: float(math.ceil(x - _TOLERANCE * abs(x))),
-    "^": math.pow,
-    "-": operator.neg,
-    "/": operator.truediv,
-    "+": lambda *xs: math.fsum(xs),
-    "*": lambda *xs: math.prod(xs),
-}
 
 
 @lru_cache(maxsize=256)
 def _is_smooth(term: Term) -> bool:
-    return not any(part.is_element or part.op in ("sum", "floor", "ceil") for part in term.walk())
+    jumps = (part.is_element or (part.args and part.operator.values is Values.INTEGER) for part in term.walk())
+    return not any(jumps) and not any(part.is_binder for part in term.walk())
 
 
 class Reading(NamedTuple):
@@ -58,7 +45,7 @@ class FloatPoint:
         self._indices: dict[Term, float] = {}
         self._width = 1  # the product of the lengths of the ranges that we are inside
         self._read: list[Cell] = []
-        self._tolerance = _TOLERANCE  # of the comparison at hand
+        self._tolerance = FLOAT_NOISE  # of the comparison at hand
         self._compiled: dict[tuple[Term, int], _Function] = {}
 
     def readings(self, statement: Term) -> list[Reading]:
@@ -85,7 +72,7 @@ class FloatPoint:
     def _compare(self, relation: Term, read: list[Cell]) -> list[Reading]:
         readings = []
         for coordinate in range(self.dimension if relation.args[0].sort == VECTOR else 1):
-            self._tolerance = _TOLERANCE
+            self._tolerance = FLOAT_NOISE
             left, right = (self._function(side, coordinate)() for side in relation.args)
             gap, size = left - right, abs(left) + abs(right)
             if not math.isfinite(size):
@@ -114,7 +101,7 @@ class FloatPoint:
         index, (first, last) = total.args[1], (self._integer(limit) for limit in total.args[2:])
         if last - first <= 4 * _ENDS or self._width > 1 or not _is_smooth(total.args[0]):
             return math.fsum(self._over(total, function))
-        outer, self._tolerance = self._indices, _QUADRATURE_TOLERANCE
+        outer, self._tolerance = self._indices, _QUADRATURE_NOISE
 
         def at(k: float) -> float:
             self._indices = {**outer, index: k}
@@ -155,8 +142,8 @@ class FloatPoint:
         return self._compiled[key]
 
     def _compile(self, term: Term, coordinate: int) -> _Function:
-        if term.op in ("num", "pi"):
-            value = math.pi if term.op == "pi" else float(term.value)
+        if term.op == "num":
+            value = float(term.value)
             return lambda: value
         if term.is_variable:
             cell = (term, None, coordinate)
@@ -170,5 +157,5 @@ class FloatPoint:
             pairs = [[self._function(term.args[i], c) for i in (0, -1)] for c in range(self.dimension)]
             finish = math.sqrt if term.op == "norm" else float
             return lambda: finish(reduce(operator.add, [u() * v() for u, v in pairs]))
-        function, args = _FUNCTIONS[term.op], [self._function(arg, coordinate) for arg in term.args]
+        function, args = estimator(term.op, FLOATS), [self._function(arg, coordinate) for arg in term.args]
         return lambda: function(*[arg() for arg in args])

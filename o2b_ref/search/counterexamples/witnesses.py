@@ -15,7 +15,6 @@ from ...kernel.limits import MAX_WORK, Fuel, Rejected
 from ...kernel.points import PRECISIONS, Evaluator, Point, Undecided
 from ...kernel.proofs import Statement
 from ...kernel.terms import (
-    BINDERS,
     NUMBER,
     TRUE,
     VECTOR,
@@ -102,7 +101,7 @@ class PointFinder:
 
         whole = all_of(*map(valid, self.statement.assumptions), TRUE)
         whole = all_of(whole, negation(valid(self.statement.conclusion))) if self.refuting else whole
-        limits = {x for part in whole.walk() if part.op in BINDERS for end in part.args[2:] for x in end.free}
+        limits = {x for part in whole.walk() if part.is_binder for end in part.args[2:] for x in end.free}
         vectors = len({part.name for part in whole.walk() if part.op == "vector"})
         sizes = range(1, 4) if limits else range(1, 1 + max(1, min(vectors, 3)))
         for size in sizes:  # the number of coordinates, and the value of each name that decides a range
@@ -181,7 +180,7 @@ def _rows(point: Point) -> list[list[Any]]:
 
 def _unrolled(term: Term) -> Term:
     """Write out each sum and `forall`, all of whose limits are constant."""
-    if term.op not in BINDERS:
+    if not term.is_binder:
         return term.with_args(*map(_unrolled, term.args))
     parts = [_unrolled(part) for part in Evaluator({}, PRECISIONS[0], Fuel(5000)).instances(term)]
     if term.op == "forall":

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import partial
 from math import factorial
 
-from ...kernel.axioms import exp, log
+from ...kernel.operators import exp, log
 from ...kernel.polynomials import Poly
 from ...kernel.terms import ONE, TRUE, ZERO, Term, substitute
 from ..branch import Branch, suppose

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import permutations
 
-from ...kernel.axioms import exp, log
+from ...kernel.operators import exp, log
 from ...kernel.polynomials import Poly
 from ...kernel.terms import ONE, Term, equal, lift
 from ..branch import Branch

@@ -11,6 +11,7 @@ from itertools import combinations, count
 
 from ...kernel.polynomials import Poly
 from ...kernel.terms import TRUE, Term, lift, negation
+from ...language.operators import NOTATIONS
 from ..branch import Branch, product, suppose
 from ..clock import OutOfTime
 from ..polynomial.coefficients import by_coefficients
@@ -167,7 +168,7 @@ class Signs:
         if len(factors) > 1 or factors[0][1] > 1:
             return self._by_factors(branch, constant, factors, strict, depth)
         atoms = [branch.algebra.atoms[x] for x in sorted(poly.unknowns, reverse=True)]
-        if kinked := [atom for atom in atoms if atom.op in ("abs", "max", "min")]:
+        if kinked := [atom for atom in atoms if NOTATIONS[atom.op].piecewise]:
             return self._by_kink(branch, poly, kinked[0], strict, depth)
         for x in sorted(poly.unknowns, reverse=True):
             if (root := root_of(branch, x)) is not None and self._by_squaring(branch, poly, x, root, strict, depth):

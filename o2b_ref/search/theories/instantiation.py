@@ -10,12 +10,14 @@ from math import ceil, floor, lcm
 from ...kernel.intervals import Interval
 from ...kernel.limits import Fuel, Rejected
 from ...kernel.points import enclose
-from ...kernel.terms import NUMBER, Term, all_of, lift
+from ...kernel.terms import NUMBER, OPERATORS, Term, Values, all_of, lift
+from ...language.operators import NOTATIONS
 from ..branch import Branch, is_hot, subterms, unknowns_of
 from ..polynomial.elimination import NULL
 
 HOLE = Term("real", name="z'")
-_DEFINED = ("/", "sqrt", "norm", "abs", "max", "min", "floor", "ceil", "exp", "^")
+_DEFINED = tuple(name for name, operator in OPERATORS.items() if operator.definition and not operator.binds)
+_INTEGERS = tuple(name for name, operator in OPERATORS.items() if operator.values is Values.INTEGER)
 
 
 class Offers:
@@ -38,7 +40,7 @@ class Offers:
         atoms, pending = self.algebra.atoms, list(found)
         while pending:
             atom = atoms[pending.pop()]
-            for arg in atom.args[2:] if atom.op in ("sum", "forall") else atom.args:
+            for arg in atom.operands:
                 new = self.algebra.poly(arg).unknowns - found
                 found |= new
                 pending.extend(new)
@@ -60,7 +62,7 @@ class Offers:
         for atom in self.atoms(*_DEFINED) if unknowns is None else self._with_inner(unknowns, _DEFINED):
             if self.branch.conflict is not None:
                 return
-            fact = self.branch.axiom("definition", atom, optional=atom.op not in ("abs", "max", "min"))
+            fact = self.branch.axiom("definition", atom, optional=not NOTATIONS[atom.op].piecewise)
             if atom.op == "^" and self.algebra.poly(atom.args[1]).constant is not None:
                 exponent = self.algebra.poly(atom.args[1]).terms[()]
                 if max(abs(exponent.numerator), exponent.denominator) <= 8:
@@ -74,7 +76,7 @@ class Offers:
 
     def signs(self) -> None:
         """An atom of known sign can multiply an inequality."""
-        for atom in self.atoms("real", "int", "log", "sum", "floor", "ceil", focus=True)[:10]:
+        for atom in self.atoms("real", "log", "sum", *_INTEGERS, focus=True)[:10]:
             if atom.sort == NUMBER and len(self.branch.signs_of(self.algebra.poly(atom))) == 3:
                 for side in (atom, -atom):
                     if self.easy(side >= 0):
@@ -111,15 +113,15 @@ class Offers:
             whole = poly.scaled(lcm(*(coefficient.denominator for coefficient in poly.terms.values())))
             if len(signs) == 1 and signs != NULL and self.algebra.is_integer(whole):
                 self.branch.axiom("integer_gap", self.branch.term_of(whole.scaled(min(signs))))
-        rounded = self.atoms("floor", "ceil")
+        rounded = [atom for atom in self.atoms(*_INTEGERS) if atom.operator.fixes_integers]
         for atom in rounded if self.level else ():
             if (quotient := atom.args[0]).op == "/":  # of integers, it is at least 1/denominator from the next one
-                (top, bottom), step = quotient.args, 1 if atom.op == "floor" else -1
+                (top, bottom), step = quotient.args, -1 if _rounds_up(atom) else 1
                 gap = ((atom + step) * bottom - top) * step
                 if self.algebra.is_integer(self.algebra.poly(gap)) and self.easy(bottom > 0):
                     self.branch.sign((atom + step - quotient) * bottom * step - (top - quotient * bottom) * step)
                     self.branch.axiom("integer_gap", gap)
-            others = [other for other in self.atoms("int", "floor", "ceil") if other != atom][:4]
+            others = [other for other in self.atoms(*_INTEGERS) if other != atom][:4]
             for other in [lift(0), *others]:
                 for gap in (atom - other, atom - other + 1, other - atom, other - atom + 1):
                     if not self.branch.knows(gap >= 1) and self.easy(gap > 0):
@@ -135,6 +137,10 @@ class Offers:
         for power in self.written("^")[:20]:
             if power.args[1].op == "num" and len(self.algebra.poly(power).terms) > 1:
                 self.branch.sign(power)
+
+
+def _rounds_up(rounding: Term) -> bool:
+    return rounding.operator.exact is not None and rounding.operator.exact(Fraction(1, 2)) == 1
 
 
 @lru_cache(maxsize=1024)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import combinations, combinations_with_replacement
 
-from ...kernel.axioms import log
+from ...kernel.operators import log
 from ...kernel.polynomials import Poly
 from ...kernel.terms import ONE, Term, integer, lift
 from .instantiation import HOLE, Offers, is_closed

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from itertools import combinations, product
 
-from ...kernel.axioms import dot
+from ...kernel.operators import dot
 from ...kernel.polynomials import Poly
 from ...kernel.terms import VECTOR, Term
 from ..branch import is_hot

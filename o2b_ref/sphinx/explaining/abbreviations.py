@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count
 
-from ...kernel.terms import BINDERS, NUMBER, Term, substitute
+from ...kernel.terms import NUMBER, OPERATORS, Term, substitute
 from ...language.syntax import Scope
 from ...language.typesetting.names import letters_of
 from ...language.written import defined_name
 
 _LONG, _OFTEN = 8, 4  # a new name is worth learning for a term of this many nodes that occurs this many times
-_WHOLE = ("sqrt", "exp", "log", "abs", "max", "min", "floor", "ceil", "sum", "/")
+_WHOLE = ("sum", "/", *(name for name, operator in OPERATORS.items() if operator.is_function))
 
 
 class Abbreviations:
@@ -63,14 +63,14 @@ class Abbreviations:
         if term not in self._names:
             if term.op in _WHOLE and term.sort == NUMBER:
                 yield term
-            for arg in term.args[2:] if term.op in BINDERS else term.args:
+            for arg in term.operands:
                 yield from self._candidates(arg)
 
     def shorten(self, term: Term, bound: frozenset[Term] = frozenset()) -> Term:
         """A name must not hide an index that a sum around it binds."""
         if (name := self._names.get(term)) is not None and bound.isdisjoint(term.free - name.free):
             return name.with_args(*map(self.shorten, name.args))
-        if term.op in BINDERS:
+        if term.is_binder:
             body, index, *limits = term.args
             rest = (self.shorten(part, bound) for part in (index, *limits))
             return term.with_args(self.shorten(body, bound | {index}), *rest)
