@@ -9,9 +9,8 @@ from scipy import sparse
 
 from .metrics import ClassCounts, Residuals
 from .models import targets
-from .models.deciders import decider
 from .models.model_files import Model
-from .models.predictors import TaggerRule
+from .models.predictors import Tagger
 from .readers import labels
 from .readers.chunks import Chunk, Floats, Integers, Matrix, ReadOptions
 from .readers.columns import Columns
@@ -35,22 +34,22 @@ class Prediction:
     """After ``results`` has run out, the counts are complete and the source has its notes."""
 
     def __init__(self, model: Model, source: Source, options: ReadOptions) -> None:
-        self._model, self._source, self._decider = model, source, decider(model.rule)
-        width = min(int(model.features.indices[-1]) + 1 - (model.index_base or 0), _WIDEST_TABLE + 1)
-        trained = model.columns or Columns(width + 1, None, width, tuple(range(width)))
-        usual, tagger = "libsvm" if model.columns is None else "csv", None
-        if isinstance(model.rule, TaggerRule):
-            known = {name: j for j, name in enumerate(model.rule.names)}
-            usual, tagger = "tagged", Trained(known, model.classes, model.rule.layout)
-        options = options if model.classes else replace(options, labels="numbers")
+        self._model, self._source = model, source
+        width = min(int(model.features.indices[-1]) + 1 - (model.schema.index_base or 0), _WIDEST_TABLE + 1)
+        trained = model.schema.columns or Columns(width + 1, None, width, tuple(range(width)))
+        usual, tagger = "libsvm" if model.schema.columns is None else "csv", None
+        if isinstance(model.predictor, Tagger):
+            known = {name: j for j, name in enumerate(model.predictor.names)}
+            usual, tagger = "tagged", Trained(known, model.schema.classes, model.predictor.layout)
+        options = options if model.schema.classes else replace(options, labels="numbers")
         self._file = DataFile(source, options, trained, usual, tagger)
-        self.quality = ClassCounts(model.classes) if model.classes else Residuals()
+        self.quality = ClassCounts(model.schema.classes) if model.schema.classes else Residuals()
         self.rows = self._foreign_labels = 0
         self._unseen: set[int] = set()
 
     def _in_model_terms(self, chunk: Chunk) -> Matrix:
         """Across formats, a table's first feature is the model's index base, and index 1 is a table's first feature."""
-        X, base = chunk.X, self._model.index_base
+        X, base = chunk.X, self._model.schema.index_base
         if isinstance(X, np.ndarray) == (base is None):
             return X
         X = sparse.csr_array(X)
@@ -66,7 +65,7 @@ class Prediction:
         if isinstance(self.quality, Residuals):
             self.quality.add(targets.values(chunk, self._file.style, self._source, required=False), scores)
             return
-        truth = labels.places(chunk, self._model.classes)
+        truth = labels.places(chunk, self._model.schema.classes)
         foreign = (truth < 0) & np.array(list(map(bool, chunk.spellings)))[chunk.codes]
         self._foreign_labels += int(np.count_nonzero(foreign))
         counted = (truth >= 0) | (
@@ -79,7 +78,7 @@ class Prediction:
         for chunk in self._file.chunks():
             X = self._in_model_terms(chunk)
             with np.errstate(all="ignore"):
-                chosen, scores = self._decider.decide(*model.features.split(X), chunk.spans)
+                chosen, scores = model.predictor.predict(*model.features.split(X), chunk.spans)
             if not np.isfinite(scores).all():
                 line = chunk.lines[np.argmin(np.isfinite(scores))]
                 raise self._source.error("the row's values are so large that its score overflows", line)
@@ -89,10 +88,14 @@ class Prediction:
             self.rows += len(scores)
             self._compare(chunk, chosen, scores)
             if self._file.format == "libsvm":
-                found = model.features.unseen(X)[: _LISTED + 1] + (model.index_base is None)
+                found = model.features.unseen(X)[: _LISTED + 1] + (model.schema.index_base is None)
                 self._unseen = set(sorted({*self._unseen, *found.tolist()})[: _LISTED + 1])
             values = scores.tolist()
-            names = [model.classes[place] for place in chosen.tolist()] if model.classes else list(map(repr, values))
+            names = (
+                [model.schema.classes[place] for place in chosen.tolist()]
+                if model.schema.classes
+                else list(map(repr, values))
+            )
             yield Results(names, values, None if chunk.spans is None else np.diff(chunk.spans).tolist())
         self._conclude()
 
@@ -101,7 +104,7 @@ class Prediction:
             raise self._source.error("there is no row of data")
         if self._unseen:
             listed = ", ".join(map(str, sorted(self._unseen)[:_LISTED])) + " and more" * (len(self._unseen) > _LISTED)
-            self._source.note(f"features unseen in training {self._decider.unseen}: index {listed}")
+            self._source.note(f"features unseen in training {self._model.predictor.unseen_features}: index {listed}")
         if 0 in self._unseen:
             self._source.note("the training file had no index 0; if its indices start at 1, these must too")
         if self._file.tagged is not None and self._foreign_labels == self.quality.labelled > 0:
@@ -110,7 +113,7 @@ class Prediction:
                 "--label-column names the column of tags, and --ignore leaves a column out"
             )
         if self._foreign_labels:
-            count = "two" if len(self._model.classes) == 2 else len(self._model.classes)
+            count = "two" if len(self._model.schema.classes) == 2 else len(self._model.schema.classes)
             self._source.note(
                 f"{self._foreign_labels:,} rows have a label that is not one of the model's {count} classes"
                 + ", and count as wrong" * (self._file.tagged is not None)

@@ -174,6 +174,14 @@ def edited(**fields):
         (edited(classes=["a", "b\nc"]), "'classes'"),
         (edited(columns={"width": 2, "names": None, "label": 0, "features": [1, 2]}), "'columns'"),
         (edited(intercept="0"), "'intercept'"),
+        (edited(intercept=float("nan")), "'intercept'"),
+        (edited(intercept=float("inf")), "'intercept'"),
+        (edited(weights=[1.0, True]), "'weights'"),
+        (edited(weights=None), "'weights'"),
+        (edited(indices=[0, 0.5]), "'indices'"),
+        (edited(offsets=[0.5]), "'offsets'"),
+        (edited(columns={"width": 3}), "'columns'"),
+        (edited(columns=None), "'index_base'"),
     ],
 )
 def test_a_damaged_model_gets_a_clear_error(run, damage, message):
@@ -206,4 +214,10 @@ def test_a_damaged_kernel_model_names_the_field(run, damage, field):
 def test_a_model_opens_after_a_tool_gave_every_number_a_point(tmp_path, path):
     (copy := tmp_path / "m").write_text(json.dumps(json.loads(path.read_bytes(), parse_int=float)), encoding="utf-8")
     model, original = model_files.load(copy), model_files.load(path)
-    assert (repr(model.columns), model.rule.fields()) == (repr(original.columns), original.rule.fields())
+    assert repr(model_files._content(model)) == repr(model_files._content(original))
+
+
+@pytest.mark.parametrize("path", sorted(STORED.glob("*.json")), ids=lambda path: path.stem)
+def test_a_stored_model_is_saved_again_with_every_value(tmp_path, path):
+    model_files.save(model_files.load(path), tmp_path / "m")
+    assert json.loads((tmp_path / "m").read_bytes()) == json.loads(path.read_bytes())

@@ -9,7 +9,7 @@ from ...solvers import validation
 from ...solvers.boosting import MAX_ROUNDS, Boosting, boost
 from ...solvers.certificates.certificate import upward
 from ...solvers.kernels.functions import Kernel
-from ..models.predictors import StumpsRule
+from ..models.predictors import Stumps
 from .interface import Fit, Progress, Task
 
 if TYPE_CHECKING:
@@ -86,5 +86,7 @@ class BoostingTrainer:
     def fit(self, task: Task, show: Progress) -> BoostingFit:
         boosting = boost(task.rows, self.rounds, lambda done: show("Boosting", done, self.rounds))
         features, thresholds, below, above = map(np.array, zip(*boosting.stumps, strict=True))
-        rule = StumpsRule(features=features, thresholds=thresholds, below=below, above=above, votes=boosting.votes)
-        return BoostingFit(data=task.data, kernel=Kernel("linear"), rule=rule, solver="adaboost", boosting=boosting)
+        predictor = Stumps(features, thresholds, below, above, boosting.votes)
+        return BoostingFit(
+            data=task.data, kernel=Kernel("linear"), predictor=predictor, solver="adaboost", boosting=boosting
+        )

@@ -17,9 +17,9 @@ from ...solvers.dual.solving import DualSettings, solve
 from ...solvers.dual.weights import row_weights
 from ...solvers.kernels.functions import Kernel
 from ...solvers.rows import Floats
-from ..models.predictors import LinearRule
+from ..models.predictors import KernelMachine, Linear
 from .class_weights import ClassWeights
-from .interface import Fit, KernelChoice, NoModelError, Progress, Task, data_report, kernel_rule
+from .interface import Fit, KernelChoice, NoModelError, Progress, Task, data_report
 
 if TYPE_CHECKING:
     from matplotlib.figure import FigureBase
@@ -150,11 +150,11 @@ class DualTrainer:
             raise _not_separable(task, kernel, error.witness) from None
         certificate = solution.certificate
         far = (certificate.duality_gap or 0) > GAP_SHARE * certificate.objective
-        rule = kernel_rule(solution) if solution.weights is None else LinearRule(solution.weights, solution.intercept)
+        w = solution.weights
         return DualFit(
             data=data,
             kernel=kernel,
-            rule=rule,
+            predictor=KernelMachine.of(solution) if w is None else Linear(w, solution.intercept),
             solver="dual",
             shortfall=certificate.shortfall if far else None,
             notes=(certificate.shortfall,) if certificate.shortfall and not far else (),

@@ -12,11 +12,10 @@ from scipy import sparse
 from ...errors import InputError
 from ...solvers import validation
 from ...solvers.dual.weights import scaled_gamma
-from ...solvers.kernels.expansions import KernelModel
 from ...solvers.kernels.functions import Kernel
 from ...solvers.rows import Indices, Rows
 from ..datasets import Dataset, against_rest
-from ..models.predictors import KernelRule, Rule
+from ..models.predictors import Predictor
 
 if TYPE_CHECKING:
     from matplotlib.figure import FigureBase
@@ -78,19 +77,6 @@ class KernelChoice:
         return Kernel.of(self.name, data.width, gamma, self.degree, self.coef0)
 
 
-def kernel_rule(model: KernelModel) -> KernelRule:
-    expansion = model._expansion
-    return KernelRule(
-        kernel=expansion.kernel.name,
-        gamma=expansion.kernel.gamma,
-        degree=expansion.kernel.degree,
-        coef0=expansion.kernel.coef0,
-        vectors=sparse.csr_array(expansion.vectors),
-        coefficients=expansion.coefficients,
-        intercept=model.intercept,
-    )
-
-
 def data_report(data: Dataset, kernel: Kernel) -> dict[str, Any]:
     parameters = {"rbf": ("gamma",), "poly": ("gamma", "degree", "coef0")}.get(kernel.name, ())
     return {
@@ -114,7 +100,7 @@ class Fit(ABC):
 
     data: Dataset
     kernel: Kernel
-    rule: Rule
+    predictor: Predictor
     solver: str
     shortfall: str | None = None
     notes: tuple[str, ...] = ()

@@ -1,4 +1,4 @@
-"""The run for any loss but PEGASOS's own, and the rule that its weights make."""
+"""The run for any loss but PEGASOS's own, and the predictor that its weights make."""
 
 from collections.abc import Callable
 from functools import partial
@@ -12,7 +12,8 @@ from ...solvers.online.structured import unpacked
 from ...solvers.rows import Floats, Rows
 from ...solvers.settings import Settings
 from ..datasets import Dataset
-from ..models.predictors import LinearRule, MulticlassRule, RegressionRule, Rule, TaggerRule
+from ..models.predictors import Linear, Multiclass, Predictor, Regression, Tagger
+from ..readers.word_features import TEMPLATES
 from .interface import Task
 
 
@@ -24,14 +25,12 @@ def plan(task: Task, settings: Settings, objective: Objective) -> Plan:
     return streamed_plan(task.chunks, settings, of_rows, classes) if task.numbered is None else of_rows(task.rows)
 
 
-def rule(data: Dataset, run: Run, w: Floats, certificate: Certificate) -> Rule:
+def predictor(data: Dataset, run: Run, w: Floats, certificate: Certificate) -> Predictor:
     if data.loss in LOSSES:
         weights, intercept = split_intercept(w, run.settings)
-        return (RegressionRule if data.loss == "squared" else LinearRule)(
-            weights, intercept + run.certifier.terms.centre
-        )
+        return (Regression if data.loss == "squared" else Linear)(weights, intercept + run.certifier.terms.centre)
     model = unpacked(w, certificate, data.classes, len(data.features.indices), run)
     if data.file.tagged is None or model.transitions is None:
-        return MulticlassRule(model.weights, model.intercepts)
-    scores, file = MulticlassRule(model.weights, model.intercepts), data.file.tagged
-    return TaggerRule(scores, model.transitions, tuple(file.known), file.layout)
+        return Multiclass(model.weights.ravel(), model.intercepts)
+    names, layout = tuple(data.file.tagged.known), data.file.tagged.layout
+    return Tagger(model.weights.ravel(), model.intercepts, model.transitions.ravel(), TEMPLATES, names, layout)

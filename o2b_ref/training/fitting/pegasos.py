@@ -18,11 +18,11 @@ from ...solvers.online.row_sources import Feed, InMemory, Stream
 from ...solvers.online.run import Run, split_intercept
 from ...solvers.rows import Floats
 from ...solvers.settings import Settings
-from ..models.predictors import KernelRule, LinearRule, Rule
+from ..models.predictors import KernelMachine, Linear, Predictor
 from ..readers import word_features as words
 from . import losses as online_fitting
 from .centring import centred
-from .interface import Fit, KernelChoice, Progress, Task, kernel_rule
+from .interface import Fit, KernelChoice, Progress, Task
 
 if TYPE_CHECKING:
     from matplotlib.figure import FigureBase
@@ -94,7 +94,7 @@ class PegasosFit(Fit):
         certificate = self.certificate
         return {
             "steps": certificate.steps,
-            "intercept": self.rule.intercept if isinstance(self.rule, LinearRule | KernelRule) else None,
+            "intercept": self.predictor.intercept if isinstance(self.predictor, Linear | KernelMachine) else None,
             "constants": dict(certificate.constants),
             "trivial": certificate.trivial,
             "row_norm": certificate.row_norm,
@@ -187,26 +187,26 @@ class PegasosTrainer:
         data.file.source.on_read = partial(show, "Reading")
         objective, settings, centring = centred(task, self.objective, self._settings(task))
         options: dict[str, Any] = {"objection": objection or centring, "plot": self.plot, "is_scaled": task.is_scaled}
-        rule: Rule
+        predictor: Predictor
         if data.loss != "hinge" or objective != _PEGASOS:
             plan = online_fitting.plan(task, settings, objective)
             w, certificate = self._solved(run := Run.of(plan, settings, **options), plan.finisher, show)
-            rule = online_fitting.rule(data, run, w, certificate)
+            predictor = online_fitting.predictor(data, run, w, certificate)
         elif kernel.name == "linear":
             finisher = None if task.numbered is None else finishing.dual_finisher(task.rows, kernel, settings)
             w, certificate = self._solved(run := Run(feed(task, settings), settings, **options), finisher, show)
-            rule = LinearRule(*split_intercept(w, settings))
+            predictor = Linear(*split_intercept(w, settings))
         else:
             cache = self.kernel.cache_size
             kernel_run = KernelRun(task.rows, kernel, settings, cache, objection=objection, plot=self.plot)
             run, finisher = kernel_run.run, finishing.dual_finisher(task.rows, kernel, settings, cache)
             w, certificate = self._solved(run, finisher, show, kernel_run.costly_steps)
-            rule = kernel_rule(kernel_run.model(w, certificate))
+            predictor = KernelMachine.of(kernel_run.model(w, certificate))
         missed = settings.tol is not None and certificate.stopped_by is None and not self.finishes
         return PegasosFit(
             data=data,
             kernel=kernel,
-            rule=rule,
+            predictor=predictor,
             solver=certificate.solver,
             shortfall=certificate.shortfall,
             notes=(f"no bound reached --tol {settings.tol:g} in {run.planned:,} steps",) if missed else (),

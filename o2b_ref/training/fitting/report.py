@@ -15,9 +15,8 @@ from ...solvers.certificates.guarantees import rounded_up
 from ...solvers.rows import Rows
 from ..datasets import Dataset
 from ..metrics import ClassCounts, Residuals
-from ..models.deciders import decider
-from ..models.model_files import Model
-from ..models.predictors import AgainstRestRule, LinearRule, MulticlassRule, Rule
+from ..models.model_files import Model, Schema
+from ..models.predictors import Predictor, one_vs_rest
 from ..readers.columns import title
 from .interface import Fit, NoModelError, Progress, Task, Trainer, data_report
 from .offsets import Offsets
@@ -36,11 +35,11 @@ def _against_rest(name: str) -> str:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Report:
-    """``fits`` has one member, or one for each class. ``quality`` is that of the ``rule`` on the training rows."""
+    """``fits`` has one member, or one for each class. ``quality`` is that of the ``predictor`` on the training rows."""
 
     data: Dataset
     fits: tuple[Fit, ...]
-    rule: Rule
+    predictor: Predictor
     quality: ClassCounts | Residuals
     offset: str | None  # a remark on columns that a regularised intercept does not suit
 
@@ -90,14 +89,11 @@ class Report:
 
     def model(self) -> Model:
         table = self.data.file.table
-        return Model(
-            classes=self.data.classes,
-            features=self.data.features,
-            rule=self.rule,
-            index_base=self.data.index_base,
-            columns=None if table is None else table.columns,
-            training=self.as_json(),
+        columns = None if table is None else table.columns
+        schema = Schema(
+            classes=self.data.classes, index_base=self.data.index_base, columns=columns, training=self.as_json()
         )
+        return Model(schema, self.data.features, self.predictor)
 
     def figure(self, name: str) -> "Figure":
         from matplotlib.figure import Figure
@@ -155,19 +151,13 @@ def _fit_against_rest(trainer: Trainer, task: Task, name: str, show: Progress) -
         raise InputError(f"{_against_rest(name)}: {error}") from None
 
 
-def _joined(rules: list[Rule]) -> Rule:
-    if len(rules) == 1:
-        return rules[0]
-    if linear := [rule for rule in rules if isinstance(rule, LinearRule)]:
-        return MulticlassRule(np.column_stack([x.weights for x in linear]), np.array([x.intercept for x in linear]))
-    return AgainstRestRule(tuple(rules))
-
-
-def _quality(data: Dataset, rows: Rows | None, rule: Rule, offsets: Offsets | None) -> ClassCounts | Residuals:
-    quality, decide = ClassCounts(data.classes) if data.classes else Residuals(), decider(rule).decide
+def _quality(
+    data: Dataset, rows: Rows | None, predictor: Predictor, offsets: Offsets | None
+) -> ClassCounts | Residuals:
+    quality = ClassCounts(data.classes) if data.classes else Residuals()
     for part in data.chunks(numbered=True) if rows is None else [rows]:
         with np.errstate(under="ignore"):
-            chosen, scores = decide(part.X, np.zeros(len(part)), data.spans)
+            chosen, scores = predictor.predict(part.X, np.zeros(len(part)), data.spans)
             if offsets is not None:
                 offsets.add(part.X)
         if isinstance(quality, ClassCounts):
@@ -185,11 +175,11 @@ def train(trainer: Trainer, data: Dataset, show: Progress, *, plot: bool = False
         raise data.file.source.error(f"--plot draws up to {MOST_PLOTS} classes, not {len(data.classes):,}")
     else:
         fits = [_fit_against_rest(trainer, Task(data, rows, i), name, show) for i, name in enumerate(data.classes)]
-    rule = _joined([fit.rule for fit in fits])
+    predictor = fits[0].predictor if len(fits) == 1 else one_vs_rest([fit.predictor for fit in fits])
     data.file.source.on_read = lambda done, size: show("Scoring", done, size)
     options = fits[0].options()
     penalised = options.get("intercept_mode") == "regularised" and fits[0].kernel.name == "linear"
     offsets = Offsets(len(data.features.indices)) if penalised and options["C"] is not None else None
-    quality = _quality(data, rows, rule, offsets)
+    quality = _quality(data, rows, predictor, offsets)
     offset = None if offsets is None else offsets.remark(options["lambda"])
-    return Report(data=data, fits=tuple(fits), rule=rule, quality=quality, offset=offset)
+    return Report(data=data, fits=tuple(fits), predictor=predictor, quality=quality, offset=offset)

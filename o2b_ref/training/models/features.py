@@ -1,10 +1,8 @@
 """From a file's columns to a model's features: the indices in use, and any scaling."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass
 from functools import cached_property
 
+import msgspec
 import numpy as np
 from scipy import sparse
 
@@ -15,17 +13,16 @@ MAX_CENTRED = 1000  # sparse features; centring makes their rows dense
 _TABLE = 2**22  # indices below this are looked up in an array
 
 
-@dataclass(frozen=True, eq=False)
-class Features:
+class Features(msgspec.Struct, frozen=True, eq=False, dict=True):
     """Feature j is (the value at ``indices[j]`` − offset) / divisor. Then a row may be divided by its norm.
 
     Only the indices that occur are features, so memory follows the data and not the largest index.
     """
 
     indices: Integers  # rising
+    normalise_rows: bool
     offsets: Floats | None = None
     divisors: Floats | None = None
-    normalise_rows: bool = False
 
     @cached_property
     def _places(self) -> Integers | None:
@@ -146,10 +143,10 @@ class ColumnSurvey:
     def features(self, normalise_rows: bool) -> Features:
         indices, moments = self._merge()
         if moments is None:
-            return Features(indices, normalise_rows=normalise_rows)
+            return Features(indices, normalise_rows)
         counts, means, deviations, sizes = moments
         if self._scaling == "maxabs":
-            return Features(indices, None, np.where(sizes > 0, sizes, 1), normalise_rows)
+            return Features(indices, normalise_rows, divisors=np.where(sizes > 0, sizes, 1))
         if self._sparse and len(indices) > MAX_CENTRED:
             raise LimitError(
                 f"--scale standard makes sparse rows dense, and {len(indices):,} features are past its limit of "
@@ -158,4 +155,4 @@ class ColumnSurvey:
         share = counts / self.rows  # the other rows hold 0
         spread = np.sqrt(deviations / self.rows + share * (1 - share) * means**2)
         constant = spread <= 1e-14 * sizes  # the values differ by rounding at most, as 0.3 and 0.1 + 0.2 do
-        return Features(indices, means * share, np.where(constant, np.maximum(sizes, 1), spread), normalise_rows)
+        return Features(indices, normalise_rows, means * share, np.where(constant, np.maximum(sizes, 1), spread))

@@ -1,65 +1,95 @@
-"""Model files: JSON with a format version and a checksum. What depends on the kind of model is in ``rules``."""
+"""Model files: JSON with a format version and a checksum, validated by msgspec."""
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+import re
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, get_args
 
+import msgspec
 import numpy as np
 
 from ...errors import InputError, LimitError
-from ...files import write_atomically
+from ...files import write_text
 from ..readers import labels
+from ..readers.chunks import Floats, Integers
 from ..readers.columns import Columns
 from .features import Features
-from .model_fields import numbers, places, require
-from .predictors import KINDS, Rule
+from .predictors import AnyPredictor, Predictor, Tagger, require
 
-FORMAT, VERSION = "o2b-model", max(kind.version for kind in KINDS.values())
+FORMAT, VERSION = "o2b-model", max(kind.version for kind in get_args(AnyPredictor))
 MAX_MEGABYTES = 2000
 
+_Index = Annotated[int, msgspec.Meta(ge=0, lt=10**15)]
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Model:
-    """A file's row becomes ``features``, from which the ``rule`` chooses one of the ``classes``."""
+
+class Schema(msgspec.Struct, frozen=True, eq=False, kw_only=True):
+    """What a model keeps of its training file."""
 
     classes: tuple[str, ...]  # none for a regression
-    features: Features
-    rule: Rule
-    index_base: int | None  # of a LIBSVM training file
-    columns: Columns | None  # of a table
+    index_base: Annotated[int, msgspec.Meta(ge=0, le=1)] | None = None  # of a LIBSVM file
+    columns: Columns | None = None  # of a table
     training: dict[str, Any]  # the report of the run, which prediction does not use
 
 
+@dataclass(frozen=True, eq=False)
+class Model:
+    """A file's row becomes ``features``, from which the ``predictor`` chooses one of the ``schema``'s classes.
+
+    In a model file, the fields of all three stand side by side in one object.
+    """
+
+    schema: Schema
+    features: Features
+    predictor: Predictor
+
+    def check(self) -> None:
+        """Refuse fields that do not fit each other. Their types are checked already."""
+        schema, indices = self.schema, self.features.indices
+        offsets, divisors, count = self.features.offsets, self.features.divisors, len(indices)
+        require(count and (np.diff(indices) > 0).all(), "indices")
+        require(offsets is None or len(offsets) == count, "offsets")
+        require(divisors is None or (len(divisors) == count and (divisors > 0).all()), "divisors")
+        require((schema.index_base is None) != (schema.columns is None), "index_base")
+        require(indices[0] >= (schema.index_base or 0), "index_base")
+        if (columns := schema.columns) is not None:
+            used = [-1 if columns.label is None else columns.label, *columns.features]
+            require(indices[-1] == count - 1, "indices")
+            require(len(set(used)) == len(used) == count + 1, "columns")
+            require(min(used) >= 0 and max(used) < columns.width <= 10**8, "columns")
+            require(columns.names is None or len(columns.names) == columns.width, "columns")
+        if isinstance(self.predictor, Tagger):
+            require(indices[-1] == count - 1 and schema.index_base == 0, "indices")
+        self.predictor.check(count)
+        require(len(schema.classes) == self.predictor.classes, "classes")
+        require(all(map(labels.is_one_line, schema.classes)), "classes")
+
+
 def _checksum(content: object) -> str:
-    """Of the values, not of their spelling, so that a tool may reformat the file."""
+    """A digest of the values, not of their spelling, so that a tool may reformat the file."""
     canonical = json.loads(json.dumps(content), parse_int=float, parse_float=lambda text: float(text) + 0.0)
     return hashlib.sha256(json.dumps(canonical, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
 
 
+def _content(model: Model) -> dict[str, Any]:
+    parts = msgspec.to_builtins([model.schema, model.features, model.predictor], enc_hook=lambda array: array.tolist())
+    return {name: value for part in parts for name, value in part.items()}
+
+
 def save(model: Model, path: Path) -> None:
-    features = model.features
-    content = {
-        "kind": model.rule.kind,
-        "classes": model.classes,
-        "index_base": model.index_base,
-        "columns": None if model.columns is None else asdict(model.columns),
-        "training": model.training,
-        "normalise_rows": features.normalise_rows,
-        "indices": features.indices.tolist(),
-        "offsets": None if features.offsets is None else features.offsets.tolist(),
-        "divisors": None if features.divisors is None else features.divisors.tolist(),
-        **model.rule.fields(),
-    }
-    document = {"format": FORMAT, "version": model.rule.version, "sha256": _checksum(content), "model": content}
-    data = json.dumps(document, allow_nan=False).encode() + b"\n"
-    if len(data) > MAX_MEGABYTES * 10**6:
+    """Write a model file atomically."""
+    content = _content(model)
+    document = {"format": FORMAT, "version": model.predictor.version, "sha256": _checksum(content), "model": content}
+    text = json.dumps(document, allow_nan=False) + "\n"
+    if len(text) > MAX_MEGABYTES * 10**6:
         raise LimitError(f"{path}: the model is past the limit of {MAX_MEGABYTES} MB")
-    try:
-        write_atomically(path, data)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
+    write_text(path, text)
+
+
+def _number(text: str) -> float:
+    """JSON has one type of number, so 2.0 may stand where an integer is needed."""
+    return int(value) if (value := float(text)).is_integer() else value
 
 
 def _document(path: Path) -> Any:
@@ -76,53 +106,31 @@ def _document(path: Path) -> Any:
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}") from None
     try:
-        return json.loads(data)
+        return json.loads(data, parse_float=_number)
     except (ValueError, RecursionError) as error:
         raise InputError(f"the model is damaged or cut short: its JSON is broken ({error})") from None
 
 
-def _columns(data: Any, count: int) -> Columns:
-    match data:
-        case {"width": size, "names": list() | None as names, "label": place, "features": list(others)}:
-            width, label, *features = places(
-                {"columns": [size, place, *others]}, "columns", count + 2, 10**8 + 1
-            ).tolist()
-            require(max(label, *features) < width and len({label, *features}) == count + 1, "columns")
-            require(names is None or (len(names) == width and all(isinstance(name, str) for name in names)), "columns")
-            return Columns(width, None if names is None else tuple(names), label, tuple(features))
-    raise InputError("the model is damaged: 'columns' is not valid")
+def _array(kind: object, values: object) -> Floats | Integers:
+    """msgspec's hook for the two types of array: finite numbers, and indices."""
+    try:
+        if kind == Integers:
+            return np.array(msgspec.convert(values, list[_Index]), dtype=np.int64)
+        return np.asarray_chkfinite(msgspec.convert(values, list[int | float]), dtype=float)
+    except msgspec.ValidationError as error:
+        raise ValueError(error) from None  # so that msgspec adds the name of the field
 
 
-def _model(content: dict[str, Any], version: float) -> Model:
-    classes, indices, base = content.get("classes"), content.get("indices"), content.get("index_base")
-    require(isinstance(kind := content.get("kind"), str) and kind in KINDS and KINDS[kind].version <= version, "kind")
-    require(isinstance(classes, list) and all(isinstance(c, str) and labels.is_one_line(c) for c in classes), "classes")
-    require(isinstance(indices, list) and indices, "indices")
-    assert isinstance(classes, list) and isinstance(indices, list)  # noqa: PT018
-    known = numbers(content, "indices", len(indices))
-    require((known % 1 == 0).all() and (np.diff(known, prepend=-1, append=1e15) > 0).all(), "indices")
-    offsets, divisors = (
-        None if content.get(field) is None else numbers(content, field, len(known)) for field in ("offsets", "divisors")
-    )
-    require(divisors is None or (divisors > 0).all(), "divisors")
-    require(isinstance(content.get("normalise_rows"), bool), "normalise_rows")
-    require(base in (0, 1) if content.get("columns") is None else base is None, "index_base")
-    require(base is not None or known[-1] == len(known) - 1, "indices")
-    require(base is None or known[0] >= base, "index_base")
-    require(isinstance(content.get("training"), dict), "training")
-    rule = KINDS[content["kind"]].read(content, len(known))
-    require(len(classes) == rule.classes, "classes")
-    return Model(
-        classes=tuple(classes),
-        features=Features(known.astype(np.int64), offsets, divisors, content["normalise_rows"]),
-        rule=rule,
-        index_base=None if base is None else int(base),
-        columns=None if base is not None else _columns(content["columns"], len(known)),
-        training=content["training"],
-    )
+def _record(content: dict[str, Any], kind: Any) -> Any:
+    try:
+        return msgspec.convert(content, kind, dec_hook=_array)
+    except msgspec.ValidationError as error:
+        field = re.findall(r"(?:at `\$\.|missing required field `)(\w+)", str(error))[-1]
+        raise InputError(f"the model is damaged: '{field}' is not valid") from None
 
 
 def load(path: Path) -> Model:
+    """Read a model file of any released version."""
     try:
         document = _document(path)
         if document.get("format") != FORMAT:
@@ -133,8 +141,11 @@ def load(path: Path) -> Model:
             )
         if not isinstance(content := document.get("model"), dict) or document.get("sha256") != _checksum(content):
             raise InputError("the model is damaged, or was edited: its checksum does not match")
-        return _model(content, version)
+        model = Model(_record(content, Schema), _record(content, Features), _record(content, AnyPredictor))
+        require(model.predictor.version <= version, "kind")
+        model.check()
+        return model
     except (OverflowError, RecursionError):
-        raise InputError(f"{path}: the model is damaged: it holds a value that is too large") from None
+        raise InputError("the model is damaged: it holds a value that is too large", place=str(path)) from None
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+        raise InputError(error.cause, place=str(path)) from None

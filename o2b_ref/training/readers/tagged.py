@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import astuple
 from itertools import islice, takewhile
 from typing import NamedTuple
 
@@ -109,7 +110,7 @@ class TaggedFile:
         """``opens`` says that the sentence has no word yet."""
         if self._separator != " ":
             return cells[0].startswith("# ")
-        width, _, tag, _ = self.layout
+        width, tag = self.layout.width, self.layout.tag
         if not opens or cells[0] != "#" or (len(cells) == 1 and not self._training):
             return False
         return len(cells) != width or tag is None or cells[tag] not in tags
@@ -134,7 +135,7 @@ class TaggedFile:
     def _words(self) -> Iterator[Word | None]:
         """None for a blank line."""
         source, tags, first, opens = self._source, self._sure_tags(), True, True
-        width, word, column, conllu = self.layout
+        width, word, column, conllu = astuple(self.layout)
         for number, line in self._lines():
             cells = _cells(line, self._separator)
             if not cells or "-DOCSTART-" in cells[: word + 1]:

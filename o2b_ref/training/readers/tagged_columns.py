@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import astuple, dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,13 +11,14 @@ from .chunks import ReadOptions
 from .sources import Source
 
 
-class Layout(NamedTuple):
-    """Positions count from 0."""
+@dataclass(frozen=True)
+class Layout:
+    """The columns of a tagged file. Positions count from 0."""
 
     width: int
     word: int
     tag: int | None
-    conllu: bool = False
+    conllu: bool
 
 
 CONLLU = Layout(10, 1, 3, conllu=True)
@@ -45,7 +47,7 @@ def _position(text: str, option: str, kind: str, width: int, source: Source) -> 
 
 def _chosen(usual: Layout, options: ReadOptions, source: Source) -> tuple[Layout, list[int]]:
     """The layout after the options have had their say, and the columns that are not ignored."""
-    width, word, tag, conllu = usual
+    width, word, tag, conllu = astuple(usual)
     ignored = {_position(text, "--ignore", "", width, source) for text in options.ignore}
     usable, label = [j for j in range(width) if j not in ignored], None
     if options.label_column is not None:
@@ -84,7 +86,7 @@ def find_layout(
 ) -> Layout:
     """From some ``rows`` of one width. A file of the training file's shape is read as that was."""
     width = len(rows[0]) if rows else 1
-    plain = usual = CONLLU if conllu else Layout(width, 0, max(width - 1, 1))
+    plain = usual = CONLLU if conllu else Layout(width, 0, max(width - 1, 1), conllu=False)
     if trained is not None and (trained.layout.width, trained.layout.conllu) == (plain.width, conllu):
         usual = trained.layout
     layout, usable = _chosen(usual, options, source)
