@@ -10,6 +10,7 @@ from ...errors import LimitError
 from ..readers.chunks import Floats, Integers, Matrix
 
 MAX_CENTRED = 1000  # sparse features; centring makes their rows dense
+_ROUNDING = 1e-14  # a column whose deviation is at most this share of its size is constant
 _TABLE = 2**22  # indices below this are looked up in an array
 
 
@@ -91,31 +92,34 @@ def _divided(X: Matrix, by_row: Floats) -> Matrix:
     return _with_values(X, X.data / np.repeat(divisors, np.diff(X.indptr)))
 
 
-def _moments(X: Floats) -> Floats:
-    """Of each column, as in ``_merged``. Only differences are added up, so a constant column has no rounding error."""
-    differences = X - X[0]
-    counts, sizes = np.full(X.shape[1], len(X)), np.abs(X).max(0)
-    return np.array([counts, X[0] + differences.mean(0), differences.var(0) * len(X), sizes])
-
-
 def _merged(indices: Integers, moments: Floats | None) -> tuple[Integers, Floats | None]:
-    """One column of moments for each distinct index. The rows are count, mean, squared deviations and largest size."""
+    """One column of moments for each distinct index. The rows are count, mean, squared deviations, least and most."""
     if moments is None:
         small = indices.max(initial=0) < 4 * len(indices) + 2**16
         return np.flatnonzero(np.bincount(indices)) if small else np.unique(indices).astype(np.int64), None
     distinct, group = np.unique(indices, return_inverse=True)
-    counts, means, deviations, sizes = moments
+    counts, means, deviations, lows, highs = moments
     count = np.bincount(group, counts)
-    origin, size = np.zeros((2, len(distinct)))
-    origin[group] = means  # any one of them, as in ``_moments``
-    mean = origin + np.bincount(group, counts * (means - origin[group])) / count
-    np.maximum.at(size, group, sizes)
+    mean = np.bincount(group, counts * means) / count
     deviation = np.bincount(group, deviations + counts * (means - mean[group]) ** 2)
-    return distinct.astype(np.int64), np.array([count, mean, deviation, size])
+    low, high = np.full(len(distinct), np.inf), np.full(len(distinct), -np.inf)
+    np.minimum.at(low, group, lows)
+    np.maximum.at(high, group, highs)
+    return distinct.astype(np.int64), np.array([count, mean, deviation, low, high])
+
+
+def _moments(X: Matrix) -> Floats:
+    """The moments of each column of a dense matrix, or of each entry of a sparse one."""
+    if isinstance(X, np.ndarray):
+        return np.array([np.full(X.shape[1], len(X)), X.mean(0), X.var(0) * len(X), X.min(0), X.max(0)])
+    return np.array([np.ones(X.nnz), X.data, np.zeros(X.nnz), X.data, X.data])
 
 
 class ColumnSurvey:
-    """Gathers, chunk by chunk, what ``Features`` needs."""
+    """Gathers the indices in use and each column's moments, chunk by chunk.
+
+    A study's journal identifies its data by the bits of the scaled rows, so the order of these sums must stay.
+    """
 
     def __init__(self, scaling: str) -> None:
         self._scaling, self.rows, self._sparse = scaling, 0, False
@@ -123,13 +127,11 @@ class ColumnSurvey:
         self._waiting = 0
 
     def add(self, X: Matrix) -> None:
-        self.rows, wanted = self.rows + X.shape[0], self._scaling != "none"
-        if isinstance(X, np.ndarray):
-            self._parts.append((np.arange(X.shape[1]), _moments(X) if wanted else None))
-        else:
-            self._sparse = True
-            entries = np.array([np.ones(X.nnz), X.data, np.zeros(X.nnz), np.abs(X.data)]) if wanted else None
-            self._parts.append(_merged(X.indices, entries))
+        self.rows, self._sparse = self.rows + X.shape[0], not isinstance(X, np.ndarray)
+        moments = None if self._scaling == "none" else _moments(X)
+        self._parts.append(
+            (np.arange(X.shape[1]), moments) if isinstance(X, np.ndarray) else _merged(X.indices, moments)
+        )
         self._waiting += len(self._parts[-1][0])
         if self._waiting > 2 * len(self._parts[0][0]):  # so merging costs a constant for each entry
             self._merge()
@@ -144,7 +146,8 @@ class ColumnSurvey:
         indices, moments = self._merge()
         if moments is None:
             return Features(indices, normalise_rows)
-        counts, means, deviations, sizes = moments
+        counts, means, deviations, lows, highs = moments
+        sizes = np.maximum(np.abs(lows), np.abs(highs))
         if self._scaling == "maxabs":
             return Features(indices, normalise_rows, divisors=np.where(sizes > 0, sizes, 1))
         if self._sparse and len(indices) > MAX_CENTRED:
@@ -154,5 +157,7 @@ class ColumnSurvey:
             )
         share = counts / self.rows  # the other rows hold 0
         spread = np.sqrt(deviations / self.rows + share * (1 - share) * means**2)
-        constant = spread <= 1e-14 * sizes  # the values differ by rounding at most, as 0.3 and 0.1 + 0.2 do
+        # The values may differ by rounding, as 0.3 and 0.1 + 0.2 do. Their range has none of the rounding of long sums.
+        constant = (spread <= _ROUNDING * sizes) | ((share == 1) & (highs - lows <= 2 * _ROUNDING * sizes))
+        means = np.where(constant, means.clip(lows, highs), means)
         return Features(indices, normalise_rows, means * share, np.where(constant, np.maximum(sizes, 1), spread))

@@ -209,3 +209,10 @@ def test_a_constant_column_is_constant_at_any_number_of_rows(tmp_path, monkeypat
 def test_rounding_is_no_spread_but_a_small_spread_is_kept(tmp_path):
     text = "".join(f"{(0.3, 0.1 + 0.2)[i % 2]!r},{1e9 + i % 2 / 8!r},{i % 2}\n" for i in range(1000))
     assert dataset(tmp_path, text, scaling="standard").features.divisors.tolist() == [1, 1 / 16]
+
+
+def test_standard_scaling_has_the_bits_by_which_a_released_journal_knows_its_data(tmp_path):
+    X = np.random.default_rng(0).normal(size=(256, 20))
+    text = "".join(",".join(map(repr, [*row, i % 2])) + "\n" for i, row in enumerate(X.tolist()))
+    features = dataset(tmp_path, text, scaling="standard").features
+    assert (features.offsets.tolist(), features.divisors.tolist()) == (X.mean(0).tolist(), X.std(0).tolist())
