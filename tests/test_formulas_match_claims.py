@@ -5,8 +5,8 @@ from fractions import Fraction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from o2b_ref.language.elaborator import parse
 from o2b_ref.language.printing import show
-from o2b_ref.language.syntax import parse
 from o2b_ref.reference import bounds, enclose
 from tests.audit.test_paper import CLAIMS
 from tests.oracle import evaluate, mp

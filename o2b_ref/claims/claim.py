@@ -11,7 +11,7 @@ from ..kernel.points import Point
 from ..kernel.proofs import Statement
 from ..kernel.terms import TRUTH, Term, all_of, equal, implies, integer, substitute
 from ..kernel.validity import domain
-from ..language.syntax import Scope, parse
+from ..language.elaborator import Scope, parse
 from .verdicts import Verdict
 
 

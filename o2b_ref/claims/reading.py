@@ -12,7 +12,8 @@ from ..kernel.limits import MAX_TERM_NODES, Rejected
 from ..kernel.points import Point
 from ..kernel.proofs import Statement
 from ..kernel.terms import NUMBER, TRUTH, VECTOR, Term, all_of, integer, lift, substitute
-from ..language.syntax import CONSTANTS, NAME, Scope, parse
+from ..language.elaborator import CONSTANTS, Scope, parse
+from ..language.parser import NAME
 from ..messages import quoted, suggestion
 from . import fields
 from .claim import Citation, Claim, Fact, Step, Use, provided

@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from ..claims.claim import Claim, Fact
 from ..errors import InputError
 from ..kernel.terms import Term, all_of
-from ..language.syntax import Scope, parse
+from ..language.elaborator import Scope, parse
 from .comments import uncommented
 from .terms import Printer, defined_and_true
 

@@ -6,12 +6,13 @@ from itertools import pairwise
 
 from ..kernel.intervals import Interval
 from ..kernel.terms import ONE, RELATIONS, Term
-
-_RELATION, _SUM, _PRODUCT, _POWER, _ATOM = range(5)
+from . import surface
+from .surface import Expression, Kind
 
 
 def show(term: Term) -> str:
-    return _shown(term)[0]
+    """A term in core syntax."""
+    return surface_tree(term).text
 
 
 def rounded(value: Fraction, digits: int, rounding: str | None = None) -> Decimal:
@@ -36,47 +37,45 @@ def enclosure(value: Interval, digits: int) -> str:
     return f"between {rounded(value.low, digits, ROUND_FLOOR):g} and {rounded(value.high, digits, ROUND_CEILING):g}"
 
 
-def _inside(term: Term, level: int) -> str:
-    text, own = _shown(term)
-    return text if own >= level else f"({text})"
-
-
-def _shown(term: Term) -> tuple[str, int]:
-    """The text, and how tightly it binds."""
+def surface_tree(term: Term) -> Expression:
+    """The way to write a term."""
     args = term.args
     match term.op:
         case "num":
-            text = number(term.value)
-            return text, _SUM if term.value < 0 else _PRODUCT if "/" in text else _ATOM
-        case "real" | "int" | "vector":
-            return term.name + (f"[{show(args[0])}]" if args else ""), _ATOM
-        case "pi":
-            return "pi", _ATOM
-        case "exp" if args[0] == ONE:
-            return "e", _ATOM
-        case "+":
-            tail = (
-                f" - {_inside(x.args[0], _PRODUCT)}" if x.op == "-" else f" + {_inside(x, _PRODUCT)}" for x in args[1:]
+            digits = number(abs(term.value)).split("/")
+            size = (
+                surface.joined(Kind.PRODUCT, map(surface.numeral, digits), "/")
+                if digits[1:]
+                else surface.numeral(*digits)
             )
-            return _inside(args[0], _SUM) + "".join(tail), _SUM
+            return surface.signed("-", size) if term.value < 0 else size
+        case "real" | "int" | "vector":
+            return Expression(Kind.ELEMENT if args else Kind.NAME, term.name, tuple(map(surface_tree, args)))
+        case "pi":
+            return surface.name("pi")
+        case "exp" if args[0] == ONE:
+            return surface.name("e")
+        case "+":
+            terms = [args[0], *(x.args[0] if x.op == "-" else x for x in args[1:])]
+            return surface.joined(Kind.SUM, map(surface_tree, terms), ("-" if x.op == "-" else "+" for x in args[1:]))
         case "-":
-            return "-" + _inside(args[0], _PRODUCT), _SUM
-        case "*" | "/":
-            negative = args[0].op == "-" or args[0].value < 0
-            head = _inside(args[0], _SUM if negative else _PRODUCT)
-            return term.op.join([head, *(_inside(x, _POWER) for x in args[1:])]), _SUM if negative else _PRODUCT
-        case "^":
-            return f"{_inside(args[0], _ATOM)}^{_inside(args[1], _ATOM)}", _POWER
-        case op if op in RELATIONS:
-            return f"{show(args[0])} {op} {show(args[1])}", _RELATION
-        case "and" if args and all(x.op in RELATIONS for x in args) and _is_chain(args):
-            return show(args[0]) + "".join(f" {x.op} {show(x.args[1])}" for x in args[1:]), _RELATION
+            return surface.signed("-", surface_tree(args[0]))
+        case "*" | "/" | "^":
+            kind = Kind.POWER if term.op == "^" else Kind.PRODUCT
+            return surface.joined(kind, map(surface_tree, args), [term.op] * (len(args) - 1))
+        case _ if links := chain_links(term):
+            sides = [links[0].args[0], *(link.args[1] for link in links)]
+            return surface.joined(Kind.CHAIN, map(surface_tree, sides), (link.op for link in links))
         case "and" | "or":
-            return f" {term.op} ".join(f"({show(x)})" if x.op in ("and", "or") else show(x) for x in args), _RELATION
+            parts = (surface.in_brackets(surface_tree(x)) if x.op in ("and", "or") else surface_tree(x) for x in args)
+            return surface.joined(Kind.CONNECTIVE, parts, [term.op] * (len(args) - 1))
         case "if":
-            return f"when {show(args[0])}: {show(args[1])}", _RELATION
-    return f"{term.op}({', '.join(map(show, args))})", _ATOM
+            return Expression(Kind.CASE, "", tuple(map(surface_tree, args)))
+    return Expression(Kind.BINDER if term.is_binder else Kind.CALL, term.op, tuple(map(surface_tree, args)))
 
 
-def _is_chain(relations: tuple[Term, ...]) -> bool:
-    return all(left.args[1] == right.args[0] for left, right in pairwise(relations))
+def chain_links(term: Term) -> tuple[Term, ...]:
+    """The relations of a statement that can be written as one chain, such as a <= b < c, and otherwise none."""
+    links = term.args if term.op == "and" else (term,)
+    related = all(link.op in RELATIONS for link in links)
+    return links if related and all(left.args[1] == right.args[0] for left, right in pairwise(links)) else ()

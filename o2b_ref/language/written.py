@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from lark import Token
-
 from ..kernel.terms import VECTOR, Term
-from .syntax import Node, Reader, Scope, parse_tree
+from .elaborator import Elaborator, Scope
+from .parser import parse_tree
+from .surface import Expression, Kind
 
 _ZERO_VECTOR = Term("vector", name="0")
 
@@ -13,7 +13,7 @@ _ZERO_VECTOR = Term("vector", name="0")
 def as_written(text: str, scope: Scope) -> Term:
     """The tree of a text that `parse` accepts, but a defined name stays a name, and a number or `ln` its spelling."""
     names = {name: (index, defined_name(scope, name)) for name, (index, _) in scope.definitions.items()}
-    return _Speller(text).read(parse_tree(text), replace(scope, definitions=names), 0)
+    return _SpellingElaborator(text).term(parse_tree(text), replace(scope, definitions=names), 0)
 
 
 def defined_name(scope: Scope, name: str) -> Term:
@@ -22,16 +22,15 @@ def defined_name(scope: Scope, name: str) -> Term:
     return Term("vector" if body.sort == VECTOR else "real", *([] if index is None else [index]), name=name)
 
 
-class _Speller(Reader):
-    def read(self, node: Node, scope: Scope, depth: int) -> Term:
-        if not isinstance(node, Token) and node.data == "element" and node.children[0] in scope.definitions:
-            return scope.definitions[str(node.children[0])][1].with_args(self.read(node.children[1], scope, depth + 1))
-        term = super().read(node, scope, depth)
-        if isinstance(node, Token):
-            return Term("num", name=str(node), value=term.value) if node.type == "NUMBER" else term
-        return Term("log", *term.args, name="ln") if node.data == "call" and node.children[0] == "ln" else term
+class _SpellingElaborator(Elaborator):
+    def term(self, node: Expression, scope: Scope, depth: int) -> Term:
+        if node.kind is Kind.ELEMENT and node.symbol in scope.definitions:
+            return scope.definitions[node.symbol][1].with_args(self.term(node.operands[0], scope, depth + 1))
+        term = super().term(node, scope, depth)
+        respelt = node.is_number() or (node.kind is Kind.CALL and node.symbol != term.op)
+        return Term(term.op, *term.args, name=node.symbol, value=term.value) if respelt else term
 
-    def _relation(self, operator: Node, left: Term, right: Term) -> Term:
+    def _relation(self, sign: tuple[str, int], left: Term, right: Term) -> Term:
         if left.sort != right.sort:  # `parse` allows that only for a vector and 0
             left, right = (side if side.sort == VECTOR else _ZERO_VECTOR for side in (left, right))
-        return super()._relation(operator, left, right)
+        return super()._relation(sign, left, right)

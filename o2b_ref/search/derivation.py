@@ -7,8 +7,8 @@ from ..claims.claim import Claim, Step, Use
 from ..kernel.proofs import lemma_instance
 from ..kernel.terms import FALSE, RELATIONS, TRUE, TRUTH, Term, instance, negation, substitute
 from ..kernel.validity import domain, valid
+from ..language.elaborator import parse
 from ..language.printing import show
-from ..language.syntax import parse
 from .branch import Branch, as_data, suppose
 from .clock import Clock
 from .counterexamples.witnesses import branch_of

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from docutils import nodes
-from lark import UnexpectedInput
 
 from ..claims.claim import Claim, Hypothesis, Step
 from ..claims.verdicts import Verdict
@@ -12,8 +11,8 @@ from ..errors import InputError
 from ..files import Table
 from ..kernel.limits import Rejected
 from ..kernel.terms import Term, equal
+from ..language.elaborator import Scope
 from ..language.printing import show
-from ..language.syntax import Scope
 from ..language.typesetting.terms import Typesetter
 from ..language.written import as_written, defined_name
 from .explaining.abbreviations import Abbreviations
@@ -98,7 +97,7 @@ class Notation:
         """Text that the audit printed. If it renamed an index to one that the grammar lacks, it stays text."""
         try:
             return self.math(as_written(text, replace(self._claim.scope, definitions={})))
-        except (InputError, Rejected, UnexpectedInput):
+        except (InputError, Rejected):
             return self._markup.code(text)
 
     def foreign(self, key: str) -> nodes.Element:
@@ -114,5 +113,5 @@ class Notation:
             return self.read(text)
         try:
             return self.vector(as_written(f"max(0, {text[1:-1]})", Scope()).args[1:])
-        except (InputError, Rejected, UnexpectedInput):
+        except (InputError, Rejected):
             return self._markup.code(text)

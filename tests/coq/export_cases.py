@@ -6,7 +6,7 @@ from pathlib import Path
 from o2b_ref.claims.records import from_records
 from o2b_ref.coq.export.entries import Entry
 from o2b_ref.kernel.terms import TRUTH, encode
-from o2b_ref.language.syntax import Scope, parse
+from o2b_ref.language.elaborator import Scope, parse
 
 STORED = sorted((Path(__file__).parent.parent / "audit" / "stored" / "certificates-1").glob("*.json"))
 SCOPE = Scope(integers=frozenset("nk"), vectors=frozenset("uvw"))

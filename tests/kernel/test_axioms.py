@@ -6,7 +6,7 @@ import pytest
 
 from o2b_ref.kernel.axioms import AXIOMS
 from o2b_ref.kernel.terms import TRUTH
-from o2b_ref.language.syntax import parse
+from o2b_ref.language.elaborator import parse
 
 from .test_numbers import SCOPE, holds
 

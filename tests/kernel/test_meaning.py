@@ -15,8 +15,8 @@ from o2b_ref.kernel.formulas import signs_of_sum
 from o2b_ref.kernel.limits import Fuel
 from o2b_ref.kernel.proofs import induction_hypotheses
 from o2b_ref.kernel.terms import FALSE, TRUE, TRUTH, Term, all_of, any_of, implies, lift, negation
+from o2b_ref.language.elaborator import parse
 from o2b_ref.language.printing import show
-from o2b_ref.language.syntax import parse
 from tests.oracle import evaluate, mp, truth
 
 from .test_numbers import SCOPE, holds, real, term

@@ -14,8 +14,8 @@ from o2b_ref.kernel.limits import Fuel
 from o2b_ref.kernel.points import Evaluator, Undecided, Undefined, is_positive_between
 from o2b_ref.kernel.terms import decode, encode, substitute
 from o2b_ref.kernel.validity import domain
+from o2b_ref.language.elaborator import Scope, parse
 from o2b_ref.language.printing import show
-from o2b_ref.language.syntax import Scope, parse
 from o2b_ref.search.branch import Branch
 from tests.oracle import NoValue, evaluate, mp, truth
 from tests.strategies import expressions, points

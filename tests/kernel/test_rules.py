@@ -6,7 +6,7 @@ from o2b_ref.kernel.limits import Fuel, LimitExceeded, Rejected
 from o2b_ref.kernel.proofs import Statement
 from o2b_ref.kernel.terms import TRUTH, encode
 from o2b_ref.kernel.verdicts import check, check_proof
-from o2b_ref.language.syntax import Scope, parse
+from o2b_ref.language.elaborator import Scope, parse
 
 SCOPE = Scope(integers=frozenset("nk"), vectors=frozenset("u"))
 

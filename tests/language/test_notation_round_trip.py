@@ -12,8 +12,8 @@ from o2b_ref.errors import InputError
 from o2b_ref.kernel.limits import Fuel
 from o2b_ref.kernel.points import Evaluator
 from o2b_ref.kernel.terms import Term, lift
+from o2b_ref.language.elaborator import Scope, parse
 from o2b_ref.language.latex.symbols import TOKENS
-from o2b_ref.language.syntax import Scope, parse
 
 NAMES = {
     "x": ["x"],

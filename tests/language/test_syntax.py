@@ -2,7 +2,7 @@ import pytest
 
 from o2b_ref.errors import InputError
 from o2b_ref.kernel.terms import TRUTH
-from o2b_ref.language.syntax import Scope, parse
+from o2b_ref.language.elaborator import Scope, parse
 from tests.helpers import claim, outcome
 
 

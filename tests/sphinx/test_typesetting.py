@@ -12,7 +12,7 @@ from o2b_ref.errors import InputError
 from o2b_ref.kernel.algebra import Algebra
 from o2b_ref.kernel.limits import Fuel
 from o2b_ref.kernel.terms import TRUTH, Term, lift
-from o2b_ref.language.syntax import Scope, parse
+from o2b_ref.language.elaborator import Scope, parse
 from o2b_ref.language.typesetting.boxes import latex, mathml
 from o2b_ref.language.typesetting.terms import Typesetter, remarked
 from o2b_ref.language.written import as_written

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, islice
 
-from ..syntax import MAX_NESTING
+from ..parser import MAX_NESTING
 from .lexer import Lexeme
 from .source import Source
 

@@ -1,15 +1,14 @@
 """Letters that are a constant in one paper and a variable in another: e, π and the imaginary unit."""
 
-import re
 from collections.abc import Set
 
 from ...errors import InputError
 from ...messages import quoted
-from ..syntax import CONSTANTS, NAME
+from ..elaborator import CONSTANTS
+from .entries import Entry
 from .grammar import Node
 from .names import names_in
 from .source import Source
-from .symbols import FUNCTIONS
 from .uses import Uses
 
 
@@ -19,7 +18,7 @@ def check_constants(uses: Uses, assumptions: Set[str], definitions: Set[str]) ->
             raise _variable(text, term.text, term.start)
     for text in sorted(assumptions):
         tree = uses.trees.get(text)
-        names = names_in(tree) if tree else set(re.findall(rf"(?<![0-9.]){NAME}", text)) - FUNCTIONS
+        names = names_in(tree) if tree else Entry(text).tree.names() | Entry(text).tree.sequences()
         if len(names) == 1 and names <= CONSTANTS.keys():  # nothing need be assumed of a constant
             raise _variable(text, min(names), 0)
         if tree and (term := _term_of_equation(tree.items("statement")[0])):

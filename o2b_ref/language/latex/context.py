@@ -1,19 +1,18 @@
 """The formulas of one claim, read together, as each can say what a name in another is."""
 
-import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from ...errors import InputError
 from ...kernel.terms import VECTOR
 from ...messages import quoted
-from .. import syntax
+from .. import elaborator, surface
+from ..surface import Expression, Kind
 from .ambiguities import check_tokens, check_tree
 from .constants import check_constants
 from .entries import KEY, Entry
 from .evidence import Evidence
-from .formulas import Writer
 from .grammar import Node, parse
 from .indices import COUNTERS
 from .iterates import check_superscripts
@@ -22,11 +21,11 @@ from .names import Symbol, Vocabulary, names_in, symbol_of, symbols_in
 from .ranges import indices_in
 from .source import Source
 from .spacing import check_spacing
+from .translator import Translator
 from .typography import check_shapes, vector_letters
 from .uses import Use, Uses
 from .words import split_words
 
-_BOUND_IN_CORE = rf",\s*({syntax.NAME})\s*(?=,)"  # as the t of sum(a[t], t, 1, T)
 _APPLYING = ("()", "[]", "\\{\\}")
 _DECLARING = ("integers", "vectors", "define")
 
@@ -40,9 +39,8 @@ class Context:
         self.declared = [entry for entry in every if entry.role in _DECLARING]
         for entry in every:
             if entry.role in ("formula", "define") and entry not in self.written:
-                names, sequences = syntax.core_names(entry.text) or (set(), set())
-                vocabulary.in_core |= names
-                vocabulary.sequences |= sequences
+                vocabulary.in_core |= entry.tree.names()
+                vocabulary.sequences |= entry.tree.sequences()
         self.definitions = {entry.key: entry for entry in every if entry.key and entry.key.role == "define"}
         self.in_brackets = set(vocabulary.sequences)
         self.marked_letters: set[str] = set()  # the letters that are bold or have an arrow
@@ -50,7 +48,7 @@ class Context:
         formulas = [entry for entry in written if entry.role == "formula"]
         self._survey(formulas)
         self.bound = {name for entry in formulas for name in indices_in(self.trees[entry.text]) | self._indices(entry)}
-        core = [entry.text for entry in every if entry.role == "formula" and entry not in self.written]
+        core = [entry for entry in every if entry.role == "formula" and entry not in self.written]
         self.uses = Uses({entry.text: self.trees[entry.text] for entry in formulas}, core, vocabulary, self.bound)
         vocabulary.standing = self.uses.standing()
         self.marked = self._find_vectors()
@@ -107,21 +105,22 @@ class Context:
 
     def _has_element(self, entry: Entry) -> bool:
         """Whether core text has a name like `a_t` where t is an index: of its key, or of a sum."""
-        indices = self._indices(entry) | set(re.findall(_BOUND_IN_CORE, entry.text))
+        indices = self._indices(entry) | entry.tree.bound_names()
         indices |= self.bound if entry in self.definitions.values() else set()
-        names = re.findall(syntax.NAME, entry.text)
+        names = entry.tree.names() | entry.tree.sequences()
         return any(not indices.isdisjoint(name.split("_")[1:]) for name in names)
 
-    def unstated_range(self, assumptions: list[str], conclusion: str) -> str:
+    def unstated_range(self, assumptions: list[str], conclusion: Expression) -> str:
         """Why a counterexample may not count: an assumption such as a recursion, that may be meant for every index."""
-        concluded = set(re.findall(r"[A-Za-z]+", conclusion))
+        concluded = {word for name in conclusion.names() for word in name.split("_")}
+        stems = conclusion.sequences() | {name.rpartition("_")[0] for name in conclusion.names()}
         fixed = self.uses.equations(set(assumptions))
         for text in (text for text in assumptions if text in self.uses.trees):
             symbols = [use.symbol for use in self.uses.all if use.text == text and use.symbol.subscript]
             free = {name for symbol in symbols for index in symbol.indices if index for name in index.names}
             free -= indices_in(self.trees[text])
             linked = fixed.keys() | {name for index in fixed.values() for name in index.names}
-            concerned = any(re.search(rf"\b{symbol.stem}[\[_]", conclusion) for symbol in symbols)
+            concerned = any(f"{stem}_".startswith(f"{symbol.stem}_") for symbol in symbols for stem in stems)
             if len(free) == 1 and free <= COUNTERS - concluded - linked and min(free).islower() and concerned:
                 cause = (
                     f"it fails if {quoted(text)} holds for one {min(free)}, but that may be meant for every {min(free)}"
@@ -129,8 +128,8 @@ class Context:
                 return f"{cause}; add its range, as in \\forall {min(free)} = 1, ..., T"
         return ""
 
-    def confirm(self, core: dict[Entry, str], assumptions: set[str], conclusion: str) -> None:
-        """Refuse each reading that the claim as a whole leaves in doubt."""
+    def confirm(self, trees: Mapping[Entry, Expression], assumptions: set[str], conclusion: str) -> None:
+        """Refuse each reading that the claim as a whole leaves in refusal."""
         vocabulary = self.vocabulary
         self.uses.check(assumptions)
         self._check_keys()
@@ -138,13 +137,13 @@ class Context:
         check_superscripts(self.uses, assumptions)
         self._check_ranges(assumptions, conclusion)
         statements = [
-            text if entry.key is None else f"{core[entry.key]} == {text}"
-            for entry, text in core.items()
+            tree if entry.key is None else surface.joined(Kind.CHAIN, (trees[entry.key], tree), ["=="])
+            for entry, tree in trees.items()
             if entry.role == "formula" and (entry.key is None or entry.key.role == "define")
         ]
-        assumed = [core[Entry(text)] for text in assumptions]
-        shown = Evidence(statements, assumed, vocabulary.vectors, vocabulary.alike)
-        shown.declare(vocabulary.integers | self.bound)
+        assumed = [trees[Entry(text)] for text in assumptions]
+        integers = vocabulary.integers | self.bound
+        shown = Evidence(statements, assumed, integers=integers, vectors=vocabulary.vectors, alike=vocabulary.alike)
         for proviso in vocabulary.provisos:
             if not proviso.holds(shown):
                 raise proviso.otherwise
@@ -177,27 +176,33 @@ class Context:
                 advice = f"add its range, as in \\forall {index} = 1, ..., T, or use another letter for one index"
                 raise use.ambiguous(f"an assumption for one {index}", f"for every {index}", advice)
 
-    def write(self, entry: Entry) -> str:
+    def is_translated(self, entry: Entry) -> bool:
+        return entry in self.written or entry.role == "vectors"
+
+    def translate(self, entry: Entry) -> Expression:
+        """The surface tree of a formula or a key."""
         if entry.role == "vectors":
-            return self._key(entry)[0]
+            return surface.name(self._key(entry)[0])
         if entry not in self.written:
-            return entry.text
+            return entry.tree
         if entry.role in ("formula", "example"):
-            writer, tree = self._writer(entry), self.trees[entry.text]
-            check_tree(writer.source, tree, self.vocabulary, writer.bound | writer.indices)
-            return writer.statement(tree).text
+            translator, tree = self._translator(entry), self.trees[entry.text]
+            check_tree(translator.source, tree, self.vocabulary, translator.bound | translator.indices)
+            return translator.statement(tree).tree
         name, index = self._key(entry)
-        return name if index is None else f"{name}[{index}]"
+        return surface.name(name) if index is None else Expression(Kind.ELEMENT, name, (surface.name(index),))
 
     def _names_in(self, entry: Entry) -> set[str]:
         """Those in subscripts included."""
         if entry in self.written:
             return self.trees[entry.text].names()
-        return {part for name in re.findall(syntax.NAME, entry.text) for part in (name, name.rpartition("_")[2])}
+        return {
+            part for name in entry.tree.names() | entry.tree.sequences() for part in (name, name.rpartition("_")[2])
+        }
 
-    def _writer(self, entry: Entry) -> Writer:
+    def _translator(self, entry: Entry) -> Translator:
         bound = frozenset(indices_in(self.trees[entry.text]))
-        return Writer(Source(entry.text), self.vocabulary, bound, frozenset(self._indices(entry)))
+        return Translator(Source(entry.text), self.vocabulary, bound, frozenset(self._indices(entry)))
 
     def _trees(self, written: list[Entry]) -> dict[str, Node]:
         in_core = self.vocabulary.in_core
@@ -251,8 +256,8 @@ class Context:
     def _indices(self, entry: Entry) -> set[str]:
         """The indices that a formula gets from outside: from its key, and from the `forall` of its step."""
         found = indices_in(self.trees[entry.step]) if entry.step in self.trees else set()
-        if re.match(r"\s*forall\s*\(", entry.step):
-            found |= set(re.findall(_BOUND_IN_CORE, entry.step))
+        if (step := Entry(entry.step).tree).kind is Kind.BINDER:
+            found |= step.bound_names()
         if entry.key is not None and entry.key.role != "example" and (index := self._key(entry.key)[1]):
             found.add(index)
         return found
@@ -300,9 +305,10 @@ class Context:
         if not self.vocabulary.vectors:
             return False
         if entry in self.written:
-            return self._writer(entry).statement(self.trees[entry.text]).vector
+            return self._translator(entry).statement(self.trees[entry.text]).vector
+        scope = elaborator.Scope(vectors=frozenset(self.vocabulary.vectors))
         with suppress(InputError):
-            return syntax.parse(entry.text, syntax.Scope(vectors=frozenset(self.vocabulary.vectors))).sort == VECTOR
+            return elaborator.parse(entry.text, scope).sort == VECTOR
         return False
 
 

@@ -10,7 +10,9 @@ from typing import Any
 from ...errors import InputError
 from ...files import Table
 from ...messages import quoted
-from ..syntax import MAX_LENGTH, NAME, core_names
+from .. import parser, surface
+from ..parser import MAX_LENGTH, NAME, core_tree
+from ..surface import Expression
 
 KEY = re.compile(rf"({NAME})(?:\[({NAME})\])?")
 # x^+ - x, x_* - x and x* - x fit the core grammar, but only by accident.
@@ -31,8 +33,13 @@ class Entry:
     def is_core(self) -> bool:
         """Whether the core reader takes it as it is. That reader also refuses what is too long."""
         if self.role in ("formula", "example"):
-            return len(self.text) > MAX_LENGTH or (core_names(self.text) is not None and not _MARKED.search(self.text))
+            return len(self.text) > MAX_LENGTH or (parser.is_core(self.text) and not _MARKED.search(self.text))
         return len(self.text) > MAX_LENGTH or KEY.fullmatch(self.text) is not None
+
+    @property
+    def tree(self) -> Expression:
+        """Its surface tree in core syntax. Text that the core reader will refuse has no names, like a numeral."""
+        return core_tree(self.text) or surface.numeral("0")
 
 
 def entries(table: Table) -> list[Entry]:

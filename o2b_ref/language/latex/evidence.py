@@ -1,175 +1,187 @@
 """What a whole claim shows about its names: which are numbers, which are vectors, and which lie below which.
 
-It is read from the claim's core text. A reading that is right only given such a fact waits for it as a `Proviso`.
+It is read from the claim's surface trees. A reading that is right only given such a fact waits for it as a `Proviso`.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
-from itertools import combinations, pairwise
-
-from lark import Token, Tree, UnexpectedInput
+from itertools import combinations
 
 from ...errors import InputError
-from ..syntax import CONSTANTS, MAX_LENGTH, MAX_NESTING, Node, parse_tree
+from ..elaborator import CONSTANTS
+from ..surface import Expression, Kind
 
 CERTAIN = ""  # stands for whatever is surely a number, or surely a vector
 _IDENTITY = re.compile(r"(?:I|Id)(?:_\w+)?")
 _OF_MATRICES_TOO = ("sqrt", "exp", "log", "ln", "sum")
+_APPLIED = (Kind.CALL, Kind.BINDER)
 
 
 @dataclass(frozen=True)
 class Proviso:
+    """What the claim must show for a reading to be right, and the error if it does not."""
+
     holds: Callable[[Evidence], bool]
     otherwise: InputError
 
 
 class Evidence:
-    """A sequence `L[t]` goes by the name `L[]`. `alike` holds groups of subscripted letters that are of one sort."""
+    """The facts of one claim. `alike` holds groups of subscripted letters that are of one sort."""
 
     def __init__(
-        self, statements: Iterable[str], assumptions: Iterable[str], vectors: Set[str], alike: Iterable[Set[str]]
+        self,
+        statements: Sequence[Expression],
+        assumptions: Iterable[Expression],
+        *,
+        integers: Set[str],
+        vectors: Set[str],
+        alike: Iterable[Set[str]],
     ) -> None:
-        self._vectors = vectors
-        self._rules: dict[str, list[tuple[set[str], list[str]]]] = {}  # by a name that each rule waits for
-        self._pending = [CERTAIN, *CONSTANTS]
-        self._numbers: set[str] = set()
-        for tree in filter(None, map(core_tree, statements)):
-            self._visit(tree)
+        self._numbers = _NumberInference(statements, vectors).closure(integers)
         self._sure_vectors = _connected(CERTAIN, alike)
-        self._below = [pair for tree in filter(None, map(core_tree, assumptions)) for pair in _ordered(tree)]
-        self.declare(())
+        self._below = [pair for assumption in assumptions for pair in _ordered(assumption)]
 
-    def declare(self, numbers: Iterable[str]) -> None:
-        """Add names that are numbers, and all that follows."""
-        self._pending += numbers
-        while self._pending:
-            if (name := self._pending.pop()) not in self._numbers:
-                self._numbers.add(name)
-                for missing, consequences in self._rules.pop(name, ()):
-                    missing.discard(name)
-                    self._pending += () if missing else consequences
-
-    def is_number(self, text: str) -> bool:
-        """Whether the claim shows that this core text is no vector and no matrix."""
-        tree = core_tree(text)
-        return tree is not None and any(names <= self._numbers for names in _sufficient(tree))
+    def is_number(self, tree: Expression) -> bool:
+        """Whether the claim shows that this is no vector and no matrix."""
+        return any(names <= self._numbers for names in _sufficient(tree))
 
     def is_vector(self, letter: str) -> bool:
         """Whether the letter, with its subscripts, stands somewhere that no coordinate could."""
         return letter in self._sure_vectors
 
-    def is_below(self, low: str, high: str) -> bool:
+    def is_below(self, low: Expression, high: Expression) -> bool:
         """Whether the assumptions put one name at or below another, but for whole numbers added to either."""
         reached = {low}
         while more := {upper for lower, upper in self._below if lower in reached} - reached:
             reached |= more
         return high in reached
 
-    def _visit(self, node: Node, *, acts_on_vector: bool = False) -> None:
+
+class _NumberInference:
+    """Rules of the form "if these names are numbers, so are those". A sequence `L[t]` goes by the name `L[]`."""
+
+    def __init__(self, statements: Iterable[Expression], vectors: Set[str]) -> None:
+        self._vectors = vectors
+        self._rules: dict[str, list[tuple[set[str], list[str]]]] = {}  # by a name that each rule waits for
+        for statement in statements:
+            self._visit(statement)
+
+    def closure(self, numbers: Iterable[str]) -> set[str]:
+        """These names, and all others that are then numbers."""
+        found, pending = set(), [CERTAIN, *CONSTANTS, *numbers]
+        while pending:
+            if (name := pending.pop()) not in found:
+                found.add(name)
+                for missing, consequences in self._rules.pop(name, ()):
+                    missing.discard(name)
+                    pending += () if missing else consequences
+        return found
+
+    def _visit(self, node: Expression, *, acts_on_vector: bool = False) -> None:
         """A 1 may be the identity matrix, as in `(1 - A)*x` and `A*B == 1`, so there it shows nothing."""
-        if isinstance(node, Token):
-            return
-        head, parts = node.children[0], _operands(node)
-        if node.data == "formula" and not _has_identity(node):
-            ordered = any(str(sign)[0] in "<>" for sign in node.children[1::2])
-            unit = "1" in parts and not all(isinstance(part, Token) for part in parts)
-            self._same_sort([part for part in parts if part != "1"] if unit and not ordered else parts, certain=ordered)
-        elif node.data == "sum":
-            self._same_sort([part for part in parts if part != "1"] if acts_on_vector else parts)
-        elif node.data == "product":
-            self._same_sort([part for sign, part in pairwise(node.children) if sign == "/"], certain=True)
+        parts = node.operands
+        without_ones = [part for part in parts if not part.is_number("1")]
+        if node.kind is Kind.CHAIN and not _has_identity(node):
+            ordered = any(sign[0] in "<>" for sign in node.signs)
+            compound = any(part.operands for part in parts)
+            self._same_sort(without_ones if compound and not ordered else parts, certain=ordered)
+        elif node.kind is Kind.SUM:
+            self._same_sort(without_ones if acts_on_vector else parts)
+        elif node.kind is Kind.PRODUCT:
+            self._same_sort(
+                [part for sign, part in zip(node.signs, parts[1:], strict=True) if sign == "/"], certain=True
+            )
             acts_on_vector = acts_on_vector or self._has_vector(node)
-        elif node.data == "element" or (node.data == "call" and head in ("max", "min", "floor", "ceil")):
+        elif node.kind is Kind.ELEMENT or (node.kind is Kind.CALL and node.symbol in ("max", "min", "floor", "ceil")):
             self._same_sort(parts, certain=True)
-        elif node.data == "call" and head in ("sum", "forall"):
+        elif node.kind is Kind.BINDER:
             self._same_sort(parts[1:], certain=True)
         for part in parts:
             self._visit(part, acts_on_vector=acts_on_vector)
 
-    def _same_sort(self, parts: list[Node], *, certain: bool = False) -> None:
+    def _same_sort(self, parts: Sequence[Expression], *, certain: bool = False) -> None:
         names = [name for part in parts if not self._has_vector(part) for name in _number_parts(part)]
-        names = [name for name in names if not _IDENTITY.fullmatch(name) or (certain and name in parts)]
+        alone = {part.symbol for part in parts if certain and part.is_name()}
+        names = [name for name in names if not _IDENTITY.fullmatch(name) or name in alone]
         for missing in [{CERTAIN}] if certain else (each for part in parts for each in _sufficient(part)):
             for name in missing:
                 self._rules.setdefault(name, []).append((missing, names))
 
-    def _has_vector(self, node: Node) -> bool:
-        if isinstance(node, Token) or node.data == "element":
-            return _name(node).removesuffix("[]") in self._vectors
-        return node.children[0] not in ("norm", "dot") and any(map(self._has_vector, _operands(node)))
+    def _has_vector(self, node: Expression) -> bool:
+        if node.kind in (Kind.NAME, Kind.ELEMENT):
+            return node.symbol in self._vectors
+        return node.symbol not in ("norm", "dot") and any(map(self._has_vector, node.operands))
 
 
-def core_tree(text: str) -> Node | None:
-    """None for text that the core reader will refuse."""
-    try:
-        tree = parse_tree(text) if len(text) <= MAX_LENGTH else None
-    except UnexpectedInput:
-        return None
-    level = [tree]
-    for _ in range(MAX_NESTING + 2):
-        level = [child for node in level if isinstance(node, Tree) for child in node.children]
-    return None if level else tree
+def not_negative_names(assumption: Expression) -> set[str]:
+    """The names that a chain puts above a number without a sign, as in 0 < a <= b."""
+    lowest, *rest = _rising(assumption) or [assumption]
+    return {side.symbol for side in rest if side.is_name() and lowest.is_number()}
 
 
-def _operands(node: Tree[Token]) -> list[Node]:
-    return node.children[1:] if node.data in ("call", "element", "signed") else node.children[::2]
+def is_not_negative(tree: Expression, names: Set[str]) -> bool:
+    """Whether it has no minus sign, and is built from these names by operations that keep a value from below 0."""
+    if tree.kind in (Kind.NAME, Kind.ELEMENT):
+        return tree.is_name() and tree.symbol in names
+    keeps = tree.kind not in _APPLIED or tree.symbol in ("sqrt", "exp", "abs", "max", "min")
+    signed = tree.is_negative or "-" in tree.signs
+    return keeps and not signed and all(is_not_negative(operand, names) for operand in tree.operands)
 
 
-def _name(node: Node) -> str:
-    return str(node) if isinstance(node, Token) else f"{node.children[0]}[]"
+def without_offset(side: Expression) -> Expression:
+    """The T of T + 1, and anything else as it is."""
+    return side.operands[0] if side.kind is Kind.SUM and all(part.is_number() for part in side.operands[1:]) else side
 
 
-def _has_identity(relation: Tree[Token]) -> bool:
+def _name(node: Expression) -> str:
+    return f"{node.symbol}[]" if node.kind is Kind.ELEMENT else node.symbol
+
+
+def _has_identity(relation: Expression) -> bool:
     """As in `A <= L*I`, which compares matrices."""
-    capitals = {str(name) for name in relation.scan_values(lambda token: str(token)[0].isupper())}
+    capitals = {name for name in relation.names() | relation.sequences() if name[0].isupper()}
     return len(capitals) > 1 and any(map(_IDENTITY.fullmatch, capitals))
 
 
-def _sufficient(node: Node) -> list[set[str]]:
+def _sufficient(node: Expression) -> list[set[str]]:
     """Sets of names, each enough to make this a number if they all are."""
-    if isinstance(node, Token) and node.type == "NUMBER":
-        return [{CERTAIN}] if node.strip("0.") else []
-    if isinstance(node, Token) or node.data == "element":
+    if node.is_number():
+        return [{CERTAIN}] if node.symbol.strip("0.") else []
+    if node.kind in (Kind.NAME, Kind.ELEMENT):
         return [{_name(node)}]
-    if node.data == "call" and node.children[0] not in _OF_MATRICES_TOO:
+    if node.kind in _APPLIED and node.symbol not in _OF_MATRICES_TOO:
         return [{CERTAIN}]
-    if node.data == "sum":
-        return [names for part in _operands(node) for names in _sufficient(part)]
-    if node.data == "product" or (node.data == "power" and node.children[0] == "e"):
-        choices = [_sufficient(part) for part in _operands(node)]
+    if node.kind is Kind.SUM:
+        return [names for part in node.operands for names in _sufficient(part)]
+    if node.kind is Kind.PRODUCT or (node.kind is Kind.POWER and node.operands[0].is_name("e")):
+        choices = [_sufficient(part) for part in node.operands]
         return [set().union(*(min(each, key=len) for each in choices))] if all(choices) else []
-    return _sufficient(_operands(node)[0])
+    return _sufficient(node.operands[0])
 
 
-def _number_parts(node: Node) -> Iterator[str]:
+def _number_parts(node: Expression) -> Iterator[str]:
     """The names that are numbers if this is one. Bars and a superscript T before a factor hide what they hold."""
-    if isinstance(node, Token) or node.data == "element":
+    if node.kind in (Kind.NAME, Kind.ELEMENT):
         yield _name(node)
-    elif node.data == "product":
-        factors = _operands(node)
-        transposed = any(isinstance(f, Tree) and f.data == "power" and f.children[2] == "T" for f in factors[:-1])
-        yield from () if transposed else (name for factor in factors for name in _number_parts(factor))
-    elif node.data != "call" or node.children[0] in _OF_MATRICES_TOO:
-        yield from (name for part in _operands(node) for name in _number_parts(part))
+    factors = node.operands[:-1] if node.kind is Kind.PRODUCT else ()
+    transposed = any(factor.kind is Kind.POWER and factor.operands[1].is_name("T") for factor in factors)
+    hidden = node.kind is Kind.ELEMENT or (node.kind in _APPLIED and node.symbol not in _OF_MATRICES_TOO)
+    if not transposed and not hidden:
+        yield from (name for part in node.operands for name in _number_parts(part))
 
 
-def _ordered(assumption: Node) -> Iterator[tuple[str, str]]:
-    if isinstance(assumption, Tree) and assumption.data == "formula":
-        signs = {str(sign)[0] for sign in assumption.children[1::2]} - {"="}
-        sides = [_without_offset(side) for side in _operands(assumption)]
-        if signs in ({"<"}, {">"}):
-            pairs = combinations(sides if signs == {"<"} else sides[::-1], 2) if len(sides) < 20 else ()
-            yield from ((low, high) for low, high in pairs if low and high)
+def _rising(relation: Expression) -> Sequence[Expression]:
+    """The sides of a chain of inequalities from the lowest, or none if they do not all point one way."""
+    signs = {sign[0] for sign in relation.signs if relation.kind is Kind.CHAIN} - {"="}
+    return relation.operands if signs == {"<"} else relation.operands[::-1] if signs == {">"} else ()
 
 
-def _without_offset(side: Node) -> str:
-    parts = _operands(side) if isinstance(side, Tree) and side.data == "sum" else [side]
-    first, *offsets = parts
-    plain = isinstance(first, Token) and all(isinstance(part, Token) and part.type == "NUMBER" for part in offsets)
-    return str(first) if plain else ""
+def _ordered(assumption: Expression) -> Iterator[tuple[Expression, Expression]]:
+    sides = [side for side in map(without_offset, _rising(assumption)) if not side.operands]
+    return combinations(sides if len(sides) < 20 else (), 2)
 
 
 def _connected(start: str, groups: Iterable[Set[str]]) -> set[str]:

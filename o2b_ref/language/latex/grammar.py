@@ -1,4 +1,4 @@
-"""From tokens to a tree. It leaves open how far a function, a sum or a division reaches."""
+"""The grammar of LaTeX: from tokens to a layout tree, which leaves open how far an operator reaches."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from functools import cache
 from lark import Lark, Token, Tree, UnexpectedToken
 
 from ...messages import quoted
-from ..syntax import MAX_NESTING
+from ..parser import MAX_NESTING, TOO_DEEP
 from .bars import ENDS_A_VALUE, STARTS_A_VALUE, pair_bars
 from .lexer import Lexeme
 from .source import Source
@@ -113,7 +113,7 @@ def _node(source: Source, tree: Tree[Token] | Token, depth: int) -> Node:
     if isinstance(tree, Token):
         return Node(tree.type, str(tree), tree.start_pos or 0, tree.end_pos or 0)
     if depth > 2 * MAX_NESTING:
-        raise source.error(f"nesting is past the limit of {MAX_NESTING} levels", 0)
+        raise source.error(TOO_DEEP, 0)
     parts = tuple(_node(source, child, depth + 1) for child in tree.children)
     if tree.data in ("term", "factor"):  # f{(x)} prints as f(x), and SymPy writes it so
         parts = tuple(p.parts[0] if p.text == "{}" and [q.text for q in p.parts] == ["()"] else p for p in parts)

@@ -6,7 +6,7 @@ from collections.abc import Set
 from dataclasses import dataclass
 
 from ...messages import quoted
-from ..syntax import MAX_NESTING, NAME
+from ..parser import MAX_NESTING, NAME, TOO_DEEP
 from . import layout, symbols
 from .source import Source
 from .unsupported import COORDINATE, cause_for
@@ -101,7 +101,7 @@ class _Scanner:
             self.waiting.append([])
             self.fonts.append(around)
             if len(self.waiting) > MAX_NESTING + 1:
-                raise self.source.error(f"nesting is past the limit of {MAX_NESTING} levels", start)
+                raise self.source.error(TOO_DEEP, start)
         self.waiting[-1] += [kind] * _ARGUMENTS.get(kind, 0)
 
     def _token(self) -> None:

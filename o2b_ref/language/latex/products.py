@@ -1,21 +1,20 @@
 """Products of numbers and vectors. What might be a matrix or a cross product is not taken for one."""
 
-import re
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 
 from ...messages import quoted
-from ..syntax import NAME
+from ..surface import Expression, Kind
 from .evidence import CERTAIN, Evidence
 from .grammar import Node
 from .names import Vocabulary
-from .pieces import POWER, PRODUCT, Piece, call, over, times
+from .operands import Operand, call, numeral, over, times
 from .source import Source
 from .unsupported import MATRIX
 
 _CONSTANTS = frozenset("DGLRT")  # the capitals that papers use for bounds and Lipschitz constants
-Operands = list[tuple[str, Piece]]  # each with the operator before it, or ""
+Factors = list[tuple[str, Operand]]  # each with the operator before it, or ""
 
 
 @dataclass(frozen=True)
@@ -25,51 +24,51 @@ class Product:
     first: Node
     last: Node
 
-    def of(self, operands: Operands) -> Piece:
+    def of(self, operands: Factors) -> Operand:
         """Multiply from the left, once each `u^T v` and `u · v` is an inner product."""
         self._check_operators(operands)
         total, row, between = None, None, None
-        for operator, piece in self._with_dot_as_transpose(operands):
-            if operator == "/" and piece.vector:
+        for operator, operand in self._with_dot_as_transpose(operands):
+            if operator == "/" and operand.vector:
                 raise self.source.error(
                     "a vector cannot be a divisor; put an inner product in brackets", self.first.start
                 )
-            if piece.transposed and row is None:
-                row = piece
+            if operand.transposed and row is None:
+                row = operand
                 continue
-            if row is not None and operator != "/" and not piece.vector and self._capitals(piece):
-                between = piece if between is None else times(between, piece)
+            if row is not None and operator != "/" and not operand.vector and self._capitals(operand):
+                between = operand if between is None else times(between, operand)
                 continue
-            if piece.vector and row is not None:
-                if piece.transposed:
+            if operand.vector and row is not None:
+                if operand.transposed:
                     break
-                piece, row, between = self._inner(row, between, piece), None, None
+                operand, row, between = self._inner(row, between, operand), None, None
             if operator == "/":
-                total = over(total or Piece("1"), piece)
+                total = over(total or numeral("1"), operand)
             else:
-                total = piece if total is None else self._times(total, piece)
+                total = operand if total is None else self._times(total, operand)
         if total is None or row is not None:
             cause = "a transposed vector needs a vector after it, which is listed under 'vectors'"
             raise self.source.error(f"{cause}; for the last iterate, write ^{{(T)}}; {MATRIX}", self.first.start)
         return total
 
-    def _inner(self, row: Piece, between: Piece | None, column: Piece) -> Piece:
+    def _inner(self, row: Operand, between: Operand | None, column: Operand) -> Operand:
         column = column if between is None else self._times(between, column)
         self.check_quadratic_form(row, column)
         return call("dot", row, column)
 
-    def check_quadratic_form(self, *vectors: Piece) -> None:
+    def check_quadratic_form(self, *vectors: Operand) -> None:
         """In the inner product of x and `A x`, `A > 0` would say that a matrix is positive definite."""
-        vector, image = sorted(vectors, key=lambda piece: len(piece.text))
-        factor = Piece(image.text.removesuffix(f"*{vector.inside(POWER)}"))
-        letters = {name.partition("_")[0] for name in self._capitals(factor)} - _CONSTANTS
-        if letters and factor.text != image.text and image.level == PRODUCT:
+        vector, image = sorted((operand.tree for operand in vectors), key=lambda tree: tree.depth)
+        factors = image.operands[:-1] if image.signs[-1:] == ("*",) and image.operands[-1] == vector else ()
+        capitals = (name for factor in factors for name in self._capitals(Operand(factor)))
+        if letters := {name.partition("_")[0] for name in capitals} - _CONSTANTS:
             cause = f"{quoted(min(letters))} is in a quadratic form, so it has two readings: a number or a matrix"
             raise self.source.error(f"{cause}; write a number before the inner product; {MATRIX}", self.first.start)
 
-    def _check_operators(self, operands: Operands) -> None:
-        vectors = [at for at, (_, piece) in enumerate(operands) if piece.vector and not piece.transposed]
-        if len(vectors) == 2 and not any(piece.transposed for _, piece in operands):
+    def _check_operators(self, operands: Factors) -> None:
+        vectors = [at for at, (_, operand) in enumerate(operands) if operand.vector and not operand.transposed]
+        if len(vectors) == 2 and not any(operand.transposed for _, operand in operands):
             operators = {operator for operator, _ in operands[vectors[0] + 1 : vectors[1] + 1]}
             if not operators & {"·", "/"}:
                 cause = (
@@ -84,11 +83,13 @@ class Product:
             other = right if left.vector else left
             if operator == "·" and len(vectors) == 1 and left.vector != right.vector and _may_be_vector(other, right):
                 advice = f"list {other.text} under 'vectors', or write * for a multiple"
-                doubt = self.source.ambiguous(self.first.start, self.last.end, "a multiple", "an inner product", advice)
-                self.vocabulary.provided(partial(Evidence.is_number, text=other.text), doubt)
+                refusal = self.source.ambiguous(
+                    self.first.start, self.last.end, "a multiple", "an inner product", advice
+                )
+                self.vocabulary.provided(partial(Evidence.is_number, tree=other.tree), refusal)
 
-    def _with_dot_as_transpose(self, operands: Operands) -> Operands:
-        vectors = [at for at, (_, piece) in enumerate(operands) if piece.vector]
+    def _with_dot_as_transpose(self, operands: Factors) -> Factors:
+        vectors = [at for at, (_, operand) in enumerate(operands) if operand.vector]
         if len(vectors) != 2 or all(operator != "·" for operator, _ in operands[vectors[0] + 1 : vectors[1] + 1]):
             return operands
         at = vectors[0]
@@ -98,30 +99,30 @@ class Product:
             operator, row = operands[at][0], self._times(operands[at][1], row)
         return [*operands[:at], (operator, replace(row, transposed=True)), *operands[vectors[0] + 1 :]]
 
-    def _times(self, left: Piece, right: Piece) -> Piece:
+    def _times(self, left: Operand, right: Operand) -> Operand:
         if left.vector != right.vector:
-            for name, text in self._capitals(right if left.vector else left).items():
+            for name, tree in self._capitals(right if left.vector else left).items():
                 advice = f"if it is a number, show that, as by assuming {name} > 0; {MATRIX}"
                 cause = f"{quoted(name)} multiplies a vector, so it has two readings: a number or a matrix; {advice}"
-                doubt = self.source.error(cause, self.first.start)
+                refusal = self.source.error(cause, self.first.start)
                 if name.partition("_")[0] == "Sigma":  # Σ > 0 is said of a covariance
                     raise self.source.error(f"{cause.partition(';')[0]}; rename a number; {MATRIX}", self.first.start)
-                self.vocabulary.provided(partial(Evidence.is_number, text=text), doubt)
+                self.vocabulary.provided(partial(Evidence.is_number, tree=tree), refusal)
         return times(left, right)
 
-    def _capitals(self, piece: Piece) -> dict[str, str]:
-        """The capital letters in a factor that is no vector, each with core text that stands for it."""
-        found = re.findall(rf"(?<![\w.])(?=[A-Z])({NAME})(\[?)", "" if piece.vector else piece.text)
+    def _capitals(self, operand: Operand) -> dict[str, Expression]:
+        """The capital letters in a factor that is no vector, each with the name or the element that it is."""
+        named = (node for node in operand.tree.walk() if not operand.vector and node.kind in (Kind.NAME, Kind.ELEMENT))
         known = self.vocabulary.vectors | self.vocabulary.integers
-        return {name: f"{name}[0]" if bracket else name for name, bracket in found if name not in known}
+        return {node.symbol: node for node in named if node.symbol[0].isupper() and node.symbol not in known}
 
 
-def surely_a_vector(vocabulary: Vocabulary, *pieces: Piece) -> None:
+def surely_a_vector(vocabulary: Vocabulary, *operands: Operand) -> None:
     """Note that these stand where no coordinate could."""
-    vocabulary.alike.append(frozenset({CERTAIN}).union(*(piece.letters for piece in pieces)))
+    vocabulary.alike.append(frozenset({CERTAIN}).union(*(operand.letters for operand in operands)))
 
 
-def _may_be_vector(factor: Piece, right: Piece) -> bool:
+def _may_be_vector(factor: Operand, right: Operand) -> bool:
     """Whether a name beside a dot and a vector is unlike a scalar, which is Greek and stands on the left."""
-    name = re.fullmatch(rf"({NAME})(?:\[.*\])?", factor.text)
-    return name is not None and (factor is right or len(name[1].partition("_")[0]) == 1)
+    is_latin = len(factor.tree.symbol.partition("_")[0]) == 1
+    return factor.tree.kind in (Kind.NAME, Kind.ELEMENT) and (factor is right or is_latin)

@@ -1,12 +1,13 @@
 """The ways to write the range of an index, under a sum or after "for all"."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .evidence import Evidence
+from ..surface import Expression, Kind
+from .evidence import Evidence, without_offset
 from .grammar import Node
 from .indices import index_of
+from .symbols import BINDERS
 
 
 @dataclass(frozen=True)
@@ -17,20 +18,26 @@ class Range:
     is_interval: bool = False  # written as first <= index <= last, which reals can be too
     is_listed: bool = False  # written as first, ..., last, which may count down
 
-    def rises(self, shown: Evidence, start: str, end: str) -> bool:
-        """Whether it plainly does not count down, where it would be read as empty. Its ends are also given as text."""
+    def rises(self, shown: Evidence, start: Expression, end: Expression) -> bool:
+        """Whether it plainly does not count down, where it would be read as empty. Its ends are given translated."""
         first, last = index_of(self.first), index_of(self.last)
         if not self.is_listed:
             return not (first and first.names and last and not last.names and last.offset in (0, 1)) or self.is_interval
-        low, high = (re.sub(r" [-+] [0-9]+$", "", text) for text in (start, end))
+        low, high = without_offset(start), without_offset(end)
         if low != high and (shown.is_below(low, high) or shown.is_below(high, low)):
             return shown.is_below(low, high)
         if first is None or last is None:
-            share = re.fullmatch(rf"(?:(?:floor|ceil)\()?{re.escape(high)}/[0-9]+\)?", low)
-            return bool(share) or (not self.first.names() and not end.startswith("-"))
+            leading = end.operands[0] if end.kind is Kind.SUM else end
+            return _is_share(low, high) or (not self.first.names() and not leading.is_negative)
         length = last.plus(first, -1)
         signs = [count > 0 for _, count in length.multiples] or [length.offset >= 0]
         return all(signs) or (not first.names and any(signs))
+
+
+def _is_share(part: Expression, whole: Expression) -> bool:
+    """Whether it is like T/2, rounded or not."""
+    part = part.operands[0] if part.kind is Kind.CALL and part.symbol in ("floor", "ceil") else part
+    return part.signs == ("/",) and part.operands[0] == whole and part.operands[1].is_number()
 
 
 def range_of(clauses: Sequence[Node]) -> Range | None:
@@ -90,6 +97,6 @@ def indices_in(tree: Node) -> set[str]:
     found = {span.index for span in spans if span} | ({whole[1].index} if (whole := quantified(tree)) else set())
     for term in (node for node in tree.walk() if node.kind == "term"):
         for function, arguments in zip(term.parts, (part.head.parts for part in term.parts[1:]), strict=False):
-            if function.kind == "FUNCTION" and function.text in ("sum", "forall") and len(arguments) == 4:
+            if function.kind == "FUNCTION" and function.text in BINDERS and len(arguments) == 4:
                 found.add(arguments[1].text)
     return found

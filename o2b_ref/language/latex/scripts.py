@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from ...messages import quoted
+from ..operators import Precedence
 from .grammar import Node
 from .indices import COUNTERS, index_of
 from .names import Vocabulary, symbol_of
-from .pieces import ATOM, Piece, call, negative, power
+from .operands import Operand, call, negative, numeral, power
 from .products import surely_a_vector
 from .source import Source
 from .unsupported import MATRIX
@@ -17,20 +18,20 @@ from .unsupported import MATRIX
 class Scripts:
     source: Source
     vocabulary: Vocabulary
-    exponent: Callable[[Node], Piece]
+    exponent: Callable[[Node], Operand]
 
-    def applied(self, piece: Piece, scripts: Sequence[Node], start: Node) -> Piece:
+    def applied(self, operand: Operand, scripts: Sequence[Node], start: Node) -> Operand:
         raised = False
         for script in scripts:
             is_t = script.kind == "SUP" and [part.bare.text for part in script.parts] == ["T"]
-            if (script.kind, script.text) == ("MARK", "top") or (is_t and piece.vector):
-                if not piece.vector or piece.transposed:
+            if (script.kind, script.text) == ("MARK", "top") or (is_t and operand.vector):
+                if not operand.vector or operand.transposed:
                     cause = "only a vector has a transpose (list a vector's name under 'vectors')"
                     raise self.source.error(f"{cause}; {MATRIX}", start.start)
-                surely_a_vector(self.vocabulary, piece)
-                piece = replace(piece, transposed=True)
+                surely_a_vector(self.vocabulary, operand)
+                operand = replace(operand, transposed=True)
             elif script.kind == "MARK" and script.text in ("plus", "minus"):
-                piece = self._signed_part(piece, script, start, raised=raised)
+                operand = self._signed_part(operand, script, start, raised=raised)
             elif script.kind != "SUP":
                 cause = "the only norm is the Euclidean one" if start.head.text == "‖‖" else "only a name can have this"
                 raise self.source.error(
@@ -39,36 +40,36 @@ class Scripts:
             elif raised:
                 raise self.source.ambiguous(start.start, script.end, "a power of the power", "a power in the exponent")
             else:
-                self._check_power(piece, script, start, is_t=is_t)
-                piece, raised = power(piece, self.exponent(script)), True
-        return piece
+                self._check_power(operand, script, start, is_t=is_t)
+                operand, raised = power(operand, self.exponent(script)), True
+        return operand
 
-    def _signed_part(self, piece: Piece, mark: Node, start: Node, *, raised: bool) -> Piece:
+    def _signed_part(self, operand: Operand, mark: Node, start: Node, *, raised: bool) -> Operand:
         if mark.text == "minus":
-            first, second = call("max", negative(piece), Piece("0")), call("min", piece, Piece("0"))
+            first, second = call("max", negative(operand), numeral("0")), call("min", operand, numeral("0"))
             raise self.source.ambiguous(start.start, mark.end, first.text, second.text)
-        value = call("max", piece, Piece("0"))
+        value = call("max", operand, numeral("0"))
         if start.head.text not in ("()", "[]", "\\{\\}") or raised:
             advice = "for the positive part, put its term in brackets, as in (x)^+; give the next iterate a name"
             raise self.source.ambiguous(start.start, mark.end, value.text, "the next iterate", advice)
         return value
 
-    def _check_power(self, base: Piece, script: Node, start: Node, *, is_t: bool) -> None:
+    def _check_power(self, base: Operand, script: Node, start: Node, *, is_t: bool) -> None:
         """A superscript may also number an iterate, or transpose."""
         if base.vector:
             advice = "write the norm's bars for the first, and a subscript for the second"
             raise self.source.ambiguous(start.start, script.end, "a power of the vector's norm", "an iterate", advice)
-        if script.in_parentheses and symbol_of(start) and (base.text != "e" or _counts_steps(script)):
+        if script.in_parentheses and symbol_of(start) and (not base.tree.is_name("e") or _counts_steps(script)):
             exponent = self.exponent(script)
             raise self.source.ambiguous(
                 start.start, script.end, power(base, exponent).text, f"{base.text}[{exponent.text}]"
             )
         if is_t:
             advice = "list vectors under 'vectors'; for a power, list T under 'integers' and assume a bound on the base"
-            doubt = self.source.ambiguous(
-                start.start, script.end, f"the power {base.inside(ATOM)}^T", "a transpose", advice
+            refusal = self.source.ambiguous(
+                start.start, script.end, f"the power {base.tree.inside(Precedence.ATOM)}^T", "a transpose", advice
             )
-            self.vocabulary.provided(lambda shown: shown.is_number(base.text), doubt)
+            self.vocabulary.provided(lambda shown: shown.is_number(base.tree), refusal)
 
 
 def _counts_steps(script: Node) -> bool:

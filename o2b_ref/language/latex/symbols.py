@@ -1,12 +1,15 @@
 """What each LaTeX command and Unicode character stands for: the type and the value of its token."""
 
+from ...kernel.terms import OPERATORS
+from ..operators import NOTATIONS
+from ..parser import called
+
 _LETTERS = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma tau upsilon"
 _LOWER = dict(zip("αβγδεζηθικλμνξοπρστυφχψω", [*_LETTERS.split(), "phi", "chi", "psi", "omega"], strict=True))
 _UPPER = {letter: _LOWER[letter.lower()].capitalize() for letter in "ΓΔΘΛΞΠΣΥΦΨΩ"}
 GREEK = frozenset({*_LOWER.values(), *_UPPER.values(), "ell"})
-FUNCTIONS = frozenset(
-    {"sqrt", "exp", "log", "ln", "abs", "floor", "ceil", "max", "min", "norm", "dot", "sum", "forall"}
-)
+FUNCTIONS = frozenset(called())
+BINDERS = frozenset(name for name, operator in called().items() if OPERATORS[operator].binds)
 PROSE = frozenset({"and", "or", "if", "for", "all", "in", "is", "as", "iff", "not", "then", "where", "when", "with"})
 
 # A second shape of a letter. It has the letter's name, so one claim may not use both shapes.
@@ -14,7 +17,6 @@ SHAPES = {
     **{f"\\var{name}": (name, f"\\{name}") for name in ("epsilon", "theta", "phi", "rho", "sigma", "kappa")},
     **{"ϵ": ("epsilon", "ε"), "ϑ": ("theta", "θ"), "ϕ": ("phi", "φ"), "ϱ": ("rho", "ρ")},
 }
-BRACKETS = {"(": ")", "[": "]", "{": "}", "\\{": "\\}", "⌊": "⌋", "⌈": "⌉", "⟨": "⟩", "|": "|", "‖": "‖"}
 COMBINING = {"\u0304": "bar", "\u0305": "bar", "\u0302": "hat", "\u0303": "tilde"}
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵃᵇᶜᵈᵏᵐᵖʳˢᵗˣʸᵀᴺ"
 SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₕᵢⱼₖₗₘₙₚᵣₛₜₓ"
@@ -53,16 +55,8 @@ _SPELLINGS = {
     ("BAR", "‖"): r"‖ ∥ \| \Vert",
     ("OPEN", "\\{"): r"\{ \lbrace",
     ("CLOSE", "\\}"): r"\} \rbrace",
-    ("OPEN", "⌊"): r"⌊ \lfloor",
-    ("CLOSE", "⌋"): r"⌋ \rfloor",
-    ("OPEN", "⌈"): r"⌈ \lceil",
-    ("CLOSE", "⌉"): r"⌉ \rceil",
-    ("OPEN", "⟨"): "⟨ \u2329 \u3008 \\langle",
-    ("CLOSE", "⟩"): "⟩ \u232a \u3009 \\rangle",
-    ("OPEN", "|"): r"\lvert",
-    ("CLOSE", "|"): r"\rvert",
-    ("OPEN", "‖"): r"\lVert",
-    ("CLOSE", "‖"): r"\rVert",
+    ("OPEN", "⟨"): "\u2329 \u3008",
+    ("CLOSE", "⟩"): "\u232a \u3009",
     ("GAP", " "): r"\quad \qquad",
     ("INFINITY", "∞"): r"∞ \infty",
     ("NAME", "mu"): "\u00b5",
@@ -71,6 +65,13 @@ _SPELLINGS = {
     ("NAME", "ell"): "ℓ",
 }
 TOKENS = {
+    **{
+        spelling: (kind, fence)
+        for notation in NOTATIONS.values()
+        if notation.fences and notation.latex_fences
+        for kind, fence, command in zip(("OPEN", "CLOSE"), notation.fences, notation.latex_fences, strict=True)
+        for spelling in (fence, command)
+    },  # a bar by itself is a BAR, below
     **{bracket: ("OPEN", bracket) for bracket in "([{"},
     **{bracket: ("CLOSE", bracket) for bracket in ")]}"},
     **{letter: ("NAME", name) for letter, name in (_LOWER | _UPPER).items()},

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ...messages import quoted
-from ..syntax import CONSTANTS
+from ..elaborator import CONSTANTS
 from .lexer import Lexeme
 from .source import Source
 from .symbols import SHAPES, UPRIGHT

@@ -1,12 +1,12 @@
 """How a whole claim uses each letter, which shows whether it is a number or an operator."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 
 from ...errors import InputError
-from ..syntax import NAME
+from ..surface import Expression, Kind
+from .entries import Entry
 from .grammar import Node
 from .indices import COUNTERS, Index, index_of
 from .names import TRANSPOSES, Symbol, Vocabulary, symbol_of, symbols_in
@@ -15,8 +15,6 @@ from .subscripts import Subscripts
 from .symbols import GREEK
 from .unsupported import DERIVATIVE, EXPECTATION, VARIANCE, operator_named
 
-_CORE_ITERATE = re.compile(rf"(?<![\w.])({NAME})\s*\^\s*([A-Za-z01])(?![\w.(\[])")
-_CORE_EQUATION = re.compile(rf"\s*({NAME})\s*==\s*({NAME}|[0-9]{{1,9}})\s*")
 _FUNCTIONS = frozenset({"f", "g", "h", "F", "ell", "phi", "psi", "Phi", "Psi"})  # the letters that papers use for one
 _OPERATORS = {
     "E": ("an expectation", EXPECTATION),
@@ -51,14 +49,18 @@ class Use:
 class Uses:
     """The uses of each symbol in a claim. `core` holds its formulas in core syntax, and `trees` the others."""
 
-    def __init__(self, trees: Mapping[str, Node], core: Sequence[str], vocabulary: Vocabulary, bound: Set[str]) -> None:
-        self.trees, self.core, self.vocabulary = trees, core, vocabulary
+    def __init__(
+        self, trees: Mapping[str, Node], core: Sequence[Entry], vocabulary: Vocabulary, bound: Set[str]
+    ) -> None:
+        self.trees, self.vocabulary = trees, vocabulary
         self.integers = vocabulary.integers | bound
         self.all = [Use(text, *found) for text, tree in trees.items() for found in symbols_in(tree)]
         self.subscripts = Subscripts.of((use.symbol for use in self.all), vocabulary)
-        self.core_iterates = {pair for text in core for pair in _CORE_ITERATE.findall(text)}
-        self.core_values = {name for text in core for name in re.findall(NAME, _CORE_ITERATE.sub(" ", text))}
-        self.core_values &= vocabulary.in_core | vocabulary.sequences
+        nodes = [node for entry in core for node in entry.tree.walk()]
+        iterates = [node.operands for node in nodes if _may_be_iterate(node)]
+        self.core_iterates = {(base.symbol, exponent.symbol) for base, exponent in iterates}
+        values = Counter(node.symbol for node in nodes if node.kind in (Kind.NAME, Kind.ELEMENT))
+        self.core_values = set(values - Counter(part.symbol for pair in iterates for part in pair))
 
     def standing(self) -> set[str]:
         """The names that are a value somewhere, and not only a subscript or the superscript of a letter."""
@@ -161,8 +163,10 @@ class Uses:
     def equations(self, assumptions: Set[str]) -> dict[str, Index]:
         """The names that are assumed equal to something like an index."""
         found = {left.symbol.name or "": index_of(right) for left, right in self._equations(assumptions)}
-        for match in filter(None, map(_CORE_EQUATION.fullmatch, sorted(assumptions))):
-            found[match[1]] = Index(offset=int(match[2])) if match[2].isdigit() else Index(((match[2], 1),))
+        for tree in (Entry(text).tree for text in sorted(assumptions)):
+            if tree.signs == ("==",) and tree.operands[0].is_name() and not (value := tree.operands[1]).operands:
+                kind = "NAME" if value.is_name() else "NUMBER"
+                found[tree.operands[0].symbol] = index_of(Node(kind, value.symbol, 0, 0))
         return {name: index for name, index in found.items() if index}
 
     def _check_subscripts(self, assumptions: Set[str]) -> None:
@@ -171,6 +175,14 @@ class Uses:
             cause = self.subscripts.readings(*clash)
             use = next((use for use in self.all if use.symbol.name in clash), None)
             raise Source(use.text).error(cause, use.symbol.start) if use else InputError(cause, near=clash[1])
+
+
+def _may_be_iterate(node: Expression) -> bool:
+    """Whether core text is like x^k or x^0."""
+    if node.signs != ("^",) or not node.operands[0].is_name():
+        return False
+    exponent = node.operands[1]
+    return exponent.is_number("0", "1") or (exponent.is_name() and len(exponent.symbol) == 1)
 
 
 def _is_applied(use: Use) -> bool:

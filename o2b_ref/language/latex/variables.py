@@ -1,15 +1,16 @@
 """A symbol as a variable or as an element of a sequence, and as a number or a vector."""
 
-import re
 from collections.abc import Callable, Set
 from dataclasses import dataclass
 from itertools import pairwise
 
+from .. import surface
+from ..surface import Expression, Kind
 from .evidence import CERTAIN
 from .grammar import Node
 from .indices import COUNTERS, index_of
 from .names import Symbol, Vocabulary, names_in
-from .pieces import Piece
+from .operands import Operand
 from .source import Source
 from .unsupported import COORDINATE
 
@@ -20,7 +21,7 @@ class Variables:
     vocabulary: Vocabulary
     bound: frozenset[str]  # the names that are an index anywhere in the formula
     indices: frozenset[str]  # those that are one here
-    write: Callable[[Node], Piece]  # for an index
+    translate: Callable[[Node], Operand]  # for an index
 
     def iterate(self, symbol: Symbol) -> Node | None:
         """The index of a vector's iterate, as in x^k and x^{(t+1)}. A vector has no powers."""
@@ -32,7 +33,7 @@ class Variables:
         plain = script.parts[0].bare.text == "T" or (not index.names and index.offset not in (0, 1))
         return script.parts[0].bare if script.in_parentheses or not plain else None
 
-    def symbol(self, symbol: Symbol, node: Node) -> Piece:
+    def symbol(self, symbol: Symbol, node: Node) -> Operand:
         vocabulary, name = self.vocabulary, symbol.name
         for before, script in zip(node.scripts, node.scripts[1:], strict=False):
             after_letter = before.kind == "SUP" and before.parts[-1].kind == "NAME"
@@ -82,50 +83,56 @@ class Variables:
     def _is_upright(self, label: Node) -> bool:
         return "\\" in self.source.text[label.start : label.end]
 
-    def _named(self, symbol: Symbol, name: str, node: Node) -> Piece:
-        vocabulary = self.vocabulary
+    def _named(self, symbol: Symbol, name: str, node: Node) -> Operand:
+        vocabulary, tree = self.vocabulary, surface.name(name)
         if name in self.indices | vocabulary.integers:
-            return Piece(name)
+            return Operand(tree)
         if name in vocabulary.vectors:
             subscripted = symbol.subscript is not None and name not in vocabulary.whole
-            return self._vector(name, symbol.stem if subscripted else CERTAIN, node)
+            return self._vector(tree, symbol.stem if subscripted else CERTAIN, node)
         if symbol.letter in vocabulary.vector_letters and name not in vocabulary.whole:
             advice = f"list {name} under 'vectors', or show it to be a number, as by assuming {name} > 0"
-            self._provided_a_number(name, node, advice)
-            return Piece(name, like_a_vector=True)
-        return Piece(name, like_a_vector=name in vocabulary.sequences and name not in vocabulary.whole)
+            self._provided_a_number(tree, node, advice)
+            return Operand(tree, like_a_vector=True)
+        return Operand(tree, like_a_vector=name in vocabulary.sequences and name not in vocabulary.whole)
 
-    def _vector(self, text: str, letter: str, node: Node) -> Piece:
+    def _vector(self, tree: Expression, letter: str, node: Node) -> Operand:
         """With a `letter`, it is subscripted. If that letter is a vector by itself too, this may be its coordinate."""
         if letter in self.vocabulary.bare_vectors:
             advice = f"for vectors, list {letter}_t under 'vectors'; {COORDINATE}"
-            doubt = self.source.ambiguous(node.start, node.end, "one of a sequence of vectors", "a coordinate", advice)
-            self.vocabulary.provided(lambda shown: shown.is_vector(letter), doubt)
-        return Piece(text, vector=True, letters=frozenset({letter}))
+            refusal = self.source.ambiguous(
+                node.start, node.end, "one of a sequence of vectors", "a coordinate", advice
+            )
+            self.vocabulary.provided(lambda shown: shown.is_vector(letter), refusal)
+        return Operand(tree, vector=True, letters=frozenset({letter}))
 
-    def element(self, sequence: str, index: Node, node: Node) -> Piece:
+    def element(self, sequence: str, index: Node, node: Node) -> Operand:
         if index.kind == "group" and len(index.parts) > 1:
             raise self.source.error("a sequence has just one index", index.start)
         if strangers := names_in(index) - self.indices - self.vocabulary.integers:
             name = min(strangers)
             advice = f"list it under 'integers', or give its range, as in \\forall {name} = 1, ..., T"
             raise self.source.error(f"'{name}' is an index of the sequence '{sequence}', so {advice}", index.start)
-        text = f"{sequence}[{self.write(index).text}]"
-        if any(re.fullmatch(r"[0-9]+/[0-9]+|[0-9]*\.[0-9]+", part) for part in re.split(r"[][ ]", text)):
+        tree = Expression(Kind.ELEMENT, sequence, (position := self.translate(index).tree,))
+        if any(map(_is_fraction, position.operands if position.kind is Kind.SUM else [position])):
             raise self.source.error(
                 "an index is a whole number; give the half steps a sequence of their own", index.start
             )
         if sequence in self.vocabulary.vectors:
-            return self._vector(text, sequence, node)
+            return self._vector(tree, sequence, node)
         if sequence.partition("_")[0] in self.vocabulary.vector_letters:
             advice = f"list {sequence} under 'vectors', or show it to be a number, as by assuming a bound on it"
-            self._provided_a_number(text, node, advice)
-            return Piece(text, like_a_vector=True)
-        return Piece(text)
+            self._provided_a_number(tree, node, advice)
+            return Operand(tree, like_a_vector=True)
+        return Operand(tree)
 
-    def _provided_a_number(self, text: str, node: Node, advice: str) -> None:
-        doubt = self.source.ambiguous(node.start, node.end, "a number", "a vector", advice)
-        self.vocabulary.provided(lambda shown: shown.is_number(text), doubt)
+    def _provided_a_number(self, tree: Expression, node: Node, advice: str) -> None:
+        refusal = self.source.ambiguous(node.start, node.end, "a number", "a vector", advice)
+        self.vocabulary.provided(lambda shown: shown.is_number(tree), refusal)
+
+
+def _is_fraction(term: Expression) -> bool:
+    return (term.is_number() and "." in term.symbol) or (term.signs == ("/",) and not term.names())
 
 
 def _is_row_of_indices(word: str, integers: Set[str], indices: Set[str]) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count
 
 from ...kernel.terms import NUMBER, OPERATORS, Term, substitute
-from ...language.syntax import Scope
+from ...language.elaborator import Scope
 from ...language.typesetting.names import letters_of
 from ...language.written import defined_name
 

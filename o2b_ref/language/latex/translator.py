@@ -1,4 +1,4 @@
-"""From the tree of one formula to core text. Where a paper's reader could take two meanings, it is refused."""
+"""The translator: from the layout tree of a formula to its surface tree. It refuses what has two readings."""
 
 from __future__ import annotations
 
@@ -7,95 +7,102 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ...errors import InputError
-from ..syntax import MAX_LENGTH, MAX_NESTING, NAME
+from .. import surface
+from ..operators import NOTATIONS, Precedence
+from ..parser import MAX_LENGTH, MAX_NESTING, TOO_DEEP
+from ..surface import Kind
+from .evidence import is_not_negative
 from .grammar import Node
 from .names import TRANSPOSES, Symbol, Vocabulary, symbol_of
-from .pieces import ATOM, POWER, RELATION, SUM, Piece, call, negative, over, plus, power, times
-from .products import Operands, Product, surely_a_vector
+from .operands import Operand, binder, call, chain, negative, numeral, over, plus, power, times
+from .products import Factors, Product, surely_a_vector
 from .ranges import Range, limits_of, quantified
 from .scripts import Scripts
 from .source import Source
+from .symbols import BINDERS
 from .unsupported import COORDINATE, ORDER, operator_named
 from .variables import Variables
 
 _PLAIN = ("()", "[]", "{}", "\\{\\}")
 _BETWEEN = ("TIMES", "OVER", "SIGN")
-_ENCLOSING = {"⌊⌋": "floor", "⌈⌉": "ceil", "||": "abs", "‖‖": "norm", "⟨⟩": "dot"}
+_ENCLOSING = {"".join(notation.fences): name for name, notation in NOTATIONS.items() if notation.fences}
 
 
 @dataclass(frozen=True)
-class Writer:
+class Translator:
+    """Translates one formula, given what the whole claim says of its names."""
+
     source: Source
     vocabulary: Vocabulary
     bound: frozenset[str]  # the names that are an index anywhere in the formula
     indices: frozenset[str]  # those that are one here
     depth: int = 0
 
-    def statement(self, tree: Node) -> Piece:
+    def statement(self, tree: Node) -> Operand:
         if tree.kind != "statement":
-            return self.write(tree)
+            return self.translate(tree)
         if whole := quantified(tree):
-            return self._binder("forall", self._binding(whole[1].index).write(whole[0]), whole[1])
+            return self._binder("forall", self._binding(whole[1].index).translate(whole[0]), whole[1])
         if any(part.kind == "FORALL" for part in tree.parts):
             raise self._error("'for all' needs one index and its rising range, such as t = 1, ..., T", tree)
         raise self._error(f"unexpected '{tree.parts[1].text}'; give each relation by itself", tree.parts[1])
 
-    def write(self, node: Node) -> Piece:
+    def translate(self, node: Node) -> Operand:
         if node.kind == "chain":
-            return self._chain(node.parts)
-        return self._sum(node.parts) if node.kind == "sum" else self._term(node.items("term"))
+            return self._chain(node.parts).at(node, node)
+        return (self._sum(node.parts) if node.kind == "sum" else self._term(node.items("term"))).at(node, node)
 
     @property
     def _variables(self) -> Variables:
-        return Variables(self.source, self.vocabulary, self.bound, self.indices, self.write)
+        return Variables(self.source, self.vocabulary, self.bound, self.indices, self.translate)
 
     def _error(self, cause: str, node: Node) -> InputError:
         return self.source.error(cause, node.start)
 
-    def _ambiguous(self, start: Node, end: Node, first: Piece, second: Piece) -> InputError:
+    def _ambiguous(self, start: Node, end: Node, first: Operand, second: Operand) -> InputError:
         return self.source.ambiguous(start.start, end.end, first.text, second.text)
 
-    def _binding(self, index: str) -> Writer:
+    def _binding(self, index: str) -> Translator:
         return replace(self, indices=self.indices | {index})
 
-    def _binder(self, name: str, body: Piece, span: Range) -> Piece:
-        first, last = self.write(span.first), self.write(span.last)
+    def _binder(self, name: str, body: Operand, span: Range) -> Operand:
+        first, last = self.translate(span.first), self.translate(span.last)
         cause = f"the range from {first.text} to {last.text} has two readings: it rises, or it counts down"
         advice = f"start at its lower end; if it may be empty, write {first.text} <= {span.index} <= {last.text}"
-        doubt = self.source.error(f"{cause}; {advice}", span.first.start)
-        self.vocabulary.provided(lambda shown: span.rises(shown, first.text, last.text), doubt)
-        return call(name, body, Piece(span.index), first, last)
+        refusal = self.source.error(f"{cause}; {advice}", span.first.start)
+        self.vocabulary.provided(lambda shown: span.rises(shown, first.tree, last.tree), refusal)
+        return binder(name, body, Operand(surface.name(span.index)), first, last)
 
     # Relations and sums
 
-    def _chain(self, parts: Sequence[Node]) -> Piece:
+    def _chain(self, parts: Sequence[Node]) -> Operand:
         if all(part.text != "in" for part in parts[1::2]):
-            pieces = [Piece(part.text) if part.kind == "RELATION" else self.write(part) for part in parts]
-            self.vocabulary.alike.append(frozenset().union(*(piece.letters for piece in pieces)))
-            return Piece(" ".join(piece.inside(SUM) for piece in pieces), RELATION)
+            sides = [self.translate(part) for part in parts[::2]]
+            self.vocabulary.alike.append(frozenset().union(*(side.letters for side in sides)))
+            return chain(sides, [part.text for part in parts[1::2]])
         interval = parts[-1]
         if len(parts) != 3 or interval.text not in ("()", "[]", "(]", "[)") or len(interval.parts) != 2:
             raise self._error("'in' takes an interval here, such as (0, 1]", parts[1])
         (low, high), (left, right) = interval.parts, ("<" if end in "()" else "<=" for end in interval.text)
-        text = self.write(parts[0]).inside(SUM)
+        sides, relations = [self.translate(parts[0])], list[str]()
         if [node.text for node in low.items("sum")] != ["-", "∞"]:
-            text = f"{self.write(low).inside(SUM)} {left} {text}"
+            sides, relations = [self.translate(low), *sides], [left]
         if [node.text for node in high.items("sum")] not in (["∞"], ["+", "∞"]):
-            text = f"{text} {right} {self.write(high).inside(SUM)}"
-        if text == self.write(parts[0]).inside(SUM):
+            sides, relations = [*sides, self.translate(high)], [*relations, right]
+        if not relations:
             raise self._error("this says nothing, as every name is real unless it is declared; remove it", parts[1])
-        return Piece(text, RELATION)
+        return chain(sides, relations)
 
-    def _sum(self, parts: Sequence[Node]) -> Piece:
+    def _sum(self, parts: Sequence[Node]) -> Operand:
         total, signs = None, []
         for number, part in enumerate(parts):
             if part.kind == "SIGN":
                 signs.append(part.text)
                 continue
             self._check_extent(parts, number)
-            piece = self.write(part)
-            piece = negative(piece) if signs[total is not None :] == ["-"] else piece
-            total, signs = piece if total is None else plus(total, signs[0], piece), []
+            operand = self.translate(part)
+            operand = negative(operand) if signs[total is not None :] == ["-"] else operand
+            total, signs = operand if total is None else plus(total, signs[0], operand), []
         assert total is not None
         self.vocabulary.alike.append(total.letters)
         return total
@@ -115,14 +122,14 @@ class Writer:
         if bracketed and span.index not in following.names():
             return
         inner = self._binding(span.index)
-        term, after = inner._term(body), inner.write(following)
+        term, after = inner._term(body), inner.translate(following)
         short, long = plus(self._binder("sum", term, span), sign.text, after), plus(term, sign.text, after)
         raise self._ambiguous(factors[at], following, short, self._binder("sum", long, span))
 
     # Products
 
-    def _term(self, parts: Sequence[Node]) -> Piece:
-        operands: Operands = []
+    def _term(self, parts: Sequence[Node]) -> Operand:
+        operands: Factors = []
         at = previous = 0
         while at < len(parts):
             operator, negated = "", False
@@ -131,18 +138,19 @@ class Writer:
                 at += 2 if parts[at + 1].kind == "SIGN" else 1
             if parts[at].text == "{}" and parts[at].parts[0].kind == "sum" and len(parts) > 1 and operator != "/":
                 raise self._error("braces do not show, so they may not be meant to group; write ( )", parts[at])
-            piece, end = self._operand(parts, at, enclosed=operator == "/")
+            operand, end = self._operand(parts, at, enclosed=operator == "/")
+            operand = operand.at(parts[at], parts[end - 1])
             if operands and not operator:
                 if operands[-1][0] == "/":
                     top, bottom = self._product(operands[:-1], parts), operands[-1][1]
-                    readings = times(over(top, bottom), piece), over(top, times(bottom, piece))
+                    readings = times(over(top, bottom), operand), over(top, times(bottom, operand))
                     raise self._ambiguous(parts[0], parts[end - 1], *readings)
-                self._check_neighbours(parts[at - 1], parts[at], operands[-1][1], piece, alone=previous == at - 1)
-            operands.append((operator, negative(piece) if negated else piece))
+                self._check_neighbours(parts[at - 1], parts[at], operands[-1][1], operand, alone=previous == at - 1)
+            operands.append((operator, negative(operand) if negated else operand))
             previous, at = at, end
         return self._product(operands, parts)
 
-    def _check_neighbours(self, left: Node, right: Node, first: Piece, second: Piece, *, alone: bool) -> None:
+    def _check_neighbours(self, left: Node, right: Node, first: Operand, second: Operand, *, alone: bool) -> None:
         """Refuse two factors side by side that may not be a product. `alone` says that `left` is all of `first`."""
         product, head = times(first, second), right.head
         if left.text == "0" or (head.kind == "NUMBER" and (left.kind == "NUMBER" or not right.scripts)):
@@ -163,10 +171,14 @@ class Writer:
         if alone and not first.transposed and (symbol := symbol_of(left)):
             self._check_after_name(symbol, left, right, first, second)
 
-    def _check_after_name(self, symbol: Symbol, left: Node, right: Node, first: Piece, second: Piece) -> None:
+    def _check_after_name(self, symbol: Symbol, left: Node, right: Node, first: Operand, second: Operand) -> None:
         """A name may be a function of what follows it, a sequence, or a transposed vector."""
         vocabulary, product, head = self.vocabulary, times(first, second).text, right.head
-        if first.text.endswith("^T") and "T" not in vocabulary.integers | vocabulary.standing:
+        if (
+            first.tree.kind is Kind.POWER
+            and first.tree.operands[1].is_name("T")
+            and "T" not in vocabulary.integers | vocabulary.standing
+        ):
             advice = "list vectors under 'vectors', or write * for a product"
             raise self.source.ambiguous(left.start, right.end, product, "an inner product", advice)
         if head.text not in ("()", "[]", "\\{\\}"):
@@ -174,7 +186,7 @@ class Writer:
         if head.text == "[]" and (not self.source.is_latex or head.names() <= self.indices | vocabulary.integers):
             advice = "write * for a product, and list the names in an index under 'integers'"
             advice += f"; {cause}" if (cause := operator_named(symbol.letter)) else ""
-            element = f"{first.text}[{self.write(head.parts[0]).text}]"
+            element = f"{first.text}[{self.translate(head.parts[0]).text}]"
             raise self.source.ambiguous(left.start, right.end, product, element, advice)
         if symbol.name not in vocabulary.values or head.parts[0].kind == "NUMBER" or symbol_of(head.parts[0]):
             advice = "write * for a product, and give the value of a function a name"
@@ -183,14 +195,14 @@ class Writer:
             applied = f"the function {first.text} at {second.text}"
             raise self.source.ambiguous(left.start, right.end, product, applied, advice)
 
-    def _product(self, operands: Operands, parts: Sequence[Node]) -> Piece:
+    def _product(self, operands: Factors, parts: Sequence[Node]) -> Operand:
         return Product(self.source, self.vocabulary, parts[0], parts[-1]).of(operands)
 
-    def _operand(self, parts: Sequence[Node], at: int, *, enclosed: bool) -> tuple[Piece, int]:
+    def _operand(self, parts: Sequence[Node], at: int, *, enclosed: bool) -> tuple[Operand, int]:
         """One factor, or a function or summation with what it takes, and the position after it."""
         node, after = parts[at], parts[at + 1] if at + 1 < len(parts) else None
         if self.depth > MAX_NESTING:
-            raise self._error(f"nesting is past the limit of {MAX_NESTING} levels", node)
+            raise self._error(TOO_DEEP, node)
         if node.head.kind in ("FUNCTION", "SUM"):
             if after is None or after.kind in _BETWEEN:
                 raise self._error(f"'{node.head.text}' needs something to apply to; put that in brackets", node)
@@ -205,7 +217,7 @@ class Writer:
                 return self._scripted(element, after.scripts, node), at + 2
         return self._factor(node), at + 1
 
-    def _summation(self, parts: Sequence[Node], at: int, *, enclosed: bool) -> tuple[Piece, int]:
+    def _summation(self, parts: Sequence[Node], at: int, *, enclosed: bool) -> tuple[Operand, int]:
         """It takes the rest of the product, up to a divisor or another summation that is free of its index.
 
         A factor without the index gives the same value inside or out, unless the sum is a divisor or an argument.
@@ -234,7 +246,7 @@ class Writer:
 
     # Functions
 
-    def _function(self, parts: Sequence[Node], at: int) -> tuple[Piece, int]:
+    def _function(self, parts: Sequence[Node], at: int) -> tuple[Operand, int]:
         function, argument = parts[at], parts[at + 1]
         name = function.head.text
         following = parts[at + 2] if at + 2 < len(parts) else None
@@ -251,7 +263,7 @@ class Writer:
             raise self._error(f"'{name}' needs its arguments in brackets", function)
         operand, end = self._operand(parts, at + 1, enclosed=True)
         value, is_root = self._applied(function, operand), name in ("sqrt", "√")
-        if is_root and operand.level == POWER:
+        if is_root and operand.tree.kind is Kind.POWER:
             raise self.source.ambiguous(function.start, parts[end - 1].end, value.text, "that power of the root")
         if end == len(parts) or parts[end].kind == "TIMES" or _ends_before(name, argument, parts[end].head):
             return value, end
@@ -270,18 +282,19 @@ class Writer:
         compound = function == "exp" and argument.head.bare.kind == "sum"
         return function == "√" or (printed and (function in ("log", "ln") or compound))
 
-    def _arguments(self, function: str, group: Node) -> list[Piece]:
+    def _arguments(self, function: str, group: Node) -> list[Operand]:
         while group.text == "{}" and len(group.parts) == 1 and group.parts[0].text in _PLAIN:
             group = group.parts[0]
-        if function in ("sum", "forall") and len(group.parts) == 4:
+        if function in BINDERS and len(group.parts) == 4:
             body, index, *limits = group.parts
             inner = self._binding(index.text)
-            return [inner.write(body), inner.write(index), *map(self.write, limits)]
-        return [self.write(part) for part in group.parts]
+            return [inner.translate(body), inner.translate(index), *map(self.translate, limits)]
+        return [self.translate(part) for part in group.parts]
 
-    def _applied(self, function: Node, *arguments: Piece) -> Piece:
+    def _applied(self, function: Node, *arguments: Operand) -> Operand:
         name = {"√": "sqrt", "ln": "log"}.get(function.head.text, function.head.text)
-        value = call(name, *arguments)
+        binds = name in BINDERS and len(arguments) > 1 and arguments[1].tree.is_name()
+        value = (binder if binds else call)(name, *arguments)
         if name in ("norm", "dot"):
             surely_a_vector(self.vocabulary, *arguments)
         scripts = {script.kind: script for script in function.scripts}
@@ -291,7 +304,10 @@ class Writer:
             value = over(value, call("log", self._exponent(scripts["SUB"])))
         if "SUP" in scripts:
             exponent = self._exponent(scripts["SUP"])
-            if exponent.text.startswith("-") or scripts["SUP"].in_parentheses:
+            if (
+                next(node for node in exponent.tree.walk() if node.kind is not Kind.SUM).is_negative
+                or scripts["SUP"].in_parentheses
+            ):
                 repeated = "the inverse or the repeated function"
                 raise self.source.ambiguous(function.start, function.end, power(value, exponent).text, repeated)
             value = power(value, exponent)
@@ -299,7 +315,7 @@ class Writer:
 
     # Factors
 
-    def _factor(self, node: Node) -> Piece:
+    def _factor(self, node: Node) -> Operand:
         if symbol := symbol_of(node):
             if index := self._variables.iterate(symbol):
                 return self._scripted(self._variables.element(symbol.stem, index, node), symbol.rest[1:], node)
@@ -307,14 +323,19 @@ class Writer:
         head, scripts = node.head, node.scripts
         if head.text == "‖‖":
             scripts = tuple(s for s in scripts if s.kind != "SUB" or [p.bare.text for p in s.parts] != ["2"])
-        piece = self._primary(head)
-        if head.text == "{}" and scripts and piece.level < ATOM and head.parts[0].kind != "group":
+        operand = self._primary(head)
+        if (
+            head.text == "{}"
+            and scripts
+            and operand.tree.precedence < Precedence.ATOM
+            and head.parts[0].kind != "group"
+        ):
             raise self._error("braces do not show, so they may not be meant to group; write ( )", head)
-        return self._scripted(piece, scripts, node)
+        return self._scripted(operand, scripts, node)
 
-    def _primary(self, node: Node) -> Piece:
+    def _primary(self, node: Node) -> Operand:
         if node.kind == "NUMBER":
-            return Piece(node.text)
+            return numeral(node.text)
         if node.kind == "group":
             return self._group(node)
         if node.kind == "FRAC":
@@ -330,22 +351,21 @@ class Writer:
         }
         raise self._error(causes[node.kind], node)
 
-    def _root(self, degree: Piece, operand: Piece) -> Piece:
+    def _root(self, degree: Operand, operand: Operand) -> Operand:
         """A negative number has an odd root, but no such power."""
-        exponent = over(Piece("1"), degree)
-        names = set(re.findall(NAME, operand.text)) - {"sqrt", "exp", "abs", "max", "min"}
-        not_negative = "-" not in operand.text and names <= self.vocabulary.not_negative - self.indices
-        if not_negative or not re.fullmatch(r"[0-9]*[13579]", degree.text):
+        exponent = over(numeral("1"), degree)
+        odd = degree.tree.is_number() and re.fullmatch(r"[0-9]*[13579]", degree.tree.symbol)
+        if not odd or is_not_negative(operand.tree, self.vocabulary.not_negative - self.indices):
             return power(operand, exponent)
         if len(operand.text) > MAX_LENGTH:
             raise self.source.error(f"written out, a formula is past the limit of {MAX_LENGTH:,} characters", 0)
-        above, below = (power(call("max", part, Piece("0")), exponent) for part in (operand, negative(operand)))
+        above, below = (power(call("max", part, numeral("0")), exponent) for part in (operand, negative(operand)))
         return plus(above, "-", below)
 
-    def _argument(self, node: Node) -> Piece:
-        return self.write(node.parts[0]) if node.text in _PLAIN and len(node.parts) == 1 else self._factor(node)
+    def _argument(self, node: Node) -> Operand:
+        return self.translate(node.parts[0]) if node.text in _PLAIN and len(node.parts) == 1 else self._factor(node)
 
-    def _group(self, node: Node) -> Piece:
+    def _group(self, node: Node) -> Operand:
         if node.text not in (*_PLAIN, *_ENCLOSING):
             raise self._error("the closing bracket does not match this one", node)
         if len(node.parts) != (2 if node.text == "⟨⟩" else 1):
@@ -353,36 +373,36 @@ class Writer:
             raise self._error(f"these brackets take {needs}", node)
         if node.text == node.parts[0].text == "||":
             node = replace(node.parts[0], text="‖‖")
-        pieces = [self.write(part) for part in node.parts]
+        operands = [self.translate(part) for part in node.parts]
         if node.text in ("‖‖", "⟨⟩"):
-            surely_a_vector(self.vocabulary, *pieces)
+            surely_a_vector(self.vocabulary, *operands)
         if node.text == "⟨⟩":
-            Product(self.source, self.vocabulary, node, node).check_quadratic_form(*pieces)
+            Product(self.source, self.vocabulary, node, node).check_quadratic_form(*operands)
         if node.text in _PLAIN:
-            return pieces[0]
+            return operands[0]
         if node.text == "||":
-            self._check_bars(node, pieces[0])
-        return call("norm" if node.text == "||" and pieces[0].vector else _ENCLOSING[node.text], *pieces)
+            self._check_bars(node, operands[0])
+        return call("norm" if node.text == "||" and operands[0].vector else _ENCLOSING[node.text], *operands)
 
-    def _check_bars(self, node: Node, inside: Piece) -> None:
+    def _check_bars(self, node: Node, inside: Operand) -> None:
         """Single bars also give the length of a vector, and the size of a set."""
         symbol = symbol_of(node.parts[0])
-        if inside.vector and symbol and inside.text.endswith("]"):
+        if inside.vector and symbol and inside.tree.kind is Kind.ELEMENT:
             advice = f"write double bars for a norm; {COORDINATE}"
             raise self.source.ambiguous(node.start, node.end, f"norm({inside.text})", "a coordinate's size", advice)
         letters = node.names()
         if inside.like_a_vector or (len(letters) > 1 and all(letter.endswith("_cal") for letter in letters)):
             other = "the length of a vector" if inside.like_a_vector else "the size of a set"
             advice = f"write abs({inside.text}) for a number, and give a length or a size a name"
-            doubt = self.source.ambiguous(node.start, node.end, f"abs({inside.text})", other, advice)
-            self.vocabulary.provided(lambda shown: shown.is_number(inside.text), doubt)
+            refusal = self.source.ambiguous(node.start, node.end, f"abs({inside.text})", other, advice)
+            self.vocabulary.provided(lambda shown: shown.is_number(inside.tree), refusal)
 
-    def _exponent(self, script: Node) -> Piece:
-        piece = self._argument(script.parts[-1])
-        return negative(piece) if script.parts[0].text == "-" else piece
+    def _exponent(self, script: Node) -> Operand:
+        operand = self._argument(script.parts[-1])
+        return negative(operand) if script.parts[0].text == "-" else operand
 
-    def _scripted(self, piece: Piece, scripts: Sequence[Node], start: Node) -> Piece:
-        return Scripts(self.source, self.vocabulary, self._exponent).applied(piece, scripts, start)
+    def _scripted(self, operand: Operand, scripts: Sequence[Node], start: Node) -> Operand:
+        return Scripts(self.source, self.vocabulary, self._exponent).applied(operand, scripts, start)
 
 
 def _ends_before(function: str, argument: Node, following: Node) -> bool:
