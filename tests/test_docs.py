@@ -77,7 +77,8 @@ def test_every_rule_axiom_and_field_is_listed():
     rules = re.findall(r'case \{"rule": "(\w+)"', Path(proofs.__file__).read_text(encoding="utf-8"))
     assert len(rules) == 9
     assert [name for name in [*rules, *AXIOMS] if f"\n| `{name}` |" not in PAGES["docs/trust.md"]] == []
-    names = {*fields.FILE, *fields.FACT, *fields.CLAIM, *fields.STEP}
+    records = (fields.FileFields, fields.FileFactFields, fields.ClaimFields, fields.StepFields)
+    names = {name for record in records for name in record.__struct_encode_fields__}
     assert [name for name in names if not re.search(rf"`(\[\[)?{name}(\]\])?`", PAGES["docs/claim-format.md"])] == []
 
 

@@ -71,8 +71,8 @@ def check(
     return CheckResult(
         verdict=outcome.verdict,
         evidence=outcome.evidence,
-        show=claim.table["show"],
-        assume=tuple(claim.table["assume"]),
+        show=claim.fields.show,
+        assume=tuple(claim.fields.assume),
         counterexample=None if outcome.counterexample is None else dict(outcome.counterexample.point),
         unused=tuple(audit.unused(claim)),
         warnings=tuple(warnings(claim)),

@@ -17,7 +17,8 @@ import psutil
 
 from ..claims.claim import Claim
 from ..claims.proposals import Proposal
-from .worker import Job, send
+from .jobs import Job
+from .worker import send
 
 START_SECONDS = 120
 _GRACE = 0.25  # the search gets this long to stop by itself and say where it was

@@ -64,7 +64,7 @@ class Report:
     def audit(self, audit: Audit) -> None:
         # A file that only includes others is a title page.
         for document in sorted(audit.documents, key=lambda document: bool(document.claims)):
-            if document.claims or "title" in document.table:
+            if document.claims or document.fields.title:
                 self._document(audit, document)
         self._facts(audit)
         self._coq(audit)
@@ -105,14 +105,14 @@ class Report:
             self.line(f"Conditional: {conditional}. Each holds only given its cited steps, which nothing checks.")
 
     def _document(self, audit: Audit, document: Document) -> None:
-        table = document.table
-        self.quote(table.get("title") or str(document.path), "# ", "bold")
-        if document.claims and "title" in table:
-            self.quote("; ".join(filter(None, [document.path.name, table.get("source")])), "| ", "dim")
-        for paragraph in _paragraphs(table.get("note", "")):
+        fields = document.fields
+        self.quote(fields.title or str(document.path), "# ", "bold")
+        if document.claims and fields.title:
+            self.quote("; ".join(filter(None, [document.path.name, fields.source])), "| ", "dim")
+        for paragraph in _paragraphs(fields.note):
             self.quote(paragraph, "| ")
-        if "repair" in table:
-            self.quote(f"Repair: {table['repair']}", "| ")
+        if fields.repair:
+            self.quote(f"Repair: {fields.repair}", "| ")
         self.console.print()
         for claim in document.claims:
             self._claim(audit, document, claim)
@@ -120,20 +120,20 @@ class Report:
             self.console.print()
 
     def _claim(self, audit: Audit, document: Document, claim: Claim) -> None:
-        outcome, table, passes = audit.outcomes[claim], claim.table, audit.passes(claim)
-        title = ": ".join(filter(None, [claim.id, table.get("title")]))
+        outcome, fields, passes = audit.outcomes[claim], claim.fields, audit.passes(claim)
+        title = ": ".join(filter(None, [claim.id, fields.title]))
         self.line(title, _MARGIN, "bold", f"  {outcome.verdict}", colour(outcome) if passes else "bold red")
         full = self.steps or not passes
-        self.prose("\n\n".join([table.get("source", ""), table.get("note", "")]), _MARGIN)
+        self.prose("\n\n".join([fields.source, fields.note]), _MARGIN)
         self.statement(claim, full=full)
         self.readings(document.readings.get(claim.id, []))
         for number, step in enumerate(claim.steps):
             result = audit.step(claim, number)
             if self.steps or result.counterexample is not None or (full and outcome.counterexample is None):
-                by = f" by {step.table['use']}" if step.use else f" from {step.table['cite']}" if step.fact else ""
+                by = f" by {step.fields.use}" if step.use else f" from {step.fields.cite}" if step.fact else ""
                 verdict = result.verdict + (" (z3)" if result.evidence == Evidence.SMT else "")
                 self.line(f"step {number + 1}, {verdict}{by}: {step_text(step)}", _MARGIN)
-                self.prose(step.table.get("note", ""), _MARGIN + 2)
+                self.prose(step.fields.note, _MARGIN + 2)
             if result.found:
                 self.line(f"SymPy found: {result.found}", _MARGIN, "cyan")
                 self.line(f"confirmed by {'z3' if result.evidence == 'smt' else 'the kernel'}", _MARGIN + 2, "dim")
@@ -166,19 +166,20 @@ class Report:
             self.line(f"warning: {text}", _MARGIN, "yellow")
 
     def statement(self, claim: Claim, *, full: bool) -> None:
-        table = claim.table
+        fields = claim.fields
         steps = [step_text(step) for step in claim.steps if full]
-        shown = " ".join([*table.get("assume", []), table["show"], *steps])
+        shown = " ".join([*fields.assume, fields.show, *steps])
         definitions: list[str] = []
-        for name, body in reversed(table.get("define", {}).items()):
+        for name, body in reversed(fields.define.items()):
             if re.search(rf"\b{name.partition('[')[0]}\b", " ".join([shown, *definitions])):
                 definitions.insert(0, f"{name} = {body}")
-        kinds = [f"{kind} {', '.join(table[kind])}" for kind in ("integers", "vectors") if table.get(kind)]
+        declared = {"integers": fields.integers, "vectors": fields.vectors}
+        kinds = [f"{kind} {', '.join(names)}" for kind, names in declared.items() if names]
         if kinds or definitions:
             self.line("let " + "; ".join(kinds + definitions), _MARGIN)
-        if table.get("assume"):
-            self.line("if " + "; ".join(table["assume"]), _MARGIN)
-        self.line(("then " if table.get("assume") else "") + table["show"], _MARGIN)
+        if fields.assume:
+            self.line("if " + "; ".join(fields.assume), _MARGIN)
+        self.line(("then " if fields.assume else "") + fields.show, _MARGIN)
 
     def basis(self, claim: Claim, verdict: Verdict | None) -> None:
         if claim.needs:
@@ -257,7 +258,7 @@ class Report:
                 label, style = "conditional", "yellow"
             else:
                 label, style = "checked", "green"
-            self.line(document.table.get("title") or str(document.path), _MARGIN, "", f"  {label}", style)
+            self.line(document.fields.title or str(document.path), _MARGIN, "", f"  {label}", style)
         self.console.print()
 
     def summary(self, audit: Audit) -> None:

@@ -65,7 +65,7 @@ class Audit:
         return self.outcomes[claim].steps.get(number, StepOutcome())
 
     def unused(self, claim: Claim) -> list[str]:
-        return [claim.table["assume"][number] for number in self.outcomes[claim].unused]
+        return [claim.fields.assume[number] for number in self.outcomes[claim].unused]
 
     def as_json(self) -> Table:
         facts = dict.fromkeys(fact for claim in self.claims for fact in claim.facts())
@@ -74,7 +74,10 @@ class Audit:
             "ok": self.ok,
             "strict": self.strict,
             "seconds": round(self.seconds, 3),
-            "files": [{"file": str(d.path)} | {name: d.table.get(name) for name in prose} for d in self.documents],
+            "files": [
+                {"file": str(d.path)} | {name: getattr(d.fields, name) or None for name in prose}
+                for d in self.documents
+            ],
             "facts": [asdict(fact) | {"coq": self._link(fact)} for fact in facts],
             "coq": self.coq.as_json(),
             "claims": [self._claim(document, claim) for document in self.documents for claim in document.claims],
@@ -113,8 +116,8 @@ class Audit:
             "show": step_text(step),
             "verdict": outcome.verdict,
             "evidence": outcome.evidence,
-            "use": step.table.get("use"),
-            "cite": step.table.get("cite"),
+            "use": step.fields.use or None,
+            "cite": step.fields.cite or None,
             "sympy": outcome.found,
             "counterexample": _counterexample(outcome.counterexample),
         }
@@ -133,9 +136,7 @@ def verification_as_json(result: Verification) -> Table:
 
 def _statement(claim: Claim) -> Table:
     return {
-        **{name: claim.table.get(name, []) for name in ("integers", "vectors", "assume")},
-        "define": claim.table.get("define", {}),
-        "show": claim.table["show"],
+        **{name: getattr(claim.fields, name) for name in ("integers", "vectors", "assume", "define", "show")},
         "uses": list(claim.needs),
         "cites": [fact.id for fact in claim.facts()],
         "conditional": bool(claim.facts()),
@@ -159,6 +160,6 @@ def _counterexample(counterexample: Counterexample | None) -> Table | None:
 
 def step_text(step: Step) -> str:
     """The step in the author's own words where there are any."""
-    written = next((step.table[name] for name in ("show", "solve", "simplify") if name in step.table), None)
+    written = step.fields.show or step.fields.solve or step.fields.simplify
     text = written or ("" if step.relation is None else show(step.relation))
-    return " ".join((f"when {step.table['when']}: {text}" if "when" in step.table else text).split())
+    return " ".join((f"when {step.fields.when}: {text}" if step.fields.when else text).split())

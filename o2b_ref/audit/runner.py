@@ -18,17 +18,16 @@ from ..claims.files import Document
 from ..claims.outcomes import Outcome
 from ..claims.proposals import Proposal
 from ..claims.rechecking import judge
-from ..claims.records import to_brief_records
 from ..claims.verdicts import BY_A_PROOF, Evidence, Verdict
 from ..cores import usable_cores
 from ..errors import O2BError
 from ..messages import quoted
 from .agenda import Agenda
 from .cache import user_cache
+from .jobs import Job, to_brief_records
 from .options import Options
 from .processes import Worker
 from .results import Audit
-from .worker import Job
 
 _POLL = 0.05
 

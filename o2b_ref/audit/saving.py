@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ..claims.certificates import certificate, checksum, read_certificate
+from ..claims.certificates import certificate, read_certificate
 from ..claims.claim import Claim
 from ..claims.files import LIBRARY_PREFIX, Document
 from ..claims.outcomes import Outcome
@@ -76,12 +76,12 @@ def _origin(document: Document, folder: Path) -> str:
 def _is_stale(path: Path, vacated: set[str], origins: Mapping[str, Document]) -> bool:
     """Only an intact certificate is, and only under the name that an audit gave it. A renamed copy is the user's."""
     try:
-        data = read_certificate(path)
-        if data.get("sha256") != checksum(data["results"]):
+        file = read_certificate(path)
+        if not file.is_intact:
             return False
     except (InputError, RecursionError):
         return False
-    match data.get("origin"), data["results"][-1]:
+    match file.origin, file.results[-1]:
         case _ if path.name in vacated:
             return True
         case str(origin), {"claim": {"id": str(name)}} if origin in origins:

@@ -32,4 +32,4 @@ def audit_one(
 ) -> Audit:
     options = Options(seconds=check_seconds("the timeout", seconds), cache=False, strict=strict)
     claim, readings = read_one(show, assume, integers, vectors)
-    return run_audit([Document(Path("-"), "", {}, claims=[claim], readings={"claim": readings})], options)
+    return run_audit([Document(Path("-"), claims=[claim], readings={"claim": readings})], options)

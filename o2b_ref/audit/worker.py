@@ -10,23 +10,14 @@ import time
 import traceback
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import IO, Any
 
 from ..claims.claim import Claim
 from ..claims.proposals import Proposal
 from ..claims.records import from_records
 from ..claims.unused_assumptions import unused_assumptions
-from ..files import Table
-
-
-@dataclass(frozen=True)
-class Job:
-    """The last of the records is the claim. One that is `blocked` can only be refuted."""
-
-    records: list[Table]
-    seconds: float
-    blocked: bool
+from .jobs import Job
 
 
 def send(stream: IO[bytes], message: Any) -> None:

@@ -6,24 +6,38 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 from weakref import WeakKeyDictionary
+
+import msgspec
 
 from ..errors import InputError
 from ..files import Table, read_text
 from ..kernel.limits import LimitExceeded, Rejected
 from ..messages import quoted
 from .claim import Claim
-from .files import LIBRARY_PREFIX, Document, bundled_proofs, load
+from .files import LIBRARY_PREFIX, Document, load, standard_library
 from .outcomes import Counterexample, Outcome, describe
 from .rechecking import check_evidence, verdict_of
-from .records import from_records, to_record, to_records
+from .records import Result, from_records, read_result, to_record, to_records
 from .verdicts import BY_A_POINT, BY_A_PROOF, Verdict
 
 FORMAT, VERSION = "o2b-certificate", 1
 MAX_MEGABYTES = 16
 MAX_RESULTS = 1000
 MAX_FILE_WORK = 10_000_000
+
+
+class CertificateFile(msgspec.Struct, frozen=True):
+    """The outline of a file. `results` stay as they were decoded, since the checksum is of that."""
+
+    results: Annotated[list[Any], msgspec.Meta(min_length=1)]
+    sha256: Any = None
+    origin: Any = None
+
+    @property
+    def is_intact(self) -> bool:
+        return bool(self.sha256 == checksum(self.results))
 
 
 @dataclass(frozen=True)
@@ -73,37 +87,35 @@ class Verifier:
         """A file that is no certificate, or is past a limit, is an `InputError`. A wrong one has a `fault`."""
         self._work = 0
         try:
-            data = read_certificate(path)
-            return self._verify(Verification(path), data)
+            return self._verify(Verification(path), read_certificate(path))
         except RecursionError:
             raise InputError("nesting is past the limit of 500 levels", place=str(path)) from None
         except LimitExceeded as error:
             raise InputError(str(error), place=str(path)) from None
 
-    def _verify(self, result: Verification, data: Table) -> Verification:
-        records = data["results"]
+    def _verify(self, result: Verification, file: CertificateFile) -> Verification:
         try:
-            claims = from_records(records)
+            claims, records = from_records(file.results), [*map(read_result, file.results)]
             claim, last = claims[-1], records[-1]
             result = replace(result, claim=claim)
-            alone = last.get("verdict") in BY_A_POINT
+            alone = last.verdict in BY_A_POINT
             record_of = dict(zip(claims, records, strict=True))
             for each in [claim] if alone else claim.with_needs():
                 record = record_of[each]
-                if each is not claim and record.get("verdict") not in BY_A_PROOF:
+                if each is not claim and record.verdict not in BY_A_PROOF:
                     raise Rejected(f"it uses {quoted(each.id)}, which is not proved")
                 self._check(each, record)
         except LimitExceeded:
             raise
         except (InputError, Rejected) as error:
             return replace(result, fault=getattr(error, "cause", str(error)))
-        if data.get("sha256") != checksum(records):
+        if not file.is_intact:
             return replace(result, fault="the file was changed after it was written: its checksum does not match")
         if self._documents and not self._is_wanted(claim):
             return replace(result, fault="the claim files do not hold this claim with this text")
         self._verified.add(self._text_of(claim))
-        point = describe(claim.refutable, last["evidence"]["point"]) if alone else None
-        return replace(result, verdict=verdict_of(claim, last["verdict"]), counterexample=point)
+        point = describe(claim.refutable, last.evidence["point"]) if alone else None
+        return replace(result, verdict=verdict_of(claim, last.verdict), counterexample=point)
 
     def _is_wanted(self, claim: Claim) -> bool:
         text = self._text_of(claim)
@@ -111,13 +123,12 @@ class Verifier:
 
     @cached_property
     def _standard(self) -> set[str]:
-        return set(map(self._text_of, load([bundled_proofs() / "library" / "standard.toml"])[-1].claims))
+        return set(map(self._text_of, load([standard_library()])[-1].claims))
 
-    def _check(self, claim: Claim, record: Table) -> None:
-        verdict, evidence = record.get("verdict"), record.get("evidence")
-        key = (self._text_of(claim), checksum([verdict, evidence]))
+    def _check(self, claim: Claim, record: Result) -> None:
+        key = (self._text_of(claim), checksum([record.verdict, record.evidence]))
         if key not in self._checked:
-            self._work += check_evidence(claim, verdict, evidence)
+            self._work += check_evidence(claim, record.verdict, record.evidence)
             self._checked.add(key)
         if self._work > MAX_FILE_WORK:
             raise LimitExceeded(f"checking the file is past the limit of {MAX_FILE_WORK:,} operations")
@@ -134,8 +145,8 @@ class Verifier:
         return self._texts[claim]
 
 
-def read_certificate(path: Path) -> Table:
-    """The data of a file that has the outline of a certificate. Nothing in it is checked."""
+def read_certificate(path: Path) -> CertificateFile:
+    """A file that has the outline of a certificate. No result in it is checked."""
     text = read_text(path, MAX_MEGABYTES)
     try:
         data = json.loads(text)
@@ -149,8 +160,10 @@ def read_certificate(path: Path) -> Table:
     if type(data.get("version")) is not int or data["version"] != VERSION:
         version = json.dumps(data.get("version"))[:40]
         raise InputError(f"the format version is {version}, and this release reads {VERSION}", place=str(path))
-    if not isinstance(data.get("results"), list) or not data["results"]:
-        raise InputError("a damaged certificate: it has no 'results'", place=str(path))
-    if len(data["results"]) > MAX_RESULTS:
+    try:
+        file = msgspec.convert(data, CertificateFile)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise InputError(f"a damaged certificate: it has no 'results' ({error})", place=str(path)) from None
+    if len(file.results) > MAX_RESULTS:
         raise InputError(f"the certificate is past the limit of {MAX_RESULTS:,} results", place=str(path))
-    return data
+    return file

@@ -12,6 +12,7 @@ from ..kernel.proofs import Statement
 from ..kernel.terms import TRUTH, Term, all_of, equal, implies, integer, substitute
 from ..kernel.validity import domain
 from ..language.elaborator import Scope, parse
+from .fields import ClaimFields, StepFields
 from .verdicts import Verdict
 
 
@@ -107,7 +108,7 @@ def provided(conditions: Sequence[Term], relation: Term) -> Term:
 class Step:
     """One line of a derivation. `relation` is what it states; SymPy supplies more for `solve` and `simplify`."""
 
-    table: Table
+    fields: StepFields
     relation: Term | None
     when: Term | None = None
     use: Use | None = None
@@ -121,8 +122,10 @@ class Step:
 
 @dataclass(frozen=True, eq=False)
 class Claim:
-    id: str
+    """One result with its derivation. `table` is its text as certificates store it, and `fields` the same, typed."""
+
     table: Table
+    fields: ClaimFields
     scope: Scope
     assumptions: tuple[Term, ...]
     conclusion: Term
@@ -137,8 +140,17 @@ class Claim:
     objection: Callable[[Mapping[str, str]], str] = lambda _: ""
 
     @property
+    def id(self) -> str:
+        return self.fields.id
+
+    @property
     def expect(self) -> Verdict:
-        return Verdict(self.table.get("expect", Verdict.PROVED))
+        return Verdict(self.fields.expect)
+
+    @property
+    def last_step(self) -> Step:
+        """The conclusion, as the line after the steps."""
+        return Step(self.fields.last_step, self.conclusion, use=self.use)
 
     @property
     def statement(self) -> Statement:
@@ -181,7 +193,7 @@ class Claim:
 
         With `length`, only that many lines count, and the conclusion is the line after the last step.
         """
-        lines = [*self.steps, Step(self.table, self.conclusion)][:length]
+        lines = [*self.steps, self.last_step][:length]
         stated = [line.conditional(line.relation) for line in lines if line.relation is not None]
         extra = [parse(text, self.scope, TRUTH) for text in found]
         return Statement(self.statement.assumptions, all_of(*stated, *extra))

@@ -1,81 +1,134 @@
-"""The fields that each table of a claim file may have, and their types."""
+"""The tables of a claim file as typed records, which msgspec validates. A field that is left out is empty."""
 
-import re
-from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Annotated, TypeVar
+
+import msgspec
+from msgspec import Meta
 
 from ..errors import InputError
 from ..files import Table
 from ..messages import quoted, suggestion
+from .verdicts import Verdict
 
-_Kind = tuple[str, Callable[[Any], bool]]
-
-
-def _list_of(*types: type) -> Callable[[Any], bool]:
-    return lambda value: isinstance(value, list) and all(isinstance(item, types) for item in value)
-
-
-def _is_formula(value: Any) -> bool:
-    return type(value) is str or (type(value) is int and value.bit_length() <= 64)  # TOML's own range of integers
-
-
-def _table_of(accept: Callable[[Any], bool]) -> Callable[[Any], bool]:
-    return lambda value: isinstance(value, dict) and all(map(accept, value.values()))
-
-
-_TEXT: _Kind = ("text in quotes", lambda value: isinstance(value, str))
-_TEXTS: _Kind = ('a list of texts, such as ["a", "b"]', _list_of(str))
-_FORMULAS: _Kind = ('a table of formulas in quotes, such as { x = "1/2" }', _table_of(_is_formula))
-_VALUES: _Kind = (
-    'a table of values in quotes, such as { x = "1/2", u = ["1", "0"] }',
-    _table_of(lambda value: _is_formula(value) or (isinstance(value, list) and all(map(_is_formula, value)))),
-)
-_THEOREM: _Kind = (
-    'the name of a Coq theorem, such as "theorem_2"',
-    lambda value: isinstance(value, str) and bool(re.fullmatch(r"[A-Za-z]\w{0,99}", value, re.ASCII)),
-)
-_PROSE = {"title": _TEXT, "source": _TEXT, "note": _TEXT}
-
-FILE = {
-    **_PROSE,
-    "repair": _TEXT,
-    "include": _TEXTS,
-    "define": _FORMULAS,
-    "fact": ("tables headed [[fact]]", _list_of(dict)),
-    "claim": ("tables headed [[claim]]", _list_of(dict)),
-}
-FACT = {"id": _TEXT, "statement": _TEXT, "source": _TEXT}
-FACT_IN_FILE = {**FACT, "coq": _THEOREM}
-CLAIM = {
-    **_PROSE,
-    "id": _TEXT,
-    "coq": _THEOREM,
-    "integers": _TEXTS,
-    "vectors": _TEXTS,
-    "define": _FORMULAS,
-    "assume": _TEXTS,
-    "show": _TEXT,
-    "use": _TEXT,
-    "with": _FORMULAS,
-    "needs": _TEXTS,
-    "expect": _TEXT,
-    "example": _VALUES,
-    "step": ("a list of formulas, or tables headed [[claim.step]]", _list_of(str, dict)),
-}
-STEP = {
-    **dict.fromkeys(("show", "when", "use", "cite", "solve", "for", "simplify", "note"), _TEXT),
-    "with": _FORMULAS,
-    "needs": _TEXTS,
-}
+# An error says that the field "must be" its description.
+Prose = Annotated[str, Meta(description="text in quotes")]
+Text = Annotated[str, Meta(pattern=r"\S", description="text in quotes")]
+Texts = Annotated[list[str], Meta(description='a list of texts, such as ["a", "b"]')]
+Formula = str | int
+Formulas = Annotated[dict[str, Formula], Meta(description='a table of formulas in quotes, such as { x = "1/2" }')]
+Values = Annotated[
+    dict[str, Formula | list[Formula]],
+    Meta(description='a table of values in quotes, such as { x = "1/2", u = ["1", "0"] }'),
+]
+Theorem = Annotated[
+    str, Meta(pattern=r"(?a)\A[A-Za-z]\w{0,99}\Z", description='the name of a Coq theorem, such as "theorem_2"')
+]
 
 
-def check(table: Table, fields: Mapping[str, _Kind], *required: str) -> None:
+class Fields(msgspec.Struct, frozen=True, forbid_unknown_fields=True, rename={"with_": "with", "for_": "for"}):
+    """A table that may have only the declared fields."""
+
+
+class FileFields(Fields, frozen=True):
+    """A whole file. Its claims and facts are validated one by one, so that an error can name its place."""
+
+    title: Prose = ""
+    source: Prose = ""
+    note: Prose = ""
+    repair: Prose = ""
+    include: Texts = []
+    define: Formulas = {}
+    fact: Annotated[list[Table], Meta(description="tables headed [[fact]]")] = []
+    claim: Annotated[list[Table], Meta(description="tables headed [[claim]]")] = []
+
+
+class FactFields(Fields, frozen=True):
+    """A fact, as a certificate states it."""
+
+    id: Text
+    statement: Text
+    source: Prose = ""
+
+
+class FileFactFields(FactFields, frozen=True):
+    """A `[[fact]]`."""
+
+    coq: Theorem = ""
+
+
+class StepFields(Fields, frozen=True):
+    """A `[[claim.step]]`."""
+
+    show: Text = ""
+    when: Text = ""
+    use: Text = ""
+    with_: Formulas = {}
+    cite: Text = ""
+    needs: Texts = []
+    solve: Text = ""
+    for_: Text = ""
+    simplify: Text = ""
+    note: Prose = ""
+
+    @property
+    def formulas(self) -> dict[str, str]:
+        """The formulas that are given, by the name of their field."""
+        texts = {"when": self.when, "show": self.show, "solve": self.solve, "for": self.for_, "simplify": self.simplify}
+        return {name: text for name, text in texts.items() if text}
+
+
+class ClaimFields(Fields, frozen=True):
+    """A `[[claim]]`."""
+
+    id: Text
+    show: Text
+    title: Prose = ""
+    source: Prose = ""
+    note: Prose = ""
+    coq: Theorem = ""
+    integers: Texts = []
+    vectors: Texts = []
+    define: Formulas = {}
+    assume: Texts = []
+    use: Text = ""
+    with_: Formulas = {}
+    needs: Texts = []
+    expect: Prose = Verdict.PROVED
+    example: Values = {}
+    step: Annotated[
+        list[str | StepFields], Meta(description="a list of formulas, or tables headed [[claim.step]]")
+    ] = []
+
+    @property
+    def last_step(self) -> StepFields:
+        """The conclusion, as the line after the steps."""
+        return StepFields(show=self.show, use=self.use, with_=self.with_)
+
+
+_Record = TypeVar("_Record", bound=Fields)
+
+
+def validate(table: Table, kind: type[_Record]) -> _Record:
+    """The table as a record. An `InputError` names the first field that is unknown, of the wrong type, or missing."""
+    if (record := _converted(table, kind)) is not None:
+        return record
+    declared = {field.encode_name: field for field in msgspec.structs.fields(kind)}
     for name, value in table.items():
-        if name not in fields:
-            raise InputError(f"unknown field {quoted(name)}{suggestion(name, fields, 'fields here')}", near=name)
-        description, accept = fields[name]
-        if not accept(value):
-            raise InputError(f"'{name}' must be {description}", near=name)
-    for name in required:
-        if not table.get(name, "").strip():
-            raise InputError(f"'{name}' is missing or empty")
+        if name not in declared:
+            raise InputError(f"unknown field {quoted(name)}{suggestion(name, declared, 'fields here')}", near=name)
+        if name == "step" and isinstance(value, list):
+            for step in (step for step in value if isinstance(step, dict)):
+                validate(step, StepFields)
+        if _converted(value, wanted := declared[name].type) is None:
+            if wanted is Text and isinstance(value, str):
+                raise InputError(f"'{name}' is missing or empty", near=name)
+            raise InputError(f"'{name}' must be {wanted.__metadata__[0].description}", near=name)
+    missing = next(name for name, field in declared.items() if field.required and name not in table)
+    raise InputError(f"'{missing}' is missing or empty")
+
+
+def _converted(value: object, kind: type[_Record]) -> _Record | None:
+    try:
+        return msgspec.convert(value, kind)
+    except (msgspec.ValidationError, UnicodeError):  # JSON can put half a surrogate pair into a key
+        return None

@@ -17,8 +17,8 @@ from ..language.latex.entries import entries
 from ..language.latex.escapes import escaped_strings, swallowed_command
 from ..language.latex.readings import Readings
 from ..messages import quoted, suggestion
-from . import fields
 from .claim import Claim, Fact
+from .fields import ClaimFields, FileFactFields, FileFields, validate
 from .reading import MAX_CHAIN, chain_too_long, check_total_size, read_claim
 from .translation import read_written
 
@@ -37,8 +37,8 @@ class Document:
     """
 
     path: Path
-    text: str
-    table: Table
+    text: str = ""
+    fields: FileFields = field(default_factory=FileFields)
     includes: list[Document] = field(default_factory=list)
     facts: dict[str, Fact] = field(default_factory=dict)
     tables: dict[str, Table] = field(default_factory=dict)
@@ -79,7 +79,7 @@ class Document:
         place = f"{self.path}:{self.text.count(chr(10), 0, position) + 1}"
         if not kind:
             return place
-        name = self.table[kind][number].get("id")
+        name = getattr(self.fields, kind)[number].get("id")
         return f"{place}: {kind} {quoted(name) if isinstance(name, str) else f'number {number + 1}'}"
 
 
@@ -87,6 +87,11 @@ def bundled_proofs() -> Path:
     """The folder of the paper's derivations: inside the installed package, or beside it in a checkout."""
     package = Path(__file__).resolve().parent.parent
     return package / "_proofs" if (package / "_proofs").is_dir() else package.parent / "proofs"
+
+
+def standard_library() -> Path:
+    """The claim file of the lemmas whose ids start with `std:`."""
+    return bundled_proofs() / "library" / "standard.toml"
 
 
 def load(paths: Sequence[Path], *, need_a_claim: bool = True) -> list[Document]:
@@ -121,9 +126,7 @@ class _Loader:
         if not name.startswith(LIBRARY_PREFIX) or any(name in other.tables for other in document.reachable()):
             return _owner(document, name, "claim")
         if self._library is None:
-            text = read_text(path := bundled_proofs() / "library" / "standard.toml", MAX_MEGABYTES)
-            self._library = Document(path, text, _toml(path, text))
-            _index(self._library)
+            self._library = _read(standard_library())
         if name not in self._library.tables:
             hint = suggestion(name, self._library.tables, "lemmas")
             raise InputError(f"the library has no lemma {quoted(name)}{hint}", near=name)
@@ -137,11 +140,9 @@ class _Loader:
 
     def document(self, path: Path, depth: int) -> Document:
         if os.path.realpath(path) not in self._documents:
-            text = read_text(path, MAX_MEGABYTES)
-            document = self._documents[os.path.realpath(path)] = Document(path, text, _toml(path, text))
-            _index(document)
+            document = self._documents[os.path.realpath(path)] = _read(path)
             with document.locating():
-                for name in document.table.get("include", []):
+                for name in document.fields.include:
                     if not name.endswith(".toml") or not os.path.isfile(path.parent / name):
                         raise InputError(f"the included {quoted(name)} is not a .toml file that exists", near=name)
                     if depth >= MAX_CHAIN:
@@ -190,35 +191,39 @@ def _owner(document: Document, name: str, kind: str) -> Document:
     return owners[0]
 
 
-def _index(document: Document) -> None:
+def _read(path: Path) -> Document:
+    """One file with its tables validated. Its includes and the meaning of its claims are left to the loader."""
+    document = Document(path, read_text(path, MAX_MEGABYTES))
     with document.locating():
-        fields.check(document.table, fields.FILE)
-    for number, table in enumerate(document.table.get("fact", [])):
+        document.fields = validate(_toml(path, document.text), FileFields)
+    for number, table in enumerate(document.fields.fact):
         with document.locating("fact", number):
-            fields.check(table, fields.FACT_IN_FILE, "id", "statement")
-            if table["id"] in document.facts:
+            fact = validate(table, FileFactFields)
+            if fact.id in document.facts:
                 raise InputError("another fact in this file has the same id", near="id")
-            document.facts[table["id"]] = Fact(**{name: table[name] for name in fields.FACT if name in table})
-    shared, escaped = document.table.get("define", {}), escaped_strings(document.text)
-    for number, table in enumerate(document.table.get("claim", [])):
+            document.facts[fact.id] = Fact(fact.id, fact.statement, fact.source)
+    shared, escaped = document.fields.define, escaped_strings(document.text)
+    for number, table in enumerate(document.fields.claim):
         with document.locating("claim", number):
-            fields.check(table, fields.CLAIM, "id", "show")
-            if table["id"] in document.tables:
+            claim = validate(table, ClaimFields)
+            if claim.id in document.tables:
                 raise InputError("another claim in this file has the same id", near="id")
-            for name in shared.keys() & table.get("define", {}):
+            for name in shared.keys() & claim.define:
                 raise InputError(f"{quoted(name)} is already defined for the whole file", near=name)
-            document.tables[table["id"]] = {**table, "define": shared | table.get("define", {})} if shared else table
-            for text in (entry.text for entry in entries(document.tables[table["id"]])) if escaped else ():
+            document.tables[claim.id] = {**table, "define": shared | claim.define} if shared else table
+            for text in (entry.text for entry in entries(document.tables[claim.id])) if escaped else ():
                 if text in escaped and (swallowed := swallowed_command(text)):
                     cause = f"TOML takes the start of {swallowed[0]} for a control character; {_SINGLE_QUOTES}"
                     raise InputError(cause, near=escaped[text])
+    return document
 
 
 def _toml(path: Path, text: str) -> Table:
     if re.search(r"^[ \t\[]*+(?:[\w\"' -]++\.){50}[^\n=\]]*+[=\]]", text, re.MULTILINE):
         raise InputError(_TOO_DEEP, place=str(path))
     try:
-        return tomllib.loads(text)
+        table = tomllib.loads(text)
+        repr(table)  # raises ValueError for a hexadecimal integer that is too long to write in decimal
     except RecursionError:
         raise InputError(_TOO_DEEP, place=str(path)) from None
     except tomllib.TOMLDecodeError as error:
@@ -234,3 +239,4 @@ def _toml(path: Path, text: str) -> Table:
         raise InputError(f"not valid TOML: {cause}{hint}", place=place, text=line, offset=column - 1) from None
     except ValueError:
         raise InputError("a number is past the limit of 4,000 digits", place=str(path)) from None
+    return table

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 
 from ..errors import InputError
@@ -15,9 +15,9 @@ from ..kernel.terms import NUMBER, TRUTH, VECTOR, Term, all_of, integer, lift, s
 from ..language.elaborator import CONSTANTS, Scope, parse
 from ..language.parser import NAME
 from ..messages import quoted, suggestion
-from . import fields
 from .claim import Citation, Claim, Fact, Step, Use, provided
-from .verdicts import OF_A_CLAIM, Verdict
+from .fields import ClaimFields, StepFields, validate
+from .verdicts import OF_A_CLAIM
 
 MAX_TOTAL_NODES = 1_000_000
 MAX_CHAIN = 50
@@ -33,11 +33,15 @@ def chain_too_long(name: str) -> InputError:
 
 
 def read_claim(table: Table, find_claim: Callable[[str], Claim], find_fact: Callable[[str], Fact]) -> Claim:
-    fields.check(table, fields.CLAIM, "id", "show")
-    if (expect := table.get("expect", Verdict.PROVED)) not in OF_A_CLAIM:
-        raise InputError(f"unknown verdict {quoted(expect)}{suggestion(expect, OF_A_CLAIM, 'verdicts')}", near=expect)
+    fields = validate(table, ClaimFields)
+    if fields.expect not in OF_A_CLAIM:
+        hint = suggestion(fields.expect, OF_A_CLAIM, "verdicts")
+        raise InputError(f"unknown verdict {quoted(fields.expect)}{hint}", near=fields.expect)
+    for step in table.get("step", []):
+        _check_combination(["show"] if isinstance(step, str) else step)
+    _check_combination([name for name in ("show", "use", "with") if name in table])
     try:
-        return _ClaimReader(find_claim, find_fact).claim(table)
+        return _ClaimReader(find_claim, find_fact).claim(table, fields)
     except Rejected as error:
         raise InputError(str(error)) from None
 
@@ -60,56 +64,51 @@ class _ClaimReader:
             raise InputError(f"written out, the claim is past the limit of {MAX_TERM_NODES:,} nodes")
         return term
 
-    def claim(self, table: Table) -> Claim:
-        self.scope = self._scope(table)
-        assumptions = tuple(self._parse(text, self.scope, TRUTH) for text in table.get("assume", []))
-        for row in table.get("step", []):
-            self.steps.append(self._step({"show": row} if isinstance(row, str) else row))
-        steps = tuple(self.steps)
-        last = self._step({name: table[name] for name in ("show", "use", "with") if name in table})
+    def claim(self, table: Table, fields: ClaimFields) -> Claim:
+        self.scope = self._scope(fields)
+        assumptions = tuple(self._parse(text, self.scope, TRUTH) for text in fields.assume)
+        for row in fields.step:
+            self.steps.append(self._step(validate({"show": row}, StepFields) if isinstance(row, str) else row))
+        steps, last = tuple(self.steps), self._step(fields.last_step)
         assert last.relation is not None
-        self.needs.update((name, self.find_claim(name)) for name in table.get("needs", []))
+        self.needs.update((name, self.find_claim(name)) for name in fields.needs)
         citations = tuple(dict.fromkeys(self.citations))
-        claim = Claim(
-            table["id"], table, self.scope, assumptions, last.relation, steps, last.use, citations, self.needs
-        )
-        example = self._example(table.get("example", {}), claim.derivation())
+        claim = Claim(table, fields, self.scope, assumptions, last.relation, steps, last.use, citations, self.needs)
+        example = self._example(fields.example, claim.derivation())
         longest = max(self.needs.values(), key=lambda needed: needed.chain, default=None)
         if longest is not None and longest.chain >= MAX_CHAIN:
             raise chain_too_long(longest.id)
         return replace(claim, example=example, size=self.size, chain=1 if longest is None else longest.chain + 1)
 
-    def _step(self, table: Table) -> Step:
-        fields.check(table, fields.STEP)
-        _check_combination(table)
-        text = table.get("show", table.get("solve"))
-        step = Step(table, None if text is None else self._parse(text, self.scope, TRUTH))
-        if "when" in table:
-            when = self._parse(table["when"], self.scope, TRUTH)
+    def _step(self, fields: StepFields) -> Step:
+        text = fields.show or fields.solve
+        step = Step(fields, self._parse(text, self.scope, TRUTH) if text else None)
+        if fields.when:
+            when = self._parse(fields.when, self.scope, TRUTH)
             if when.op == "forall":
-                raise InputError("'when' takes a relation or a chain, not a 'forall'", text=table["when"])
+                raise InputError("'when' takes a relation or a chain, not a 'forall'", text=fields.when)
             step = replace(step, when=when)
-        if "for" in table:
-            step = replace(step, unknown=self._parse(table["for"], self.scope, NUMBER))
-        if "simplify" in table:
-            step = replace(step, expression=self._parse(table["simplify"], self.scope, NUMBER))
-        self.needs.update((name, self.find_claim(name)) for name in table.get("needs", []))
-        if "cite" in table:
+        if fields.for_:
+            step = replace(step, unknown=self._parse(fields.for_, self.scope, NUMBER))
+        if fields.simplify:
+            step = replace(step, expression=self._parse(fields.simplify, self.scope, NUMBER))
+        self.needs.update((name, self.find_claim(name)) for name in fields.needs)
+        if fields.cite:
             assert step.relation is not None
-            fact = self.find_fact(table["cite"])
+            fact = self.find_fact(fields.cite)
             before = (line.conditional(line.relation) for line in self.steps if line.relation is not None)
             cited = step.conditional(step.relation)
             self._cite(Citation(fact, cited, cited, tuple(before)))
             return replace(step, fact=fact)
-        return self._using(step) if "use" in table else step
+        return self._using(step) if fields.use else step
 
     def _using(self, step: Step) -> Step:
         """Attach the lemma. A step that shows a `forall` uses the lemma at each index, which `with` may mention."""
-        lemma = self.needs[step.table["use"]] = self.find_claim(step.table["use"])
+        lemma = self.needs[step.fields.use] = self.find_claim(step.fields.use)
         binder = step.relation if step.relation is not None and step.relation.op == "forall" else None
         scope = self.scope if binder is None else self.scope.binding(binder.args[1].name)
         self._counted(all_of(*lemma.statement.assumptions, lemma.conclusion))
-        values = self._values(lemma, step.table.get("with", {}), scope)
+        values = self._values(lemma, step.fields.with_, scope)
         use = Use(lemma, values)
         conditions = [self._counted(condition) for condition in use.conditions] if lemma.citations else []
         for citation in lemma.citations:
@@ -126,19 +125,19 @@ class _ClaimReader:
         self._counted(citation.assumption)
         self.citations.append(citation)
 
-    def _scope(self, table: Table) -> Scope:
-        for name in [*table.get("integers", []), *table.get("vectors", [])]:
+    def _scope(self, fields: ClaimFields) -> Scope:
+        for name in [*fields.integers, *fields.vectors]:
             if _pattern(name) != (name, None):
                 raise InputError(f"list the bare name, not {quoted(name)}", near=name)
-        scope = Scope(frozenset(table.get("integers", [])), frozenset(table.get("vectors", [])))
+        scope = Scope(frozenset(fields.integers), frozenset(fields.vectors))
         for name in scope.integers & scope.vectors:
             raise InputError(f"{quoted(name)} cannot be both an integer and a vector", near=name)
-        patterns = {key: _pattern(key) for key in table.get("define", {})}
+        patterns = {key: _pattern(key) for key in fields.define}
         names = [name for name, _ in patterns.values()]
         for key, (name, index) in patterns.items():
             if name in scope.integers | scope.vectors or name in scope.definitions:
                 raise InputError(f"{quoted(name)} is defined, so it cannot be declared or defined again", near=key)
-            text = str(table["define"][key])
+            text = str(fields.define[key])
             body = self._parse(text, scope if index is None else scope.binding(index))
             parameter = None if index is None else Term("int", name=index)
             for early in {part.name for part in _parts(body) if part != parameter}.intersection(names):
@@ -181,7 +180,9 @@ class _ClaimReader:
                     f"the claim has no variable {quoted(text)}{suggestion(text, known, 'variables')}", near=text
                 )
             if (key.sort == VECTOR) != isinstance(value, list) or value == []:
-                raise InputError(f"the value of {quoted(text)} must be a list just if it is a vector", near=text)
+                raise InputError(
+                    f"the value of {quoted(text)} must be a list for a vector, and only for a vector", near=text
+                )
             point[key] = tuple(self._parse(str(x), Scope(), NUMBER) for x in (value if key.sort == VECTOR else [value]))
             if any(part.name for term in point[key] for part in term.walk()):
                 raise InputError(f"the value of {quoted(text)} must be a constant", near=text)
@@ -192,13 +193,14 @@ _GOES_WITH = {"with": "use", "for": "solve", "solve": "for", "needs": "cite", "c
 _EXCLUDES = {"cite": ("use",), "solve": ("show", "when", "use", "simplify"), "simplify": ("show", "when", "use")}
 
 
-def _check_combination(step: Table) -> None:
-    if step.keys().isdisjoint(("show", "use", "solve", "simplify")):
+def _check_combination(step: Collection[str]) -> None:
+    """Refuse a step whose fields, given by name, do not go together."""
+    if {"show", "use", "solve", "simplify"}.isdisjoint(step):
         raise InputError("a step needs 'show', 'use', 'solve' or 'simplify'")
     for name in step:
         if _GOES_WITH.get(name, name) not in step:
             raise InputError(f"'{name}' needs '{_GOES_WITH[name]}' beside it", near=name)
-        for other in step.keys() & _EXCLUDES.get(name, ()):
+        for other in set(step).intersection(_EXCLUDES.get(name, ())):
             raise InputError(f"one step cannot have both '{name}' and '{other}'", near=name)
 
 

@@ -86,8 +86,8 @@ def _required(development: Development, own: Sequence[tuple[Claim | Fact, str]])
 
 
 def _named(document: Document) -> Iterator[tuple[Claim | Fact, str]]:
-    yield from ((document.facts[t["id"]], t["coq"]) for t in document.table.get("fact", []) if "coq" in t)
-    yield from ((claim, claim.table["coq"]) for claim in document.claims if "coq" in claim.table)
+    yield from ((document.facts[t["id"]], t["coq"]) for t in document.fields.fact if "coq" in t)
+    yield from ((claim, claim.fields.coq) for claim in document.claims if claim.fields.coq)
 
 
 def _indexed(documents: Sequence[Document], index: Path) -> list[Document]:

@@ -133,7 +133,7 @@ def _part(source: Claim | Fact, what: str, scope: Scope) -> Term:
     elif what == "right":
         return (source.conclusion.args[-1] if source.conclusion.op == "and" else source.conclusion).args[1]
     else:
-        texts = [source.table["show"], *source.table.get("assume", []), *source.table.get("define", {})]
+        texts = [source.fields.show, *source.fields.assume, *source.fields.define]
     if not any(re.search(pattern, " ".join(text.split())) for text in texts):
         raise InputError("it does not have that expression")
     return parse(what, scope)

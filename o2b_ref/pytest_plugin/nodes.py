@@ -13,6 +13,7 @@ from ..audit.report import Report
 from ..audit.results import Audit
 from ..audit.runner import Runner, WorkerError
 from ..claims.claim import Claim
+from ..claims.fields import FileFields
 from ..claims.files import Document
 from ..claims.verdicts import BY_A_PROOF, Evidence
 from ..errors import InputError
@@ -65,7 +66,7 @@ class ClaimTest(pytest.Item):
             if outcome.counterexample is None
             and (outcomes[each].verdict not in BY_A_PROOF or (strict and outcomes[each].evidence == Evidence.SMT))
         ]
-        shown = replace(self._document, table={}, claims=[*causes, claim])
+        shown = replace(self._document, fields=FileFields(), claims=[*causes, claim])
         text = io.StringIO()
         audit = Audit([shown], outcomes, strict, sum(outcomes[each].seconds for each in shown.claims))
         Report(Console(file=text, width=100, color_system=None)).audit(audit)

@@ -46,7 +46,7 @@ class Sources:
             return load([path])[-1]
         except InputError as error:
             if len(self.paths) > 1 and "no [[claim]]" in error.cause:  # it may hold the facts that the others cite
-                return Document(path, "", {})
+                return Document(path)
             raise
 
 

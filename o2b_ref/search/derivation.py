@@ -21,7 +21,7 @@ class Derivation:
 
     def __init__(self, claim: Claim, clock: Clock) -> None:
         self.claim, self.clock, self.prover = claim, clock, Prover(clock)
-        self.steps = [*claim.steps, Step(claim.table, claim.conclusion, use=claim.use)]
+        self.steps = [*claim.steps, claim.last_step]
         self.done = 0
         self.found: dict[int, str] = {}  # what SymPy found, by step
         self.obstacle = ""
@@ -109,7 +109,7 @@ class Derivation:
         def method(inner: Branch) -> bool:
             if step.use is None:
                 return self._part_by_part(inner, relation, level)
-            if relation.op == "forall" and "show" in step.table:
+            if relation.op == "forall" and step.fields.show:
                 return self._use_at_each_index(inner, step.use, relation, level)
             return self._use(inner, step.use, step.use.values, level) and self.prover.prove(inner, goal, level)
 

@@ -101,7 +101,7 @@ def _check_includes(path: Path, document: Document, seen: set[tuple[Document, st
     if (key := (document, os.path.realpath(path.parent))) in seen:
         return
     seen.add(key)
-    for name, included in zip(document.table.get("include", []), document.includes, strict=True):
+    for name, included in zip(document.fields.include, document.includes, strict=True):
         if os.path.realpath(path.parent / name) != os.path.realpath(included.path):
             cause = f"it is the same file as {document.path}, but {quoted(name)} beside it is not; name only one"
             raise InputError(cause, place=str(path))

@@ -6,9 +6,9 @@ from dataclasses import replace
 from docutils import nodes
 
 from ..claims.claim import Claim, Hypothesis, Step
+from ..claims.fields import StepFields
 from ..claims.verdicts import Verdict
 from ..errors import InputError
-from ..files import Table
 from ..kernel.limits import Rejected
 from ..kernel.terms import Term, equal
 from ..language.elaborator import Scope
@@ -30,28 +30,25 @@ def _checked(claim: Claim) -> list[Term]:
 class Notation:
     def __init__(self, claim: Claim, markup: Markup) -> None:
         self._claim, self._markup, scope = claim, markup, claim.scope
-        self.assumptions = [as_written(text, scope) for text in claim.table.get("assume", [])]
-        self.conclusion = as_written(claim.table["show"], scope)
+        self.assumptions = [as_written(text, scope) for text in claim.fields.assume]
+        self.conclusion = as_written(claim.fields.show, scope)
         self.checked = _checked(claim)
         self.steps = [self._step(step) for step in claim.steps]
         terms = [*self.assumptions, self.conclusion, *(term for step in self.steps for term in step.values())]
-        terms += [side for table in self._tables() for pair in self.values(table) for side in pair[1:]]
+        lines = [step.fields for step in (claim.last_step, *claim.steps)]
+        terms += [side for fields in lines for pair in self.values(fields) for side in pair[1:]]
         self.definitions = self._definitions(terms)
         self.terms = [*terms, *self.definitions.values()]
-        keys = [as_written(key, Scope()) for table in self._tables() for key in table.get("with", {})]
+        keys = [as_written(key, Scope()) for fields in lines for key in fields.with_]
         heads = [*keys, *(definition.args[0] for definition in self.definitions.values())]
         self.indices = {head.args[0].name for head in heads if head.is_element}
         self._typesetter = Typesetter(self.terms, self.indices)
         used = [term for other in claim.needs.values() for term in (*other.assumptions, other.conclusion)]
         self._foreign = Typesetter([*keys, *used], self.indices)
 
-    def _tables(self) -> list[Table]:
-        return [self._claim.table, *(step.table for step in self._claim.steps)]
-
     def _step(self, step: Step) -> dict[str, Term]:
         """By field. A step that only names a result shows that result's conclusion, at the values given."""
-        fields = ("when", "show", "solve", "for", "simplify")
-        terms = {name: as_written(step.table[name], self._claim.scope) for name in fields if name in step.table}
+        terms = {name: as_written(text, self._claim.scope) for name, text in step.fields.formulas.items()}
         if step.use is not None and step.relation is not None and "show" not in terms:
             scope = self._claim.scope
             terms["show"] = Abbreviations([step.relation], scope, scope.definitions, self.checked).shorten(
@@ -59,12 +56,12 @@ class Notation:
             )
         return terms
 
-    def values(self, table: Table) -> Iterator[tuple[str, Term]]:
+    def values(self, fields: StepFields) -> Iterator[tuple[str, Term]]:
         """Each name under `with`, which is the used result's, and its value here."""
-        shown = as_written(table["show"], self._claim.scope) if "show" in table else None
+        shown = as_written(fields.show, self._claim.scope) if fields.show else None
         scope = self._claim.scope
         scope = scope.binding(shown.args[1].name) if shown is not None and shown.op == "forall" else scope
-        for key, text in table.get("with", {}).items():
+        for key, text in fields.with_.items():
             index = key.partition("[")[2].rstrip("]")
             yield key, as_written(str(text), scope.binding(index) if index else scope)
 
@@ -73,7 +70,7 @@ class Notation:
         claim, needed = self._claim, dict[str, Term]()
         names = {part.name for term in terms for part in term.walk()}
         names |= {key.name for use in (claim.use, *(step.use for step in claim.steps)) if use for key in use.values}
-        for key, text in reversed(claim.table.get("define", {}).items()):
+        for key, text in reversed(claim.fields.define.items()):
             if (name := key.partition("[")[0]) in names:
                 index = claim.scope.definitions[name][0]
                 body = as_written(str(text), claim.scope if index is None else claim.scope.binding(index.name))

@@ -52,14 +52,14 @@ class Answers:
 
     def _file(self, request: Request) -> Iterator[nodes.Node]:
         markup, document = self.markup, self.catalogue.file(request)
-        table = document.table
-        if table.get("title") and "no-title" not in request.flags:
-            yield markup.line(markup.strong(table["title"]), style="title")
-        source = [table["source"], "; "] if table.get("source") else []
+        fields = document.fields
+        if fields.title and "no-title" not in request.flags:
+            yield markup.line(markup.strong(fields.title), style="title")
+        source = [fields.source, "; "] if fields.source else []
         yield markup.line(*source, "from " if source else "From ", markup.code(document.path.name), style="aside")
-        yield from markup.prose(table.get("note", ""))
-        if table.get("repair"):
-            yield markup.line(markup.strong("Repair. "), table["repair"], style="note")
+        yield from markup.prose(fields.note)
+        if fields.repair:
+            yield markup.line(markup.strong("Repair. "), fields.repair, style="note")
         for fact in document.facts.values():
             anchors = self.catalogue.anchors(fact, request)
             head = markup.line(markup.badge(Status(Verdict.CITED)), " ", markup.link(fact), style="head")
@@ -89,7 +89,7 @@ class Answers:
             yield markup.line(markup.strong(f"{count:,}"), " ", markup.badge(status), " ", status.meaning)
 
     def _entry(self, claim: Claim) -> nodes.paragraph:
-        title = claim.table.get("title")
+        title = claim.fields.title
         badge = self.markup.badge(status_of(self.audit, claim))
         return self.markup.line(badge, " ", self.markup.link(claim), f": {title}" if title else "")
 
@@ -109,7 +109,7 @@ class Answers:
         vertices = [
             Vertex(
                 plain(claim.id),
-                plain(claim.table.get("title") or claim.id),
+                plain(claim.fields.title or claim.id),
                 status_of(self.audit, claim),
                 markup.address(claim),
                 [positions[needed] for needed in catalogue.needs(claim) if needed in positions],

@@ -10,7 +10,7 @@ from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective, docutils_namespace, patch_docutils
 
 from ..audit.results import Audit
-from ..claims.files import Document, bundled_proofs
+from ..claims.files import Document, bundled_proofs, standard_library
 from .building import domain_of
 from .catalogue import Slugs
 from .freshness import RECORD
@@ -50,7 +50,7 @@ _SETTINGS = {
 def build_site(audit: Audit, folder: Path) -> None:
     """With one file, its results are on the front page. With more, each file has a page."""
     documents = [each for each in audit.documents if each.claims or each.facts]
-    covers = [each for each in audit.documents if each not in documents and each.table.get("title")]
+    covers = [each for each in audit.documents if each not in documents and each.fields.title]
     own = [each for each in documents if not _is_library(each)] or documents
     front = own if len(own) == 1 and not covers else covers[-1:]
     slugs, others = Slugs(), [each for each in dict.fromkeys([*covers, *own, *documents]) if each not in front]
@@ -68,7 +68,7 @@ def build_site(audit: Audit, folder: Path) -> None:
 
 
 def _is_library(document: Document) -> bool:
-    return document.path == bundled_proofs() / "library" / "standard.toml"
+    return document.path == standard_library()
 
 
 def _write_sources(folder: Path, pages: Sequence[str], *, has_graph: bool) -> None:
@@ -87,7 +87,7 @@ def _page_directive(documents: dict[str, Document]) -> type[SphinxDirective]:
 
         def run(self) -> list[nodes.Node]:
             name, document = self.env.docname, documents.get(self.env.docname)
-            title = "" if document is None else plain(document.table.get("title", "")) or plain(document.path.name)
+            title = "" if document is None else plain(document.fields.title) or plain(document.path.name)
             page = nodes.section("", nodes.title("", title or "Audit report"), ids=["top"])
             if name == "index":
                 page += Placeholder(request=Request("summary", name, 1, 0))

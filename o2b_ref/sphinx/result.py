@@ -9,9 +9,9 @@ from ..audit.links import SCOPE, STATUSES
 from ..audit.lint import warnings
 from ..audit.results import ABOUT_CITATIONS, Audit
 from ..claims.claim import Claim, Fact, Hypothesis
+from ..claims.fields import StepFields
 from ..claims.outcomes import Counterexample
 from ..claims.verdicts import Verdict
-from ..files import Table
 from ..kernel.terms import RELATIONS, Term
 from .catalogue import Catalogue
 from .certificate import folded_certificate
@@ -41,15 +41,15 @@ class Result:
 
     def node(self, anchors: list[str], download: str | None, *, advice: bool) -> nodes.Element:
         """`download` is the certificate's path among the site's downloads."""
-        markup, table = self.markup, self.claim.table
-        title: list[Inline] = [markup.strong(table["title"]), " "] if table.get("title") else []
+        markup, fields = self.markup, self.claim.fields
+        title: list[Inline] = [markup.strong(fields.title), " "] if fields.title else []
         return block(
             f"result {self.status.kind}" + " unexpected" * (not self.status.passes),
             *markup.rule(),
             *([nodes.target(ids=anchors)] if anchors else []),
             markup.line(markup.badge(self.status), " ", *title, markup.link(self.claim), style="head"),
-            *markup.prose(table.get("source", ""), "aside"),
-            *markup.prose(table.get("note", "")),
+            *markup.prose(fields.source, "aside"),
+            *markup.prose(fields.note),
             *self._statement(),
             *self._derivation(),
             *self._counterexample(self.outcome.counterexample, self.notation.conclusion),
@@ -58,10 +58,10 @@ class Result:
         )
 
     def _statement(self) -> Iterator[nodes.Node]:
-        markup, notation, table = self.markup, self.notation, self.claim.table
+        markup, notation, fields = self.markup, self.notation, self.claim.fields
         groups: list[Inline] = []
-        for field, one, many in (("integers", "an integer", "integers"), ("vectors", "a vector", "vectors")):
-            if names := table.get(field):
+        for names, one, many in ((fields.integers, "an integer", "integers"), (fields.vectors, "a vector", "vectors")):
+            if names:
                 one = f"a sequence of {many}" if self._is_sequence(names[0]) else one
                 kind = one if len(names) == 1 else many
                 groups.append(markup.span("kind", *joined(map(notation.read, names)), f" be {kind}"))
@@ -94,7 +94,9 @@ class Result:
             yield self.markup.line(self.markup.strong("Steps"), style="caption")
             yield nodes.enumerated_list("", *items, enumtype="arabic", prefix="", suffix=".", classes=["o2b-steps"])
         if self.claim.use is not None:
-            yield self.markup.line("The conclusion is drawn ", *self._use(self.claim.table), ".", style="aside")
+            yield self.markup.line(
+                "The conclusion is drawn ", *self._use(self.claim.fields.last_step), ".", style="aside"
+            )
 
     def _step(self, number: int) -> Iterator[nodes.Node]:
         markup, step, outcome = self.markup, self.claim.steps[number], self.audit.step(self.claim, number)
@@ -110,23 +112,23 @@ class Result:
             parts = ["SymPy found ", self.notation.read(outcome.found)]
         basis: list[Inline] = [markup.badge(status_of(self.audit, self.claim, number))]
         if step.use is not None:
-            basis += [" ", *self._use(step.table)]
+            basis += [" ", *self._use(step.fields)]
         if step.fact is not None:
             basis += [" from ", markup.link(step.fact), ", and not checked"]
-        if needs := step.table.get("needs"):
+        if needs := step.fields.needs:
             basis += ["; it needs ", *joined(markup.link(self.claim.needs[name]) for name in needs)]
         yield markup.line(markup.span("step", *parts), " ", markup.span("aside reason", *basis))
-        yield from markup.prose(step.table.get("note", ""))
+        yield from markup.prose(step.fields.note)
         if self.outcome.counterexample is None:  # or else the step fails at the claim's own, which comes next
             yield from self._counterexample(outcome.counterexample, terms.get("show", terms.get("solve")))
 
-    def _use(self, table: Table) -> list[Inline]:
+    def _use(self, fields: StepFields) -> list[Inline]:
         markup, notation = self.markup, self.notation
         values = [
             markup.span("pair", notation.foreign(key), " := ", notation.math(value))
-            for key, value in notation.values(table)
+            for key, value in notation.values(fields)
         ]
-        return ["by ", markup.link(self.claim.needs[table["use"]]), *([", with "] if values else []), *joined(values)]
+        return ["by ", markup.link(self.claim.needs[fields.use]), *([", with "] if values else []), *joined(values)]
 
     def _counterexample(self, example: Counterexample | None, written: Term | None) -> Iterator[nodes.Node]:
         if example is None:

@@ -20,7 +20,7 @@ SECOND = CLEAN + '\n[[claim]]\nid = "second"\n'
 def test_marks_and_line_endings_read_the_same(tmp_path, encoding, ending):
     saved = tmp_path / "saved.toml"
     saved.write_bytes(CLEAN.replace("\n", ending).encode(encoding))
-    assert load([saved])[0].table == load([write(tmp_path, CLEAN)])[0].table
+    assert load([saved])[0].fields == load([write(tmp_path, CLEAN)])[0].fields
 
 
 def test_another_encoding_is_named(tmp_path):
@@ -39,6 +39,15 @@ def test_another_encoding_is_named(tmp_path):
         ('Show = "x > 0"', 11, "did you mean 'show'?"),
         ('show = "x > 0"\nassume = "x > 1"', 12, "must be a list"),
         ("", 9, "'show' is missing"),
+        ('show = " "', 11, "'show' is missing or empty"),
+        ('show = "x > 0"\nstep = [{ show = "x > 1", when = "" }]', 12, "'when' is missing or empty"),
+        ('show = "x > 0"\nstep = [{ show = "x > 1", needs = [] }]', 12, "'needs' needs 'cite'"),
+        ('show = "x > 0"\nstep = [{ show = 1 }]', 11, "'show' must be text in quotes"),
+        ('show = "x > 0"\nstep = [1]', 12, "must be a list of formulas"),
+        ('show = "x > 0"\nwith = {}', 12, "'with' needs 'use'"),
+        ('show = "x > 0"\ncoq = "a b"', 12, "must be the name of a Coq theorem"),
+        ('show = "x > 0"\nexample = { x = true }', 12, "must be a table of values"),
+        ('show = "x > 0"\nexpect = "cited"', 12, "unknown verdict 'cited'"),
         ('show = "x > 0"\nexpect = "refute"', 12, "did you mean 'refuted'?"),
         ('show = "x > 0"\nuse = "frist"', 12, "did you mean 'first'?"),
         ('show = "x > 0"\nuse = "second"', 10, "cycle: second -> second"),
@@ -97,7 +106,8 @@ def chain(length):
         ("#" * 2_000_001, "limit of 2 MB"),
         (chain(60), "limit of 50"),
         (f'include = ["{"a" * 300}.toml"]', "not a .toml file that exists"),
-        (CLEAN + f"[claim.define]\nk = 0x{'f' * 4000}\n", "formulas in quotes"),
+        (CLEAN + f"[claim.define]\nk = 0x{'f' * 4000}\n", "limit of 4,000 digits"),
+        (CLEAN + "[claim.define]\nk = 0.5\n", "formulas in quotes"),
         (
             f'claim = [{{ id = "l", show = "{"+".join(["a[1]"] * 3000)} >= 0" }},\n'
             f'{{ id = "c", show = "1 > 0", step = [{{ use = "l", with = {{ "a[t]" = "{"-t" * 5000}" }} }}] }}]',

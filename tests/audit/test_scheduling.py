@@ -8,10 +8,11 @@ import pytest
 
 from o2b_ref import cores
 from o2b_ref.audit.agenda import Agenda
+from o2b_ref.audit.jobs import to_brief_records
 from o2b_ref.audit.options import Options
 from o2b_ref.audit.runner import Runner
 from o2b_ref.claims.files import bundled_proofs, load
-from o2b_ref.claims.records import from_records, to_brief_records
+from o2b_ref.claims.records import from_records
 from tests.helpers import claim, write
 
 

@@ -51,7 +51,7 @@ def test_a_constant_never_passes_for_an_element_in_a_definition(name):
 
 def test_nor_under_with(tmp_path):
     notation = user_of_the_lemma(tmp_path, '{ "a[s]" = "G_s", b_k = "1" }', "G_s^2 >= 0")
-    pairs = notation.values(notation._claim.steps[0].table)
+    pairs = notation.values(notation._claim.steps[0].fields)
     assert [(seen(notation.foreign(k)), seen(notation.math(v))) for k, v in pairs] == [("as", "G_s"), ("b_k", "1")]
 
 

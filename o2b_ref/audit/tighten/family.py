@@ -26,7 +26,7 @@ class Family:
             if index is not None or body.sort != NUMBER or body.free or any(x.is_element for x in body.walk()):
                 raise InputError(f"{quoted(name)} is defined as a formula with variables, so it is not a constant")
             with suppress(ValueError, ZeroDivisionError):
-                self.start = Fraction(str(claim.table["define"][name]))
+                self.start = Fraction(str(claim.fields.define[name]))
             one, two = (self.at(Fraction(value)).statement for value in (1, 2))
             if one == two:
                 raise InputError(f"{quoted(name)} is defined, but the claim does not depend on it")

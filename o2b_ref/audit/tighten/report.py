@@ -5,6 +5,8 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import groupby
 
+import msgspec
+
 from ...claims.verdicts import BY_A_POINT, BY_A_PROOF, Evidence
 from ...language.printing import rounded
 from ..report import Report, colour
@@ -17,9 +19,10 @@ _MARGIN = 13
 
 
 def write(report: Report, result: Tightening) -> None:
-    others = {name: body for name, body in result.claim.table.get("define", {}).items() if name != result.name}
+    others = {name: body for name, body in result.claim.fields.define.items() if name != result.name}
+    fields = msgspec.structs.replace(result.claim.fields, define=others)
     report.line(result.claim.id if result.path else "The claim:", style="bold")
-    report.statement(replace(result.claim, table=result.claim.table | {"define": others}), full=False)
+    report.statement(replace(result.claim, fields=fields), full=False)
     report.basis(result.claim, None)
     for boundary in result.boundaries:
         report.console.print()

@@ -43,7 +43,7 @@ class Tightening:
         """The claims at the ends of the boundaries, as if a file held them."""
         values = dict.fromkeys(value for boundary in self.boundaries for value in (boundary.proved, boundary.failed))
         claims = [claim for value in values if (claim := self.trials[value].claim) is not None]
-        return Document(self.path or Path("tighten"), "", {}, claims=claims)
+        return Document(self.path or Path("tighten"), claims=claims)
 
     @property
     def outcomes(self) -> dict[Claim, Outcome]:

@@ -72,7 +72,7 @@ class _Replay:
 
     def derivation(self, proof: list[Any], context: Context) -> list[Line]:
         """The parts of the proof under the author's step numbers."""
-        steps = [*self.claim.steps, Step(self.claim.table, self.claim.conclusion)]
+        steps = [*self.claim.steps, self.claim.last_step]
         headings = [*(f"Step {number}." for number in range(1, len(steps))), "Conclusion."]
         goals = [(name, s, s.relation) for name, s in zip(headings, steps, strict=True) if s.relation is not None]
         lines: list[Line] = []
