@@ -11,6 +11,7 @@ from ..language.latex.elements import check_elements
 from ..language.latex.entries import Entry, entries, rewrite
 from ..language.latex.evidence import not_negative_names
 from ..language.latex.readings import Readings, explaining
+from ..language.latex.recursions import unstated_range
 from ..language.latex.subscripts import Subscripts
 from ..language.surface import Expression
 from .claim import Claim
@@ -55,7 +56,8 @@ def translate(table: Table) -> Translation:
         claim.vocabulary.not_negative |= not_negative_names(claim.translate(Entry(text)))
     trees = {entry: claim.translate(entry) for entry in every}
     claim.confirm(trees, set(assumptions), table["show"])
-    subscripts = replace(claim.uses.subscripts, doubt=claim.unstated_range(assumptions, trees[Entry(table["show"])]))
+    unstated = unstated_range(claim.uses, assumptions, trees[Entry(table["show"])], table["show"])
+    subscripts = replace(claim.uses.subscripts, general_objection=unstated)
     core = {entry: tree.text if claim.is_translated(entry) else entry.text for entry, tree in trees.items()}
     changed = {entry.text: trees[entry] for entry, text in core.items() if entry.text != text}
     translated = rewrite(table, core.__getitem__)

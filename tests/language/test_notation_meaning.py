@@ -90,6 +90,13 @@ READ = [
     ("x^2/2 + η_t + 1 ≤ e^x/2", "x^2/2 + eta_t + 1 <= e^x/2"),
     (r"\eta > 0; 0 \le \theta \le \pi ⊢ \eta (x - y) \le e_k e^x + h (1 + h)", "eta*(x - y) <= e_k*e^x + h*(1 + h)"),
     (r"i \ge 1 ⊢ 1 + 2i \ge a", "1 + 2*i >= a"),
+    (r"vec x; A > 0 ⊢ \|A x\| = A \|x\|", "norm(A*x) == A*norm(x)"),
+    (r"vec x y; L > 0 ⊢ \langle L x, y \rangle = \langle x, L y \rangle", "dot(L*x, y) == dot(x, L*y)"),
+    (r"vec x; 0 < M \le 1 ⊢ \|M x\| \le \|2 \times x\| \times \eta", "norm(M*x) <= norm(2*x)*eta"),
+    ("vec g ⊢ √a+√b + √n + 1 ≥ e − x + ‖g‖ ∗ ‖g‖*c", "sqrt(a) + sqrt(b) + sqrt(n) + 1 >= e - x + norm(g)*norm(g)*c"),
+    (r"\log(1 + x) (2 y) \ge \log\left[\frac1x\right] - [a - b]", "log(1 + x)*(2*y) >= log(1/x) - (a - b)"),
+    (r"e \le x \le 10; |y| \le \pi ⊢ x > 2", "x > 2"),
+    ("x <= 2e-1 + y/(5e-3)", "x <= 2e-1 + y/(5e-3)"),
     # Labels and displays
     (r"a \overset{(a)}{\le} b \stackrel{\text{(ii)}}{=} c \overset{\eqref{x}}< d \tag{1}", "a <= b == c < d"),
     (r"\[\begin{aligned} a &\le b \nonumber \\ &\overset{(1)}{=} c. \tag*{(*)} \end{aligned}\]", "a <= b == c"),
@@ -122,7 +129,21 @@ REFUSED = [
     (r"\sum_{i=1}^2 x_{ijk} = 0", "no double indices"),
     (r"int k \ell ⊢ n_{k\ell} = n_{\ell k}", "no double indices"),
     ("int i j ⊢ aᵢⱼ = aⱼᵢ", "no double indices"),
+    (r"vec x y; A > 0 ⊢ (x^\top A y)(x^\top y) \ge 0", "a number or a matrix"),
+    (r"vec x; A > 0; B > 0 ⊢ \langle A x, B x \rangle \ge 0", "a number or a matrix"),
+    (r"vec x; A \ge B > 0 ⊢ \|A x\| \ge \|B x\|", "a number or a matrix"),
+    (r"vec x y; H > 0 ⊢ \langle H x - H y, x - y \rangle^2 = \|H x - H y\|^2 \|x - y\|^2", "a number or a matrix"),
+    (r"vec x; G > 0 ⊢ (x^\top G x)(x^\top G^{-1} x) = \|x\|^4", "a number or a matrix"),
+    (r"vec x y; L \ge 0 ⊢ (x^\top L y)(x^\top y) \ge 0", "a number or a matrix"),
+    (r"A A^{-1} = I", "no matrices"),
     # Vectors
+    (r"\mathbf a^\top \mathbf b \times \mathbf c = \mathbf c", "a cross product"),
+    (r"vec u ⊢ u \times v = v \times u", "a cross product"),
+    (r"\omega > 0 ⊢ |\omega \times \mathbf r| = \omega |\mathbf r|", "a cross product"),
+    ("vec g h ⊢ ‖g‖∗ − ‖h‖ ≤ 0", "a dual norm"),
+    ("vec g x ⊢ ‖g‖∗‖x‖ = ‖x‖∗‖g‖", "a dual norm"),
+    ("vec x ⊢ ‖x‖p ≤ ‖x‖q", "another norm"),
+    (r"vec x y; int t ⊢ x^T \cdot y \le x^t \cdot y", "a transpose or an iterate"),
     (r"vec w ⊢ |w \cdot x| = \|w\| |x|", "a multiple or an inner product"),
     (r"|\mathbf{e}|^2 > 7", "e names a constant"),
     (r"\vec{u} \times \vec{v} = \vec{v} \times \vec{u}", "no cross product"),
@@ -168,6 +189,25 @@ REFUSED = [
     (r"V^\mu \ge 0", "part of a name"),
     (r"int k ⊢ e^{(k+1)} \ge e^{(k)}", "e^(k + 1) or e[k + 1]"),
     (r"int k; e^{k+1} \le \rho e^k ⊢ \rho \ge 0", "a power or an iterate"),
+    ("x∗y ≥ 0", "a starred name"),
+    ("e−x ≤ 1", "a difference or a power"),
+    ("x ≤ 10−3", "a difference or a power"),
+    ("√n+1 − √n = 1", "√(n)+1 or √(n+1)"),
+    ("√2 log T ≤ 1", "or sqrt(2*log(T))"),
+    (r"\log (1+x)(1+y) \ge 0", "or log((1 + x)*(1 + y))"),
+    (r"\log (1+x)/(1+y) \ge 0", "or log((1 + x)/(1 + y))"),
+    ("1/(2e-1) > 1", "2*10^(-1) or 2*e - 1"),
+    (r"int n ⊢ \sum_{k=1}^n \left[\frac nk\right] = \sum_{k=1}^n \frac nk", "its integer part"),
+    (r"int n ⊢ \sum_{k=1}^n \{n/k\} \le n", "its fractional part"),
+    (r"x > 0 ⊢ x [\frac1x] = 1", "its integer part"),
+    ("[x + 1] − 1 = x", "its integer part"),
+    ("(1 + i)(1 − i) = 2", "no complex numbers"),
+    ("i² = −1", "no complex numbers"),
+    (r"Re\, z \le |z|", "not an operation"),
+    (r"P_n \ell^2 \ge (P_n \ell)^2", "no expectations"),
+    (r"d(X Y) = X\,dY + Y\,dX", "a differential"),
+    (r"|y - \hat y| \le e ⊢ y \le \hat y + 3", "the constant or a variable"),
+    (r"e \le \epsilon ⊢ \epsilon > 2", "the constant or a variable"),
     # Subscripts and ranges
     (r"B_t^2 \le t \quad \forall 0 \le t \le 1", "for all reals"),
     (r"a_1 \le 1; n = 1 ⊢ a_n \le 1", "two names, or one element"),
@@ -285,6 +325,24 @@ def test_refused_with_its_cause(written, cause):
     assert cause in caught.value.cause
 
 
+def test_a_one_step_claim_keeps_its_counterexample():
+    assert verdict(r"int t; a_{t+1} = a_t/2 ⊢ a_{t+1} \le a_t")["verdict"] == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("marked", "cause"),
+    [
+        (r"\alpha + \frac{1}{2} \le §\|x\| + 1", "under 'vectors'"),
+        (r"vec u ⊢ 0 \le \eta \sqrt{y + §\lfloor u \rfloor}", "does not apply to a vector"),
+    ],
+)
+def test_an_error_in_the_translation_points_into_the_source(marked, cause):
+    with pytest.raises(InputError) as caught:
+        verdict(marked.replace("§", ""))
+    assert cause in caught.value.cause
+    assert caught.value.text[caught.value.offset :] == marked.partition("§")[2]
+
+
 def test_a_real_command_is_not_taken_for_a_slip():
     for command in (r"\item", r"\mathop", r"\quadrant", r"\hspace", r"\pdv"):
         with pytest.raises(InputError) as caught:
@@ -331,8 +389,16 @@ def test_a_counterexample_must_also_be_one_for_a_sequence(written, reason):
     assert verdict(f"int n; {written}")["verdict"] == "proved"
 
 
-def test_a_recursion_without_its_range_gets_no_counterexample():
-    found = verdict(r"int t T; a_{t+1} \le a_t; T \ge 1 ⊢ a_T \le a_0")
+@pytest.mark.parametrize(
+    "written",
+    [
+        r"int t T; a_{t+1} \le a_t; T \ge 1 ⊢ a_T \le a_0",
+        r"int t; t \ge 1; \eta_t = 1/\sqrt t ⊢ \eta_{t+1} \le \eta_t",
+        r"int t; t \ge 0; a_0 = 1; a_{t+1} = a_t/2 ⊢ a_t \le 1",
+    ],
+)
+def test_a_rule_without_its_range_gets_no_counterexample(written):
+    found = verdict(written)
     assert found["verdict"] == "unknown"
     assert "may be meant for every t" in found["reason"]
 

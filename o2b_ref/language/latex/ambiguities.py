@@ -15,13 +15,18 @@ from .symbols import GREEK
 from .unsupported import DERIVATIVE, MATRIX, operator_named
 
 _OPERATORS = frozenset({"lg", "mod", "sgn", "sign", "sin", "cos", "tan", "tanh", "sinh", "cosh", "Var", "Cov", "Pr"})
+_OF_COMPLEX_NUMBERS = frozenset({"Re", "Im", "arg"})
 _OF_MATRICES = frozenset({"tr", "Tr", "det", "diag", "rank"})
 
 
 def check_tokens(source: Source, tokens: Sequence[Lexeme], names: set[str]) -> None:
     for token, after in pairwise(tokens):
         upright = token.font not in ("", "arrow", "calligraphic") and token.text in ("E", "P")
-        known = token.font == "operatorname" or upright or token.text in (_OPERATORS | _OF_MATRICES) - names
+        known = (
+            token.font == "operatorname"
+            or upright
+            or token.text in (_OPERATORS | _OF_MATRICES | _OF_COMPLEX_NUMBERS) - names
+        )
         if token.kind in ("NAME", "WORD") and known and after.kind in (*STARTS_A_VALUE, "WORD"):
             advice = operator_named(token.text) or "give its value a name"
             cause = f"{quoted(token.text)} is not an operation of the claim syntax; {advice}"
@@ -54,6 +59,8 @@ def check_tree(source: Source, tree: Node, vocabulary: Vocabulary, indices: froz
             raise source.ambiguous(
                 node.start, node.end, "an absolute value", "a determinant", f"write abs(...); {MATRIX}"
             )
+        elif node.kind == "chain" and _equals_identity(node):
+            raise source.ambiguous(node.start, node.end, "numbers", "matrices", f"rename I if it is a number; {MATRIX}")
         elif node.kind == "sum":
             if _adds_identity(node):
                 raise source.ambiguous(
@@ -80,7 +87,9 @@ def _check_brackets(source: Source, tree: Node, vocabulary: Vocabulary) -> None:
             inside = part.parts[0]
             factors = inside.items("term")
             simple = inside.kind != "sum" and (len(factors) < 3 or factors[1].kind == "OVER")
-            rounds = node.kind == "sum" and _is_a_half(inside.items("sum")[-1])
+            quotient = inside.kind == "FRAC" or [factor.kind for factor in factors[1:2]] == ["OVER"]
+            applied = applied and not (quotient and before.head.kind != "FUNCTION" and _may_be_rounded(inside))
+            rounds = node.kind == "sum" and _is_shifted(inside)
             idle = rounds or node.kind == "chain" or (simple and not applied)
             if idle and inside.kind != "chain" and inside.names().isdisjoint(vocabulary.vector_letters):
                 other = "its integer part" if part.text == "[]" else "its fractional part"
@@ -95,8 +104,21 @@ def _adds_identity(total: Node) -> bool:
     return scaled and any(name[0].isupper() for name in total.names() - {"I"})
 
 
-def _is_a_half(term: Node) -> bool:
-    return [node.text for node in term.walk() if node.kind == "NUMBER"] in (["1", "2"], ["0.5"]) and not term.names()
+def _equals_identity(chain: Node) -> bool:
+    """As A B = I does."""
+    products = (side.parts for side in chain.parts if side.kind == "term" and all(p.kind != "OVER" for p in side.parts))
+    capitals = any(all(factor.head.text.isupper() for factor in factors) for factors in products)
+    return capitals and any(side.text == "I" for side in chain.parts)
+
+
+def _is_shifted(total: Node) -> bool:
+    """Whether it is one term with names and another without, as x + 1/2."""
+    return sorted(bool(term.names()) for term in total.items("sum") if term.kind != "SIGN") == [False, True]
+
+
+def _may_be_rounded(quotient: Node) -> bool:
+    """Whether it is like n/k or n/p^k. With an element of a sequence in it, the brackets only hold a term together."""
+    return not any(symbol.subscript for symbol, _ in symbols_in(quotient))
 
 
 def _counts(relation: Node, span: Range) -> bool:

@@ -1,6 +1,6 @@
 """Letters that are a constant in one paper and a variable in another: e, π and the imaginary unit."""
 
-from collections.abc import Set
+from collections.abc import Sequence, Set
 
 from ...errors import InputError
 from ...messages import quoted
@@ -23,7 +23,7 @@ def check_constants(uses: Uses, assumptions: Set[str], definitions: Set[str]) ->
             raise _variable(text, min(names), 0)
         if tree and (term := _term_of_equation(tree.items("statement")[0])):
             raise _variable(text, term.text, term.start)
-        for side in tree.items("chain")[2:-2] if tree else ():  # between two bounds
+        for side in _bounded_sides(tree) if tree else ():
             if side.kind == "NAME" and side.text in CONSTANTS:
                 raise _variable(text, side.text, side.start)
     for text, tree in uses.trees.items():
@@ -40,18 +40,32 @@ def check_constants(uses: Uses, assumptions: Set[str], definitions: Set[str]) ->
     _check_imaginary_unit(uses, assumptions)
 
 
+def _bounded_sides(relation: Node) -> Sequence[Node]:
+    """The sides that a relation is about: those between two bounds, the first of two, and an e that bounds an error."""
+    sides = relation.items("chain")[::2]
+    tolerance = [side for side in sides[1:] if side.text == "e" and sides[0].head.text in ("||", "‖‖")]
+    return [*(sides[:1] if len(sides) == 2 else sides[1:-1]), *tolerance]
+
+
 def _check_imaginary_unit(uses: Uses, assumptions: Set[str]) -> None:
-    """An i or j that nothing shows to be an index, as a factor in `a + ib` or in an exponent of e."""
+    """An i or j that nothing shows to be an index, as in `a + ib`, `1 + i`, `i^2` or an exponent of e."""
     indices = uses.integers | uses.core_values | _compared(uses, assumptions)
     indices |= {name for use in uses.all if use.symbol.subscript for name in use.symbol.subscript.names()}
-    sums = [(text, node, {"i"}) for text, tree in uses.trees.items() for node in tree.walk() if node.kind == "sum"]
+    nodes = ((text, node) for text, tree in uses.trees.items() for node in tree.walk())
+    sums = [(text, node, {"i"}) for text, node in nodes if len(node.items("sum")) > 2]
+    sums += [(text, side, {"i"}) for text, tree in uses.trees.items() for side in tree.items("chain") if side.scripts]
     powers = [use for use in uses.all if use.symbol.name == "e" and use.symbol.rest and use.symbol.rest[0].parts]
     exponents = [(use.text, use.symbol.rest[0].parts[-1].bare, {"i", "j"}) for use in powers]
     for text, node, units in (*sums, *exponents):
-        for factor in (part for term in node.items("sum") if term.kind == "term" for part in term.parts):
+        for factor in (part.head for term in node.items("sum") for part in term.items("term") if not _is_named(part)):
             if factor.kind == "NAME" and factor.text in units - indices:
                 advice = f"list {factor.text} under 'integers' or rename it; claims have no complex numbers"
                 raise Source(text).ambiguous(factor.start, factor.end, "a variable", "the imaginary unit", advice)
+
+
+def _is_named(factor: Node) -> bool:
+    """Whether a subscript or a mark makes it another name."""
+    return any(script.kind != "SUP" for script in factor.scripts)
 
 
 def _term_of_equation(relation: Node) -> Node | None:

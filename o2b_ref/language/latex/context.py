@@ -14,7 +14,6 @@ from .constants import check_constants
 from .entries import KEY, Entry
 from .evidence import Evidence
 from .grammar import Node, parse
-from .indices import COUNTERS
 from .iterates import check_superscripts
 from .lexer import scan
 from .names import Symbol, Vocabulary, names_in, symbol_of, symbols_in
@@ -109,24 +108,6 @@ class Context:
         indices |= self.bound if entry in self.definitions.values() else set()
         names = entry.tree.names() | entry.tree.sequences()
         return any(not indices.isdisjoint(name.split("_")[1:]) for name in names)
-
-    def unstated_range(self, assumptions: list[str], conclusion: Expression) -> str:
-        """Why a counterexample may not count: an assumption such as a recursion, that may be meant for every index."""
-        concluded = {word for name in conclusion.names() for word in name.split("_")}
-        stems = conclusion.sequences() | {name.rpartition("_")[0] for name in conclusion.names()}
-        fixed = self.uses.equations(set(assumptions))
-        for text in (text for text in assumptions if text in self.uses.trees):
-            symbols = [use.symbol for use in self.uses.all if use.text == text and use.symbol.subscript]
-            free = {name for symbol in symbols for index in symbol.indices if index for name in index.names}
-            free -= indices_in(self.trees[text])
-            linked = fixed.keys() | {name for index in fixed.values() for name in index.names}
-            concerned = any(f"{stem}_".startswith(f"{symbol.stem}_") for symbol in symbols for stem in stems)
-            if len(free) == 1 and free <= COUNTERS - concluded - linked and min(free).islower() and concerned:
-                cause = (
-                    f"it fails if {quoted(text)} holds for one {min(free)}, but that may be meant for every {min(free)}"
-                )
-                return f"{cause}; add its range, as in \\forall {min(free)} = 1, ..., T"
-        return ""
 
     def confirm(self, trees: Mapping[Entry, Expression], assumptions: set[str], conclusion: str) -> None:
         """Refuse each reading that the claim as a whole leaves in refusal."""

@@ -15,8 +15,8 @@ from ..parser import MAX_LENGTH, NAME, core_tree
 from ..surface import Expression
 
 KEY = re.compile(rf"({NAME})(?:\[({NAME})\])?")
-# x^+ - x, x_* - x and x* - x fit the core grammar, but only by accident.
-_MARKED = re.compile(r"\^\s*(?:\+|-\s*[-+]|-\s)|(?<!\w)[A-Za-z]_[-+*]|[A-Za-z]\*\s+[-+]\s")
+# x^+ - x, x_* - x, x* - x and (2e-1) fit the core grammar, but only by accident.
+_MARKED = re.compile(r"\^\s*(?:\+|-\s*[-+]|-\s)|(?<!\w)[A-Za-z]_[-+*]|[A-Za-z]\*\s+[-+]\s|(?<!\w)\([2-9]e[-+]1\)")
 _FORMULAS = ("assume", "show", "when", "solve", "for", "simplify")
 
 

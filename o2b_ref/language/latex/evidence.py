@@ -40,13 +40,19 @@ class Evidence:
         vectors: Set[str],
         alike: Iterable[Set[str]],
     ) -> None:
-        self._numbers = _NumberInference(statements, vectors).closure(integers)
+        self._numbers = {
+            by_sign: _NumberInference(statements, vectors, by_sign=by_sign).closure(integers)
+            for by_sign in (True, False)
+        }
         self._sure_vectors = _connected(CERTAIN, alike)
         self._below = [pair for assumption in assumptions for pair in _ordered(assumption)]
 
-    def is_number(self, tree: Expression) -> bool:
-        """Whether the claim shows that this is no vector and no matrix."""
-        return any(names <= self._numbers for names in _sufficient(tree))
+    def is_number(self, tree: Expression, *, by_sign: bool = True) -> bool:
+        """Whether the claim shows that this is no vector and no matrix.
+
+        Without `by_sign`, it is not enough that a capital is compared with 0 or with other capitals, as matrices are.
+        """
+        return any(names <= self._numbers[by_sign] for names in _sufficient(tree))
 
     def is_vector(self, letter: str) -> bool:
         """Whether the letter, with its subscripts, stands somewhere that no coordinate could."""
@@ -63,8 +69,8 @@ class Evidence:
 class _NumberInference:
     """Rules of the form "if these names are numbers, so are those". A sequence `L[t]` goes by the name `L[]`."""
 
-    def __init__(self, statements: Iterable[Expression], vectors: Set[str]) -> None:
-        self._vectors = vectors
+    def __init__(self, statements: Iterable[Expression], vectors: Set[str], *, by_sign: bool) -> None:
+        self._vectors, self._by_sign = vectors, by_sign
         self._rules: dict[str, list[tuple[set[str], list[str]]]] = {}  # by a name that each rule waits for
         for statement in statements:
             self._visit(statement)
@@ -87,7 +93,8 @@ class _NumberInference:
         if node.kind is Kind.CHAIN and not _has_identity(node):
             ordered = any(sign[0] in "<>" for sign in node.signs)
             compound = any(part.operands for part in parts)
-            self._same_sort(without_ones if compound and not ordered else parts, certain=ordered)
+            certain = ordered and (self._by_sign or not all(map(_may_be_matrix, parts)))
+            self._same_sort(without_ones if compound and not ordered else parts, certain=certain)
         elif node.kind is Kind.SUM:
             self._same_sort(without_ones if acts_on_vector else parts)
         elif node.kind is Kind.PRODUCT:
@@ -138,6 +145,10 @@ def without_offset(side: Expression) -> Expression:
 
 def _name(node: Expression) -> str:
     return f"{node.symbol}[]" if node.kind is Kind.ELEMENT else node.symbol
+
+
+def _may_be_matrix(side: Expression) -> bool:
+    return side.is_number("0") or any(name[0].isupper() for name in _number_parts(side))
 
 
 def _has_identity(relation: Expression) -> bool:

@@ -35,7 +35,7 @@ _FONT = re.compile(rf"((?:{_FONT_COMMAND}\{{?\s*){{1,4}})")
 _LETTER = re.compile(r"\\[A-Za-z]+|\w")
 _TILDE_EQUALS = re.compile(r"\s*+~=(?!~)")
 _BOLD_SWITCH = re.compile(r"\\(?:bf|boldmath)(?![A-Za-z])")
-_LOOSE_STAR = re.compile(r"(?<=[^\W\d])(?:[*∗]\s+[-+−]\s|∗[\s+\-−])")
+_LOOSE_STAR = re.compile(r"(?<=[^\W\d]|[‖∥|])(?:∗|\*\s)|(?<=[‖∥|])\*[-+−]")  # text from a PDF lowers a raised star
 _NUMBER = re.compile(r"(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*")
 _CORE_NAME = re.compile(NAME)
@@ -240,7 +240,9 @@ class _Scanner:
         elif kind == "NAME":
             self._letter(value, end, symbol)
         elif symbol in ("*", "∗") and _LOOSE_STAR.match(self.text, self.at):
-            raise self.source.ambiguous(self.at - 1, end, "a product", "a starred name", "write ^* for a starred name")
+            other = "a starred name" if self.text[self.at - 1].isalpha() else "a dual norm"
+            advice = "write ^* for a raised star, and spaces on both sides for a product"
+            raise self.source.ambiguous(self.at - 1, end, "a product", other, advice)
         elif symbol == "!=" and re.match(r"[\w)}]", self.text[self.at - 1 : self.at]):
             raise self.source.ambiguous(
                 self.at, end, "'is not'", "a factorial", r"write \ne; claims have no factorials"

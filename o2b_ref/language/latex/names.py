@@ -106,6 +106,7 @@ class Vocabulary:
     standing: set[str] = field(default_factory=set)  # seen as a value, outside subscripts and letters' superscripts
     bare_vectors: set[str] = field(default_factory=set)  # the vectors that are seen with no index
     vector_letters: set[str] = field(default_factory=set)  # `w`, if `w`, `w_t` or `w^*` is a vector
+    iterated: set[str] = field(default_factory=set)  # the vectors with an index in a superscript, as `x^t`
     alike: list[frozenset[str]] = field(default_factory=list)  # subscripted vectors that are added or equated
     provisos: list[Proviso] = field(default_factory=list)
 

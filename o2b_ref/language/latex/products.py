@@ -53,7 +53,7 @@ class Product:
         return total
 
     def _inner(self, row: Operand, between: Operand | None, column: Operand) -> Operand:
-        column = column if between is None else self._times(between, column)
+        column = column if between is None else self._times(between, column, in_a_form=True)
         self.check_quadratic_form(row, column)
         return call("dot", row, column)
 
@@ -75,6 +75,10 @@ class Product:
                     r"claims have no cross product, outer product or product by coordinates; write \langle u, v \rangle"
                 )
                 raise self.source.error(f"{cause} for the inner product of two vectors", self.first.start)
+        for at, (operator, _) in enumerate(operands):
+            if operator == "×" and _may_be_crossed(operands[:at], operands[at:]):
+                advice = "write * for a multiple; claims have no cross product"
+                raise self.source.ambiguous(self.first.start, self.last.end, "a multiple", "a cross product", advice)
         for (_, left), (operator, right) in pairwise(operands):
             if operator == "·" and left.like_a_vector and right.like_a_vector:
                 advice = "list vectors under 'vectors', or write * for a product"
@@ -94,20 +98,22 @@ class Product:
             return operands
         at = vectors[0]
         operator, row = operands[at]
-        while at and operator in ("", "*") and self._capitals(operands[at - 1][1]) and operands[at - 1][0] != "/":
+        while at and operator in ("", "*", "×") and self._capitals(operands[at - 1][1]) and operands[at - 1][0] != "/":
             at -= 1  # in `A x · y`, the capital acts on x
             operator, row = operands[at][0], self._times(operands[at][1], row)
         return [*operands[:at], (operator, replace(row, transposed=True)), *operands[vectors[0] + 1 :]]
 
-    def _times(self, left: Operand, right: Operand) -> Operand:
+    def _times(self, left: Operand, right: Operand, *, in_a_form: bool = False) -> Operand:
+        """`A > 0` is said of a positive definite matrix too. Of L it is not, unless L stands as in `x^T L y`."""
         if left.vector != right.vector:
             for name, tree in self._capitals(right if left.vector else left).items():
-                advice = f"if it is a number, show that, as by assuming {name} > 0; {MATRIX}"
+                by_sign = name.partition("_")[0] == "L" and not in_a_form
+                advice = f"if it is a number, compare it with one, or use a small letter; {MATRIX}"
                 cause = f"{quoted(name)} multiplies a vector, so it has two readings: a number or a matrix; {advice}"
                 refusal = self.source.error(cause, self.first.start)
                 if name.partition("_")[0] == "Sigma":  # Σ > 0 is said of a covariance
                     raise self.source.error(f"{cause.partition(';')[0]}; rename a number; {MATRIX}", self.first.start)
-                self.vocabulary.provided(partial(Evidence.is_number, tree=tree), refusal)
+                self.vocabulary.provided(partial(Evidence.is_number, tree=tree, by_sign=by_sign), refusal)
         return times(left, right)
 
     def _capitals(self, operand: Operand) -> dict[str, Expression]:
@@ -120,6 +126,16 @@ class Product:
 def surely_a_vector(vocabulary: Vocabulary, *operands: Operand) -> None:
     """Note that these stand where no coordinate could."""
     vocabulary.alike.append(frozenset({CERTAIN}).union(*(operand.letters for operand in operands)))
+
+
+def _may_be_crossed(*sides: Factors) -> bool:
+    """Whether a vector stands on one side of a ×, and on neither side a plain number."""
+    like_a_vector = any(operand.vector or operand.like_a_vector for side in sides for _, operand in side)
+    return like_a_vector and all(any(_has_letters(operand.tree) for _, operand in side) for side in sides)
+
+
+def _has_letters(tree: Expression) -> bool:
+    return bool(tree.names() or tree.sequences())
 
 
 def _may_be_vector(factor: Operand, right: Operand) -> bool:

@@ -18,6 +18,7 @@ def check_spacing(source: Source, tokens: Sequence[Lexeme], known: Set[str]) -> 
     _check_ending(source, tokens, known)
     _check_gaps(source, tokens)
     _check_scripts(source, tokens)
+    _check_lost_layout(source, tokens)
 
 
 def _check_beginning(source: Source, tokens: Sequence[Lexeme]) -> None:
@@ -84,6 +85,20 @@ def _check_scripts(source: Source, tokens: Sequence[Lexeme]) -> None:
             short = source.text[script.end : first.end]
             one, other = (f"{source.text[script.start]}{{{text}}}" for text in (short, whole))
             raise source.ambiguous(script.start, script.end + len(whole), one, other, "use braces")
+
+
+def _check_lost_layout(source: Source, tokens: Sequence[Lexeme]) -> None:
+    """Text from a PDF loses the bar over a root, as in √n+1, and lowers an exponent, as in e−x and 10−3."""
+    for at, token in enumerate(tokens):
+        run = _touching(tokens[at : at + 4])
+        kinds, texts = [each.kind for each in run], [source.text[each.start : each.end] for each in run]
+        if token.text == "√" and kinds[1:3] in (["NAME", "SIGN"], ["NUMBER", "SIGN"]) and texts[3:] not in ([], ["√"]):
+            short, whole = f"√({texts[1]}){''.join(texts[2:])}", f"√({''.join(texts[1:])})"
+            raise source.ambiguous(token.start, run[-1].end, short, whole, "use brackets")
+        raised = at > 0 and tokens[at - 1].kind in ("SUP", "SUB")
+        if texts[:2] in (["e", "−"], ["10", "−"]) and texts[2:] and not raised and not source.is_latex:
+            advice = "write ^ for a power, or spaces around a minus sign"
+            raise source.ambiguous(token.start, run[2].end, "a difference", "a power", advice)
 
 
 def _touching(tokens: Sequence[Lexeme]) -> list[Lexeme]:

@@ -24,7 +24,7 @@ class Subscripts:
 
     elements: Mapping[str, _Element] = field(default_factory=dict)
     counters: Set[str] = frozenset()
-    doubt: str = ""  # an objection to every counterexample
+    general_objection: str = ""  # to every counterexample
 
     @staticmethod
     def of(symbols: Iterable[Symbol], vocabulary: Vocabulary) -> Subscripts:
@@ -81,7 +81,7 @@ class Subscripts:
                 other = seen.setdefault((letter, tuple(index.at(values) for index in indices)), name)
                 if point[other] != point[name]:
                     return f"it fails where {other} and {name} differ at one index; {self.readings(other, name)}"
-        return self.doubt
+        return self.general_objection
 
 
 def _in_core(name: str) -> _Element | None:

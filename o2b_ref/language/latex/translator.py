@@ -157,6 +157,8 @@ class Translator:
             raise self._error("an operator is missing before this", right)
         if left.kind == "NUMBER" and head.kind == "FRAC" and all(part.bare.text.isdigit() for part in head.parts):
             raise self._ambiguous(left, right, product, plus(first, "+", second))
+        if left.text == "‖‖" and head.kind == "NAME" and left.end == right.start and not self.source.is_latex:
+            raise self.source.ambiguous(left.start, right.end, product.text, "another norm", "write * for a product")
         last = left.scripts[-1] if left.scripts else left
         if last.kind == "SUP" and last.parts[-1].kind != "group" and last.end == right.start:
             signed = len(last.parts) > 1
@@ -258,6 +260,11 @@ class Translator:
             if argument.scripts and self._may_be_raised_inside(name, argument):
                 inside = self._applied(function, self._scripted(arguments[0], argument.scripts, argument))
                 raise self._ambiguous(function, argument, self._scripted(value, argument.scripts, argument), inside)
+            if name in ("log", "ln") and (later := _next_sum_in_brackets(parts[at + 1 : at + 4])):
+                join, other = over if following is not later else times, self._factor(later)
+                raise self._ambiguous(
+                    function, later, join(value, other), self._applied(function, join(*arguments[:1], other))
+                )
             return self._scripted(value, argument.scripts, function), at + 2
         if name not in ("log", "ln", "exp", "sqrt", "√"):
             raise self._error(f"'{name}' needs its arguments in brackets", function)
@@ -319,6 +326,7 @@ class Translator:
         if symbol := symbol_of(node):
             if index := self._variables.iterate(symbol):
                 return self._scripted(self._variables.element(symbol.stem, index, node), symbol.rest[1:], node)
+            self._check_last_iterate(symbol, node)
             return self._scripted(self._variables.symbol(symbol, node), symbol.rest, node)
         head, scripts = node.head, node.scripts
         if head.text == "‖‖":
@@ -332,6 +340,14 @@ class Translator:
         ):
             raise self._error("braces do not show, so they may not be meant to group; write ( )", head)
         return self._scripted(operand, scripts, node)
+
+    def _check_last_iterate(self, symbol: Symbol, node: Node) -> None:
+        """Where x^t are iterates, x^T may be the last of them."""
+        vocabulary, raised = self.vocabulary, [script.parts[-1].bare.text for script in symbol.rest[:1] if script.parts]
+        if raised == ["T"] and symbol.subscript is None and symbol.stem in vocabulary.vectors:
+            advice = "write ^\\top for a transpose, and ^{(T)} for an iterate"
+            refusal = self.source.ambiguous(node.start, node.end, "a transpose", "an iterate", advice)
+            vocabulary.provided(lambda _: symbol.stem not in vocabulary.iterated, refusal)
 
     def _primary(self, node: Node) -> Operand:
         if node.kind == "NUMBER":
@@ -412,7 +428,14 @@ def _ends_before(function: str, argument: Node, following: Node) -> bool:
     if function in ("log", "ln"):
         plain = argument.kind == "NUMBER" or ((symbol := symbol_of(argument)) is not None and not symbol.rest)
         return following.text in ("log", "ln") or (following.text != "exp" and plain)
-    return function != "exp" or following.text == "exp"
+    return following.text == "exp" if function == "exp" else following.head.text not in ("log", "ln")
+
+
+def _next_sum_in_brackets(factors: Sequence[Node]) -> Node | None:
+    """The second bracket of (1 + x)(1 + y) or of (1 + x)/(1 + y), which a logarithm before them may take in."""
+    pair = [factor for factor in factors if factor.kind != "OVER"][:2]
+    like = len(pair) == 2 and all(factor.text == "()" and factor.bare.kind == "sum" for factor in pair)
+    return pair[1] if like else None
 
 
 def _adds_one(group: Node) -> bool:

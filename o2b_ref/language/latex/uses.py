@@ -116,12 +116,12 @@ class Uses:
             return _OPERATORS[symbol.letter] if known and symbol.stem not in self.vocabulary.sequences else None
         if symbol.name == "V" and not symbol.rest and follower and follower.letter in ("X", "Y", "Z"):
             return _OPERATORS["V"]
-        if symbol.stem == "P" and follower and follower.letter in ("f", "g", "h"):
+        if symbol.stem == "P" and follower and follower.letter in _FUNCTIONS:
             return _OPERATORS["P"]
         if symbol.letter == "E" or (symbol.stem in ("Sigma", "Pi") and not symbol.rest):
             return _OPERATORS[symbol.letter]
         if symbol.stem in ("Delta", "d") and symbol.subscript is None and follower:
-            differential = follower.letter in (*"stuvwxyz", "theta") and not symbol.rest
+            differential = follower.letter in (*"stuvwxyzBWXYZ", "theta") and not symbol.rest
             return _OPERATORS[symbol.stem] if symbol.stem == "Delta" or differential else None
         if len(symbol.letter) > 1 and symbol.letter.removesuffix("_cal")[1:] and symbol.letter not in GREEK:
             cause = operator_named(symbol.letter) or "give the value of a function a name"

@@ -31,7 +31,10 @@ class Variables:
         if script.kind != "SUP" or len(script.parts) > 1 or (index := index_of(script.parts[0])) is None:
             return None
         plain = script.parts[0].bare.text == "T" or (not index.names and index.offset not in (0, 1))
-        return script.parts[0].bare if script.in_parentheses or not plain else None
+        if plain and not script.in_parentheses:
+            return None
+        self.vocabulary.iterated.add(symbol.stem)
+        return script.parts[0].bare
 
     def symbol(self, symbol: Symbol, node: Node) -> Operand:
         vocabulary, name = self.vocabulary, symbol.name
