@@ -263,7 +263,7 @@ class Translator:
             if name in ("log", "ln") and (later := _next_sum_in_brackets(parts[at + 1 : at + 4])):
                 join, other = over if following is not later else times, self._factor(later)
                 raise self._ambiguous(
-                    function, later, join(value, other), self._applied(function, join(*arguments[:1], other))
+                    function, later, join(value, other), self._applied(function, join(arguments[0], other))
                 )
             return self._scripted(value, argument.scripts, function), at + 2
         if name not in ("log", "ln", "exp", "sqrt", "√"):
