@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 from pathlib import Path
+from typing import get_args
 
 import pytest
 import typer
@@ -12,8 +13,8 @@ import typer
 from o2b_ref.claims import fields
 from o2b_ref.claims.files import bundled_proofs, load
 from o2b_ref.cli import _app
-from o2b_ref.kernel import proofs
 from o2b_ref.kernel.axioms import AXIOMS
+from o2b_ref.kernel.steps import ProofStep
 from tests.helpers import o2b, write
 
 ROOT = Path(__file__).parent.parent
@@ -74,7 +75,7 @@ def test_the_readme_shows_the_real_output_and_count(tmp_path):
 
 
 def test_every_rule_axiom_and_field_is_listed():
-    rules = re.findall(r'case \{"rule": "(\w+)"', Path(proofs.__file__).read_text(encoding="utf-8"))
+    rules = [step.rule for step in get_args(ProofStep)]
     assert len(rules) == 9
     assert [name for name in [*rules, *AXIOMS] if f"\n| `{name}` |" not in PAGES["docs/trust.md"]] == []
     records = (fields.FileFields, fields.FileFactFields, fields.ClaimFields, fields.StepFields)

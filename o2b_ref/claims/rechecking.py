@@ -11,6 +11,7 @@ from typing import Any
 
 from ..kernel.limits import Fuel, LimitExceeded, Rejected
 from ..kernel.proofs import Statement
+from ..kernel.steps import read_proof
 from ..kernel.verdicts import check, check_proof, observe
 from ..messages import quoted
 from .claim import Claim
@@ -119,7 +120,8 @@ def _relations(claim: Claim, found: Any) -> list[str]:
 
 def _partly_proved(claim: Claim, partial: PartialProof) -> dict[int, StepOutcome]:
     length = max(0, min(partial.length, len(claim.steps)))
-    check_proof(claim.derivation(_relations(claim, partial.found), length), partial.proof, claim.lemmas, Fuel())
+    statement, fuel = claim.derivation(_relations(claim, partial.found), length), Fuel()
+    check_proof(statement, read_proof(partial.proof, fuel), claim.lemmas, fuel)
     return _certified_steps(claim, length, partial.found)
 
 

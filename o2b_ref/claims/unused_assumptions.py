@@ -7,6 +7,7 @@ from typing import Any
 
 from ..kernel.limits import Fuel, LimitExceeded, Rejected
 from ..kernel.proofs import Statement
+from ..kernel.steps import read_proof
 from ..kernel.verdicts import check_proof
 from .claim import Claim
 from .verdicts import Verdict
@@ -42,13 +43,14 @@ def unused_assumptions(
     if verdict != Verdict.PROVED or evidence is None or claim.facts():
         return ()
     conclusion = claim.derivation(evidence.get("found", [])).conclusion
+    proof = read_proof(evidence["proof"], Fuel())
     allowance, kept, unused = _Allowance(deadline), dict(enumerate(claim.assumptions)), []
     for number in reversed(range(len(claim.assumptions))):
         if among is not None and number not in among:
             continue
         others = tuple(assumption for other, assumption in kept.items() if other != number)
         try:
-            check_proof(Statement(others, conclusion), evidence["proof"], claim.lemmas, allowance)
+            check_proof(Statement(others, conclusion), proof, claim.lemmas, allowance)
         except (LimitExceeded, RecursionError):
             break
         except Rejected:

@@ -9,6 +9,7 @@ from .context import Context
 from .limits import MAX_WORK, Fuel, LimitExceeded, Rejected
 from .points import PRECISIONS, Evaluator, Point, Undecided, Undefined
 from .proofs import Statement, run
+from .steps import Proof, read_proof
 from .terms import NUMBER, TRUE, VECTOR, ZERO, Term, decode, equal
 from .validity import valid
 
@@ -35,10 +36,10 @@ def check(statement: Statement, verdict: str, evidence: Any, lemmas: Mapping[str
 def _check(statement: Statement, verdict: str, evidence: Any, lemmas: Mapping[str, Statement], fuel: Fuel) -> None:
     match verdict, evidence:
         case "proved", {"proof": proof, "point": point}:
-            check_proof(statement, proof, lemmas, fuel)
+            check_proof(statement, read_proof(proof, fuel), lemmas, fuel)
             observe(Statement(statement.assumptions, TRUE), point, fuel)  # so the claim is not vacuous
         case "vacuous", {"proof": proof}:
-            check_proof(Statement(statement.assumptions, ZERO < ZERO), proof, lemmas, fuel)
+            check_proof(Statement(statement.assumptions, ZERO < ZERO), read_proof(proof, fuel), lemmas, fuel)
         case "refuted", {"point": point}:
             if observe(statement, point, fuel).truth is not False:
                 raise Rejected("the conclusion is not false at the point")
@@ -49,7 +50,7 @@ def _check(statement: Statement, verdict: str, evidence: Any, lemmas: Mapping[st
             raise Rejected("the evidence is not of the kind that the verdict needs")
 
 
-def check_proof(statement: Statement, proof: Any, lemmas: Mapping[str, Statement], fuel: Fuel) -> None:
+def check_proof(statement: Statement, proof: Proof, lemmas: Mapping[str, Statement], fuel: Fuel) -> None:
     context = Context(Algebra(fuel)).supposing(*map(valid, statement.assumptions))
     run(proof, context, lemmas)
     if not context.knows(valid(statement.conclusion)):
@@ -60,7 +61,7 @@ def observe(statement: Statement, data: Any, fuel: Fuel) -> Observation:
     """Check the assumptions at a point and evaluate the conclusion, raising the precision until both are certain."""
     point = read_point(data)
     ties = Context(Algebra(fuel))
-    run(data.get("ties", []), ties, {})
+    run(read_proof(data.get("ties", []), fuel), ties, {})
     for bits in PRECISIONS:
         try:
             evaluator = Evaluator(point, bits, fuel, lambda term: ties.knows(equal(term, 0)))

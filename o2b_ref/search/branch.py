@@ -7,14 +7,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
 
 from ..kernel.algebra import Algebra
-from ..kernel.axioms import AXIOMS
 from ..kernel.context import Context
 from ..kernel.formulas import ANY_SIGN, SIGNS_OF, Formula, Junction, Literal, Signs, literal, opposite
 from ..kernel.polynomials import Poly
-from ..kernel.terms import TRUE, ZERO, Term, all_of, any_of, encode, implies, lift, negation
+from ..kernel.steps import AxiomStep, Proof, ProofStep, SignStep, SupposeStep
+from ..kernel.terms import TRUE, ZERO, Term, all_of, any_of, lift, negation
 
 RELATION_OF = {signs: relation for relation, signs in SIGNS_OF.items()}
 
@@ -23,7 +22,7 @@ RELATION_OF = {signs: relation for relation, signs in SIGNS_OF.items()}
 class Inference:
     """A step of the certificate, or with no `step` a hypothesis. It is `hot` if it stems from the goal at hand."""
 
-    step: dict[str, Any] | None = None
+    step: ProofStep | None = None
     needs: frozenset[Inference] = frozenset()
     hot: bool = False
 
@@ -33,15 +32,6 @@ Why = frozenset[Inference]
 
 def is_hot(why: Why) -> bool:
     return any(inference.hot for inference in why)
-
-
-def as_data(item: Any) -> Any:
-    """Steps hold terms until the end, because most are never written out."""
-    if isinstance(item, dict):
-        return {key: as_data(value) for key, value in item.items()}
-    if isinstance(item, list | tuple):
-        return [as_data(value) for value in item]
-    return encode(item) if isinstance(item, Term) else item
 
 
 def subterms(term: Term) -> Iterable[Term]:
@@ -93,7 +83,7 @@ class Branch(Context):
 
     def infer(
         self,
-        step: dict[str, Any] | None,
+        step: ProofStep | None,
         fact: Term | Formula,
         needs: Why = frozenset(),
         *,
@@ -112,9 +102,10 @@ class Branch(Context):
         return inference
 
     def axiom(self, name: str, *terms: Term, optional: bool = True, hot: bool = False) -> Term:
-        fact = AXIOMS[name](*terms)
+        step = AxiomStep(name, terms)
+        fact = step.fact
         if self.first_time((name, terms)):
-            self.infer({"rule": "axiom", "name": name, "terms": terms}, fact, optional=optional, hot=hot)
+            self.infer(step, fact, optional=optional, hot=hot)
         return fact
 
     def first_time(self, key: object) -> bool:
@@ -128,7 +119,7 @@ class Branch(Context):
         signs, poly = self._signs_by_parts(term), self.algebra.poly(term)
         needs = frozenset(self._consulted)
         if not self.signs_of(poly) <= signs:
-            self.infer({"rule": "sign", "term": term}, literal(poly, signs), needs)
+            self.infer(SignStep(term), literal(poly, signs), needs)
 
     def signs_of(self, poly: Poly) -> Signs:
         if poly.constant is None:
@@ -194,7 +185,7 @@ class Branch(Context):
                 units += [(part, why) for part, _ in left]
         return units
 
-    def proof(self, why: Why) -> tuple[list[dict[str, Any]], Why, bool]:
+    def proof(self, why: Why) -> tuple[Proof, Why, bool]:
         """This branch's steps that `why` rests on, what they need from outside, and whether a hypothesis is used."""
         own, used, pending = set(self.inferences), set(why), list(why)
         while pending:
@@ -240,8 +231,8 @@ def suppose(branch: Branch, condition: Term, goal: Term, method: Callable[[Branc
     if not method(inner) or (why := inner.because(goal)) is None:
         return False
     steps, needs, _ = inner.proof(why)
-    step = {"rule": "suppose", "condition": condition, "fact": goal, "proof": steps}
-    branch.infer(step, implies(condition, goal), needs, stated=stated)
+    step = SupposeStep(condition, goal, steps)
+    branch.infer(step, step.fact, needs, stated=stated)
     return True
 
 

@@ -5,13 +5,15 @@ from typing import Any
 
 from ..claims.claim import Claim, Step, Use
 from ..kernel.proofs import lemma_instance
+from ..kernel.steps import UseStep
 from ..kernel.terms import FALSE, RELATIONS, TRUE, TRUTH, Term, instance, negation, substitute
 from ..kernel.validity import domain, valid
 from ..language.elaborator import parse
 from ..language.printing import show
-from .branch import Branch, as_data, suppose
+from .branch import Branch, suppose
 from .clock import Clock
 from .counterexamples.witnesses import branch_of
+from .encoding import encode_proof
 from .prover import Prover
 from .theories.selection import instantiate
 
@@ -65,13 +67,13 @@ class Derivation:
     def proof(self) -> list[dict[str, Any]]:
         why = self.branch.because(valid(self.claim.derivation(self.found.values(), self.done).conclusion))
         assert why is not None
-        return list(as_data(self.branch.proof(why)[0]))
+        return encode_proof(self.branch.proof(why)[0])
 
     def contradiction(self, level: int) -> list[dict[str, Any]] | None:
         """A proof that the assumptions, with the steps so far, cannot all hold."""
         if not self.prover.refuter.by_contradiction(self.branch, FALSE, level):
             self._disprove_an_assumption(level)
-        return None if self.branch.conflict is None else list(as_data(self.branch.proof(self.branch.conflict)[0]))
+        return None if self.branch.conflict is None else encode_proof(self.branch.proof(self.branch.conflict)[0])
 
     def _disprove_an_assumption(self, level: int) -> None:
         """Induction, derivatives and the guessing of squares need a goal, so make the opposite of an assumption one."""
@@ -145,7 +147,7 @@ class Derivation:
                 self.obstacle = f"'{use.lemma.id}' needs {show(text)}, of which no proof was found"
                 return False
             needs.append(why)
-        step = {"rule": "use", "lemma": use.lemma.id, "with": [pair for pair in values.items() if pair[0] != pair[1]]}
+        step = UseStep(use.lemma.id, {key: value for key, value in values.items() if key != value})
         branch.infer(step, conclusion, frozenset().union(*needs), stated=True)
         return True
 

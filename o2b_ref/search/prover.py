@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 
 from ..kernel.polynomials import Poly
 from ..kernel.proofs import induction_hypotheses
+from ..kernel.steps import InductionStep
 from ..kernel.terms import NUMBER, RELATIONS, TRUE, Term, all_of, equal, implies, instance, lift, substitute
 from .branch import Branch, subterms, suppose
 from .clock import Clock
@@ -113,7 +114,7 @@ class Prover:
         if not method(inner, k) or (why := inner.because(fact.args[0])) is None:
             return False
         steps, needs, _ = inner.proof(why)
-        branch.infer({"rule": "induction", "fact": fact, "proof": steps}, fact, needs)
+        branch.infer(InductionStep(fact, steps), fact, needs)
         return True
 
     def _forall(self, branch: Branch, goal: Term, level: int) -> bool:

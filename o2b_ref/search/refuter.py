@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..kernel.formulas import SIGNS_OF, Formula, Literal, opposite
+from ..kernel.steps import HaveStep
 from ..kernel.terms import RELATIONS, VECTOR, Term, all_of, any_of, negation
 from .branch import Branch, is_hot, unknowns_of
 from .clock import Clock
@@ -141,7 +142,7 @@ def conclude(branch: Branch, inner: Branch, goal: Term, *, hot: bool = False) ->
         return False
     steps, needs, relevant = inner.proof(inner.conflict)
     goal = goal if relevant else Term("or")  # if the assumption played no part, the whole branch is closed
-    branch.infer({"rule": "have", "fact": goal, "proof": steps}, goal, needs, hot=hot)
+    branch.infer(HaveStep(goal, steps), goal, needs, hot=hot)
     return True
 
 

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from pathlib import Path
+from typing import get_args
 
 import pytest
 
@@ -11,9 +11,9 @@ from o2b_ref.coq.export.checking import objection
 from o2b_ref.coq.export.document import export
 from o2b_ref.coq.export.entries import from_certificates
 from o2b_ref.coq.running import STANDARD_AXIOMS
-from o2b_ref.kernel import proofs
 from o2b_ref.kernel.axioms import AXIOMS
 from o2b_ref.kernel.limits import Rejected
+from o2b_ref.kernel.steps import ProofStep
 from tests.coq import export_cases as cases
 from tests.coq.export_cases import CASES, STORED, entry, fact, point, sign, term, with_evidence
 
@@ -93,7 +93,7 @@ def test_the_cases_have_every_rule_and_axiom_and_the_kernel_accepts_them():
     for each in ENTRIES:
         check_evidence(each.claim, each.verdict, each.evidence)
     evidence = str([each.evidence for each in ENTRIES])
-    rules = re.findall(r'case \{"rule": "(\w+)"', Path(proofs.__file__).read_text(encoding="utf-8"))
+    rules = [step.rule for step in get_args(ProofStep)]
     assert set(re.findall(r"'rule': '(\w+)'", evidence)) == set(rules)
     assert set(re.findall(r"'name': '(\w+)'", evidence)) == set(AXIOMS)
     assert export(ENTRIES).omissions == []

@@ -4,6 +4,7 @@ import pytest
 
 from o2b_ref.kernel.limits import Fuel, LimitExceeded, Rejected
 from o2b_ref.kernel.proofs import Statement
+from o2b_ref.kernel.steps import read_proof
 from o2b_ref.kernel.terms import TRUTH, encode
 from o2b_ref.kernel.verdicts import check, check_proof
 from o2b_ref.language.elaborator import Scope, parse
@@ -21,7 +22,7 @@ def statement(show, *assume):
 
 def proves(subject, *steps, **lemmas):
     try:
-        check_proof(subject, list(steps), lemmas, Fuel())
+        check_proof(subject, read_proof(list(steps), Fuel()), lemmas, Fuel())
     except Rejected:
         return False
     return True

@@ -1,11 +1,12 @@
 """A certificate's proof as steps of the checker, one for one. Nothing is checked here but that a step can be read."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial, reduce
-from typing import Any
+from typing import Any, assert_never
 
-from ...kernel.limits import MAX_PROOF_DEPTH, Rejected
-from ...kernel.terms import NUMBER, TRUTH, VECTOR, Term, decode, substitute
+from ...kernel import steps
+from ...kernel.limits import Fuel, Rejected
+from ...kernel.terms import NUMBER, VECTOR, Term, substitute
 from ..terms import name_of
 from .entries import NotExportable
 from .expressions import Expressions, Node, numeral
@@ -28,40 +29,38 @@ class Steps:
     def __init__(self, expressions: Expressions, lemmas: Mapping[str, str]) -> None:
         self.out, self.lemmas = expressions, lemmas
 
-    def proof(self, proof: Any, depth: int = 0) -> Node:
-        if not isinstance(proof, list) or depth > MAX_PROOF_DEPTH:
-            raise Rejected(f"a proof must be a list of steps, nested at most {MAX_PROOF_DEPTH} deep")
-        return self.out.listed([self._step(step, depth + 1) for step in proof])
+    def proof(self, data: Any) -> Node:
+        return self._steps(steps.read_proof(data, Fuel()))
 
-    def _read(self, data: Any, sort: str) -> Node:
-        return self.out.term(decode(data, sort))
+    def _steps(self, proof: steps.Proof) -> Node:
+        return self.out.listed(map(self._step, proof))
 
-    def _step(self, step: Any, depth: int) -> Node:
-        out, call, read = self.out, self.out.call, self._read
+    def _step(self, step: steps.ProofStep) -> Node:
+        out, call = self.out, self.out.call
         match step:
-            case {"rule": "sign", "term": term}:
-                return call("sign", self._parts(decode(term, NUMBER)))
-            case {"rule": "axiom", "name": str(name), "terms": list(terms)}:
-                return call("axiom", self._law(name, [decode(term) for term in terms]))
-            case {"rule": "enclose", "term": term, "low": low, "high": high}:
-                require_enclosable(decode(term, NUMBER))
-                return call("enclose", *(read(data, NUMBER) for data in (term, low, high)))
-            case {"rule": "positive", "term": term, "variable": x, "cuts": [_, _, *_] as cuts}:
-                return self._positive(decode(term, NUMBER), decode(x, NUMBER), [decode(cut) for cut in cuts])
-            case {"rule": "have", "fact": fact, "proof": proof}:
-                return call("have", read(fact, TRUTH), self.proof(proof, depth))
-            case {"rule": "suppose", "condition": condition, "fact": fact, "proof": proof}:
-                return call("suppose", read(condition, TRUTH), read(fact, TRUTH), self.proof(proof, depth))
-            case {"rule": "use", "lemma": str(name), "with": list(pairs)}:
-                return self._use(name, pairs)
-            case {"rule": "induction", "fact": ["forall", *_] as data, "proof": proof}:
-                fact = decode(data)
-                return call("induct", out.name(fact.args[1]), *out.binder_parts(fact), self.proof(proof, depth))
-            case {"rule": "monotone", "function": f, "variable": x, "from": a, "to": b, "proof": proof}:
-                strict, variable = out.flag(step.get("strict") is True), out.name(decode(["real", x]))
-                ends = (read(data, NUMBER) for data in (a, b))
-                return call("monotone", strict, variable, read(f, NUMBER), *ends, self.proof(proof, depth))
-        raise Rejected("a step is malformed, or names an unknown rule")
+            case steps.SignStep(term):
+                return call("sign", self._parts(term))
+            case steps.AxiomStep(name, terms):
+                return call("axiom", self._law(name, terms))
+            case steps.EncloseStep(term, low, high):
+                require_enclosable(term)
+                return call("enclose", *map(out.term, (term, low, high)))
+            case steps.PositiveStep(term, x, cuts):
+                first, second, *rest = (out.fraction(cut.value) for cut in cuts)
+                f = out.term(substitute(term, {x: _HOLE}))
+                return call("positive_between", out.name(_HOLE), f, out.term(x), first, second, out.listed(rest))
+            case steps.HaveStep(fact, proof):
+                return call("have", out.term(fact), self._steps(proof))
+            case steps.SupposeStep(condition, goal, proof):
+                return call("suppose", out.term(condition), out.term(goal), self._steps(proof))
+            case steps.UseStep(name, values):
+                return self._use(name, values)
+            case steps.InductionStep(fact, proof):
+                return call("induct", out.name(fact.args[1]), *out.binder_parts(fact), self._steps(proof))
+            case steps.MonotoneStep(function, x, a, b, strict, proof):
+                parts = map(out.term, (function, a, b))
+                return call("monotone", out.flag(strict), out.name(x), *parts, self._steps(proof))
+        assert_never(step)
 
     def _parts(self, term: Term) -> Node:
         """A term taken apart as far as the rule `sign` looks."""
@@ -79,7 +78,7 @@ class Steps:
                 return call(f"Power {numeral(n.value.numerator)}", part(x))
         return call("Whole", self.out.term(term))
 
-    def _law(self, name: str, terms: list[Term]) -> Node:
+    def _law(self, name: str, terms: Sequence[Term]) -> Node:
         out = self.out
         if _PLAIN_AXIOMS.get(name) == tuple(term.sort for term in terms):
             return out.call(f"{name}_law", *map(out.term, terms))
@@ -99,22 +98,11 @@ class Steps:
                     f, x = substitute(f, {x: _HOLE}), _HOLE
                 sorts = (out.flag(term.sort == VECTOR) for term in (f, x))
                 return out.call("congruence_law", *sorts, out.term(f), out.name(x), out.term(a), out.term(b))
-        raise Rejected("an axiom is unknown, or is given the wrong terms")
+        raise Rejected(f"the axiom {name!r} is given the wrong terms")
 
-    def _positive(self, term: Term, x: Term, cuts: list[Term]) -> Node:
-        if not x.is_variable or any(cut.op != "num" for cut in cuts):
-            raise Rejected("'positive' takes a variable, and numbers to cut its range at")
-        out = self.out
-        first, second, *rest = (out.fraction(cut.value) for cut in cuts)
-        function = out.term(substitute(term, {x: _HOLE}))
-        return out.call("positive_between", out.name(_HOLE), function, out.term(x), first, second, out.listed(rest))
-
-    def _use(self, name: str, pairs: list[Any]) -> Node:
+    def _use(self, name: str, values: Mapping[Term, Term]) -> Node:
         if name not in self.lemmas:
             raise NotExportable(f"it uses '{name}', which is not exported as proved")
-        if not all(isinstance(pair, list) and len(pair) == 2 for pair in pairs):
-            raise Rejected("a substitution must be a list of pairs")
-        values = {decode(key): decode(value) for key, value in pairs}
         if not all(key.name for key in values):
             raise Rejected("a substitution replaces a variable or a sequence")
         lists = self.out.substitution((name_of(key), self.out.term(value, key.args)) for key, value in values.items())

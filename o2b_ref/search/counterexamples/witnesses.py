@@ -31,8 +31,9 @@ from ...kernel.terms import (
 from ...kernel.validity import valid
 from ...kernel.verdicts import Observation, observe
 from ...language.printing import number, rounded, show
-from ..branch import Branch, as_data
+from ..branch import Branch
 from ..clock import Clock
+from ..encoding import encode_proof
 from ..prover import Prover
 from ..theories.selection import define_atoms
 from .extremes import exact_form, extremes
@@ -130,7 +131,7 @@ class PointFinder:
                 branch, goal = branch_of(), equal(tie.term, 0)
                 if not (ties and Prover(self.clock).prove(branch, goal, 1)) or (why := branch.because(goal)) is None:
                     return None
-                data["ties"] = [*data.get("ties", []), *as_data(branch.proof(why)[0])]
+                data["ties"] = [*data.get("ties", []), *encode_proof(branch.proof(why)[0])]
             except Rejected:
                 return None
             else:

@@ -17,6 +17,7 @@ from itertools import combinations_with_replacement, count
 import numpy as np
 
 from ...kernel.polynomials import Monomial, Poly
+from ...kernel.steps import HaveStep
 from ...kernel.terms import Term, any_of, equal, unequal
 from ..branch import product
 from ..clock import Clock
@@ -270,7 +271,7 @@ class Search:
             inner.sign(identity)
             if inner.conflict is not None:
                 steps, needs, _ = inner.proof(inner.conflict)
-                branch.infer({"rule": "have", "fact": zero, "proof": steps}, zero, needs)
+                branch.infer(HaveStep(zero, steps), zero, needs)
                 return True
         return branch.conflict is not None
 

@@ -7,7 +7,8 @@ from math import inf
 
 from ...kernel.limits import Fuel, LimitExceeded
 from ...kernel.points import is_positive_between
-from ...kernel.terms import NUMBER, Term, all_of, implies, lift, substitute
+from ...kernel.steps import PositiveStep
+from ...kernel.terms import NUMBER, Term, lift, substitute
 from ..branch import Branch, subterms
 from ..polynomial.coefficients import bounds
 from ..probes import NoValue, number, simple, value
@@ -58,8 +59,8 @@ def _enclosed(signs: Signs, branch: Branch, f: Term, x: Term, low: Fraction, hig
             pending.append(middle)
     except LimitExceeded:
         return False
-    step = {"rule": "positive", "term": f, "variable": x, "cuts": list(map(lift, cuts))}
-    branch.infer(step, implies(all_of(x >= low, x <= high), f > 0))
+    step = PositiveStep(f, x, list(map(lift, cuts)))
+    branch.infer(step, step.fact)
     return branch.knows(f > 0)
 
 

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator
 from ...kernel.calculus import derivative
 from ...kernel.limits import LimitExceeded, Rejected
 from ...kernel.polynomials import Poly
-from ...kernel.proofs import in_order, rising
+from ...kernel.proofs import rising
+from ...kernel.steps import MonotoneStep
 from ...kernel.terms import TRUE, Term, all_of, lift, substitute
 from ..branch import Branch, subterms, suppose
 from ..polynomial.coefficients import bounds
@@ -31,7 +32,7 @@ def monotone(
         raise
     except Rejected:
         return False
-    (rise,), inner = rising(slope, between, a, b, strict), branch.child()
+    rise, inner = rising(slope, between, a, b, strict), branch.child()
     inner.assume(all_of(a <= between, between <= b))
     tidy = inner.term_of(inner.algebra.poly(slope))
     inside, goal = rise.args if strict else (TRUE, rise)
@@ -50,8 +51,8 @@ def monotone(
     if (why := inner.because(all_of(*conditions, rise))) is None:
         return False
     steps, needs, _ = inner.proof(why)
-    step = {"rule": "monotone", "function": f, "variable": between.name, "from": a, "to": b, "proof": steps}
-    branch.infer(step | ({"strict": True} if strict else {}), in_order(f, between, a, b, strict), needs)
+    step = MonotoneStep(f, between, a, b, strict, steps)
+    branch.infer(step, step.fact, needs)
     return True
 
 

@@ -10,7 +10,8 @@ from math import ceil, floor, lcm
 from ...kernel.intervals import Interval
 from ...kernel.limits import Fuel, Rejected
 from ...kernel.points import enclose
-from ...kernel.terms import NUMBER, OPERATORS, Term, Values, all_of, lift
+from ...kernel.steps import EncloseStep
+from ...kernel.terms import NUMBER, OPERATORS, Term, Values, lift
 from ...language.operators import NOTATIONS
 from ..branch import Branch, is_hot, subterms, unknowns_of
 from ..polynomial.elimination import NULL
@@ -102,8 +103,8 @@ class Offers:
             size = max(-low, high)
             unit = Fraction(10) ** ((size.numerator.bit_length() - size.denominator.bit_length()) * 3 // 10 - digits)
             low, high = floor(low / unit) * unit, ceil(high / unit) * unit
-        step = {"rule": "enclose", "term": term, "low": lift(low), "high": lift(high)}
-        self.branch.infer(step, all_of(term >= low, term <= high))
+        step = EncloseStep(term, lift(low), lift(high))
+        self.branch.infer(step, step.fact)
         if low > 0 or high < 0:
             nearer = low if low > 0 else high
             self.branch.sign((term - nearer) + nearer)  # both summands have a known sign

@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import inf
-from typing import Any
+from typing import Any, assert_never
 
 from ...claims.claim import Claim, Step
-from ...kernel import proofs
+from ...kernel import proofs, steps
 from ...kernel.algebra import Algebra
-from ...kernel.axioms import AXIOMS
 from ...kernel.calculus import derivative
 from ...kernel.context import Context
 from ...kernel.formulas import ANY_SIGN, SIGNS_OF, YES, Literal, Signs
 from ...kernel.limits import Fuel, Rejected
 from ...kernel.polynomials import Poly
-from ...kernel.terms import NUMBER, RELATIONS, TRUE, ZERO, Term, all_of, decode, equal, implies, negation
+from ...kernel.terms import NUMBER, RELATIONS, TRUE, ZERO, Term, all_of, equal, negation
 from ...kernel.validity import valid
 from .identities import RELATION_OF, Reasons, expansion, tidied
 
@@ -56,9 +55,10 @@ class Line:
         return [part for part in (self.identity, *self.parts) if isinstance(part, Term)]
 
 
-def explain(claim: Claim, verdict: str, proof: list[Any]) -> list[Line]:
+def explain(claim: Claim, verdict: str, data: list[Any]) -> list[Line]:
     """The proof must be one that the kernel has accepted for this verdict, which is not one by a point."""
     replay = _Replay(claim)
+    proof = steps.read_proof(data, replay.algebra.fuel)
     context = Context(replay.algebra).supposing(*map(valid, claim.statement.assumptions))
     if verdict != "vacuous":
         return replay.derivation(proof, context)
@@ -70,11 +70,11 @@ class _Replay:
     def __init__(self, claim: Claim) -> None:
         self.claim, self.algebra = claim, Algebra(Fuel(inf))
 
-    def derivation(self, proof: list[Any], context: Context) -> list[Line]:
+    def derivation(self, proof: steps.Proof, context: Context) -> list[Line]:
         """The parts of the proof under the author's step numbers."""
-        steps = [*self.claim.steps, self.claim.last_step]
-        headings = [*(f"Step {number}." for number in range(1, len(steps))), "Conclusion."]
-        goals = [(name, s, s.relation) for name, s in zip(headings, steps, strict=True) if s.relation is not None]
+        authored = [*self.claim.steps, self.claim.last_step]
+        headings = [*(f"Step {number}." for number in range(1, len(authored))), "Conclusion."]
+        goals = [(name, s, s.relation) for name, s in zip(headings, authored, strict=True) if s.relation is not None]
         lines: list[Line] = []
         for step in [*proof, None]:
             while (
@@ -84,7 +84,7 @@ class _Replay:
             ):
                 heading, written, relation = goals.pop(0)
                 lines.append(Line(self._evident(written, relation), heading=heading))
-            if step is not None and goals and _proves(step, *goals[0][1:]):
+            if isinstance(step, steps.SupposeStep) and goals and _proves(step, *goals[0][1:]):
                 heading, written, relation = goals.pop(0)
                 inner = self._supposing(step, context) or [Line(self._evident(written, relation))]
                 lines.append(_showing(["To show: ", written.conditional(relation), "."], inner, heading))
@@ -102,7 +102,7 @@ class _Replay:
             return ["Multiplied out, it reads ", relation.with_args(left, right), "."]
         return ["Once multiplied out, ", step.conditional(relation), " is among the facts so far."]
 
-    def lines(self, proof: list[Any], context: Context) -> list[Line]:
+    def lines(self, proof: steps.Proof, context: Context) -> list[Line]:
         """Like the kernel's `run`, this adds what the steps establish to the context."""
         lines = []
         for step in proof:
@@ -112,54 +112,49 @@ class _Replay:
             lines.append(line := self._line(step, context))
             after: list[Part] = []
             if context.contradictory:
-                after = [" That is a contradiction." if step["rule"] == "sign" else _CLASH]
-            elif step["rule"] in ("sign", "have"):
-                stated = decode(step["fact"]) if "fact" in step else decode(step["term"]) > 0
-                after = self._consequences(stated, before, context)
+                after = [" That is a contradiction." if isinstance(step, steps.SignStep) else _CLASH]
+            elif isinstance(step, steps.SignStep):
+                after = self._consequences(step.term > 0, before, context)
+            elif isinstance(step, steps.HaveStep):
+                after = self._consequences(step.fact, before, context)
             if line.inner and after:
                 lines.append(Line(after))
             else:
                 line.parts += after
         return lines
 
-    def _line(self, step: dict[str, Any], context: Context) -> Line:
-        match step["rule"]:
-            case "sign":
-                return self._sign(decode(step["term"]), context)
-            case "have":
-                return self._have(decode(step["fact"]), step["proof"], context)
-            case "suppose":
-                condition, fact = (self._brief(decode(step[name])) for name in ("condition", "fact"))
+    def _line(self, step: steps.ProofStep, context: Context) -> Line:
+        parts: list[Part]
+        match step:
+            case steps.SignStep(term):
+                return self._sign(term, context)
+            case steps.HaveStep(fact, proof):
+                return self._have(fact, proof, context)
+            case steps.SupposeStep():
+                condition, goal = self._brief(step.condition), self._brief(step.goal)
                 given: list[Part] = [] if condition == TRUE else [", given ", condition]
-                return _showing(["To show: ", fact, *given, "."], self._supposing(step, context))
-            case "induction":
-                return self._induction(decode(step["fact"]), step["proof"], context)
-            case "monotone":
+                return _showing(["To show: ", goal, *given, "."], self._supposing(step, context))
+            case steps.InductionStep(fact, proof):
+                return self._induction(fact, proof, context)
+            case steps.MonotoneStep():
                 return self._monotone(step, context)
-        line = Line(self._sentence(step, context))
-        proofs.run([step], context, self.claim.lemmas)
-        return line
-
-    def _sentence(self, step: dict[str, Any], context: Context) -> list[Part]:
-        match step["rule"]:
-            case "axiom":
-                terms = list(map(decode, step["terms"]))
-                fact = self._brief(_discharged(AXIOMS[step["name"]](*terms), context))
-                if step["name"] == "definition":
-                    return ["By the definition of ", tidied(terms[0]), ": ", fact, "."]
-                return [_AXIOMS[step["name"]], fact, "."]
-            case "use":
-                lemma, values = self.claim.needs[step["lemma"]], {decode(k): decode(v) for k, v in step["with"]}
+            case steps.AxiomStep("definition", [term]):
+                parts = ["By the definition of ", tidied(term), ": ", self._brief(_discharged(step.fact, context))]
+            case steps.AxiomStep(name):
+                parts = [_AXIOMS[name], self._brief(_discharged(step.fact, context))]
+            case steps.UseStep(name, values):
+                lemma = self.claim.needs[name]
                 conclusion = proofs.lemma_instance(lemma.statement, values)[1]
-                return ["By ", lemma, ", whose assumptions hold here, ", self._brief(conclusion), "."]
-            case "enclose":
-                low, term, high = (tidied(decode(step[name])) for name in ("low", "term", "high"))
-                return ["By exact interval arithmetic, ", all_of(low <= term, term <= high), "."]
-            case "positive":
-                term, x, cuts = tidied(decode(step["term"])), decode(step["variable"]), list(map(decode, step["cuts"]))
-                fact = implies(all_of(cuts[0] <= x, x <= cuts[-1]), term > 0)
-                return [f"By exact interval arithmetic on {len(cuts) - 1} piece{'s' * (len(cuts) > 2)}, ", fact, "."]
-        raise Rejected(f"the rule {step['rule']!r} has no wording")
+                parts = ["By ", lemma, ", whose assumptions hold here, ", self._brief(conclusion)]
+            case steps.EncloseStep():
+                parts = ["By exact interval arithmetic, ", tidied(step.fact)]
+            case steps.PositiveStep(term, _, cuts):
+                pieces = f"{len(cuts) - 1} piece{'s' * (len(cuts) > 2)}"
+                parts = [f"By exact interval arithmetic on {pieces}, ", replace(step, term=tidied(term)).fact]
+            case _:
+                assert_never(step)
+        proofs.run([step], context, self.claim.lemmas)
+        return Line([*parts, "."])
 
     def _sign(self, term: Term, context: Context) -> Line:
         reasons, poly = Reasons(context), self.algebra.poly(term)
@@ -179,32 +174,31 @@ class _Replay:
         context.add_sign_of(term)
         return Line(parts, identity=equal(left, right))
 
-    def _have(self, fact: Term, proof: list[Any], context: Context) -> Line:
+    def _have(self, fact: Term, proof: steps.Proof, context: Context) -> Line:
         inner = context.supposing(negation(fact))
         after = [_CLASH] if inner.contradictory else self._consequences(fact, context.signs, inner)
         lines = [Line(["Suppose instead that ", self._brief(_denial(fact)), ".", *after]), *self.lines(proof, inner)]
         context.add(fact)
         return Line(["To show: ", self._brief(fact), "."], lines)
 
-    def _supposing(self, step: dict[str, Any], context: Context) -> list[Line]:
-        condition, fact = decode(step["condition"]), decode(step["fact"])
-        lines = self.lines(step["proof"], context.supposing(condition))
-        context.add(implies(condition, fact))
+    def _supposing(self, step: steps.SupposeStep, context: Context) -> list[Line]:
+        lines = self.lines(step.proof, context.supposing(step.condition))
+        context.add(step.fact)
         return lines
 
-    def _induction(self, fact: Term, proof: list[Any], context: Context) -> Line:
+    def _induction(self, fact: Term, proof: steps.Proof, context: Context) -> Line:
         in_range, before = proofs.induction_hypotheses(fact)
         lines = self.lines(proof, context.supposing(in_range, before))
         context.add(fact)
         first = Line(["Let ", in_range, ", and assume that ", self._brief(before), "."])
         return Line(["By induction on ", fact.args[1], ": ", self._brief(fact), "."], [first, *lines])
 
-    def _monotone(self, step: dict[str, Any], context: Context) -> Line:
-        f, x, a, b = map(decode, (step["function"], ["real", step["variable"]], step["from"], step["to"]))
-        strict, slope = step.get("strict") is True, derivative(f, x)[0]
-        lines = self.lines(step["proof"], context.supposing(a <= x, x <= b))
-        context.add(fact := proofs.in_order(f, x, a, b, strict))
-        (goal,) = proofs.rising(expansion(self.algebra.poly(slope), self.algebra), x, a, b, strict)
+    def _monotone(self, step: steps.MonotoneStep, context: Context) -> Line:
+        f, x, a, b = step.function, step.variable, step.start, step.end
+        slope = derivative(f, x)[0]
+        lines = self.lines(step.proof, context.supposing(a <= x, x <= b))
+        context.add(fact := step.fact)
+        goal = proofs.rising(expansion(self.algebra.poly(slope), self.algebra), x, a, b, step.strict)
         first = Line(["Let ", tidied(all_of(a <= x, x <= b)), ". To show, of the derivative: ", tidied(goal), "."])
         return Line(
             ["As ", tidied(f), " rises with ", x, ", ", tidied(_discharged(fact, context)), "."], [first, *lines]
@@ -240,11 +234,11 @@ def _showing(parts: list[Part], inner: list[Line], heading: str = "") -> Line:
     return Line(parts, inner[0].inner if len(inner) == 1 and inner[0].parts == parts else inner, heading=heading)
 
 
-def _proves(step: dict[str, Any] | None, written: Step, relation: Term) -> bool:
-    if step is None or step["rule"] != "suppose":
+def _proves(step: steps.ProofStep | None, written: Step, relation: Term) -> bool:
+    if not isinstance(step, steps.SupposeStep):
         return False
     condition = TRUE if written.when is None else valid(written.when)
-    return (decode(step["condition"]), decode(step["fact"])) == (condition, valid(relation))
+    return (step.condition, step.goal) == (condition, valid(relation))
 
 
 def _denial(fact: Term) -> Term:
