@@ -116,7 +116,7 @@ def study(
     """
     from ..solvers import defaults, validation
     from ..solvers.settings import Settings
-    from ..study import svm
+    from ..study import Study, svm
     from ..study.analysis import analyse
     from ..study.collecting import Collector
     from ..study.design import DEFAULT_RUNS, DEFAULT_STEPS, Design
@@ -164,12 +164,10 @@ def study(
             with progress_bar() as show:
                 table = collector.collect(workers, lambda done: show("Running", done, design.runs))
                 show("Finding the optimum", 0, 1)
-                result = analyse(problem, design, table, problem.optimum(), {})
+                result = Study(analyse(problem, design, table, problem.optimum(), {}))
             try:
                 if plot is not None:
-                    from ..study.plots import figure
-
-                    save_plot(figure(result), plot)
+                    save_plot(result.figure(), plot)
             finally:  # a full disk must not cost the report
                 report = json.dumps(result.as_json() | {"notes": notes}, indent=2) if as_json else str(result)
                 try:

@@ -1,7 +1,7 @@
 """Coverage studies: does a bound hold as often as it claims, and how loose is it?"""
 
+from .api import coverage
 from .candidates import Observation
-from .entry import coverage
 from .report import Study
 
 __all__ = ["Observation", "Study", "coverage"]

@@ -1,17 +1,44 @@
-"""From the runs of a study to its result."""
+"""The analysis of a study: every bound judged at every T."""
 
 from bisect import bisect_left
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 from ..solvers.certificates.guarantees import MOST_STEPS, Guarantees
-from .binomial import Rule
+from .binomial import BinomialTest
 from .candidates import BoundFunction, candidates
-from .cells import Excess, judge
+from .cells import Cell, Excess, judge
 from .design import Design
 from .optimum import Bracket
 from .problem import Problem
-from .report import Finding, Study
 from .table import Table
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One bound, judged at each T."""
+
+    name: str
+    kind: str
+    cells: tuple[Cell, ...]
+
+    @property
+    def flagged(self) -> bool:
+        return any(cell.flagged for cell in self.cells)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Analysis:
+    """Everything that the report and the plot show."""
+
+    problem: Problem
+    design: Design
+    optimum: Bracket
+    test: BinomialTest
+    findings: tuple[Finding, ...]
+    medians: tuple[tuple[float, float], ...]  # of the true excess, enclosed, at each T
+    quantiles: tuple[tuple[float, float], ...]  # at the confidence: the least constant that would be a valid bound
+    crossing: int | None
 
 
 def crossing(known: Guarantees) -> int | None:
@@ -26,25 +53,25 @@ def crossing(known: Guarantees) -> int | None:
 
 def analyse(
     problem: Problem, design: Design, table: Table, optimum: Bracket, functions: Mapping[str, BoundFunction]
-) -> Study:
+) -> Analysis:
     judged, places = candidates(problem, design, functions), range(len(design.steps))
-    rule = Rule(design.runs, float(problem.guarantees.failure), len(judged) * len(places))
+    test = BinomialTest(design.runs, float(problem.guarantees.failure), len(judged) * len(places))
     excesses = [Excess.of(table.column("low", i), table.column("high", i), optimum) for i in places]
     findings = tuple(
         Finding(
             bound.name,
             bound.kind,
-            tuple(judge(design.steps[i], *bound.values(table, i), excesses[i], rule) for i in places),
+            tuple(judge(design.steps[i], *bound.values(table, i), excesses[i], test) for i in places),
         )
         for bound in judged
     )
-    return Study(
-        _problem=problem,
-        _design=design,
-        _optimum=optimum,
-        _rule=rule,
-        _findings=findings,
-        _medians=tuple(excess.quantile(0.5) for excess in excesses),
-        _quantiles=tuple(excess.quantile(problem.confidence) for excess in excesses),
+    return Analysis(
+        problem=problem,
+        design=design,
+        optimum=optimum,
+        test=test,
+        findings=findings,
+        medians=tuple(excess.quantile(0.5) for excess in excesses),
+        quantiles=tuple(excess.quantile(problem.confidence) for excess in excesses),
         crossing=crossing(problem.guarantees),
     )

@@ -19,7 +19,7 @@ def clopper_pearson(least: int, most: int, runs: int) -> tuple[float, float]:
 
 
 @dataclass(frozen=True)
-class Rule:
+class BinomialTest:
     """A one-sided binomial test of each cell, a bound at one T. By Bonferroni, the cells may depend on each other."""
 
     runs: int

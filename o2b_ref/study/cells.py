@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..solvers.rows import Floats
-from .binomial import Rule, clopper_pearson
+from .binomial import BinomialTest, clopper_pearson
 from .optimum import Bracket
 
 WIDEST = 2  # an enclosure whose ends differ by more than this factor is withheld
@@ -31,7 +31,10 @@ class Excess:
 
 @dataclass(frozen=True, kw_only=True)
 class Cell:
-    """``held``, ``failed``, ``undecided`` and ``withheld`` count each run once. The rest leaves withheld runs out."""
+    """One bound at one T.
+
+    ``held``, ``failed``, ``undecided`` and ``withheld`` count each run once. The rest leaves withheld runs out.
+    """
 
     steps: int
     held: int
@@ -54,8 +57,8 @@ def _informative(low: float, high: float) -> tuple[float, float] | None:
     return (float(low), float(high)) if narrow else None
 
 
-def judge(steps: int, values: Floats, reason: str | None, excess: Excess, rule: Rule) -> Cell:
-    """A run fails only if that is certain.
+def judge(steps: int, values: Floats, reason: str | None, excess: Excess, test: BinomialTest) -> Cell:
+    """Compare a bound's values with the true excess. A run fails only if that is certain.
 
     A bound promises only that it is seldom both given and wrong. So the test counts failures among all runs, though
     the rate and its interval, in which a withheld bound is no success, are among the runs that gave the bound.
@@ -70,8 +73,8 @@ def judge(steps: int, values: Floats, reason: str | None, excess: Excess, rule: 
         undecided=len(given) - held - failed,
         withheld=len(values) - len(given),
         reason=reason,
-        p_value=rule.p_value(failed),
-        flagged=rule.flags(failed),
+        p_value=test.p_value(failed),
+        flagged=test.flags(failed),
     )
     if not len(given):
         return cell

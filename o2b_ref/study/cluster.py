@@ -1,22 +1,25 @@
-"""joblib's backend for a Dask scheduler that the user runs. Only its address is ever contacted."""
+"""Tasks on a Dask cluster that the user runs. Only the scheduler's address is ever contacted."""
 
 import logging
 import re
-from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Future
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
+from itertools import islice
+from typing import TypeVar
 
 from ..errors import InputError, O2BError
 from ..messages import printable, quoted
 
 try:
-    from distributed import Client
-    from joblib._dask import DaskDistributedBackend
+    from distributed import Client, as_completed
 except ImportError:
     raise InputError("a scheduler needs Dask; install the extra 'dask'") from None
 
 PATIENCE = 10  # seconds, for the scheduler to answer and for its first worker to appear
+QUEUED = 2048  # the most tasks that the scheduler holds at once
+
+Shared = TypeVar("Shared")
+Result = TypeVar("Result")
 
 # Given no host, Dask would start a cluster, or probe a public address to learn its own.
 _ADDRESS = re.compile(r"((tcp|tls)://)?([\w.-]+|\[[0-9a-fA-F:.]+\]):(?P<port>[0-9]{1,5})")
@@ -25,19 +28,6 @@ _ADDRESS = re.compile(r"((tcp|tls)://)?([\w.-]+|\[[0-9a-fA-F:.]+\]):(?P<port>[0-
 def check_address(address: object) -> None:
     if not (isinstance(address, str) and (found := _ADDRESS.fullmatch(address)) and 0 < int(found["port"]) < 2**16):
         raise InputError(printable(f"{quoted(str(address))} is not a scheduler's address, such as tcp://HOST:8786"))
-
-
-class _Backend(DaskDistributedBackend):  # type: ignore[misc]
-    def submit(self, func: object, callback: Callable[[object], None]) -> Any:
-        """joblib's own does not report a task that Dask gave up, as when it kills its workers, and waits for ever."""
-
-        def report(future: Future[object]) -> None:
-            if error := future.exception():
-                callback(error)
-
-        future = super().submit(func, callback)
-        future.add_done_callback(report)
-        return future
 
 
 def _close_quietly(client: Client) -> None:
@@ -50,14 +40,22 @@ def _close_quietly(client: Client) -> None:
         logging.disable(before)
 
 
-@contextmanager
-def connected(address: str, shared: object) -> Iterator[object]:
-    """``shared`` goes to the cluster once, and tasks that take it as an argument only refer to it."""
+def map_unordered(
+    address: str, task: Callable[[Shared, int], Result], shared: Shared, numbers: Sequence[int]
+) -> Iterator[Result]:
+    """``task(shared, number)`` for each number, as it finishes. ``shared`` is sent to the cluster once."""
     try:
         client = Client(address, timeout=PATIENCE, set_as_default=False, direct_to_workers=False)
         try:
             client.wait_for_workers(1, timeout=PATIENCE)
-            yield _Backend(client=client, scatter=[shared])
+            (sent,) = client.scatter([shared], broadcast=True, hash=False)
+            futures = (client.submit(task, sent, number, pure=False) for number in numbers)
+            finished = as_completed(list(islice(futures, QUEUED)), loop=client.loop, with_results=True)
+            for _, result in finished:
+                if isinstance(result, CancelledError):
+                    raise result
+                finished.update(list(islice(futures, 1)))
+                yield result
         finally:
             _close_quietly(client)
     except O2BError:

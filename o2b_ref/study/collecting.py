@@ -38,7 +38,7 @@ class Collector:
         try:
             if (path := self.path or self._temporary(fingerprint)) is not None:
                 self._journal = Journal(path, fingerprint)
-                for run, record in self._journal.read(design.runs):
+                for run, record in self._journal.read(design):
                     self._table.add(run, record)
                 if self._journal.damaged:
                     self.note(f"damaged runs in the journal are run again: {self._journal.damaged:,}")

@@ -1,4 +1,4 @@
-"""Which runs a study makes, and each of them as plain data."""
+"""The design of a study: its runs, their lengths and their seeds."""
 
 import hashlib
 import json
@@ -10,17 +10,15 @@ import numpy as np
 
 from ..errors import InputError, LimitError
 from ..solvers import validation
-from ..solvers.certificates.guarantees import NAMES
 from ..solvers.threads import one_blas_thread
-from .problem import Problem
+from .problem import Outcome, Problem
 
 DEFAULT_RUNS = 400
 DEFAULT_STEPS = (10, 100, 1000, 10_000, 100_000)
 MAX_RUNS, MAX_LENGTHS, MAX_OUTCOMES = 10**6, 100, 10**7
 TRIAL_STEPS = 2000
 
-COLUMNS = ("low", "high", "regret", *NAMES)
-Record: TypeAlias = list[list[float | str]]  # one run: for each T, the ``COLUMNS``
+Record: TypeAlias = list[Outcome]  # of one run, for each T
 
 
 @dataclass(frozen=True)
@@ -45,15 +43,14 @@ class Design:
         return cls(count, tuple(sorted(lengths)), validation.count(seed, "the seed", 2**64 - 1, least=0))
 
     def seed_of(self, run: int) -> int:
-        """It depends on no other run. It has 53 bits, which any reader of JSON keeps."""
+        """A run's seed, which depends on no other run. It has 53 bits, which any reader of JSON keeps."""
         return int(np.random.SeedSequence(self.seed, spawn_key=(run,)).generate_state(1, np.uint64)[0]) >> 11
 
 
 def record(problem: Problem, seed: int, lengths: Iterable[int]) -> Record:
-    """Each length is planned and run afresh, on the same draws."""
+    """Make one run. Each length is planned and run afresh, on the same draws."""
     with one_blas_thread():
-        outcomes = [problem.run(seed, steps) for steps in lengths]
-    return [[one.value.low, one.value.high, one.regret, *(one.bounds[name] for name in NAMES)] for one in outcomes]
+        return [problem.run(seed, steps) for steps in lengths]
 
 
 def arithmetic(problem: Problem, design: Design) -> str:

@@ -1,4 +1,4 @@
-"""Finished runs on disk. SQLite gives whole-or-nothing writes, and a lock that ends with its process."""
+"""The journal of a study's finished runs. SQLite gives atomic writes, and a lock that ends with its process."""
 
 import json
 import os
@@ -9,9 +9,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from ..errors import InputError
 from ..messages import printable
-from .design import Record
+from .design import Design, Record
 
 APPLICATION, VERSION = int.from_bytes(b"o2bS"), 1
 
@@ -37,8 +39,19 @@ def _checksum(run: int, text: bytes) -> int:
     return zlib.crc32(b"%d %s" % (run, text))
 
 
+def _decoded(text: bytes) -> Record:
+    """A stored run, or no outcome if it is not valid. Python's own parser is the one that reads an infinite bound."""
+    try:
+        return msgspec.convert(json.loads(text), Record)
+    except (ValueError, TypeError, msgspec.ValidationError):
+        return []
+
+
 class Journal:
-    """``fingerprint`` is all that determines the runs. Their number is not in it, so a study can be extended."""
+    """An open and locked journal.
+
+    ``fingerprint`` is all that determines the runs. Their number is not in it, so a study can be extended.
+    """
 
     def __init__(self, path: Path, fingerprint: dict[str, Any]) -> None:
         self.path, self.damaged = path, 0
@@ -59,11 +72,16 @@ class Journal:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except (sqlite3.Error, json.JSONDecodeError) as error:
+        except msgspec.DecodeError:
+            raise self._error("it is damaged") from None
+        except sqlite3.Error as error:
             raise self._error(_CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 255, str(error))) from None
 
     def _value(self, query: str) -> Any:
         return (self._db.execute(query).fetchone() or [""])[0]
+
+    def _fingerprint(self) -> dict[str, Any]:
+        return msgspec.json.decode(self._value("SELECT CAST(fingerprint AS BLOB) FROM study"), type=dict[str, Any])
 
     def _claim(self, fingerprint: dict[str, Any]) -> None:
         """Take the lock for good, and write nothing unless the file is empty or is this study's."""
@@ -79,9 +97,7 @@ class Journal:
             raise self._error(_FOREIGN)
         elif (version := self._value("PRAGMA user_version")) != VERSION:
             raise self._error(f"it has format {version}, and this o2b reads format {VERSION}")
-        elif (stored := json.loads(self._value("SELECT fingerprint FROM study"))) != fingerprint:
-            if not isinstance(stored, dict):
-                raise self._error("it is damaged")
+        elif (stored := self._fingerprint()) != fingerprint:
             raise self._error(
                 f"it belongs to another study ({_differences(stored, fingerprint)}). "
                 "It was left as it is; repeat that study, or name another journal"
@@ -94,13 +110,13 @@ class Journal:
         with self._explained():
             return int(self._value("SELECT count(*) FROM runs"))
 
-    def read(self, runs: int) -> Iterator[tuple[int, Record]]:
-        """The finished runs among the first ``runs``. A damaged one is counted in ``damaged``, and left out."""
+    def read(self, design: Design) -> Iterator[tuple[int, Record]]:
+        """The finished runs that the design has. A damaged one is counted in ``damaged``, and left out."""
         query = "SELECT run, CAST(record AS BLOB), crc FROM runs WHERE run >= 0 AND run < ?"
         with self._explained():
-            for run, text, crc in self._db.execute(query, [runs]):
-                if crc == _checksum(run, text or b""):
-                    yield run, json.loads(text)
+            for run, text, crc in self._db.execute(query, [design.runs]):
+                if crc == _checksum(run, text or b"") and len(record := _decoded(text)) == len(design.steps):
+                    yield run, record
                 else:
                     self.damaged += 1
 

@@ -89,4 +89,4 @@ class MeanEstimation:
         except ConditionError as error:
             values["observed"] = str(error)
         excess = average * average / 2
-        return Outcome(Bracket(excess * (1 - 2 * EPSILON), excess * (1 + 2 * EPSILON)), float(regret), values)
+        return Outcome(excess * (1 - 2 * EPSILON), excess * (1 + 2 * EPSILON), float(regret), **values)

@@ -1,8 +1,6 @@
 """What a study needs of a problem, and what one run of it gives."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from ..reference.bounds import RunningSums, observed_supremum
 from ..reference.exact.inputs import number
@@ -11,17 +9,23 @@ from ..solvers.certificates.guarantees import Guarantees
 from .optimum import Bracket
 
 
-@dataclass(frozen=True)
-class Outcome:
-    """A run that was planned to take T steps, and took them."""
+class Outcome(NamedTuple):
+    """A run that was planned to take T steps, and took them. A journal stores the fields in this order.
 
-    value: Bracket  # F(w̄), on the scale of the problem's ``optimum``
+    Each bound is its value, or the reason to withhold it.
+    """
+
+    low: float  # F(w̄) is between these two, on the scale of the problem's ``optimum``
+    high: float
     regret: float
-    bounds: Mapping[str, float | str]  # for each of ``guarantees.NAMES``, its value or the reason to withhold it
+    azuma: float | str
+    paper: float | str
+    sharp: float | str
+    observed: float | str
 
 
 class Problem(Protocol):
-    """It is sent to the workers, so it must be picklable."""
+    """A learning problem with its learner. It is sent to the workers, so it must be picklable."""
 
     @property
     def title(self) -> str: ...

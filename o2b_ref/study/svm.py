@@ -76,10 +76,12 @@ class Pegasos:
         run = Run(InMemory(self.rows, options), options)
         result = run.finish()
         values, reasons = result.certificate.bounds, result.certificate.withheld
+        objective = objective_at(self.rows, options.lam, result.weights)
         return Outcome(
-            objective_at(self.rows, options.lam, result.weights),
+            objective.low,
+            objective.high,
             float(linearised_regret(run.state.sums(), options.lam)),
-            {name: reasons[name] if value is None else value for name, value in values.items()},
+            **{name: reasons[name] if value is None else value for name, value in values.items()},
         )
 
 

@@ -1,15 +1,13 @@
-"""Runs through joblib: in this process, on local cores or on a Dask cluster."""
+"""Where a study's runs are made: on local cores through joblib, or on a Dask cluster."""
 
 import os
-import secrets
 import signal
 import threading
 import time
 import warnings
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
-from typing import Any
+from contextlib import closing
+from dataclasses import dataclass
 
 import psutil
 from joblib import Parallel, delayed
@@ -31,7 +29,6 @@ class Work:
     problem: Problem
     design: Design
     arithmetic: str  # as the study's own process found it
-    nonce: str = field(default_factory=secrets.token_hex)  # Dask names data by content, and may be freeing a twin
 
 
 _agreed: set[str] = set()  # the trial runs that this process has repeated
@@ -62,8 +59,23 @@ def _follow(parent: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
+def _local_results(work: Work, runs: Sequence[int], jobs: int) -> Iterator[tuple[int, Record]]:
+    parallel = Parallel(jobs, "loky", "generator_unordered", initializer=_follow, initargs=(os.getpid(),))
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", ".*adjusting the input task iterator")  # joblib's, on an interruption
+            with closing(parallel(delayed(_task)(work, run) for run in runs)) as finished:
+                yield from finished
+    except BrokenProcessPool:
+        raise O2BError("a worker was killed, perhaps for want of memory; fewer jobs need less") from None
+    except OSError as error:
+        raise O2BError(f"the workers cannot be started or given the data: {error}") from None
+
+
 @dataclass(frozen=True)
 class Workers:
+    """A number of local processes, by default one a core; or the address of a Dask scheduler."""
+
     jobs: int | None = None
     scheduler: str | None = None
 
@@ -77,28 +89,11 @@ class Workers:
                 raise InputError("give a number of jobs or a scheduler, not both: a cluster uses all its workers")
             check_address(self.scheduler)
 
-    @contextmanager
-    def _options(self, work: Work, runs: int) -> Iterator[dict[str, Any]]:
-        if self.scheduler is not None:
-            from .cluster import connected
-
-            with connected(self.scheduler, work) as backend:
-                yield {"backend": backend, "n_jobs": -1}
-            return
-        jobs = min(int(self.jobs or usable_cores()), runs)
-        try:
-            yield {"backend": "loky", "n_jobs": jobs, "initializer": _follow, "initargs": (os.getpid(),)}
-        except BrokenProcessPool:
-            raise O2BError("a worker was killed, perhaps for want of memory; fewer jobs need less") from None
-        except OSError as error:
-            raise O2BError(f"the workers cannot be started or given the data: {error}") from None
-
     def results(self, work: Work, runs: Sequence[int]) -> Generator[tuple[int, Record], None, None]:
         """Each run's number and record, as it finishes."""
-        if not runs:
-            return
-        with self._options(work, len(runs)) as options, warnings.catch_warnings():
-            warnings.filterwarnings("ignore", ".*adjusting the input task iterator")  # joblib's, on an interruption
-            parallel = Parallel(return_as="generator_unordered", **options)
-            with closing(parallel(delayed(_task)(work, run) for run in runs)) as finished:
-                yield from finished
+        if runs and self.scheduler is not None:
+            from .cluster import map_unordered
+
+            yield from map_unordered(self.scheduler, _task, work, runs)
+        elif runs:
+            yield from _local_results(work, runs, min(int(self.jobs or usable_cores()), len(runs)))

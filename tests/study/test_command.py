@@ -58,7 +58,7 @@ def test_the_plot_reaches_a_crossing_beyond_the_runs_and_keeps_names_as_text():
     figure = study.figure()
     figure.draw_without_rendering()
     assert 20 < study.crossing < figure.axes[0].get_xlim()[1]
-    assert figure.axes[0].get_ylim()[0] < study._problem.guarantees.fixed_length("paper", study.crossing)
+    assert figure.axes[0].get_ylim()[0] < study._analysis.problem.guarantees.fixed_length("paper", study.crossing)
     assert f"{study.crossing:,}" in figure.axes[0].texts[0].get_text()
     assert any("nonsense" in text.get_text() for text in figure.legends[0].texts)
 

@@ -8,6 +8,7 @@ import signal
 import sqlite3
 import subprocess
 import time
+import zlib
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 
@@ -129,6 +130,14 @@ def test_more_runs_fewer_runs_and_a_damaged_run(run, made, tmp_path):
     repaired = run(f"{command} 6 --journal j")
     assert (repaired.out, made[6:], "damaged" in repaired.err) == (many, [4], True)
     assert run(f"{command} 6").out == many != few
+
+
+@pytest.mark.parametrize("record", ["[", "{}", "[]", "[[0, 1]]", '[["low", 1, 1, 1, 1, 1, 1]]'])
+def test_a_run_of_another_shape_is_made_again_whatever_its_checksum(run, made, tmp_path, record):
+    whole, crc = run(ON_FILE, data=DATA).out, zlib.crc32(f"1 {record}".encode())
+    change(tmp_path / "j", f"UPDATE runs SET record = '{record}', crc = {crc} WHERE run = 1")
+    repaired = run(ON_FILE)
+    assert (repaired.out, made[2:], "damaged" in repaired.err) == (whole, [1], True)
 
 
 @pytest.mark.parametrize(

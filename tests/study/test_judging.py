@@ -1,5 +1,6 @@
 """Counting failures, the exact statistics, and the Python entry point."""
 
+import doctest
 import inspect
 import math
 from dataclasses import fields
@@ -12,7 +13,7 @@ from scipy.stats import binomtest
 import o2b_ref.study
 from o2b_ref.reference import InputError, O2BError, bounds
 from o2b_ref.study import Observation, Study, coverage, report, svm
-from o2b_ref.study.binomial import Rule, clopper_pearson
+from o2b_ref.study.binomial import BinomialTest, clopper_pearson
 from o2b_ref.study.cells import Excess, judge
 from o2b_ref.study.optimum import Bracket
 
@@ -25,7 +26,7 @@ def tail(k, n, p):
 
 def cell(values, low, high):
     arrays = (np.array(x, dtype=float) for x in (low, high))
-    return judge(1, np.array(values, dtype=float), None, Excess(*arrays), Rule(len(values), 0.05, 1))
+    return judge(1, np.array(values, dtype=float), None, Excess(*arrays), BinomialTest(len(values), 0.05, 1))
 
 
 @pytest.mark.parametrize(("k", "n"), [(0, 1), (1, 1), (0, 400), (7, 50), (50, 50), (500, 10_000)])
@@ -35,7 +36,7 @@ def test_intervals_are_clopper_pearson(k, n):
 
 @pytest.mark.parametrize(("runs", "cells"), [(4, 30), (100, 1), (100, 30)])
 def test_the_threshold_is_the_least_that_allows_for_every_cell(runs, cells):
-    rule, p = Rule(runs, 0.05, cells), Fraction(1, 20)
+    rule, p = BinomialTest(runs, 0.05, cells), Fraction(1, 20)
     assert cells * tail(rule.threshold, runs, p) <= Fraction(1, 1000) < cells * tail(rule.threshold - 1, runs, p)
     assert tail(rule.threshold, runs, rule.detectable) == pytest.approx(0.9)
 
@@ -133,6 +134,10 @@ def test_bad_arguments(arguments, cause):
 def test_another_error_in_a_function_is_not_taken_for_withholding():
     with pytest.raises(InputError, match="steps"):
         coverage(bounds={"x": lambda run: bounds.log_regret(kappa=1, steps="many")}, runs=1, steps=5, jobs=1)
+
+
+def test_the_example_of_coverage():
+    assert tuple(doctest.testmod(o2b_ref.study.api)) == (0, 2)
 
 
 def test_the_public_surface():

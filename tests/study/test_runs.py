@@ -10,12 +10,17 @@ from scipy import sparse
 from o2b_ref import reference
 from o2b_ref.reference import bounds
 from o2b_ref.solvers import train, validation
-from o2b_ref.solvers.certificates.guarantees import Guarantees
+from o2b_ref.solvers.certificates.guarantees import NAMES, Guarantees
 from o2b_ref.solvers.online.sampling import batches
 from o2b_ref.solvers.settings import Settings
 from o2b_ref.study import mean, optimum, svm
 from o2b_ref.study.analysis import crossing
 from o2b_ref.study.design import Design
+
+
+def bounds_of(outcome):
+    return {name: getattr(outcome, name) for name in NAMES}
+
 
 FAILURE = Fraction(1, 20)
 
@@ -31,9 +36,9 @@ def test_a_run_is_that_of_train(options, steps):
     X, y = rows_of(0)
     problem = svm.Pegasos.on("x", validation.training_set(X, y), Settings(lam=0.1, **options))
     outcome, certificate = problem.run(7, steps), train(X, y, 0.1, steps=steps, seed=7, **options).certificate
-    assert outcome.bounds == {**certificate.bounds, **certificate.withheld}
-    assert isinstance(outcome.bounds["paper"], str) == (steps < 3)
-    assert outcome.value.low < certificate.objective < outcome.value.high < outcome.value.low + 1e-12
+    assert bounds_of(outcome) == {**certificate.bounds, **certificate.withheld}
+    assert isinstance(outcome.paper, str) == (steps < 3)
+    assert outcome.low < certificate.objective < outcome.high < outcome.low + 1e-12
     assert problem.guarantees.fixed_length("azuma", steps) == certificate.bounds["azuma"]
 
 
@@ -60,8 +65,8 @@ def test_mean_estimation_is_the_references(seed, steps):
         "observed": bounds.observed(sums, lam=1, gradient_bound=1, diameter=2, failure=FAILURE),
     }
     outcome = mean.MeanEstimation(0.95).run(seed, steps)
-    assert outcome.bounds == pytest.approx({name: float(total) / steps for name, total in totals.items()}, rel=1e-8)
-    assert (outcome.regret, outcome.value.low) == pytest.approx((float(real.regret), float(real.excess)), rel=1e-12)
+    assert bounds_of(outcome) == pytest.approx({name: float(total) / steps for name, total in totals.items()}, rel=1e-8)
+    assert (outcome.regret, outcome.low) == pytest.approx((float(real.regret), float(real.excess)), rel=1e-12)
 
 
 def test_a_long_mean_estimation_carries_over_between_pieces():
@@ -69,7 +74,7 @@ def test_a_long_mean_estimation_carries_over_between_pieces():
     z = 2 * np.concatenate([next(pieces), next(pieces)])[:steps, 0] - 1
     w = np.append(0, z.cumsum()[:-1] / np.arange(1, steps))
     outcome = mean.MeanEstimation(0.95).run(5, steps)
-    assert outcome.value.low == pytest.approx(w.mean() ** 2 / 2, rel=1e-9)
+    assert outcome.low == pytest.approx(w.mean() ** 2 / 2, rel=1e-9)
     assert outcome.regret == pytest.approx((np.square(w - z).sum() - steps * z.var()) / 2, rel=1e-9)
 
 

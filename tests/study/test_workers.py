@@ -103,6 +103,11 @@ def test_the_data_is_not_sent_for_each_run(address):
     assert Counted.pickled <= 4  # Dask also pickles it to name it
 
 
+def test_more_runs_than_the_scheduler_holds_at_once(address, monkeypatch):
+    monkeypatch.setattr(cluster, "QUEUED", 3)
+    assert records(MeanEstimation(0.95), Workers(scheduler=address)) == records(MeanEstimation(0.95), Workers(1))
+
+
 def test_a_worker_with_other_arithmetic_is_refused(address):
     with pytest.raises(O2BError, match="trial run differs"):
         records(MeanEstimation(0.95), Workers(scheduler=address), "other")
