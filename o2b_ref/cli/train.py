@@ -220,7 +220,7 @@ def train(
     """Train an SVM or another model, and say how far it can be from the best one."""
     from ..solvers import defaults, validation
     from ..solvers.dual.solving import DualSettings
-    from ..solvers.online.plans import Objective
+    from ..solvers.online.problems import LossChoice
     from ..solvers.settings import Settings
     from ..training.datasets import Dataset
     from ..training.fitting import report as reports
@@ -282,7 +282,7 @@ def train(
                 backend=backend.value,
             )
             scalar = loss.value if loss in (Loss.LOGISTIC, Loss.SQUARED) else "hinge"
-            objective = Objective(
+            objective = LossChoice(
                 loss=scalar, regulariser=regulariser.value, target_bound=target_bound, min_weight=min_weight
             )
             objective.check(settings)

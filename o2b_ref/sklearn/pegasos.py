@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import Any
 
 import numpy as np
@@ -16,11 +16,10 @@ from sklearn.utils.validation import check_is_fitted
 from ..errors import InputError
 from ..solvers import Certificate, defaults, validation
 from ..solvers.certificates.stream_order import OrderTest
-from ..solvers.kernels.functions import Kernel
 from ..solvers.online import finishing
 from ..solvers.online.incremental import Incremental
-from ..solvers.online.row_sources import InMemory
-from ..solvers.online.run import Run, chosen_iterate, split_intercept
+from ..solvers.online.problems import pegasos_problem
+from ..solvers.online.run import Run, split_intercept
 from ..solvers.rows import Floats, Matrix, Rows
 from ..solvers.settings import Settings
 from .one_against_rest import OneAgainstRest
@@ -79,14 +78,14 @@ class PegasosClassifier(OneAgainstRest[Certificate]):
         *,
         n_steps: int | None = None,
         fit_intercept: bool = True,
-        batch_size: int = 1,
-        project: bool = True,
+        batch_size: int = Settings.batch_size,
+        project: bool = Settings.project,
         sampling: str | None = None,
-        iterate: str = "average",
-        confidence: float = 0.95,
+        iterate: str = Settings.iterate,
+        confidence: float = Settings.confidence,
         tol: float | None = None,
         row_norm: float | None = None,
-        backend: str = "auto",
+        backend: str = Settings.backend,
         random_state: int | np.random.RandomState | None = None,
     ) -> None:
         self.alpha = alpha
@@ -103,18 +102,14 @@ class PegasosClassifier(OneAgainstRest[Certificate]):
         self.random_state = random_state
 
     def _settings(self) -> Settings:
+        """Most parameters have the name of their setting."""
+        shared = {field.name: getattr(self, field.name) for field in fields(Settings) if field.name in vars(self)}
+        shared["sampling"] = Settings.sampling if self.sampling is None else self.sampling
         return Settings(
             lam=validation.regularisation(self.alpha, "alpha"),
             steps=self.n_steps,
-            batch_size=self.batch_size,
-            project=self.project,
             intercept=validation.flag(self.fit_intercept, "fit_intercept"),
-            sampling="replacement" if self.sampling is None else self.sampling,
-            iterate=self.iterate,
-            confidence=self.confidence,
-            tol=self.tol,
-            row_norm=self.row_norm,
-            backend=self.backend,
+            **shared,
         )
 
     def _seed(self) -> int:
@@ -130,9 +125,9 @@ class PegasosClassifier(OneAgainstRest[Certificate]):
 
     def _train(self, rows: Rows, settings: Settings) -> tuple[Floats, Certificate, Incremental]:
         """The model, its certificate, and the run that ``partial_fit`` would go on with."""
-        run = Run(InMemory(rows, settings), settings, is_scaled=rows.is_scaled)
+        run = Run(pegasos_problem(rows, settings), is_scaled=rows.is_scaled)
         if self.n_steps is None and self.sampling is None:
-            w, certificate = finishing.finish(run, finishing.dual_finisher(rows, Kernel("linear"), settings))
+            w, certificate = finishing.finish(run)
         else:
             w, certificate = run.certify()
         if certificate.solver != "pegasos":
@@ -180,7 +175,7 @@ class PegasosClassifier(OneAgainstRest[Certificate]):
             signs = [-problems[0].y] * (len(known) == 2) + [rows.y for rows in problems]
             self._order.add(problems[0].X, np.argmax(signs, axis=0))
         self._runs, self._certificates = runs, None
-        self._adopt(known, [chosen_iterate(run.state, settings) for run in runs], settings)
+        self._adopt(known, [run.state.iterate(settings.iterate) for run in runs], settings)
         return self
 
     @property

@@ -4,12 +4,12 @@ from .boosting import Boosting, adaboost
 from .certificates.certificate import Certificate
 from .dual.results import SvmCertificate, SvmSolution
 from .dual.solving import solve_svm
-from .online.declared import Learner, train_declared
-from .online.list_check import Loss
-from .online.pegasos.given_batches import PegasosResult, pegasos
-from .online.pegasos.kernel_training import KernelTraining, kernel_pegasos, train_kernel
-from .online.run import Training, train
-from .online.structured import StructuredTraining, train_structured
+from .online.kernel_training import KernelTraining, kernel_pegasos, train_kernel
+from .online.linear_training import PegasosResult, Training, pegasos, train
+from .online.list_assumption import Loss
+from .online.structured_training import StructuredTraining, train_structured
+from .online.user_losses import Learner, train_declared
+from .settings import Settings
 
 __all__ = [
     "Boosting",
@@ -18,6 +18,7 @@ __all__ = [
     "Learner",
     "Loss",
     "PegasosResult",
+    "Settings",
     "StructuredTraining",
     "SvmCertificate",
     "SvmSolution",

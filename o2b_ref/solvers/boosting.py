@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..reference.errors import ConditionError
 from ..reference.svm.margin_bound import MarginBound
 from . import stumps, validation
-from .certificates.guarantees import rounded_up
+from .certificates.rounding import rounded_up
 from .rows import Floats, Rows
 from .stumps import Stump
 
@@ -79,7 +79,7 @@ class Boosting:
 
 def boost(rows: Rows, rounds: int, progress: Callable[[int], None] = lambda _rounds: None) -> Boosting:
     columns = np.asfortranarray(rows.X) if isinstance(rows.X, np.ndarray) else sparse.csc_array(rows.X)
-    search, signed_scores = stumps.Search(rows.X), np.zeros(len(rows))
+    search, signed_scores = stumps.StumpSearch(rows.X), np.zeros(len(rows))
     chosen, votes, errors, stopped = list[Stump](), list[float](), list[float](), None
     for t in range(rounds):
         weights = np.exp(signed_scores.min() - signed_scores)  # from the scores, so that no rounding piles up
@@ -104,6 +104,21 @@ def boost(rows: Rows, rounds: int, progress: Callable[[int], None] = lambda _rou
 
 
 def adaboost(X: object, y: ArrayLike, rounds: int = 100) -> Boosting:
-    """AdaBoost on dense or sparse rows with labels of ±1. Each round takes the stump with the least weighted error."""
+    """Run AdaBoost on decision stumps. Each round takes the stump with the least weighted error.
+
+    Parameters
+    ----------
+    X : array or sparse matrix of shape (rows, features)
+    y : array of shape (rows,)
+        Labels of ±1.
+    rounds : int
+        The most rounds. The result's ``stopped`` says why, if there were fewer.
+
+    Examples
+    --------
+    >>> X = [[0], [1], [2]]
+    >>> (adaboost(X, [1, -1, 1], 10).scores(X) > 0).tolist()
+    [True, False, True]
+    """
     rows = validation.training_set(X, y)
     return boost(Rows(rows.X.copy(), rows.y.copy()), validation.count(rounds, "the number of rounds", MAX_ROUNDS))

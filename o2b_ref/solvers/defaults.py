@@ -1,6 +1,6 @@
 """The defaults that `o2b train` and the estimators share.
 
-The dual solver's tolerance is ``dual.goals.DEFAULT_TOL``, and a kernel's γ is ``dual.weights.scaled_gamma``.
+The dual solver's tolerance is ``dual.stopping.DEFAULT_TOL``, and a kernel's γ is ``dual.weights.scaled_gamma``.
 """
 
 LAMBDA = 1e-4

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,11 +38,7 @@ class Rows:
 
     @cached_property
     def squared_norms(self) -> Floats:
-        if isinstance(self.X, np.ndarray):
-            return np.asarray(np.einsum("ij,ij->i", self.X, self.X))
-        squares, filled = np.zeros(len(self)), np.diff(self.X.indptr) > 0
-        squares[filled] = np.add.reduceat(np.square(self.X.data[: self.X.nnz]), self.X.indptr[:-1][filled])
-        return squares
+        return squared_norms(self.X)
 
     @cached_property
     def row_norm(self) -> float:
@@ -54,33 +50,49 @@ class Rows:
         """Does no column have a root mean square much above 1, as after either scaling of the columns?"""
         return bool((self.X * self.X).sum(axis=0).max() <= 2 * len(self))
 
-    def margins(self, w: Floats) -> Floats:
-        return np.asarray(self.y * (self.X @ w))
-
-    def combination(self, alpha: Floats) -> Floats:
-        """Σ α_i y_i x_i."""
-        return np.asarray((alpha * self.y) @ self.X)
-
-    def add_signed(self, chosen: Indices, total: Floats) -> None:
-        """Add y_i x_i to ``total`` for the chosen rows, at the cost of their non-zeros."""
-        part = self.X[chosen]
-        if isinstance(part, np.ndarray):
-            total += self.y[chosen] @ part
-        else:
-            np.add.at(total, part.indices, part.data * np.repeat(self.y[chosen], np.diff(part.indptr)))
-
     def with_constant_feature(self) -> Rows:
         """The rows with a last feature of 1, whose weight is a regularised intercept."""
-        ones = np.ones((len(self), 1))
-        if isinstance(self.X, np.ndarray):
-            return Rows(np.hstack([self.X, ones]), self.y)
-        return Rows(sparse.csr_array(sparse.hstack([self.X, sparse.csr_array(ones)], format="csr")), self.y)
+        return Rows(with_columns(self.X, np.ones(len(self))), self.y)
 
     def part(self, start: int, stop: int) -> Rows:
-        return Rows(self.X[start:stop], self.y[start:stop])
+        return self if start == 0 and stop >= len(self) else Rows(self.X[start:stop], self.y[start:stop])
 
-    def followed_by(self, other: Rows) -> Rows:
-        y = np.concatenate([self.y, other.y])
-        if isinstance(self.X, np.ndarray):
-            return Rows(np.vstack([self.X, other.X]), y)
-        return Rows(sparse.csr_array(sparse.vstack([self.X, other.X], format="csr")), y)
+
+def joined(parts: list[Rows]) -> Rows:
+    """The rows of the parts, one part after another."""
+    if len(parts) == 1:
+        return parts[0]
+    matrices, y = [part.X for part in parts], np.concatenate([part.y for part in parts])
+    if isinstance(matrices[0], np.ndarray):
+        return Rows(np.vstack(matrices), y)
+    return Rows(sparse.csr_array(sparse.vstack(matrices, format="csr")), y)
+
+
+def with_columns(X: Matrix, *columns: Floats) -> Matrix:
+    """X with more columns on its right."""
+    if isinstance(X, np.ndarray):
+        return np.column_stack([X, *columns])
+    return sparse.csr_array(sparse.hstack([X, sparse.csr_array(np.column_stack(columns))], format="csr"))
+
+
+def dense(X: Any) -> Floats:
+    return np.asarray(X.toarray() if sparse.issparse(X) else X)
+
+
+def squared_norms(X: Matrix) -> Floats:
+    """‖x‖² of each row."""
+    if isinstance(X, np.ndarray):
+        return np.asarray(np.einsum("ij,ij->i", X, X))
+    squares, filled = np.zeros(X.shape[0]), np.diff(X.indptr) > 0
+    squares[filled] = np.add.reduceat(np.square(X.data[: X.nnz]), X.indptr[:-1][filled])
+    return squares
+
+
+def most_entries(X: Matrix) -> int:
+    """The most stored entries in a row, and so the most products in an inner product with one."""
+    return int(X.shape[1] if isinstance(X, np.ndarray) else np.diff(X.indptr).max(initial=0))
+
+
+def length(v: Floats) -> float:
+    """‖v‖ as computed, raised by what its squares may have lost to underflow."""
+    return math.sqrt(float(v @ v) + len(v) * 2.0**-1022)

@@ -1,8 +1,6 @@
 """The choices that define a training run, all made before it starts."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, fields
-from typing import Any, Self
+from dataclasses import dataclass
 
 from ..errors import InputError
 from . import backends, validation
@@ -17,7 +15,38 @@ VISITS_WITH_TOL = 10**8
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """The arguments of ``train``, checked and converted to Python's own types."""
+    """The settings of an online run. `train` and its relatives take the fields as keyword arguments.
+
+    Parameters
+    ----------
+    lam : float
+        The regularisation λ.
+    steps : int, optional
+        The number of batches. By default a run visits a million rows or makes ten passes, whichever is more.
+    batch_size : int
+    project : bool
+        Keep the iterates in a ball that holds the minimiser. For PEGASOS its radius is 1/√λ.
+    intercept : bool
+        Add a constant feature of 1, whose weight is regularised like any other.
+    sampling : {"replacement", "one-pass", "epochs", "given"}
+        The probabilistic bounds are about the training objective with "replacement", and about unseen data with
+        "one-pass", which visits each row once in a random order. The other two have only the duality gap.
+    iterate : {"average", "weighted", "last"}
+        The model to return. The probabilistic bounds are about the first.
+    confidence : float
+        The probability with which each of those bounds holds.
+    tol : float, optional
+        Stop once a bound that is valid under early stopping is this small. The default plan is then 10⁸ visits.
+    row_norm : float, optional
+        For "one-pass": a limit on the norm of every row, seen or not, that is known beforehand.
+    seed : int
+    backend : {"auto", "numpy", "numba"}
+
+    Examples
+    --------
+    >>> Settings(lam=0.01, batch_size=10).planned_steps(rows=500)
+    100000
+    """
 
     lam: float
     steps: int | None = None
@@ -52,11 +81,6 @@ class Settings:
             checked["row_norm"] = validation.regularisation(self.row_norm, "the row norm")
         for name, value in checked.items():
             object.__setattr__(self, name, value)
-
-    @classmethod
-    def among(cls, arguments: Mapping[str, Any]) -> Self:
-        """From the arguments of a function that takes every setting under its own name."""
-        return cls(**{field.name: arguments[field.name] for field in fields(cls)})
 
     def planned_steps(self, rows: int, effort: float = 1.0) -> int:
         """T, unless ``tol`` stops the run sooner. The last batch of a single pass may be short.

@@ -38,7 +38,7 @@ def scores(X: Matrix, stumps: Iterable[Stump], votes: Floats) -> Floats:
     return np.asarray(np.clip(total / votes.sum(), -1, 1))
 
 
-class Search:
+class StumpSearch:
     """A bin holds the rows with one value of one feature. Bins are sorted once, so a search costs the non-zeros.
 
     The rows with a zero are not listed: their bin gets what the feature's other bins leave of the whole.

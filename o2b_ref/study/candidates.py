@@ -14,7 +14,8 @@ from ..errors import InputError
 from ..messages import printable, quoted
 from ..reference.errors import ConditionError
 from ..reference.exact.reals import Computable, Number
-from ..solvers.certificates.guarantees import NAMES, rounded_up
+from ..solvers.certificates.guarantees import NAMES
+from ..solvers.certificates.rounding import rounded_up
 from ..solvers.rows import Floats
 from .design import Design
 from .problem import Problem

@@ -9,7 +9,8 @@ import numpy as np
 
 from ..reference import Box, Distribution, bounds, mean_estimation
 from ..reference.errors import ConditionError
-from ..solvers.certificates.guarantees import Guarantees, failure_probability, rounded_up
+from ..solvers.certificates.guarantees import Guarantees, failure_probability
+from ..solvers.certificates.rounding import rounded_up
 from ..solvers.online.sampling import batches
 from ..solvers.rows import EPSILON
 from .optimum import Bracket

@@ -3,12 +3,11 @@
 import math
 from dataclasses import dataclass
 
-import numpy as np
-
 from ..reference.exact.reals import Number, enclose
-from ..solvers.certificates.duality import DualPoint, duality_gap, total_hinge
+from ..solvers.certificates.objective import HINGE
 from ..solvers.dual.solving import DualSettings, solve
 from ..solvers.kernels.functions import Kernel
+from ..solvers.online.losses import PegasosLoss, gap_of
 from ..solvers.rows import Floats, Rows
 
 ENOUGH = 1e-10
@@ -35,8 +34,7 @@ def _up(x: float) -> float:
 
 def objective_at(rows: Rows, lam: float, w: Floats) -> Bracket:
     """α = 0 has the dual value 0, so its gap is the objective plus all that rounding can have cost, either way."""
-    nothing = DualPoint.of(0, np.zeros(1))
-    found = duality_gap(w, total_hinge(rows.margins(w)), nothing, lam=lam, rows=len(rows), row_norm=rows.row_norm)
+    found = gap_of(HINGE, lam, PegasosLoss(rows, rows.row_norm), w)
     return Bracket(_down(2 * found.objective - found.gap), found.gap)
 
 

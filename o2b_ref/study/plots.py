@@ -9,7 +9,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
 from ..messages import printable
-from ..solvers.certificates.certificate import COLOURS, percent
+from ..solvers.certificates.certificate import COLOURS
+from ..solvers.certificates.rounding import percent
 from .analysis import Analysis, Finding
 from .binomial import INTERVAL
 from .candidates import INVALID, OWN

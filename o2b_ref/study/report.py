@@ -7,8 +7,8 @@ from itertools import count
 from typing import Any
 
 from ..messages import printable
-from ..solvers.certificates.certificate import percent, upward
 from ..solvers.certificates.guarantees import MOST_STEPS
+from ..solvers.certificates.rounding import percent, upward
 from .analysis import Analysis, Finding
 from .binomial import FALSE_ALARM, INTERVAL, POWER
 from .candidates import INVALID, MISTAKES

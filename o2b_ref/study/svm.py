@@ -9,7 +9,7 @@ import numpy as np
 from ..reference import Svm
 from ..solvers import backends, validation
 from ..solvers.certificates.guarantees import Guarantees, failure_probability
-from ..solvers.online.row_sources import InMemory
+from ..solvers.online.problems import pegasos_problem
 from ..solvers.online.run import Run
 from ..solvers.rows import Rows
 from ..solvers.settings import Settings
@@ -44,7 +44,7 @@ class Pegasos:
         rows = rows.with_constant_feature() if options.intercept else rows
         validation.check_width(rows.features)
         validation.check_scale(rows.row_norm, options.lam)
-        return cls(name, rows, replace(options, backend=backends.choose(options.backend)[0]))
+        return cls(name, rows, replace(options, backend=backends.resolve(options.backend)))
 
     @property
     def title(self) -> str:
@@ -73,10 +73,10 @@ class Pegasos:
 
     def run(self, seed: int, steps: int) -> Outcome:
         options = replace(self.options, seed=seed, steps=steps, intercept=False)
-        run = Run(InMemory(self.rows, options), options)
-        result = run.finish()
-        values, reasons = result.certificate.bounds, result.certificate.withheld
-        objective = objective_at(self.rows, options.lam, result.weights)
+        run = Run(pegasos_problem(self.rows, options))
+        w, certificate = run.certify()
+        values, reasons = certificate.bounds, certificate.withheld
+        objective = objective_at(self.rows, options.lam, w)
         return Outcome(
             objective.low,
             objective.high,

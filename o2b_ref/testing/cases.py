@@ -9,8 +9,7 @@ from numpy.typing import ArrayLike
 
 from ..errors import InputError
 from ..solvers import validation
-from ..solvers.kernels.functions import dense
-from ..solvers.rows import Floats, Indices
+from ..solvers.rows import Floats, Indices, dense
 
 
 class Case(NamedTuple):

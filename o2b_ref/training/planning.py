@@ -6,8 +6,8 @@ from typing import Any
 
 from ..reference.errors import ConditionError
 from ..reference.exact.reals import Number, enclose
-from ..solvers.certificates.certificate import constant, percent, upward
-from ..solvers.certificates.guarantees import KNOWN_BEFOREHAND, MOST_STEPS, Guarantees, rounded_up
+from ..solvers.certificates.guarantees import KNOWN_BEFOREHAND, MOST_STEPS, Guarantees
+from ..solvers.certificates.rounding import constant, percent, rounded_up, upward
 
 _OBSERVED = "it needs a run's own gradients; `o2b train` reports it, and it is usually the least"
 

@@ -98,7 +98,7 @@ def train_file(path, sampling):
         data = Dataset(source, ReadOptions(), stream=sampling == "one-pass")
         task = Task(data, None if sampling == "one-pass" else data.take_rows(numbered=True), 1)
         settings = Settings(lam=LAMBDA, sampling=sampling, steps=data.rows)
-        Run(fitting.feed(task, settings), settings).finish()
+        Run(fitting.linear_problem(task, settings)).certify()
 
 
 def against_sgd(sets, runs):

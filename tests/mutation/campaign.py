@@ -32,7 +32,7 @@ SUITES = [
     Suite(("o2b_ref/reference/svm/margin_bound.py",), ("tests/reference/test_margin_bound.py",)),
     Suite(("o2b_ref/reference/svm/duality.py",), ("tests/reference/test_*svm*.py",)),
     Suite(
-        tuple(f"o2b_ref/solvers/certificates/{name}.py" for name in ("guarantees", "certifier", "duality")),
+        tuple(f"o2b_ref/solvers/certificates/{name}.py" for name in ("guarantees", "certifier", "gap", "rounding")),
         ("tests/solvers/test_certif*.py",),
     ),
 ]

@@ -65,18 +65,15 @@ FUNCTIONS = {
     solvers: {
         "adaboost": "X y rounds *",
         "pegasos": "X y lam batches * project backend",
-        "train": "X y lam * steps batch_size project intercept sampling iterate confidence tol row_norm seed backend "
-        "loss regulariser target_bound min_weight",
-        "train_declared": "loss examples * learner steps sampling confidence tol seed",
-        "train_structured": "X y lam * lengths steps batch_size project intercept sampling iterate confidence tol "
-        "row_norm seed backend",
+        "train": "X y lam * loss regulariser target_bound min_weight settings",
+        "train_declared": "loss examples * learner settings",
+        "train_structured": "X y lam * lengths settings",
+        "Settings": "* lam steps batch_size project intercept sampling iterate confidence tol row_norm seed backend",
         "Learner": "* start update regret predict",
         "Loss": "* value subgradient project dimension lipschitz convexity loss_bound norm",
         "kernel_pegasos": "X y lam batches * project kernel gamma degree coef0 cache_size",
-        "solve_svm": "X y * lam C hard_margin intercept class_weight sample_weight kernel gamma degree coef0 tol "
-        "relative_tol exact assume_psd cache_size seed backend",
-        "train_kernel": "X y lam * kernel gamma degree coef0 cache_size steps batch_size project intercept sampling "
-        "iterate confidence tol row_norm seed",
+        "solve_svm": "X y * class_weight sample_weight kernel gamma degree coef0 settings",
+        "train_kernel": "X y lam * kernel gamma degree coef0 cache_size settings",
     },
     sklearn: {
         "PegasosClassifier": "alpha * n_steps fit_intercept batch_size project sampling iterate confidence tol "
@@ -101,7 +98,7 @@ def test_names_and_signatures(module):
     assert all(hasattr(module, name) for name in module.__all__)
     for name, expected in FUNCTIONS[module].items():
         parameters = inspect.signature(getattr(module, name)).parameters.values()
-        keywords = [p.name for p in parameters if p.kind is p.KEYWORD_ONLY]
+        keywords = [p.name for p in parameters if p.kind in (p.KEYWORD_ONLY, p.VAR_KEYWORD)]
         assert [*(p.name for p in parameters if p.name not in keywords), "*", *keywords] == expected.split()
 
 

@@ -12,11 +12,12 @@ from scipy import sparse
 from o2b_ref import reference
 from o2b_ref.reference import InputError, LimitError, bounds
 from o2b_ref.solvers import train
-from o2b_ref.solvers.certificates.certificate import upward
+from o2b_ref.solvers.certificates.rounding import upward
 from o2b_ref.solvers.online import sampling
-from o2b_ref.solvers.online.row_sources import InMemory, Stream
+from o2b_ref.solvers.online.problems import pegasos_problem
 from o2b_ref.solvers.online.run import Run
 from o2b_ref.solvers.online.shuffling import shuffled
+from o2b_ref.solvers.online.streams import streamed_pegasos
 from o2b_ref.solvers.rows import Rows
 from o2b_ref.solvers.settings import Settings
 
@@ -87,17 +88,20 @@ def test_the_gap_is_above_the_exact_excess(case, kind, data):
 def test_a_stream_is_one_pass_in_the_shuffled_order(chunk, batch_size, intercept, form):
     assume(chunk > 1 or batch_size > 1)
     rows, setting = Rows(form(X), Y), Settings(lam=LAM, sampling="one-pass", batch_size=batch_size, intercept=intercept)
-    whole = InMemory(next(shuffled([rows], setting.seed)), setting)
-    whole.pieces = lambda: ((whole._engine, batches) for batches in sampling.in_batches(np.arange(40), batch_size))
+    whole = pegasos_problem(next(shuffled([rows], setting.seed)), setting)
+    source = whole.source
+    source.pieces = lambda: ((source.engine, batches) for batches in sampling.in_batches(np.arange(40), batch_size))
 
     def read():
         return (rows.part(start, start + chunk) for start in range(0, 40, chunk))
 
-    streamed = Run(Stream(read, setting, rows=40, features=3, row_norm=whole.row_norm), setting, plot=True).finish()
-    expected = Run(whole, setting).finish()
-    assert streamed.certificate.steps == -(-40 // batch_size)
-    assert streamed.weights == pytest.approx(expected.weights, abs=1e-12)
-    assert streamed.certificate.duality_gap == pytest.approx(expected.certificate.duality_gap, rel=1e-9)
+    w, streamed = Run(
+        streamed_pegasos(read, setting, rows=40, features=3, row_norm=source.row_norm), plot=True
+    ).certify()
+    best, expected = Run(whole).certify()
+    assert streamed.steps == -(-40 // batch_size)
+    assert w == pytest.approx(best, abs=1e-12)
+    assert streamed.duality_gap == pytest.approx(expected.duality_gap, rel=1e-9)
 
 
 @pytest.mark.parametrize(
@@ -197,8 +201,8 @@ def test_a_bound_past_the_range_of_floats_is_withheld():
 
 def test_a_stream_that_breaks_its_promise_of_a_norm_gets_no_bound():
     setting = Settings(lam=LAM, sampling="one-pass", row_norm=1)
-    feed = Stream(lambda: [Rows(X * 10, Y)], setting, rows=40, features=3, row_norm=1.0)
-    assert set(Run(feed, setting).finish().certificate.bounds.values()) == {None}
+    problem = streamed_pegasos(lambda: [Rows(X * 10, Y)], setting, rows=40, features=3, row_norm=1.0)
+    assert set(Run(problem).certify()[1].bounds.values()) == {None}
 
 
 def test_a_printed_bound_is_rounded_up():

@@ -10,10 +10,13 @@ import pytest
 
 from o2b_ref.reference import ConditionError, bounds, enclose, log, sqrt
 from o2b_ref.solvers.certificates.certifier import Certifier
-from o2b_ref.solvers.certificates.duality import DualPoint, Gap, duality_gap, total_hinge
-from o2b_ref.solvers.certificates.guarantees import NAMES, Guarantees, failure_probability, rounded_up
-from o2b_ref.solvers.certificates.objective import HINGE, EntropyTerms, Terms
-from o2b_ref.solvers.online.pegasos.state import State
+from o2b_ref.solvers.certificates.gap import Gap, MeanLoss, Minorant, duality_gap, ridge_floor
+from o2b_ref.solvers.certificates.guarantees import NAMES, Guarantees, failure_probability
+from o2b_ref.solvers.certificates.objective import HINGE, EntropyObjective, Objective
+from o2b_ref.solvers.certificates.rounding import rounded_up
+from o2b_ref.solvers.online.losses import PegasosLoss, gap_of
+from o2b_ref.solvers.online.state import State
+from o2b_ref.solvers.rows import Rows, length
 from o2b_ref.solvers.settings import Settings
 
 ALONE = Guarantees(lam=0.25, row_norm=3.0, project=True, failure=Q(1, 20))
@@ -25,9 +28,9 @@ def state_after(steps, longest=1.0):
     return state
 
 
-def certifier(planned=100, seen_norm=3.0, objection=None, lam=0.25, terms=HINGE, **options):
+def certifier(planned=100, seen_norm=3.0, objection=None, lam=0.25, objective=HINGE, **options):
     settings = Settings(lam=lam, **options)
-    return Certifier(settings=settings, planned=planned, seen_norm=seen_norm, objection=objection, terms=terms)
+    return Certifier(settings=settings, planned=planned, seen_norm=seen_norm, objection=objection, objective=objective)
 
 
 def test_rounding_is_upwards():
@@ -126,7 +129,7 @@ def test_the_reported_norm_is_never_below_that_of_a_row():
 
 
 @dataclass(frozen=True, kw_only=True)
-class Declared(Terms):
+class Declared(Objective):
     """A user's loss, with L = 3, ν = 1/4 and B = 5, and perhaps the regret of a user's learner."""
 
     per_step: float | None = None
@@ -146,22 +149,22 @@ class Declared(Terms):
         return self.broken
 
 
-SQUARED = Terms(loss="squared", target_bound=2.0, at_start=0.75)  # at λ = 1/8 and R = 3: radius 4, G = 42
-ENTROPY = EntropyTerms(dimension=4, min_weight=0.125)
+SQUARED = Objective(loss="squared", target_bound=2.0, at_start=0.75)  # at λ = 1/8 and R = 3: radius 4, G = 42
+ENTROPY = EntropyObjective(dimension=4, min_weight=0.125)
 
 
 @pytest.mark.parametrize(
     ("subject", "longest", "withheld"),
     [
-        (certifier(lam=0.125, terms=SQUARED), 42 * (1 + 1e-10), ()),
-        (certifier(lam=0.125, terms=SQUARED), 42 * (1 + 1e-8), NAMES),
-        (certifier(terms=Terms(doubt="a target is too large")), 1, ()),
-        (certifier(terms=Terms(doubt="a target is too large"), sampling="one-pass", row_norm=3), 1, NAMES),
-        (certifier(terms=ENTROPY), 1, ("observed",)),
-        (certifier(terms=ENTROPY, sampling="one-pass"), 1, NAMES),
-        (certifier(terms=Declared(), sampling="one-pass"), 3, ("observed",)),
-        (certifier(terms=Declared()), 3 * (1 + 1e-8), NAMES),
-        (certifier(terms=Declared(broken="L is too small")), 1, NAMES),
+        (certifier(lam=0.125, objective=SQUARED), 42 * (1 + 1e-10), ()),
+        (certifier(lam=0.125, objective=SQUARED), 42 * (1 + 1e-8), NAMES),
+        (certifier(objective=Objective(doubt="a target is too large")), 1, ()),
+        (certifier(objective=Objective(doubt="a target is too large"), sampling="one-pass", row_norm=3), 1, NAMES),
+        (certifier(objective=ENTROPY), 1, ("observed",)),
+        (certifier(objective=ENTROPY, sampling="one-pass"), 1, NAMES),
+        (certifier(objective=Declared(), sampling="one-pass"), 3, ("observed",)),
+        (certifier(objective=Declared()), 3 * (1 + 1e-8), NAMES),
+        (certifier(objective=Declared(broken="L is too small")), 1, NAMES),
     ],
 )
 def test_which_bounds_are_withheld_for_another_loss(subject, longest, withheld):
@@ -170,32 +173,32 @@ def test_which_bounds_are_withheld_for_another_loss(subject, longest, withheld):
 
 
 def test_the_gradient_bound_is_the_losss_own_and_errs_upwards():
-    assert replace(ALONE, lam=0.125, terms=SQUARED).gradient_bound == 42
-    assert 18 < replace(ALONE, terms=Terms(loss="multiclass")).gradient_bound ** 2 < 18 + Q(1, 10**9)
+    assert replace(ALONE, lam=0.125, objective=SQUARED).gradient_bound == 42
+    assert 18 < replace(ALONE, objective=Objective(loss="multiclass")).gradient_bound ** 2 < 18 + Q(1, 10**9)
 
 
 def test_a_declared_regret_takes_the_place_of_the_proved_one():
-    assert certifier(terms=Declared()).regret(100) == rounded_up(18 * (1 + log(100)))
-    subject = certifier(terms=Declared(per_step=2.5))
+    assert certifier(objective=Declared()).regret(100) == rounded_up(18 * (1 + log(100)))
+    subject = certifier(objective=Declared(per_step=2.5))
     assert subject.regret(100) == rounded_up(Q(250))
     exact = bounds.azuma(regret=250, loss_bound=5, steps=100, failure="0.05") / 100
     assert subject.bound("azuma", state_after(100)) == rounded_up(exact)
 
 
 def test_a_declared_loss_gets_no_gap():
-    found = certifier(terms=Declared()).certificate(state_after(100), Gap(2.0, 0.5))
+    found = certifier(objective=Declared()).certificate(state_after(100), Gap(2.0, 0.5))
     assert (found.objective, found.duality_gap, found.declared) == (2, None, Declared.declared)
     assert "only declared" in found.withheld["duality_gap"]
 
 
 @pytest.mark.parametrize(
-    ("terms", "sampling", "trivial"),
+    ("objective", "sampling", "trivial"),
     [(SQUARED, "replacement", 0.75), (SQUARED, "one-pass", 2), (HINGE, "replacement", 1), (Declared(), "one-pass", 5)],
 )
-def test_a_certificate_gives_the_trivial_value_and_what_unseen_data_must_meet(terms, sampling, trivial):
-    found = certifier(terms=terms, sampling=sampling, row_norm=4).certificate(state_after(100), "none")
+def test_a_certificate_gives_the_trivial_value_and_what_unseen_data_must_meet(objective, sampling, trivial):
+    found = certifier(objective=objective, sampling=sampling, row_norm=4).certificate(state_after(100), "none")
     assert found.trivial == trivial
-    assert found.assumptions == (terms.assumptions(4) if sampling == "one-pass" else "")
+    assert found.assumptions == (objective.assumptions(4) if sampling == "one-pass" else "")
 
 
 def test_a_run_is_not_said_to_be_stopped_by_a_bound_that_is_withheld():
@@ -203,39 +206,61 @@ def test_a_run_is_not_said_to_be_stopped_by_a_bound_that_is_withheld():
         assert certifier(objection=objection).certificate(state_after(50), "none", "sharp").stopped_by == stopped_by
 
 
-@pytest.mark.parametrize(("features", "rows"), [(1, 1), (10**4, 1), (1, 10**9)])
+@pytest.mark.parametrize(("features", "rows"), [(1, 1), (10**4, 1), (1, 2**16)])
 def test_the_gap_covers_the_worst_that_rounding_can_have_done_to_its_inputs(features, rows):
     """A sum of n rounded products is off by up to n·2^-53 times the sum of their sizes. All err the wrong way here."""
 
     def worst(unit):
         by_feature, by_row = (features + 8) * unit, (rows + 8) * unit
-        primal = Q(lam) * Q(length) ** 2 / 2 * (1 + by_feature) + Q(loss * rows) / rows * (1 + by_row)
-        primal += by_feature * (1 + Q(row_norm) * Q(length))
-        mean = Q(dual.total) / rows * (1 - by_row)
-        square = ((Q(dual.pull) * (1 + by_feature) + by_row * Q(row_norm) * Q(dual.total)) / rows) ** 2
-        shrink = min(1, Q(lam) * mean / square)
+        primal = Q(lam) * Q(weight) ** 2 / 2 * (1 + by_feature) + hinge * (1 + by_row)
+        primal += by_feature * (1 + Q(row_norm) * abs(Q(weight)))
+        mean = alpha * (1 - by_row)
+        square = (alpha * Q(x) * (1 + by_feature) + by_row * Q(row_norm) * alpha) ** 2
+        shrink = min(1, Q(lam) * mean / square) if alpha else 0
         return primal - shrink * mean + shrink**2 * square / (2 * Q(lam))
 
-    for lam, length, (loss, alpha), row_norm, pull in product(
-        (1e-9, 0.5, 1e6), (0.0, 0.01, 300.0), ((0.0, 0.0), (0.9, 0.9), (1e4, 0.5)), (1e-3, 1e4), (1e-9, 1e-4, 0.5)
+    for lam, weight, alpha, row_norm, share in product(
+        (1e-9, 0.5, 1e6), (0.0, 0.01, 300.0, -300.0), (Q(0), Q(9, 10), Q(1, 2)), (1e-3, 1e4), (1e-9, 1e-4, 0.5)
     ):
-        w, dual = np.zeros(features), DualPoint(alpha * rows, pull * rows)
-        w[0] = length
-        found = duality_gap(w, loss * rows, dual, lam=lam, rows=rows, row_norm=row_norm)
+        X, w = np.zeros((rows, features)), np.zeros(features)
+        X[:, 0], w[0] = (x := share * row_norm), weight
+        loss, hinge = PegasosLoss(Rows(X, np.ones(rows)), row_norm), max(0, 1 - Q(x) * Q(weight))
+        loss.tally[::2], loss.tally[1::2] = alpha.denominator - alpha.numerator, alpha.numerator
+        found = gap_of(HINGE, lam, loss, w)
         room = (found.objective + 1) * (features + rows + 16) * 2.0**-49
         assert worst(Q(1, 2**53)) <= Q(found.gap) <= worst(Q(1, 2**49)) + Q(room)
-        assert found.objective == pytest.approx(lam * length**2 / 2 + loss)
+        assert found.objective == pytest.approx(lam * weight**2 / 2 + float(hinge))
 
 
 def test_the_inputs_of_the_gap():
-    assert total_hinge(np.array([-1, 0.5, 1, 3])) == 2.5
-    assert DualPoint.of(2, np.array([3.0, 4.0])) == DualPoint(2, 5)
+    loss = PegasosLoss(Rows(np.array([[-1], [0.5], [1], [3]]), np.ones(4)), 3)
+    mean, dual_points = loss.measure(np.ones(1), 1)
+    assert (mean.computed, dual_points) == (2.5 / 4, [])
+    assert length(np.array([3.0, 4.0])) == 5
     underflowing = np.full(10**4, 1e-163)
-    assert math.hypot(*underflowing) <= DualPoint.of(2, underflowing).pull < 1e-150
+    assert math.hypot(*underflowing) <= length(underflowing) < 1e-150
+
+
+@pytest.mark.parametrize(
+    ("constant", "most", "multiple", "floor"), [(1, 1, 1 / 4, 1 / 8), (8, 1, 1, 6), (8, 9, 2, 8), (-1, 1, 0, 0)]
+)
+def test_a_dual_point_is_taken_at_its_best_feasible_multiple(constant, most, multiple, floor):
+    assert ridge_floor(constant, 2.0, 1.0, most) == (multiple, floor)
+
+
+def test_the_gap_takes_the_highest_floor_and_is_rounded_up():
+    assert 1 < duality_gap(1.0, [Q(-5)]) == duality_gap(1.0, []) < 1 + 1e-15
+    assert Q(2, 3) < duality_gap(1.0, [Q(1, 4), Q(1, 3)]) < 2 / 3 + 1e-15
+
+
+def test_a_dual_value_above_the_objective_is_refused():
+    floor = HINGE.floor(Minorant(0.5, np.zeros(1), 0.0), 1.0)
+    with pytest.raises(ConditionError, match="not of one problem"):
+        HINGE.gap(np.zeros(1), MeanLoss(0.25, 0.25), [floor], 1.0)
 
 
 def test_proved_constants_are_rounded_up_and_declared_ones_are_as_given():
-    declared = certifier(terms=Declared()).certificate(state_after(100), "none")
+    declared = certifier(objective=Declared()).certificate(state_after(100), "none")
     assert declared.constants == {"L": 3, "nu": 0.25, "B": 5}
     proved = certifier(lam=2.0).certificate(state_after(100), "none")
     assert (proved.constants["L"], proved.constants["B"]) == (

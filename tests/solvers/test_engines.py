@@ -18,9 +18,11 @@ from o2b_ref import reference
 from o2b_ref.reference import bounds
 from o2b_ref.reference.exact.vectors import average, combination, zero
 from o2b_ref.reference.svm.pegasos import pegasos_step
-from o2b_ref.solvers import backends, validation
+from o2b_ref.solvers import validation
+from o2b_ref.solvers.online.engines import engine_for
+from o2b_ref.solvers.online.losses import PegasosLoss
 from o2b_ref.solvers.online.pegasos import vectorised, windows
-from o2b_ref.solvers.online.pegasos.state import FOLD_BELOW, State
+from o2b_ref.solvers.online.state import FOLD_BELOW, State
 
 from .comparison import UNIT, cases, distance, size
 
@@ -40,7 +42,7 @@ def engine_on(path, X, y, *, small=True):
         if small:
             stack.enter_context(mock.patch.object(windows, "LONGEST_BLOCK", 3))
             stack.enter_context(mock.patch.object(vectorised, "WINDOW_STEPS", 7))
-        yield backends.choose(backend)[1](rows), rows.features
+        yield engine_for(PegasosLoss(rows, rows.row_norm), backend), rows.features
 
 
 def compare(path, X, y, lam, batches, *, project, piece, small=True):
@@ -133,7 +135,7 @@ def test_a_fold_visits_only_recent_columns(backend):
     count = 3 * vectorised.WINDOW_STEPS
     rows = validation.training_set(sparse.eye_array(count, format="csr") * 1e9, np.ones(count))
     state = State(count, 1.0, True)
-    backends.choose(backend)[1](rows).advance(state, np.arange(count)[:, None])
+    engine_for(PegasosLoss(rows, rows.row_norm), backend).advance(state, np.arange(count)[:, None])
     assert state.scalars["listed"][0] <= (10 if backend == "numba" else vectorised.WINDOW_STEPS + 10)
     assert math.isclose(state.average().sum(), 1, rel_tol=1e-3)
 

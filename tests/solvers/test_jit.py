@@ -23,11 +23,11 @@ WITHOUT_JIT = """
 import sys
 import numpy as np
 from o2b_ref.reference import InputError
-from o2b_ref.solvers import engines, solve_svm, train, train_kernel
+from o2b_ref.solvers import backends, solve_svm, train, train_kernel
 
 X = np.random.default_rng(0).normal(size=(1000, 51))
 y = np.sign(X[:, 0])
-print(engines.choose("auto")[0])
+print(backends.resolve("auto"))
 for loss in ("hinge", "logistic"):
     assert np.mean(np.sign(X @ train(X, y, 0.01, steps=5000, loss=loss).weights) == y) > 0.9
 for kernel in ("linear", "rbf"):

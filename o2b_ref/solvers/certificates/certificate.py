@@ -3,30 +3,13 @@
 import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
-from fractions import Fraction
 
 from .objective import HINGE
+from .rounding import constant, percent, upward
 
 TRAINING, UNSEEN = "training objective", "unseen data"
 GAP = "duality_gap"
 COLOURS = {"azuma": "#999999", "paper": "#E69F00", "sharp": "#009E73", "observed": "#0072B2"}  # in every plot
-
-
-def upward(value: float) -> str:
-    """Three digits, rounded up, so that a printed bound is still a bound."""
-    return f"{float(Context(prec=3, rounding=ROUND_CEILING).create_decimal(value)):.3g}"
-
-
-def constant(name: str, value: float | Fraction) -> str:
-    """Six digits that still make LIST true: ν is rounded down, and the others up. A float stands for its decimal."""
-    context = Context(prec=6, rounding=ROUND_FLOOR if name == "nu" else ROUND_CEILING)
-    digits = context.divide(*Fraction(str(value)).as_integer_ratio())
-    return f"{name.replace('nu', 'ν').replace('kappa', 'κ')} = {float(digits):.6g}"
-
-
-def percent(share: float) -> str:
-    return f"{(Decimal(repr(share)) * 100).normalize():f}%"
 
 
 def sentence(clause: str) -> str:

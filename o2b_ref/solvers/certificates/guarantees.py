@@ -9,7 +9,8 @@ from functools import cached_property
 from ...reference import bounds
 from ...reference.errors import ConditionError
 from ...reference.exact.reals import Number, enclose
-from .objective import HINGE, Terms
+from .objective import HINGE, Objective
+from .rounding import rounded_up
 
 NAMES = ("azuma", "paper", "sharp", "observed")
 KNOWN_BEFOREHAND = NAMES[:3]
@@ -18,12 +19,6 @@ LEVELS = 14
 
 # Room for the rounding of the running sums, which must not make R or the diameter look too small for their run.
 SLACK = 1 + Fraction(1, 10**9)
-
-
-def rounded_up(x: Number) -> float:
-    if (high := enclose(x, precision=1)[1]) > 10**300:  # an enclosure has 64 bits or more
-        raise ConditionError("it is above 1e300")
-    return math.nextafter(float(high), math.inf)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,11 +32,11 @@ class Guarantees:
     row_norm: float
     project: bool
     failure: Fraction
-    terms: Terms = HINGE
+    objective: Objective = HINGE
 
     @cached_property
     def constants(self) -> bounds.Constants:
-        return self.terms.constants(self.lam, self.row_norm, self.project)
+        return self.objective.constants(self.lam, self.row_norm, self.project)
 
     @cached_property
     def gradient_bound(self) -> Fraction:
@@ -54,7 +49,7 @@ class Guarantees:
         return self.constants.kappa
 
     def regret(self, steps: int) -> Number:
-        declared = self.terms.regret(steps)
+        declared = self.objective.regret(steps)
         return bounds.log_regret(kappa=self._kappa, steps=steps) if declared is None else Fraction(declared)
 
     def fixed_length(self, name: str, steps: int) -> float:

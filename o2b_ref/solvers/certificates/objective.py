@@ -1,16 +1,24 @@
-"""All that a certificate needs to know of the function that a run minimises. The defaults are those of PEGASOS."""
+"""The function that a run minimises, as its certificate sees it: constants, conditions and duality gap."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
 
 from ...reference import bounds
+from ...reference.errors import ConditionError
+from ..rows import EPSILON, Floats, length
+from .gap import TINY, Gap, MeanLoss, Minorant, duality_gap, entropy_floor, ridge_floor
 
 LOSSES = ("hinge", "logistic", "squared")
 REGULARISERS = ("l2", "entropy")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Terms:
-    """f = λ‖w‖²/2 + a loss, minimised by gradient descent."""
+class Objective:
+    """f = λ‖w‖²/2 + a loss, minimised by gradient descent. The defaults are those of PEGASOS."""
 
     loss: str = "hinge"
     target_bound: float | None = None  # Y, for the squared loss
@@ -48,6 +56,28 @@ class Terms:
             loss=self.loss, lam=lam, row_norm=row_norm, project=project, target_bound=self.spread or self.target_bound
         )
 
+    def norm(self, w: Floats) -> float:
+        """Of w, as computed, in the norm of the constants."""
+        return length(w)
+
+    def floor(self, line: Minorant, lam: float) -> Fraction:
+        """A lower bound on the minimum of the training objective."""
+        slope = (length(line.slope) + line.error + TINY) * (1 + (len(line.slope) + 8) * EPSILON)
+        return ridge_floor(line.constant, slope, lam)[1]
+
+    def gap(self, w: Floats, loss: MeanLoss, floors: Iterable[Fraction], lam: float) -> Gap:
+        """Of the model w, whose mean loss is given."""
+        penalty = lam * float(w @ w) / 2
+        objective = penalty + loss.computed
+        if (gap := duality_gap((penalty + loss.ceiling + TINY) * (1 + (len(w) + 8) * EPSILON), floors)) < 0:
+            raise ConditionError("the dual value is above the objective, so they are not of one problem")
+        if self.spread is None:
+            return Gap(objective, gap)
+        # Each target less the centre was rounded, and so is the intercept plus the centre. √(2F) is a Euclidean norm
+        # of the weights and the residuals, which both roundings move by at most this shift.
+        shift = EPSILON * (self.spread + abs(self.centre) + abs(float(w[-1]))) * math.sqrt(1 + lam)
+        return Gap(objective, (gap + 2 * shift * (math.sqrt(2 * (objective + gap)) + shift)) * (1 + 4 * EPSILON))
+
     def regret(self, steps: int) -> float | None:
         """A declared bound on Reg_T, in place of the proved one."""
         return None
@@ -71,7 +101,7 @@ class Terms:
 
 
 @dataclass(frozen=True, kw_only=True)
-class EntropyTerms(Terms):
+class EntropyObjective(Objective):
     """f = λ Σ w_i ln(d w_i) + a loss on the simplex with every w_i ≥ ``min_weight``, by following the leader."""
 
     dimension: int
@@ -99,8 +129,21 @@ class EntropyTerms(Terms):
             target_bound=self.target_bound,
         )
 
+    def norm(self, w: Floats) -> float:
+        return float(w.sum())
+
+    def floor(self, line: Minorant, lam: float) -> Fraction:
+        return Fraction(entropy_floor(line, lam, self.min_weight))
+
+    def gap(self, w: Floats, loss: MeanLoss, floors: Iterable[Fraction], lam: float) -> Gap:
+        """Rounding may leave w just off the simplex, and so just below a floor."""
+        terms, by_feature = w * np.log(len(w) * w), (len(w) + 16) * EPSILON
+        penalty = lam * float(terms.sum())
+        above = penalty + loss.ceiling + by_feature * (lam * (float(np.abs(terms).sum()) + 2) + loss.ceiling) + TINY
+        return Gap(penalty + loss.computed, max(duality_gap(above, floors), math.ulp(0.0)))
+
     def of_unseen_rows(self) -> str:
         return f"{super().of_unseen_rows()} No unseen feature may be new."
 
 
-HINGE = Terms()
+HINGE = Objective()

@@ -12,8 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from ..kernels.functions import dense, squared_norms
-from ..rows import Floats, Indices, Matrix
+from ..rows import Floats, Indices, Matrix, dense, squared_norms
 from .stream_repeats import RepeatTest
 
 WIDTH = 32  # more features are summed, with random signs, into this many

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from ..compiled_rows import AHEAD, Columns, add_row, fetch_row, prefetch, row_dot
 from ..jit import jit
-from ..online.pegasos.compiled import AHEAD, Columns, add_row, fetch_row, prefetch, row_dot
 from ..rows import Floats, Indices
 from . import greedy
 

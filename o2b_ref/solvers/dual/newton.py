@@ -13,9 +13,8 @@ from scipy import linalg
 from scipy.optimize import brentq
 from scipy.sparse.linalg import LinearOperator, cg
 
-from ..certificates.gaps import Problem
-from ..kernels.functions import dense
-from ..rows import Floats, Matrix, Rows
+from ..certificates.svm_dual import SvmDual
+from ..rows import Floats, Matrix, Rows, dense
 
 ROUNDS, STEPS, BOLD_STEPS = 100, 200, 40
 QUICK, LARGEST = 500, 4000  # the order of a system that is factorised at once, and of one that is factorised at all
@@ -91,7 +90,7 @@ def _curved(A: Matrix, mean: Floats, ridge: float, g: Floats) -> Floats:
     return _by_rows(A, mean, ridge, g)
 
 
-def _direction(A: Matrix, problem: Problem, sigma: float, g: Floats, excess: float) -> tuple[Floats, float]:
+def _direction(A: Matrix, problem: SvmDual, sigma: float, g: Floats, excess: float) -> tuple[Floats, float]:
     """Newton's step in w and b, with A the rows of the curved pieces. Eliminating b centres those rows."""
     if not (count := A.shape[0]):
         return -g, excess / max(abs(excess), float(problem.caps.mean()))
@@ -100,7 +99,7 @@ def _direction(A: Matrix, problem: Problem, sigma: float, g: Floats, excess: flo
     return step, excess / (sigma * count) - float(mean @ step)
 
 
-def _length(problem: Problem, z: Floats, c: Floats, dz: Floats, slope: float, curvature: float) -> float:
+def _length(problem: SvmDual, z: Floats, c: Floats, dz: Floats, slope: float, curvature: float) -> float:
     """The best t ≤ 1 along a step. σ times the derivative is slope + t·curvature + Σ (clip(z + t·dz) − c)·dz."""
     moving = np.flatnonzero(np.clip(z + dz, problem.low, problem.high) != c)
     z, c, dz, low, high = (each[moving] for each in (z, c, dz, problem.low, problem.high))
@@ -113,7 +112,7 @@ def _length(problem: Problem, z: Floats, c: Floats, dz: Floats, slope: float, cu
     return float(brentq(derivative, 0, 1, xtol=1e-300, rtol=1e-8, disp=False))
 
 
-def rounds(rows: Rows, problem: Problem, c: Floats, w: Floats) -> Iterator[tuple[Floats, Floats]]:
+def rounds(rows: Rows, problem: SvmDual, c: Floats, w: Floats) -> Iterator[tuple[Floats, Floats]]:
     """Better and better pairs (c, w), from these.
 
     A first σ that suits the longest columns is safe. If they are few it wastes many rounds, so one that suits the other
@@ -130,7 +129,7 @@ def rounds(rows: Rows, problem: Problem, c: Floats, w: Floats) -> Iterator[tuple
 
 
 def _rounds(
-    rows: Rows, problem: Problem, c: Floats, w: Floats, sigma: float, patience: float
+    rows: Rows, problem: SvmDual, c: Floats, w: Floats, sigma: float, patience: float
 ) -> Iterator[tuple[Floats, Floats]]:
     """From this σ on. Nothing comes of it if the first round takes more steps than ``patience``."""
     X, b = rows.X, problem.offset(rows.X @ w)

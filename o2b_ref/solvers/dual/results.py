@@ -1,13 +1,12 @@
 """A solved SVM, and what is guaranteed of it."""
 
-import textwrap
 from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
 
-from ..certificates.certificate import upward
-from ..certificates.guarantees import rounded_up
+from ..certificates.certificate import sentence
+from ..certificates.rounding import rounded_up, upward
 from ..kernels.expansions import KernelModel
 from ..rows import Floats, Indices, Matrix
 
@@ -31,7 +30,7 @@ class SvmCertificate:
     def __str__(self) -> str:
         lines = [f"Training objective, λ‖w‖²/2 + {'weighted ' * self.weighted}mean hinge loss: {self.objective:.9g}"]
         if self.duality_gap is None:
-            lines.append(textwrap.fill(f"The duality gap is withheld: {self.withheld}.", 100))
+            lines.append(sentence(f"the duality gap is withheld: {self.withheld}"))
         else:
             condition = f"If {self.assumes}" if self.assumes else "With certainty"
             lines.append(f"{condition}, the training objective is above its minimum by at most:")
@@ -40,7 +39,7 @@ class SvmCertificate:
             value = upward(rounded_up(self.exact_gap)) if self.exact_gap else "0"
             lines.append(f"  rechecked    {value}  (in exact rational arithmetic)")
         if self.shortfall:
-            lines.append(textwrap.fill(f"{self.shortfall[0].upper()}{self.shortfall[1:]}.", 100))
+            lines.append(sentence(self.shortfall))
         return "\n".join(lines)
 
 

@@ -7,9 +7,8 @@ as two time stamps. A rotation of these columns changes neither ‖w‖ nor any 
 import numpy as np
 from scipy import linalg, sparse
 
-from ..certificates.gaps import Problem
-from ..kernels.functions import dense
-from ..rows import Floats, Rows
+from ..certificates.svm_dual import SvmDual
+from ..rows import Floats, Rows, dense
 from .newton import column_squares
 
 LONG = 1e6  # C times a column's squared length
@@ -36,7 +35,7 @@ def _basis(columns: Floats) -> Floats:
 class Rotation:
     """``rows`` has the columns that are left alone, and then the rotated ones. A free intercept also centres those."""
 
-    def __init__(self, rows: Rows, problem: Problem) -> None:
+    def __init__(self, rows: Rows, problem: SvmDual) -> None:
         X, self.rows, self._basis = rows.X, rows, None
         self._long = long = column_squares(X) * min(float(problem.caps.mean()), 1e4) > LONG
         if not isinstance(X, np.ndarray):  # a column that is mostly zeros stays so

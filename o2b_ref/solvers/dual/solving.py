@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,8 +16,8 @@ from ...reference.errors import ConditionError
 from ...reference.svm import duality as svm_duality
 from ...reference.svm.duality import INTERCEPTS, NotSeparableError
 from .. import backends, validation
-from ..certificates.certificate import upward
-from ..certificates.gaps import Measure, Problem
+from ..certificates.rounding import upward
+from ..certificates.svm_dual import SvmDual, SvmGap
 from ..error_free import exact_sum
 from ..kernels.expansions import Expansion
 from ..kernels.functions import Kernel, KernelLike
@@ -24,8 +25,8 @@ from ..kernels.gram import DEFAULT_CACHE, Gram
 from ..kernels.user_kernels import Doubt
 from ..rows import Floats, Indices, Rows
 from ..threads import one_blas_thread
-from .goals import Candidate, Goal
 from .results import SvmCertificate, SvmSolution
+from .stopping import DualIterate, StoppingRule
 from .weights import ClassWeight, row_weights
 
 FEW_ENTRIES, FEW_ROWS = 50_000, 1000  # a smaller linear or kernel problem is solved before Numba has loaded
@@ -35,7 +36,7 @@ DECLARED = "the kernel is positive semidefinite, as was declared and not checked
 
 @dataclass(frozen=True, kw_only=True)
 class DualSettings:
-    """The arguments of ``solve_svm`` that do not describe the kernel, checked."""
+    """The keyword arguments of ``solve_svm`` that describe neither the kernel nor the weights, checked."""
 
     lam: float | None = None
     C: float | None = None
@@ -68,7 +69,7 @@ class DualSettings:
         validation.positive(self.cache_size, "the cache size")
         validation.count(self.seed, "the seed", 2**64 - 1, least=0)
         if validation.choice(self.backend, "backend", backends.BACKENDS) == "numba":
-            backends.choose(self.backend)
+            backends.resolve(self.backend)
 
     def exact_lam(self, rows: int | Fraction) -> Fraction:
         """For so many rows, or that total weight. λ only scales a hard margin's objective, and is 1 by default."""
@@ -86,7 +87,7 @@ def _selected(rows: Rows, kernel: Kernel, kept: Indices) -> Rows:
     return Rows(rows.X[np.ix_(kept, kept)], rows.y[kept])
 
 
-class _Run:
+class _DualRun:
     """Solves on the rows whose weight is not zero, and numbers the results as the rows were given."""
 
     def __init__(self, given: Rows, kernel: Kernel, settings: DualSettings, weights: Floats | None) -> None:
@@ -101,7 +102,7 @@ class _Run:
         if settings.exact and kernel.name != "linear":
             raise InputError("the exact recheck is for a linear kernel")
         small = rows.X.size < FEW_ENTRIES if kernel.name == "linear" else len(rows) < FEW_ROWS
-        self.compiled = not (small and settings.backend == "auto") and backends.choose(settings.backend)[0] == "numba"
+        self.compiled = not (small and settings.backend == "auto") and backends.resolve(settings.backend) == "numba"
         self.gram: Gram | None = None
         self.doubt: Doubt | None = None
         if kernel.name == "linear":
@@ -117,7 +118,7 @@ class _Run:
             raise ConditionError(f"{self.doubt.reason}, so there is no margin to maximise")
         lam = settings.exact_lam(len(rows) if weights is None else exact_sum(weights))
         validation.check_scale(norm, float(lam))
-        self.problem = Problem(
+        self.problem = SvmDual(
             y=rows.y,
             lam=lam,
             row_norm=norm,
@@ -126,9 +127,9 @@ class _Run:
             hard=settings.hard_margin,
             indefinite=indefinite,
         )
-        self.goal = Goal(self.problem, settings.tol, settings.relative_tol)
+        self.stopping = StoppingRule(self.problem, settings.tol, settings.relative_tol)
 
-    def _candidates(self) -> Iterator[Candidate]:
+    def _candidates(self) -> Iterator[DualIterate]:
         from . import linear, working_sets  # SciPy's optimisers are slow to load, and PEGASOS needs none
 
         if self.gram is None:
@@ -137,17 +138,17 @@ class _Run:
 
     def _refute(self, c: Floats | None) -> None:
         """Raise with a witness, if one is found. Without a dual point, only look for a repeated row."""
-        from . import witnesses
+        from . import inseparability
 
         if c is None:
-            witness = witnesses.repeated_row(self.rows, self.kernel)
+            witness = inseparability.repeated_row(self.rows, self.kernel)
         else:
             matrix, intercept = None if self.gram is None else self.gram.matrix, self.settings.intercept != "none"
-            witness = witnesses.search(self.rows, self.kernel, matrix, c, intercept=intercept)
+            witness = inseparability.search(self.rows, self.kernel, matrix, c, intercept=intercept)
         if witness is not None:
             raise NotSeparableError(replace(witness, rows=tuple(self.kept[list(witness.rows)].tolist())))
 
-    def best(self, progress: Callable[[float], None]) -> Candidate:
+    def best(self, progress: Callable[[float], None]) -> DualIterate:
         best, least_norm, searched = None, 0.0, False
         if self.problem.hard:
             self._refute(None)
@@ -159,7 +160,7 @@ class _Run:
             if best is None and not searched and least_norm * self.problem.row_norm > THIN:
                 self._refute(candidate.c)
                 searched = True
-            if best and self.goal.ends(best.measure):
+            if best and self.stopping.ends(best.measure):
                 break
         if best is not None:
             return best
@@ -171,7 +172,7 @@ class _Run:
             f"{bound}; use a soft margin, or scale the features"
         )
 
-    def _exact_gap(self, weights: Floats, b: float, point: Candidate) -> Fraction:
+    def _exact_gap(self, weights: Floats, b: float, point: DualIterate) -> Fraction:
         parts = [point.c] if point.remainder is None else [point.c, point.remainder]
         X = sparse.csr_array(self.rows.X)
         spans = map(slice, X.indptr[:-1].tolist(), X.indptr[1:].tolist())
@@ -187,8 +188,8 @@ class _Run:
             sample_weight=None if self.problem.weights is None else self.problem.weights.tolist(),
         )
 
-    def _certificate(self, measure: Measure, exact_gap: Fraction | None) -> SvmCertificate:
-        doubt, tol, shortfall = self.doubt, self.goal.tolerance(measure), None
+    def _certificate(self, measure: SvmGap, exact_gap: Fraction | None) -> SvmCertificate:
+        doubt, tol, shortfall = self.doubt, self.stopping.tolerance(measure), None
         declared = doubt is not None and not doubt.refuted and self.settings.assume_psd
         withheld = None if doubt is None or declared else doubt.reason
         if doubt and withheld and not doubt.refuted:
@@ -209,7 +210,7 @@ class _Run:
             weighted=self.problem.weights is not None,
         )
 
-    def solution(self, best: Candidate) -> SvmSolution:
+    def solution(self, best: DualIterate) -> SvmSolution:
         measure, weights, exact_gap = best.measure, None, None
         c, b = best.c * measure.scale, measure.offset * measure.scale
         if best.weights is None:
@@ -248,7 +249,7 @@ def solve(
 ) -> SvmSolution:
     """``solve_svm`` on checked arguments. ``weights`` come from ``row_weights``, and ``progress`` hears each gap."""
     with one_blas_thread(), np.errstate(under="ignore"):
-        run = _Run(rows, kernel, settings, weights)
+        run = _DualRun(rows, kernel, settings, weights)
         if run.doubt and run.doubt.refuted:
             warnings.warn(f"{run.doubt.reason}, so the model has no certificate", RuntimeWarning, stacklevel=3)
         return run.solution(run.best(progress))
@@ -258,48 +259,53 @@ def solve_svm(
     X: object,
     y: ArrayLike,
     *,
-    lam: float | None = None,
-    C: float | None = None,
-    hard_margin: bool = False,
-    intercept: str = "none",
     class_weight: ClassWeight = None,
     sample_weight: ArrayLike | None = None,
     kernel: KernelLike = "linear",
     gamma: float | None = None,
     degree: int = 3,
     coef0: float = 0.0,
-    tol: float | None = None,
-    relative_tol: float | None = None,
-    exact: bool = False,
-    assume_psd: bool = False,
-    cache_size: float = DEFAULT_CACHE,
-    seed: int = 0,
-    backend: str = "auto",
+    **settings: Any,
 ) -> SvmSolution:
-    """Minimise λ‖w‖²/2 + mean hinge loss on rows ``X`` with labels ``y`` of ±1, to a duality gap of ``tol``.
+    """Minimise λ‖w‖²/2 + mean hinge loss in the dual, until the duality gap is small.
 
-    Give ``lam`` or ``C`` = 1/(λ·rows), or ask for a ``hard_margin``, which raises ``NotSeparableError`` if there is
-    none. ``intercept`` is "none", "regularised" or "free". ``kernel`` is "linear", "rbf", "poly", "precomputed" or a
-    function of two matrices of rows; ``assume_psd`` declares the last two positive semidefinite where that cannot be
-    established. ``exact`` rechecks a linear model's gap in rational arithmetic. ``cache_size`` is in megabytes.
-    ``relative_tol``, in place of ``tol``, is the gap to reach as a share of the optimum.
+    Parameters
+    ----------
+    X : array or sparse matrix of shape (rows, features)
+    y : array of shape (rows,)
+        Labels of ±1.
+    lam, C : float
+        Give one of them: C = 1/(λ·rows), or with weights, 1/(λ·Σ weight).
+    hard_margin : bool, default=False
+        Allow no row inside the margin, and raise `NotSeparableError` if that is impossible.
+    intercept : {"none", "regularised", "free"}, default="none"
+    class_weight : "balanced" or dict with the keys 1 and −1, optional
+    sample_weight : array of shape (rows,), optional
+        Times its class's weight, it says how often a row counts in the mean.
+    kernel : {"linear", "rbf", "poly", "precomputed"} or callable
+        A callable takes two matrices of rows, and gives the matrix of their kernel values.
+    gamma, degree, coef0
+        Of exp(−γ‖x − z‖²) and (γ⟨x, z⟩ + coef0)^degree. γ is 1/features by default.
+    tol : float, default=1e-6
+        The duality gap to reach.
+    relative_tol : float, optional
+        In place of ``tol``, the gap to reach as a share of the optimum.
+    exact : bool, default=False
+        Recheck a linear model's gap in rational arithmetic.
+    assume_psd : bool, default=False
+        Declare a precomputed or callable kernel positive semidefinite, where that cannot be established.
+    cache_size : float, default=200
+        The megabytes of kernel values to hold.
+    seed : int, default=0
+    backend : {"auto", "numpy", "numba"}, default="auto"
 
-    ``class_weight`` is "balanced" or a dict with the keys 1 and −1. Times ``sample_weight``, it says how often a row
-    counts: the mean is weighted, and C = 1/(λ·Σ weight).
+    Examples
+    --------
+    >>> solution = solve_svm([[0], [2]], [-1, 1], hard_margin=True, intercept="free")
+    >>> solution.weights.round(6).tolist(), round(solution.intercept, 6)
+    ([1.0], -1.0)
     """
-    settings = DualSettings(
-        lam=lam,
-        C=C,
-        hard_margin=hard_margin,
-        intercept=intercept,
-        tol=tol,
-        relative_tol=relative_tol,
-        exact=exact,
-        assume_psd=assume_psd,
-        cache_size=cache_size,
-        seed=seed,
-        backend=backend,
-    )
+    checked = DualSettings(**settings)
     rows = validation.training_set(X, y)
     weights = row_weights(rows.y.astype(int), class_weight, sample_weight)
-    return solve(rows, Kernel.of(kernel, rows.features, gamma, degree, coef0), settings, weights=weights)
+    return solve(rows, Kernel.of(kernel, rows.features, gamma, degree, coef0), checked, weights=weights)

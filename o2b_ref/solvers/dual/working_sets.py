@@ -9,11 +9,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..certificates.gaps import Problem
+from ..certificates.svm_dual import SvmDual
 from ..kernels.gram import Gram, Scores
 from ..rows import EPSILON, Flags, Floats, Indices, Rows
 from . import greedy, newton
-from .goals import SMALL, Candidate
+from .stopping import SMALL, DualIterate
 
 LEAST, MOST = 256, 1024  # rows in a working set
 SHARE = 0.1  # of a working set's violation, which may be left
@@ -29,7 +29,7 @@ def _largest(values: Floats, allowed: Flags, count: int) -> Indices:
     return places if len(places) <= count else places[np.argpartition(values[places], -count)[-count:]]
 
 
-def _working_set(problem: Problem, c: Floats, g: Floats, previous: Indices, most: int) -> Indices:
+def _working_set(problem: SvmDual, c: Floats, g: Floats, previous: Indices, most: int) -> Indices:
     """The rows that most want to rise and to fall, and then the latest ones that are between their bounds."""
     if len(c) <= SMALL:
         return np.arange(len(c))
@@ -59,11 +59,11 @@ def _factor(gram: Gram, most: int) -> Floats | None:
     return None
 
 
-def _measured(problem: Problem, scores: Scores) -> Candidate:
-    return Candidate(scores.c.copy(), None, problem.measure(scores.function(), scores.c))
+def _measured(problem: SvmDual, scores: Scores) -> DualIterate:
+    return DualIterate(scores.c.copy(), None, problem.measure(scores.vector(), scores.c))
 
 
-def candidates(gram: Gram, problem: Problem, *, compiled: bool) -> Iterator[Candidate]:
+def candidates(gram: Gram, problem: SvmDual, *, compiled: bool) -> Iterator[DualIterate]:
     """The scores are computed afresh only when the rounding that they have gathered holds the gap up."""
     rows = len(gram)
     if compiled:

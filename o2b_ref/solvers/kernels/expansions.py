@@ -12,7 +12,7 @@ import numpy as np
 from .. import validation
 from ..rows import Floats, Indices, Matrix
 from ..threads import one_blas_thread
-from .functions import BLOCK, BuiltIn, Kernel, called
+from .functions import BLOCK, BuiltInKernel, Kernel, called
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +31,8 @@ class Expansion:
         return cls(kernel, support if kernel.name == "precomputed" else X[support], coefficients[support], X.shape[1])
 
     @cached_property
-    def _built_in(self) -> BuiltIn:
-        return BuiltIn(self.kernel, self.vectors)
+    def _built_in(self) -> BuiltInKernel:
+        return BuiltInKernel(self.kernel, self.vectors)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_built_in"}

@@ -13,7 +13,7 @@ from scipy import sparse
 
 from ...errors import InputError, LimitError
 from .. import validation
-from ..rows import EPSILON, Floats, Indices, Matrix, Rows
+from ..rows import EPSILON, Floats, Indices, Matrix, dense, most_entries, squared_norms, with_columns
 
 NAMES = ("linear", "rbf", "poly", "precomputed")
 MAX_DEGREE = 100
@@ -72,28 +72,9 @@ class Kernel:
         }.get(self.name, f"a {self.name} kernel")
 
 
-def dense(X: Any) -> Floats:
-    return np.asarray(X.toarray() if sparse.issparse(X) else X)
-
-
-def squared_norms(X: Matrix) -> Floats:
-    return Rows(X, np.ones(X.shape[0])).squared_norms
-
-
-def terms(X: Matrix) -> int:
-    """The most products in an inner product with a row."""
-    return int(X.shape[1] if isinstance(X, np.ndarray) else np.diff(X.indptr).max(initial=0))
-
-
 def _quickest_form(X: Matrix) -> Matrix:
     entries = X.shape[0] * X.shape[1]
     return dense(X) if sparse.issparse(X) and entries <= min(32 * X.size + 2**16, 2**25) else X
-
-
-def _widened(X: Matrix, *columns: Floats) -> Matrix:
-    if isinstance(X, np.ndarray):
-        return np.column_stack([X, *columns])
-    return sparse.csr_array(sparse.hstack([X, sparse.csr_array(np.column_stack(columns))], format="csr"))
 
 
 def _squared_distances(A: Matrix, B: Matrix) -> Floats:
@@ -114,7 +95,7 @@ def _squared_distances(A: Matrix, B: Matrix) -> Floats:
     return result
 
 
-class BuiltIn:
+class BuiltInKernel:
     """Values against the rows ``Z``. Among them, K_ij is off by at most ``error · sizes[i] · sizes[j]``.
 
     A value is a function of one inner product. For an RBF, two more columns on each side make that its exponent.
@@ -122,7 +103,7 @@ class BuiltIn:
 
     def __init__(self, kernel: Kernel, Z: Matrix, *, compiled: bool = False) -> None:
         self.kernel, self._far, self._centre, rbf = kernel, False, None, kernel.name == "rbf"
-        count, Z = terms(Z) + 8, _quickest_form(Z)
+        count, Z = most_entries(Z) + 8, _quickest_form(Z)
         mostly_zero = isinstance(Z, np.ndarray) and np.count_nonzero(Z) <= SPARSE * Z.size
         if rbf and isinstance(Z, np.ndarray) and not (mostly_zero and kernel.gamma * squared_norms(Z).max() <= NEAR):
             centre, count, mostly_zero = Z.mean(axis=0), Z.shape[1] + 8, False
@@ -132,7 +113,7 @@ class BuiltIn:
         elif rbf and not isinstance(Z, np.ndarray):
             self._far = not kernel.gamma * squared_norms(Z).max() <= FAR
         self._Z, squares = Z, squared_norms(Z)
-        self._right = _widened(Z, np.ones(len(squares)), squares) if rbf else Z
+        self._right = with_columns(Z, np.ones(len(squares)), squares) if rbf else Z
         self._transposed = self._right.T if isinstance(Z, np.ndarray) else sparse.csr_array(self._right.T)
         self._products: Callable[[Indices], Floats] | None = None
         if compiled and mostly_zero:
@@ -151,7 +132,7 @@ class BuiltIn:
     def _left(self, A: Matrix) -> Matrix:
         if self.kernel.name != "rbf":
             return A
-        return _widened(2 * A, -squared_norms(A), -np.ones(A.shape[0])) * self.kernel.gamma
+        return with_columns(2 * A, -squared_norms(A), -np.ones(A.shape[0])) * self.kernel.gamma
 
     def _from_products(self, values: Floats) -> Floats:
         if self.kernel.name == "rbf":

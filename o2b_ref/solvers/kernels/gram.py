@@ -4,10 +4,10 @@ import numpy as np
 from scipy.linalg.blas import daxpy
 
 from .. import validation
-from ..certificates.gaps import Function
+from ..certificates.svm_dual import ComputedVector
 from ..rows import EPSILON, Floats, Indices, Rows
-from .functions import BLOCK, BuiltIn, Kernel, check_size
-from .user_kernels import Doubt, Supplied
+from .functions import BLOCK, BuiltInKernel, Kernel, check_size
+from .user_kernels import Doubt, UserKernel
 
 DEFAULT_CACHE = 200  # megabytes
 GROUP = 128  # rows in a partial sum: two short sums round less than one long one
@@ -22,13 +22,13 @@ class Gram:
         self.room = int(min(validation.positive(megabytes, "the cache size"), 1e9) * 1e6 / 8)  # in values
         self.doubt: Doubt | None = None
         self.matrix: Floats | None = None  # a user's whole matrix, which then serves as the cache
-        self._values: BuiltIn | Supplied
+        self._values: BuiltInKernel | UserKernel
         if kernel.is_users:
-            self._values = Supplied(kernel, X, self.room)
+            self._values = UserKernel(kernel, X, self.room)
             self.doubt, self.matrix = self._values.doubt, self._values.matrix
         else:
             validation.check_scale(data.row_norm, 1)
-            self._values = BuiltIn(kernel, X, compiled=compiled)
+            self._values = BuiltInKernel(kernel, X, compiled=compiled)
         check_size(float(self._values.sizes.max()))
         self.diagonal = self._values.diagonal + constant
         self.sizes: Floats = np.hypot(self._values.sizes, constant) * (1 + 2 * EPSILON)
@@ -99,13 +99,13 @@ class Gram:
     def _error(self, terms: int) -> float:
         return self._values.error + (terms + 8) * EPSILON * (1 + self._values.error)
 
-    def _function(self, c: Floats, scores: Floats, drift: float) -> Function:
+    def _vector(self, c: Floats, scores: Floats, drift: float) -> ComputedVector:
         """Each score is off by at most ``drift`` times its row's size."""
         support, squared_norm = np.flatnonzero(c), float(c @ scores)
         slack = drift * self._reach(support, c[support]) + (len(support) + 8) * EPSILON * float(
             np.abs(c) @ np.abs(scores)
         )
-        return Function(scores, drift * self.sizes, squared_norm, max(squared_norm + slack, 0) + 1e-300)
+        return ComputedVector(scores, drift * self.sizes, squared_norm, max(squared_norm + slack, 0) + 1e-300)
 
     def _fresh(self, c: Floats) -> tuple[Floats, float]:
         support = np.flatnonzero(c)
@@ -113,9 +113,9 @@ class Gram:
             support, c[support]
         )
 
-    def function(self, c: Floats) -> Function:
+    def vector(self, c: Floats) -> ComputedVector:
         """w = Σ c_i φ(x_i)."""
-        return self._function(c, *self._fresh(c))
+        return self._vector(c, *self._fresh(c))
 
 
 class Scores:
@@ -131,8 +131,8 @@ class Scores:
         self._drift += gram._error(len(rows)) * gram._reach(rows, change)
         self._drift = (self._drift + EPSILON * float((np.abs(self.values) / gram.sizes).max())) * (1 + 4 * EPSILON)
 
-    def function(self) -> Function:
-        """As ``Gram.function``, whose room for one more rounding of c is here the last term."""
-        return self._gram._function(
+    def vector(self) -> ComputedVector:
+        """As ``Gram.vector``, whose room for one more rounding of c is here the last term."""
+        return self._gram._vector(
             self.c, self.values, self._drift + 8 * EPSILON * float(np.abs(self.c) @ self._gram.sizes)
         )

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.linalg import lapack
 
 from ...errors import InputError
-from ..rows import EPSILON, Floats, Indices, Matrix
-from .functions import LEAST_SIZE, Kernel, called, check_size, dense, terms
+from ..rows import EPSILON, Floats, Indices, Matrix, dense, most_entries
+from .functions import LEAST_SIZE, Kernel, called, check_size
 
 MOST_TESTED = 5000  # rows: the test is a Cholesky factorisation
 LEAST_TESTED = 256
@@ -43,8 +43,8 @@ def _doubt(unit: Floats, error: float) -> Doubt | None:
     return Doubt("the kernel matrix is not positive semidefinite", True)
 
 
-class Supplied:
-    """The interface of ``BuiltIn``. The kernel is the symmetric part of the values as they are given.
+class UserKernel:
+    """The interface of ``BuiltInKernel``. The kernel is the symmetric part of the values as they are given.
 
     ``matrix`` has them all if they are precomputed, or if a function's fit in ``room`` entries.
     """
@@ -74,7 +74,7 @@ class Supplied:
         asymmetry = float(np.abs(values - values.T).max(initial=0))
         if asymmetry > ASYMMETRY * max(1.0, float(np.abs(values).max(initial=0))):
             raise InputError("the kernel matrix is not symmetric, so it is not positive semidefinite")
-        self.error = min(1.0, asymmetry + (8 if self.matrix is not None else 8 + terms(X)) * EPSILON)
+        self.error = min(1.0, asymmetry + (8 if self.matrix is not None else 8 + most_entries(X)) * EPSILON)
         self.doubt = _doubt(values, self.error)
         if self.diagonal.min() < 0:
             self.doubt = Doubt(

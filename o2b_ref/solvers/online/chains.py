@@ -11,10 +11,9 @@ import numpy as np
 
 from ...errors import LimitError
 from .. import backends, validation
-from ..certificates.minorants import MeanLoss, Minorant
+from ..certificates.gap import MeanLoss, Minorant
 from ..rows import EPSILON, Floats, Indices, Rows
-from .losses import BuiltIn
-from .scalar_formulas import LABELS
+from .losses import LABELS, BuiltInLoss, combination
 
 MAX_TALLY = 2 * 10**8
 
@@ -38,12 +37,12 @@ def decode(scores: Floats, transitions: Floats, spans: Indices, backend: str = "
     if not len(transitions):
         return np.asarray(scores.argmax(axis=1))
     best: Callable[[Floats, Floats], Indices] = viterbi
-    if backends.choose(backend)[0] == "numba":
+    if backends.resolve(backend) == "numba":
         from .compiled import viterbi as best
     return np.concatenate([best(scores[start:stop], transitions) for start, stop in pairwise(spans.tolist())])
 
 
-class ChainLoss(BuiltIn):
+class ChainLoss(BuiltInLoss):
     """``rows.y`` holds each row's label, from 0. Without ``spans`` it is the multiclass loss."""
 
     kind = LABELS
@@ -106,7 +105,7 @@ class ChainLoss(BuiltIn):
 
         shares, by_row = 1 / (np.maximum(self.visits, 1) * lengths * len(lengths)), (len(truth) + 16) * EPSILON
         slopes = self.slopes * np.repeat(shares, lengths)[:, None]
-        total, rounding = self.combination(slopes)
+        total, rounding = combination(self.X, slopes, self.precision)
         slope = np.concatenate([total.ravel(), np.tensordot(shares, self.pairs, 1).ravel()])
         constant = -float(slopes[every, truth].sum()) * (1 - by_row)
         rounding *= self.row_norm * float(np.abs(slopes).sum())

@@ -1,20 +1,21 @@
 """The loop, the losses and the learners as Numba compiles them. Importing this module needs Numba."""
 
-import math
 from typing import Any
 
 import numpy as np
 
+from .. import simplex
+from ..compiled_rows import read_only
 from ..jit import jit
 from ..rows import Floats, Indices
-from . import scalar_formulas
-from .learners import Descent, Leader, Stepping
-from .losses import BuiltIn
-from .pegasos.compiled import fold, read_only
-from .pegasos.state import FOLD_BELOW, GRADIENTS, NEGLIGIBLE, UNIFORM, WEIGHTED
+from . import losses
+from .compiled_state import fold, load, squared_norm, step, store
+from .learners import Leader, OnlineLearner
+from .losses import LABELS, BuiltInLoss
+from .sources import PIECE
+from .state import FOLD_BELOW, GRADIENTS, NEGLIGIBLE, UNIFORM, WEIGHTED
 
-LABELS = scalar_formulas.LABELS
-_slope, _leader = jit()(scalar_formulas.slope), jit(forceinline=False)(scalar_formulas.leader)
+_slope, _leader = jit()(losses.slope), jit(forceinline=False)(simplex.leader)
 
 
 @jit(forceinline=False)
@@ -79,17 +80,17 @@ def _labels(data: tuple[Any, ...], i: int, v: Floats, times: float, share: float
 
 
 @jit(forceinline=False)
-def _steps(kind: int, data: Any, visits: Floats, batches: Indices, state: Any, radius: float, least: float) -> None:
+def _steps(kind: int, data: Any, visits: Floats, batches: Indices, state: Any, least: float) -> None:
     """A ``least`` weight above 0 stands for the leader, and 0 for gradient descent."""
     values, columns, starts, y, _, slopes, _ = data
-    lam, v, offsets, weights, listing, on_list, scalars, work = state
+    lam, limit, v, offsets, stored_weights, listing, on_list, scalars, work = state
     (g, marked, touched), now, share = work, scalars[0], 1 / batches.shape[1]
-    for step in range(len(batches)):
+    weights, sums = load(now, stored_weights)
+    for batch in range(len(batches)):
         t, count = now.steps + 1, 0
-        rate = 1 / (lam * (t - 1)) if t > 1 else 0.0
-        times = 1.0 if least else now.scale * rate
+        times = 1.0 if least else now.scale * (1 / (lam * (t - 1))) if t > 1 else 0.0  # w_t = times·v
         for place in range(batches.shape[1]):
-            i = batches[step, place]
+            i = batches[batch, place]
             visits[i] += 1
             if kind == LABELS:
                 count = _labels(data, i, v, times, share, work, count)
@@ -102,10 +103,10 @@ def _steps(kind: int, data: Any, visits: Floats, batches: Indices, state: Any, r
             for p in range(starts[i], starts[i + 1] if a else starts[i]):
                 count = _add(work, count, columns[p], share * a * values[p])
 
-        gg = pull = 0.0
+        gg = vg = 0.0
         for place in range(count):
             j = touched[place]
-            gg, pull = gg + g[j] * g[j], pull + g[j] * v[j]
+            gg, vg = gg + g[j] * g[j], vg + g[j] * v[j]
             offsets[4 * j + GRADIENTS] += g[j]
         now.steps = t
         if least:
@@ -116,19 +117,14 @@ def _steps(kind: int, data: Any, visits: Floats, batches: Indices, state: Any, r
             v[:] = _leader(offsets[GRADIENTS::4] / (lam * t), least)
             continue
 
-        norm, reach = now.uu * rate * rate, lam * t * radius
-        now.gw, now.ww, now.gg, now.ggww = now.gw + pull * times, now.ww + norm, now.gg + gg, now.ggww + gg * norm
-        now.max_gg, now.max_ww = max(now.max_gg, gg), max(now.max_ww, norm)
-        uniform, weighted, by_gradient = weights[0] + times, weights[1] + times * t, weights[2] + times * gg
-        uu = max(now.uu - 2 * now.scale * pull + gg, 0.0)
-        factor = reach / math.sqrt(uu) if uu > reach * reach else 1.0
-        now.scale, now.uu = now.scale * factor, uu * factor * factor
+        factor, now.uu, weights, sums = step(t, lam, limit, now.scale, now.uu, now.scale * vg, gg, weights, sums)
+        now.scale *= factor
         folding = now.scale * now.folded_at < FOLD_BELOW * t
         if folding:
-            sums, cut = (uniform, weighted, by_gradient), NEGLIGIBLE * math.sqrt(now.uu)
-            now.listed = fold(v, offsets, sums, now.scale, cut, listing[: now.listed], on_list, False)
-            now.scale, now.folded_at, uniform, weighted, by_gradient = 1.0, t, 0.0, 0.0, 0.0
-        weights[0], weights[1], weights[2], pace = uniform, weighted, by_gradient, -factor / now.scale
+            cut = NEGLIGIBLE * np.sqrt(now.uu)
+            now.listed = fold(v, offsets, weights, now.scale, cut, listing[: now.listed], on_list, False)
+            now.scale, now.folded_at, weights = 1.0, t, (0.0, 0.0, 0.0)
+        pace = -factor / now.scale
         for place in range(count):
             j = touched[place]
             change, g[j], marked[j] = g[j] * pace, 0.0, False
@@ -136,24 +132,26 @@ def _steps(kind: int, data: Any, visits: Floats, batches: Indices, state: Any, r
                 on_list[j], listing[now.listed] = True, j
                 now.listed += 1
             v[j] += change
-            offsets[4 * j] -= uniform * change
-            offsets[4 * j + 1] -= weighted * change
-            offsets[4 * j + 2] -= by_gradient * change
+            offsets[4 * j] -= weights[0] * change
+            offsets[4 * j + 1] -= weights[1] * change
+            offsets[4 * j + 2] -= weights[2] * change
         if folding:
-            now.uu = 0.0
-            for place in range(now.listed):
-                now.uu += v[listing[place]] ** 2
+            now.uu = squared_norm(v, listing, now.listed)
+    store(now, stored_weights, weights, sums)
 
 
-class Compiled:
-    def __init__(self, loss: BuiltIn) -> None:
+class CompiledLoop:
+    """The compiled form of ``PythonLoop``, for a built-in loss."""
+
+    piece = PIECE
+
+    def __init__(self, loss: BuiltInLoss) -> None:
         fixed = map(read_only, (loss.X.data, loss.columns, loss.starts, loss.y, loss.spans))
         self._loss, self._data = loss, (*fixed, loss.slopes, loss.pairs)
         self._marks = np.zeros(loss.dimension, dtype=np.bool_), np.zeros(loss.dimension + 1, dtype=np.intp)
 
-    def advance(self, state: Stepping, batches: Indices) -> None:
+    def advance(self, state: OnlineLearner, batches: Indices) -> None:
         offsets, work = state.offsets.ravel("K"), (state.scratch, *self._marks)
-        arrays = state.lam, state.v, offsets, state.weights, state.list, state.on_list, state.scalars, work
-        radius = state.radius if isinstance(state, Descent) else 1.0
-        least = state.min_weight if isinstance(state, Leader) else 0.0
-        _steps(self._loss.kind, self._data, self._loss.visits, read_only(batches), arrays, radius, least)
+        arrays = state.v, offsets, state.weights, state.list, state.on_list, state.scalars, work
+        least, run = state.min_weight if isinstance(state, Leader) else 0.0, (state.lam, state.limit, *arrays)
+        _steps(self._loss.kind, self._data, self._loss.visits, read_only(batches), run, least)

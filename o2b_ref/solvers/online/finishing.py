@@ -1,19 +1,16 @@
 """Training to a small gap: PEGASOS while it is on course, and another solver of the same objective if it is not."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..certificates.certificate import GAP, Certificate, percent, upward
-from ..certificates.duality import Finisher, Gap
+from ..certificates.certificate import GAP, Certificate
+from ..certificates.gap import Gap
 from ..certificates.guarantees import NAMES
+from ..certificates.rounding import percent, upward
 from ..defaults import GAP_SHARE
-from ..dual.solving import DualSettings, solve
-from ..kernels.functions import Kernel
-from ..kernels.gram import DEFAULT_CACHE
-from ..rows import Floats, Rows
-from ..settings import Settings
+from ..rows import Floats
 from ..threads import one_blas_thread
 from .run import Run
 
@@ -42,32 +39,9 @@ class GapGoal:
         )
 
 
-def dual_finisher(rows: Rows, kernel: Kernel, settings: Settings, cache_size: float = DEFAULT_CACHE) -> Finisher:
-    """For the hinge loss. A model has the form of PEGASOS's: weights and intercept, or a kernel's coefficients."""
-
-    def candidates() -> Iterator[tuple[Floats, Gap]]:
-        dual = DualSettings(
-            lam=settings.lam,
-            intercept="regularised" if settings.intercept else "none",
-            tol=settings.tol,
-            relative_tol=None if settings.tol else GAP_SHARE / 10,
-            cache_size=cache_size,
-            seed=settings.seed,
-            backend=settings.backend,
-        )
-        solution = solve(rows, kernel, dual)
-        assert solution.certificate.duality_gap is not None  # the built-in kernels are positive semidefinite
-        w = solution.coefficients
-        if solution.weights is not None:
-            w = np.append(solution.weights, [solution.intercept] * settings.intercept)
-        yield w, Gap(solution.certificate.objective, solution.certificate.duality_gap)
-
-    return Finisher("dual", candidates)
-
-
-def _reviews(run: Run, costly_steps: bool) -> list[int]:
+def _reviews(run: Run) -> list[int]:
     """The steps at which the run may be given up. With ``tol`` it is planned to be far longer."""
-    if costly_steps:
+    if run.problem.costly_steps:
         return [max(1, run.planned // 1000)]
     return [max(1, run.planned * 2**k // 1280) for k in range(0 if run.settings.tol else 6, 10)]
 
@@ -89,25 +63,23 @@ def _handed_over(certificate: Certificate, solver: str, gap: Gap, met: bool) -> 
 
 def finish(
     run: Run,
-    finisher: Finisher,
     progress: Callable[[int], None] = lambda _steps: None,
     closing: Callable[[float], None] = lambda _excess: None,
-    *,
-    costly_steps: bool = False,
 ) -> tuple[Floats, Certificate]:
     """The run's own model if it meets the goal, and otherwise the one with the least gap.
 
     A bound is reported only if it is the run's own, for the steps that were planned, so giving up on some runs cannot
     raise the probability that a false one is reported. ``closing`` hears the finisher's gap as a multiple of the goal.
-    With ``costly_steps``, the whole run would take longer than the finisher, and it ends at its first review.
+    A run with costly steps ends at its first review.
     """
-    goal = GapGoal(run.settings.tol)
+    goal, finisher = GapGoal(run.settings.tol), run.problem.finisher
+    assert finisher is not None
 
     def off_course(gap: Gap) -> bool:
         expected = gap.gap * run.state.steps / run.planned
-        return costly_steps or (expected > OFF_COURSE * goal.limit(gap) and not goal.is_met(gap))
+        return run.problem.costly_steps or (expected > OFF_COURSE * goal.limit(gap) and not goal.is_met(gap))
 
-    w, certificate = run.certify(progress, _reviews(run, costly_steps), off_course)
+    w, certificate = run.certify(progress, _reviews(run), off_course)
     assert certificate.objective is not None and certificate.duality_gap is not None  # noqa: PT018
     best = Gap(certificate.objective, certificate.duality_gap)
     if certificate.stopped_by or goal.is_met(best):

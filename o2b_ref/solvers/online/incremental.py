@@ -6,14 +6,16 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from .. import backends, validation
+from .. import validation
 from ..certificates.certificate import Certificate
 from ..certificates.certifier import Certifier
 from ..rows import Floats, Rows
 from ..settings import Settings
 from . import sampling
-from .pegasos.state import UNIFORM, WEIGHTED, State
+from .engines import engine_for
+from .losses import PegasosLoss
 from .run import Run
+from .state import UNIFORM, WEIGHTED, State
 
 LEAST_TELLING_CHUNK = 10  # fewer rows may well come again by chance
 REMEMBERED_CHUNKS = 10_000
@@ -41,7 +43,7 @@ class Incremental:
         They are at least R²/λ, so that no step moves a margin by more than 1, and the model is not lost at once.
         """
         settings, state = replace(run.settings, tol=None), State(len(w), run.settings.lam, run.settings.project)
-        t = max(run.planned, round(min(run.feed.row_norm**2 / settings.lam, LONGEST_HEAD_START)))
+        t = max(run.planned, round(min(run.source.row_norm**2 / settings.lam, LONGEST_HEAD_START)))
         state.v[:], state.offsets[UNIFORM], state.offsets[WEIGHTED] = settings.lam * t * w, t * w, t * (t + 1) / 2 * w
         state.scalars["steps"] = state.scalars["folded_at"] = t
         state.enlist(np.flatnonzero(w))
@@ -69,7 +71,7 @@ class Incremental:
     def add(self, chunk: Rows) -> None:
         rows = chunk.with_constant_feature() if self.settings.intercept else chunk
         validation.check_scale(rows.row_norm, self.settings.lam)
-        engine = backends.choose(self.settings.backend)[1](rows)
+        engine = engine_for(PegasosLoss(rows, rows.row_norm), self.settings.backend)
         self._seen_norm = max(self._seen_norm, rows.row_norm)
         self._note_repeats(rows)
         for batches in sampling.in_batches(np.arange(len(rows)), self.settings.batch_size):

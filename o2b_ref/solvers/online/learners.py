@@ -1,16 +1,17 @@
 """The online algorithms, as states that take a step from a subgradient of the loss."""
 
-import math
 from abc import ABC, abstractmethod
+from typing import Any
 
 import numpy as np
 
 from ..rows import Floats, Indices
-from .pegasos.state import FOLD_BELOW, GRADIENTS, UNIFORM, WEIGHTED, State
-from .scalar_formulas import leader
+from ..simplex import leader
+from .state import FOLD_BELOW, GRADIENTS, UNIFORM, WEIGHTED, State
+from .step import step
 
 
-class Stepping(State, ABC):
+class OnlineLearner(State, ABC):
     """The present iterate is ``multiplier() · v``."""
 
     def __init__(self, features: int, lam: float, project: bool) -> None:
@@ -25,26 +26,23 @@ class Stepping(State, ABC):
         """The subgradient has the entries ``g`` in these distinct columns."""
 
 
-class Descent(Stepping):
+class Descent(OnlineLearner):
     """Gradient descent with the step 1/(λt), on a ball. A step costs the non-zeros of its subgradient."""
 
     def __init__(self, features: int, lam: float, radius: float) -> None:
-        super().__init__(features, lam, radius < math.inf)
-        self.radius = radius
+        super().__init__(features, lam, True)
+        self.limit = (lam * radius) ** 2
 
     def multiplier(self) -> float:
         return float(self.scalars["scale"][0]) / (self.lam * t) if (t := self.steps) else 0.0
 
     def step(self, columns: Indices, g: Floats) -> None:
-        done, folded_at, listed, scale, uu, gw, ww, gg_sum, ggww, max_gg, max_ww = self.scalars.item()
-        t, rate = done + 1, 1 / (self.lam * done) if done else 0.0
-        gg, pull, norm = float(g @ g), scale * float(self.v[columns] @ g), uu * rate * rate
-        self.weights += (scale * rate, scale * rate * t, scale * rate * gg)
-        uu, reach = max(uu - 2 * pull + gg, 0.0), self.lam * t * self.radius
-        factor = reach / math.sqrt(uu) if uu > reach * reach else 1.0
-        sums = gw + pull * rate, ww + norm, gg_sum + gg, ggww + gg * norm, max(max_gg, gg), max(max_ww, norm)
+        now: Any = self.scalars.item()
+        (done, folded_at, listed, scale, uu), (a, b, c) = now[:5], self.weights.tolist()
+        t, ug, gg = done + 1, scale * float(self.v[columns] @ g), float(g @ g)
+        factor, uu, weights, sums = step(t, self.lam, self.limit, scale, uu, ug, gg, (a, b, c), now[5:])
         scale *= factor
-        self.scalars[0] = (t, folded_at, listed, scale, uu * factor * factor, *sums)
+        self.scalars[0], self.weights[:] = (t, folded_at, listed, scale, uu, *sums), weights
         if folding := scale * folded_at < FOLD_BELOW * t:
             self.fold()
         if len(columns):
@@ -59,7 +57,7 @@ class Descent(Stepping):
             self.refresh_norm()
 
 
-class Explicit(Stepping):
+class DenseLearner(OnlineLearner):
     """An algorithm that holds its iterate as it is, so that a step costs every coordinate."""
 
     def __init__(self, start: Floats, lam: float) -> None:
@@ -79,7 +77,7 @@ class Explicit(Stepping):
         self.v[:] = following
 
 
-class Leader(Explicit):
+class Leader(DenseLearner):
     """On the truncated simplex: the point that is best for the entropy and all the loss's tangents so far."""
 
     def __init__(self, features: int, lam: float, min_weight: float) -> None:

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ...errors import InputError
-from ..rows import Floats, Indices, Rows
+from ..rows import Floats, Indices, Rows, joined
 
 BUFFER = 2**22  # bytes of rows that are sorted at once
 BITS = 5  # of the key choose a row's file, so that 32 files are open for each level
@@ -41,16 +41,6 @@ def _lots(chunks: Iterable[_Chunk], size: Callable[[_Chunk], int], least: int) -
 
 def _size(rows: Rows) -> int:
     return 32 * len(rows) + (rows.X.nbytes if isinstance(rows.X, np.ndarray) else 12 * int(rows.X.nnz))
-
-
-def joined(parts: list[Rows]) -> Rows:
-    """The rows of the parts, one part after another."""
-    if len(parts) == 1:
-        return parts[0]
-    matrices, y = [part.X for part in parts], np.concatenate([part.y for part in parts])
-    if isinstance(matrices[0], np.ndarray):
-        return Rows(np.vstack(matrices), y)
-    return Rows(sparse.csr_array(sparse.vstack(matrices, format="csr")), y)
 
 
 def buffered(chunks: Iterable[Rows], least: int = 0) -> Iterator[Rows]:

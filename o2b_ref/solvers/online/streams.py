@@ -3,29 +3,28 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from copy import deepcopy
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..certificates.duality import Gap
-from ..certificates.minorants import TINY, MeanLoss, Minorant, entropy_gap, ridge_gap
-from ..certificates.objective import LOSSES, EntropyTerms, Terms
-from ..rows import EPSILON, Floats, Indices, Rows
+from ..certificates.gap import TINY, Gap, MeanLoss, Minorant
+from ..certificates.objective import HINGE, LOSSES, Objective
+from ..rows import EPSILON, Floats, Indices, Rows, dense, joined
 from ..settings import Settings
 from .chains import ChainLoss
-from .loop import PIECE, Examples
-from .losses import BuiltIn, ScoreLoss
-from .plans import Plan, feed_of, uncentred
-from .row_sources import shuffled_batches
-from .shuffling import buffered, joined
+from .engines import engine_for
+from .losses import BuiltInLoss, PegasosLoss, ScalarLoss
+from .problems import OnlineProblem
+from .shuffling import buffered, shuffled
+from .sources import Engine, in_pieces
+from .state import State
 
 MAX_SCORES = 2**18  # rows × classes that a loss holds at once, unless the model is larger
 
 Read = Callable[[], Iterable[Rows]]  # starts the chunks afresh
 
 
-class _Mean:
+class _ChunkMean:
     """The mean loss and a minorant of it, from those of some chunks. As no loss is negative, the rest count as 0."""
 
     def __init__(self, rows: int, dimension: int) -> None:
@@ -33,11 +32,17 @@ class _Mean:
         self._slope = np.zeros(dimension)
         self._computed = self._ceiling = self._constant = self._constants = self._slopes = self._error = 0.0
 
-    def add(self, rows: int, loss: MeanLoss, line: Minorant) -> None:
-        share = rows / self._rows
+    def add(self, chunk: BuiltInLoss | PegasosLoss, w: Floats, norm: float) -> None:
+        """The chunk's minorant has the slopes of the run where it has visited a row, and elsewhere those at w."""
+        with np.errstate(under="ignore"):
+            loss, lines = chunk.measure(w, norm)
+        share = len(chunk.y) / self._rows
         self._chunks += 1
         self._computed += share * loss.computed
         self._ceiling += share * loss.ceiling
+        if not lines:
+            return
+        line = lines[-1]
         self._constant += share * line.constant
         self._constants += share * abs(line.constant)
         self._slope += share * line.slope
@@ -53,90 +58,111 @@ class _Mean:
 
     def minorant(self) -> Minorant:
         error = self._error + self._rounding * (self._error + self._slopes) + TINY
-        return Minorant(self._constant - self._rounding * self._constants - TINY, self._slope.copy(), error)
+        return Minorant(self._constant - self._rounding * self._constants - TINY, self._slope, error)
 
 
-class StreamedExamples(Examples):
-    """A ``Feed`` of one pass in a random order. Measuring reads the rows once more, for all the waiting points."""
+def _shuffled_batches(chunks: Iterable[Rows], settings: Settings, width: int) -> Iterator[tuple[Rows, Indices]]:
+    """One pass in a random order: some rows at a time, and the batches that visit each of them once.
 
-    def __init__(self, read: Read, rows: int, like: Examples, terms: Terms, settings: Settings, classes: int) -> None:
-        """``like`` has the width and the ``row_norm`` of the rows."""
-        self._read, self._terms, self._settings, self._classes = read, terms, settings, classes
-        self.rows, self.features, self.row_norm, self.effort = rows, like.features, like.row_norm, 1.0
-        self._most_rows = max(MAX_SCORES, self.features) // classes
-        self._visited = _Mean(rows, self.features)  # the dual point of the chunks that are done
-        self._current: BuiltIn | None = None
+    The rows take at least the memory of ``width`` weights, so that work on every weight may be done for each lot.
+    """
+    k, left = settings.batch_size, None
+    for chunk in buffered(shuffled(chunks, settings.seed), 8 * width):
+        rows = chunk if left is None else joined([left, chunk])
+        whole = len(rows) - len(rows) % k
+        left = rows.part(whole, len(rows)) if whole < len(rows) else None
+        if whole:
+            yield rows.part(0, whole), np.arange(whole).reshape(-1, k)
+    if left is not None:
+        yield left, np.arange(len(left))[None, :]
+
+
+@dataclass(eq=False)
+class Stream:
+    """An ``ExampleSource`` of one pass in a random order. Measuring reads the rows again, for all waiting points."""
+
+    read: Read
+    settings: Settings
+    objective: Objective
+    rows: int
+    features: int
+    row_norm: float
+    classes: int = 1
+    effort: float = 1.0
+
+    def __post_init__(self) -> None:
+        self._most_rows = max(MAX_SCORES, self.features) // self.classes
+        self._visited = _ChunkMean(self.rows, self.features)  # the dual point of the chunks that are done
+        self._current: BuiltInLoss | PegasosLoss | None = None
         self._points: list[Floats] = []
-        self._means: list[_Mean] = []
+        self._means: list[_ChunkMean] = []
 
     def _chunks(self) -> Iterator[Rows]:
-        for chunk in self._read():
-            rows = Rows(chunk.X, chunk.y - self._terms.centre) if self._terms.centre else chunk
-            yield rows.with_constant_feature() if self._settings.intercept else rows
+        for chunk in self.read():
+            rows = Rows(chunk.X, chunk.y - self.objective.centre) if self.objective.centre else chunk
+            yield rows.with_constant_feature() if self.settings.intercept else rows
 
-    def _loss(self, rows: Rows) -> BuiltIn:
-        if self._terms.loss in LOSSES:
-            return ScoreLoss(self._terms.loss, rows, self.row_norm)
-        return ChainLoss(rows, self._classes, None, self._settings.backend)
+    def _loss(self, rows: Rows) -> BuiltInLoss | PegasosLoss:
+        if self.objective == HINGE:
+            return PegasosLoss(rows, self.row_norm)
+        if self.objective.loss in LOSSES:
+            return ScalarLoss(self.objective.loss, rows, self.row_norm)
+        return ChainLoss(rows, self.classes, None, self.settings.backend)
 
-    def pieces(self) -> Iterator[tuple[Any, Indices]]:
-        for rows, batches in shuffled_batches(self._chunks(), self._settings, self.features):
+    def _add_visits(self, total: _ChunkMean, w: Floats) -> None:
+        if self._current is not None:
+            total.add(self._current, w, self.objective.norm(w))
+
+    def pieces(self) -> Iterator[tuple[Engine, Indices]]:
+        for rows, batches in _shuffled_batches(self._chunks(), self.settings, self.features):
             k = batches.shape[1]
             for first in range(0, len(rows), size := max(1, self._most_rows // k) * k):
                 self._add_visits(self._visited, np.zeros(self.features))
                 self._current = self._loss(part := rows.part(first, first + size))
-                engine, own = feed_of(self._current, None, self._settings).engine, batches[: len(part) // k]
-                for start in range(0, len(own), steps := max(1, PIECE // k)):
-                    yield engine, own[start : start + steps]
+                yield from in_pieces(engine_for(self._current, self.settings.backend), batches[: len(part) // k])
 
-    def _measured(self, loss: BuiltIn, w: Floats) -> tuple[int, MeanLoss, Minorant]:
-        """The minorant has the slopes of the run where it has visited a row."""
-        norm = float(w.sum()) if isinstance(self._terms, EntropyTerms) else math.sqrt(w @ w)
-        with np.errstate(under="ignore"):
-            mean, lines = loss.measure(w, norm)
-        return len(loss.y), mean, lines[-1]
-
-    def _add_visits(self, total: _Mean, w: Floats) -> None:
-        if self._current is not None:
-            total.add(*self._measured(self._current, w))
-
-    def means(self, points: list[Floats]) -> list[_Mean]:
-        """For each point, with the tangents there as the minorant."""
-        totals = [_Mean(self.rows, self.features) for _ in points]
+    def means(self, points: list[Floats]) -> list[_ChunkMean]:
+        """The mean loss of all the rows at each point."""
+        totals = [_ChunkMean(self.rows, self.features) for _ in points]
         for rows in buffered(self._chunks(), 8 * self.features):
             for first in range(0, len(rows), self._most_rows):
                 loss = self._loss(rows.part(first, first + self._most_rows))
                 for total, w in zip(totals, points, strict=True):
-                    total.add(*self._measured(loss, w))
+                    total.add(loss, w, self.objective.norm(w))
         return totals
 
     def measure(self, w: Floats) -> Callable[[], Gap]:
-        visited, place, terms, lam = deepcopy(self._visited), len(self._points), self._terms, self._settings.lam
+        visited, place, objective, lam = deepcopy(self._visited), len(self._points), self.objective, self.settings.lam
         self._add_visits(visited, w)
         self._points.append(w)
+        with np.errstate(under="ignore"):
+            floor = objective.floor(visited.minorant(), lam)
 
         def gap() -> Gap:
             if waiting := self._points[len(self._means) :]:
                 self._means += self.means(waiting)
-            loss, lines = self._means[place].loss(), [self._means[place].minorant(), visited.minorant()]
+            mean = self._means[place]
             with np.errstate(under="ignore"):
-                if isinstance(terms, EntropyTerms):
-                    return entropy_gap(w, loss, lines, lam, terms.min_weight)
-                return uncentred(ridge_gap(w, loss, lines, lam), w, terms, lam)
+                return objective.gap(w, mean.loss(), [floor, objective.floor(mean.minorant(), lam)], lam)
 
         return gap
 
 
+def streamed_pegasos(read: Read, settings: Settings, *, rows: int, features: int, row_norm: float) -> OnlineProblem:
+    """One pass of PEGASOS over rows whose number and width are known. ``row_norm`` includes the intercept's feature."""
+    source = Stream(read, settings, HINGE, rows, features + settings.intercept, row_norm)
+    return OnlineProblem(settings, source, State(source.features, settings.lam, settings.project))
+
+
 def _extremes(rows: Rows) -> Rows:
     """The longest row, and those with the largest entry and the least and greatest label."""
-    entries = abs(rows.X).max(axis=1)
-    entries = entries if isinstance(entries, np.ndarray) else entries.toarray()
+    entries = dense(abs(rows.X).max(axis=1))
     places = np.unique([rows.squared_norms.argmax(), entries.argmax(), rows.y.argmin(), rows.y.argmax()])
     return Rows(rows.X[places], rows.y[places])
 
 
-def streamed_plan(read: Read, settings: Settings, plan: Callable[[Rows], Plan], classes: int = 1) -> Plan:
-    """The plan of one pass over the rows that ``read`` gives. ``plan`` makes that of some rows in memory.
+def streamed_problem(read: Read, problem: Callable[[Rows], OnlineProblem], classes: int = 1) -> OnlineProblem:
+    """One pass over the rows that ``read`` gives, of the ``problem`` that some rows in memory would have.
 
     ``classes`` is for the multiclass loss. A first reading finds the few rows that decide the constants, and a loss
     whose value at the start depends on the rows costs a second.
@@ -144,8 +170,9 @@ def streamed_plan(read: Read, settings: Settings, plan: Callable[[Rows], Plan], 
     kept, count = list[Rows](), 0
     for rows in buffered(read()):
         kept, count = [_extremes(joined([*kept, _extremes(rows)]))], count + len(rows)
-    small = plan(kept[0])
-    feed, terms = StreamedExamples(read, count, small.feed, small.terms, settings, classes), small.terms
-    if terms.at_start is not None:
-        terms = replace(terms, at_start=feed.means([small.state.v.copy()])[0].loss().computed)
-    return Plan(feed, small.state, terms)
+    small = problem(kept[0])
+    settings, objective = small.settings, small.objective
+    source = Stream(read, settings, objective, count, small.source.features, small.source.row_norm, classes)
+    if objective.at_start is not None:
+        objective = replace(objective, at_start=source.means([small.state.v.copy()])[0].loss().computed)
+    return OnlineProblem(settings, source, small.state, objective)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...solvers import validation
 from ...solvers.boosting import MAX_ROUNDS, Boosting, boost
-from ...solvers.certificates.certificate import upward
+from ...solvers.certificates.rounding import upward
 from ...solvers.kernels.functions import Kernel
 from ..models.predictors import Stumps
 from .interface import Fit, Progress, Task

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...solvers.online.plans import Objective
+from ...solvers.online.problems import LossChoice
 from ...solvers.online.shuffling import shuffled
 from ...solvers.rows import Floats, Rows
 from ...solvers.settings import Settings
@@ -20,7 +20,7 @@ _CENTRED = (
 
 
 class Centring(NamedTuple):
-    objective: Objective
+    objective: LossChoice
     settings: Settings
     objection: str | None = None  # against a bound on unseen data
 
@@ -41,7 +41,7 @@ def _unvisited(task: Task, visits: int, seed: int) -> Iterator[Floats]:
         visits = max(0, visits - len(rows))
 
 
-def centred(task: Task, objective: Objective, settings: Settings) -> Centring:
+def centred(task: Task, objective: LossChoice, settings: Settings) -> Centring:
     """The training objective may have any centre, and takes the mean of all the targets.
 
     A bound on unseen data needs one that is independent of the rows that the run visits. So a pass with declared limits

@@ -10,10 +10,10 @@ import numpy as np
 from ...messages import quoted
 from ...reference.svm.duality import NotSeparableError, Witness
 from ...solvers import SvmSolution
-from ...solvers.certificates.guarantees import rounded_up
+from ...solvers.certificates.rounding import rounded_up
 from ...solvers.defaults import GAP_SHARE
-from ...solvers.dual.goals import DEFAULT_TOL
 from ...solvers.dual.solving import DualSettings, solve
+from ...solvers.dual.stopping import DEFAULT_TOL
 from ...solvers.dual.weights import row_weights
 from ...solvers.kernels.functions import Kernel
 from ...solvers.rows import Floats

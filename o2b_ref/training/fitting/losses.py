@@ -5,10 +5,10 @@ from functools import partial
 
 from ...solvers.certificates.certificate import Certificate
 from ...solvers.certificates.objective import LOSSES
-from ...solvers.online.plans import Objective, Plan, structured_plan
+from ...solvers.online.problems import LossChoice, OnlineProblem, structured_problem
 from ...solvers.online.run import Run, split_intercept
-from ...solvers.online.streams import streamed_plan
-from ...solvers.online.structured import unpacked
+from ...solvers.online.streams import streamed_problem
+from ...solvers.online.structured_training import unpacked
 from ...solvers.rows import Floats, Rows
 from ...solvers.settings import Settings
 from ..datasets import Dataset
@@ -17,18 +17,18 @@ from ..readers.word_features import TEMPLATES
 from .interface import Task
 
 
-def plan(task: Task, settings: Settings, objective: Objective) -> Plan:
+def plan(task: Task, settings: Settings, objective: LossChoice) -> OnlineProblem:
     data, classes = task.data, 1 if task.data.loss in LOSSES else len(task.data.classes)
-    of_rows: Callable[[Rows], Plan] = partial(objective.plan, settings=settings)
+    of_rows: Callable[[Rows], OnlineProblem] = partial(objective.problem, settings=settings)
     if data.loss not in LOSSES:
-        of_rows = partial(structured_plan, classes=classes, spans=data.spans, settings=settings)
-    return streamed_plan(task.chunks, settings, of_rows, classes) if task.numbered is None else of_rows(task.rows)
+        of_rows = partial(structured_problem, classes=classes, spans=data.spans, settings=settings)
+    return streamed_problem(task.chunks, of_rows, classes) if task.numbered is None else of_rows(task.rows)
 
 
 def predictor(data: Dataset, run: Run, w: Floats, certificate: Certificate) -> Predictor:
     if data.loss in LOSSES:
         weights, intercept = split_intercept(w, run.settings)
-        return (Regression if data.loss == "squared" else Linear)(weights, intercept + run.certifier.terms.centre)
+        return (Regression if data.loss == "squared" else Linear)(weights, intercept + run.certifier.objective.centre)
     model = unpacked(w, certificate, data.classes, len(data.features.indices), run)
     if data.file.tagged is None or model.transitions is None:
         return Multiclass(model.weights.ravel(), model.intercepts)

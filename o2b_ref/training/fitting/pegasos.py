@@ -6,16 +6,16 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ...solvers import validation
-from ...solvers.certificates.certificate import TRAINING, Certificate, percent
+from ...solvers.certificates.certificate import TRAINING, Certificate
 from ...solvers.certificates.certifier import Certifier
-from ...solvers.certificates.duality import Finisher
-from ...solvers.certificates.objective import HINGE, EntropyTerms, Terms
+from ...solvers.certificates.objective import HINGE, EntropyObjective, Objective
+from ...solvers.certificates.rounding import percent
 from ...solvers.defaults import GAP_SHARE
 from ...solvers.online import finishing
-from ...solvers.online.pegasos.kernel_training import KernelRun
-from ...solvers.online.plans import Objective
-from ...solvers.online.row_sources import Feed, InMemory, Stream
+from ...solvers.online.kernel_training import KernelRun
+from ...solvers.online.problems import LossChoice, OnlineProblem, pegasos_problem
 from ...solvers.online.run import Run, split_intercept
+from ...solvers.online.streams import streamed_pegasos
 from ...solvers.rows import Floats
 from ...solvers.settings import Settings
 from ..models.predictors import KernelMachine, Linear, Predictor
@@ -43,15 +43,15 @@ _FINISH = (
     "Leave out --steps, --sampling and --solver: training then goes on until the gap is within "
     f"{percent(GAP_SHARE)} of the objective."
 )
-_PEGASOS = Objective()
+_PEGASOS = LossChoice()
 
 
-def _method(terms: Terms) -> str:
+def _method(terms: Objective) -> str:
     return (
         "PEGASOS"
         if terms == HINGE
         else "Following the leader"
-        if isinstance(terms, EntropyTerms)
+        if isinstance(terms, EntropyObjective)
         else "Gradient descent"
     )
 
@@ -70,7 +70,7 @@ class PegasosFit(Fit):
         return 1 / (self.certifier.settings.lam * self.data.examples)
 
     def options(self) -> dict[str, Any]:
-        settings, terms = self.certifier.settings, self.certifier.terms
+        settings, terms = self.certifier.settings, self.certifier.objective
         return {
             "lambda": settings.lam,
             "C": self.c,
@@ -81,8 +81,8 @@ class PegasosFit(Fit):
             "project": settings.project,
             "seed": settings.seed,
             "backend": self.backend,
-            "regulariser": "entropy" if isinstance(terms, EntropyTerms) else "l2",
-            "min_weight": terms.min_weight if isinstance(terms, EntropyTerms) else None,
+            "regulariser": "entropy" if isinstance(terms, EntropyObjective) else "l2",
+            "min_weight": terms.min_weight if isinstance(terms, EntropyObjective) else None,
             "target_bound": terms.target_bound,
             "centre": terms.centre if terms.loss == "squared" and settings.intercept else None,
             "about": self.certificate.about,
@@ -108,7 +108,7 @@ class PegasosFit(Fit):
         }
 
     def lines(self) -> list[str]:
-        settings, terms, steps = self.certifier.settings, self.certifier.terms, self.certificate.steps
+        settings, terms, steps = self.certifier.settings, self.certifier.objective, self.certificate.steps
         online, method = self.solver == "pegasos", _method(terms)
         parts = [
             f"λ = {settings.lam:.6g} (C = {self.c:.6g})",
@@ -139,7 +139,7 @@ class PegasosTrainer:
     kernel: KernelChoice
     plot: bool
     finishes: bool
-    objective: Objective = _PEGASOS  # for a loss of one score
+    objective: LossChoice = _PEGASOS  # for a loss of one score
 
     @property
     def streams(self) -> bool:
@@ -165,17 +165,15 @@ class PegasosTrainer:
         from_rows = self.kernel.gamma == "scale" or (self.kernel.gamma == "auto" and task.data.index_base is not None)
         return _GAMMA if from_rows and self.kernel.name != "linear" else None
 
-    def _solved(
-        self, run: Run, finisher: Finisher | None, show: Progress, costly_steps: bool = False
-    ) -> tuple[Floats, Certificate]:
+    def _solved(self, run: Run, show: Progress) -> tuple[Floats, Certificate]:
         def progress(done: int) -> None:
             show("Training", done, run.planned)
 
         def closing(excess: float) -> None:
             show("Closing the gap", round(100 / (1 + math.log10(max(excess, 1)))), 100)
 
-        if self.finishes and finisher is not None:
-            return finishing.finish(run, finisher, progress, closing, costly_steps=costly_steps)
+        if self.finishes and run.problem.finisher is not None:
+            return finishing.finish(run, progress, closing)
         w, certificate = run.certify(progress)
         far = (certificate.duality_gap or 0) > GAP_SHARE * (certificate.objective or 0)
         if certificate.about == TRAINING and certificate.advice and far:
@@ -190,17 +188,15 @@ class PegasosTrainer:
         predictor: Predictor
         if data.loss != "hinge" or objective != _PEGASOS:
             plan = online_fitting.plan(task, settings, objective)
-            w, certificate = self._solved(run := Run.of(plan, settings, **options), plan.finisher, show)
+            w, certificate = self._solved(run := Run(plan, **options), show)
             predictor = online_fitting.predictor(data, run, w, certificate)
         elif kernel.name == "linear":
-            finisher = None if task.numbered is None else finishing.dual_finisher(task.rows, kernel, settings)
-            w, certificate = self._solved(run := Run(feed(task, settings), settings, **options), finisher, show)
+            w, certificate = self._solved(run := Run(linear_problem(task, settings), **options), show)
             predictor = Linear(*split_intercept(w, settings))
         else:
             cache = self.kernel.cache_size
             kernel_run = KernelRun(task.rows, kernel, settings, cache, objection=objection, plot=self.plot)
-            run, finisher = kernel_run.run, finishing.dual_finisher(task.rows, kernel, settings, cache)
-            w, certificate = self._solved(run, finisher, show, kernel_run.costly_steps)
+            w, certificate = self._solved(run := kernel_run, show)
             predictor = KernelMachine.of(kernel_run.model(w, certificate))
         missed = settings.tol is not None and certificate.stopped_by is None and not self.finishes
         return PegasosFit(
@@ -217,10 +213,10 @@ class PegasosTrainer:
         )
 
 
-def feed(task: Task, settings: Settings) -> Feed:
+def linear_problem(task: Task, settings: Settings) -> OnlineProblem:
     """Of linear PEGASOS."""
     if task.numbered is not None:
-        return InMemory(task.rows, settings)
+        return pegasos_problem(task.rows, settings)
     data = task.data
     norm, count = data.row_norm(settings.intercept), len(data.features.indices)
-    return Stream(task.chunks, settings, rows=data.rows, features=count, row_norm=norm)
+    return streamed_pegasos(task.chunks, settings, rows=data.rows, features=count, row_norm=norm)

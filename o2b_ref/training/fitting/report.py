@@ -11,7 +11,7 @@ from ...errors import InputError, LimitError
 from ...messages import printable, quoted
 from ...reference.errors import ConditionError
 from ...solvers.certificates.certificate import sentence
-from ...solvers.certificates.guarantees import rounded_up
+from ...solvers.certificates.rounding import rounded_up
 from ...solvers.rows import Rows
 from ..datasets import Dataset
 from ..metrics import ClassCounts, Residuals

@@ -8,8 +8,7 @@ from matplotlib.lines import Line2D
 
 from ...messages import printable
 from ...solvers import SvmSolution
-from ...solvers.kernels.functions import dense
-from ...solvers.rows import Floats, Rows
+from ...solvers.rows import Floats, Rows, dense
 from ..datasets import Dataset
 
 GRID = 240

@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from matplotlib.figure import FigureBase
 
 from ...messages import printable
-from ...solvers.certificates.certificate import COLOURS, TRAINING, Certificate, percent
+from ...solvers.certificates.certificate import COLOURS, TRAINING, Certificate
 from ...solvers.certificates.certifier import Certifier
-from ...solvers.certificates.duality import Gap
+from ...solvers.certificates.gap import Gap
 from ...solvers.certificates.guarantees import NAMES
+from ...solvers.certificates.rounding import percent
 from ...solvers.online.finishing import SOLVER_NAMES
 
 History = Sequence[tuple[int, Gap, Mapping[str, float | None]]]  # the steps, and the gap and the bounds after them

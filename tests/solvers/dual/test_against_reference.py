@@ -12,7 +12,7 @@ from scipy import sparse
 from o2b_ref import reference
 from o2b_ref.reference import LimitError, NotSeparableError
 from o2b_ref.solvers import solve_svm
-from o2b_ref.solvers.certificates.gaps import Problem
+from o2b_ref.solvers.certificates.svm_dual import SvmDual
 from o2b_ref.solvers.kernels.functions import Kernel
 from o2b_ref.solvers.kernels.gram import Gram, Scores
 from o2b_ref.solvers.validation import training_set
@@ -69,7 +69,7 @@ def test_kernels(case, C, intercept, options, form, backend):
 @given(data((GRID, DECIMALS), most=6), costs, intercepts, linear | kernels, forms, backends)
 def test_an_early_stop_on_small_working_sets(case, C, intercept, options, form, backend):
     with (
-        patch("o2b_ref.solvers.dual.goals.SMALL", 0),
+        patch("o2b_ref.solvers.dual.stopping.SMALL", 0),
         patch.multiple("o2b_ref.solvers.dual.working_sets", SMALL=0, LEAST=4),
     ):
         check_soft(case, C, intercept, options, form, backend, tol=0.05)
@@ -106,7 +106,7 @@ def test_the_error_bounds_hold_for_any_coefficients(case, options, form, constan
     gram = Gram(chosen, training_set(form(X), y), constant=constant, megabytes=1e-4, compiled=True)
     (running := Scores(gram, c[::-1] * 1e6)).move(np.arange(len(y)), c)
     scores = [sum(Fraction(a) * (kernel(z, x) + constant) for a, z in zip(c, X, strict=True)) for x in X]
-    for function in (gram.function(c), running.function()):
+    for function in (gram.vector(c), running.vector()):
         for computed, score, error in zip(function.scores, scores, function.errors, strict=True):
             assert abs(Fraction(computed) - score) <= error
         assert sum(Fraction(a) * score for a, score in zip(c, scores, strict=True)) <= function.ceiling
@@ -116,6 +116,6 @@ def test_an_unbalanced_dual_point_is_repaired_and_not_believed():
     """α = (0, 1) has the value 1 at no cost, as its row is 0. The optimum with a free intercept is 1/2."""
     rows = training_set([[2.0], [0.0]], [1, -1])
     gram, c = Gram(Kernel("linear"), rows, constant=False, megabytes=1), np.array([0.0, -1.0])
-    measure = Problem(y=rows.y, lam=Fraction(1, 2), row_norm=2, free=True).measure(gram.function(c), c)
+    measure = SvmDual(y=rows.y, lam=Fraction(1, 2), row_norm=2, free=True).measure(gram.vector(c), c)
     assert measure.objective == pytest.approx(1)
     assert measure.objective - measure.gap <= reference.solve_svm(rows.X, rows.y, 1, intercept="free").objective / 2

@@ -10,9 +10,9 @@ from scipy import sparse
 from sklearn.datasets import load_breast_cancer, load_digits, load_wine
 
 from o2b_ref.solvers import solve_svm
-from o2b_ref.solvers.certificates.gaps import Problem
+from o2b_ref.solvers.certificates.svm_dual import SvmDual
 from o2b_ref.solvers.dual import newton
-from o2b_ref.solvers.dual.pulls import precise_pull
+from o2b_ref.solvers.dual.precise_sums import precise_combination
 from o2b_ref.solvers.error_free import two_product, two_sum
 from tests.solvers.dual.exact import data, intercepts
 from tests.solvers.dual.test_against_reference import backends, check_soft, forms
@@ -91,18 +91,18 @@ def test_time_stamps_against_the_exact_optimum(case, more, now, intercept, form,
 @pytest.mark.parametrize("free", [False, True])
 @pytest.mark.parametrize("error", [0, 1e-6, 10])
 def test_a_refined_point_is_in_its_box_and_its_pull_within_its_errors(form, free, error):
-    """The model is the pull of another point, which is off by ``error`` and so may be far outside the box."""
+    """The model is the combination of another point, which is off by ``error`` and so may be far outside the box."""
     random, exactly = np.random.default_rng(3), np.frompyfunc(Fraction, 1, 1)
     rows = np.column_stack([X[:40], SECONDS[:40] * 1e9, SECONDS[:40] * 1e3])
-    problem = Problem(y=Y[:40] * 1.0, lam=Fraction(1, 40), row_norm=2e18, free=free)
+    problem = SvmDual(y=Y[:40] * 1.0, lam=Fraction(1, 40), row_norm=2e18, free=free)
     c = problem.balanced(problem.y * np.clip(random.normal(0.5, 0.5, 40), 0, 1))
-    pull = precise_pull(
+    combination = precise_combination(
         form(rows), problem, c, problem.balanced(c + error * random.normal(size=40) * (c > 0) * (c < 1)) @ rows, 1e-6
     )
-    point = exactly(pull.c) + exactly(pull.remainder)
+    point = exactly(combination.c) + exactly(combination.remainder)
     assert ((problem.low <= point) & (point <= problem.high)).all()
-    assert (abs(point @ exactly(rows) - exactly(pull.vector)) <= pull.errors).all()
-    assert pull.remainder.any() == (error < 1)
+    assert (abs(point @ exactly(rows) - exactly(combination.vector)) <= combination.errors).all()
+    assert combination.remainder.any() == (error < 1)
 
 
 @given(*[st.floats(1e-100, 1e100) | st.floats(-1e100, -1e-100)] * 2)

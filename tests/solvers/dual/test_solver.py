@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist
 
 from o2b_ref.reference import ConditionError, InputError, LimitError, NotSeparableError
 from o2b_ref.solvers import solve_svm
-from o2b_ref.solvers.dual import newton, positive_solutions, witnesses
+from o2b_ref.solvers.dual import inseparability, newton, positive_solutions
 from o2b_ref.solvers.dual.positive_solutions import positive_solution
 from tests.solvers.dual.exact import check_witness, exact_kernel
 
@@ -116,7 +116,7 @@ def test_hulls_that_miss_by_a_rounding_error_get_no_witness():
 
 
 def test_a_false_proposal_is_not_believed(monkeypatch):
-    monkeypatch.setattr(witnesses, "_proposed", lambda _signed, y, *_: np.ones(len(y)))
+    monkeypatch.setattr(inseparability, "_proposed", lambda _signed, y, *_: np.ones(len(y)))
     with pytest.raises(LimitError):
         solve_svm(X, Y, hard_margin=True, intercept="free")
 

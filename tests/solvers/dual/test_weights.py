@@ -31,7 +31,7 @@ def check_gap(case, weights, C, intercept, options, form, backend, early, optimu
     """``optimum`` is that of ‖w‖²/2 + C·Σ weight·hinge. An ``early`` stop leaves a gap that is not all rounding."""
     (rows, y), exact, shares = case, options["kernel"] == "linear", list(map(Fraction, weights))
     options = options | {"intercept": intercept, "backend": backend, "exact": exact, "tol": 0.05 if early else 1e-6}
-    with patch("o2b_ref.solvers.dual.goals.SMALL", 0 if early else 500):
+    with patch("o2b_ref.solvers.dual.stopping.SMALL", 0 if early else 500):
         found = solve_svm(form(rows), y, C=C, sample_weight=weights, **options)
     kernel = exact_kernel(**{key: options[key] for key in options.keys() & {"kernel", "gamma", "degree", "coef0"}})
     norm, margins = exact_values(found, rows, y, intercept, kernel)

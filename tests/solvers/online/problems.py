@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from o2b_ref import reference
 from o2b_ref.solvers import validation
-from o2b_ref.solvers.online.plans import Objective, structured_plan
+from o2b_ref.solvers.online.problems import LossChoice, structured_problem
 from o2b_ref.solvers.settings import Settings
 
 BACKENDS = ("numpy", "numba")
@@ -48,11 +48,11 @@ def score_problems(draw, loss, regulariser):
     else:
         model = reference.Ridge(examples, lam, project=(project := loss == "squared" or draw(st.booleans())))
 
-    def plan(backend):
-        objective = Objective(loss=loss, regulariser=regulariser, min_weight=least)
-        return objective.plan(validation.with_targets(X, y), Settings(lam=lam, project=project, backend=backend))
+    def build(backend):
+        objective = LossChoice(loss=loss, regulariser=regulariser, min_weight=least)
+        return objective.problem(validation.with_targets(X, y), Settings(lam=lam, project=project, backend=backend))
 
-    return SimpleNamespace(model=model, plan=plan, batches=_batches(draw, m), X=X, y=y, lam=lam, least=least)
+    return SimpleNamespace(model=model, build=build, batches=_batches(draw, m), X=X, y=y, lam=lam, least=least)
 
 
 @st.composite
@@ -62,11 +62,11 @@ def label_problems(draw, sequences):
     y = [k - 1, *draw(st.lists(st.integers(0, k - 1), min_size=m - 1, max_size=m - 1))]
     examples, project = reference.StructuredLoss(X, y, lengths=lengths if sequences else None), draw(st.booleans())
 
-    def plan(backend):
+    def build(backend):
         spans = np.cumsum([0, *lengths]) if sequences else None
-        return structured_plan(
+        return structured_problem(
             validation.with_targets(X, y), k, spans, Settings(lam=lam, project=project, backend=backend)
         )
 
     model = reference.Ridge(examples, lam, project=project)
-    return SimpleNamespace(model=model, plan=plan, batches=_batches(draw, len(lengths)), lam=lam)
+    return SimpleNamespace(model=model, build=build, batches=_batches(draw, len(lengths)), lam=lam)

@@ -10,7 +10,7 @@ from o2b_ref import reference, solvers
 from o2b_ref.reference import InputError, LimitError, bounds
 from o2b_ref.reference.exact.vectors import dot
 from o2b_ref.solvers import validation
-from o2b_ref.solvers.online.plans import Objective, structured_plan
+from o2b_ref.solvers.online.problems import LossChoice, structured_problem
 from o2b_ref.solvers.online.run import Run
 from o2b_ref.solvers.settings import Settings
 from tests.solvers.online.problems import BACKENDS, exact, floats
@@ -179,8 +179,10 @@ def test_a_gap_at_the_optimum_is_all_rounding_and_still_holds(seed):
     x, y = np.random.default_rng(seed).normal(size=(2, 5)) * 1000
     model = reference.Ridge(reference.ScoreLoss("squared", x[:, None], y), 7)
     best = dot(exact(x), exact(y)) / (dot(exact(x), exact(x)) + 7 * 5)
-    plan = Objective(loss="squared").plan(validation.with_targets(x[:, None], y), Settings(lam=7, backend="numpy"))
-    gap = plan.feed.measure(w := np.array([float(best)]))()
+    online = LossChoice(loss="squared").problem(
+        validation.with_targets(x[:, None], y), Settings(lam=7, backend="numpy")
+    )
+    gap = online.source.measure(w := np.array([float(best)]))()
     assert 0 < model.objective(w) - model.objective(best) <= gap.gap < 1e-12 * gap.objective
 
 
@@ -204,8 +206,8 @@ def test_printed_constants_are_rounded_to_the_safe_side():
 def test_default_steps_and_progress_go_by_the_rows_of_long_sequences(length, steps, piece):
     rows = validation.with_targets(np.ones((2 * length, 1)), np.arange(2 * length) % 2)
     settings = Settings(lam=1, backend="numpy")
-    run = Run.of(structured_plan(rows, 2, np.arange(3) * length, settings), settings)
-    assert (run.planned, len(next(run.feed.pieces())[1])) == (steps, piece)
+    run = Run(structured_problem(rows, 2, np.arange(3) * length, settings))
+    assert (run.planned, len(next(run.source.pieces())[1])) == (steps, piece)
 
 
 @pytest.mark.parametrize(

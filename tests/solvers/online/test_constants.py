@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from o2b_ref import reference
 from o2b_ref.reference import bounds, enclose
 from o2b_ref.reference.exact.vectors import average
-from o2b_ref.solvers.certificates.minorants import Minorant, entropy_floor
-from o2b_ref.solvers.online.scalar_formulas import leader
+from o2b_ref.solvers.certificates.gap import Minorant, entropy_floor
+from o2b_ref.solvers.simplex import leader
 from tests.oracle import evaluate
 from tests.solvers.online.problems import exact, floats, label_problems, score_problems
 from tests.test_formulas_match_claims import agree, defined, few, positive, proper, right_side

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from o2b_ref import reference, solvers
 from o2b_ref.reference import InputError, bounds
 from o2b_ref.solvers import Learner, Loss, train_declared
-from o2b_ref.solvers.online import list_check, sampling
-from o2b_ref.solvers.online.scalar_formulas import leader
+from o2b_ref.solvers.online import list_assumption, sampling
+from o2b_ref.solvers.simplex import leader
 
 ZS = [-1, 1, 1]
 MEAN = Loss(
@@ -65,9 +65,9 @@ def test_the_list_check_fails_in_the_parts_where_the_exact_one_does(lipschitz, c
     loss = replace(MEAN, value=lambda w, z: float(problem.loss(w, z)), subgradient=problem.subgradient, **declared)
     cases = []
     for z in ZS:
-        points = [list_check.Evaluation.of(loss, np.array([n / 4]), z) for n in quarters]
-        cases += [case for here in points for case in list_check.at_point(loss, here)]
-        cases += [case for pair in combinations(points, 2) for case in list_check.at_pair(loss, z, *pair)]
+        points = [list_assumption.Evaluation.of(loss, np.array([n / 4]), z) for n in quarters]
+        cases += [case for here in points for case in list_assumption.at_point(loss, here)]
+        cases += [case for pair in combinations(points, 2) for case in list_assumption.at_pair(loss, z, *pair)]
     assert {case.part for case in cases if case.fails} == {name for name, part in parts.items() if not part}
 
 

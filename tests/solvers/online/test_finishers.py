@@ -9,7 +9,7 @@ from scipy import sparse
 
 from o2b_ref import reference
 from o2b_ref.solvers.online.finishers import newton
-from o2b_ref.solvers.online.plans import Objective, structured_plan
+from o2b_ref.solvers.online.problems import LossChoice, structured_problem
 from o2b_ref.solvers.rows import Rows
 from o2b_ref.solvers.settings import Settings
 
@@ -20,17 +20,17 @@ SIGNS = np.where(LABELS > 0, 1.0, -1.0)
 
 
 def problem(loss, regulariser, backend):
-    """The plan, and the same objective in exact arithmetic."""
+    """The online problem, and the same objective in exact arithmetic."""
     settings = Settings(lam=LAM, backend=backend)
     if loss in ("multiclass", "sequence"):
         lengths, rows = (None, X) if loss == "multiclass" else (LENGTHS, X / [30, 900, 3, 15000])
         spans = lengths and np.append(0, np.cumsum(lengths))
         exact = reference.Ridge(reference.StructuredLoss(rows.tolist(), LABELS.tolist(), lengths=lengths), LAM)
-        return structured_plan(Rows(rows, LABELS * 1.0), 3, spans, settings), exact
+        return structured_problem(Rows(rows, LABELS * 1.0), 3, spans, settings), exact
     least = None if regulariser == "l2" else 2.0**-7
-    plan = Objective(loss=loss, regulariser=regulariser, min_weight=least).plan(Rows(X, SIGNS), settings)
+    online = LossChoice(loss=loss, regulariser=regulariser, min_weight=least).problem(Rows(X, SIGNS), settings)
     examples = reference.ScoreLoss(loss, X.tolist(), SIGNS.astype(int).tolist())
-    return plan, reference.Entropy(examples, LAM, min_weight=least) if least else reference.Ridge(examples, LAM)
+    return online, reference.Entropy(examples, LAM, min_weight=least) if least else reference.Ridge(examples, LAM)
 
 
 @pytest.mark.parametrize(
@@ -42,8 +42,8 @@ def problem(loss, regulariser, backend):
     ],
 )
 def test_no_model_is_below_any_floor_and_the_gap_closes(loss, regulariser, backend):
-    plan, exact = problem(loss, regulariser, backend)
-    models, gaps = zip(*islice(plan.finisher.candidates(), 25), strict=True)
+    online, exact = problem(loss, regulariser, backend)
+    models, gaps = zip(*islice(online.finisher.candidates(), 25), strict=True)
     assert max(gap.objective - gap.gap for gap in gaps) <= min(gap.objective for gap in gaps)
     w, best = min(zip(models, gaps, strict=True), key=lambda pair: pair[1].gap)
     assert best.gap <= 0.01 * best.objective
@@ -57,5 +57,5 @@ def test_conjugate_gradients_solve_what_is_too_large_to_factorise(monkeypatch, b
     monkeypatch.setattr(newton, "ORDER", 0)
     monkeypatch.setattr(newton, "BLOCK_ENTRIES", blocks)
     rows = Rows(sparse.csr_array(np.hstack([X, np.eye(24)])), LABELS * 1.0)
-    plan = structured_plan(rows, 3, None, Settings(lam=LAM, backend="numpy"))
-    assert any(gap.gap <= 0.01 * gap.objective for _, gap in plan.finisher.candidates())
+    online = structured_problem(rows, 3, None, Settings(lam=LAM, backend="numpy"))
+    assert any(gap.gap <= 0.01 * gap.objective for _, gap in online.finisher.candidates())

@@ -8,7 +8,7 @@ import pytest
 from scipy import sparse
 
 from o2b_ref.solvers.online import sampling, shuffling, streams
-from o2b_ref.solvers.online.plans import Objective, structured_plan
+from o2b_ref.solvers.online.problems import LossChoice, structured_problem
 from o2b_ref.solvers.online.run import Run
 from o2b_ref.solvers.rows import Rows
 from o2b_ref.solvers.settings import Settings
@@ -17,23 +17,23 @@ X = np.random.default_rng(0).uniform(-1, 1, (200, 3))
 SCORES = X @ [2, -1, 0.5]
 SIGNS, CLASSES = np.sign(SCORES), np.digitize(SCORES, [-0.7, 0.7]).astype(float)
 PROBLEMS = {
-    "logistic": (Objective(loss="logistic"), SIGNS),
-    "squared": (Objective(loss="squared", target_bound=4), SCORES),
-    "centred": (Objective(loss="squared", target_bound=104, centre=100), SCORES + 100),
-    "entropy": (Objective(regulariser="entropy"), SIGNS),
+    "logistic": (LossChoice(loss="logistic"), SIGNS),
+    "squared": (LossChoice(loss="squared", target_bound=4), SCORES),
+    "centred": (LossChoice(loss="squared", target_bound=104, centre=100), SCORES + 100),
+    "entropy": (LossChoice(regulariser="entropy"), SIGNS),
     "multiclass": (None, CLASSES),
 }
 
 
-def planner(objective, settings):
+def builder(objective, settings):
     if objective is None:
-        return partial(structured_plan, classes=3, spans=None, settings=settings)
-    return partial(objective.plan, settings=settings)
+        return partial(structured_problem, classes=3, spans=None, settings=settings)
+    return partial(objective.problem, settings=settings)
 
 
 def streamed(objective, read, settings, plot=False):
-    plan = streams.streamed_plan(read, settings, planner(objective, settings), 3 if objective is None else 1)
-    return Run.of(plan, settings, plot=plot)
+    online = streams.streamed_problem(read, builder(objective, settings), 3 if objective is None else 1)
+    return Run(online, plot=plot)
 
 
 @pytest.mark.parametrize(
@@ -55,9 +55,9 @@ def test_a_stream_is_the_shuffled_pass_in_memory(monkeypatch, problem, form, opt
     run = streamed(objective, lambda: (rows.part(i, i + 11) for i in range(0, 200, 11)), settings, plot=True)
     w, found = run.certify()
     monkeypatch.setattr(sampling, "batches", lambda _, count, k, __: sampling.in_batches(np.arange(count), k))
-    best, expected = Run.of(planner(objective, settings)(in_order), settings).certify()
+    best, expected = Run(builder(objective, settings)(in_order)).certify()
     assert w == pytest.approx(best, abs=1e-12)
-    assert run.certifier.terms.at_start == pytest.approx(planner(objective, settings)(rows).terms.at_start)
+    assert run.certifier.objective.at_start == pytest.approx(builder(objective, settings)(rows).objective.at_start)
     assert (found.objective, found.row_norm) == pytest.approx((expected.objective, expected.row_norm))
     assert found.bounds == pytest.approx(expected.bounds)
     assert found.bounds["sharp"] > 0

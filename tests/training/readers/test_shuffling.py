@@ -13,8 +13,8 @@ from scipy import sparse, stats
 
 from o2b_ref.reference import InputError
 from o2b_ref.solvers.online import shuffling
-from o2b_ref.solvers.online.row_sources import Stream
 from o2b_ref.solvers.online.run import Run
+from o2b_ref.solvers.online.streams import streamed_pegasos
 from o2b_ref.solvers.rows import Rows
 from o2b_ref.solvers.settings import Settings
 
@@ -109,7 +109,7 @@ def test_a_sorted_file_gets_a_true_bound(monkeypatch, buffer):
     def read():
         return (rows.part(start, start + 1000) for start in range(0, len(rows), 1000))
 
-    result = Run(Stream(read, settings, rows=len(rows), features=2, row_norm=rows.row_norm), settings).finish()
-    w, corners = result.weights, np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]])
+    w, certificate = Run(streamed_pegasos(read, settings, rows=len(rows), features=2, row_norm=rows.row_norm)).certify()
+    corners = np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]])
     excess = w @ w / 4 + np.maximum(0, 1 - corners.prod(axis=1) * (corners @ w) / 2**0.5).mean() - 1
-    assert excess < min(result.certificate.bounds.values()) < 0.01
+    assert excess < min(certificate.bounds.values()) < 0.01

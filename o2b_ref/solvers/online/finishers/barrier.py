@@ -6,15 +6,14 @@ from functools import partial
 import numpy as np
 
 from ...rows import Floats, Matrix
-from ..losses import BuiltIn
-from ..scalar_formulas import HINGE
+from ..losses import HINGE, BuiltInLoss
 from .newton import Derivatives, hessian_inverse, quickest_form, smooth_derivatives, step_length
 
 ROUNDS, STEPS = 30, 40
 SHRINK = 5  # the barrier's weight μ falls by this factor in each round
 
 
-def _derivatives(loss: BuiltIn, mu: float, scores: Floats) -> Derivatives:
+def _derivatives(loss: BuiltInLoss, mu: float, scores: Floats) -> Derivatives:
     """A hinge max(0, u) is replaced by the least of ξ − μ ln ξ − μ ln(ξ − u)."""
     y, scores = loss.y[:, None], scores[:, None]
     if loss.kind != HINGE:
@@ -25,7 +24,7 @@ def _derivatives(loss: BuiltIn, mu: float, scores: Floats) -> Derivatives:
     return Derivatives(-y * alpha, alpha * alpha * rest / (2 * mu * root), np.zeros_like(u))
 
 
-def _centred(X: Matrix, loss: BuiltIn, lam: float, least: float, mu: float, room: Floats) -> Floats:
+def _centred(X: Matrix, loss: BuiltInLoss, lam: float, least: float, mu: float, room: Floats) -> Floats:
     """The point of the path at μ, from one near it. A point is held as its ``room`` above the least weight."""
     rows, d = X.shape
     derivatives = partial(_derivatives, loss, mu)
@@ -48,7 +47,7 @@ def _centred(X: Matrix, loss: BuiltIn, lam: float, least: float, mu: float, room
     return room
 
 
-def entropy_points(loss: BuiltIn, lam: float, least: float, mu: float) -> Iterator[tuple[Floats, BuiltIn]]:
+def entropy_points(loss: BuiltInLoss, lam: float, least: float, mu: float) -> Iterator[tuple[Floats, BuiltInLoss]]:
     """Better and better weights, each with the loss at its dual point. μ starts at the uniform weights' objective."""
     X, room = quickest_form(loss.X), np.full(loss.dimension, 1 / loss.dimension - least)
     for _ in range(ROUNDS):

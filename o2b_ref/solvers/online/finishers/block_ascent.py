@@ -15,7 +15,7 @@ from scipy import sparse
 from ... import backends
 from ...rows import Floats, Indices
 from ..chains import ChainLoss, viterbi
-from ..losses import BuiltIn
+from ..losses import BuiltInLoss
 
 PASSES, VISITS = 600, 120_000  # it ends after both; a few sequences need more passes, as each weighs more against λ
 MEASURE_EVERY = 4  # passes, and that many more after each PASSES
@@ -53,7 +53,7 @@ class _Arithmetic(NamedTuple):
 
 
 def _arithmetic(backend: str) -> _Arithmetic:
-    if backends.choose(backend)[0] != "numba":
+    if backends.resolve(backend) != "numba":
         return _Arithmetic(_scores, viterbi, _worths, _shift)
     from .. import compiled
     from . import compiled_blocks
@@ -118,7 +118,7 @@ class _Block:
         return labels.reshape(n, k).astype(float), pairs.reshape(k, k).astype(float)
 
 
-def sequence_points(loss: ChainLoss, lam: float, seed: int, backend: str) -> Iterator[tuple[Floats, BuiltIn]]:
+def sequence_points(loss: ChainLoss, lam: float, seed: int, backend: str) -> Iterator[tuple[Floats, BuiltInLoss]]:
     """Better and better weights, each with the loss at its dual point."""
     times = 2 ** int(np.diff(loss.spans).max()).bit_length()  # so that a sum over a whole sequence is exact
     total, random, do = loss.EXACT_VISITS / times, np.random.default_rng(seed), _arithmetic(backend)

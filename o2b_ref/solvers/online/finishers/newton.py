@@ -14,10 +14,9 @@ from scipy import linalg, sparse, special
 from scipy.optimize import brentq
 from scipy.sparse.linalg import LinearOperator, cg
 
-from ...kernels.functions import dense, squared_norms
-from ...rows import Floats, Matrix
-from ..losses import BuiltIn
-from ..scalar_formulas import SQUARED
+from ...rows import Floats, Matrix, dense, squared_norms
+from ...simplex import projected_rows
+from ..losses import SQUARED, BuiltInLoss
 
 ORDER, PRODUCTS = 4200, 6e10  # a Hessian is factorised up to this order, if forming it takes no more products
 BLOCK_ENTRIES = 2 * 10**7  # in all the classes' blocks, which otherwise precondition conjugate gradients
@@ -150,7 +149,7 @@ def smooth_derivatives(kind: int, y: Floats, scores: Floats) -> Derivatives:
     return Derivatives(-y * wrong, wrong * (1 - wrong), np.zeros_like(scores))
 
 
-def smooth_points(loss: BuiltIn, lam: float) -> Iterator[tuple[Floats, BuiltIn]]:
+def smooth_points(loss: BuiltInLoss, lam: float) -> Iterator[tuple[Floats, BuiltInLoss]]:
     """For the squared or the logistic loss. The last digits cost few steps, so only the later iterates are proposed."""
     (X, weights), derivatives = _in_row_space(loss.X), partial(smooth_derivatives, loss.kind, loss.y[:, None])
     for W, _, excess in _steps(X, lam, np.zeros((X.shape[1], 1)), derivatives):
@@ -159,22 +158,15 @@ def smooth_points(loss: BuiltIn, lam: float) -> Iterator[tuple[Floats, BuiltIn]]
     yield weights(W), loss
 
 
-def _on_simplex(points: Floats) -> Floats:
-    """Each row's nearest point with no negative entry and a sum of 1."""
-    points = points - points.max(axis=1, keepdims=True)
-    levels = (np.sort(points, axis=1)[:, ::-1].cumsum(axis=1) - 1) / np.arange(1, points.shape[1] + 1)
-    return np.asarray(np.maximum(points - levels.max(axis=1, keepdims=True), 0))
-
-
 def _rounded_maximum(truth: Floats, centre: Floats, sigma: float, scores: Floats) -> Derivatives:
     """Of the multiclass loss, whose choice p among the classes here pays ‖p − centre‖²/2σ."""
-    p = _on_simplex(centre + sigma * (scores - truth))
+    p = projected_rows(centre + sigma * (scores - truth))
     counts = np.count_nonzero(p, axis=1, keepdims=True)
     active = (p > 0) & (counts > 1)
     return Derivatives(p - truth, np.where(active, sigma, 0.0), np.sqrt(sigma / counts) * active)
 
 
-def multiclass_points(loss: BuiltIn, lam: float) -> Iterator[tuple[Floats, BuiltIn]]:
+def multiclass_points(loss: BuiltInLoss, lam: float) -> Iterator[tuple[Floats, BuiltInLoss]]:
     """Better and better weights, each with the loss at its dual point."""
     (X, weights), rows = _in_row_space(loss.X), len(loss.y)
     truth = (loss.y[:, None] == np.arange(loss.outputs)).astype(float)

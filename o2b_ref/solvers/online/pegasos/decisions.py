@@ -15,7 +15,7 @@ class Trace:
     """One entry for each step. The step adds ``−g`` to u, and then multiplies u by its ``factor``."""
 
     violated: Flags  # (steps, batch size)
-    pull: Floats  # ⟨u, −g⟩
+    inner: Floats  # ⟨u, −g⟩
     gg: Floats
     factor: Floats
     uu: Floats  # ‖u‖² before each step, and after the last
@@ -29,9 +29,9 @@ def single_rows(window: Window, u: Floats, uu: float, levels: Floats, limits: Fl
     """
     n = len(levels)
     level_of, limit_of, square_of = levels.tolist(), limits.tolist(), window.squares.tolist()
-    hits, pulls, norms = np.zeros(n), np.zeros(n), np.zeros(n + 1)
-    views: list[Any] = [hits.data, pulls.data, norms[1:].data]  # quicker to write to than the arrays
-    set_hit, set_pull, set_norm = views
+    hits, inners, norms = np.zeros(n), np.zeros(n), np.zeros(n + 1)
+    views: list[Any] = [hits.data, inners.data, norms[1:].data]  # quicker to write to than the arrays
+    set_hit, set_inner, set_norm = views
     factors, add = np.ones(n), np.add
     norms[0] = uu
     for start in range(0, n, window.block):
@@ -45,7 +45,7 @@ def single_rows(window: Window, u: Floats, uu: float, levels: Floats, limits: Fl
                     factors[i] = factor = math.sqrt(limit_of[i] / uu)
                     margins *= factor
                     uu, projected = limit_of[i], True
-                set_hit[i], set_pull[i], set_norm[i] = 1.0, margin, uu
+                set_hit[i], set_inner[i], set_norm[i] = 1.0, margin, uu
         coefficients = hits[start:stop]
         if projected:
             remaining = factors[start:stop][::-1].cumprod()[::-1]
@@ -53,7 +53,7 @@ def single_rows(window: Window, u: Floats, uu: float, levels: Floats, limits: Fl
             coefficients = coefficients * remaining
         window.add(start, stop, coefficients, u)
     latest = np.maximum.accumulate(np.arange(n + 1) * np.concatenate([[False], hits > 0]))
-    return Trace(hits[:, None] > 0, pulls, window.squares * hits, factors, np.maximum(norms[latest], 0))
+    return Trace(hits[:, None] > 0, inners, window.squares * hits, factors, np.maximum(norms[latest], 0))
 
 
 def mini_batches(window: Window, u: Floats, uu: float, levels: Floats, limits: Floats) -> Trace:
@@ -66,9 +66,9 @@ def mini_batches(window: Window, u: Floats, uu: float, levels: Floats, limits: F
         trace.violated[i] = violated = margins < level
         if np.count_nonzero(violated):
             coefficients = violated / k
-            trace.pull[i] = pull = float(coefficients.dot(margins))
+            trace.inner[i] = inner = float(coefficients.dot(margins))
             trace.gg[i] = gg = window.add(i * k, i * k + k, coefficients, u)
-            uu = max(uu + 2 * pull + gg, 0.0)
+            uu = max(uu + 2 * inner + gg, 0.0)
             if uu > limit:
                 trace.factor[i] = factor = math.sqrt(limit / uu)
                 u *= factor

@@ -9,9 +9,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...kernels.gram import Gram
-from ...rows import Floats, Indices, Rows
-from .state import NEGLIGIBLE, State
-from .vectorised import WINDOW_ENTRIES, WINDOW_STEPS, Vectorised
+from ...rows import Floats, Indices
+from ..losses import PegasosLoss
+from ..state import NEGLIGIBLE, State
+from .vectorised import WINDOW_ENTRIES, WINDOW_STEPS, VectorisedPegasos
 from .windows import LONGEST_BLOCK, Window
 
 
@@ -24,8 +25,8 @@ class KernelState(State):
         """The running ‖u‖² stays: a sum over all pairs of rows would round no less."""
 
     def _products(self, g: Floats, h: Floats) -> tuple[float, float, float]:
-        first = self._gram.function(g)
-        return first.ceiling, float(h @ first.scores), self._gram.function(h).ceiling
+        first = self._gram.vector(g)
+        return first.ceiling, float(h @ first.scores), self._gram.vector(h).ceiling
 
 
 class _KernelWindow:
@@ -54,12 +55,12 @@ class _KernelWindow:
         return np.array([np.bincount(self._places, row * self._signs) for row in coefficients])
 
 
-class KernelSteps(Vectorised):
+class KernelPegasos(VectorisedPegasos):
     """Steps on one set of rows, for one ``KernelState`` from its start."""
 
-    def __init__(self, rows: Rows, gram: Gram) -> None:
-        super().__init__(rows)
-        self._gram, self._scores = gram, np.zeros(len(rows))
+    def __init__(self, loss: PegasosLoss, gram: Gram) -> None:
+        super().__init__(loss)
+        self._gram, self._scores = gram, np.zeros(len(gram))
 
     def _windows(self, state: State, batches: Indices) -> Iterator[tuple[Window, Floats]]:
         if (state.steps + len(batches)) * batches.shape[1] > len(self._gram):

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...rows import Flags, Floats, Indices, Rows
+from ...rows import Flags, Floats, Indices
 from ...threads import one_blas_thread
+from .. import sampling
+from ..losses import PegasosLoss
+from ..state import FOLD_BELOW, GRADIENTS, State
 from .decisions import Trace, mini_batches, single_rows
-from .state import FOLD_BELOW, GRADIENTS, State
 from .windows import Window, windows
 
 WINDOW_ENTRIES = 2**18
@@ -31,7 +33,7 @@ def _settle(state: State, window: Window, trace: Trace, t: Floats, rates: Floats
     """Apply the steps numbered ``t`` to the state. w_t is ``rates`` times u_t."""
     now, (n, k) = state.scalars[0], trace.violated.shape
     norms = trace.uu[:-1] * rates * rates
-    now["gw"] -= trace.pull @ rates
+    now["gw"] -= trace.inner @ rates
     now["ww"] += norms.sum()
     now["gg"] += trace.gg.sum()
     now["ggww"] += trace.gg @ norms
@@ -61,11 +63,13 @@ def _settle(state: State, window: Window, trace: Trace, t: Floats, rates: Floats
         state.refresh_norm()
 
 
-class Vectorised:
-    """Steps on one set of rows."""
+class VectorisedPegasos:
+    """PEGASOS steps on the rows of a loss. ``advance`` returns the result of each margin test."""
 
-    def __init__(self, rows: Rows) -> None:
-        self._rows, self.tally = rows, np.zeros(2 * len(rows), dtype=np.int64)
+    piece = sampling.PIECE
+
+    def __init__(self, loss: PegasosLoss) -> None:
+        self._rows, self.tally = loss.rows, loss.tally
 
     def _windows(self, state: State, batches: Indices) -> Iterator[tuple[Window, Floats]]:
         """Each window, with u in the form in which it takes it."""
@@ -79,8 +83,7 @@ class Vectorised:
             for window, u in self._windows(state, batches):
                 t = state.steps + 1.0 + np.arange(len(window.squares) // k)
                 levels = np.where(t > 1, state.lam * (t - 1), math.inf)
-                limits = state.lam * t * t if state.project else np.full(len(t), math.inf)
-                trace = decide(window, u, float(now["uu"]), levels, limits)
+                trace = decide(window, u, float(now["uu"]), levels, state.limit * t * t)
                 _settle(state, window, trace, t, 1 / levels)
                 violated.append(trace.violated)
         result = np.concatenate(violated)

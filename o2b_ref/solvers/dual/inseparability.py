@@ -12,8 +12,8 @@ from scipy import sparse
 from scipy.optimize import linprog
 
 from ...reference.svm.duality import Witness
-from ..kernels.functions import Kernel, dense
-from ..rows import Floats, Indices, Matrix, Rows
+from ..kernels.functions import Kernel
+from ..rows import Floats, Indices, Matrix, Rows, dense
 from .positive_solutions import positive_solution
 
 MOST_ENTRIES = 4 * 10**6  # of features that have to be written out

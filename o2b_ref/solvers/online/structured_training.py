@@ -13,7 +13,7 @@ from ..certificates.certificate import Certificate
 from ..rows import Floats, Indices
 from ..settings import Settings
 from .chains import decode
-from .plans import structured_plan
+from .problems import structured_problem
 from .run import Run
 
 
@@ -50,7 +50,7 @@ class StructuredTraining:
     def predict(self, X: object, lengths: ArrayLike | None = None) -> NDArray[Any]:
         """A label for each row. A model of sequences needs their ``lengths``."""
         if (lengths is None) != (self.transitions is None):
-            raise InputError("give lengths just if the model was trained on sequences")
+            raise InputError("give lengths if and only if the model was trained on sequences")
         scores = validation.new_rows(X, len(self.weights)) @ self.weights + self.intercepts
         if lengths is None or self.transitions is None:
             return np.asarray(self.classes[scores.argmax(axis=1)])
@@ -59,7 +59,7 @@ class StructuredTraining:
 
 def unpacked(w: Floats, certificate: Certificate, classes: ArrayLike, features: int, run: Run) -> StructuredTraining:
     matrix = w.reshape(-1, len(names := np.asarray(classes)))
-    intercept, sequences = run.settings.intercept, run.certifier.terms.loss == "sequence"
+    intercept, sequences = run.settings.intercept, run.certifier.objective.loss == "sequence"
     return StructuredTraining(
         classes=names,
         weights=matrix[:features],
@@ -70,29 +70,28 @@ def unpacked(w: Floats, certificate: Certificate, classes: ArrayLike, features: 
 
 
 def train_structured(
-    X: object,
-    y: ArrayLike,
-    lam: float,
-    *,
-    lengths: ArrayLike | None = None,
-    steps: int | None = None,
-    batch_size: int = 1,
-    project: bool = True,
-    intercept: bool = False,
-    sampling: str = "replacement",
-    iterate: str = "average",
-    confidence: float = 0.95,
-    tol: float | None = None,
-    row_norm: float | None = None,
-    seed: int = 0,
-    backend: str = "auto",
+    X: object, y: ArrayLike, lam: float, *, lengths: ArrayLike | None = None, **settings: Any
 ) -> StructuredTraining:
-    """Minimise λ‖w‖²/2 + the mean max-margin loss of rows ``X`` with labels ``y``, and certify the result.
+    """Minimise λ‖w‖²/2 + the mean max-margin loss of several classes or of label sequences, and certify the result.
 
-    With ``lengths``, consecutive rows form sequences of those lengths. The labels are numbers or texts. The other
-    options are those of ``train``.
+    Parameters
+    ----------
+    X, lam
+        As in `train`.
+    y : array of shape (rows,)
+        The labels: all numbers or all texts.
+    lengths : integer array, optional
+        Consecutive rows form sequences of these lengths. Without it, each row is an example.
+    **settings
+        The other fields of `Settings`.
+
+    Examples
+    --------
+    >>> X = [[1, 0], [0, 1], [-1, -1]]
+    >>> train_structured(X, ["a", "b", "c"], 0.1, steps=1000).predict(X).tolist()
+    ['a', 'b', 'c']
     """
-    settings, labels = Settings.among(locals()), _labels(y)
+    checked, labels = Settings(lam=lam, **settings), _labels(y)
     try:
         classes, places = np.unique(labels, return_inverse=True)
     except TypeError:
@@ -101,5 +100,5 @@ def train_structured(
         raise InputError(f"every row has the label {classes.tolist()[0]!r}, and training needs two classes")
     rows = validation.with_targets(X, places)
     spans = None if lengths is None else _spans(lengths, len(rows))
-    run = Run.of(structured_plan(rows, len(classes), spans, settings), settings, is_scaled=rows.is_scaled)
+    run = Run(structured_problem(rows, len(classes), spans, checked), is_scaled=rows.is_scaled)
     return unpacked(*run.certify(), classes, rows.features, run)

@@ -1,4 +1,4 @@
-"""The pull Σ c_i x_i of a dual point on columns so long, such as time stamps, that double precision loses it.
+"""The combination Σ c_i x_i of a dual point on columns so long, such as time stamps, that double precision loses it.
 
 Near the optimum the terms of such a column cancel to almost nothing. So they are summed without rounding, and each c_i
 gets a second float, its remainder, since the last digit of the first already moves the sum too far.
@@ -11,10 +11,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg, sparse
 
-from ..certificates.gaps import Problem
+from ..certificates.svm_dual import SvmDual
 from ..error_free import two_product, two_sum
-from ..kernels.functions import dense
-from ..rows import EPSILON, Floats, Indices, Matrix
+from ..rows import EPSILON, Floats, Indices, Matrix, dense
 
 REFINEMENTS = 3
 MOST_COLUMNS = 200  # that are refined
@@ -23,7 +22,7 @@ DAMPING = 1e3  # a move by a thousandth of the room must gain more than what is 
 
 
 @dataclass(frozen=True, eq=False)
-class Pull:
+class PreciseCombination:
     """Of the dual point ``c`` + ``remainder``. Each entry of ``vector`` is off by at most that of ``errors``."""
 
     c: Floats
@@ -51,14 +50,14 @@ class _Columns:
     def __init__(self, A: Matrix, long: Indices) -> None:
         self.A, self.long, self._by_column = A, long, sparse.csc_array(A[:, long])
 
-    def pull(self, c: Floats, remainder: Floats) -> Floats:
+    def combination(self, c: Floats, remainder: Floats) -> Floats:
         vector = np.asarray(c @ self.A)
         vector[self.long] = _sums(self._by_column, c, remainder)
         return vector
 
 
-def precise_pull(X: Matrix, problem: Problem, c: Floats, w: Floats, negligible: float) -> Pull:
-    """Of a point near c whose pull is nearer to w. Rounding adds about ``negligible`` to its squared norm."""
+def precise_combination(X: Matrix, problem: SvmDual, c: Floats, w: Floats, negligible: float) -> PreciseCombination:
+    """Of a point near c whose combination is nearer to w. Rounding adds about ``negligible`` to its squared norm."""
     support = np.flatnonzero(c)
     A, part, remainder = X[support], c[support], np.zeros(len(support))
     sizes, share = abs(A), (len(support) + 8) * EPSILON
@@ -76,16 +75,16 @@ def precise_pull(X: Matrix, problem: Problem, c: Floats, w: Floats, negligible: 
         solve = _least_squares(equations * room[:, None], DAMPING * math.sqrt(negligible))
         for _ in range(REFINEMENTS):
             excess = math.fsum([*part.tolist(), *remainder.tolist()])
-            shares = solve(np.append((w - columns.pull(part, remainder))[longest], -balance * excess))
+            shares = solve(np.append((w - columns.combination(part, remainder))[longest], -balance * excess))
             if not (largest := np.abs(shares).max()) < 1 / (REFINEMENTS + 1):  # so all the moves stay in the box
                 break
             part[movable], remainder[movable] = two_sum(part[movable], remainder[movable] + room * shares)
             if largest < 4 * EPSILON:
                 break
 
-    vector, reach = columns.pull(part, remainder), np.abs(part) @ sizes
+    vector, reach = columns.combination(part, remainder), np.abs(part) @ sizes
     errors = share * reach
     errors[long] = EPSILON * (np.abs(vector[long]) + 2 * EPSILON * reach[long])
     point = np.zeros((2, len(c)))
     point[:, support] = part, remainder
-    return Pull(point[0], point[1], vector, errors)
+    return PreciseCombination(point[0], point[1], vector, errors)

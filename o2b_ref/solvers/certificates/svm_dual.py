@@ -12,14 +12,14 @@ from functools import cached_property
 
 import numpy as np
 
-from ...reference.svm.duality import box, dual_value
+from ...reference.svm.duality import box
 from ..error_free import exact_sum, products_rounded_down
 from ..rows import EPSILON, Floats
-from .guarantees import rounded_up
+from .gap import duality_gap, ridge_floor
 
 
 @dataclass(frozen=True, eq=False)
-class Function:
+class ComputedVector:
     """A vector w of the feature space, as computed."""
 
     scores: Floats  # ⟨w, φ(x_i)⟩
@@ -29,7 +29,7 @@ class Function:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Measure:
+class SvmGap:
     """Of the model ``scale``·(w, ``offset``). The gap is infinite if that cannot be made to meet a hard margin."""
 
     objective: float
@@ -43,7 +43,7 @@ class Measure:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Problem:
+class SvmDual:
     y: Floats
     lam: Fraction
     row_norm: float  # at least every ‖φ(x_i)‖
@@ -111,9 +111,13 @@ class Problem:
         return float((self.weights / float(self._total_weight) + 2.0**-900) @ losses)  # no share is lost to underflow
 
     def measure(
-        self, w: Function, c: Floats, pull: tuple[float, float] | None = None, remainder: Floats | None = None
-    ) -> Measure:
-        """``pull`` is ‖Σ c_i φ(x_i)‖² as computed and a ceiling on it; by default that sum is w.
+        self,
+        w: ComputedVector,
+        c: Floats,
+        combination: tuple[float, float] | None = None,
+        remainder: Floats | None = None,
+    ) -> SvmGap:
+        """``combination`` is ‖Σ c_i φ(x_i)‖² as computed and a ceiling on it; by default that sum is w.
 
         With a ``remainder``, the dual point is c + remainder, and c is that sum rounded.
         """
@@ -122,19 +126,16 @@ class Problem:
             assert not remainder[np.abs(c) == self.caps].any()
         assert ((self.low <= c) & (c <= self.high)).all()
         rows, lam, offset = len(c), float(self.lam), self.offset(w.scores)
-        by_row, (squared_pull, ceiling) = (rows + 8) * EPSILON, pull or (w.squared_norm, w.ceiling)
+        by_row, (squared_length, ceiling) = (rows + 8) * EPSILON, combination or (w.squared_norm, w.ceiling)
 
-        # Taking the residual of Σ c_i from the heavier class costs Σ α that much, and moves the pull by R times it.
+        # Taking the residual of Σ c_i from the heavier class costs Σ α that much, and moves Σ c φ(x) by R times it.
         terms = c if remainder is None else np.append(c, remainder)
         residual = abs(math.fsum(terms[terms != 0].tolist())) * (1 + 2 * EPSILON) if self.free else 0.0
         total = float(np.abs(c).sum())
         least = max(0.0, total * (1 - by_row) - residual)
         longest = (math.sqrt(ceiling) + residual * self.row_norm) * (1 + 4 * EPSILON)
-        shrink = min(1e30 if self.hard else 1.0, least / longest / longest)  # the best multiple of α that is feasible
+        shrink, below = ridge_floor(least, longest, 1.0, 1e30 if self.hard else 1.0)  # every such multiple is feasible
         shrink = 1.0 if self.indefinite else shrink
-        below = dual_value(
-            total=Fraction(shrink) * Fraction(least), squared_norm=(Fraction(shrink) * Fraction(longest)) ** 2
-        )
 
         margins = self.y * (w.scores + offset)
         errors = w.errors + 4 * EPSILON * (np.abs(w.scores) + (1 + abs(offset)))
@@ -147,13 +148,15 @@ class Problem:
             loss, most_loss = self._mean_hinge(margins), self._mean_hinge(margins - errors)
         objective = lam * w.squared_norm * scale * scale / 2 + loss
         above = (lam * w.ceiling * scale * scale / 2 + most_loss) * (1 + by_row)
-        estimate = lam * (w.squared_norm * plain_scale * plain_scale + shrink * (shrink * squared_pull - 2 * total)) / 2
+        estimate = (
+            lam * (w.squared_norm * plain_scale * plain_scale + shrink * (shrink * squared_length - 2 * total)) / 2
+        )
         if not above < 1e290:
             objective = gap = estimate = math.inf
         else:
             estimate += loss
-            gap = max(estimate, EPSILON) if self.indefinite else rounded_up(Fraction(above) - self.lam * below)
-        return Measure(
+            gap = max(estimate, EPSILON) if self.indefinite else duality_gap(above, [self.lam * below])
+        return SvmGap(
             objective=objective,
             gap=gap,
             estimate=estimate,

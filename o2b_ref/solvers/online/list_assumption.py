@@ -78,7 +78,7 @@ class Evaluation(NamedTuple):
         return cls(w, value(loss, w, z), vector(loss.subgradient(w, z), loss.dimension, "the subgradient"))
 
 
-class Case(NamedTuple):
+class FloatInequality(NamedTuple):
     """The claim ``left ≤ right``, between numbers that were computed from terms of this ``size``."""
 
     part: str
@@ -92,24 +92,28 @@ class Case(NamedTuple):
         return self.left > self.right + TOLERANCE * self.size
 
 
-def in_range(loss: Loss, f: float) -> Iterator[Case]:
-    yield Case("nonnegative", 0.0, f, abs(f), cancels=True)
-    yield Case("bounded", f, loss.loss_bound, abs(f))
+def in_range(loss: Loss, f: float) -> Iterator[FloatInequality]:
+    yield FloatInequality("nonnegative", 0.0, f, abs(f), cancels=True)
+    yield FloatInequality("bounded", f, loss.loss_bound, abs(f))
 
 
-def at_point(loss: Loss, here: Evaluation) -> Iterator[Case]:
+def at_point(loss: Loss, here: Evaluation) -> Iterator[FloatInequality]:
     yield from in_range(loss, here.f)
     size = float(np.linalg.norm(here.g, NORMS[loss.norm][1]))
-    yield Case("squared subgradient norm", size * size, loss.lipschitz**2, min(size * size, sys.float_info.max))
+    yield FloatInequality(
+        "squared subgradient norm", size * size, loss.lipschitz**2, min(size * size, sys.float_info.max)
+    )
 
 
-def at_pair(loss: Loss, z: Any, here: Evaluation, there: Evaluation) -> Iterator[Case]:
+def at_pair(loss: Loss, z: Any, here: Evaluation, there: Evaluation) -> Iterator[FloatInequality]:
     distance = float(np.linalg.norm(here.w - there.w, NORMS[loss.norm][0]))
     size = abs(here.f) + abs(there.f)
-    yield Case("lipschitz", abs(here.f - there.f), loss.lipschitz * distance, size, cancels=True)
+    yield FloatInequality("lipschitz", abs(here.f - there.f), loss.lipschitz * distance, size, cancels=True)
     for base, other in ((here, there), (there, here)):
-        yield Case("subgradient", base.f + float(base.g @ (other.w - base.w)), other.f, size, cancels=True)
+        yield FloatInequality("subgradient", base.f + float(base.g @ (other.w - base.w)), other.f, size, cancels=True)
     for theta in THETAS:
         mixed = value(loss, theta * here.w + (1 - theta) * there.w, z)
         sag = loss.convexity / 2 * theta * (1 - theta) * distance**2
-        yield Case("strongly convex", mixed, theta * here.f + (1 - theta) * there.f - sag, size, cancels=True)
+        yield FloatInequality(
+            "strongly convex", mixed, theta * here.f + (1 - theta) * there.f - sag, size, cancels=True
+        )

@@ -1,7 +1,7 @@
-"""Where a PEGASOS run stands, held so that a step touches only the non-zeros of its rows.
+"""The state of an online run, held so that a step touches only the non-zeros of its subgradient.
 
-With u_t = λ(t − 1) w_t, a step adds the batch's mean of y x over the violating rows to u, and a projection multiplies u
-by a factor. So u is kept as ``scale · v``, and each running sum of iterates as ``offset + weight · v``.
+With u_t = λ(t − 1) w_t, a step subtracts the subgradient from u, and a projection multiplies u by a factor. So u is
+kept as ``scale · v``, and each running sum of iterates as ``offset + weight · v``.
 
 That sum cancels once the multiplier of v in w_t has fallen far. At 2^-10 of its value after the last fold, a *fold*
 moves scale and weights into the vectors. It visits only the listed coordinates, and drops those below 2^-80 of the
@@ -13,8 +13,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from ....reference.bounds import RunningSums
-from ...rows import EPSILON, Floats, Indices
+from ...reference.bounds import RunningSums
+from ..rows import EPSILON, Floats, Indices
 
 FOLD_BELOW = 2.0**-10
 NEGLIGIBLE = 2.0**-80
@@ -34,7 +34,7 @@ class State:
     negligible = NEGLIGIBLE
 
     def __init__(self, features: int, lam: float, project: bool) -> None:
-        self.lam, self.project = lam, project
+        self.lam, self.limit = lam, lam if project else math.inf  # the projection keeps ‖u‖² ≤ limit·T²
         self.v, self.offsets, self.weights = np.zeros(features), np.zeros((4, features)), np.zeros(3)
         self.list = np.zeros(features, dtype=np.intp)  # its first ``listed`` entries cover the non-zeros of v
         self.on_list = np.zeros(features, dtype=np.bool_)
@@ -45,6 +45,11 @@ class State:
     @property
     def steps(self) -> int:
         return int(self.scalars["steps"][0])
+
+    @property
+    def max_gg(self) -> float:
+        """The largest ‖g_t‖² so far."""
+        return float(self.scalars["max_gg"][0])
 
     def enlist(self, columns: Indices) -> None:
         """Put distinct coordinates on the list."""
@@ -91,6 +96,10 @@ class State:
     def weighted(self) -> Floats:
         """The average of w_1, …, w_T in which w_t has a weight proportional to t."""
         return self._total(WEIGHTED) / (self.steps * (self.steps + 1) / 2)
+
+    def iterate(self, name: str) -> Floats:
+        """The model that one of ``settings.ITERATES`` names."""
+        return {"average": self.average, "weighted": self.weighted, "last": self.last}[name]()
 
     def sums(self) -> RunningSums:
         """The input of ``observed``, with the relations that every exact run satisfies restored after rounding."""

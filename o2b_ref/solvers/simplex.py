@@ -1,21 +1,8 @@
-"""The formulas that both backends use, in the part of Python that Numba compiles."""
-
-import math
+"""Minimisers on the probability simplex. Numba also compiles ``leader``."""
 
 import numpy as np
 
-from ..rows import Floats
-
-HINGE, LOGISTIC, SQUARED, LABELS = range(4)
-
-
-def slope(kind: int, score: float, y: float) -> float:
-    """Of a loss, in its score. A margin of exactly 1 is not violated."""
-    if kind == SQUARED:
-        return score - y
-    if kind == LOGISTIC:
-        return -y / (1 + math.exp(min(y * score, 700.0)))
-    return -y if y * score < 1 else 0.0
+from .rows import Floats
 
 
 def leader(a: Floats, least: float) -> Floats:
@@ -32,3 +19,10 @@ def leader(a: Floats, least: float) -> Floats:
             weights: Floats = np.maximum(q / z, least)
             return weights
         z, held = (q * free).sum() / (1 - least * count), count
+
+
+def projected_rows(points: Floats) -> Floats:
+    """Each row's nearest point with no negative entry and a sum of 1."""
+    points = points - points.max(axis=1, keepdims=True)
+    levels = (np.sort(points, axis=1)[:, ::-1].cumsum(axis=1) - 1) / np.arange(1, points.shape[1] + 1)
+    return np.asarray(np.maximum(points - levels.max(axis=1, keepdims=True), 0))

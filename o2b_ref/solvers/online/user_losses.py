@@ -14,15 +14,28 @@ from numpy.typing import ArrayLike
 from ...errors import InputError
 from ...reference import bounds
 from .. import validation
-from ..certificates.duality import Gap
-from ..certificates.objective import Terms
+from ..certificates.gap import Gap
+from ..certificates.objective import Objective
 from ..rows import Floats, Indices
 from ..settings import Settings
-from .learners import Explicit
-from .list_check import TOLERANCE, Case, Evaluation, Loss, at_pair, at_point, in_range, projected, value, vector
-from .loop import Examples, Loop
-from .plans import Plan
-from .run import Run, Training
+from .engines import PythonLoop
+from .learners import DenseLearner
+from .linear_training import Training
+from .list_assumption import (
+    TOLERANCE,
+    Evaluation,
+    FloatInequality,
+    Loss,
+    at_pair,
+    at_point,
+    in_range,
+    projected,
+    value,
+    vector,
+)
+from .problems import OnlineProblem
+from .run import Run
+from .sources import InMemory
 
 PROBE_SCALES = (1e-2, 1e-1, 0.5, 1, 1, 4, 4, 1e3)  # times L/ν. LIST allows S a diameter of only 2L/ν
 FIXED_SCALES = (1, 1e3)  # so that a false L/ν cannot hide by drawing all the probes together
@@ -49,7 +62,7 @@ class Learner:
             raise InputError("update, regret and predict must be functions")
 
 
-class _Descent(Explicit):
+class _Descent(DenseLearner):
     """Projected gradient descent with the step 1/(νt), from the point of S that is nearest to 0."""
 
     def __init__(self, loss: Loss) -> None:
@@ -60,26 +73,26 @@ class _Descent(Explicit):
         self.move_to(projected(self._loss, self.v - g / (self.lam * (self.steps + 1))))
 
 
-class _Given(Explicit):
+class _UserLearner(DenseLearner):
     """The user's learner. Gradient descent runs beside it, to find a good point to measure its regret against."""
 
-    def __init__(self, learner: Learner, watch: "_Watch") -> None:
-        self._learner, self._watch, self._state = learner, watch, copy.deepcopy(learner.start)
-        super().__init__(self._played(), watch.loss.convexity)
-        self.rival = _Descent(watch.loss)
+    def __init__(self, learner: Learner, monitor: "_Monitor") -> None:
+        self._learner, self._monitor, self._state = learner, monitor, copy.deepcopy(learner.start)
+        super().__init__(self._played(), monitor.loss.convexity)
+        self.rival = _Descent(monitor.loss)
 
     def _played(self) -> Floats:
         point = self._learner.predict(self._state) if self._learner.predict else self._state
-        return vector(point, self._watch.loss.dimension, "the learner's point")
+        return vector(point, self._monitor.loss.dimension, "the learner's point")
 
     def step(self, columns: Indices, g: Floats) -> None:
-        z = self._watch.examples[self._watch.latest]
-        self.rival.step(columns, Evaluation.of(self._watch.loss, self.rival.last(), z).g)
+        z = self._monitor.examples[self._monitor.latest]
+        self.rival.step(columns, Evaluation.of(self._monitor.loss, self.rival.last(), z).g)
         self._state = self._learner.update(self._state, self.steps + 1, z)
         self.move_to(self._played())
 
 
-class _Watch:
+class _Monitor:
     """Gives the loop its subgradients, and keeps the first ``breach`` of a declaration."""
 
     def __init__(self, loss: Loss, examples: Sequence[Any], seed: int) -> None:
@@ -95,7 +108,9 @@ class _Watch:
             angles = (
                 (float((y - p) @ (u - p)), size * float(np.linalg.norm(u) + np.linalg.norm(p))) for u in self._probes
             )
-            self.test((Case("nearest point", angle, 0.0, scale) for angle, scale in angles), "for the projection")
+            self.test(
+                (FloatInequality("nearest point", angle, 0.0, scale) for angle, scale in angles), "for the projection"
+            )
         for i in random.permutation(len(examples))[:PROBED_EXAMPLES].tolist():
             points = [Evaluation.of(loss, w, examples[i]) for w in self._probes]
             for here in points:
@@ -103,7 +118,7 @@ class _Watch:
             for here, there in combinations(points, 2):
                 self.test(at_pair(loss, examples[i], here, there), f"for example {i} at two points of S", i)
 
-    def test(self, cases: Iterable[Case], where: str, example: int | None = None) -> None:
+    def test(self, cases: Iterable[FloatInequality], where: str, example: int | None = None) -> None:
         for case in () if self.breach else cases:
             if case.fails and case.cancels and example is not None:
                 largest = max(abs(value(self.loss, w, self.examples[example])) for w in self._probes)
@@ -121,7 +136,7 @@ class _Watch:
         self.visits[i] += 1
         self.steps, self.suffered, self.latest = self.steps + 1, self.suffered + here.f, i
         outside = float(np.abs(projected(loss, here.w) - here.w).max())
-        cases = [Case("inside S", outside, 0.0, float(np.abs(here.w).max())), *at_point(loss, here)]
+        cases = [FloatInequality("inside S", outside, 0.0, float(np.abs(here.w).max())), *at_point(loss, here)]
         if self.steps % PAIR_EVERY == 0:
             probe = self._probes[self.steps // PAIR_EVERY % len(self._probes)]
             cases += at_pair(loss, z, here, Evaluation.of(loss, probe, z))
@@ -137,8 +152,8 @@ class _Watch:
 
 
 @dataclass(frozen=True, kw_only=True)
-class _DeclaredTerms(Terms):
-    watch: _Watch
+class _UserObjective(Objective):
+    monitor: _Monitor
     learner: Learner | None
 
     start = "the first iterate"
@@ -154,7 +169,7 @@ class _DeclaredTerms(Terms):
         return ("L", "nu", "B", *(["regret"] if self.learner else []))
 
     def constants(self, lam: float, row_norm: float, project: bool) -> bounds.Constants:
-        loss = self.watch.loss
+        loss = self.monitor.loss
         lipschitz, convexity, ceiling = map(Fraction, (loss.lipschitz, loss.convexity, loss.loss_bound))
         reach = 2 * lipschitz / convexity  # S lies this near to its first iterate
         return bounds.Constants(radius=reach, lipschitz=lipschitz, convexity=convexity, loss_bound=ceiling)
@@ -167,7 +182,7 @@ class _DeclaredTerms(Terms):
         return declared
 
     def breach(self) -> str | None:
-        return self.watch.breach
+        return self.monitor.breach
 
     def assumptions(self, row_norm: float) -> str:
         return (
@@ -177,45 +192,57 @@ class _DeclaredTerms(Terms):
         )
 
 
-def train_declared(
-    loss: Loss,
-    examples: Iterable[Any],
-    *,
-    learner: Learner | None = None,
-    steps: int | None = None,
-    sampling: str = "replacement",
-    confidence: float = 0.95,
-    tol: float | None = None,
-    seed: int = 0,
-) -> Training:
-    """Minimise the mean of your own ``loss`` over the ``examples``, and certify the average of the iterates.
+def train_declared(loss: Loss, examples: Iterable[Any], *, learner: Learner | None = None, **settings: Any) -> Training:
+    """Minimise the mean of your own loss, and certify the average of the iterates.
 
-    The default ``learner`` is projected gradient descent. The bounds rest on what the loss and the learner declare, and
-    are withheld if a test shows any of it to be false.
+    The bounds rest on what the loss and the learner declare, and are withheld if a test shows any of it to be false.
+
+    Parameters
+    ----------
+    loss : Loss
+    examples : iterable
+        Whatever the loss takes as z.
+    learner : Learner, optional
+        By default, projected gradient descent.
+    **settings
+        Of the fields of `Settings`: ``steps``, ``sampling``, ``confidence``, ``tol`` and ``seed``.
+
+    Examples
+    --------
+    >>> squared = Loss(
+    ...     value=lambda w, z: (w[0] - z) ** 2 / 2,
+    ...     subgradient=lambda w, z: w - z,
+    ...     project=lambda w: w.clip(0, 1),
+    ...     dimension=1, lipschitz=1, convexity=1, loss_bound=0.5,
+    ... )
+    >>> train_declared(squared, [0.4, 0.6], steps=1000).weights.round(1).tolist()
+    [0.5]
     """
+    if unknown := settings.keys() - {"steps", "sampling", "confidence", "tol", "seed"}:
+        raise TypeError(f"train_declared() got an unexpected keyword argument {min(unknown)!r}")
     if not isinstance(loss, Loss) or not isinstance(learner, Learner | None):
         raise InputError("loss must be a Loss, and learner a Learner, both from o2b_ref.solvers")
     if learner is None and loss.norm != "l2":
         raise InputError("gradient descent needs its constants in the norm 'l2'; for another norm, give a learner")
     if not isinstance(examples, Iterable) or not (zs := list(examples)):
         raise InputError("examples must be a sequence that is not empty")
-    settings = Settings(
-        lam=loss.convexity, steps=steps, sampling=sampling, confidence=confidence, tol=tol, seed=seed, backend="numpy"
-    )
+    checked = Settings(lam=loss.convexity, backend="numpy", **settings)
     validation.check_width(loss.dimension)
-    watch = _Watch(loss, zs, settings.seed)
-    state = _Descent(loss) if learner is None else _Given(learner, watch)
-    terms = _DeclaredTerms(watch=watch, learner=learner, at_start=float(watch.values(state.v).mean()))
-    terms.regret(settings.planned_steps(len(zs)))  # a faulty function should not wait for the end of the run
+    monitor = _Monitor(loss, zs, checked.seed)
+    state = _Descent(loss) if learner is None else _UserLearner(learner, monitor)
+    objective = _UserObjective(monitor=monitor, learner=learner, at_start=float(monitor.values(state.v).mean()))
+    objective.regret(checked.planned_steps(len(zs)))  # a faulty function should not wait for the end of the run
 
     def measure(w: Floats) -> Gap:
-        values, allowed = watch.values(w), float(run.certifier.regret(state.steps))
-        others = [state.rival.average(), state.rival.last()] if isinstance(state, _Given) else [state.last()]
-        best = min(float(watch.visits @ each) for each in (values, *map(watch.values, others)))
-        size = watch.suffered * max(1.0, state.steps * 2.0**-52 / TOLERANCE)
-        watch.test([Case("regret", watch.suffered - best, allowed, size)], f"after {state.steps:,} steps")
+        values, allowed = monitor.values(w), float(run.certifier.regret(state.steps))
+        others = [state.rival.average(), state.rival.last()] if isinstance(state, _UserLearner) else [state.last()]
+        best = min(float(monitor.visits @ each) for each in (values, *map(monitor.values, others)))
+        size = monitor.suffered * max(1.0, state.steps * 2.0**-52 / TOLERANCE)
+        monitor.test(
+            [FloatInequality("regret", monitor.suffered - best, allowed, size)], f"after {state.steps:,} steps"
+        )
         return Gap(float(values.mean()), math.inf)
 
-    feed = Examples(Loop(watch, repeats=False), measure, settings, (len(zs), loss.dimension), 0.0)
-    run = Run.of(Plan(feed, state, terms), settings)
-    return run.finish()
+    source = InMemory(PythonLoop(monitor, repeats=False), measure, checked, len(zs), loss.dimension, 0.0)
+    run = Run(OnlineProblem(checked, source, state, objective))
+    return Training._of(run)
