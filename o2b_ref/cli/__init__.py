@@ -3,10 +3,11 @@
 import errno
 import signal
 import sys
-from importlib.metadata import version
-from typing import Annotated, NoReturn
+import traceback
+from typing import Annotated, Any, NoReturn
 
 import typer
+from typer.core import TyperGroup
 
 from ..errors import O2BError
 from ..messages import printable
@@ -24,7 +25,20 @@ from .verify import verify
 
 __all__: list[str] = []
 
-_app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+BAD_INPUT, INTERNAL_ERROR = 2, 70  # 1 is kept for a result, such as a claim that fails; 70 is sysexits' EX_SOFTWARE
+
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (EOFError, BrokenPipeError) as error:  # Typer would turn these two into the status 1
+            raise RuntimeError("a stream ended unexpectedly") from error
+
+
+_app = typer.Typer(
+    cls=_Commands, add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+)
 for _command in (audit, check, tighten, verify, export, report, train, predict, bound, study):
     # A formula may start with a minus sign.
     _app.command(context_settings={"ignore_unknown_options": _command in (check, tighten)})(_command)
@@ -32,6 +46,8 @@ for _command in (audit, check, tighten, verify, export, report, train, predict, 
 
 def _print_version(asked: bool) -> None:
     if asked:
+        from importlib.metadata import version
+
         print(f"o2b {version('o2b-ref')}")
         raise typer.Exit
 
@@ -65,4 +81,8 @@ def main() -> None:
                 _app(prog_name="o2b")
         except (O2BError, OSError) as error:
             print(f"error: {_explain(error) if isinstance(error, OSError) else error}", file=sys.stderr)
-            sys.exit(2)
+            sys.exit(BAD_INPUT)
+        except Exception:
+            traceback.print_exc()
+            print("internal error: o2b stopped before it had a result; please report this", file=sys.stderr)
+            sys.exit(INTERNAL_ERROR)
