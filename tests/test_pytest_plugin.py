@@ -132,7 +132,7 @@ from o2b_ref.search import schedule
 schedule.search = lambda *_: [proposals.Proposal(by_z3="proved")]
 worker.main()
 """
-    monkeypatch.setattr("o2b_ref.audit.processes._SCRIPT", script)
+    monkeypatch.setattr("o2b_ref.audit.pool._SCRIPT", script)
     run("-k", "square").stdout.fnmatch_lines(["o2b: 1 of 1 claims that passed: on z3's answer alone", "*1 passed*"])
     run("-k", "square", "--o2b-strict").stdout.fnmatch_lines(["proved, no certificate", "*1 failed*"])
 

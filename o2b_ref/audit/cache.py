@@ -9,17 +9,14 @@ import os
 import re
 import secrets
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
 from ..claims.certificates import MAX_MEGABYTES
 from ..claims.claim import Claim
+from ..claims.ledger import Ledger
 from ..claims.outcomes import Outcome
-from ..claims.rechecking import recheck
-from ..claims.unused_assumptions import unused_assumptions
-from ..claims.verdicts import BY_A_POINT
 from ..files import Table
 from ..kernel.terms import encode
 
@@ -49,15 +46,15 @@ class Cache:
         self._folder, self._max_bytes = folder / "certificates", max_bytes
         self._added = 0  # bytes, since the last trim
 
-    def get(self, claim: Claim, *, blocked: bool) -> Outcome | None:
-        """A claim is `blocked` if it uses a result that is not established. Then only a counterexample can count."""
+    def get(self, claim: Claim, ledger: Ledger) -> Outcome | None:
+        """Offer the claim's entry to the ledger, and return the outcome that it earns there, if any."""
         path = self._path(claim)
         match _read(path):
-            case {"verdict": verdict, "evidence": evidence} if not blocked or verdict in BY_A_POINT:
-                if (outcome := recheck(claim, verdict, evidence)) is not None:
+            case {"verdict": verdict, "evidence": evidence}:
+                if (outcome := ledger.enter_evidence(claim, verdict, evidence)) is not None:
                     with suppress(OSError):
                         os.utime(path)
-                    return replace(outcome, unused=unused_assumptions(claim, outcome.verdict, evidence))
+                    return outcome
         return None
 
     def put(self, claim: Claim, outcome: Outcome) -> None:

@@ -1,4 +1,8 @@
-"""The parent's side of a search process: starting it, talking to it, measuring it and ending it."""
+"""The pool of search processes, which enforces their limits on time and memory from the parent.
+
+It is not built on `multiprocessing`. That would run a caller's script again in each child, lose the partial result of
+a search that is killed, and leave children behind when the parent is killed.
+"""
 
 from __future__ import annotations
 
@@ -10,20 +14,110 @@ import subprocess
 import sys
 import threading
 import time
+from collections import deque
 from contextlib import suppress
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import psutil
 
 from ..claims.claim import Claim
 from ..claims.proposals import Proposal
+from ..errors import O2BError
 from .jobs import Job
 from .worker import send
 
 START_SECONDS = 120
 _GRACE = 0.25  # the search gets this long to stop by itself and say where it was
-_CENSUS = 0.5  # seconds between two listings of a worker's processes, each of which reads the whole process table
+_POLL = 0.05  # seconds between two looks at the limits
+_RELIST = 0.5  # seconds between two listings of a worker's processes, each of which reads the whole process table
 _SCRIPT = f"from {__package__}.worker import main; main()"
+
+
+class WorkerError(O2BError):
+    """A child process could not be started."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"the process that searches for proofs could not be started: {cause}")
+
+
+class Reply(NamedTuple):
+    """The last proposal of a search that has ended, with the seconds that it took."""
+
+    claim: Claim
+    proposal: Proposal
+    seconds: float
+
+
+class Pool:
+    """At most `size` workers, each started only when a job is waiting. Finished searches collect in `replies`."""
+
+    def __init__(self, size: int, megabytes: int) -> None:
+        self.replies: deque[Reply] = deque()
+        self._size, self._megabytes = size, megabytes
+        self._inbox: queue.Queue[tuple[Worker, Any]] = queue.Queue()
+        self._workers: list[Worker] = []
+        self._next_inspection = 0.0
+
+    def idle_workers(self, jobs: int) -> list[Worker]:
+        """Those that can take one of this many waiting jobs now. More are started if there is room."""
+        busy = sum(worker.claim is not None for worker in self._workers)
+        while len(self._workers) < min(self._size, busy + jobs):
+            try:
+                self._workers.append(Worker(self._inbox))
+            except OSError as error:
+                raise WorkerError(error.strerror or str(error)) from None
+        return [worker for worker in self._workers if worker.ready][:jobs]
+
+    def poll(self) -> None:
+        """Take the messages that have arrived, and end each worker that is past a limit."""
+        while not self._inbox.empty():
+            self._handle(*self._inbox.get())
+        if time.monotonic() >= self._next_inspection:
+            self._next_inspection = time.monotonic() + _POLL
+            for worker in [worker for worker in self._workers if not worker.ready]:
+                if limit := worker.exceeded_limit(self._megabytes):
+                    self._retire(worker, limit)
+
+    def wait(self) -> None:
+        """Take the next message, unless it is time to poll before one comes."""
+        with suppress(queue.Empty):
+            self._handle(*self._inbox.get(timeout=_POLL))
+
+    def close(self) -> None:
+        """End all the workers and drop their replies. The pool can be used again."""
+        workers, self._workers = self._workers, []
+        self.replies.clear()
+        for worker in workers:
+            worker.kill()
+        for worker in workers:
+            worker.wait()
+
+    def _handle(self, worker: Worker, message: object) -> None:
+        if worker not in self._workers:
+            return
+        if isinstance(message, Proposal):
+            worker.latest = message
+        elif message == "ready":
+            worker.ready = True
+            self._finish(worker)
+        elif message == "ended":
+            died = "it ended at once" if worker.is_starting else "the search process died, perhaps for lack of memory"
+            self._retire(worker, died)
+
+    def _retire(self, worker: Worker, interruption: str) -> None:
+        worker.kill()
+        worker.wait()
+        self._workers.remove(worker)
+        if worker.is_starting:
+            raise WorkerError(interruption)
+        worker.latest = replace(worker.latest, interruption=interruption)
+        self._finish(worker)
+
+    def _finish(self, worker: Worker) -> None:
+        if worker.claim is not None:
+            self.replies.append(Reply(worker.claim, worker.latest, time.monotonic() - worker.started))
+            worker.claim = None
 
 
 class Worker:
@@ -70,7 +164,7 @@ class Worker:
         with suppress(OSError):  # if the child has died, its listener says so
             send(self._process.stdin, job)
 
-    def excess(self, megabytes: int) -> str:
+    def exceeded_limit(self, megabytes: int) -> str:
         """The limit that its start, or the present claim, has run into, if any."""
         if time.monotonic() - self.started > self._allowed + _GRACE:
             return f"it was not ready after {self._allowed:g} seconds" if self.is_starting else "the time ran out"
@@ -79,7 +173,7 @@ class Worker:
         return ""
 
     def _memory(self) -> int:
-        if time.monotonic() - self._listed > _CENSUS:
+        if time.monotonic() - self._listed > _RELIST:
             self._list_tree()
         total = 0
         for process in self._tree:

@@ -9,12 +9,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ..claims.certificates import certificate, read_certificate
+from ..claims.certificates import FORMAT, VERSION, checksum, read_certificate
 from ..claims.claim import Claim
 from ..claims.files import LIBRARY_PREFIX, Document
 from ..claims.outcomes import Outcome
+from ..claims.records import to_records
 from ..errors import InputError
-from ..files import write_text
+from ..files import Table, write_text
 
 
 def save(
@@ -44,6 +45,15 @@ def save(
         except OSError as error:
             raise InputError(f"a stale certificate cannot be removed: {error.strerror}", place=str(path)) from None
     return paths
+
+
+def certificate(claim: Claim, outcomes: Mapping[Claim, Outcome]) -> Table:
+    """The content of a claim's file. A counterexample stands alone, so results that it names have only their text."""
+    results, alone = to_records(claim), outcomes[claim].counterexample is not None
+    for record, each in zip(results, claim.with_needs(), strict=True):
+        if each is claim or not alone:
+            record |= {"verdict": outcomes[each].verdict, "evidence": outcomes[each].certificate}
+    return {"format": FORMAT, "version": VERSION, "sha256": checksum(results), "results": results}
 
 
 def _stem(document: Document, name: str) -> str:

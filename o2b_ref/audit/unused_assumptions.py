@@ -5,18 +5,18 @@ import time
 from collections.abc import Container
 from typing import Any
 
+from ..claims.claim import Claim
+from ..claims.verdicts import Verdict
 from ..kernel.limits import Fuel, LimitExceeded, Rejected
 from ..kernel.proofs import Statement
 from ..kernel.steps import read_proof
 from ..kernel.verdicts import check_proof
-from .claim import Claim
-from .verdicts import Verdict
 
 MAX_WORK = 300_000
 
 
-class _Allowance(Fuel):
-    """Runs out at a deadline too."""
+class _TimedFuel(Fuel):
+    """A limit on the kernel's work that also ends at a deadline."""
 
     def __init__(self, deadline: float) -> None:
         super().__init__(MAX_WORK)
@@ -44,13 +44,13 @@ def unused_assumptions(
         return ()
     conclusion = claim.derivation(evidence.get("found", [])).conclusion
     proof = read_proof(evidence["proof"], Fuel())
-    allowance, kept, unused = _Allowance(deadline), dict(enumerate(claim.assumptions)), []
+    fuel, kept, unused = _TimedFuel(deadline), dict(enumerate(claim.assumptions)), []
     for number in reversed(range(len(claim.assumptions))):
         if among is not None and number not in among:
             continue
         others = tuple(assumption for other, assumption in kept.items() if other != number)
         try:
-            check_proof(Statement(others, conclusion), proof, claim.lemmas, allowance)
+            check_proof(Statement(others, conclusion), proof, claim.lemmas, fuel)
         except (LimitExceeded, RecursionError):
             break
         except Rejected:

@@ -16,8 +16,8 @@ from typing import IO, Any
 from ..claims.claim import Claim
 from ..claims.proposals import Proposal
 from ..claims.records import from_records
-from ..claims.unused_assumptions import unused_assumptions
 from .jobs import Job
+from .unused_assumptions import unused_assumptions
 
 
 def send(stream: IO[bytes], message: Any) -> None:

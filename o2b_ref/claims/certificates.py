@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -12,14 +12,14 @@ from weakref import WeakKeyDictionary
 import msgspec
 
 from ..errors import InputError
-from ..files import Table, read_text
+from ..files import read_text
 from ..kernel.limits import LimitExceeded, Rejected
 from ..messages import quoted
 from .claim import Claim
 from .files import LIBRARY_PREFIX, Document, load, standard_library
-from .outcomes import Counterexample, Outcome, describe
+from .outcomes import Counterexample, describe
 from .rechecking import check_evidence, verdict_of
-from .records import Result, from_records, read_result, to_record, to_records
+from .records import Result, from_records, read_result, to_record
 from .verdicts import BY_A_POINT, BY_A_PROOF, Verdict
 
 FORMAT, VERSION = "o2b-certificate", 1
@@ -53,15 +53,6 @@ class Verification:
 
 def checksum(results: Any) -> str:
     return hashlib.sha256(json.dumps(results, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
-
-
-def certificate(claim: Claim, outcomes: Mapping[Claim, Outcome]) -> Table:
-    """A counterexample stands alone, so the results that its claim names come with their text only."""
-    results, alone = to_records(claim), outcomes[claim].counterexample is not None
-    for record, each in zip(results, claim.with_needs(), strict=True):
-        if each is claim or not alone:
-            record |= {"verdict": outcomes[each].verdict, "evidence": outcomes[each].certificate}
-    return {"format": FORMAT, "version": VERSION, "sha256": checksum(results), "results": results}
 
 
 class Verifier:

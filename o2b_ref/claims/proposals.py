@@ -1,4 +1,4 @@
-"""What the search hands over about one claim. It is no verdict: `rechecking.judge` makes one of it."""
+"""The form in which a search hands over what it found. `rechecking.judge` checks it, and makes the verdict."""
 
 from dataclasses import dataclass, field
 from typing import Any

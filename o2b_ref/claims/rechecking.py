@@ -6,7 +6,6 @@ Evidence from the search, the cache, a certificate file or another claim is trea
 import time
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from ..kernel.limits import Fuel, LimitExceeded, Rejected
@@ -17,7 +16,6 @@ from ..messages import quoted
 from .claim import Claim
 from .outcomes import Counterexample, Outcome, StepOutcome, describe
 from .proposals import PartialProof, Proposal
-from .unused_assumptions import unused_assumptions
 from .verdicts import BY_A_POINT, BY_A_PROOF, Evidence, Verdict
 
 
@@ -68,9 +66,7 @@ def judge(claim: Claim, proposal: Proposal, blocked: str = "") -> Outcome:
     fault = ""
     if proposal.evidence is not None and (not blocked or proposal.verdict in BY_A_POINT):
         try:
-            outcome = _checked(claim, proposal.verdict, proposal.evidence)
-            unused = unused_assumptions(claim, outcome.verdict, outcome.certificate, among=proposal.unused)
-            return replace(outcome, unused=unused)
+            return _checked(claim, proposal.verdict, proposal.evidence)
         except (LimitExceeded, _NotAsMeant) as error:
             fault = str(error)
         except Exception as error:  # evidence that is malformed costs one claim its answer

@@ -8,7 +8,8 @@ from typing import Any
 import pytest
 
 from ..audit.options import Options, check_seconds
-from ..audit.runner import Runner, WorkerError
+from ..audit.pool import WorkerError
+from ..audit.runner import Runner
 from ..claims.verdicts import Evidence, Verdict
 from ..errors import InputError
 from .nodes import ClaimFile, ClaimTest

@@ -9,9 +9,10 @@ from typing import Any
 import pytest
 from rich.console import Console
 
+from ..audit.pool import WorkerError
 from ..audit.report import Report
 from ..audit.results import Audit
-from ..audit.runner import Runner, WorkerError
+from ..audit.runner import Runner
 from ..claims.claim import Claim
 from ..claims.fields import FileFields
 from ..claims.files import Document

@@ -11,8 +11,9 @@ from sphinx.config import Config
 from sphinx.errors import ConfigError, ExtensionError
 
 from ..audit.options import Options, check_seconds
+from ..audit.pool import WorkerError
 from ..audit.results import ABOUT_CITATIONS, Audit
-from ..audit.runner import WorkerError, run_audit
+from ..audit.runner import run_audit
 from ..claims.claim import Claim
 from ..claims.files import Document, load
 from ..coq.linking import link

@@ -5,8 +5,8 @@ import math
 import pytest
 
 from o2b_ref.audit.lint import warnings
+from o2b_ref.audit.unused_assumptions import unused_assumptions
 from o2b_ref.claims.files import bundled_proofs, load
-from o2b_ref.claims.unused_assumptions import unused_assumptions
 from tests.helpers import by_id, claim, o2b, outcome, write
 
 

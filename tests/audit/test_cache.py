@@ -7,10 +7,11 @@ from dataclasses import replace
 
 import pytest
 
-from o2b_ref.audit import runner
+from o2b_ref.audit import pool, runner
 from o2b_ref.audit.cache import Cache, user_cache
 from o2b_ref.audit.options import Options
 from o2b_ref.claims.files import load
+from o2b_ref.claims.ledger import Ledger
 from o2b_ref.claims.outcomes import Outcome
 from tests.helpers import O2B, by_id, claim, o2b, outcome, write
 
@@ -75,7 +76,7 @@ def test_a_second_run_says_the_same_from_the_cache(tmp_path, cache_folder):
 
 def test_prose_keeps_an_entry_and_a_full_cache_needs_no_search(tmp_path, cache_folder, monkeypatch):
     decide(write(tmp_path, FILE), cache_folder)
-    monkeypatch.setattr(runner, "Worker", None)
+    monkeypatch.setattr(pool, "Worker", None)
     path = write(tmp_path, FILE.replace('id = "user"', 'note = "New."\nid = "renamed"'), "moved.toml")
     assert decide(path, cache_folder)["renamed"] == ("proved", True)
 
@@ -103,7 +104,7 @@ def test_a_forged_entry_earns_nothing(cache_folder, proof, verdict):
     cache = Cache(cache_folder)
     cache.put(FALSE, replace(proof, verdict=verdict))
     assert len(entries(cache_folder)) == 1
-    assert cache.get(FALSE, blocked=False) is None
+    assert cache.get(FALSE, Ledger()) is None
 
 
 @pytest.mark.parametrize(
@@ -122,10 +123,10 @@ def test_a_forged_entry_earns_nothing(cache_folder, proof, verdict):
 def test_a_damaged_entry_is_a_miss(cache_folder, proof, damage):
     cache = Cache(cache_folder)
     cache.put(TRUE, proof)
-    assert cache.get(TRUE, blocked=False).verdict == "proved"
+    assert cache.get(TRUE, Ledger()).verdict == "proved"
     (entry,) = entries(cache_folder)
     entry.write_text(damage(entry.read_text()), errors="surrogateescape")
-    assert cache.get(TRUE, blocked=False) is None
+    assert cache.get(TRUE, Ledger()) is None
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs pipes and links")
@@ -136,9 +137,9 @@ def test_a_pipe_or_a_link_in_place_of_an_entry_is_replaced(tmp_path, cache_folde
     for plant in (os.mkfifo, lambda path: path.symlink_to(other)):
         entry.unlink()
         plant(entry)
-        assert cache.get(TRUE, blocked=False) is None
+        assert cache.get(TRUE, Ledger()) is None
         cache.put(TRUE, proof)
-        assert cache.get(TRUE, blocked=False).verdict == "proved"
+        assert cache.get(TRUE, Ledger()).verdict == "proved"
     assert other.read_text() == "mine"
 
 
@@ -163,9 +164,9 @@ def test_the_entries_used_longest_ago_go_first_and_other_files_stay(cache_folder
     for entry in entries(cache_folder):
         os.utime(entry, (1, 1))
     cache = Cache(cache_folder, max_bytes=2 * 4096)
-    cache.get(claims[0], blocked=False)
+    cache.get(claims[0], Ledger())
     cache.put(claims[3], proof)
-    assert [cache.get(each, blocked=False) is not None for each in claims] == [True, False, False, True]
+    assert [cache.get(each, Ledger()) is not None for each in claims] == [True, False, False, True]
     assert foreign.exists()
 
 

@@ -9,7 +9,7 @@ import time
 import psutil
 import pytest
 
-from o2b_ref.audit import processes
+from o2b_ref.audit import pool
 from o2b_ref.claims.files import load
 from tests.helpers import O2B, by_id, decide, o2b, write
 
@@ -54,6 +54,22 @@ def test_bad_input_exits_2(tmp_path, args, cause):
     assert (run.returncode, run.stdout) == (2, "")
     assert cause in run.stderr
     assert "Traceback" not in run.stderr
+
+
+@pytest.mark.parametrize("error", ["ZeroDivisionError", "EOFError", "BrokenPipeError(32, 'Broken pipe')"])
+def test_a_fault_of_the_command_is_not_taken_for_a_failed_claim(error):
+    script = f"""
+from o2b_ref.audit import runner
+from o2b_ref.cli import main
+def fail(*_):
+    raise {error}
+runner.Runner.decide = fail
+main()
+"""
+    run = subprocess.run([O2B[0], "-c", script, "check", "1 > 0"], capture_output=True, text=True, check=False)
+    assert (run.returncode, run.stdout) == (70, "")
+    assert error.partition("(")[0] in run.stderr
+    assert run.stderr.splitlines()[-1].startswith("internal error: ")
 
 
 def test_strict_does_not_take_z3s_word(tmp_path):
@@ -101,7 +117,7 @@ def search(claim, *args, honest=schedule.search):
 schedule.search = search
 worker.main()
 """
-    monkeypatch.setattr(processes, "_SCRIPT", script)
+    monkeypatch.setattr(pool, "_SCRIPT", script)
     easy, hard = load([write(tmp_path, EASY + HARD)])[0].claims
     outcomes = decide([easy, hard], seconds=1 if misbehaviour.startswith("time") else 60, megabytes=300)
     assert (outcomes[easy].verdict, outcomes[hard].verdict) == ("proved", "unknown")

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from o2b_ref.audit.results import Audit
-from o2b_ref.claims.certificates import Verifier, certificate, checksum
+from o2b_ref.audit.saving import certificate
+from o2b_ref.claims.certificates import Verifier, checksum
 from o2b_ref.claims.files import load
 from o2b_ref.claims.outcomes import Outcome
 from o2b_ref.claims.rechecking import recheck

@@ -2,8 +2,9 @@
 
 import pytest
 
-from o2b_ref.audit import processes
+from o2b_ref.audit import pool
 from o2b_ref.claims.files import load
+from o2b_ref.claims.ledger import Ledger
 from o2b_ref.claims.proposals import PartialProof, Proposal
 from o2b_ref.claims.rechecking import judge
 from tests.helpers import claim, decide, outcome, write
@@ -31,7 +32,7 @@ LIES = {
 
 @pytest.mark.parametrize("lie", LIES)
 def test_a_lying_process_proves_nothing_and_leaves_nothing_in_the_cache(monkeypatch, cache_folder, lie):
-    monkeypatch.setattr(processes, "_SCRIPT", f"{PRELUDE}{LIES[lie]}\nworker.main()")
+    monkeypatch.setattr(pool, "_SCRIPT", f"{PRELUDE}{LIES[lie]}\nworker.main()")
     false = claim("1 < 0")
     result = decide([false], cache=True)[false]
     assert (result.verdict, result.evidence, result.certificate) == ("unknown", None, None)
@@ -66,9 +67,12 @@ def test_the_same_parts_count_when_they_are_true():
     assert judge(subject, Proposal("refuted", {"point": {"values": [["x", "0"]]}})).verdict == "refuted"
 
 
-def test_an_assumption_is_unused_only_if_the_kernel_agrees():
+def test_an_assumption_is_unused_only_if_the_kernel_agrees(monkeypatch):
     subject = claim("x > -1", "x > 0", "y > 0")
-    assert judge(subject, Proposal("proved", outcome(subject).certificate, unused=(0, 1, 9))).unused == (1,)
+    lie = f'proposals.Proposal("proved", {outcome(subject).certificate}, unused=(0, 1, 9))'
+    script = f"{PRELUDE}schedule.search = lambda *_: [{lie}]\nworker.unused_assumptions = lambda *_: ()\nworker.main()"
+    monkeypatch.setattr(pool, "_SCRIPT", script)
+    assert decide([subject])[subject].unused == (1,)
 
 
 def test_a_proof_from_a_false_result_counts_for_nothing(tmp_path, monkeypatch):
@@ -77,6 +81,21 @@ def test_a_proof_from_a_false_result_counts_for_nothing(tmp_path, monkeypatch):
     proof = {"proof": [{"rule": "use", "lemma": "false", "with": []}], "point": {"values": []}}
     assert judge(user, Proposal("proved", proof)).verdict == "proved"  # it is a proof, given the result
     lie = f'schedule.search = lambda claim, *_: [proposals.Proposal("proved", {proof}, by_z3=claim.needs and "proved")]'
-    monkeypatch.setattr(processes, "_SCRIPT", f"{PRELUDE}{lie}\nworker.main()")
+    monkeypatch.setattr(pool, "_SCRIPT", f"{PRELUDE}{lie}\nworker.main()")
     outcomes = decide([user])
     assert [outcomes[each].verdict for each in (false, user)] == ["unknown", "unknown"]
+
+
+def test_the_ledger_takes_no_proof_before_the_results_that_it_uses(tmp_path):
+    text = 'claim = [{ id = "false", show = "1 < 0" }, { id = "user", show = "2 < 0", use = "false" }]'
+    false, user = load([write(tmp_path, text)])[0].claims
+    proof = {"proof": [{"rule": "use", "lemma": "false", "with": []}], "point": {"values": []}}
+    ledger = Ledger()
+    with pytest.raises(KeyError):
+        ledger.enter_evidence(user, "proved", proof)
+    ledger.enter_unknown(false, "the time ran out")
+    assert ledger.enter_evidence(user, "proved", proof) is None
+    assert ledger.enter_proposal(user, Proposal("proved", proof)).verdict == "unknown"
+    ledger.enter_proposal(false, Proposal(by_z3="proved"))
+    ledger.enter_evidence(user, "proved", proof)
+    assert (ledger.outcomes[user].evidence, ledger.outcomes[user].certificate) == ("smt", None)

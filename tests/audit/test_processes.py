@@ -6,8 +6,8 @@ import sys
 import psutil
 import pytest
 
-from o2b_ref.audit import processes
-from o2b_ref.audit.runner import WorkerError
+from o2b_ref.audit import pool
+from o2b_ref.audit.pool import WorkerError
 from tests.helpers import claim, decide
 
 
@@ -29,7 +29,7 @@ class Watch:
 sys.meta_path.insert(0, Watch())
 worker.main()
 """
-    monkeypatch.setattr(processes, "_SCRIPT", script)
+    monkeypatch.setattr(pool, "_SCRIPT", script)
     assert decided().verdict == "proved"
 
 
@@ -38,8 +38,8 @@ worker.main()
     [("import time; time.sleep(600)", 0.1, "not ready after 0.1 seconds"), ("pass", 600, "it ended at once")],
 )
 def test_a_process_that_never_gets_ready_is_an_error(monkeypatch, script, seconds, cause, child_processes):
-    monkeypatch.setattr(processes, "_SCRIPT", script)
-    monkeypatch.setattr(processes, "START_SECONDS", seconds)
+    monkeypatch.setattr(pool, "_SCRIPT", script)
+    monkeypatch.setattr(pool, "START_SECONDS", seconds)
     with pytest.raises(WorkerError, match=cause):
         decided()
     assert not child_processes()
@@ -55,9 +55,7 @@ worker._listen = lambda requests, jobs: jobs.put(worker.pickle.load(requests))  
 schedule.search = lambda *_: [b"x" * 400_000_000, time.sleep(100)]
 worker.main()
 """
-    monkeypatch.setattr(
-        processes, "_SCRIPT", f"import subprocess; subprocess.run([{sys.executable!r}, '-c', {inner!r}])"
-    )
+    monkeypatch.setattr(pool, "_SCRIPT", f"import subprocess; subprocess.run([{sys.executable!r}, '-c', {inner!r}])")
     assert decided(megabytes=300).reason == "the memory limit of 300 MB was reached"
     behind = [each for each in psutil.process_iter() if each.pid == int((tmp_path / "pid").read_text())]
     assert all(each.status() == psutil.STATUS_ZOMBIE for each in psutil.wait_procs(behind, timeout=2)[1])
