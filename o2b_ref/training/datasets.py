@@ -9,7 +9,7 @@ from scipy import sparse
 
 from ..solvers.rows import EPSILON, Rows
 from .models import targets
-from .models.features import ColumnSurvey
+from .models.features import ColumnStatistics
 from .readers import labels
 from .readers.chunks import Chunk, Floats, Matrix, ReadOptions
 from .readers.datafiles import DataFile
@@ -50,23 +50,29 @@ class Dataset:
             loss, expected, stream = "sequence", "many", False
         elif loss == "sequence":
             raise source.error("--loss sequence needs --format tagged")
-        self.census, survey = labels.Census(source, self.file.table is not None, expected), ColumnSurvey(scaling)
+        self.labels, statistics = (
+            labels.LabelCounter(source, self.file.table is not None, expected),
+            ColumnStatistics(scaling),
+        )
         self._kept: list[Chunk] = []
         self._longest, weights = 0.0, list[Floats]()
         for chunk in self.file.chunks():
             if loss == "squared":
-                targets.values(chunk, self.file.style, source, required=True)
+                targets.values(chunk, self.file.number_format, source, required=True)
             else:
-                self.census.add(chunk)
-            survey.add(chunk.X)
+                self.labels.add(chunk)
+            statistics.add(chunk.X)
             if chunk.weights is not None:
                 weights.append(chunk.weights)
             if stream:
                 self._longest = max(self._longest, float(Rows(chunk.X, np.ones(len(chunk.lines))).squared_norms.max()))
             else:
                 self._kept.append(chunk)
-        self.classes, self.rows = () if loss == "squared" and survey.rows else self.census.classes(), survey.rows
-        self.class_rows = self.census.counts()  # in the order of ``classes``
+        self.classes, self.rows = (
+            () if loss == "squared" and statistics.rows else self.labels.classes(),
+            statistics.rows,
+        )
+        self.class_rows = self.labels.counts()  # in the order of ``classes``
         self.sample_weights = np.concatenate(weights) if weights else None
         if self.sample_weights is not None and not self.sample_weights.any():
             raise source.error("every row has the weight 0")
@@ -74,7 +80,7 @@ class Dataset:
         lengths = [np.diff(chunk.spans) for chunk in self._kept if chunk.spans is not None]
         self.spans = np.append(0, np.concatenate(lengths).cumsum()) if lengths else None  # as in a ``Chunk``
         self.examples = self.rows if self.spans is None else len(self.spans) - 1
-        self.features = survey.features(normalise_rows)
+        self.features = statistics.features(normalise_rows)
         if not len(indices := self.features.indices):
             raise source.error("no row has a feature")
         self.index_base = None if self.file.table is not None else min(1, int(indices[0]))
@@ -82,7 +88,7 @@ class Dataset:
 
     def _rows(self, chunk: Chunk, numbered: bool) -> Rows:
         if self.loss == "squared":
-            y = targets.values(chunk, self.file.style, self.file.source, required=True)
+            y = targets.values(chunk, self.file.number_format, self.file.source, required=True)
         elif numbered or self.loss in ("multiclass", "sequence"):
             y = labels.places(chunk, self.classes).astype(float)
         elif len(self.classes) == 2:

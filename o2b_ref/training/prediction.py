@@ -16,7 +16,7 @@ from .readers.chunks import Chunk, Floats, Integers, Matrix, ReadOptions
 from .readers.columns import Columns
 from .readers.datafiles import DataFile
 from .readers.sources import Source
-from .readers.tagged_columns import Trained
+from .readers.tagged_columns import TaggerSchema
 
 _LISTED = 5  # unseen indices that the warning names
 _WIDEST_TABLE = 10**6  # the columns that a table would need for a model trained on a LIBSVM file
@@ -40,7 +40,7 @@ class Prediction:
         usual, tagger = "libsvm" if model.schema.columns is None else "csv", None
         if isinstance(model.predictor, Tagger):
             known = {name: j for j, name in enumerate(model.predictor.names)}
-            usual, tagger = "tagged", Trained(known, model.schema.classes, model.predictor.layout)
+            usual, tagger = "tagged", TaggerSchema(known, model.schema.classes, model.predictor.layout)
         options = options if model.schema.classes else replace(options, labels="numbers")
         self._file = DataFile(source, options, trained, usual, tagger)
         self.quality = ClassCounts(model.schema.classes) if model.schema.classes else Residuals()
@@ -63,7 +63,7 @@ class Prediction:
 
     def _compare(self, chunk: Chunk, chosen: Integers, scores: Floats) -> None:
         if isinstance(self.quality, Residuals):
-            self.quality.add(targets.values(chunk, self._file.style, self._source, required=False), scores)
+            self.quality.add(targets.values(chunk, self._file.number_format, self._source, required=False), scores)
             return
         truth = labels.places(chunk, self._model.schema.classes)
         foreign = (truth < 0) & np.array(list(map(bool, chunk.spellings)))[chunk.codes]

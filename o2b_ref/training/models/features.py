@@ -115,7 +115,7 @@ def _moments(X: Matrix) -> Floats:
     return np.array([np.ones(X.nnz), X.data, np.zeros(X.nnz), X.data, X.data])
 
 
-class ColumnSurvey:
+class ColumnStatistics:
     """Gathers the indices in use and each column's moments, chunk by chunk.
 
     A study's journal identifies its data by the bits of the scaled rows, so the order of these sums must stay.

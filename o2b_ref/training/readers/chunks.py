@@ -1,5 +1,6 @@
 """What every reader produces, and what a user can tell a reader."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -21,6 +22,13 @@ class Chunk:
     codes: Integers  # each row's place in ``spellings``
     spans: Integers | None = None  # in a tagged file, the first row of each sentence, and then the end
     weights: Floats | None = None  # of each row, if a table has a column of sample weights
+
+
+def factorise(labels: Iterable[str]) -> tuple[list[str], Integers]:
+    """The distinct labels, and each label's place among them."""
+    places: dict[str, int] = {}
+    codes = np.array([places.setdefault(label, len(places)) for label in labels], dtype=np.int64)
+    return list(places), codes
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,7 +7,7 @@ from . import libsvm, numerals, tables, tagged
 from .chunks import Chunk, ReadOptions
 from .columns import Columns
 from .sources import Source
-from .tagged_columns import Trained
+from .tagged_columns import TaggerSchema
 
 _TABLE_OPTIONS = {
     "libsvm": ("LIBSVM", ("separator", "decimal", "header", "label_column", "weight_column", "ignore")),
@@ -16,7 +16,7 @@ _TABLE_OPTIONS = {
 
 
 class DataFile:
-    """The content decides the format, not the name. The last three arguments describe a model's training file."""
+    """Finds a file's format by its content, and reads it. The last three arguments describe a model's training file."""
 
     def __init__(
         self,
@@ -24,7 +24,7 @@ class DataFile:
         options: ReadOptions,
         trained: Columns | None = None,
         usual: str | None = None,
-        tagger: Trained | None = None,
+        tagger: TaggerSchema | None = None,
     ) -> None:
         self.source, self._skip = source, options.skip_rows
         lines = tables.sample_lines(source, self._skip)
@@ -42,7 +42,7 @@ class DataFile:
             raise source.error(f"--format {self.format} does not suit this model; only a tagger reads tagged files")
         self.tagged = tagged.TaggedFile(source, lines, options, tagger) if self.format == "tagged" else None
         self.table = tables.Table(source, lines, options, trained) if self.format == "csv" else None
-        self.style = numerals.Style() if self.table is None else self.table.style
+        self.number_format = numerals.NumberFormat() if self.table is None else self.table.number_format
         kind, unused = _TABLE_OPTIONS.get(self.format, ("", ()))
         for name in unused:
             if getattr(options, name):

@@ -17,6 +17,8 @@ UNCLOSED = "a quotation mark opens a cell, and is never closed"
 
 
 class Record(NamedTuple):
+    """A row of a table as text."""
+
     line: int
     cells: list[str]  # stripped, and without the empty ones at the end
     width: int  # with those
@@ -25,7 +27,7 @@ class Record(NamedTuple):
 
 
 def _without_padding(line: str, separator: str) -> str:
-    """Without the blanks between a closing quotation mark and the separator, which ``csv`` would refuse."""
+    """The line without blanks between a closing quotation mark and the separator, which ``csv`` would refuse."""
     if '" ' not in line and (separator == "\t" or '"\t' not in line):
         return line
     mark, blank = re.escape(separator), " " if separator == "\t" else "[ \t]"
@@ -90,6 +92,7 @@ def _score(lines: list[str], separator: str) -> float:
 
 
 def find_separator(lines: list[str], option: str | None) -> str:
+    """The separator that the option or Excel's first line names, or else the one that gives the most numbers."""
     if option is not None:
         if len(separator := NAMED.get(option.lower(), option)) != 1 or separator in '"\r\n\0' or separator.isalnum():
             raise InputError(f"--separator takes one punctuation mark, 'tab' or 'space', not {quoted(option)}")
@@ -104,10 +107,12 @@ def find_separator(lines: list[str], option: str | None) -> str:
     return max(scores, key=scores.__getitem__) if any(scores.values()) else ","
 
 
-def find_style(cells: Iterable[tuple[int, str]], separator: str, option: str | None, source: Source) -> numerals.Style:
-    """From (line, text) pairs. 1,5 and 1.234,5 show the mark; 1,234 and 1.234 can be read both ways."""
+def find_number_format(
+    cells: Iterable[tuple[int, str]], separator: str, option: str | None, source: Source
+) -> numerals.NumberFormat:
+    """The decimal mark, from (line, text) pairs. 1,5 and 1.234,5 show it; 1,234 and 1.234 can be read both ways."""
     if option is not None:
-        return numerals.Style(option, settled=True)
+        return numerals.NumberFormat(option, settled=True)
     seen: dict[str, tuple[int, str]] = {}
     for line, text in cells:
         if "," in text or ("." in text and "." not in seen):
@@ -118,7 +123,7 @@ def find_style(cells: Iterable[tuple[int, str]], separator: str, option: str | N
         raise source.error(f"{quoted(text)} has another decimal mark than {quoted(other)} on line {other_line}", line)
     for mark in ".,":
         if mark in seen:
-            return numerals.Style(mark, settled=True)
+            return numerals.NumberFormat(mark, settled=True)
     usual = "," if separator == ";" else "."
     if (unusual := "either." if usual == "," else "either,") in seen:
         line, text = seen[unusual]
@@ -126,4 +131,4 @@ def find_style(cells: Iterable[tuple[int, str]], separator: str, option: str | N
         raise source.error(
             f"{quoted(text)} could be {readings}; name the decimal mark with --decimal . or --decimal ,", line
         )
-    return numerals.Style("," if "either," in seen else ".")
+    return numerals.NumberFormat("," if "either," in seen else ".")

@@ -13,16 +13,16 @@ from .sources import Source
 
 LABEL_NAMES = frozenset({"label", "labels", "class", "target"})
 _SPREADSHEET_FAULT = re.compile(r"#(N/A|[A-Z/0]+[!?]|#+)")
-_ENOUGH_ROWS = 5  # to doubt a first row of 0, 1, 2, …
+_ENOUGH_ROWS = 5  # to question a first row of 0, 1, 2, …
 
 
 def key(name: str) -> str:
-    """Column names are compared without regard to case, spaces and the form of accents."""
+    """A column's name as it is compared: without regard to case, spaces and the form of accents."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def is_missing(record: Record) -> bool:
-    """A row of data that has no values, such as NA,NA."""
+    """Is this a row of data that has no values, such as NA,NA?"""
     return all(cell.lower() in MISSING for cell in record.cells) and set(record.cells) - {"", "-"} != set()
 
 
@@ -32,7 +32,9 @@ def is_comment(record: Record) -> bool:
 
 
 @dataclass(frozen=True)
-class Outline:
+class TableSample:
+    """The header and the first rows of data of a table."""
+
     width: int  # of most rows of data, without empty cells at the end
     written_width: int  # with them
     header: list[str] | None  # as written
@@ -41,7 +43,7 @@ class Outline:
 
     @cached_property
     def names(self) -> list[str] | None:
-        """One for each column. R writes none for its row names, and NumPy writes the header as a comment."""
+        """A name for each column. R writes none for its row names, and NumPy writes the header as a comment."""
         if self.header is None:
             return None
         names = [self.header[0].lstrip("# ") or self.header[0], *self.header[1:]]
@@ -68,7 +70,7 @@ class Outline:
         filled = (len(row.cells) for row in self.rows if len(row.cells) <= self.written_width)
         return max(self.width, len(self.names or ()), *filled)
 
-    def counts_rows(self, j: int) -> bool:
+    def could_name_rows(self, j: int) -> bool:
         """Could the column name the rows: whole numbers, as also in joined tables, or texts that all differ?"""
         cells = self.column(j)
         if all(cell.isdigit() for cell in cells):
@@ -77,9 +79,9 @@ class Outline:
 
     @property
     def has_row_names(self) -> bool:
-        """As pandas and R write them, in a first column without a name."""
+        """Does a first column without a name hold row names, as pandas and R write them?"""
         names = self.names
-        return names is not None and key(names[0]) in ("", "unnamed: 0") and self.counts_rows(0)
+        return names is not None and key(names[0]) in ("", "unnamed: 0") and self.could_name_rows(0)
 
 
 def _commonest(values: list[int]) -> int:
@@ -87,12 +89,12 @@ def _commonest(values: list[int]) -> int:
 
 
 def _is_no_class(cell: str, column: Counter[str]) -> bool:
-    """Y is also the class beside N, and "target" the one beside "decoy"."""
+    """Is the cell a name, not one of two classes? Y is also the class beside N, and "target" beside "decoy"."""
     others = column.keys() - {cell}
     return len(others) > 1 or all(map(is_number, others))
 
 
-class _Judge:
+class _RowClassifier:
     """Tells a title or a header from a row of data, so that a faulty row of data is reported and never skipped."""
 
     def __init__(self, sample: list[Record], source: Source) -> None:
@@ -133,7 +135,7 @@ class _Judge:
         return fresh and any(key(cell) in LABEL_NAMES | {"y"} and _is_no_class(cell, counts) for cell, counts in texts)
 
     def is_title(self, row: Record) -> bool:
-        """One text, or a text and a detail such as "Rows, 270" that cannot be a row of this table."""
+        """Is the row one text, or a text and a detail such as "Rows, 270", that cannot be a row of this table?"""
         first = Record(row.line, row.cells[:1], 1)
         if is_comment(row) and not self.is_whole(row):
             return True
@@ -142,61 +144,65 @@ class _Judge:
         return len(row.cells) != self.width and (len(row.cells) <= 2 or not self.has_data(row))
 
 
-def find_outline(sample: list[Record], header: bool | None, known: list[str] | None, source: Source) -> Outline:
-    """``known`` holds the names of the features that a model was trained with."""
-    judge = _Judge(sample, source)
+def find_table(sample: list[Record], header: bool | None, known: list[str] | None, source: Source) -> TableSample:
+    """Find the header and the first row of data. ``known`` has the names of a model's features."""
+    classifier = _RowClassifier(sample, source)
     start, found = 0, None
-    first = next((i for i, row in enumerate(sample) if judge.has_data(row)), 0)
+    first = next((i for i, row in enumerate(sample) if classifier.has_data(row)), 0)
 
     def is_heading(row: Record) -> bool:
         if known is not None and row is sample[first] and set(map(key, known)) <= set(map(key, row.cells)):
             if all(map(is_number, row.cells)):
                 source.note(f"line {row.line} was read as the header, as it has the training file's column names")
             return True
-        if len(row.cells) == judge.width and judge.names_the_label(row) and len(sample) > 2:
+        if len(row.cells) == classifier.width and classifier.names_the_label(row) and len(sample) > 2:
             return True
-        return not judge.has_data(row)
+        return not classifier.has_data(row)
 
     if header is not False:
-        whole = next((i for i, row in enumerate(sample) if judge.is_whole(row) and not is_heading(row)), len(sample))
+        whole = next(
+            (i for i, row in enumerate(sample) if classifier.is_whole(row) and not is_heading(row)), len(sample)
+        )
         if headings := [i for i in range(whole) if is_heading(sample[i])]:
-            wide = [sample[i] for i in headings if len(sample[i].cells) >= max(min(2, judge.width), judge.width - 1)]
-            found = max(wide, key=lambda row: _merit(row, judge), default=None)
-            if found is not None and len(found.cells) != judge.width and is_comment(found):
+            wide = [
+                sample[i]
+                for i in headings
+                if len(sample[i].cells) >= max(min(2, classifier.width), classifier.width - 1)
+            ]
+            found = max(wide, key=lambda row: _header_rank(row, classifier), default=None)
+            if found is not None and len(found.cells) != classifier.width and is_comment(found):
                 found = None
             if found is not None:  # all above a header is title, and below it only what has no data, such as units
                 start = sample.index(found) + 1
                 for heading in headings:
                     start += heading == start
-    while start < len(sample) and judge.is_title(sample[start]):
+    while start < len(sample) and classifier.is_title(sample[start]):
         start += 1
     if header and found is None and start < len(sample):
         found, start = sample[start], start + 1
     if start == len(sample):
         raise source.error("there is no row of data")
     if header is None and found is None:
-        _doubt_numbered_columns(sample[start:], source)
+        _refuse_numbered_columns(sample[start:], source)
     if skipped := [row for row in sample[:start] if row is not found and not is_comment(row)]:
         more = f", and {len(skipped) - 1} more" if skipped[1:] else ""
         source.note(f"skipped above the data: line {skipped[0].line}, {quoted(' '.join(skipped[0].cells))}{more}")
     rows = [sample[start], *(row for row in sample[start + 1 :] if not is_comment(row))]
-    short = found is not None and found.width == judge.width - 1
-    outline = Outline(judge.width, judge.written_width, None if found is None else found.cells, short, rows)
-    if found is not None and short and not outline.has_row_names:
-        cause = (
-            f"the header has {found.width} names for {judge.width} columns; add one, or pass --skip-rows {found.line}"
-        )
-        raise source.error(cause, found.line)
-    return outline
+    short = found is not None and found.width == classifier.width - 1
+    table = TableSample(classifier.width, classifier.written_width, None if found is None else found.cells, short, rows)
+    if found is not None and short and not table.has_row_names:
+        cause = f"the header has {found.width} names for {table.width} columns"
+        raise source.error(f"{cause}; add one, or pass --skip-rows {found.line}", found.line)
+    return table
 
 
-def _merit(row: Record, judge: _Judge) -> tuple[int, ...]:
-    """Of a title, a row of groups, the names and a row of units, the names are the fullest."""
-    fits = len(row.cells) == judge.width
-    return not is_comment(row), judge.names_the_label(row), fits, len(set(row.cells) - {""})
+def _header_rank(row: Record, classifier: _RowClassifier) -> tuple[int, ...]:
+    """Rank a row as the header. Of a title, groups, the names and units, the names are the fullest row."""
+    fits = len(row.cells) == classifier.width
+    return not is_comment(row), classifier.names_the_label(row), fits, len(set(row.cells) - {""})
 
 
-def _doubt_numbered_columns(rows: list[Record], source: Source) -> None:
+def _refuse_numbered_columns(rows: list[Record], source: Source) -> None:
     first, counted = rows[0], [str(j) for j in range(len(rows[0].cells) + 1)]
     cells = first.cells if first.cells[0] else first.cells[1:]  # pandas leaves the corner empty
     numbered = len(cells) >= 3 and cells in (counted[: len(cells)], counted[1 : len(cells) + 1])

@@ -16,12 +16,12 @@ Identity = tuple[int, Decimal | str]
 
 MAX_CLASSES = 1000
 _MAYBE_MISSING = frozenset({"-", "--", "—", ".", "Na", "None", "missing", "Missing", "MISSING"})  # or else classes
-_ANSWERS = ({"yes", "no"}, {"y", "n"}, {"true", "false"}, {"t", "f"})
+_YES_AND_NO = ({"yes", "no"}, {"y", "n"}, {"true", "false"}, {"t", "f"})
 OTHER_LOSSES = "; --loss multiclass takes the labels as classes, and --loss squared as numbers to predict"
 
 
 def identity(spelling: str) -> Identity:
-    """1, +1 and 1.0 are one class. Identities sort numbers by value, and before text."""
+    """The key of a class: 1, +1 and 1.0 have the same. Keys sort numbers by value, and before text."""
     text = numerals.plain(spelling)
     if re.fullmatch(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d{1,3})?", text, re.ASCII):
         return 0, Decimal(text.replace(",", "."))
@@ -29,12 +29,12 @@ def identity(spelling: str) -> Identity:
 
 
 def is_fraction(spelling: str) -> bool:
-    """Such a label is more likely a measurement than a class."""
+    """Is the label a number that is not whole, and so more likely a measurement than a class?"""
     return isinstance(value := identity(spelling)[1], Decimal) and value != value.to_integral_value()
 
 
 def is_missing(spelling: str) -> bool:
-    """As R, pandas, databases and spreadsheets write no value."""
+    """Is this how R, pandas, a database or a spreadsheet writes a missing value?"""
     text = numerals.plain(spelling)
     marked = text.lower() in numerals.MISSING and text not in _MAYBE_MISSING
     return marked or re.fullmatch(r"#[A-Z/0]+[!?]", text) is not None
@@ -62,10 +62,10 @@ class _Class:
     rows: int = 0
 
 
-class Census:
+class LabelCounter:
     """The classes of a training file, and how many rows each has.
 
-    ``expected`` is "many" or "any". With "any", a third class is refused if it looks like a slip.
+    ``expected`` is "many" or "any". With "any", a third class is refused if it looks like a mistake.
     """
 
     def __init__(self, source: Source, is_table: bool, expected: str) -> None:
@@ -84,11 +84,11 @@ class Census:
                 )
             found = identity(spelling)
             if found not in self._classes and len(self._classes) >= 2:
-                self._admit(spelling, line)
+                self._check_further_class(spelling, line)
             self._classes.setdefault(found, _Class(spelling, line)).rows += int(counts[code])
 
-    def _admit(self, spelling: str, line: int) -> None:
-        """A class after the second."""
+    def _check_further_class(self, spelling: str, line: int) -> None:
+        """Refuse a class after the second if it is past the limit, or looks like a mistake."""
         if len(self._classes) == MAX_CLASSES:
             cause = f"{quoted(spelling)} takes the classes past the limit of {MAX_CLASSES:,}"
             raise self._source.error(f"{cause}; --loss squared takes the labels as numbers to predict", line)
@@ -112,26 +112,26 @@ class Census:
         raise self._source.error(cause + hint + OTHER_LOSSES, line)
 
     def classes(self) -> tuple[str, ...]:
-        """In rising order, so that the order of the rows does not matter. Of two, the first is the class −1."""
+        """The classes in rising order, whatever the order of the rows. Of two, the first is the class −1."""
         if len(self._classes) < 2:
             found = [f"every row has the label {quoted(each.spelling)}" for each in self._classes.values()]
             raise self._source.error(
                 f"{found[0]}, and training needs two classes" if found else "there is no row of data"
             )
         every = [self._classes[found] for found in sorted(self._classes)]
-        self._doubt_placeholders()
+        self._refuse_placeholders()
         if len(every) > 2 and self._expected == "any":
-            self._doubt_lone_rows([each for each in self._classes.values() if each.rows == 1])
+            self._refuse_lone_rows([each for each in self._classes.values() if each.rows == 1])
         return tuple(each.spelling for each in every)
 
     def counts(self) -> tuple[int, ...]:
         """The rows of each class, in the order of ``classes``."""
         return tuple(self._classes[found].rows for found in sorted(self._classes))
 
-    def _doubt_placeholders(self) -> None:
-        """A dash or None can be a class, as beside + or Mild. Among numbers it is not.
+    def _refuse_placeholders(self) -> None:
+        """Refuse a dash or None that stands for a missing label, as among numbers. Beside + or Mild it is a class.
 
-        As a third class it is doubted beside yes and no, and if it has under a quarter of the others' mean size.
+        As a third class it is refused beside yes and no, and if it has under a quarter of the others' mean size.
         """
         texts = {value: each for (is_text, value), each in self._classes.items() if is_text}
         markers = _MAYBE_MISSING - {"-"} if "+" in texts else _MAYBE_MISSING
@@ -145,13 +145,13 @@ class Census:
             raise self._source.error(f"the label is missing ({shown})", line)
         others = [each for each in self._classes.values() if each is not doubtful[0]]
         rare = 4 * doubtful[0].rows * len(others) < sum(each.rows for each in others)
-        answers = {each.spelling.lower() for each in others} in _ANSWERS
-        if len(others) > 1 and self._expected == "any" and (rare or answers):
+        binary = {each.spelling.lower() for each in others} in _YES_AND_NO
+        if len(others) > 1 and self._expected == "any" and (rare or binary):
             cause = f"the label is missing ({shown}); if that is a class, rename it or pass --loss multiclass"
             raise self._source.error(cause, line)
 
-    def _doubt_lone_rows(self, lone: list[_Class]) -> None:
-        """One class of one row, among larger ones, is more likely a header or a slip. So are many of them."""
+    def _refuse_lone_rows(self, lone: list[_Class]) -> None:
+        """Refuse one class of one row among larger ones, or many such classes: they are likely a header or typos."""
         rows = sum(each.rows for each in self._classes.values())
         if len(lone) == 1 or 2 * len(lone) > rows > 20:
             first = lone[0] is next(iter(self._classes.values())) and self._is_table

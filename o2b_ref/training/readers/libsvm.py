@@ -10,7 +10,7 @@ from scipy import sparse
 
 from ...messages import quoted
 from . import numerals
-from .chunks import Chunk, Floats, Integers
+from .chunks import Chunk, Floats, Integers, factorise
 from .libsvm_extensions import KEYWORDS, LABEL_LIST, entry_fault, label_fault, refuse_precomputed_kernel
 from .sources import Source
 
@@ -36,7 +36,7 @@ def is_row(line: str) -> bool:
 
 
 def looks_like_libsvm(lines: list[str]) -> bool | None:
-    """None if no line tells: a lone label is also a table of one column."""
+    """Are these LIBSVM rows? None if no line tells: a lone label is also a table of one column."""
     telling = [line for line in (line.partition("#")[0].strip() for line in lines) if re.search(r"[\s,;|:]", line)]
     if not telling:
         return None
@@ -60,7 +60,10 @@ def _indices(data: Bytes, starts: Integers, colons: Integers) -> Integers | None
 
 
 def _short_decimals(data: Bytes, starts: Integers, ends: Integers) -> Floats | None:
-    """A whole number of at most 15 digits, divided by a power of ten, is rounded exactly as ``float`` rounds it."""
+    """The values if all are short decimals, and otherwise None.
+
+    A whole number of at most 15 digits, divided by a power of ten, is rounded exactly as ``float`` rounds it.
+    """
     negative = data[starts] == ord("-")
     starts = starts + negative
     widths = ends - starts
@@ -139,15 +142,16 @@ def _entry(token: str, source: Source, line: int) -> tuple[int, float]:
         raise source.error(f"{quoted(token)} is not index:value, with a whole number of 0 or more as the index", line)
     if len(index := index.lstrip("0") or "0") > MAX_DIGITS:
         raise source.error(f"the index in {quoted(token)} is past the limit of {MAX_DIGITS} digits", line)
-    if (value := numerals.Style().read(text)) is None:
+    if (value := numerals.NumberFormat().read(text)) is None:
         cause = "has a comma, and a LIBSVM file takes a decimal point" if "," in text else numerals.fault(text)
         raise source.error(f"the value in {quoted(token)} {cause if text else 'is missing'}", line)
     return int(index), value
 
 
 def any_block(first_line: int, block: bytes, source: Source) -> Chunk:
+    """The rows of any block, read line by line."""
     entries: list[tuple[int, float]] = []
-    starts, lines, codes, spellings = [0], [], [], dict[str, int]()
+    starts, lines, labels = [0], [], []
     for line, text in enumerate(source.text(block).split("\n"), first_line):
         start = found.end() if "#" in text and (found := re.match(_LABEL_WITH_HASH, text)) else 0
         if not (tokens := (text[:start] + text[start:].partition("#")[0]).split()):
@@ -162,14 +166,14 @@ def any_block(first_line: int, block: bytes, source: Source) -> Chunk:
         entries += row
         starts.append(len(entries))
         lines.append(line)
-        codes.append(spellings.setdefault(label, len(spellings)))
+        labels.append(label)
     indices, values = np.array([i for i, _ in entries], dtype=np.int64), np.array([x for _, x in entries], dtype=float)
     X = _matrix(values, indices, np.array(starts))
-    return Chunk(X, np.array(lines, dtype=np.int64), list(spellings), np.array(codes, dtype=np.int64))
+    return Chunk(X, np.array(lines, dtype=np.int64), *factorise(labels))
 
 
 def check_sample(lines: list[str], first_line: int, source: Source, *, training: bool) -> None:
-    """Refuse what only several of a file's first lines together can show."""
+    """Refuse a precomputed kernel, which only several of a file's first lines together can show."""
     first = next((text for line in lines if (text := line.partition("#")[0].strip())), "")
     if re.search(r"(?:^|\s)0:", first):
         block = "\n".join([*lines, ""]).encode()

@@ -38,10 +38,10 @@ def entry_fault(token: str) -> str | None:
 
 
 def refuse_precomputed_kernel(sample: Chunk, source: Source, *, training: bool) -> None:
-    """There a row is `0:i 1:K(i,1) 2:K(i,2) ...`, where i is its serial number. Index 0 alone does not show it.
+    """Refuse rows of the form `0:i 1:K(i,1) 2:K(i,2) ...`, where i is the row's serial number.
 
-    The first rows do, if their serial numbers pick a symmetric matrix from them. In training they also do if they count
-    1, 2, 3, ... and have every index up to at least their number.
+    Index 0 alone does not show that form. The first rows do, if their serial numbers pick a symmetric matrix from them.
+    In training they also do if they count 1, 2, 3, ... and have every index up to at least their number.
     """
     X, count = sample.X, len(sample.lines)
     assert not isinstance(X, np.ndarray)

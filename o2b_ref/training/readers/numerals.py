@@ -21,7 +21,7 @@ _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 
 
 def plain(text: str) -> str:
-    """Without full-width digits, typographic minus signs and unusual spaces. Superscripts stay, and are no digits."""
+    """The text with full-width digits, minus signs and spaces in ASCII. Superscripts stay, and are no digits."""
     if text.isascii():
         return text.strip()
     wide = "".join(unicodedata.normalize("NFKC", c) if c.isspace() or "！" <= c <= "～" else c for c in text)
@@ -54,7 +54,7 @@ def fault(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class Style:
+class NumberFormat:
     """A file's decimal mark. Unless the file or the user has ``settled`` it, the other mark may not group digits."""
 
     decimal: str = "."

@@ -34,6 +34,7 @@ _FOREIGN = {
 
 
 def _wide_encoding(start: bytes) -> str | None:
+    """UTF-16 or UTF-32, if the text is in one of them."""
     return None if (encoding := encoding_of(start)) == "utf-8" else encoding
 
 
@@ -100,7 +101,7 @@ class Source(ExitStack):
             raise self.error(f"the archive holds {len(names)} files; unpack the one to read")
         return stack.enter_context(archive.open(names[0]))
 
-    def _pieces(self) -> Iterator[bytes]:
+    def _content(self) -> Iterator[bytes]:
         """The content in UTF-8, or as it is if no encoding is named or marked."""
         encoding = self._encoding
         try:
@@ -127,7 +128,7 @@ class Source(ExitStack):
     def blocks(self) -> Iterator[tuple[int, bytes]]:
         """The number of a block's first line, and its lines, each ending in a line feed."""
         line, held, size, after_return = 1, list[bytes](), 0, False
-        for raw in self._pieces():
+        for raw in self._content():
             piece = raw[1:] if after_return and raw.startswith(b"\n") else raw
             after_return = raw.endswith(b"\r")
             if b"\r" in piece:

@@ -1,17 +1,23 @@
-"""CSV and TSV files. The start of a file settles its layout, and every row is then held to it."""
+"""CSV and TSV files. The start of a file settles its layout, and every row is then held to it.
 
-from collections.abc import Iterator, Sequence
+``numpy.loadtxt`` reads the rows as long as they are regular. From the first chunk with a quotation mark, a line to skip
+or a fault, the strict ``csv`` module reads them, which tells each row's line.
+"""
+
+import csv
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice, takewhile
+from typing import Any
 
 import numpy as np
 
 from ...errors import InputError
 from ...messages import quoted
 from . import columns, dialects, libsvm, numerals
-from .chunks import Chunk, Floats, ReadOptions
+from .chunks import Chunk, Floats, ReadOptions, factorise
 from .columns import Columns
 from .dialects import Record
-from .headers import Outline, find_outline, is_comment, is_missing, key
+from .headers import TableSample, find_table, is_comment, is_missing, key
 from .sources import Source
 
 CHUNK_CELLS = 2**16
@@ -19,6 +25,7 @@ SAMPLE_CHARACTERS, SAMPLE_LINES = 2**18, 30  # the sample has at least this much
 
 
 def sample_lines(source: Source, skip: int) -> list[str]:
+    """The first lines of a file, from which its format and layout are found."""
     lines, size, filled = [], 0, 0
     for line in islice(source.lines(), skip, None):
         lines.append(line)
@@ -33,7 +40,7 @@ def _is_data(cells: list[str], numeric: Sequence[int], width: int) -> bool:
 
 
 class Table:
-    """``trained`` is the layout of a model's training file, when this file is to be predicted."""
+    """A table's layout and rows. ``trained`` has the columns of a model's training file, if this one is to predict."""
 
     def __init__(self, source: Source, lines: list[str], options: ReadOptions, trained: Columns | None) -> None:
         self._source, self._skip = source, options.skip_rows
@@ -42,19 +49,20 @@ class Table:
         if options.separator is None and known and len(known) == 1 and key(lines[0]) == key(known[0]):
             self.separator = "\t"  # one column, in which a comma is no separator
         sample = self._sample(lines)
-        outline = self._outline(sample, options.header, known)
-        self._header, self._first_line = outline.header, outline.rows[0].line
+        table = self._table_sample(sample, options.header, known)
+        self._header, self._first_line = table.header, table.rows[0].line
         if trained is None:
-            self.columns = columns.for_training(outline, options, source)
+            self.columns = columns.for_training(table, options, source)
         else:
-            self.columns = columns.for_prediction(outline, options, trained, source)
+            self.columns = columns.for_prediction(table, options, trained, source)
         features = self.columns.features
         label = self.columns.label if options.labels == "numbers" else None
-        self._weight = columns.weight_column(outline, options, source)
+        self._weight = columns.weight_column(table, options, source)
         numeric = [j for j in (*features, label, self._weight) if j is not None]
-        cells = ((row.line, row.cells[j]) for row in outline.rows for j in numeric if j < len(row.cells))
-        self.style = dialects.find_style(cells, self.separator, options.decimal, source)
+        cells = ((row.line, row.cells[j]) for row in table.rows for j in numeric if j < len(row.cells))
+        self.number_format = dialects.find_number_format(cells, self.separator, options.decimal, source)
         self._needed = max(features) + 1
+        self._ignored = set(range(self.columns.width)) - set(numeric)
 
     def _sample(self, lines: list[str]) -> list[Record]:
         rows = dialects.records(lines, self.separator, self._skip + 1)
@@ -62,32 +70,32 @@ class Table:
             rows = chain(islice(rows, 2), takewhile(lambda row: row.fault != dialects.UNCLOSED, rows))
         return list(rows)
 
-    def _outline(self, sample: list[Record], header: bool | None, known: list[str] | None) -> Outline:
-        """Faults in the quoting come first, as they make other things look wrong."""
+    def _table_sample(self, sample: list[Record], header: bool | None, known: list[str] | None) -> TableSample:
+        """Find the header and the data. Faults in the quoting come first, as they make other things look wrong."""
         faulty = [row for row in sample if row.fault and not is_comment(row)]
         try:
-            outline = find_outline(sample, header, known, self._source)
+            table = find_table(sample, header, known, self._source)
         except InputError:
             if not faulty:
                 raise
             raise self._source.error(faulty[0].fault, faulty[0].line) from None
         for row in faulty:
-            if row.cells is outline.header or (row.line >= outline.rows[0].line and len(row.cells) > 1):
+            if row.cells is table.header or (row.line >= table.rows[0].line and len(row.cells) > 1):
                 raise self._source.error(row.fault, row.line)
-        first = outline.rows[0]
+        first = table.rows[0]
         numeric = [j for j, cell in enumerate(first.cells) if numerals.is_number(cell)]
         for row in takewhile(lambda row: row is not first, sample):
             self._refuse_libsvm(row)
             self._refuse_swallowed_rows(row, numeric, len(first.cells))
-        return outline
+        return table
 
     def _refuse_libsvm(self, row: Record) -> None:
-        """It would pass for a title or a footer."""
+        """Refuse a LIBSVM row, which would pass for a title or a footer."""
         if libsvm.is_row(text := " ".join(row.cells)):
             raise self._source.error(f"{quoted(text)} looks like a LIBSVM row, in a file that is a table", row.line)
 
     def _refuse_swallowed_rows(self, row: Record, numeric: Sequence[int], width: int) -> None:
-        """Two stray quotation marks make one legal cell of all that is between them.
+        """Refuse a cell that holds rows of data, as two stray quotation marks make one of all between them.
 
         A row of data has at least ``width`` cells, with numbers in the ``numeric`` ones.
         """
@@ -100,14 +108,14 @@ class Table:
             raise self._source.error(cause, row.line)
 
     def _is_comment(self, row: Record) -> bool:
-        """A label or a row name in the first column may start with # as well."""
+        """Does the row start with # and have no data? A label or a row name may start with # as well."""
         return is_comment(row) and not _is_data(row.cells, self.columns.features, 0)
 
-    def _rows(self) -> Iterator[Record]:
+    def _rows(self, lines: Iterable[str], first_line: int) -> Iterator[Record]:
+        """The rows of data among these lines, each with the table's width."""
         source, width = self._source, self.columns.width
         footer: list[Record] = []
-        lines = islice(source.lines(), self._first_line - 1, None)
-        for row in dialects.records(lines, self.separator, self._first_line):
+        for row in dialects.records(lines, self.separator, first_line):
             if row.lines or len(row.cells) == 1 < width:
                 self._refuse_swallowed_rows(row, self.columns.features, (self.columns.label or 0) + 1)
             if row.cells[0][:1] == "#" and self._is_comment(row):
@@ -133,11 +141,11 @@ class Table:
 
     def _value(self, row: Record, j: int) -> float:
         text = row.cells[j]
-        if (value := self.style.read(text)) is not None:
+        if (value := self.number_format.read(text)) is not None:
             return value
         cause = numerals.fault(text)
         if cause == "is not a number" and numerals.is_number(text):
-            cause = f"does not fit the decimal mark '{self.style.decimal}'; --decimal names the mark"
+            cause = f"does not fit the decimal mark '{self.number_format.decimal}'; --decimal names the mark"
         elif row.line == self._first_line and self._header is None and text:
             cause += "; if this line is not data, use --header or --skip-rows"
         shown = quoted(text) if text else "the empty cell"
@@ -146,10 +154,10 @@ class Table:
     def _values(self, rows: list[Record], features: tuple[int, ...]) -> Floats:
         cells = [row.cells[j] for row in rows for j in features]
         text = "\0".join(cells)
-        if text.isascii() and "_" not in text and (self.style.decimal == "." or "." not in text):
+        if text.isascii() and "_" not in text and (self.number_format.decimal == "." or "." not in text):
             try:
                 values = np.array(
-                    cells if self.style.decimal == "." else text.replace(",", ".").split("\0"), dtype=float
+                    cells if self.number_format.decimal == "." else text.replace(",", ".").split("\0"), dtype=float
                 )
                 if (np.abs(values) <= numerals.MAX_VALUE).all():
                     return values.reshape(len(rows), -1)
@@ -167,16 +175,51 @@ class Table:
             raise self._source.error(f"the weight {quoted(row.cells[j])} in {title} is negative", row.line)
         return weights
 
+    def _chunk(self, rows: list[Record]) -> Chunk:
+        for j in self.columns.blank:
+            if filled := next((row for row in rows if row.cells[j]), None):
+                title = columns.title(j, self.columns.names)
+                cause = f"{title} is empty above, but not here; --ignore {j + 1} leaves it out"
+                raise self._source.error(cause, filled.line)
+        label, X = self.columns.label, self._values(rows, self.columns.features)
+        labels = ["" if label is None else row.cells[label] for row in rows]
+        return Chunk(X, np.array([row.line for row in rows]), *factorise(labels), weights=self._weights(rows))
+
+    def _regular_chunk(self, lines: list[str], first_line: int) -> Chunk | None:
+        """The lines as NumPy reads them, or None unless each is a full row of plain numbers without quotation marks."""
+        text, label, weight = "\n".join(lines), self.columns.label, self._weight
+        may_repeat_header = any(map(numerals.is_number, self._header or ()))
+        if '"' in text or "#" in text or may_repeat_header or not lines[0].strip():
+            return None
+        commas = self.number_format.decimal == ","
+        if (commas and "." in text) or max(map(len, lines)) > csv.field_size_limit():
+            return None
+        spellings: dict[str, int] = {}
+        converters: dict[int, Callable[[str], float]] = dict.fromkeys(self._ignored, lambda cell: len(cell.strip()))
+        if label is not None:
+            converters[label] = lambda cell: spellings.setdefault(cell.strip(), len(spellings))
+        options: dict[str, Any] = {"comments": None, "converters": converters, "encoding": None, "ndmin": 2}
+        try:
+            pointed = text.replace(",", ".").split("\n") if commas else lines
+            values = np.loadtxt(pointed, delimiter=self.separator.strip(" ") or None, **options)
+        except ValueError:
+            return None
+        if values.shape != (len(lines), self.columns.width) or not (np.abs(values) <= numerals.MAX_VALUE).all():
+            return None
+        weights = None if weight is None else values[:, weight].copy()
+        if values[:, list(self.columns.blank)].any() or (weights is not None and (weights < 0).any()):
+            return None
+        labels = [spelling.replace(".", ",") if commas else spelling for spelling in spellings] or [""]
+        codes = np.zeros(len(lines), dtype=np.int64) if label is None else values[:, label].astype(np.int64)
+        X = values.take(self.columns.features, axis=1)
+        return Chunk(X, first_line + np.arange(len(lines)), labels, codes, weights=weights)
+
     def chunks(self) -> Iterator[Chunk]:
-        pending, label = self._rows(), self.columns.label
-        while rows := list(islice(pending, max(1, CHUNK_CELLS // self.columns.width))):
-            for j in self.columns.blank:
-                for row in (row for row in rows if row.cells[j]):
-                    title = columns.title(j, self.columns.names)
-                    raise self._source.error(
-                        f"{title} is empty above, but not here; --ignore {j + 1} leaves it out", row.line
-                    )
-            spellings: dict[str, int] = {}
-            codes = [spellings.setdefault("" if label is None else row.cells[label], len(spellings)) for row in rows]
-            X, lines = self._values(rows, self.columns.features), np.array([row.line for row in rows])
-            yield Chunk(X, lines, list(spellings), np.array(codes), weights=self._weights(rows))
+        line, size = self._first_line, max(1, CHUNK_CELLS // self.columns.width)
+        lines = islice(self._source.lines(), line - 1, None)
+        while (batch := list(islice(lines, size))) and (chunk := self._regular_chunk(batch, line)):
+            yield chunk
+            line += len(batch)
+        remaining = self._rows(chain(batch, lines), line)
+        while rows := list(islice(remaining, size)):
+            yield self._chunk(rows)

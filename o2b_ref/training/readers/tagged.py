@@ -13,9 +13,9 @@ from ...errors import LimitError
 from ...messages import quoted
 from . import dialects, numerals
 from . import word_features as words
-from .chunks import Chunk, ReadOptions
+from .chunks import Chunk, ReadOptions, factorise
 from .sources import Source
-from .tagged_columns import CONLLU, Layout, Trained, find_layout, holds_identifiers
+from .tagged_columns import CONLLU, Layout, TaggerSchema, find_layout, holds_identifiers
 
 CHUNK_WORDS = 2**14
 MAX_SENTENCE = 10**5
@@ -37,14 +37,14 @@ def _is_conllu(lines: list[str]) -> bool:
 
 
 def _separator(lines: list[str]) -> str:
-    """The first of these that most lines have. A file of words alone has none, and is read with tabs."""
+    """The first separator that most lines have. A file of words alone has none, and is read with tabs."""
     filled = [line.strip() for line in lines[:1000] if line.strip(" \t;,")]
     filled = [line for line in filled if not line.startswith("# ")] or filled
     return next((mark for mark in "\t;,| " if 2 * sum(mark in line for line in filled) > len(filled)), "\t")
 
 
 def _cells(line: str, separator: str) -> list[str]:
-    """Without the empty ones at the end. Between tabs or spaces a quotation mark is a word, unless it wraps a cell."""
+    """A line's cells up to the last filled one. Between tabs or spaces, a quotation mark that wraps none is a word."""
     if '"' in line and separator not in "\t ":
         cells = next((record.cells for record in dialects.records([line], separator)), [])
     else:
@@ -66,7 +66,7 @@ def _sample(lines: list[str], separator: str) -> list[list[str]]:
 
 
 def looks_tagged(lines: list[str], ignore: tuple[str, ...] = ()) -> bool:
-    """Blank lines among lines that have words and no number, except as an ID in front, so that they are no table."""
+    """Is this CoNLL-U, or do blank lines separate lines that have words and no number, except as an ID in front?"""
     if _is_conllu(lines):
         return True
     separator = _separator(lines)
@@ -84,9 +84,9 @@ def looks_tagged(lines: list[str], ignore: tuple[str, ...] = ()) -> bool:
 
 
 class TaggedFile:
-    """Without ``trained`` the file is for training, and numbers its own features in ``known``."""
+    """A tagged file. Without ``trained`` it is for training, and numbers its own features in ``known``."""
 
-    def __init__(self, source: Source, lines: list[str], options: ReadOptions, trained: Trained | None) -> None:
+    def __init__(self, source: Source, lines: list[str], options: ReadOptions, trained: TaggerSchema | None) -> None:
         self._source, self._options, self._trained, self._training = source, options, trained, trained is None
         self.known = {} if trained is None else trained.known
         self._separator = _separator(lines)
@@ -99,7 +99,7 @@ class TaggedFile:
         return enumerate(islice(self._source.lines(), self._options.skip_rows, None), self._options.skip_rows + 1)
 
     def _sure_tags(self) -> set[str]:
-        """Between spaces only its tag tells the word # from a comment. The Penn Treebank tags it as #."""
+        """The tags that tell the word # from a comment, between spaces. The Penn Treebank tags it as #."""
         tags, column = {"#", *(self._trained.tags if self._trained else ())}, self.layout.tag
         if self._separator == " " and column is not None:
             rows = (_cells(line, " ") for _, line in self._lines() if not line.startswith("#"))
@@ -107,7 +107,7 @@ class TaggedFile:
         return tags
 
     def _is_comment(self, cells: list[str], tags: set[str], *, opens: bool) -> bool:
-        """``opens`` says that the sentence has no word yet."""
+        """Is the line a comment? ``opens`` says that the sentence has no word yet."""
         if self._separator != " ":
             return cells[0].startswith("# ")
         width, tag = self.layout.width, self.layout.tag
@@ -116,7 +116,7 @@ class TaggedFile:
         return len(cells) != width or tag is None or cells[tag] not in tags
 
     def _is_header(self, cells: list[str]) -> bool:
-        """Names for the word and a tag are data if an ID stands beside them, or a value that its column has again."""
+        """Does the line name the word and a tag, with no ID beside them and no value that its column has again?"""
         if self._options.header is not None:
             return self._options.header
         word = self.layout.word
@@ -127,13 +127,13 @@ class TaggedFile:
         return not any(cell.isdigit() or any(row[j : j + 1] == [cell] for row in below) for j, cell in others)
 
     def _refuse_stray_quotes(self, line: str, number: int) -> None:
-        """A quotation mark that is a whole cell is a word."""
+        """Refuse a fault in the quoting. A quotation mark that is a whole cell is a word."""
         for record in dialects.records([line], self._separator):
             if record.fault and any(cell[:1] == '"' != cell for cell in record.cells):
                 raise self._source.error(record.fault, number)
 
     def _words(self) -> Iterator[Word | None]:
-        """None for a blank line."""
+        """Each word with its tag, and None at the end of each sentence."""
         source, tags, first, opens = self._source, self._sure_tags(), True, True
         width, word, column, conllu = astuple(self.layout)
         for number, line in self._lines():
@@ -165,12 +165,11 @@ class TaggedFile:
 
     def _chunk(self, sentences: list[list[Word]]) -> Chunk:
         X = words.rows([[word.text for word in each] for each in sentences], self.known, learn=self._training)
-        spellings: dict[str, int] = {}
-        codes = [spellings.setdefault(word.tag, len(spellings)) for each in sentences for word in each]
+        tags = [word.tag for each in sentences for word in each]
         lines = np.array([word.line for each in sentences for word in each])
-        return Chunk(X, lines, list(spellings), np.array(codes), np.cumsum([0, *map(len, sentences)]))
+        return Chunk(X, lines, *factorise(tags), np.cumsum([0, *map(len, sentences)]))
 
-    def _note_twins(self, word: Word, tags: Iterable[str]) -> None:
+    def _note_similar_tags(self, word: Word, tags: Iterable[str]) -> None:
         for other in tags:
             if other.rstrip(".").casefold() == word.tag.rstrip(".").casefold() != "":
                 self._source.note(f"{quoted(word.tag)} on line {word.line} and {quoted(other)} are different tags")
@@ -183,7 +182,7 @@ class TaggedFile:
                 sentences[-1].append(word)
                 size += 1
                 if self._training and word.tag not in tags:
-                    self._note_twins(word, tags)
+                    self._note_similar_tags(word, tags)
                 first = first or word
                 tags[word.tag] += 1
                 if len(sentences[-1]) > limit:

@@ -24,7 +24,7 @@ class Layout:
 CONLLU = Layout(10, 1, 3, conllu=True)
 
 
-class Trained(NamedTuple):
+class TaggerSchema(NamedTuple):
     """What a tagger knows of its training file."""
 
     known: dict[str, int]  # the features' numbers
@@ -33,7 +33,7 @@ class Trained(NamedTuple):
 
 
 def holds_identifiers(column: Sequence[str]) -> bool:
-    """Most cells repeat the one above, as a sentence's name does, or have digits as it has, and are no fraction."""
+    """Does the column hold IDs? Most cells then repeat the one above, or both have digits and are no fraction."""
     numbered = [bool(re.search(r"\d", cell)) and not re.fullmatch(r"[-+]?\d*[.,]\d+", cell) for cell in column]
     alike = sum(a == b or (m and n) for (a, m), (b, n) in pairwise(zip(column, numbered, strict=True)))
     return 2 * alike > len(column) - 1 > 0
@@ -46,7 +46,7 @@ def _position(text: str, option: str, kind: str, width: int, source: Source) -> 
 
 
 def _chosen(usual: Layout, options: ReadOptions, source: Source) -> tuple[Layout, list[int]]:
-    """The layout after the options have had their say, and the columns that are not ignored."""
+    """The layout with the options applied, and the columns that are not ignored."""
     width, word, tag, conllu = astuple(usual)
     ignored = {_position(text, "--ignore", "", width, source) for text in options.ignore}
     usable, label = [j for j in range(width) if j not in ignored], None
@@ -64,9 +64,9 @@ def _chosen(usual: Layout, options: ReadOptions, source: Source) -> tuple[Layout
 
 
 def _refuse_identifiers(
-    rows: list[list[str]], layout: Layout, usable: list[int], trained: Trained | None, source: Source
+    rows: list[list[str]], layout: Layout, usable: list[int], trained: TaggerSchema | None, source: Source
 ) -> None:
-    """The words may be numbers if no other column could hold them. A tagger's vocabulary shows whether one could."""
+    """Refuse words that look like IDs, if another column could hold the words. A tagger's vocabulary shows that."""
     if not holds_identifiers([row[layout.word] for row in rows]):
         return
     doubtful = bool(set(usable) - {layout.word, layout.tag})
@@ -82,9 +82,9 @@ def _refuse_identifiers(
 
 
 def find_layout(
-    rows: list[list[str]], conllu: bool, options: ReadOptions, trained: Trained | None, source: Source
+    rows: list[list[str]], conllu: bool, options: ReadOptions, trained: TaggerSchema | None, source: Source
 ) -> Layout:
-    """From some ``rows`` of one width. A file of the training file's shape is read as that was."""
+    """The layout, from some ``rows`` of one width. A file of the training file's shape is read as that was."""
     width = len(rows[0]) if rows else 1
     plain = usual = CONLLU if conllu else Layout(width, 0, max(width - 1, 1), conllu=False)
     if trained is not None and (trained.layout.width, trained.layout.conllu) == (plain.width, conllu):

@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from o2b_ref.reference import InputError, LimitError
 from o2b_ref.training.readers import tables
@@ -216,3 +218,29 @@ def test_standard_scaling_has_the_bits_by_which_a_released_journal_knows_its_dat
     text = "".join(",".join(map(repr, [*row, i % 2])) + "\n" for i, row in enumerate(X.tolist()))
     features = dataset(tmp_path, text, scaling="standard").features
     assert (features.offsets.tolist(), features.divisors.tolist()) == (X.mean(0).tolist(), X.std(0).tolist())
+
+
+CELLS = [*'0127.,;-+e_x#" \t\n\x0c\x85', "nan", "inf", "1e101", "TRUE", "−", "１", "\u00a0"]
+
+
+@settings(max_examples=500, derandomize=True, deadline=None)
+@given(
+    st.sampled_from([(",", "."), (";", ","), ("\t", "."), (" ", ".")]),
+    st.integers(0, 4),
+    st.lists(st.sampled_from(CELLS), max_size=3).map("".join),
+)
+def test_numpy_accepts_nothing_that_the_csv_module_reads_otherwise(tmp_path_factory, marks, place, noise):
+    (separator, decimal), cells = marks, ["id", "1", "2", "3", "a"]
+    text = "\n".join([separator.join(cells)] * 3)
+    options = {"separator": separator, "decimal": decimal, "ignore": ("1",), "weight_column": "4"}
+    table = dataset(tmp_path_factory.getbasetemp(), text[:-1] + "b", **options).file.table
+    cells[place] = noise
+    lines = f"{text}\n{separator.join(cells)}".split("\n")
+    assert table._regular_chunk(lines[:3], 1) is not None
+    if (quick := table._regular_chunk(lines, 1)) is not None:
+        careful = table._chunk(list(table._rows(lines, 1)))
+        np.testing.assert_equal(vars(quick), vars(careful))
+
+
+def test_a_repeated_header_of_numbers_is_no_row(tmp_path):
+    assert read(tmp_path, ("0,1,label\n" + BODY) * 2, header=True) == (CLEAN[0] * 2, CLEAN[1] * 2)
