@@ -74,6 +74,12 @@ def test_the_readme_shows_the_real_output_and_count(tmp_path):
     assert f"{sum(len(document.claims) for document in load([bundled_proofs()]))} claims" in PAGES["README.md"]
 
 
+def test_the_front_page_lists_every_page():
+    """Those on the paper's results are listed by the paper's page."""
+    listed = {*re.findall(r"\]\((\S+?)\.md\)", PAGES["docs/index.md"]), *PAGES["docs/paper.md"].split(), "index"}
+    assert {page[5:-3] for page in PAGES if page.startswith("docs/")} - listed == set()
+
+
 def test_every_rule_axiom_and_field_is_listed():
     rules = [step.rule for step in get_args(ProofStep)]
     assert len(rules) == 9
@@ -83,15 +89,16 @@ def test_every_rule_axiom_and_field_is_listed():
     assert [name for name in names if not re.search(rf"`(\[\[)?{name}(\]\])?`", PAGES["docs/claim-format.md"])] == []
 
 
-def test_the_readme_trains_and_predicts_as_typed(tmp_path):
+def test_the_training_page_trains_and_predicts_as_typed(tmp_path):
     shutil.copytree(ROOT / "docs", tmp_path / "docs")
-    train, predict = (o2b(*line.split()[1:], cwd=tmp_path) for line in blocks("README.md", "sh")[3].splitlines())
-    assert (train.returncode, predict.returncode, train.stdout) == (0, 0, blocks("README.md", "text")[1])
+    page = "docs/training.md"
+    train, predict = (o2b(*line.split()[1:], cwd=tmp_path) for line in blocks(page, "sh")[0].splitlines())
+    assert (train.returncode, predict.returncode, train.stdout) == (0, 0, blocks(page, "text")[0])
     assert (set(predict.stdout.split()), predict.stdout.count("\n")) == ({"sun", "shade"}, 120)
 
 
-def test_the_readme_checks_and_tightens_as_typed():
-    checked, tightened = (o2b(*shlex.split(line)[1:]) for line in blocks("README.md", "sh")[2].splitlines())
+def test_the_tutorial_checks_and_tightens_as_typed():
+    checked, tightened = (o2b(*arguments) for arguments in shell_commands("docs/tutorial.md"))
     assert (checked.returncode, checked.stdout.split()[0]) == (0, "proved")
     assert (tightened.returncode, "1.999999" in tightened.stdout) == (0, True)
 
@@ -115,11 +122,11 @@ def shell_commands(page):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if shell_commands(page)])
 def test_shell_examples(page):
-    """Those that need the reader's own files, or minutes, are parsed. The README's have their own tests."""
+    """Those that need the reader's own files, or minutes, are parsed. The tutorial's have their own test."""
     commands = typer.main.get_command(_app).commands
     for name, *arguments in shell_commands(page):
         commands[name].make_context(name, list(arguments))
-        if name in ("check", "tighten") and page != "README.md":
+        if name in ("check", "tighten") and page != "docs/tutorial.md":
             run = o2b(name, *arguments)
             assert run.returncode == 0, run.stdout + run.stderr
 

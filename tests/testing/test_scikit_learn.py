@@ -1,4 +1,4 @@
-"""What the kit finds in scikit-learn, as docs/testing-reference.md reports it."""
+"""What the kit finds in scikit-learn, as docs/testing.md reports it."""
 
 from functools import partial
 
