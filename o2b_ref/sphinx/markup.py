@@ -12,6 +12,7 @@ from ..claims.claim import Claim, Fact
 from ..language.latex.symbols import GREEK, TOKENS
 from ..language.typesetting import boxes
 from ..language.typesetting.boxes import Row
+from ..language.typesetting.mathml import mathml
 from ..messages import printable
 from .catalogue import Catalogue
 from .status import KINDS, Status
@@ -93,7 +94,7 @@ class Markup:
     def math(self, row: Row, text: str) -> nodes.Element:
         """`text` is the formula in core syntax, for formats that have no mathematics."""
         if self.is_html:
-            return nodes.inline("", "", self.html(boxes.mathml(row)), classes=["o2b-math", "no-search"])
+            return nodes.inline("", "", self.html(mathml(row)), classes=["o2b-math", "no-search"])
         return nodes.math("", rf"\displaystyle {boxes.printed(row)}") if self._is_latex else self.code(text)
 
     def badge(self, status: Status) -> nodes.Element:

@@ -28,6 +28,8 @@ def _flat(elements):
             yield from zip({"msub": "_", "msup": "^", "msubsup": "_^"}[_tag(element)], element[1:], strict=True)
         elif _tag(element) == "munder":  # a brace and its remark
             yield from _flat(element[:1])
+        elif _tag(element) == "mo" and element.text in _FUNCTIONS:
+            yield "mi", element
         elif _tag(element) == "mo":
             yield element.text, element
         elif _tag(element) not in ("mspace", "wbr"):
@@ -71,13 +73,13 @@ class _Reader:
 
     def starts_factor(self):
         kind, element = self.tokens[-1]
-        return (kind in _FENCED and element.get("form") == "prefix") or kind.startswith("m") or kind == "⋅"
+        return (kind in _FENCED and element.get("form") == "prefix") or kind.startswith("m") or kind == "·"
 
     def product(self):
         factors = [self.factor()]
         while self.starts_factor():
-            if self.peek() == "⋅":
-                self.take("⋅")
+            if self.peek() == "·":
+                self.take("·")
             else:
                 assert self.peek() != "mn", "digits would run together"
                 assert not (self.peek() == "mfrac" and factors[-1][-1].isdigit()), "it would be a mixed number"

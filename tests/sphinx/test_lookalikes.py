@@ -1,5 +1,6 @@
 """Things that differ look different, and what is long still fits."""
 
+import html
 import itertools
 import re
 import shutil
@@ -10,7 +11,8 @@ import pytest
 from o2b_ref.claims.files import load
 from o2b_ref.kernel.terms import Term
 from o2b_ref.language.printing import show
-from o2b_ref.language.typesetting.boxes import latex, mathml, printed
+from o2b_ref.language.typesetting.boxes import latex, printed
+from o2b_ref.language.typesetting.mathml import mathml
 from o2b_ref.sphinx.certificate import folded_certificate
 from o2b_ref.sphinx.explaining.abbreviations import Abbreviations
 from o2b_ref.sphinx.markup import Markup
@@ -30,7 +32,7 @@ LEMMA = '[[claim]]\nid = "lemma"\nintegers = ["n"]\nshow = "sum(a[k], k, 1, n) +
 
 
 def seen(source):
-    return re.sub("<[^>]*>", "", source if isinstance(source, str) else source.astext())
+    return html.unescape(re.sub("<[^>]*>", "", source if isinstance(source, str) else source.astext()))
 
 
 def user_of_the_lemma(folder, values, conclusion):
@@ -76,11 +78,11 @@ def test_a_fresh_name_is_found_when_every_letter_is_taken():
     ("text", "expected"),
     [
         ("abs(a*abs(b)*c)", "|(a|b|c)|"),
-        ("abs(a)*b*abs(c)", "|a|⋅b⋅|c|"),
+        ("abs(a)*b*abs(c)", "|a|·b·|c|"),
         ("abs(abs(a))", "|(|a|)|"),
         ("abs(abs(a)^2 - 1)", "|(|a|2−1)|"),
         ("norm(norm(u)*v)", "‖(‖u‖v)‖"),
-        ("norm(u)*b*norm(v)", "‖u‖⋅b⋅‖v‖"),
+        ("norm(u)*b*norm(v)", "‖u‖·b·‖v‖"),
         ("2*abs(a)*abs(b)*c", "2|a||b|c"),
         ("upsilon*v + nu*v", "upsilonv+nuv"),
         ("rho_1 + p_1 + nu + G_chi + G_x", "rho_1+p1+ν+G_chi+Gx"),

@@ -13,7 +13,8 @@ from o2b_ref.kernel.algebra import Algebra
 from o2b_ref.kernel.limits import Fuel
 from o2b_ref.kernel.terms import TRUTH, Term, lift
 from o2b_ref.language.elaborator import Scope, parse
-from o2b_ref.language.typesetting.boxes import latex, mathml
+from o2b_ref.language.typesetting.boxes import latex
+from o2b_ref.language.typesetting.mathml import mathml
 from o2b_ref.language.typesetting.terms import Typesetter, remarked
 from o2b_ref.language.written import as_written
 from o2b_ref.sphinx.explaining.identities import tidied
@@ -132,3 +133,15 @@ def test_no_two_names_look_alike():
     typesetter = Typesetter(terms)
     for render in (latex, mathml):
         assert len({render(typesetter.row(term)) for term in terms}) == len(terms)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x^({0})/sqrt({0}) > 0".format(" + ".join(["eta*x"] * 30)),
+        "abs(1 + x/" * 6 + "y" + ")" * 6 + " > 0",
+    ],
+    ids=["wide", "deep"],
+)
+def test_a_large_formula_reads_back_from_mathml(text):
+    assert same(parse(read(mathml(typeset(text))), SCOPE, TRUTH), parse(text, SCOPE, TRUTH))

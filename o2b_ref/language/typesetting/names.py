@@ -1,20 +1,17 @@
 """Names as symbols: `w_star` as w*, `Delta_1` as Δ₁. A name that would look like something else is set verbatim."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from ...kernel.terms import Term
-from ..latex.symbols import FUNCTIONS, GREEK, PROSE, TOKENS
+from ..latex.symbols import FUNCTIONS, GREEK, PROSE
 from . import boxes
 from .boxes import Box, Row
 
-# The first spelling of each is the usual one. An omicron would pass for an o, and an upsilon for a u, v or Y.
-_SPELT_OUT = {"omicron", "upsilon", "Upsilon"}
-_GREEK = {name: text for text, (_, name) in reversed(TOKENS.items()) if name in GREEK - _SPELT_OUT and len(text) == 1}
+_GREEK = GREEK - {"omicron", "upsilon", "Upsilon"}  # these would pass for an o, a u, a v or a Y, and are spelt out
 _LATIN = {"nu": "v", "rho": "p", "iota": "i", "chi": "x", "omega": "w"}  # the letter that each could be taken for
 _SIGNS = {"plus": "+", "minus": "-"}
 _MARKS = ("star", "prime")
@@ -79,7 +76,7 @@ class Names:
             return boxes.numeral(name)
         if shape is None or self._counts[shape] > 1 or self._misleads(shape, is_sequence=bool(index)):
             return boxes.scripted(boxes.verbatim(name), index, power)
-        base = _script_capital(shape.stem) if shape.accent == "cal" else _token(shape.stem)
+        base = Box(rf"\mathcal{{{shape.stem}}}") if shape.accent == "cal" else _token(shape.stem)
         base = boxes.accented(base, shape.accent) if shape.accent in boxes.ACCENTS else base
         below = boxes.listed(row for row in (_labels(shape.labels), index) if row)
         if not shape.marks:
@@ -108,11 +105,10 @@ class Names:
 
 def _token(text: str) -> Box:
     if text in _GREEK:
-        upright = text[0].isupper() or text == "kappa"  # the style sheet takes kappa from a text font
-        return boxes.letter(_GREEK[text], r"\varepsilon" if text == "epsilon" else f"\\{text}", upright=upright)
+        return Box(r"\varepsilon" if text == "epsilon" else f"\\{text}")
     if text.isdigit():
         return boxes.numeral(text)
-    return boxes.letter(text, text) if len(text) == 1 else boxes.word(text)
+    return Box(text) if len(text) == 1 else boxes.word(text)
 
 
 def _labels(words: tuple[str, ...]) -> Row:
@@ -120,9 +116,3 @@ def _labels(words: tuple[str, ...]) -> Row:
     if len(words) > 2 and len(words) % 2 and all(word in _SIGNS for word in words[1::2]):
         return tuple(boxes.operator(_SIGNS[word]) if at % 2 else _token(word) for at, word in enumerate(words))
     return boxes.listed((_token(word),) for word in words)
-
-
-def _script_capital(capital: str) -> Box:
-    older = capital in "BEFHILMR"  # Unicode had these before the rest
-    character = unicodedata.lookup(f"{'' if older else 'MATHEMATICAL '}SCRIPT CAPITAL {capital}")
-    return boxes.letter(character, rf"\mathcal{{{capital}}}", upright=True)

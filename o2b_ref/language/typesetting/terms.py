@@ -10,7 +10,7 @@ from ...kernel.terms import ONE, TRUTH, Term
 from ..operators import NOTATIONS, Precedence
 from ..printing import chain_links, number
 from . import boxes
-from .boxes import THIN, WIDE, Row
+from .boxes import THIN, WIDE, Box, Row
 from .names import Names
 
 
@@ -62,9 +62,9 @@ class Typesetter:
             case "real" | "int" | "vector":
                 return self._name(term)
             case "pi":
-                return _Set((boxes.letter("π", r"\pi"),))
+                return _Set((Box(r"\pi"),))
             case "exp" if args[0] == ONE:
-                return _Set((boxes.letter("e", "e"),))
+                return _Set((Box("e"),))
             case "+" if term.name:
                 inner, remark = self._set(args[0]), (boxes.operator(term.name), boxes.numeral("0"))
                 inner = (
@@ -187,9 +187,7 @@ def _needs_a_dot(left: _Set, right: _Set) -> bool:
 
 def _signed(sign: str, operand: _Set) -> _Set:
     operand = operand.inside(Precedence.PRODUCT)
-    return _Set(
-        (boxes.operator(sign, "prefix"), *operand.row), Precedence.SUM, "", operand.last, operand.like_a_function
-    )
+    return _Set((boxes.operator(sign), *operand.row), Precedence.SUM, "", operand.last, operand.like_a_function)
 
 
 def _number(term: Term) -> _Set:
@@ -203,7 +201,7 @@ def _number(term: Term) -> _Set:
             (boxes.fraction(*((boxes.numeral(part),) for part in text.split("/"))),), Precedence.POWER, "fraction"
         )
     elif exponent:
-        sign = (boxes.operator("-", "prefix"),) if int(exponent) < 0 else ()
+        sign = (boxes.operator("-"),) if int(exponent) < 0 else ()
         scale = boxes.scripted(boxes.numeral("10"), above=(*sign, boxes.numeral(str(abs(int(exponent))))))
         row = (scale,) if digits == "1" else (boxes.numeral(digits), boxes.operator("*"), scale)
         result = _Set(row, Precedence.PRODUCT, "digit", "digit")

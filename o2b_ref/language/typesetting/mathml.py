@@ -1,0 +1,38 @@
+"""A typeset formula as MathML, converted from its LaTeX."""
+
+import re
+
+from latex2mathml.converter import convert
+
+from .boxes import FENCES, SHRINK, Box, Row, latex
+
+_OPENING, _CLOSING = ("|".join(re.escape(pair[side].strip()) for pair in FENCES.values()) for side in (0, 1))
+# From LaTeX for paper to LaTeX for a browser.
+_REWRITES = {
+    re.escape(SHRINK) + r"|\$(?:\\(?:display|script)style)?|\\allowbreak": "",
+    rf"(?:\\left|\\biggl)?({_OPENING})": r"\\left\1",  # so that a bar says whether it opens or closes
+    rf"(?:\\right|\\biggr)?({_CLOSING})": r"\\right\1",
+    r"\\[A-Z][a-z]+|\\kappa": r"\\mathrm{\g<0>}",  # the style sheet takes kappa from a text font
+    r"\\sum": r"\\sum\\limits",
+    r"\*": "∗",
+}
+
+
+def mathml(row: Row) -> str:
+    """Browsers do not break a line inside a <math> element, so each run between possible breaks is one."""
+    runs: list[list[Box]] = []
+    for box in row:
+        if box.breaks or not runs:
+            runs.append([])
+        runs[-1].append(box)
+    return "<wbr/>".join(map(_element, runs))
+
+
+def _element(run: list[Box]) -> str:
+    head, *rest = run
+    tex = f"{head.tex} {{{latex(rest)}}}" if head.breaks else latex(run)  # the braces keep a leading minus a prefix
+    for pattern, replacement in _REWRITES.items():
+        tex = re.sub(pattern, replacement, tex)
+    xml = convert(tex).replace('display="inline"', 'displaystyle="true"', 1).replace("<mover>", '<mover accent="true">')
+    xml = xml if any(box.tall for box in run) else xml.replace('stretchy="true"', 'stretchy="false"')
+    return xml.replace("<mo>", '<mo form="infix">', 1) if head.breaks and head.tex in ("+", "-") else xml
