@@ -10,7 +10,6 @@ from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
-from operator import attrgetter
 from typing import NamedTuple
 
 from .operators import NOTATIONS, Precedence
@@ -63,10 +62,11 @@ class Expression:
     span: Span | None = field(default=None, compare=False)
     sign_offsets: tuple[int, ...] = field(default=(), compare=False)
     bracketed: bool = field(default=False, compare=False)  # as an operand it is printed in brackets, needed or not
-    depth: int = field(init=False, compare=False)
+    depth: int = field(default=0, compare=False)  # the levels of the tree, counted here unless they are given
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "depth", 1 + max(map(attrgetter("depth"), self.operands), default=0))
+        if not self.depth:
+            object.__setattr__(self, "depth", 1 + max((operand.depth for operand in self.operands), default=0))
 
     @property
     def start(self) -> int:

@@ -81,5 +81,7 @@ def _as_factor(tree: Expression) -> Expression:
 
 def _extended(kind: Kind, left: Expression, sign: str, right: Expression) -> Expression:
     if left.kind is kind and not left.bracketed:
-        return Expression(kind, "", (*left.operands, right), (*left.signs, sign))
+        return Expression(
+            kind, "", (*left.operands, right), (*left.signs, sign), depth=max(left.depth, right.depth + 1)
+        )
     return Expression(kind, "", (left, right), (sign,))
