@@ -16,6 +16,7 @@ def show(term: Term) -> str:
 
 
 def rounded(value: Fraction, digits: int, rounding: str | None = None) -> Decimal:
+    """To this many significant digits, in one of the rounding modes of `decimal`."""
     return Context(prec=digits, rounding=rounding).divide(Decimal(value.numerator), Decimal(value.denominator))
 
 

@@ -75,7 +75,7 @@ def test_a_statement_keeps_its_authors_form(page):
     box = results(page)["plain"]
     assert [row(box, label).text for label in ("Let", "If", "Then")] == ["κ=L2ν", "ν>0; c>0", "κ+ln(2)>0.50"]
     first, second = box.select(".o2b-steps > li")
-    assert (first.select_one(".o2b-step").text, "by square, with a := L, b := 1" in first.text) == ("2L⋅1≤L2+12", True)
+    assert (first.select_one(".o2b-step").text, "by square, with a := L, b := 1" in first.text) == ("2L·1≤L2+12", True)
     assert (second.select_one(".o2b-step").text, second.select_one(".o2b-note").text) == ("κ≥0", "Second.")
     assert row(box, "Advice").text == "The proof did not need c>0."
     assert r"\eta > 0 was read as eta > 0" in results(page)["pasted"].text

@@ -20,6 +20,7 @@ _OF_MATRICES = frozenset({"tr", "Tr", "det", "diag", "rank"})
 
 
 def check_tokens(source: Source, tokens: Sequence[Lexeme], names: set[str]) -> None:
+    """Refuse a name that is an operator in papers, such as `sign`, `tr` or an upright d."""
     for token, after in pairwise(tokens):
         upright = token.font not in ("", "arrow", "calligraphic") and token.text in ("E", "P")
         known = (
@@ -38,6 +39,7 @@ def check_tokens(source: Source, tokens: Sequence[Lexeme], names: set[str]) -> N
 
 
 def check_tree(source: Source, tree: Node, vocabulary: Vocabulary, indices: frozenset[str]) -> None:
+    """Refuse forms such as d/dx, [x] and A + λI. `indices` are the names that the formula or its key binds."""
     whole = quantified(tree) if tree.kind == "statement" else None
     if whole and whole[1].is_interval and whole[1].index not in vocabulary.integers and not _counts(*whole):
         advice = f"put a real range under 'assume', or write {whole[1].index} = 1, ..., T for whole numbers"

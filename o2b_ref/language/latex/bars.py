@@ -14,6 +14,7 @@ STARTS_A_VALUE = ("NUMBER", "NAME", "OPEN", "BAR", "FRAC", "SQRT", "ROOT", "ACCE
 
 
 def pair_bars(source: Source, tokens: Sequence[Lexeme]) -> list[Lexeme]:
+    """The tokens, with each bar marked as one that opens or one that closes."""
     tokens = _join_double_bars(tokens)
     bars = [token for token in tokens if token.kind == "BAR"]
     if not bars:

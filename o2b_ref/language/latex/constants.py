@@ -13,6 +13,7 @@ from .uses import Uses
 
 
 def check_constants(uses: Uses, assumptions: Set[str], definitions: Set[str]) -> None:
+    """Refuse an e, π or i that the claim treats as something else than it would be read as."""
     for text in sorted(definitions & uses.trees.keys()):
         if term := _added_constant(uses.trees[text]):
             raise _variable(text, term.text, term.start)

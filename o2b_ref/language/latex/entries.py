@@ -43,6 +43,7 @@ class Entry:
 
 
 def entries(table: Table) -> list[Entry]:
+    """Every formula and name of a claim, in the order of its table."""
     found: list[Entry] = []
 
     def note(entry: Entry) -> str:

@@ -83,7 +83,9 @@ class _NumberInference:
                 found.add(name)
                 for missing, consequences in self._rules.pop(name, ()):
                     missing.discard(name)
-                    pending += () if missing else consequences
+                    if not missing:
+                        pending += consequences
+                        consequences.clear()  # the rules of one sum share them
         return found
 
     def _visit(self, node: Expression, *, acts_on_vector: bool = False) -> None:

@@ -77,6 +77,7 @@ class Node:
 
 
 def parse(source: Source, tokens: Sequence[Lexeme]) -> Node:
+    """The layout tree of a formula's tokens."""
     tokens = _without_gaps(source, pair_bars(source, tokens))
     parser = _parser().parse_interactive("")
     for token in tokens:

@@ -49,6 +49,7 @@ class Symbol:
 
 
 def symbol_of(factor: Node) -> Symbol | None:
+    """The factor as a decorated letter, or None if it is something else."""
     head = factor.head
     if head.kind == "NAME":
         symbol = Symbol(head.text, letter=head.text)

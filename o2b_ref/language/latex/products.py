@@ -19,6 +19,8 @@ Factors = list[tuple[str, Operand]]  # each with the operator before it, or ""
 
 @dataclass(frozen=True)
 class Product:
+    """Multiplies the factors that stand from `first` to `last` in a formula."""
+
     source: Source
     vocabulary: Vocabulary
     first: Node

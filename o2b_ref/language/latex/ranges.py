@@ -12,6 +12,8 @@ from .symbols import BINDERS
 
 @dataclass(frozen=True)
 class Range:
+    """An index with its first and last value."""
+
     index: str
     first: Node
     last: Node

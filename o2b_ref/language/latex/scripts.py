@@ -16,6 +16,8 @@ from .unsupported import MATRIX
 
 @dataclass(frozen=True)
 class Scripts:
+    """Applies superscripts and marks to a value. `exponent` translates one superscript."""
+
     source: Source
     vocabulary: Vocabulary
     exponent: Callable[[Node], Operand]

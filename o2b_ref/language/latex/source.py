@@ -10,6 +10,8 @@ from ...messages import quoted
 
 @dataclass(frozen=True)
 class Source:
+    """A formula as its author wrote it."""
+
     text: str
 
     @cached_property

@@ -17,6 +17,8 @@ from .unsupported import COORDINATE
 
 @dataclass(frozen=True)
 class Variables:
+    """Translates the symbols at one place in a formula."""
+
     source: Source
     vocabulary: Vocabulary
     bound: frozenset[str]  # the names that are an index anywhere in the formula

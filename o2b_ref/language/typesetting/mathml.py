@@ -16,6 +16,13 @@ _REWRITES = {
     r"\\sum": r"\\sum\\limits",
     r"\*": "∗",
 }
+_FOR_THE_PAGE = {
+    'display="inline"': 'displaystyle="true"',
+    "<mover>": '<mover accent="true">',
+    # The style sheet draws a brace as a border, since Chromium stretches its character to the wrong width.
+    "<munder><munder>": "<munder>",
+    "<mo>&#x23DF;</mo></munder>": "",
+}
 
 
 def mathml(row: Row) -> str:
@@ -33,6 +40,8 @@ def _element(run: list[Box]) -> str:
     tex = f"{head.tex} {{{latex(rest)}}}" if head.breaks else latex(run)  # the braces keep a leading minus a prefix
     for pattern, replacement in _REWRITES.items():
         tex = re.sub(pattern, replacement, tex)
-    xml = convert(tex).replace('display="inline"', 'displaystyle="true"', 1).replace("<mover>", '<mover accent="true">')
+    xml = convert(tex)
+    for old, new in _FOR_THE_PAGE.items():
+        xml = xml.replace(old, new)
     xml = xml if any(box.tall for box in run) else xml.replace('stretchy="true"', 'stretchy="false"')
     return xml.replace("<mo>", '<mo form="infix">', 1) if head.breaks and head.tex in ("+", "-") else xml
