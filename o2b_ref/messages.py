@@ -1,5 +1,6 @@
 """Putting a user's text into a message."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -9,6 +10,16 @@ def printable(text: str) -> str:
     """One line of text in which no character can steer a terminal."""
     hidden = ("Cc", "Cf", "Cs", "Zl", "Zp")
     return "".join(ascii(c)[1:-1] if unicodedata.category(c) in hidden else c for c in text)
+
+
+def one_line(text: str) -> str:
+    """Printable text, with each run of white space as one space."""
+    return printable(" ".join(text.split()))
+
+
+def paragraphs(text: str) -> list[str]:
+    """The parts of a text between its blank lines."""
+    return [paragraph for paragraph in re.split(r"\n\s*\n", text) if paragraph.strip()]
 
 
 def quoted(text: str) -> str:

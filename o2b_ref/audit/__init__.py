@@ -1,1 +1,1 @@
-"""Running claims in child processes, with a cache, and reporting the results. The package is internal."""
+"""Deciding claims in child processes, with a cache, and reporting the results. Only `claims` makes verdicts."""

@@ -1,4 +1,4 @@
-"""The order of work: each claim after what it uses, and the head of the longest chain first."""
+"""The order in which claims are decided: each after what it uses, and the start of the longest chain first."""
 
 import heapq
 from collections.abc import Container, Iterable

@@ -1,4 +1,4 @@
-"""Certificates kept between runs. Nothing here is believed: an entry is a hint, which the kernel checks on each use.
+"""The cache of certificates between runs. It is not trusted: the kernel checks an entry on each use.
 
 So there are no locks, and no failure to read or write is an error. A bad entry costs one search.
 """
@@ -23,12 +23,12 @@ from ..kernel.terms import encode
 MAX_BYTES = 100 * 10**6
 _MAX_ENTRY = MAX_MEGABYTES * 10**6
 _BLOCK = 4096  # even a small file takes this much of a disk
-_OURS = re.compile(r"[0-9a-f]{64}\.(json|[0-9a-f]{16}\.tmp)")
+_ENTRY_NAME = re.compile(r"[0-9a-f]{64}\.(json|[0-9a-f]{16}\.tmp)")
 _PROSE = ("id", "title", "source", "note")
 
 
 def user_folder() -> Path | None:
-    """$O2B_CACHE, or else the user's cache folder, if there is a home to put it in."""
+    """$O2B_CACHE, or else the user's cache folder. There is none if the user has no home."""
     if chosen := os.environ.get("O2B_CACHE"):
         return Path(os.path.expanduser(chosen))
     with suppress(OSError, RuntimeError, KeyError):
@@ -42,6 +42,8 @@ def user_cache() -> "Cache | None":
 
 
 class Cache:
+    """One JSON file for each claim, in at most `max_bytes`."""
+
     def __init__(self, folder: Path, max_bytes: int = MAX_BYTES) -> None:
         self._folder, self._max_bytes = folder / "certificates", max_bytes
         self._added = 0  # bytes, since the last trim
@@ -84,7 +86,7 @@ class Cache:
         with suppress(OSError), os.scandir(self._folder) as listing:
             for entry in listing:
                 with suppress(OSError):  # another run may have removed it
-                    if _OURS.fullmatch(entry.name):
+                    if _ENTRY_NAME.fullmatch(entry.name):
                         status = entry.stat(follow_symlinks=False)
                         entries.append((status.st_mtime_ns, max(status.st_size, _BLOCK), entry.path))
         total = 0

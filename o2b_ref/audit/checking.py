@@ -1,18 +1,15 @@
 """`o2b check` as a Python function."""
 
-import io
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from html import escape
 from numbers import Real
 
-from rich.console import Console
-
 from ..claims.verdicts import Evidence, Verdict
 from ..errors import InputError
 from .lint import warnings
 from .options import Options
-from .report import Report
+from .report import Report, as_text
 from .single import audit_one
 
 _COLOURS = {Verdict.PROVED: "#1a7f37", Verdict.UNKNOWN: "#9a6700"}
@@ -20,16 +17,36 @@ _COLOURS = {Verdict.PROVED: "#1a7f37", Verdict.UNKNOWN: "#9a6700"}
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class CheckResult:
-    """The answer of `check`. It is true exactly when the claim is proved, and under `strict` has a certificate."""
+    """The answer of `check`. It is true if the claim is proved and, under `strict`, has a certificate.
 
-    verdict: Verdict  # proved, refuted, undefined, vacuous or unknown
-    evidence: Evidence | None  # "certificate", "smt", or None for unknown
-    show: str  # as it was read, in core syntax
-    assume: tuple[str, ...]  # likewise
-    counterexample: dict[str, str] | None = field(hash=False)  # exact values, in core syntax
-    unused: tuple[str, ...]  # members of `assume` that the proof did not need
+    Attributes
+    ----------
+    verdict : str
+        "proved", "refuted", "undefined", "vacuous" or "unknown".
+    evidence : str or None
+        "certificate" if the kernel checked the verdict, "smt" if it rests on z3, and None if it is unknown.
+    show : str
+        The conclusion as it was read, in core syntax.
+    assume : tuple of str
+        The assumptions as they were read.
+    counterexample : dict or None
+        The exact value of each name, in core syntax, at a point where the conclusion is false or undefined.
+    unused : tuple of str
+        The members of `assume` that the proof did not need.
+    warnings : tuple of str
+        Likely mistakes in the claim, such as a misspelt name.
+    reason : str or None
+        Why the verdict is unknown.
+    """
+
+    verdict: Verdict
+    evidence: Evidence | None
+    show: str
+    assume: tuple[str, ...]
+    counterexample: dict[str, str] | None = field(hash=False)
+    unused: tuple[str, ...]
     warnings: tuple[str, ...]
-    reason: str | None  # why it is unknown
+    reason: str | None
     _passes: bool
     _report: str
 
@@ -54,10 +71,32 @@ def check(
     timeout: float = Options.seconds,
     strict: bool = False,
 ) -> CheckResult:
-    """Decide whether `show` is defined and true wherever all of `assume` are, in at most `timeout` seconds.
+    """Decide whether a conclusion is defined and true wherever all the assumptions are.
 
-    Formulas are core syntax, LaTeX or Unicode. Each name is a real number unless it is under `integers` or `vectors`.
-    Input that cannot be read raises `o2b_ref.reference.InputError`, which is a `ValueError`.
+    Parameters
+    ----------
+    show : str
+        The conclusion, in core syntax, LaTeX or Unicode. Write LaTeX in a raw string.
+    assume : str or iterable of str
+        The assumptions.
+    integers, vectors : str or iterable of str
+        The names that range over the integers, and over vectors. Any other name is a real number.
+    timeout : float
+        The seconds for the search. After them the verdict is "unknown".
+    strict : bool
+        Whether a proof that rests on z3, with no certificate, makes the result false.
+
+    Raises
+    ------
+    o2b_ref.reference.InputError
+        If an argument cannot be read. It is a `ValueError`.
+
+    Examples
+    --------
+    >>> check("log(x) <= x - 1", "x > 0").verdict
+    'proved'
+    >>> check("n^2 > 0", integers="n").counterexample
+    {'n': '0'}
     """
     if not isinstance(show, str):
         raise InputError(f"show must be text, not {type(show).__name__}")
@@ -66,8 +105,7 @@ def check(
     texts = _texts(assume, "assume"), _texts(integers, "integers"), _texts(vectors, "vectors")
     audit = audit_one(show, *texts, seconds=float(timeout), strict=strict)
     (claim,) = audit.claims
-    outcome, report = audit.outcomes[claim], io.StringIO()
-    Report(Console(file=report, width=100, color_system=None, force_jupyter=False)).single(audit)
+    outcome = audit.outcomes[claim]
     return CheckResult(
         verdict=outcome.verdict,
         evidence=outcome.evidence,
@@ -78,7 +116,7 @@ def check(
         warnings=tuple(warnings(claim)),
         reason=outcome.reason or None,
         _passes=audit.ok,
-        _report=report.getvalue().rstrip("\n"),
+        _report=as_text(Report.single, audit),
     )
 
 

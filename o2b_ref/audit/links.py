@@ -1,4 +1,4 @@
-"""What an audit knows of the Coq theorems that its claims and facts name. A link never changes a verdict."""
+"""The links from claims and facts to the Coq theorems that they name. A link never changes a verdict."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace

@@ -18,12 +18,12 @@ def warnings(claim: Claim) -> list[str]:
 
 
 def _repetition(claim: Claim) -> Iterator[str]:
-    assumed = {link for assumption in claim.assumptions for link in _links(assumption)}
-    if assumed.issuperset(_links(claim.conclusion)):
+    assumed = {each for assumption in claim.assumptions for each in _relations(assumption)}
+    if assumed.issuperset(_relations(claim.conclusion)):
         yield "the conclusion only repeats what is assumed"
 
 
-def _links(statement: Term) -> Iterator[tuple[str, object]]:
+def _relations(statement: Term) -> Iterator[tuple[str, object]]:
     """The relations of a chain, each the same whichever way round it is written."""
     for part in statement.args if statement.op == "and" else [statement]:
         if part.op in _MIRRORED:
@@ -34,36 +34,37 @@ def _links(statement: Term) -> Iterator[tuple[str, object]]:
 
 def _typos(claim: Claim, terms: list[Term]) -> Iterator[str]:
     counts = Counter(part.name for term in terms for part in term.walk() if part.name)
-    meant = {*claim.scope.integers, *claim.scope.vectors, *claim.scope.definitions}
-    meant |= {part.name for _, body in claim.scope.definitions.values() for part in body.walk()}
-    names = sorted((counts.keys() | meant) - {""}, key=lambda name: (-counts[name], name))
+    declared = {*claim.scope.integers, *claim.scope.vectors, *claim.scope.definitions}
+    declared |= {part.name for _, body in claim.scope.definitions.values() for part in body.walk()}
+    names = sorted((counts.keys() | declared) - {""}, key=lambda name: (-counts[name], name))
     if len(names) > MAX_NAMES:
         return
     assumed = {part.name for term in claim.assumptions for part in term.walk()}
-    lonely = {name for name in names if counts[name] == 1 and name not in meant}
-    for name in (name for name in names if name in lonely):
+    used_once = {name for name in names if counts[name] == 1 and name not in declared}
+    for name in (name for name in names if name in used_once):
         if other := next((other for other in names if _resembles(name, other)), None):
-            if other not in lonely or (name in assumed, name) < (other in assumed, other):  # one warning for a pair
+            if other not in used_once or (name in assumed, name) < (other in assumed, other):  # one warning for a pair
                 yield f"'{name}' occurs just once; is it a typo of '{other}'?"
         elif 1 < len(name) <= 4 and name not in GREEK and set(name) <= set(names):
             yield f"'{name}' occurs just once, and is one name; for a product, write {'*'.join(name)}"
 
 
 def _resembles(name: str, other: str) -> bool:
-    """One slip apart. Letters, Greek letters, and names that differ in a subscript or a digit are meant to differ."""
+    """Whether one may be a typo of the other. Letters, Greek letters, subscripts and digits differ on purpose."""
     if name == other or min(len(name), len(other)) < 2:
         return False
     if name.lower().replace("_", "") == other.lower().replace("_", ""):
         return len(name.partition("_")[0]) > 1 or name.replace("_", "") == other.replace("_", "")
     (stem, tail), (other_stem, other_tail) = (re.split(r"(?=[_0-9]|$)", each, maxsplit=1) for each in (name, other))
     if stem == other_stem:
-        return min(len(tail), len(other_tail)) > 3 and not re.search(r"\d", tail) and _one_slip(tail, other_tail)
+        return min(len(tail), len(other_tail)) > 3 and not re.search(r"\d", tail) and _one_edit_apart(tail, other_tail)
     if tail != other_tail or {stem, other_stem} <= GREEK or min(len(stem), len(other_stem)) < 3:
         return False
-    return _one_slip(stem, other_stem) and (max(len(stem), len(other_stem)) > 3 or sorted(stem) == sorted(other_stem))
+    is_long = max(len(stem), len(other_stem)) > 3
+    return _one_edit_apart(stem, other_stem) and (is_long or sorted(stem) == sorted(other_stem))
 
 
-def _one_slip(a: str, b: str) -> bool:
+def _one_edit_apart(a: str, b: str) -> bool:
     """A letter is missing, added or changed, or two neighbours are swapped."""
     at = next((at for at, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b)))
     a, b = a[at:], b[at:]

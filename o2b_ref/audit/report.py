@@ -1,8 +1,9 @@
-"""The audit as a report for people. Whatever comes from a claim file is shown as plain text, never as markup."""
+"""The terminal report of an audit. Text from a claim file is shown as it is, and never read as markup."""
 
+import io
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from rich.console import Console
 from rich.text import Text
@@ -14,18 +15,14 @@ from ..claims.outcomes import Counterexample, Outcome
 from ..claims.verdicts import BY_A_PROOF, Evidence, Verdict
 from ..language.latex.readings import Readings
 from ..language.printing import show
-from ..messages import printable
+from ..messages import one_line, paragraphs
 from .links import SCOPE
 from .lint import warnings
 from .results import ABOUT_CITATIONS, Audit, step_text
 
-_MARGIN = 13  # the width of the column of verdicts
+MARGIN = 13  # the width of the column of verdicts
 _WIDEST = 120
 _EVIDENCE = {Evidence.CERTIFICATE: "checked by the kernel", Evidence.SMT: "by z3", None: "neither proved nor refuted"}
-
-
-def _paragraphs(text: str) -> list[str]:
-    return [paragraph for paragraph in re.split(r"\n\s*\n", text) if paragraph.strip()]
 
 
 def colour(outcome: Outcome) -> str:
@@ -34,7 +31,7 @@ def colour(outcome: Outcome) -> str:
 
 
 class Report:
-    """With `steps`, every claim is shown in full; without, only those that need attention are."""
+    """Writes to a console. With `steps` it shows every claim in full, and otherwise only those that fail."""
 
     def __init__(self, console: Console, *, steps: bool = False) -> None:
         self.console, self.steps = console, steps
@@ -52,16 +49,17 @@ class Report:
             self.console.print(Text.assemble((mark, "dim"), part), soft_wrap=True)
 
     def prose(self, text: str, indent: int) -> None:
-        for paragraph in _paragraphs(text):
+        for paragraph in paragraphs(text):
             self.line(paragraph, indent, "dim")
 
     def _wrapped(self, text: str, indent: int, style: str) -> Iterator[Text]:
         width = max(min(self.console.width, _WIDEST) - indent, 30)
-        for part in Text(printable(" ".join(text.split())), style).wrap(self.console, width):
+        for part in Text(one_line(text), style).wrap(self.console, width):
             part.rstrip()
             yield part
 
     def audit(self, audit: Audit) -> None:
+        """The report of `o2b audit`."""
         # A file that only includes others is a title page.
         for document in sorted(audit.documents, key=lambda document: bool(document.claims)):
             if document.claims or document.fields.title:
@@ -72,32 +70,32 @@ class Report:
         self.summary(audit)
 
     def single(self, audit: Audit) -> None:
-        """A claim that has no file, no id and no expected verdict."""
+        """The report of `o2b check`, on a claim that has no file, no id and no expected verdict."""
         (document,), (claim,) = audit.documents, audit.claims
         outcome, passes = audit.outcomes[claim], audit.passes(claim)
         style = colour(outcome) if passes else "bold red"
-        self.line(_EVIDENCE[outcome.evidence], _MARGIN, "", outcome.verdict, style)
+        self.line(_EVIDENCE[outcome.evidence], MARGIN, "", outcome.verdict, style)
         self.statement(claim, full=True)
         self.readings(document.readings[claim.id])
         self.counterexample(outcome.counterexample)
         for text in self._remarks(audit, claim):
-            self.line(text, _MARGIN, "" if passes else "red")
+            self.line(text, MARGIN, "" if passes else "red")
         self.advice(audit, claim)
 
     def verifications(self, results: Sequence[Verification], missing: Sequence[tuple[Document, Claim]] = ()) -> None:
-        """`missing` are the claims that were asked for and have no certificate."""
+        """The report of `o2b verify`. `missing` are the claims that were asked for and have no certificate."""
         for result in results:
             if result.fault or result.claim is None:
-                self.line(f"{result.path}: {result.fault}", _MARGIN, label="  rejected", label_style="bold red")
+                self.line(f"{result.path}: {result.fault}", MARGIN, label="  rejected", label_style="bold red")
                 continue
             style = "yellow" if result.claim.facts() else "green"
-            self.line(f"{result.claim.id} ({result.path})", _MARGIN, "bold", f"  {result.verdict}", style)
+            self.line(f"{result.claim.id} ({result.path})", MARGIN, "bold", f"  {result.verdict}", style)
             self.statement(result.claim, full=False)
             self.counterexample(result.counterexample)
             self.basis(result.claim, result.verdict)
         for document, claim in missing:
             text = f"{claim.id} ({document.path}) has no certificate that holds"
-            self.line(text, _MARGIN, label="  missing", label_style="bold red")
+            self.line(text, MARGIN, label="  missing", label_style="bold red")
         rejected = sum(bool(result.fault) for result in results)
         lacking = f", {len(missing)} missing" if missing else ""
         self.line(f"Certificates: {len(results) - rejected} verified, {rejected} rejected{lacking}.", style="bold")
@@ -109,7 +107,7 @@ class Report:
         self.quote(fields.title or str(document.path), "# ", "bold")
         if document.claims and fields.title:
             self.quote("; ".join(filter(None, [document.path.name, fields.source])), "| ", "dim")
-        for paragraph in _paragraphs(fields.note):
+        for paragraph in paragraphs(fields.note):
             self.quote(paragraph, "| ")
         if fields.repair:
             self.quote(f"Repair: {fields.repair}", "| ")
@@ -122,9 +120,9 @@ class Report:
     def _claim(self, audit: Audit, document: Document, claim: Claim) -> None:
         outcome, fields, passes = audit.outcomes[claim], claim.fields, audit.passes(claim)
         title = ": ".join(filter(None, [claim.id, fields.title]))
-        self.line(title, _MARGIN, "bold", f"  {outcome.verdict}", colour(outcome) if passes else "bold red")
+        self.line(title, MARGIN, "bold", f"  {outcome.verdict}", colour(outcome) if passes else "bold red")
         full = self.steps or not passes
-        self.prose("\n\n".join([fields.source, fields.note]), _MARGIN)
+        self.prose("\n\n".join([fields.source, fields.note]), MARGIN)
         self.statement(claim, full=full)
         self.readings(document.readings.get(claim.id, []))
         for number, step in enumerate(claim.steps):
@@ -132,23 +130,23 @@ class Report:
             if self.steps or result.counterexample is not None or (full and outcome.counterexample is None):
                 by = f" by {step.fields.use}" if step.use else f" from {step.fields.cite}" if step.fact else ""
                 verdict = result.verdict + (" (z3)" if result.evidence == Evidence.SMT else "")
-                self.line(f"step {number + 1}, {verdict}{by}: {step_text(step)}", _MARGIN)
-                self.prose(step.fields.note, _MARGIN + 2)
+                self.line(f"step {number + 1}, {verdict}{by}: {step_text(step)}", MARGIN)
+                self.prose(step.fields.note, MARGIN + 2)
             if result.found:
-                self.line(f"SymPy found: {result.found}", _MARGIN, "cyan")
-                self.line(f"confirmed by {'z3' if result.evidence == 'smt' else 'the kernel'}", _MARGIN + 2, "dim")
+                self.line(f"SymPy found: {result.found}", MARGIN, "cyan")
+                self.line(f"confirmed by {'z3' if result.evidence == 'smt' else 'the kernel'}", MARGIN + 2, "dim")
             if outcome.counterexample is None:  # or else the step fails at the claim's own, which comes next
-                self.counterexample(result.counterexample, _MARGIN + 2)
-        self.counterexample(outcome.counterexample, _MARGIN)
+                self.counterexample(result.counterexample, MARGIN + 2)
+        self.counterexample(outcome.counterexample, MARGIN)
         for text in self._remarks(audit, claim):
-            self.line(text, _MARGIN, "" if passes else "red")
+            self.line(text, MARGIN, "" if passes else "red")
         if claim.expect != Verdict.PROVED or outcome.verdict not in BY_A_PROOF:
             expectation = "as expected" if outcome.verdict == claim.expect else f"expected: {claim.expect}"
-            self.line(expectation, _MARGIN, "" if passes else "red")
+            self.line(expectation, MARGIN, "" if passes else "red")
         if self.steps or not document.path.is_relative_to(bundled_proofs()):  # advice is for a file's author
             self.advice(audit, claim)
         self.basis(claim, outcome.verdict)
-        self._link(audit, claim, _MARGIN)
+        self._link(audit, claim, MARGIN)
 
     def _link(self, audit: Audit, item: Claim | Fact, indent: int) -> None:
         if link := audit.coq.of(item):
@@ -156,14 +154,14 @@ class Report:
 
     def readings(self, readings: Readings) -> None:
         for written, core in readings:
-            self.line(f"read {written}", _MARGIN, "dim")
-            self.line(f"as {core}", _MARGIN + 2, "dim")
+            self.line(f"read {written}", MARGIN, "dim")
+            self.line(f"as {core}", MARGIN + 2, "dim")
 
     def advice(self, audit: Audit, claim: Claim) -> None:
         if unused := audit.unused(claim):
-            self.line(f"the proof did not need: {'; '.join(unused)}", _MARGIN, "cyan")
+            self.line(f"the proof did not need: {'; '.join(unused)}", MARGIN, "cyan")
         for text in warnings(claim):
-            self.line(f"warning: {text}", _MARGIN, "yellow")
+            self.line(f"warning: {text}", MARGIN, "yellow")
 
     def statement(self, claim: Claim, *, full: bool) -> None:
         fields = claim.fields
@@ -176,21 +174,22 @@ class Report:
         declared = {"integers": fields.integers, "vectors": fields.vectors}
         kinds = [f"{kind} {', '.join(names)}" for kind, names in declared.items() if names]
         if kinds or definitions:
-            self.line("let " + "; ".join(kinds + definitions), _MARGIN)
+            self.line("let " + "; ".join(kinds + definitions), MARGIN)
         if fields.assume:
-            self.line("if " + "; ".join(fields.assume), _MARGIN)
-        self.line(("then " if fields.assume else "") + fields.show, _MARGIN)
+            self.line("if " + "; ".join(fields.assume), MARGIN)
+        self.line(("then " if fields.assume else "") + fields.show, MARGIN)
 
     def basis(self, claim: Claim, verdict: Verdict | None) -> None:
+        """The results that the claim uses, and the cited steps that it rests on."""
         if claim.needs:
-            self.line("uses " + ", ".join(claim.needs), _MARGIN, "dim")
+            self.line("uses " + ", ".join(claim.needs), MARGIN, "dim")
         if claim.facts():
-            self.line("given these hypotheses, which are cited and not proved:", _MARGIN, "yellow")
+            self.line("given these hypotheses, which are cited and not proved:", MARGIN, "yellow")
         for hypothesis in claim.hypotheses:
             where = "" if hypothesis.owner is claim else f", in {hypothesis.owner.id}"
-            self.line(f"from {hypothesis.fact.id}{where}: {show(hypothesis.shown(verdict))}", _MARGIN + 2, "yellow")
+            self.line(f"from {hypothesis.fact.id}{where}: {show(hypothesis.shown(verdict))}", MARGIN + 2, "yellow")
 
-    def counterexample(self, example: Counterexample | None, indent: int = _MARGIN) -> None:
+    def counterexample(self, example: Counterexample | None, indent: int = MARGIN) -> None:
         if example is None:
             return
         point = ", ".join(f"{name} = {value}" for name, value in example.point.items())
@@ -211,16 +210,15 @@ class Report:
             yield "the point meets each cited step: they do not give the conclusion"
         if outcome.evidence == Evidence.SMT:
             yield "this rests on z3's answer, with no certificate" + ("; --strict needs one" if audit.strict else "")
-        if (objection := audit.objection(claim)) in ABOUT_CITATIONS:
-            yield objection
+        if (failure := audit.failure(claim)) in ABOUT_CITATIONS:
+            yield failure
         if outcome.reason:
             yield outcome.reason
         if outcome.tried:
             yield "tried: " + "; ".join(outcome.tried)
 
     def _facts(self, audit: Audit) -> None:
-        facts = dict.fromkeys(fact for claim in audit.claims for fact in claim.facts())
-        if facts:
+        if facts := audit.facts:
             self.quote("Cited facts", "# ", "bold")
             self.line("The kernel checks neither these nor the steps that cite them. What rests on one is conditional.")
             for fact in facts:
@@ -237,7 +235,7 @@ class Report:
         if coq.ran:
             self.line(f"Coq was given the development that comes with o2b, in {coq.development}.")
         for fault in coq.faults:
-            self.line(fault, _MARGIN, label="  broken", label_style="bold red")
+            self.line(fault, MARGIN, label="  broken", label_style="bold red")
         if coq.ran and coq.ok:
             self.line(f"Coq checked the whole development in this run. It assumes only {', '.join(coq.axioms)}.")
         elif not coq.ran and not coq.faults:
@@ -258,7 +256,7 @@ class Report:
                 label, style = "conditional", "yellow"
             else:
                 label, style = "checked", "green"
-            self.line(document.fields.title or str(document.path), _MARGIN, "", f"  {label}", style)
+            self.line(document.fields.title or str(document.path), MARGIN, "", f"  {label}", style)
         self.console.print()
 
     def summary(self, audit: Audit) -> None:
@@ -282,7 +280,14 @@ class Report:
         self.line(f"Not as expected: {len(failed)}.", style="bold red")
         for claim in sorted(failed, key=lambda claim: outcomes[claim].verdict == Verdict.UNKNOWN):
             outcome = outcomes[claim]
-            why = outcome.reason or audit.objection(claim)
-            self.line(f"{claim.id}: {why}", _MARGIN, label=f"  {outcome.verdict}", label_style="red")
+            why = outcome.reason or audit.failure(claim)
+            self.line(f"{claim.id}: {why}", MARGIN, label=f"  {outcome.verdict}", label_style="red")
             if len(claims) > 10:  # its own entry is far above
                 self.counterexample(outcome.counterexample)
+
+
+def as_text(write: Callable[[Report, Audit], None], audit: Audit) -> str:
+    """What a method of `Report` writes, as plain text 100 columns wide."""
+    text = io.StringIO()
+    write(Report(Console(file=text, width=100, color_system=None, force_jupyter=False)), audit)
+    return text.getvalue().rstrip()

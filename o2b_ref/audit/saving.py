@@ -25,10 +25,10 @@ def save(
 
     With `whole_files`, the documents have all the claims of their files, so what was saved for any other is stale.
     """
-    paths, vacated = dict[Claim, Path](), set[str]()
+    paths, uncertified = dict[Claim, Path](), set[str]()
     for document, claim, name in _names(documents):
         if outcomes[claim].certificate is None:
-            vacated.add(name)
+            uncertified.add(name)
             continue
         # A standard lemma serves many files, and stays true when one of them stops using it.
         is_owned = whole_files and not claim.id.startswith(LIBRARY_PREFIX)
@@ -40,7 +40,7 @@ def save(
     for path in sorted(folder.glob("*.json")):
         try:
             twin = fresh.get(path.name.lower())  # the same file, or where case counts perhaps another
-            if path.is_file() and not (twin and path.samefile(twin)) and _is_stale(path, vacated, origins):
+            if path.is_file() and not (twin and path.samefile(twin)) and _is_stale(path, uncertified, origins):
                 path.unlink()
         except OSError as error:
             raise InputError(f"a stale certificate cannot be removed: {error.strerror}", place=str(path)) from None
@@ -83,8 +83,11 @@ def _origin(document: Document, folder: Path) -> str:
     return hashlib.sha256(os.fsencode(Path(place).as_posix())).hexdigest()[:16]
 
 
-def _is_stale(path: Path, vacated: set[str], origins: Mapping[str, Document]) -> bool:
-    """Only an intact certificate is, and only under the name that an audit gave it. A renamed copy is the user's."""
+def _is_stale(path: Path, uncertified: set[str], origins: Mapping[str, Document]) -> bool:
+    """Whether an earlier audit saved this file for a claim that is gone or has lost its certificate.
+
+    A file that was edited or renamed since is the user's own.
+    """
     try:
         file = read_certificate(path)
         if not file.is_intact:
@@ -92,7 +95,7 @@ def _is_stale(path: Path, vacated: set[str], origins: Mapping[str, Document]) ->
     except (InputError, RecursionError):
         return False
     match file.origin, file.results[-1]:
-        case _ if path.name in vacated:
+        case _ if path.name in uncertified:
             return True
         case str(origin), {"claim": {"id": str(name)}} if origin in origins:
             return bool(re.fullmatch(rf"{re.escape(_stem(origins[origin], name))}(\.\d{{1,3}})?\.json", path.name))

@@ -1,4 +1,4 @@
-"""One claim that comes without a file."""
+"""Reading and auditing one claim that is given as arguments, with no file."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""A child process that searches, one claim at a time. Messages are pickles between it and its own parent."""
+"""The program of a search process. It takes one job at a time from its parent, and sends back proposals."""
 
 import gc
 import os

@@ -69,7 +69,7 @@ class Use:
         """When the lemma applies, and so when what it cites may be taken.
 
         An assumption also says that its terms are defined. A citation must not say that of the values put into it, so
-        `v == v`, which holds just where v is defined, is a condition for each value that could be undefined.
+        `v == v`, which holds exactly where v is defined, is a condition for each value that could be undefined.
         """
         integers = [integer(value) for key, value in self.values.items() if key.op == "int"]
         partial = {_name(key) for key, value in self.values.items() if not _always_defined(value)}

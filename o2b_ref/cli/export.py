@@ -1,11 +1,11 @@
-"""`o2b export`."""
+"""The command `o2b export`: write claims and certificates for Coq."""
 
 import os
 import re
 import sys
 from collections import Counter
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -13,13 +13,13 @@ from ..audit.options import Options, check_seconds
 from ..claims.files import bundled_proofs, load
 from ..claims.rechecking import verdict_of
 from ..coq import running
-from ..coq.export import document
-from ..coq.export.checking import objection
-from ..coq.export.entries import from_audit, from_certificates, split_sources
 from ..errors import InputError
 from ..files import write_text
 from ..messages import printable
-from .audit import Memory, NoCache, audit_with_progress
+from .auditing import Jobs, Memory, NoCache, Timeout, audit_with_progress
+
+if TYPE_CHECKING:
+    from ..coq.export.document import Export
 
 
 def export(
@@ -33,12 +33,16 @@ def export(
     ] = None,
     check: Annotated[bool, typer.Option("--check", help="Also run Coq on the result.")] = False,
     check_timeout: Annotated[float, typer.Option(metavar="SECONDS", help="The time for Coq.")] = running.SECONDS,
-    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="The time to decide each claim.")] = Options.seconds,
+    timeout: Timeout = Options.seconds,
     memory: Memory = Options.megabytes,
-    jobs: Annotated[int | None, typer.Option(metavar="N", min=1, help="The claims to work on at once.")] = None,
+    jobs: Jobs = None,
     no_cache: NoCache = False,
 ) -> None:
     """Write claims and their certificates for Coq to check. Exit with 1 if one is left out or rejected."""
+    from ..coq.export import document
+    from ..coq.export.checking import objection
+    from ..coq.export.entries import from_audit, from_certificates, split_sources
+
     if not coq:
         raise InputError("name the format: o2b export --coq")
     check_seconds("--timeout", timeout)
@@ -76,7 +80,7 @@ def _check_target(output: Path, sources: list[Path]) -> None:
         raise InputError("the output would replace a file that is being exported", place=str(output))
 
 
-def _report(result: document.Export, faults: dict[Path, str], output: Path | None) -> None:
+def _report(result: "Export", faults: dict[Path, str], output: Path | None) -> None:
     for path, fault in faults.items():
         _say(f"our kernel rejects {path}: {fault}")
     for omission in result.omissions:

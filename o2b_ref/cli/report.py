@@ -1,4 +1,4 @@
-"""`o2b report`."""
+"""The command `o2b report`: write an audit as a web site."""
 
 import json
 from dataclasses import replace
@@ -9,15 +9,14 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
+from ..audit.json_report import audit_as_json
 from ..audit.options import Options, check_seconds
 from ..audit.report import Report
 from ..claims.files import bundled_proofs, load
-from ..coq.linking import link
 from ..errors import InputError
 from ..messages import printable
-from .audit import Files, Jobs, Memory, NoCache, Strict, Timeout, audit_with_progress
+from .auditing import Files, Jobs, Memory, NoCache, Strict, Timeout, audit_with_progress
 from .options import Json
-from .report_folder import replacing
 
 
 def report(
@@ -39,7 +38,9 @@ def report(
         raise InputError("`o2b report` needs Sphinx, its theme and a font; install the extra 'sphinx'")
     from sphinx.errors import SphinxError
 
+    from ..coq.linking import link
     from ..sphinx.report import build_site
+    from ..sphinx.report_folder import replacing
 
     documents = load(files or [bundled_proofs()])
     with replacing(out) as folder:
@@ -50,7 +51,7 @@ def report(
             raise InputError(f"the report could not be written: {error}", place=str(out)) from None
     page = out / "index.html"
     if as_json:
-        print(json.dumps(result.as_json() | {"report": str(page)}, indent=2))
+        print(json.dumps(audit_as_json(result) | {"report": str(page)}, indent=2))
     else:
         terminal = Report(Console())
         terminal.summary(result)

@@ -1,4 +1,4 @@
-"""`o2b verify`."""
+"""The command `o2b verify`: recheck saved certificates."""
 
 import json
 import os
@@ -8,11 +8,12 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
+from ..audit.json_report import verification_as_json
 from ..audit.report import Report
-from ..audit.results import verification_as_json
 from ..claims.certificates import Verifier
 from ..claims.files import load
 from ..errors import InputError
+from .options import Json
 
 
 def verify(
@@ -21,7 +22,7 @@ def verify(
         list[Path] | None,
         typer.Option(metavar="FILE", help="Require a certificate of each claim in this file or folder, and no other."),
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object instead of the report.")] = False,
+    as_json: Json = False,
 ) -> None:
     """Recheck saved certificates with the kernel alone. Exit with 0 if all hold, 1 if one does not, 2 on bad input."""
     paths = []

@@ -17,6 +17,8 @@ from .sources import Sources
 
 
 class Hooks:
+    """Collects the claim files, and shares one runner between all their tests."""
+
     def __init__(self, config: pytest.Config) -> None:
         timeout = config.getoption("o2b_timeout")
         try:
@@ -48,7 +50,7 @@ class Hooks:
                 self._runner.decide(item.claim for item in session.items if isinstance(item, ClaimTest))
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
-        """A row of dots must not hide what a proof rests on."""
+        """Count the claims that passed only given cited steps, or on z3's answer."""
         passed = [dict(report.user_properties) for report in terminalreporter.stats.get("passed", [])]
         claims = [each for each in passed if "o2b_verdict" in each]
         for count, basis in (

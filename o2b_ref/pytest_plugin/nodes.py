@@ -1,16 +1,14 @@
 """A claim file as a pytest collector, and a claim as a test."""
 
-import io
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import pytest
-from rich.console import Console
 
 from ..audit.pool import WorkerError
-from ..audit.report import Report
+from ..audit.report import Report, as_text
 from ..audit.results import Audit
 from ..audit.runner import Runner
 from ..claims.claim import Claim
@@ -23,6 +21,8 @@ from .sources import Sources
 
 
 class ClaimFile(pytest.File):
+    """Collects the claims of a file, after those of the included files that belong to it."""
+
     def __init__(self, *, sources: Sources, runner: Runner, **arguments: Any) -> None:
         super().__init__(**arguments)
         self._sources, self._runner = sources, runner
@@ -39,6 +39,8 @@ class ClaimFile(pytest.File):
 
 
 class ClaimTest(pytest.Item):
+    """Passes if `o2b audit` would pass the claim, and otherwise shows its report."""
+
     def __init__(self, *, document: Document, claim: Claim, runner: Runner, **arguments: Any) -> None:
         super().__init__(**arguments)
         self.claim, self._document, self._runner = claim, document, runner
@@ -68,10 +70,8 @@ class ClaimTest(pytest.Item):
             and (outcomes[each].verdict not in BY_A_PROOF or (strict and outcomes[each].evidence == Evidence.SMT))
         ]
         shown = replace(self._document, fields=FileFields(), claims=[*causes, claim])
-        text = io.StringIO()
         audit = Audit([shown], outcomes, strict, sum(outcomes[each].seconds for each in shown.claims))
-        Report(Console(file=text, width=100, color_system=None)).audit(audit)
-        pytest.fail(f"{outcome.verdict}, {audit.objection(claim)}\n\n{text.getvalue().rstrip()}", pytrace=False)
+        pytest.fail(f"{outcome.verdict}, {audit.failure(claim)}\n\n{as_text(Report.audit, audit)}", pytrace=False)
 
     def reportinfo(self) -> tuple[Path, None, str]:
         return self.path, None, f"claim {self.name}"

@@ -1,4 +1,4 @@
-"""Which files a project names as claim files, and which claims each of them stands for."""
+"""A project's claim files, and the file under which each claim is collected."""
 
 import glob
 import os
@@ -11,6 +11,8 @@ from ..errors import InputError
 
 
 class Sources:
+    """The files that the patterns of `o2b_claims` match."""
+
     def __init__(self, root: Path, patterns: Sequence[str]) -> None:
         self.paths: dict[str, Path] = {}  # by real path
         for pattern in patterns:
@@ -24,7 +26,7 @@ class Sources:
         return path.suffix == ".toml" and os.path.realpath(path) in self.paths
 
     def documents(self, path: Path) -> list[Document]:
-        """The file itself, and those that it includes that no other file stands for."""
+        """The file itself, and those that it includes and that are not collected under another file."""
         key = os.path.realpath(path)
         found = [self._together.get(key) or self._alone(path)]
         for document in found:
@@ -42,12 +44,8 @@ class Sources:
             return {}
 
     def _alone(self, path: Path) -> Document:
-        try:
-            return load([path])[-1]
-        except InputError as error:
-            if len(self.paths) > 1 and "no [[claim]]" in error.cause:  # it may hold the facts that the others cite
-                return Document(path)
-            raise
+        """One of several files may have no claim, and hold only the facts that the others cite."""
+        return load([path], need_a_claim=len(self.paths) == 1)[-1]
 
 
 def _matches(root: Path, pattern: str) -> list[Path]:

@@ -7,7 +7,7 @@ from sphinx.util.typing import ExtensionMetadata
 
 from .assets import STYLE
 from .auditing import SETTINGS, read_timeout
-from .building import Answering, Build
+from .building import Build, FillPlaceholders
 from .domain import O2BDomain
 
 __all__ = ["setup"]
@@ -22,10 +22,10 @@ def setup(app: Sphinx) -> ExtensionMetadata:
             app.add_config_value(name, default, "")
     app.connect("config-inited", read_timeout)
     app.add_domain(O2BDomain)
-    app.add_post_transform(Answering)
+    app.add_post_transform(FillPlaceholders)
     app.add_css_file(STYLE)
     build = Build()
-    app.connect("env-updated", build.answer)
+    app.connect("env-updated", build.render)
     app.connect("doctree-resolved", build.note_written)
     app.connect("build-finished", build.finish)
     return {"version": version("o2b-ref"), "env_version": 2, "parallel_read_safe": True, "parallel_write_safe": True}

@@ -1,4 +1,4 @@
-"""The audit of all that the pages ask for: one for the whole build, as `o2b audit` runs it."""
+"""The one audit of a Sphinx build, which covers all that its directives ask for, and its settings."""
 
 import os
 from collections.abc import Sequence
@@ -33,8 +33,8 @@ SETTINGS = {
 
 
 @dataclass
-class Findings:
-    """`unusable` requests get no answer. Each of the `faults` fails the build."""
+class ProjectAudit:
+    """The audit of a build. `unusable` requests name a file or id that cannot be read. Any fault fails the build."""
 
     audit: Audit
     catalogue: Catalogue
@@ -43,7 +43,7 @@ class Findings:
 
 
 def read_timeout(app: Sphinx, config: Config) -> None:
-    """From the text that `-D` gives. `options_of` refuses one that is not a number."""
+    """Convert the text that `-D` gives. `options_of` refuses one that is not a number."""
     if isinstance(config.o2b_timeout, str):
         with suppress(ValueError):
             config.o2b_timeout = float(config.o2b_timeout)
@@ -62,11 +62,12 @@ def options_of(config: Config) -> Options:
     return Options(seconds=seconds, megabytes=megabytes, jobs=jobs, cache=config.o2b_cache, strict=config.o2b_strict)
 
 
-def examine(requests: Sequence[Request], options: Options, given: Audit | None) -> Findings:
+def audit_project(requests: Sequence[Request], options: Options, given: Audit | None) -> ProjectAudit:
+    """Decide every claim that the requests cover, unless an audit of them is `given`."""
     paths = list(dict.fromkeys(request.path for request in requests if request.path is not None))
     documents, errors = (given.documents, {}) if given else _load(paths)
     catalogue, unusable = Catalogue(documents), dict[Request, str]()
-    askers: dict[Claim, Request] = {}
+    requesters: dict[Claim, Request] = {}
     for request in sorted((r for r in requests if r.path is not None), key=lambda r: r.kind != "claims"):
         try:
             if request.path in errors:
@@ -74,20 +75,24 @@ def examine(requests: Sequence[Request], options: Options, given: Audit | None) 
             if given is None and request.path is not None:
                 _check_includes(request.path, catalogue.file(request), set())
             for claim in catalogue.covered(request):
-                askers.setdefault(claim, request)
+                requesters.setdefault(claim, request)
             if request.kind == "claims":
                 catalogue.show(request)
-                askers.update(dict.fromkeys(catalogue.own(request), request))
+                requesters.update(dict.fromkeys(catalogue.own(request), request))
         except InputError as error:
             unusable[request] = str(error)
-    catalogue.audited = list(askers)
-    audit = given or _audit(documents, list(askers), options)
-    wrong = [(asker, _complaint(audit, catalogue, claim)) for claim, asker in askers.items() if not audit.passes(claim)]
-    return Findings(audit, catalogue, set(unusable), [*unusable.items(), *wrong])
+    catalogue.audited = list(requesters)
+    audit = given or _audit(documents, list(requesters), options)
+    wrong = [
+        (request, _error_message(audit, catalogue, claim))
+        for claim, request in requesters.items()
+        if not audit.passes(claim)
+    ]
+    return ProjectAudit(audit, catalogue, set(unusable), [*unusable.items(), *wrong])
 
 
 def _load(paths: Sequence[Path]) -> tuple[Sequence[Document], dict[Path, InputError]]:
-    """The files must be read together, so that a result is one result. Only after an error is each read alone."""
+    """Read the files together, so that they share what they include. After an error, read each alone to place it."""
     errors = {path: InputError("name a claim file, not a folder", place=str(path)) for path in paths if path.is_dir()}
     while usable := [path for path in paths if path not in errors]:
         try:
@@ -124,11 +129,11 @@ def _audit(documents: Sequence[Document], claims: Sequence[Claim], options: Opti
         raise ExtensionError(str(error)) from None
 
 
-def _complaint(audit: Audit, catalogue: Catalogue, claim: Claim) -> str:
+def _error_message(audit: Audit, catalogue: Catalogue, claim: Claim) -> str:
     outcome = audit.outcomes[claim]
     head = f"{catalogue.file_of(claim).path}: claim {quoted(claim.id)}"
-    if (objection := audit.objection(claim)) in ABOUT_CITATIONS:
-        return printable(f"{head} is {outcome.verdict}: {objection}")
+    if (failure := audit.failure(claim)) in ABOUT_CITATIONS:
+        return printable(f"{head} is {outcome.verdict}: {failure}")
     if outcome.verdict == claim.expect:
         return printable(f"{head} has only z3's answer, and o2b_strict needs a certificate")
     point, rest = abridged(outcome.counterexample.point if outcome.counterexample else {})

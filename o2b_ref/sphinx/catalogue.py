@@ -36,6 +36,8 @@ class Slugs:
 
 
 class Catalogue:
+    """An index of the documents that a build has read, to which `show` adds what each page shows."""
+
     def __init__(self, documents: Sequence[Document]) -> None:
         # The standard library is read twice if a page shows it too. The later reading has every lemma.
         self._documents = {os.path.realpath(document.path): document for document in documents}
@@ -56,12 +58,12 @@ class Catalogue:
     def file_of(self, claim: Claim) -> Document:
         return self._files[claim]
 
-    def one(self, claim: Claim) -> Claim:
-        """The one reading that stands for the claim."""
+    def canonical(self, claim: Claim) -> Claim:
+        """The claim as the catalogue holds it, if its file was read twice."""
         return self._named[self._files[claim], claim.id]
 
     def needs(self, claim: Claim) -> list[Claim]:
-        return [self.one(needed) for needed in claim.needs.values()]
+        return [self.canonical(needed) for needed in claim.needs.values()]
 
     def own(self, request: Request) -> list[Claim]:
         """The one result that is asked for, or else the file's own."""
@@ -74,7 +76,7 @@ class Catalogue:
         return [self._named[document, request.id]]
 
     def covered(self, request: Request) -> list[Claim]:
-        """As `o2b audit` would take them, with includes and all that is used. Each comes after what it uses."""
+        """The claims that a request has audited, with includes and all that is used. Each comes after what it uses."""
         if request.path is None:
             return self._closure(self.audited, self._documents.values())
         files = _with_includes(self.file(request), {})
@@ -83,10 +85,10 @@ class Catalogue:
 
     def _closure(self, claims: Iterable[Claim], files: Iterable[Document]) -> list[Claim]:
         """In the order of `files`, as far as that puts each after what it uses."""
-        wanted = {self.one(each) for claim in claims for each in claim.with_needs()}
+        wanted = {self.canonical(each) for claim in claims for each in claim.with_needs()}
         order: dict[Claim, None] = {}
         for claim in (claim for file in files for claim in file.claims if claim in wanted):
-            order.update(dict.fromkeys(map(self.one, claim.with_needs())))
+            order.update(dict.fromkeys(map(self.canonical, claim.with_needs())))
         return list(order)
 
     def show(self, request: Request) -> None:
@@ -120,7 +122,7 @@ class Catalogue:
         return self._users.get(claim, [])
 
     def place(self, item: Claim | Fact) -> Place | None:
-        return self._places.get(_key(self.one(item) if isinstance(item, Claim) else item))
+        return self._places.get(_key(self.canonical(item) if isinstance(item, Claim) else item))
 
     def anchors(self, item: Claim | Fact, request: Request) -> list[str]:
         """The item's anchor, if this request is the one that links go to."""

@@ -12,6 +12,8 @@ from .requests import Placeholder, Request
 
 
 class Summary(SphinxDirective):
+    """`o2b:summary` counts the verdicts of a file, or of the project."""
+
     kind = "summary"
     optional_arguments = 1
     final_argument_whitespace = True
@@ -34,11 +36,15 @@ class Summary(SphinxDirective):
 
 
 class Graph(Summary):
+    """`o2b:graph` draws which results use which."""
+
     kind = "graph"
     option_spec: ClassVar[OptionSpec] = {"id": directives.unchanged_required}
 
 
 class Claims(Summary):
+    """`o2b:claims` shows the results of a file, or one of them."""
+
     kind = "claims"
     required_arguments, optional_arguments = 1, 0
     option_spec: ClassVar[OptionSpec] = {

@@ -13,10 +13,9 @@ from sphinx.util import logging
 from sphinx.util.nodes import make_refnode
 
 from ..audit.results import Audit
-from ..messages import printable
+from ..messages import one_line, printable
 from .catalogue import Place
 from .directives import Claims, Graph, Summary
-from .markup import plain
 from .requests import Placeholder, Request
 
 _KINDS = ("claim", "fact")
@@ -36,7 +35,7 @@ class O2BDomain(Domain):
     def __init__(self, env: BuildEnvironment) -> None:
         super().__init__(env)
         self.audit: Audit | None = None  # given by `o2b report`, which has made one already
-        self.answers: dict[Request, list[nodes.Node]] = {}
+        self.rendered: dict[Request, list[nodes.Node]] = {}
         self.targets: Mapping[tuple[str, str], list[tuple[str, Place]]] = {}
 
     @property
@@ -99,4 +98,4 @@ class O2BDomain(Domain):
     def get_objects(self) -> Iterator[tuple[str, str, str, str, str, int]]:
         """For the search and for intersphinx."""
         for (kind, name), ((_, place), *_) in self.targets.items():
-            yield plain(name), plain(name), kind, place.docname, place.anchor, 1
+            yield one_line(name), one_line(name), kind, place.docname, place.anchor, 1

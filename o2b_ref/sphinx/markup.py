@@ -13,7 +13,7 @@ from ..language.latex.symbols import GREEK, TOKENS
 from ..language.typesetting import boxes
 from ..language.typesetting.boxes import Row
 from ..language.typesetting.mathml import mathml
-from ..messages import printable
+from ..messages import paragraphs, printable
 from .catalogue import Catalogue
 from .status import KINDS, Status
 
@@ -25,15 +25,6 @@ _SYMBOLS = {
 }
 
 
-def plain(text: str) -> str:
-    """One line, in which no character is hidden or reorders the others."""
-    return printable(" ".join(text.split()))
-
-
-def paragraphs(text: str) -> list[str]:
-    return [paragraph for paragraph in re.split(r"\n\s*\n", text) if paragraph.strip()]
-
-
 def joined(items: Iterable[Inline], separator: str = ", ") -> list[Inline]:
     return [part for item in items for part in (separator, item)][1:]
 
@@ -43,6 +34,8 @@ def block(name: str, *children: nodes.Node) -> nodes.Element:
 
 
 class Markup:
+    """Makes text, formulas, badges and links in the form that the builder's format needs."""
+
     def __init__(self, builder: Builder, docname: str, catalogue: Catalogue) -> None:
         self._builder, self._docname, self._catalogue = builder, docname, catalogue
         self.is_html, self._is_latex = builder.format == "html", builder.format == "latex"

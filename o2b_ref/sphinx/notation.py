@@ -1,4 +1,4 @@
-"""The formulas of one claim, in its author's form and with one set of symbols."""
+"""Typesetting the formulas of one claim, as its author wrote them and with one set of symbols."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

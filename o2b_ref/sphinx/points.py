@@ -1,11 +1,11 @@
-"""The values of a counterexample that are worth listing."""
+"""Shortening a counterexample for display."""
 
 import re
 from collections.abc import Mapping
 
 
 def abridged(point: Mapping[str, str], *, has_elements: bool = False) -> tuple[dict[str, str], str]:
-    """Without the elements that are 0, and the words that stand for those."""
+    """The point without the elements of sequences that are 0, and the words that say so."""
     kept = {name: value for name, value in point.items() if "[" not in name or not re.fullmatch(r"[][0, ]+", value)}
     if not has_elements and len(kept) == len(point):
         return kept, ""

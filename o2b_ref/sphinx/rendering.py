@@ -1,4 +1,4 @@
-"""What each directive puts on its page."""
+"""Rendering the `claims`, `graph` and `summary` directives as document nodes."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -9,9 +9,10 @@ from docutils import nodes
 from ..audit.results import Audit
 from ..claims.claim import Claim
 from ..claims.verdicts import Verdict
+from ..messages import one_line
 from .catalogue import Catalogue
 from .graph import Vertex, svg
-from .markup import Markup, block, joined, plain
+from .markup import Markup, block, joined
 from .requests import Request
 from .result import Result, coq_remark, fact_statement
 from .status import Status, status_of
@@ -20,14 +21,16 @@ _READING = "An arrow leads from a result down to each one that uses it. Point at
 
 
 @dataclass(frozen=True)
-class Answers:
+class Renderer:
+    """Turns the requests of one page into document nodes. `downloads` has the path of each certificate."""
+
     audit: Audit
     catalogue: Catalogue
     markup: Markup
     downloads: Mapping[Claim, str]
     unusable: Collection[Request] = ()
 
-    def to(self, request: Request) -> list[nodes.Node]:
+    def render(self, request: Request) -> list[nodes.Node]:
         if request.kind == "claims":
             return list(self._claims(request))
         claims = self.catalogue.covered(request)
@@ -108,12 +111,12 @@ class Answers:
         several = len({catalogue.file_of(claim) for claim in claims}) > 1
         vertices = [
             Vertex(
-                plain(claim.id),
-                plain(claim.fields.title or claim.id),
+                one_line(claim.id),
+                one_line(claim.fields.title or claim.id),
                 status_of(self.audit, claim),
                 markup.address(claim),
                 [positions[needed] for needed in catalogue.needs(claim) if needed in positions],
-                plain(catalogue.file_of(claim).path.name) if several else "",
+                one_line(catalogue.file_of(claim).path.name) if several else "",
             )
             for claim in claims
         ]

@@ -1,4 +1,4 @@
-"""The site of `o2b report`. No text of a claim file is in its sources, and it has no conf.py."""
+"""Building the web site of `o2b report`. No text of a claim file is in its sources, and it has no conf.py."""
 
 import io
 import tempfile
@@ -11,11 +11,11 @@ from sphinx.util.docutils import SphinxDirective, docutils_namespace, patch_docu
 
 from ..audit.results import Audit
 from ..claims.files import Document, bundled_proofs, standard_library
+from ..messages import one_line
 from .building import domain_of
 from .catalogue import Slugs
-from .freshness import RECORD
-from .markup import plain
 from .requests import Placeholder, Request
+from .stale_pages import RECORD
 
 _ABOUT = """
 About this report
@@ -87,7 +87,7 @@ def _page_directive(documents: dict[str, Document]) -> type[SphinxDirective]:
 
         def run(self) -> list[nodes.Node]:
             name, document = self.env.docname, documents.get(self.env.docname)
-            title = "" if document is None else plain(document.fields.title) or plain(document.path.name)
+            title = "" if document is None else one_line(document.fields.title) or one_line(document.path.name)
             page = nodes.section("", nodes.title("", title or "Audit report"), ids=["top"])
             if name == "index":
                 page += Placeholder(request=Request("summary", name, 1, 0))

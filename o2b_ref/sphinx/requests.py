@@ -1,4 +1,4 @@
-"""What a page asks for. Reading a page only notes that; the audit and the answer come once all pages are read."""
+"""What a directive asks for. Reading a page only records that; it is audited and rendered once all are read."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,4 +20,4 @@ class Request:
 
 
 class Placeholder(nodes.General, nodes.Element):
-    """Stands where the answer to its `request` will."""
+    """Marks the place in a page for the content of its `request`."""

@@ -34,6 +34,8 @@ def coq_remark(item: Claim | Fact, audit: Audit, markup: Markup) -> Iterator[nod
 
 
 class Result:
+    """Renders one claim."""
+
     def __init__(self, claim: Claim, audit: Audit, catalogue: Catalogue, markup: Markup) -> None:
         self.claim, self.audit, self.catalogue, self.markup = claim, audit, catalogue, markup
         self.outcome, self.status = audit.outcomes[claim], status_of(audit, claim)
@@ -155,8 +157,8 @@ class Result:
     def _verdict(self, download: str | None) -> Iterator[nodes.Node]:
         markup, outcome, claim = self.markup, self.outcome, self.claim
         parts: list[Inline] = [self.status.meaning]
-        if (objection := self.audit.objection(claim)) in ABOUT_CITATIONS:
-            parts += [" ", markup.span("alarm", markup.strong(f"It does not pass: {objection}."))]
+        if (failure := self.audit.failure(claim)) in ABOUT_CITATIONS:
+            parts += [" ", markup.span("alarm", markup.strong(f"It does not pass: {failure}."))]
         elif not self.audit.has_expected_verdict(claim):
             parts += [" ", markup.span("alarm", markup.strong(f"The file expects '{claim.expect}' instead."))]
         elif not self.status.passes:

@@ -1,4 +1,4 @@
-"""A verdict in words. Only a certificate that rests on no cited step is plain `proved`."""
+"""The label, sign and explanation that a page shows for a verdict."""
 
 from dataclasses import dataclass
 
@@ -22,6 +22,8 @@ _VACUOUS_IF_CITED = "The assumptions and the cited steps cannot all hold. The fa
 
 @dataclass(frozen=True)
 class Status:
+    """A verdict as a page shows it. Only a certificate that rests on no cited step is plain `proved`."""
+
     verdict: Verdict
     by_z3: bool = False
     cites: bool = False  # whether a contradiction may come from a cited step

@@ -9,7 +9,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from o2b_ref.audit.tighten import values
-from o2b_ref.audit.tighten.boundaries import Search
+from o2b_ref.audit.tighten.boundaries import BoundarySearch
 
 TOLERANCE = F(1, 10**6)
 
@@ -26,7 +26,7 @@ class Subject:
         self.asked.append(value)
         return self.truth(value)
 
-    def plainly_fails(self, value):
+    def fails_at_known_point(self, value):
         return self.truth(value) is False
 
     def out_of_time(self):
@@ -34,7 +34,7 @@ class Subject:
 
 
 def boundaries(truth, **options):
-    search = Search(Subject(truth, **options), TOLERANCE)
+    search = BoundarySearch(Subject(truth, **options), TOLERANCE)
     assert search.run()
     return search.boundaries()
 
@@ -90,7 +90,9 @@ def test_no_boundary_is_made_up(answer):
 @given(st.randoms(use_true_random=False))
 def test_any_answers_give_only_boundaries_that_were_observed(random):
     answers = {}
-    search = Search(Subject(lambda c: answers.setdefault(c, random.choice([True, False, None])), limit=40), TOLERANCE)
+    search = BoundarySearch(
+        Subject(lambda c: answers.setdefault(c, random.choice([True, False, None])), limit=40), TOLERANCE
+    )
     search.run()
     for found in search.boundaries():
         low, high = sorted([found.proved, found.failed])
@@ -100,7 +102,7 @@ def test_any_answers_give_only_boundaries_that_were_observed(random):
 
 def test_the_search_stops_when_the_time_is_out():
     subject = Subject(lambda c: c * c >= 2, limit=5)
-    assert not Search(subject, TOLERANCE).run()
+    assert not BoundarySearch(subject, TOLERANCE).run()
     assert len(subject.asked) == 5
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from o2b_ref.audit.json_report import audit_as_json
 from o2b_ref.audit.single import audit_one
 from o2b_ref.claims.translation import translate
 from o2b_ref.errors import InputError
@@ -23,7 +24,7 @@ def table(text):
 def verdict(text):
     each = table(text)
     audit = audit_one(each["show"], each["assume"], each["integers"], each["vectors"], seconds=30, strict=True)
-    return audit.as_json()["claims"][0]
+    return audit_as_json(audit)["claims"][0]
 
 
 READ = [

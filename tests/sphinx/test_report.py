@@ -14,8 +14,8 @@ from pathlib import Path
 
 import pytest
 
-from o2b_ref.cli.report_folder import MANIFEST, replacing
 from o2b_ref.errors import InputError
+from o2b_ref.sphinx.report_folder import MANIFEST, replacing
 from tests.helpers import o2b, write
 from tests.sphinx.projects import ROOT, badges, broken_links, results, soup
 from tests.sphinx.samples import HOSTILE_FILE, HOSTILE_NAME

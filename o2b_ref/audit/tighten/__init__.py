@@ -1,1 +1,1 @@
-"""The best value of a constant. Each value gets an ordinary verdict; this package only chooses what to try."""
+"""The search for the best value of a constant. It only chooses the values; each gets an ordinary verdict."""

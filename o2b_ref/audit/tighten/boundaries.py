@@ -24,7 +24,7 @@ class Subject(Protocol):
     def holds(self, value: Fraction) -> bool | None:
         """True if it is proved at the value, False if it has a counterexample, and otherwise None."""
 
-    def plainly_fails(self, value: Fraction) -> bool:
+    def fails_at_known_point(self, value: Fraction) -> bool:
         """Whether a counterexample that is already known serves here too. This needs no search."""
 
     def out_of_time(self) -> bool: ...
@@ -45,7 +45,9 @@ class Boundary:
         return "least" if self.failed < self.proved else "greatest"
 
 
-class Search:
+class BoundarySearch:
+    """Bisection that prefers simple numbers, down to a relative `tolerance`."""
+
     def __init__(self, subject: Subject, tolerance: Fraction) -> None:
         self._subject, self._tolerance = subject, tolerance
         self._known: dict[Fraction, bool | None] = {}
@@ -72,7 +74,7 @@ class Search:
     def _plan(self, start: Fraction | None) -> Iterator[Fraction]:
         """The values to try. Each is decided before the next is chosen."""
         near = [] if start is None else [start, start / 2, start * 2]
-        yield from self._until_found([*near, *values.ladder()])
+        yield from self._until_found([*near, *values.first_guesses()])
         if True not in self._known.values():
             yield from self._until_found(self._not_ruled_out())
         yield from self._narrowing()
@@ -91,7 +93,7 @@ class Search:
         for value in values.small_fractions():
             if self._subject.out_of_time() or _undecided(self._known) >= _MAX_UNDECIDED:
                 return
-            if (value.denominator == 1 or not self._subject.integer) and not self._subject.plainly_fails(value):
+            if (value.denominator == 1 or not self._subject.integer) and not self._subject.fails_at_known_point(value):
                 yield value
 
     def _narrowing(self) -> Iterator[Fraction]:
@@ -118,13 +120,13 @@ class Search:
             yield from (Fraction(math.floor(values.middle(low, high + 1))) for low, high in outer if high - low > 4)
             yield from ((low + high) // 2 + Fraction(0) for low, high in outer)
             return
-        # A best constant is often a simple number: try one that stands out, and then its neighbour.
+        # A best constant is often a simple number: try one in the gap, and then its neighbour.
         for low, high in gaps:
-            yield from (value for value in values.standing_out(low, high) if values.stands_out(value, width))
+            yield from (value for value in values.simple_between(low, high) if values.is_simple(value, width))
         for low, high in outer:
             for end, sign in ((high, -1), (low, 1)):
                 beside = values.beside(end, sign, self._tolerance)
-                if low < beside < high and values.stands_out(end, high - low) and (end or high - low < 1):
+                if low < beside < high and values.is_simple(end, high - low) and (end or high - low < 1):
                     yield beside
         yield from (values.middle(low, high) for low, high in outer)
 

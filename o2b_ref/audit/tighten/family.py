@@ -1,4 +1,4 @@
-"""One claim, read again with each value of its constant."""
+"""A claim with one of its names as a parameter, which gives a claim for each value."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -44,7 +44,7 @@ class Family:
     def at(self, value: Fraction) -> Claim:
         return self._with(written(value))
 
-    def unaided(self, claim: Claim) -> Claim | None:
+    def without_derivation(self, claim: Claim) -> Claim | None:
         """The same statement without the author's steps and example, which may suit only their own value."""
         aids = ("example",) if claim.citations else ("example", "step", "use", "with")
         table = {field: value for field, value in claim.table.items() if field not in aids}

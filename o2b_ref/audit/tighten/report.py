@@ -9,13 +9,11 @@ import msgspec
 
 from ...claims.verdicts import BY_A_POINT, BY_A_PROOF, Evidence
 from ...language.printing import rounded
-from ..report import Report, colour
+from ..report import MARGIN, Report, colour
 from ..results import UNEXPECTED_CITATION
 from .boundaries import Boundary
 from .result import Tightening
 from .values import written
-
-_MARGIN = 13
 
 
 def write(report: Report, result: Tightening) -> None:
@@ -32,7 +30,7 @@ def write(report: Report, result: Tightening) -> None:
         report.line(text, style="bold")
     report.line(f"The values of {result.name} that were tried, in order. Nothing is claimed about any other.")
     for label, run in groupby(sorted(result.trials), key=lambda value: _label(result, value)):
-        report.line(", ".join(map(written, run)), _MARGIN, label=f"  {label}")
+        report.line(", ".join(map(written, run)), MARGIN, label=f"  {label}")
     reasons = {trial.outcome.reason: value for value, trial in result.trials.items() if trial.outcome.reason}
     for reason, value in list(reasons.items())[-3:]:
         report.line(f"At {result.name} = {written(value)}: {reason}", style="dim")
@@ -50,14 +48,14 @@ def _boundary(report: Report, result: Tightening, boundary: Boundary) -> None:
         trial = result.trials[value]
         outcome = trial.outcome
         basis = "checked by the kernel" if outcome.certificate else "on z3's answer, with no certificate"
-        report.line(f"{name} = {written(value)}, {basis}", _MARGIN, "", f"  {outcome.verdict}", colour(outcome))
-        report.counterexample(outcome.counterexample, _MARGIN)
+        report.line(f"{name} = {written(value)}, {basis}", MARGIN, "", f"  {outcome.verdict}", colour(outcome))
+        report.counterexample(outcome.counterexample, MARGIN)
         if outcome.counterexample is not None and result.claim.citations:
-            report.line("the point meets the cited steps: it shows that they do not give the conclusion", _MARGIN)
+            report.line("the point meets the cited steps: it shows that they do not give the conclusion", MARGIN)
         if trial.claim is not None and trial.claim in result.certificates:
-            report.line(f"certificate: {result.certificates[trial.claim]}", _MARGIN, "dim")
+            report.line(f"certificate: {result.certificates[trial.claim]}", MARGIN, "dim")
     if boundary.undecided:
-        report.line(f"{name} = {', '.join(map(written, boundary.undecided))}", _MARGIN, "", "  undecided", "red")
+        report.line(f"{name} = {', '.join(map(written, boundary.undecided))}", MARGIN, "", "  undecided", "red")
     if not boundary.close:
         report.line(f"The gap of {rounded(gap, 3):g} is wider than was asked for: a better value may lie in it.")
 

@@ -10,6 +10,7 @@ from ...claims.files import Document
 from ...claims.outcomes import Outcome
 from ...claims.verdicts import Verdict
 from ...files import Table
+from ..json_report import audit_as_json
 from ..results import Audit
 from .boundaries import Boundary
 from .trials import Trial
@@ -18,6 +19,8 @@ from .values import written
 
 @dataclass(frozen=True)
 class Tightening:
+    """The boundaries found for the constant `name`, with every value tried. `finished` is false if time ran out."""
+
     claim: Claim
     name: str
     path: Path | None
@@ -51,7 +54,7 @@ class Tightening:
 
     def as_json(self) -> Table:
         ends = self.ends
-        audit = Audit([ends], self.outcomes, self.strict, self.seconds, self.certificates).as_json()
+        audit = audit_as_json(Audit([ends], self.outcomes, self.strict, self.seconds, self.certificates))
         entries: dict[Claim | None, Table] = dict(zip(ends.claims, audit["claims"], strict=True))
 
         def end(value: Fraction) -> Table:

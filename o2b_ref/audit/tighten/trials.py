@@ -23,30 +23,29 @@ class Trial:
 
 
 class Trials:
-    """`announce` is called with each value before work on it starts."""
+    """Decides the claim at values of its constant. `announce` is called with each before work on it starts."""
 
-    def __init__(self, family: Family, runner: Runner, deadline: float, announce: Callable[[Fraction], None]) -> None:
+    def __init__(self, family: Family, runner: Runner, announce: Callable[[Fraction], None]) -> None:
         self.made: dict[Fraction, Trial] = {}
         self.integer = family.integer
-        self._family, self._runner, self._strict = family, runner, runner.options.strict
-        self._deadline, self._announce = deadline, announce
+        self._family, self._runner, self._announce = family, runner, announce
         self._refutations: list[Outcome] = []
 
     def holds(self, value: Fraction) -> bool | None:
         self._announce(value)
         outcome = self.made.setdefault(value, self._trial(value)).outcome
-        if outcome.verdict in BY_A_PROOF and not (self._strict and outcome.evidence == Evidence.SMT):
+        if outcome.verdict in BY_A_PROOF and not (self._runner.options.strict and outcome.evidence == Evidence.SMT):
             return True
         return False if outcome.verdict in BY_A_POINT else None
 
-    def plainly_fails(self, value: Fraction) -> bool:
+    def fails_at_known_point(self, value: Fraction) -> bool:
         try:
             return self._by_known_point(self._family.at(value)) is not None
         except InputError:
             return False
 
     def out_of_time(self) -> bool:
-        return time.monotonic() >= self._deadline
+        return time.monotonic() >= self._runner.deadline
 
     def _trial(self, value: Fraction) -> Trial:
         try:
@@ -56,7 +55,7 @@ class Trials:
         if (outcome := self._by_known_point(claim)) is not None:
             return Trial(claim, outcome)
         trial = self._searched(claim)
-        if trial.outcome.verdict == Verdict.UNKNOWN and (bare := self._family.unaided(claim)) is not None:
+        if trial.outcome.verdict == Verdict.UNKNOWN and (bare := self._family.without_derivation(claim)) is not None:
             second = self._searched(bare)
             trial = trial if second.outcome.verdict == Verdict.UNKNOWN else second
         if trial.outcome.verdict in BY_A_POINT:

@@ -1,4 +1,4 @@
-"""Simple numbers: which ones to try, and how to write them."""
+"""The rational numbers that are tried as values of a constant, and how they are written."""
 
 import math
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from ...language.printing import number
 
 _TEN = Fraction(10)
 # Positive values come first, since a constant in a bound nearly always is one.
-_LADDER = "1 2 1/2 4 10 0 1/10 100 1/100 1e4 -1 1e-4 1e6 -10 1e-6 1e12 -1/10 -1e4 1e-12 -1e12"
+_FIRST_GUESSES = "1 2 1/2 4 10 0 1/10 100 1/100 1e4 -1 1e-4 1e6 -10 1e-6 1e12 -1/10 -1e4 1e-12 -1e12"
 
 
 def written(value: Fraction) -> str:
@@ -16,8 +16,8 @@ def written(value: Fraction) -> str:
     return min(number(value), str(value), key=len)
 
 
-def ladder() -> list[Fraction]:
-    return [Fraction(text) for text in _LADDER.split()]
+def first_guesses() -> list[Fraction]:
+    return [Fraction(text) for text in _FIRST_GUESSES.split()]
 
 
 def small_fractions() -> list[Fraction]:
@@ -55,14 +55,14 @@ def roundest(low: Fraction, high: Fraction) -> Fraction:
     return value
 
 
-def stands_out(value: Fraction, width: Fraction) -> bool:
+def is_simple(value: Fraction, width: Fraction) -> bool:
     """Whether it is so simple that a range of this width would seldom hold such a number by chance."""
     unit = _TEN ** (_magnitude(4 * width) + 1)
     return value.denominator**2 * width <= Fraction(1, 4) or value % unit == 0
 
 
-def standing_out(low: Fraction, high: Fraction) -> Iterator[Fraction]:
-    return (value for value in (simplest(low, high), roundest(low, high)) if stands_out(value, high - low))
+def simple_between(low: Fraction, high: Fraction) -> Iterator[Fraction]:
+    return (value for value in (simplest(low, high), roundest(low, high)) if is_simple(value, high - low))
 
 
 def middle(low: Fraction, high: Fraction) -> Fraction:

@@ -1,4 +1,4 @@
-"""Which pages of an output folder are out of date. It goes by what they show, so no file's date can mislead it."""
+"""Finding the pages of an output folder that are out of date, by hashes of their content and not by dates."""
 
 import json
 from collections.abc import Mapping
@@ -10,7 +10,7 @@ from ..files import write_atomically
 RECORD = ".o2b-pages.json"
 
 
-class Freshness:
+class PageDigests:
     """`wanted` has a digest of what each page should show. Each output folder keeps its own record."""
 
     def __init__(self, folder: Path, wanted: Mapping[str, str]) -> None:
