@@ -1,52 +1,53 @@
-"""The two approximate arithmetics in which the search estimates operators: floats, and 200 bits."""
+"""The two approximate arithmetics of the search: machine floats, and floats of 200 bits."""
 
 import math
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any
 
 from mpmath import MPContext
 
-from ..kernel.limits import Rejected
-from ..language.operators import NOTATIONS
-
 MP = MPContext()
 MP.prec = 200
-FLOAT_NOISE, MP_NOISE = 1e-13, MP.mpf(2) ** -150  # relative differences that count as rounding
 
 
 class Floats:
     """The functions of `math`. A number within rounding of an integer has that integer as its floor."""
 
+    noise = 1e-13  # a relative difference that counts as rounding
+    longest_sum = math.inf
+    number = float
+
     def __getattr__(self, name: str) -> Any:
         setattr(self, name, found := getattr(math, name))
         return found
 
-    @staticmethod
-    def floor(x: float) -> float:
-        return float(math.floor(x + FLOAT_NOISE * abs(x)))
+    def floor(self, x: float) -> float:
+        return float(math.floor(x + self.noise * abs(x)))
 
 
 class LongFloats:
     """The functions of mpmath, under the names of `math`. A sum within rounding of 0 is 0."""
 
+    noise = MP.mpf(2) ** -150
+    longest_sum = 60
+    prod = staticmethod(MP.fprod)
+
     def __getattr__(self, name: str) -> Any:
         setattr(self, name, found := getattr(MP, name))
         return found
 
-    prod = staticmethod(MP.fprod)
+    def number(self, x: Fraction | int) -> Any:
+        return MP.mpf(x.numerator) / x.denominator
 
-    @staticmethod
-    def fsum(terms: Sequence[Any]) -> Any:
+    def fsum(self, terms: Sequence[Any]) -> Any:
         total = MP.fsum(terms)
-        return total if abs(total) > MP_NOISE * max(map(abs, terms)) else MP.zero
+        return total if abs(total) > self.noise * max(map(abs, terms), default=0) else MP.zero
 
-    @staticmethod
-    def exp(x: Any) -> Any:
+    def exp(self, x: Any) -> Any:
         return MP.exp(_moderate(x))
 
-    @staticmethod
-    def pow(x: Any, y: Any) -> Any:
+    def pow(self, x: Any, y: Any) -> Any:
         return x ** _moderate(y)
 
 
@@ -56,11 +57,5 @@ def _moderate(exponent: Any) -> Any:
     return exponent
 
 
+Arithmetic = Floats | LongFloats
 FLOATS, LONG_FLOATS = Floats(), LongFloats()
-
-
-def estimator(op: str, arithmetic: Floats | LongFloats) -> Callable[..., Any]:
-    """The function that estimates an operator on numbers."""
-    if (estimate := NOTATIONS[op].estimate) is None:
-        raise Rejected(f"{op!r} cannot be estimated")
-    return partial(estimate, arithmetic)

@@ -63,10 +63,10 @@ class _Attempt:
             yield from self._refute(self._sample(0.5))
             raise
         inside = PointFinder(claim.statement, claim.example, clock, refuting=False)
-        self.witness = inside.by_example() or inside.by_sampling(0.2)
+        self.witness = inside.by_example() or inside.by_local_search(0.2)
         for level in range(4):
             if level and self.witness is None:
-                self.witness = inside.by_z3(0.2 * level) or inside.by_sampling(0.2 * level)
+                self.witness = inside.by_z3(0.2 * level) or inside.by_local_search(0.2 * level)
             yield from self._prove(level)
             if level != 0 and not self.derivation.finished and self.by_z3 is None:
                 self.tried["counterexamples from z3"] = None
@@ -109,7 +109,7 @@ class _Attempt:
 
     def _sample(self, seconds: float) -> Witness | None:
         self.tried["counterexamples by local search"] = None
-        witness = self.against.by_sampling(seconds)
+        witness = self.against.by_local_search(seconds)
         if witness is not None and witness.clutter > 5:  # z3 can move several values at once, and may do better
             with suppress(OutOfTime, LimitExceeded):
                 other = self.against.by_z3(min(0.3, self.clock.left / 3))
@@ -137,7 +137,7 @@ class _Attempt:
             effort = level if number == first else level / (end - first - 1)  # the later steps share one effort
             for statement in self.claim.refutable_step(number):
                 finder = PointFinder(statement, {}, self.clock, refuting=True)
-                if (witness := finder.by_z3(0.3 * effort) or finder.by_sampling(0.2 * effort)) is not None:
+                if (witness := finder.by_z3(0.3 * effort) or finder.by_local_search(0.2 * effort)) is not None:
                     self.false_step = number, witness.data
                     return
 

@@ -7,9 +7,10 @@ from itertools import islice
 
 from ...kernel.points import Point
 from ...kernel.terms import ONE, Term, lift
+from ..arithmetic import FLOATS
 from ..clock import Clock
-from .floats import Cell, FloatPoint
-from .sampling import Sampler, rational
+from ..evaluation import ApproximatePoint, Cell
+from .local_search import LocalSearch, rational
 
 _SIZES = [10.0**n for n in (*range(0, 10), 12, 15, 20, 25, 30, 40, 50, 70, 100, 200, 300)]
 _SWEEP = sorted({0.0, *(sign * size**power for size in _SIZES for power in (1, -1) for sign in (1, -1))})
@@ -17,14 +18,14 @@ _MEETING = 1e-11  # a relative slack below this may be a tie
 _GOLDEN = (3 - 5**0.5) / 2
 
 
-def _slack(sampler: Sampler, point: FloatPoint) -> float:
+def _slack(search: LocalSearch, point: ApproximatePoint) -> float:
     """The conclusion's least relative margin, which is negative if it fails. Infinite outside the assumptions."""
-    assert sampler.conclusion is not None
-    if not all(reading.holds for assumption in sampler.assumptions for reading in point.readings(assumption)):
+    assert search.conclusion is not None
+    if not all(residual.holds for assumption in search.assumptions for residual in point.residuals(assumption)):
         return math.inf
     margins = [
         abs(r.gap) / (r.size or 1) * (1 if r.holds else -1)
-        for r in point.readings(sampler.conclusion)
+        for r in point.residuals(search.conclusion)
         if r.gap is not None and not math.isnan(r.gap)
     ]
     return min(margins, default=math.inf)
@@ -52,21 +53,21 @@ def _along(slack: Callable[[float], float], start: float, whole: bool) -> float:
     return b
 
 
-def extremes(sampler: Sampler, seconds: float) -> Iterator[tuple[dict[Cell, Fraction], bool]]:
+def extremes(search: LocalSearch, seconds: float) -> Iterator[tuple[dict[Cell, Fraction], bool]]:
     """Candidates, each with whether the two sides only meet there."""
     budget = Clock(seconds)
-    for start in islice(sampler.inside.points(seconds), 8):
-        point = FloatPoint(sampler.inside.point.dimension, lambda cell: sampler.fixed.get(cell, 1.0))
+    for start in islice(search.inside.points(seconds), 8):
+        point = ApproximatePoint(FLOATS, lambda cell: search.fixed.get(cell, 1.0), search.inside.point.dimension)
         point.values = {cell: float(value) for cell, value in start.items()}
-        least = _slack(sampler, point)
+        least = _slack(search, point)
         for _ in range(4):
             before = least
-            for cell in [cell for cell in point.values if cell not in sampler.fixed][:12]:
+            for cell in [cell for cell in point.values if cell not in search.fixed][:12]:
 
-                def slack(value: float, point: FloatPoint = point, cell: Cell = cell) -> float:
-                    sampler.clock.check()
+                def slack(value: float, point: ApproximatePoint = point, cell: Cell = cell) -> float:
+                    search.clock.check()
                     point.values[cell] = value
-                    return _slack(sampler, point)
+                    return _slack(search, point)
 
                 if least >= -_MEETING and budget.left > -seconds:
                     least = slack(_along(slack, point.values[cell], cell[0].op == "int"))

@@ -34,11 +34,11 @@ from ...language.printing import number, rounded, show
 from ..branch import Branch
 from ..clock import Clock
 from ..encoding import encode_proof
+from ..evaluation import Cell
 from ..prover import Prover
 from ..theories.selection import define_atoms
 from .extremes import exact_form, extremes
-from .floats import Cell
-from .sampling import Sampler
+from .local_search import LocalSearch
 
 _SIMPLEST = [Fraction(x) for x in ("0", "1", "-1", "2", "1/2", "3", "-2", "4", "10", "1/10")]
 
@@ -78,20 +78,20 @@ class PointFinder:
             for i, value in enumerate(map(_folded, values))
             if key not in fixed and abs(value.value) < 10**300
         }
-        self.sampler = Sampler([substitute(a, fixed) for a in assumptions], conclusion, cells, clock)
+        self.search = LocalSearch([substitute(a, fixed) for a in assumptions], conclusion, cells, clock)
 
     def by_example(self) -> Witness | None:
         return self.confirm(self._completed({})) if self.example or not self.variables else None
 
-    def by_sampling(self, seconds: float) -> Witness | None:
-        for attempt, cells in enumerate(self.sampler.points(seconds)):
+    def by_local_search(self, seconds: float) -> Witness | None:
+        for attempt, cells in enumerate(self.search.points(seconds)):
             if (witness := self.confirm(self._completed(_as_point(cells)), ties=attempt % 4 == 3)) is not None:
                 return self._simplified(witness)
         return None
 
     def by_extremes(self, seconds: float) -> Witness | None:
         """Where the conclusion is nearest to failing. If its sides meet there, try exact values such as e."""
-        for cells, meeting in extremes(self.sampler, seconds):
+        for cells, meeting in extremes(self.search, seconds):
             point = exact_form(_as_point(cells)) if meeting else _as_point(cells)
             if (witness := self.confirm(self._completed(point), ties=meeting)) is not None:
                 return self._simplified(witness)

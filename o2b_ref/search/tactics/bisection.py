@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from fractions import Fraction
 from math import inf
+from typing import Any
 
 from ...kernel.limits import Fuel, LimitExceeded
 from ...kernel.points import is_positive_between
 from ...kernel.steps import PositiveStep
 from ...kernel.terms import NUMBER, Term, lift, substitute
+from ..arithmetic import LONG_FLOATS
 from ..branch import Branch, subterms
+from ..evaluation import NoEstimate, precise_point
 from ..polynomial.coefficients import bounds
-from ..probes import NoValue, number, simple, value
+from ..sample_points import simple
 from .derivatives import forms, from_anchor
 from .signs import Signs, above_zero
 
@@ -27,11 +30,15 @@ def _range(branch: Branch, x: Term) -> tuple[End, End]:
     return low, high
 
 
-def _at(f: Term, x: Term, place: Fraction) -> float | None:
+def _value(f: Term, x: Term, place: Fraction) -> Any:
+    return precise_point({x: LONG_FLOATS.number(place)}).value(f)
+
+
+def _sign_at(f: Term, x: Term, place: Fraction) -> float | None:
     """The sign of f there, or None where it has no value."""
     try:
-        found = value(f, {x: number(place)})
-    except NoValue:
+        found = _value(f, x, place)
+    except NoEstimate:
         return None
     return float((found > 0) - (found < 0))
 
@@ -39,8 +46,8 @@ def _at(f: Term, x: Term, place: Fraction) -> float | None:
 def _middle(a: Fraction, b: Fraction) -> Fraction:
     """A short number near the middle, on a logarithmic scale if the ends are of very different sizes."""
     if a * b > 0 and not Fraction(1, 8) < a / b < 8:
-        return simple((number(a * b) ** 0.5) * (1 if a > 0 else -1), 1)
-    near = (simple(number((a + b) / 2), digits) for digits in range(1, 16))
+        return simple((LONG_FLOATS.number(a * b) ** 0.5) * (1 if a > 0 else -1), 1)
+    near = (simple(LONG_FLOATS.number((a + b) / 2), digits) for digits in range(1, 16))
     return next((x for x in near if abs(2 * x - a - b) < (b - a) / 4), (a + b) / 2)
 
 
@@ -54,7 +61,7 @@ def _enclosed(signs: Signs, branch: Branch, f: Term, x: Term, low: Fraction, hig
                 cuts.append(pending.pop())
                 continue
             fuel.left, middle = start, _middle(cuts[-1], pending[-1])
-            if len(cuts) > _MAX_PIECES or len(pending) > 60 or _at(f, x, middle) != 1:
+            if len(cuts) > _MAX_PIECES or len(pending) > 60 or _sign_at(f, x, middle) != 1:
                 return False
             pending.append(middle)
     except LimitExceeded:
@@ -66,8 +73,8 @@ def _enclosed(signs: Signs, branch: Branch, f: Term, x: Term, low: Fraction, hig
 
 def _is_rising(f: Term, x: Term, places: list[Fraction]) -> bool:
     try:
-        values = [value(f, {x: number(place)}) for place in places]
-    except NoValue:
+        values = [_value(f, x, place) for place in places]
+    except NoEstimate:
         return len(places) > 3 and _is_rising(f, x, places[: len(places) * 3 // 4])
     return values[0] >= 0 and values == sorted(values)
 
@@ -75,7 +82,7 @@ def _is_rising(f: Term, x: Term, places: list[Fraction]) -> bool:
 def _piece(f: Term, x: Term, end: End, other: End, inward: int) -> tuple[Fraction, Fraction] | None:
     """Where to cut off a difficult end, and the anchor from which f rises over that piece."""
     width = Fraction(2) if end is None or other is None else abs(other - end) / 2
-    if end is not None and _at(f, x, end) == 0:
+    if end is not None and _sign_at(f, x, end) == 0:
         for cut in (end + inward * width * step for step in _STEPS):
             if _is_rising(f, x, [end + (cut - end) * Fraction(i, 16) for i in range(19)]):
                 return cut, end
@@ -84,7 +91,7 @@ def _piece(f: Term, x: Term, end: End, other: End, inward: int) -> tuple[Fractio
         cut = (other or 0) - inward * Fraction(far) if end is None else end + inward * width / far
         ratios = [Fraction(3, 2) ** i for i in range(-1, 12)] + [Fraction(10) ** (3 * i) for i in range(1, 50)]
         places = [cut - inward * far * (ratio - 1) if end is None else end + (cut - end) / ratio for ratio in ratios]
-        if _at(f, x, cut) == 1 and _is_rising(f, x, places):
+        if _sign_at(f, x, cut) == 1 and _is_rising(f, x, places):
             return cut, cut
     return None
 
@@ -99,10 +106,10 @@ def _between(signs: Signs, branch: Branch, f: Term, x: Term, strict: bool, depth
         branch.axiom("congruence", f, x, x, lift(low), optional=False)
         return signs.prove(branch, substitute(f, {x: lift(low)}), strict, 0) and signs.outright(branch, goal)
     for zero in map(Fraction, ("0", "1", "-1", "2", "1/2")):
-        if (-inf if low is None else low) < zero < (inf if high is None else high) and _at(f, x, zero) != 1:
+        if (-inf if low is None else low) < zero < (inf if high is None else high) and _sign_at(f, x, zero) != 1:
             return signs.cases(branch, x > zero, goal, rest)
     for end, other, inward in ((low, high, 1), (high, low, -1)):
-        if end is None or _at(f, x, end) != 1:
+        if end is None or _sign_at(f, x, end) != 1:
             if (found := _piece(f, x, end, other, inward)) is None:
                 return False
             outer = x < found[0] if inward > 0 else x > found[0]

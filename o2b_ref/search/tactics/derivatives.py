@@ -11,10 +11,10 @@ from ...kernel.proofs import rising
 from ...kernel.steps import MonotoneStep
 from ...kernel.terms import TRUE, Term, all_of, lift, substitute
 from ..branch import Branch, subterms, suppose
+from ..evaluation import NoEstimate
 from ..polynomial.coefficients import bounds
 from ..polynomial.elimination import split
 from ..polynomial.rewriting import cleared, factored, from_powers
-from ..probes import NoValue, value
 from .signs import Signs, above_zero, is_curved
 
 SlopeProof = Callable[[Branch, Term, Term], bool]  # gets the branch, the point between, and the slope there
@@ -118,13 +118,13 @@ def anchors(signs: Signs, branch: Branch, f: Term, x: Term) -> list[Term]:
         argument = branch.algebra.poly(part.args[0] - int(part.op == "log"))
         if unknown in argument.unknowns and len(parts := split(argument, unknown)) == 2:
             neutral.append(-term_of(parts[0]) / term_of(parts[1]))
-    points, found = signs.probes.points(branch, f)[:3], dict[Poly, tuple[bool, Term]]()
+    points, found = signs.samples.points(branch, f)[:3], dict[Poly, tuple[bool, Term]]()
     for anchor in (
         anchor for anchor in [lift(0), lift(1), *limits, *others, *neutral, *critical] if x not in anchor.free
     ):
         try:
-            tight = not any([value(substitute(f, {x: anchor}), point) for point in points])  # noqa: C419
-        except NoValue:
+            tight = not any([point.value(substitute(f, {x: anchor})) for point in points])  # noqa: C419
+        except NoEstimate:
             continue
         if tight or anchor in limits or anchor in critical:
             found.setdefault(branch.algebra.poly(anchor), (not tight, anchor))
@@ -188,11 +188,11 @@ def by_changing_sign(signs: Signs, branch: Branch, f: Term, strict: bool, depth:
     numerator = cleared(branch, branch.algebra.poly(f)).numerator
     for unknown in sorted(numerator.unknowns):
         lead = branch.term_of(split(numerator, unknown)[-1])
-        if branch.algebra.atoms[unknown].op == "log" and signs.probes.signs(branch, lead) >= {-1, 1}:
+        if branch.algebra.atoms[unknown].op == "log" and signs.samples.signs(branch, lead) >= {-1, 1}:
             return signs.cases(branch, lead > 0, above_zero(f, strict), lambda b: signs.prove(b, f, strict, depth - 1))
     poly = branch.algebra.poly(f)
     for atom in (branch.algebra.atoms[x] for x in sorted(poly.unknowns)):
-        if atom.op == "/" and signs.probes.signs(branch, atom) >= {-1, 1}:
+        if atom.op == "/" and signs.samples.signs(branch, atom) >= {-1, 1}:
             return signs.cases(
                 branch, atom.args[1] > 0, above_zero(f, strict), lambda b: signs.prove(b, f, strict, depth)
             )

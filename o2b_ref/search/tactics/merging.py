@@ -8,8 +8,9 @@ from ...kernel.operators import exp, log
 from ...kernel.polynomials import Poly
 from ...kernel.terms import ONE, Term, equal, lift
 from ..branch import Branch
+from ..evaluation import NoEstimate
 from ..polynomial.rewriting import cleared
-from ..probes import NoValue, simple, value
+from ..sample_points import simple
 from ..theories.instantiation import HOLE
 from .signs import Signs, above_zero
 
@@ -17,8 +18,8 @@ from .signs import Signs, above_zero
 def _constant_value(signs: Signs, branch: Branch, term: Term) -> Term | None:
     """The number that a term such as a·(1/a) is proved to be."""
     try:
-        values = {simple(value(term, point), 6) for point in signs.probes.points(branch, term)[2:7]}
-    except NoValue:
+        values = {simple(point.value(term), 6) for point in signs.samples.points(branch, term)[2:7]}
+    except NoEstimate:
         return None
     if len(values) != 1:
         return None

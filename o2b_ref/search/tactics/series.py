@@ -18,8 +18,8 @@ from ...kernel.terms import NUMBER, ONE, TRUE, ZERO, Term, equal, instance, lift
 from ..branch import Branch, subterms, suppose
 from ..polynomial.coefficients import bounds
 from ..polynomial.elimination import split
-from ..probes import is_plain
 from ..refuter import conclude
+from ..sample_points import is_plain
 from ..theories.instantiation import HOLE, is_closed
 from .derivatives import monotone
 from .signs import DEPTH, Signs, above_zero
@@ -170,7 +170,7 @@ class Series:
 
     def _likely(self, branch: Branch, term: Term, strict: bool) -> bool:
         """Unlike `plausible`, it wants some evidence, as most candidates are wrong."""
-        return self.signs.plausible(branch, term, strict) and self.signs.probes.is_defined(branch, term)
+        return self.signs.plausible(branch, term, strict) and self.signs.samples.is_defined(branch, term)
 
     def _from(
         self, branch: Branch, gap: Term, strict: bool, last: Term, m: Term, beyond: Callable[[Branch], bool]

@@ -17,8 +17,8 @@ from ..clock import OutOfTime
 from ..polynomial.coefficients import by_coefficients
 from ..polynomial.elimination import split
 from ..polynomial.rewriting import TooLarge, cleared, factored, from_powers, power, root_of
-from ..probes import Probes
 from ..refuter import Refuter, conclude
+from ..sample_points import SamplePoints
 from ..theories.instantiation import Offers, is_closed
 
 DEPTH = 5  # of derivatives and estimates within each other
@@ -33,11 +33,11 @@ class Signs:
     """`methods` take over where an expression has a logarithm, an exponential or a real power, or one variable."""
 
     def __init__(self, refuter: Refuter, methods: list[Method]) -> None:
-        self.refuter, self.probes, self.fresh, self._methods = refuter, Probes(), count(1), methods
+        self.refuter, self.samples, self.fresh, self._methods = refuter, SamplePoints(), count(1), methods
         self._failed: dict[object, int] = {}
 
     def plausible(self, branch: Branch, term: Term, strict: bool) -> bool:
-        return all(sign >= strict for sign in self.probes.each_sign(branch, term))
+        return all(sign >= strict for sign in self.samples.each_sign(branch, term))
 
     def prove(self, branch: Branch, term: Term, strict: bool, depth: int) -> bool:
         """Make it known that the term is at least 0, or above 0. Each derivative or estimate uses up some `depth`."""
@@ -188,7 +188,7 @@ class Signs:
         if len(variables) > 3 or not all(x.is_variable for x in variables):
             return False
         for x, y in combinations(variables, 2) if splits else ():
-            if self.probes.signs(branch, x - y) >= {-1, 1}:
+            if self.samples.signs(branch, x - y) >= {-1, 1}:
                 return self.cases(branch, x > y, goal, lambda inner: self._by_ordering(inner, poly, strict, splits - 1))
         return splits < 3 and self._by_coefficients(branch, poly, goal)
 
@@ -210,7 +210,7 @@ class Signs:
         whole = product(constant, terms)
         needed = [term for term, n in terms if n % 2 or strict]
         goal = above_zero(whole, strict)
-        if changing := [term for term in needed if self.probes.signs(branch, term) >= {-1, 1}]:
+        if changing := [term for term in needed if self.samples.signs(branch, term) >= {-1, 1}]:
 
             def again(inner: Branch) -> bool:
                 return self._by_factors(inner, constant, factors, strict, depth - 1)
@@ -241,7 +241,7 @@ class Signs:
             return False
         a, b = branch.term_of(parts[0]), branch.term_of(poly - parts[0])
         for side in (a, branch.term_of(parts[-1])):
-            if self.probes.signs(branch, side) >= {-1, 1}:
+            if self.samples.signs(branch, side) >= {-1, 1}:
 
                 def again(inner: Branch) -> bool:
                     return self._by_squaring(inner, poly, x, root, strict, depth - 1)

@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
 from ...kernel.terms import VECTOR, Term
+from ..arithmetic import FLOATS
 from ..clock import Clock
-from .floats import Cell, FloatPoint, Reading
+from ..evaluation import ApproximatePoint, Cell, Residual
 
 _SIMPLE = (0.0, 1.0, -1.0, 2.0, 0.5, 3.0, 4.0, 0.25, 10.0, 0.1, -2.0, -0.5, 100.0, 0.01)
 
 
-class Sampler:
+class LocalSearch:
     """Looks for points where the assumptions hold and, if one is given, the conclusion fails or has no value."""
 
     def __init__(
@@ -26,13 +27,13 @@ class Sampler:
         self.vectors = len({part.name for part in parts if part.sort == VECTOR and part.name})
         numbers = {float(p.value) for p in parts if p.op == "num" and abs(p.value) < 10**300}
         self.constants = [*_SIMPLE, *sorted(numbers)]
-        self.point = FloatPoint(1, self._invent)
-        self._inside: Sampler | None = None
+        self.point = ApproximatePoint(FLOATS, self._invent)
+        self._inside: LocalSearch | None = None
 
     @property
-    def inside(self) -> "Sampler":
-        """A sampler of the assumptions alone."""
-        self._inside = self._inside or Sampler(self.assumptions, None, self.fixed, self.clock)
+    def inside(self) -> "LocalSearch":
+        """A search of the assumptions alone."""
+        self._inside = self._inside or LocalSearch(self.assumptions, None, self.fixed, self.clock)
         return self._inside
 
     def points(self, seconds: float) -> Iterator[dict[Cell, Fraction]]:
@@ -41,7 +42,8 @@ class Sampler:
         while budget.left > 0:
             self.restarts += 1
             least = 1 + max((coordinate for _, _, coordinate in self.fixed), default=0)
-            self.point = FloatPoint(max(least, 1 + (self.restarts - 1) % max(1, min(self.vectors, 4))), self._invent)
+            dimension = max(least, 1 + (self.restarts - 1) % max(1, min(self.vectors, 4)))
+            self.point = ApproximatePoint(FLOATS, self._invent, dimension)
             faults, stalled = self._faults(), 0
             for _ in range(20 + 4 * len(faults)):
                 if not faults or stalled >= 8 or budget.left < -seconds:
@@ -53,7 +55,7 @@ class Sampler:
                 stalled = 0 if _total(faults) < before - 0.01 * (before - len(faults)) - 1e-12 else stalled + 1
             if not faults:
                 yield {cell: rational(value) for cell, value in self.point.values.items()}
-            elif not any(reading.cells for _, reading in faults):
+            elif not any(residual.cells for _, residual in faults):
                 return
 
     def _invent(self, cell: Cell) -> float:
@@ -75,16 +77,16 @@ class Sampler:
     def _fit(cell: Cell, value: float) -> float:
         return float(round(value)) if cell[0].op == "int" else value
 
-    def _faults(self) -> list[tuple[Term, Reading]]:
-        faults = [(a, reading) for a in self.assumptions for reading in self.point.readings(a) if not reading.holds]
+    def _faults(self) -> list[tuple[Term, Residual]]:
+        faults = [(a, residual) for a in self.assumptions for residual in self.point.residuals(a) if not residual.holds]
         if self.conclusion is not None:
-            readings = self.point.readings(self.conclusion)
-            if not any(not r.holds and (r.gap is None or not math.isnan(r.gap)) for r in readings):
-                nearest = min(readings, key=_distance, default=Reading(True, None, 1.0, list(self.point.values)))
+            residuals = self.point.residuals(self.conclusion)
+            if not any(not r.holds and (r.gap is None or not math.isnan(r.gap)) for r in residuals):
+                nearest = min(residuals, key=_distance, default=Residual(True, None, 1.0, list(self.point.values)))
                 faults.append((self.conclusion, nearest))
         return faults
 
-    def _repair(self, statement: Term, fault: Reading) -> None:
+    def _repair(self, statement: Term, fault: Residual) -> None:
         cells = [cell for cell in dict.fromkeys(fault.cells) if cell not in self.fixed]
         values, moves = self.point.values, list[tuple[float, int, Cell, float]]()
         for cell in self.random.sample(cells, min(2, len(cells))):
@@ -92,9 +94,8 @@ class Sampler:
 
             def gap(value: float, cell: Cell = cell) -> float:
                 values[cell] = value
-                alike = [r for r in self.point.readings(statement) if r.cells == fault.cells] or self.point.readings(
-                    statement
-                )
+                residuals = self.point.residuals(statement)
+                alike = [r for r in residuals if r.cells == fault.cells] or residuals
                 worst = min(alike, key=lambda r: (r.holds, _distance(r) if r.holds else 0), default=None)
                 return math.nan if worst is None or worst.gap is None else worst.gap
 
@@ -114,16 +115,16 @@ class Sampler:
             values[cell] = value
 
 
-def _distance(reading: Reading) -> float:
+def _distance(residual: Residual) -> float:
     """How far the two sides are from meeting, from 0 to 2."""
-    if reading.gap is None or math.isnan(reading.gap):
+    if residual.gap is None or math.isnan(residual.gap):
         return 2.0
-    gap = abs(reading.gap)
-    return 0.9 * gap / (reading.size or 1) + 0.1 * gap / (1 + gap)
+    gap = abs(residual.gap)
+    return 0.9 * gap / (residual.size or 1) + 0.1 * gap / (1 + gap)
 
 
-def _total(faults: list[tuple[Term, Reading]]) -> float:
-    return sum(1 + _distance(reading) + 0.5 * (not reading.holds) for _, reading in faults)
+def _total(faults: list[tuple[Term, Residual]]) -> float:
+    return sum(1 + _distance(residual) + 0.5 * (not residual.holds) for _, residual in faults)
 
 
 def _roots(gap: Callable[[float], float], start: float, others: list[float]) -> list[float]:

@@ -1,0 +1,128 @@
+"""Sample points of a branch. They steer the search away from false subgoals, and never decide a verdict."""
+
+from __future__ import annotations
+
+import math
+import random
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+from ..kernel.terms import RELATIONS, VECTOR, Term
+from .arithmetic import LONG_FLOATS, MP
+from .branch import Branch
+from .evaluation import ApproximatePoint, NoEstimate, OutsideDomain, precise_point
+
+_POINTS, _TRIES = 20, 80
+
+
+@lru_cache(maxsize=4096)
+def is_plain(term: Term) -> bool:
+    """Without vectors, sequences, sums and quantifiers."""
+    return not any(part.sort == VECTOR or part.is_element or part.is_binder for part in term.walk())
+
+
+def _conjuncts(fact: Term) -> Iterator[Term]:
+    if fact.op == "and":
+        for part in fact.args:
+            yield from _conjuncts(part)
+    else:
+        yield fact
+
+
+class SamplePoints:
+    """Draws points at 200 bits, and keeps them for each set of hypotheses."""
+
+    def __init__(self) -> None:
+        self._points: dict[tuple[tuple[Term, ...], frozenset[Term]], list[ApproximatePoint]] = {}
+
+    def points(self, branch: Branch, about: Term) -> list[ApproximatePoint]:
+        """Points where the branch's plain hypotheses hold, as far as they bear on the variables of a term."""
+        facts = list(dict.fromkeys(part for fact, _ in branch.stated for part in _conjuncts(fact) if is_plain(part)))
+        variables = about.free
+        for _ in range(4):
+            variables = variables.union(*(fact.free for fact in facts if fact.free & variables))
+        key = (tuple(fact for fact in facts if fact.free and fact.free <= variables), variables)
+        if key not in self._points:
+            self._points[key] = _sample(*key)
+        return self._points[key]
+
+    def each_sign(self, branch: Branch, term: Term) -> Iterator[int]:
+        """The term's sign at each point. A 0 counts only at moderate values, as elsewhere it may be cancellation."""
+        for point in self.points(branch, term):
+            with suppress(NoEstimate):
+                sign = int(MP.sign(point.value(term)))
+                if sign or all(not x or 0.05 < abs(x) < 20 for x in map(point.value, term.free)):
+                    yield sign
+
+    def is_defined(self, branch: Branch, term: Term) -> bool:
+        """At some point, and undefined at none."""
+        found = False
+        for point in self.points(branch, term):
+            try:
+                found = point.value(term) is not None
+            except OutsideDomain:
+                return False
+            except NoEstimate:
+                continue
+        return found
+
+    def signs(self, branch: Branch, term: Term) -> set[int]:
+        return set(self.each_sign(branch, term))
+
+
+def _limits(x: Term, facts: list[Term], known: dict[Term, Any]) -> tuple[Any, Any]:
+    """The bounds on x from those facts that look linear in it, once their other variables have values."""
+    low, high = -MP.inf, MP.inf
+    points = [precise_point(known | {x: MP.mpf(at)}) for at in (0, 1, 2)]
+    for fact in facts:
+        if fact.op in RELATIONS and fact.op != "!=":
+            try:
+                a, b, c = (point.gap(fact) for point in points)
+            except NoEstimate:
+                continue
+            if a != b and abs(a + c - 2 * b) <= 2**20 * LONG_FLOATS.noise * (abs(a) + abs(c)):
+                root, above = a / (a - b), (b > a) == (fact.op[0] == ">")
+                low = max(low, root) if above or fact.op == "==" else low
+                high = min(high, root) if not above or fact.op == "==" else high
+    return low, high
+
+
+def _draw(x: Term, low: Any, high: Any, chance: random.Random, distance: Any) -> Any:
+    distance = MP.mpf(10.0 ** chance.gauss(0, chance.choice((0.5, 0.5, 1, 1, 2, 5)))) if distance is None else distance
+    if MP.isfinite(low) and MP.isfinite(high):
+        drawn = low + (high - low) * distance / (1 + distance)
+    elif MP.isfinite(low) or MP.isfinite(high):
+        drawn = low + distance if MP.isfinite(low) else high - distance
+    else:
+        drawn = distance * chance.choice((-1, 1))
+    return MP.floor(drawn + 0.4) if x.op == "int" else drawn
+
+
+def _sample(facts: tuple[Term, ...], variables: frozenset[Term]) -> list[ApproximatePoint]:
+    chance, found = random.Random(0), list[ApproximatePoint]()
+    order = sorted(variables, key=lambda x: x.name)
+    for attempt in range(_TRIES if variables else 1):
+        values: dict[Term, Any] = {}
+        for x in order:
+            ready = [fact for fact in facts if x in fact.free and fact.free <= {x, *values}]
+            # The first two points lie at the lower bounds, and as far from them as can be.
+            values[x] = _draw(x, *_limits(x, ready, values), chance, (0, MP.mpf(10) ** 9, None)[min(attempt, 2)])
+        point = precise_point(values)
+        try:
+            if all(map(point.holds, facts)):
+                found.append(point)
+            else:
+                chance.shuffle(order)
+        except NoEstimate:
+            chance.shuffle(order)
+        if len(found) >= _POINTS:
+            break
+    return found
+
+
+def simple(x: Any, digits: int = 2) -> Fraction:
+    """A nearby rational with few digits."""
+    return Fraction(f"{float(x):.{digits}g}") if math.isfinite(float(x)) else Fraction(0)
