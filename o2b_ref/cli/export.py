@@ -40,7 +40,7 @@ def export(
 ) -> None:
     """Write claims and their certificates for Coq to check. Exit with 1 if one is left out or rejected."""
     from ..coq.export import document
-    from ..coq.export.checking import objection
+    from ..coq.export.diagnosis import objection
     from ..coq.export.entries import from_audit, from_certificates, split_sources
 
     if not coq:

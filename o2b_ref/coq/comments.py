@@ -1,4 +1,4 @@
-"""Coq text without the parts that Coq ignores."""
+"""The removal of comments and strings from Coq text."""
 
 import re
 from functools import lru_cache

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from .comments import uncommented
-from .running import STANDARD_AXIOMS, Run, run_coq
+from .running import STANDARD_AXIOMS, CoqRun, run_coq
 
 _THEOREM = re.compile(r"\b(?:Theorem|Lemma|Example|Corollary|Proposition|Fact|Remark)\s+([A-Za-z][\w']*)")
 _DECLARATION = re.compile(r"^(?:def|prf|thm|ax|inst|ind|rec) \S+ (\S+) (\S+)$", re.MULTILINE)  # as in the Makefile
@@ -19,7 +19,7 @@ _BUILD_FILES = ("_CoqProject", "Makefile", "allowed-axioms.txt")
 
 @dataclass(frozen=True)
 class Development:
-    """`sources` has the text of each file by name, each after those that it requires."""
+    """A Coq development. `sources` has the text of each file by name, each after those that it requires."""
 
     sources: dict[str, str]
 
@@ -40,7 +40,7 @@ class Development:
         """The last file that declares it, which is the one that Coq takes the name to mean."""
         return dict(self.theorems).get(theorem)
 
-    def run(self, seconds: float, required: Iterable[tuple[str, str]] = ()) -> Run:
+    def run(self, seconds: float, required: Iterable[tuple[str, str]] = ()) -> CoqRun:
         """Compile every file in a temporary folder, and ask what all that they declare assumes.
 
         Coq must also find each of the `required` names in its file.
@@ -69,12 +69,12 @@ def differs(folder: Path, original: Path) -> bool:
     return len(filecmp.cmpfiles(folder, original, names, shallow=False)[0]) != len(names)
 
 
-def objection(run: Run) -> str | None:
+def objection(run: CoqRun) -> str | None:
     """Why the run does not vouch for the development, if it does not."""
     if not run.ok:
         return f"Coq rejected {run.rejected}: {' '.join(run.errors.split())[-600:]}"
     if extra := sorted(run.axioms - STANDARD_AXIOMS):
         return f"the development assumes {', '.join(extra)}, beyond the standard library's axioms"
-    if not run.axioms and "Closed under the global context" not in run.output:
+    if not run.lists_axioms:
         return "Coq's list of assumptions could not be read"
     return None

@@ -1,6 +1,6 @@
-"""Which claims and facts of an audit have a Coq theorem behind them.
+"""The links from the claims and facts of an audit to theorems of the Coq development.
 
-Only the files of the bundled index do, and exact copies of them. What any other file says is reported as its own word.
+Only the files of the bundled index have links, and exact copies of them. What another file says is reported unchecked.
 Coq is only ever given the bundled development, so a copy with another development beside it is no exact copy.
 """
 
@@ -68,7 +68,7 @@ def _source(item: Claim | Fact) -> str:
 
 
 def _same(document: Document, ours: Document) -> bool:
-    """Word for word, with all that it includes."""
+    """Is the file the same as ours, word for word, with all that it includes?"""
     return document is ours or (document.text == ours.text and all(map(_same, document.includes, ours.includes)))
 
 

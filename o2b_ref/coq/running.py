@@ -30,7 +30,7 @@ class CoqError(O2BError):
 
 
 @dataclass(frozen=True)
-class Run:
+class CoqRun:
     """What Coq printed. If it rejected a file, `rejected` is that file's name and `errors` says why."""
 
     output: str
@@ -47,6 +47,11 @@ class Run:
         """All that `Print Assumptions` listed, if the files print nothing else after it."""
         listed = self.output.partition("Axioms:\n")[2]
         return frozenset(re.findall(r"^(?!Axioms:|Closed under the global context)(\S+)", listed, re.MULTILINE))
+
+    @property
+    def lists_axioms(self) -> bool:
+        """Did `Print Assumptions` answer, with some axioms or with none?"""
+        return bool(self.axioms) or "Closed under the global context" in self.output
 
 
 def find_coqc() -> list[str] | None:
@@ -69,7 +74,7 @@ def run_coq(
     seconds: float = SECONDS,
     library: str = "O2B",
     question: Callable[[Mapping[str, str]], str] | None = None,
-) -> Run:
+) -> CoqRun:
     """Compile texts, given by file name, in order, until one is rejected. The time is for all of them together.
 
     A file can `Require` an earlier one, by its bare name or `From` the `library`. `question` writes one last
@@ -98,12 +103,12 @@ def run_coq(
                 if done.returncode < 0:
                     raise CoqError(f"Coq was ended by signal {-done.returncode} on {name}, perhaps for lack of memory")
                 if done.returncode:
-                    return Run(output, errors, time.monotonic() - started, name)
+                    return CoqRun(output, errors, time.monotonic() - started, name)
     except subprocess.TimeoutExpired:
         raise CoqError(f"Coq did not finish {name} within the limit of {seconds:g} seconds") from None
     except OSError as error:
         raise CoqError(f"Coq could not be run: {error.strerror}") from None
-    return Run(output, errors, time.monotonic() - started)
+    return CoqRun(output, errors, time.monotonic() - started)
 
 
 def _texts(

@@ -42,7 +42,7 @@ class Slot:
 
 
 @dataclass(frozen=True)
-class Tie:
+class TieTheorem:
     """The generated formulas in a theorem's statement, and its proof."""
 
     slots: list[Slot]
@@ -85,13 +85,13 @@ def name_of(item: Claim | Fact, theorem: str) -> str:
     return f"tie_{item.id.replace('-', '_') if isinstance(item, Claim) else theorem}"
 
 
-def tie_of(coq: str, tie: str) -> Tie | None:
+def tie_of(coq: str, tie: str) -> TieTheorem | None:
     """The theorem of that name. The name must occur just once, so that Coq can take it for nothing else."""
     name, live = rf"(?<![\w']){re.escape(tie)}(?![\w'])", uncommented(coq, _MARK)
     found = re.search(rf"\bTheorem\s+{name}(.*?)\.\s(.*?)\b(Qed|Defined|Admitted|Abort|Save)\b", live, re.DOTALL)
     if found is None or found[3] != "Qed" or len(re.findall(name, live)) != 1:
         return None
-    return Tie([slot for slot in slots(found[1]) if not slot.pinned], uncommented(found[2]))
+    return TieTheorem([slot for slot in slots(found[1]) if not slot.pinned], uncommented(found[2]))
 
 
 def differences(coq: str, sources: Mapping[str, Claim | Fact]) -> Iterator[str]:

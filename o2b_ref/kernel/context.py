@@ -1,4 +1,4 @@
-"""What is known at one place in a proof: the possible signs of polynomials, and the disjunctions still open."""
+"""The context of a proof step: the possible signs of polynomials, and the disjunctions still open."""
 
 from __future__ import annotations
 

@@ -19,6 +19,7 @@ SIGNS_OF: dict[str, Signs] = {
     ">=": frozenset({0, 1}),
     ">": frozenset({1}),
 }
+RELATION_OF = {signs: relation for relation, signs in SIGNS_OF.items()}
 
 
 def sign(number: Fraction | int) -> int:

@@ -1,4 +1,4 @@
-"""How the kernel says no, and the sizes past which it does not try."""
+"""The kernel's errors, and its limits on size and work."""
 
 from fractions import Fraction
 

@@ -1,4 +1,4 @@
-"""When a term has a value in the ordinary sense, read off its own syntax tree before any simplification."""
+"""Domains: when a term has a value in the ordinary sense, read off its syntax tree before any simplification."""
 
 from .limits import Rejected
 from .terms import RELATIONS, Term, all_of, implies

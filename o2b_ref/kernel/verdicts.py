@@ -1,4 +1,4 @@
-"""What it takes to earn each verdict. `check` is the kernel's one entry point."""
+"""The evidence that each verdict needs. `check` is the kernel's one entry point."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The search's picture of a kernel context. It records why each fact is known, so only useful steps are kept."""
+"""A branch of the search: a kernel context that records why each fact is known, so only useful steps are kept."""
 
 from __future__ import annotations
 
@@ -7,31 +7,47 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from math import inf
 
 from ..kernel.algebra import Algebra
 from ..kernel.context import Context
-from ..kernel.formulas import ANY_SIGN, SIGNS_OF, Formula, Junction, Literal, Signs, literal, opposite
+from ..kernel.formulas import ANY_SIGN, RELATION_OF, SIGNS_OF, Formula, Junction, Literal, Signs, literal, opposite
+from ..kernel.limits import Fuel
 from ..kernel.polynomials import Poly
 from ..kernel.steps import AxiomStep, Proof, ProofStep, SignStep, SupposeStep
 from ..kernel.terms import TRUE, ZERO, Term, all_of, any_of, lift, negation
 
-RELATION_OF = {signs: relation for relation, signs in SIGNS_OF.items()}
+INEQUALITIES = ("<", "<=", ">", ">=")
 
 
 @dataclass(eq=False)
 class Inference:
-    """A step of the certificate, or with no `step` a hypothesis. It is `hot` if it stems from the goal at hand."""
+    """A step of the certificate, or with no `step` a hypothesis.
+
+    It is `from_goal` if it rests on the negated goal: such facts are the set of support, and are tried first.
+    """
 
     step: ProofStep | None = None
     needs: frozenset[Inference] = frozenset()
-    hot: bool = False
+    from_goal: bool = False
 
 
-Why = frozenset[Inference]
+Justification = frozenset[Inference]
 
 
-def is_hot(why: Why) -> bool:
-    return any(inference.hot for inference in why)
+def uses_goal(why: Justification) -> bool:
+    return any(inference.from_goal for inference in why)
+
+
+def complement(relation: Term) -> Term:
+    """The relation that holds where this one fails, such as x >= y for x < y."""
+    return Term(RELATION_OF[ANY_SIGN - SIGNS_OF[relation.op]], *relation.args)
+
+
+def excess(inequality: Term) -> tuple[Term, bool]:
+    """The greater side of an inequality minus the lesser, and whether the inequality is strict."""
+    low, high = inequality.args if inequality.op[0] == "<" else inequality.args[::-1]
+    return high - low, len(inequality.op) == 1
 
 
 def subterms(term: Term) -> Iterable[Term]:
@@ -47,15 +63,17 @@ def names_in(term: Term) -> frozenset[str]:
 
 
 class Branch(Context):
+    """The facts known at one place in the search, each with the inferences that it rests on."""
+
     def __init__(self, algebra: Algebra) -> None:
         super().__init__(algebra)
-        self.why: dict[Poly, Why] = {}
-        self.clauses: dict[Junction, Why] = {}  # the disjunctions that are still open
+        self.why: dict[Poly, Justification] = {}
+        self.clauses: dict[Junction, Justification] = {}  # the disjunctions that are still open
         self.optional: set[Junction] = set()  # those that are rarely worth a case split
-        self.conflict: Why | None = None
+        self.conflict: Justification | None = None
         self.inferences: list[Inference] = []
         self.done: set[object] = set()  # axiom instances and the like that need not be made again
-        self.stated: list[tuple[Term, bool]] = []  # facts as the author wrote them, and whether each is hot
+        self.stated: list[tuple[Term, bool]] = []  # facts as the author wrote them, and whether each is from the goal
         self.indices: list[Term] = []  # the variables of the inductions that we are inside
         self._consulted: set[Inference] = set()
         self._terms: dict[Poly, Term] = {}
@@ -68,7 +86,7 @@ class Branch(Context):
         return inner
 
     def narrowed(self, goal: Term) -> Branch | None:
-        """A child with only the facts that speak of nothing but the goal's names, if that leaves any fact out."""
+        """A child with only the facts that mention no names but the goal's, or None if that leaves few out."""
         names, atoms = names_in(goal), self.algebra.atoms
         foreign = {x for x in range(len(atoms)) if not names_in(atoms[x]) <= names}
         inner = self.child()
@@ -78,34 +96,34 @@ class Branch(Context):
         inner.stated = [item for item in self.stated if names_in(item[0]) <= names]
         return inner if len(self.signs) - len(inner.signs) > 2 else None
 
-    def assume(self, fact: Term, *, hot: bool = False, stated: bool = True) -> Inference:
-        return self.infer(None, fact, hot=hot, stated=stated)
+    def assume(self, fact: Term, *, from_goal: bool = False, stated: bool = True) -> Inference:
+        return self.infer(None, fact, from_goal=from_goal, stated=stated)
 
     def infer(
         self,
         step: ProofStep | None,
         fact: Term | Formula,
-        needs: Why = frozenset(),
+        needs: Justification = frozenset(),
         *,
-        hot: bool = False,
+        from_goal: bool = False,
         stated: bool = False,
         optional: bool = False,
     ) -> Inference:
-        inference = Inference(step, needs, hot or is_hot(needs))
+        inference = Inference(step, needs, from_goal or uses_goal(needs))
         self.inferences.append(inference)
         if stated and isinstance(fact, Term):
-            self.stated.append((fact, inference.hot))
+            self.stated.append((fact, inference.from_goal))
         before = set(self.clauses) if optional else set()
         self._record(self.algebra.formula(fact) if isinstance(fact, Term) else fact, frozenset([inference]))
         if optional:
             self.optional |= self.clauses.keys() - before
         return inference
 
-    def axiom(self, name: str, *terms: Term, optional: bool = True, hot: bool = False) -> Term:
+    def axiom(self, name: str, *terms: Term, optional: bool = True, from_goal: bool = False) -> Term:
         step = AxiomStep(name, terms)
         fact = step.fact
         if self.first_time((name, terms)):
-            self.infer(step, fact, optional=optional, hot=hot)
+            self.infer(step, fact, optional=optional, from_goal=from_goal)
         return fact
 
     def first_time(self, key: object) -> bool:
@@ -126,8 +144,8 @@ class Branch(Context):
             self._consulted.update(self.why.get(poly.monic()[1], ()))
         return super().signs_of(poly)
 
-    def because(self, fact: Term) -> Why | None:
-        """Why the fact is known, or None if it is not."""
+    def because(self, fact: Term) -> Justification | None:
+        """Justification the fact is known, or None if it is not."""
         if self.conflict is not None:
             return self.conflict
         truth, why = self.truth(self.algebra.formula(fact))
@@ -136,13 +154,13 @@ class Branch(Context):
     def knows(self, fact: Term) -> bool:
         return self.because(fact) is not None
 
-    def truth(self, formula: Formula) -> tuple[bool | None, Why]:
+    def truth(self, formula: Formula) -> tuple[bool | None, Justification]:
         if isinstance(formula, Literal):
             return self._truth(formula), self.why.get(formula.poly, frozenset())
         parts = [self.truth(part) for part in formula.parts]
         decisive = [why for truth, why in parts if truth is (not formula.every)]
         if decisive:
-            return not formula.every, min(decisive, key=is_hot)
+            return not formula.every, min(decisive, key=uses_goal)
         if all(truth is not None for truth, _ in parts):
             return formula.every, frozenset().union(*(why for _, why in parts))
         clause = opposite(formula) if formula.every else formula
@@ -150,7 +168,7 @@ class Branch(Context):
             return not formula.every, self.clauses[clause]
         return None, frozenset()
 
-    def _record(self, formula: Formula, why: Why) -> None:
+    def _record(self, formula: Formula, why: Justification) -> None:
         pending = [(formula, why)]
         while pending and self.conflict is None:
             fact, why = pending.pop()
@@ -163,7 +181,7 @@ class Branch(Context):
             if not pending and self.conflict is None:
                 pending = self._propagate()
 
-    def _narrow(self, fact: Literal, why: Why) -> None:
+    def _narrow(self, fact: Literal, why: Justification) -> None:
         before = self.signs.get(fact.poly, ANY_SIGN)
         if not before <= fact.signs:
             self.signs[fact.poly] = before & fact.signs
@@ -171,7 +189,7 @@ class Branch(Context):
             if not self.signs[fact.poly]:
                 self.conflict = self.why[fact.poly]
 
-    def _propagate(self) -> list[tuple[Formula, Why]]:
+    def _propagate(self) -> list[tuple[Formula, Justification]]:
         units = []
         for clause, why in list(self.clauses.items()):
             parts = [(part, *self.truth(part)) for part in clause.parts]
@@ -185,7 +203,7 @@ class Branch(Context):
                 units += [(part, why) for part, _ in left]
         return units
 
-    def proof(self, why: Why) -> tuple[Proof, Why, bool]:
+    def proof(self, why: Justification) -> tuple[Proof, Justification, bool]:
         """This branch's steps that `why` rests on, what they need from outside, and whether a hypothesis is used."""
         own, used, pending = set(self.inferences), set(why), list(why)
         while pending:
@@ -194,6 +212,10 @@ class Branch(Context):
                 used |= inference.needs
         steps = [inference.step for inference in self.inferences if inference in used]
         return [step for step in steps if step is not None], frozenset(used - own), None in steps
+
+    def atoms_of(self, poly: Poly) -> list[Term]:
+        """The atoms of a polynomial, inner ones first."""
+        return [self.algebra.atoms[unknown] for unknown in sorted(poly.unknowns)]
 
     def term_of(self, poly: Poly) -> Term:
         if poly not in self._terms:
@@ -222,6 +244,14 @@ class Branch(Context):
 
     def is_quantified(self, poly: Poly) -> bool:
         return self.algebra.atoms[max(poly.unknowns)].op == "forall"
+
+
+def branch_of(*facts: Term) -> Branch:
+    """A new branch that assumes these facts."""
+    branch = Branch(Algebra(Fuel(inf)))
+    for fact in facts:
+        branch.assume(fact)
+    return branch
 
 
 def suppose(branch: Branch, condition: Term, goal: Term, method: Callable[[Branch], bool], stated: bool = True) -> bool:

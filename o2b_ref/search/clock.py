@@ -1,4 +1,4 @@
-"""The time that one claim may take. The search stops by itself; the parent process enforces the limit too."""
+"""The time limit of one claim. The search stops by itself; the parent process enforces the limit too."""
 
 import time
 from collections.abc import Iterator
@@ -6,10 +6,12 @@ from contextlib import contextmanager, suppress
 
 
 class OutOfTime(Exception):
-    pass
+    """The deadline of a `Clock` has passed."""
 
 
 class Clock:
+    """A deadline. `check` raises `OutOfTime` once it has passed."""
+
     def __init__(self, seconds: float) -> None:
         self._end = time.monotonic() + seconds
 

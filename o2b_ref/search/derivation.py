@@ -1,4 +1,4 @@
-"""Working through the steps of a claim, in order. A later attempt, with more effort, resumes where one stopped."""
+"""The proof of a claim, step by step. A later attempt, with more effort, resumes where the last one stopped."""
 
 from dataclasses import replace
 from typing import Any
@@ -10,16 +10,15 @@ from ..kernel.terms import FALSE, RELATIONS, TRUE, TRUTH, Term, instance, negati
 from ..kernel.validity import domain, valid
 from ..language.elaborator import parse
 from ..language.printing import show
-from .branch import Branch, suppose
+from .branch import INEQUALITIES, Branch, branch_of, complement, suppose
 from .clock import Clock
-from .counterexamples.witnesses import branch_of
 from .encoding import encode_proof
 from .prover import Prover
 from .theories.selection import instantiate
 
 
 class Derivation:
-    """The claim's conclusion counts as the last of `steps`."""
+    """How far the proof of a claim has come. The claim's conclusion counts as the last of `steps`."""
 
     def __init__(self, claim: Claim, clock: Clock) -> None:
         self.claim, self.clock, self.prover = claim, clock, Prover(clock)
@@ -49,16 +48,16 @@ class Derivation:
 
     def advance_by_z3(self, seconds: float) -> bool:
         """Take z3's word for the present step, and for any later one that does not soon get a certificate."""
-        from .smt import Problem
+        from .smt import SmtProblem
 
         while not self.advance(1):
             step = self.steps[self.done]
             if step.relation is None or step.unknown is not None or step.use is not None:
                 return False
             goal, inner = valid(step.conditional(step.relation)), self.branch.child()
-            inner.assume(negation(goal), hot=True)
+            inner.assume(negation(goal), from_goal=True)
             instantiate(inner, 1, self.prover.refuter.easy)
-            if Problem(inner, self.clock).solve(seconds)[0] != "unsat":
+            if SmtProblem(inner, self.clock).solve(seconds)[0] != "unsat":
                 return False
             self.branch.assume(goal)
             self.done += 1
@@ -77,10 +76,9 @@ class Derivation:
 
     def _disprove_an_assumption(self, level: int) -> None:
         """Induction, derivatives and the guessing of squares need a goal, so make the opposite of an assumption one."""
-        flipped = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
         for assumption in self.claim.assumptions if level else ():
-            if assumption.op in flipped and assumption.nodes > 5:
-                self.prover.prove(self.branch, Term(flipped[assumption.op], *assumption.args), level)
+            if assumption.op in INEQUALITIES and assumption.nodes > 5:
+                self.prover.prove(self.branch, complement(assumption), level)
 
     def _step(self, step: Step, level: int) -> bool:
         if step.relation is not None and not self._establish(step, step.relation, level):

@@ -1,4 +1,4 @@
-"""Proving a goal by its shape: conjunctions, conditions, quantifiers, induction over sums, signs of derivatives."""
+"""The prover: it takes a goal apart by its shape, and chooses among refutation, induction and the tactics."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from ..kernel.polynomials import Poly
 from ..kernel.proofs import induction_hypotheses
 from ..kernel.steps import InductionStep
 from ..kernel.terms import NUMBER, RELATIONS, TRUE, Term, all_of, equal, implies, instance, lift, substitute
-from .branch import Branch, subterms, suppose
+from .branch import INEQUALITIES, Branch, excess, subterms, suppose
 from .clock import Clock
 from .polynomial.elimination import split
 from .polynomial.squares import complete_squares
@@ -17,18 +17,19 @@ from .tactics.bisection import by_bisection
 from .tactics.derivatives import by_changing_sign, by_slope
 from .tactics.estimates import by_estimate
 from .tactics.merging import by_merging
-from .tactics.series import Series
-from .tactics.signs import DEPTH, Signs, is_curved
+from .tactics.series import SeriesProver
+from .tactics.signs import DEPTH, SignProver, is_transcendental
 from .theories.selection import define_atoms
 
-_GLANCE = 0.25  # seconds for a short identity, before a long analysis
-_INEQUALITIES = ("<", "<=", ">", ">=")
+_SHORT_ATTEMPT = 0.25  # seconds for a short identity, before a long analysis
 
 
 class Prover:
+    """Proves goals in a branch. Each success leaves the goal known there, with its steps."""
+
     def __init__(self, clock: Clock) -> None:
         self.refuter = Refuter(clock)
-        self.signs = Signs(self.refuter, [by_merging, by_slope, by_changing_sign, by_estimate, by_bisection])
+        self.signs = SignProver(self.refuter, [by_merging, by_slope, by_changing_sign, by_estimate, by_bisection])
         self._fresh = self.signs.fresh
         self.base_cases: dict[Term, Term] = {}  # a goal, and where an induction for it is known to start
 
@@ -65,22 +66,19 @@ class Prover:
 
     def _by_analysis(self, branch: Branch, goal: Term, effort: int) -> bool:
         """Sums and transcendental functions have few other methods, so they get more of the time."""
-        if goal.op not in _INEQUALITIES or any(part.op in ("dot", "norm") for part in goal.walk()):
+        if goal.op not in INEQUALITIES or any(part.op in ("dot", "norm") for part in goal.walk()):
             return False
-        gap, strict = (
-            goal.args[1] - goal.args[0] if goal.op[0] == "<" else goal.args[0] - goal.args[1],
-            len(goal.op) == 1,
-        )
+        gap, strict = excess(goal)
         sums = [part for part in subterms(gap) if part.op == "sum" and part.free]
         clock = self.refuter.clock
-        brief = min(0.3, 2 * _GLANCE * effort**2 / max(clock.left, _GLANCE))
-        share = 0.75 if sums or is_curved(branch, gap) else brief
-        with clock.share(min(0.1, _GLANCE / max(clock.left, _GLANCE))):
+        brief = min(0.3, 2 * _SHORT_ATTEMPT * effort**2 / max(clock.left, _SHORT_ATTEMPT))
+        share = 0.75 if sums or is_transcendental(branch, gap) else brief
+        with clock.share(min(0.1, _SHORT_ATTEMPT / max(clock.left, _SHORT_ATTEMPT))):
             if not sums and self.refuter.by_contradiction(branch, goal, 1):
                 return True
         with clock.share(share):
             if sums and not branch.indices:
-                Series(self, self.signs).prove(branch, gap, strict)
+                SeriesProver(self, self.signs).prove(branch, gap, strict)
             else:
                 self.signs.prove(branch, gap, strict, DEPTH)
         return branch.knows(goal)
@@ -177,19 +175,21 @@ class Prover:
 
 
 def _by_completing_squares(branch: Branch, goal: Term) -> bool:
-    if goal.op not in _INEQUALITIES:
+    if goal.op not in INEQUALITIES:
         return False
-    low, high = goal.args if goal.op[0] == "<" else goal.args[::-1]
-    if (squares := complete_squares(branch, branch.algebra.poly(high - low), strict=len(goal.op) == 1)) is not None:
+    gap, strict = excess(goal)
+    if (squares := complete_squares(branch, branch.algebra.poly(gap), strict=strict)) is not None:
         branch.sign(squares)
     return branch.knows(goal)
 
 
 def _suits_analysis(branch: Branch, goal: Term) -> bool:
-    """A sum of explicit terms, or a curve in a few variables. Other goals mostly follow from the hypotheses."""
+    """Is it a sum of explicit terms, or transcendental in a few variables? Others tend to follow from hypotheses."""
     if len(goal.free) > 4 or goal.nodes > 50 or any(part.is_element for part in goal.walk()):
         return False
-    return any(part.op == "sum" for part in goal.walk()) or (is_curved(branch, goal) and len(branch.stated) <= 12)
+    return any(part.op == "sum" for part in goal.walk()) or (
+        is_transcendental(branch, goal) and len(branch.stated) <= 12
+    )
 
 
 def _bounds(branch: Branch, x: Term) -> Iterator[Term]:

@@ -1,18 +1,17 @@
-"""Closing a branch: axiom instances, then polynomial identities, then case splits."""
+"""Proof by refutation: a branch is closed by axiom instances, then polynomial identities, then case splits."""
 
 from __future__ import annotations
 
 from ..kernel.formulas import SIGNS_OF, Formula, Literal, opposite
 from ..kernel.steps import HaveStep
-from ..kernel.terms import RELATIONS, VECTOR, Term, all_of, any_of, negation
-from .branch import Branch, is_hot, unknowns_of
+from ..kernel.terms import FALSE, RELATIONS, VECTOR, Term, all_of, any_of, negation
+from .branch import Branch, unknowns_of, uses_goal
 from .clock import Clock
 from .polynomial.elimination import NONNEGATIVE, NONZERO, POSITIVE, System
-from .polynomial.positivstellensatz import Effort, Search
+from .polynomial.positivstellensatz import Effort, IdentitySearch
 from .polynomial.squares import complete_squares
 from .theories.selection import instantiate
 
-LEVELS = 4
 _EFFORTS = (
     [Effort(), Effort(40)],
     [Effort(250), Effort(400, pairs=True, squares=True)],
@@ -24,6 +23,8 @@ _MAX_OPTIONAL_SPLITS = 3
 
 
 class Refuter:
+    """Derives a contradiction from the negation of a goal, and remembers the attempts that failed."""
+
     def __init__(self, clock: Clock) -> None:
         self.clock = clock
         self._failed: set[object] = set()
@@ -36,7 +37,7 @@ class Refuter:
         inner = branch.narrowed(goal) if narrow else branch.child()
         if inner is None:
             return False
-        inner.assume(negation(goal), hot=True)
+        inner.assume(negation(goal), from_goal=True)
         if not self.close(inner, level):
             self._failed.add(attempt)
         return conclude(branch, inner, goal)
@@ -47,7 +48,7 @@ class Refuter:
             return bool(truth) or branch.conflict is not None
         self.clock.check()
         inner = branch.child()
-        inner.assume(negation(goal), hot=True, stated=False)
+        inner.assume(negation(goal), from_goal=True, stated=False)
         while inner.conflict is None and self._identities(inner, [Effort()], eliminating=False):
             self.clock.check()
         return conclude(branch, inner, goal)
@@ -74,7 +75,7 @@ class Refuter:
         if not branch.first_time(("easy", formula, len(branch.stated))):
             return False
         inner = branch.child()
-        inner.assume(negation(goal), hot=True, stated=False)
+        inner.assume(negation(goal), from_goal=True, stated=False)
         self._identities(inner, [Effort()], eliminating=False)
         return conclude(branch, inner, goal)
 
@@ -96,10 +97,10 @@ class Refuter:
             splits += 1
             case = branch.fact_of(cases[0])
             inner = branch.child()
-            inner.assume(case, hot=True)
+            inner.assume(case, from_goal=True)
             if not self.close(inner, level, splits, optional_splits):
                 return False
-            conclude(branch, inner, branch.fact_of(opposite(cases[0])), hot=True)
+            conclude(branch, inner, branch.fact_of(opposite(cases[0])), from_goal=True)
         return True
 
     def _identities(self, branch: Branch, efforts: list[Effort], *, eliminating: bool = True) -> bool:
@@ -121,14 +122,14 @@ class Refuter:
         for effort in efforts:
             for system in systems:
                 self.clock.check()
-                if Search(system, effort, self.clock).run():
+                if IdentitySearch(system, effort, self.clock).run():
                     return True
         return False
 
 
 def _against_squares(branch: Branch, system: System) -> bool:
     """Does a row from the goal say that a sum of squares is negative?"""
-    for row in (row for row in system.rows if row.hot and row.signs in (POSITIVE, NONNEGATIVE)):
+    for row in (row for row in system.rows if row.from_goal and row.signs in (POSITIVE, NONNEGATIVE)):
         if (squares := complete_squares(branch, row.poly.scaled(-1), strict=0 in row.signs)) is not None:
             row.establish(branch)
             branch.sign(squares)
@@ -136,27 +137,27 @@ def _against_squares(branch: Branch, system: System) -> bool:
     return False
 
 
-def conclude(branch: Branch, inner: Branch, goal: Term, *, hot: bool = False) -> bool:
+def conclude(branch: Branch, inner: Branch, goal: Term, *, from_goal: bool = False) -> bool:
     """If `inner`, which assumed that the goal fails, is closed, add the goal to the branch."""
     if inner.conflict is None:
         return False
     steps, needs, relevant = inner.proof(inner.conflict)
-    goal = goal if relevant else Term("or")  # if the assumption played no part, the whole branch is closed
-    branch.infer(HaveStep(goal, steps), goal, needs, hot=hot)
+    goal = goal if relevant else FALSE  # if the assumption played no part, the whole branch is closed
+    branch.infer(HaveStep(goal, steps), goal, needs, from_goal=from_goal)
     return True
 
 
 def _cases(branch: Branch, *, optional: bool) -> list[Formula]:
     """One alternative of each open disjunction, the nearest to the goal first."""
-    distance = {x: 0 for poly, why in branch.why.items() if is_hot(why) for x in poly.unknowns}
+    distance = {x: 0 for poly, why in branch.why.items() if uses_goal(why) for x in poly.unknowns}
     for step in (1, 2):
         distance = {x: step for p in branch.why if not p.unknowns.isdisjoint(distance) for x in p.unknowns} | distance
     ranked: list[tuple[tuple[float, ...], Formula]] = []
     for clause, why in branch.clauses.items():
         parts = [part for part in branch.ordered(clause.parts) if branch.truth(part)[0] is None]
         if (clause in branch.optional) == optional and len(parts) > 1:
-            ranked.append(((not is_hot(why), distance.get(max(unknowns_of(clause)), 3), hash(clause)), parts[0]))
+            ranked.append(((not uses_goal(why), distance.get(max(unknowns_of(clause)), 3), hash(clause)), parts[0]))
     for poly, signs in branch.signs.items():
-        if signs == NONZERO and is_hot(branch.why[poly]) != optional:
+        if signs == NONZERO and uses_goal(branch.why[poly]) != optional:
             ranked.append(((optional, 0, hash(poly)), Literal(poly, SIGNS_OF[">"])))
     return [case for _, case in sorted(ranked, key=lambda item: item[0])]

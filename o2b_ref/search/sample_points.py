@@ -19,8 +19,8 @@ _POINTS, _TRIES = 20, 80
 
 
 @lru_cache(maxsize=4096)
-def is_plain(term: Term) -> bool:
-    """Without vectors, sequences, sums and quantifiers."""
+def is_scalar_formula(term: Term) -> bool:
+    """Is it free of vectors, sequences, sums and quantifiers?"""
     return not any(part.sort == VECTOR or part.is_element or part.is_binder for part in term.walk())
 
 
@@ -40,7 +40,9 @@ class SamplePoints:
 
     def points(self, branch: Branch, about: Term) -> list[ApproximatePoint]:
         """Points where the branch's plain hypotheses hold, as far as they bear on the variables of a term."""
-        facts = list(dict.fromkeys(part for fact, _ in branch.stated for part in _conjuncts(fact) if is_plain(part)))
+        facts = list(
+            dict.fromkeys(part for fact, _ in branch.stated for part in _conjuncts(fact) if is_scalar_formula(part))
+        )
         variables = about.free
         for _ in range(4):
             variables = variables.union(*(fact.free for fact in facts if fact.free & variables))
@@ -58,7 +60,7 @@ class SamplePoints:
                     yield sign
 
     def is_defined(self, branch: Branch, term: Term) -> bool:
-        """At some point, and undefined at none."""
+        """Does the term have a value at some sample point, and lie outside its domain at none?"""
         found = False
         for point in self.points(branch, term):
             try:

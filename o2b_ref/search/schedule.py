@@ -1,4 +1,4 @@
-"""The search on one claim: cheap methods first, on both sides. It proposes evidence, and gives no verdict."""
+"""The order of the search on one claim: cheap methods first, for proofs and counterexamples in turn."""
 
 import json
 from collections.abc import Iterator
@@ -11,8 +11,9 @@ from ..claims.proposals import PartialProof, Proposal
 from ..claims.verdicts import BY_A_POINT, Verdict
 from ..kernel.limits import LimitExceeded, Rejected
 from ..kernel.validity import valid
+from .branch import branch_of
 from .clock import Clock, OutOfTime
-from .counterexamples.witnesses import PointFinder, Witness, branch_of
+from .counterexamples.witnesses import ConfirmedPoint, PointFinder
 from .derivation import Derivation
 from .theories.selection import define_atoms
 
@@ -40,12 +41,14 @@ def search(claim: Claim, seconds: float, blocked: bool = False) -> Iterator[Prop
 
 
 class _Attempt:
+    """The state of the search on one claim. It proposes evidence, and gives no verdict."""
+
     def __init__(self, claim: Claim, clock: Clock) -> None:
         self.claim, self.clock = claim, clock
         self.against = PointFinder(claim.refutable, claim.example, clock, refuting=True)
         self.tried: dict[str, None] = {}
         self.derivation: Derivation | None = None
-        self.witness: Witness | None = None
+        self.witness: ConfirmedPoint | None = None
         self.by_z3: Proposal | None = None
         self.partial: PartialProof | None = None
         self.false_step: tuple[int, dict[str, Any]] | None = None
@@ -55,8 +58,8 @@ class _Attempt:
 
     def run(self) -> Iterator[Proposal]:
         claim, clock = self.claim, self.clock
-        doubted = claim.expect in BY_A_POINT
-        yield from self._refute(self.against.by_example() or (self._sample(0.3) if doubted else None))
+        expects_a_point = claim.expect in BY_A_POINT
+        yield from self._refute(self.against.by_example() or (self._sample(0.3) if expects_a_point else None))
         try:
             self.derivation = Derivation(claim, clock)
         except LimitExceeded:
@@ -107,26 +110,28 @@ class _Attempt:
             tried=tuple(self.tried),
         )
 
-    def _sample(self, seconds: float) -> Witness | None:
+    def _sample(self, seconds: float) -> ConfirmedPoint | None:
         self.tried["counterexamples by local search"] = None
         witness = self.against.by_local_search(seconds)
-        if witness is not None and witness.clutter > 5:  # z3 can move several values at once, and may do better
+        if (
+            witness is not None and witness.extra_characters > 5
+        ):  # z3 can move several values at once, and may do better
             with suppress(OutOfTime, LimitExceeded):
                 other = self.against.by_z3(min(0.3, self.clock.left / 3))
-                return other if other is not None and other.clutter < witness.clutter else witness
+                return other if other is not None and other.extra_characters < witness.extra_characters else witness
         return witness
 
-    def _extremes(self, seconds: float) -> Witness | None:
+    def _extremes(self, seconds: float) -> ConfirmedPoint | None:
         self.tried["counterexamples at extreme scales and near minima"] = None
         return self.against.by_extremes(seconds)
 
-    def _offer(self, verdict: Verdict, evidence: dict[str, Any]) -> Proposal:
+    def _propose(self, verdict: Verdict, evidence: dict[str, Any]) -> Proposal:
         return replace(self.best(), verdict=verdict, evidence=json.loads(json.dumps(evidence)), remainder="")
 
-    def _refute(self, witness: Witness | None) -> Iterator[Proposal]:
+    def _refute(self, witness: ConfirmedPoint | None) -> Iterator[Proposal]:
         if witness is not None:
             verdict = Verdict.REFUTED if witness.observation.undefined is None else Verdict.UNDEFINED
-            yield self._offer(verdict, {"point": witness.data})
+            yield self._propose(verdict, {"point": witness.data})
 
     def _refute_steps(self, level: int) -> None:
         """Look for the first false step. It may come after one that is true, but not yet proved."""
@@ -153,25 +158,25 @@ class _Attempt:
                 derivation.advance(min(level, 1))
                 proof = derivation.contradiction(level)
         if proof is not None:
-            yield self._offer(Verdict.VACUOUS, {"proof": proof})
+            yield self._propose(Verdict.VACUOUS, {"proof": proof})
         with self.clock.share(share):
             derivation.advance(level)
         found = list(derivation.found.values())
         if derivation.finished and self.witness is not None:
             evidence = {"point": self.witness.data, "proof": derivation.proof()} | ({"found": found} if found else {})
-            yield self._offer(Verdict.PROVED, evidence)
+            yield self._propose(Verdict.PROVED, evidence)
         elif level and min(derivation.done, len(self.claim.steps)) > (self.partial.length if self.partial else 0):
             self.partial = PartialProof(derivation.done, derivation.proof(), found)
 
     def _ask_z3(self, seconds: float) -> None:
-        from .smt import Problem
+        from .smt import SmtProblem
 
         self.tried["a proof by z3"] = None
         derivation = Derivation(self.claim, self.clock)
         if self.witness is None:
             branch = branch_of(*map(valid, self.claim.statement.assumptions))
             define_atoms(branch, derivation.prover.refuter.easy)
-            problem = Problem(branch, self.clock)
+            problem = SmtProblem(branch, self.clock)
             answer = problem.solve(seconds)[0]
             if answer == "unsat":
                 self.by_z3 = Proposal(by_z3=Verdict.VACUOUS)

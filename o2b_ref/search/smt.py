@@ -1,4 +1,4 @@
-"""z3, on the kernel's own formulas: each atom is an unknown, held by nothing but instances of the kernel's axioms."""
+"""The translation of a branch for z3. Each atom is an unknown, constrained only by instances of the kernel's axioms."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -6,17 +6,17 @@ from typing import Any
 
 import z3
 
-from ..kernel.formulas import Formula, Literal
+from ..kernel.formulas import RELATION_OF, Formula, Literal
 from ..kernel.polynomials import Poly
 from ..kernel.terms import VECTOR, Term, Values, lift
-from .branch import RELATION_OF, Branch
+from .branch import Branch
 from .clock import Clock
 
 _COMPARE = {"<": "__lt__", "<=": "__le__", "==": "__eq__", "!=": "__ne__", ">=": "__ge__", ">": "__gt__"}
 _PINS = ("0", "1", "2", "-1", "1/2", "10", "100", "1/10", "1e3", "1e4", "1e6", "1e9", "1e12", "1e16", "1e24")
 
 
-class Problem:
+class SmtProblem:
     """What a branch knows, for z3. With a `dimension`, vectors get that many coordinates."""
 
     def __init__(self, branch: Branch, clock: Clock, dimension: int = 0) -> None:
@@ -36,7 +36,7 @@ class Problem:
         return all(_is_determined(self.atoms[x]) for x in self.unknowns)
 
     def solve(self, seconds: float, *more: Any) -> tuple[str, Any]:
-        """ "sat" with a model, "unsat" or "unknown"."""
+        """z3's answer, which is `sat` with a model, `unsat` or `unknown`."""
         self.clock.check()
         solver = z3.Solver(ctx=self.context)
         solver.set("timeout", max(1, int(1000 * min(seconds, self.clock.left))))

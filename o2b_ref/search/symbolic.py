@@ -1,4 +1,4 @@
-"""SymPy solves inequalities and simplifies expressions. It proposes relations; the kernel has to confirm them."""
+"""The translation for SymPy, which proposes solutions, simplifications and antiderivatives for the kernel to check."""
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
@@ -8,6 +8,7 @@ from typing import Any
 import sympy
 
 from ..kernel.terms import Term, all_of, lift
+from .branch import INEQUALITIES
 
 
 class _Translation:
@@ -21,10 +22,10 @@ class _Translation:
     def symbol(self, term: Term) -> Any:
         return self.symbols.setdefault(term, sympy.Symbol(f"{term.name or '~'} {len(self.symbols)}", positive=True))
 
-    def there(self, term: Term) -> Any:
+    def to_sympy(self, term: Term) -> Any:
         if term in self.symbols or term.op not in ("num", "+", "-", "*", "/", "^", "sqrt", *self.functions):
             return self.symbol(term)
-        args = [self.there(arg) for arg in term.args]
+        args = [self.to_sympy(arg) for arg in term.args]
         match term.op:
             case "num":
                 return sympy.Rational(term.value.numerator, term.value.denominator)
@@ -42,43 +43,44 @@ class _Translation:
             self.powers.add(args[0] ** args[1])
         return sympy.sqrt(args[0]) if term.op == "sqrt" else args[0] ** args[1]
 
-    def back(self, value: Any) -> Term:
+    def to_term(self, value: Any) -> Term:
         if value.is_Symbol:
             return next(term for term, symbol in self.symbols.items() if symbol == value)
         if value is sympy.E or isinstance(value, sympy.exp | sympy.log):
-            return Term("exp", lift(1)) if value is sympy.E else Term(value.func.__name__, self.back(value.args[0]))
+            return Term("exp", lift(1)) if value is sympy.E else Term(value.func.__name__, self.to_term(value.args[0]))
         if value.could_extract_minus_sign() and not value.is_Add:
-            return -self.back(-value)
+            return -self.to_term(-value)
         if value.is_Rational:
             return lift(Fraction(value.p, value.q))
         if value.is_Add:
-            return Term("+", *map(self.back, sorted(value.args, key=lambda x: (x.could_extract_minus_sign(), str(x)))))
-        exponentials = {
-            part: sympy.Dummy() for part in value.atoms(sympy.exp) | self.powers
-        }  # exp(-x) is to stay as it is
+            return Term(
+                "+", *map(self.to_term, sorted(value.args, key=lambda x: (x.could_extract_minus_sign(), str(x))))
+            )
+        # exp(-x) is to stay as it is
+        exponentials = {part: sympy.Dummy() for part in value.atoms(sympy.exp) | self.powers}
         restored = {dummy: part for part, dummy in exponentials.items()}
         top, bottom = (part.xreplace(restored) for part in sympy.fraction(value.xreplace(exponentials)))
         if bottom != 1:
-            return self.back(top) / self.back(bottom)
+            return self.to_term(top) / self.to_term(bottom)
         if value.is_Mul:
-            return Term("*", *map(self.back, value.as_ordered_factors()))
+            return Term("*", *map(self.to_term, value.as_ordered_factors()))
         if value.is_Pow:
-            base = self.back(value.base)
-            return Term("sqrt", base) if value.exp == sympy.S.Half else base ** self.back(value.exp)
+            base = self.to_term(value.base)
+            return Term("sqrt", base) if value.exp == sympy.S.Half else base ** self.to_term(value.exp)
         raise NotImplementedError(value)
 
 
 def solutions(inequality: Term, unknown: Term) -> Iterator[Term]:
     """Candidates for the solution of a linear or quadratic inequality. SymPy finds the roots, and decides no sign."""
-    if inequality.op not in ("<", "<=", ">", ">="):
+    if inequality.op not in INEQUALITIES:
         return
     translation = _Translation()
     x = translation.symbol(unknown)
-    gap = sympy.together(translation.there(inequality.args[0]) - translation.there(inequality.args[1]))
+    gap = sympy.together(translation.to_sympy(inequality.args[0]) - translation.to_sympy(inequality.args[1]))
     try:
         polynomial = sympy.Poly(sympy.numer(gap), x)
         roots = (
-            [translation.back(root) for root in sympy.solve(polynomial, x, check=False)]
+            [translation.to_term(root) for root in sympy.solve(polynomial, x, check=False)]
             if polynomial.degree() <= 2
             else []
         )
@@ -96,19 +98,19 @@ def simplifications(expression: Term) -> Iterator[Term]:
     """The equation between an expression and SymPy's simplest form of it."""
     translation = _Translation()
     try:
-        yield Term("==", expression, translation.back(sympy.simplify(translation.there(expression))))
+        yield Term("==", expression, translation.to_term(sympy.simplify(translation.to_sympy(expression))))
     except NotImplementedError:
         return
 
 
 def _proposal(f: Term, x: Term, operation: Callable[[Any, Any], Any]) -> Term | None:
     translation = _Translation(("exp", "log"))
-    symbol, expression = translation.symbol(x), translation.there(f)
+    symbol, expression = translation.symbol(x), translation.to_sympy(f)
     if any(x in term.free for term in translation.symbols if term != x):
         return None
     try:
         found = operation(expression, symbol)
-        return None if found is None else translation.back(found)
+        return None if found is None else translation.to_term(found)
     except (NotImplementedError, ValueError, sympy.PolynomialError):
         return None
 

@@ -16,9 +16,9 @@ import time
 from o2b_ref.claims.files import bundled_proofs, load
 from o2b_ref.kernel.terms import negation
 from o2b_ref.kernel.validity import valid
+from o2b_ref.search.branch import branch_of
 from o2b_ref.search.clock import Clock
-from o2b_ref.search.counterexamples.witnesses import branch_of
-from o2b_ref.search.smt import Problem
+from o2b_ref.search.smt import SmtProblem
 from o2b_ref.search.theories.selection import define_atoms
 
 PEER_SECONDS = 1
@@ -40,7 +40,7 @@ def z3_alone(claims):
     for claim in claims:
         branch = branch_of(*map(valid, claim.statement.assumptions), negation(valid(claim.conclusion)))
         define_atoms(branch, lambda inner, goal: inner.knows(goal))
-        proved += Problem(branch, Clock(60)).solve(PEER_SECONDS)[0] == "unsat"
+        proved += SmtProblem(branch, Clock(60)).solve(PEER_SECONDS)[0] == "unsat"
     return proved
 
 

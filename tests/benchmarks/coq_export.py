@@ -14,7 +14,7 @@ from pathlib import Path
 from o2b_ref.audit.options import Options
 from o2b_ref.audit.runner import Runner
 from o2b_ref.claims.files import bundled_proofs, load
-from o2b_ref.coq.export.checking import objection
+from o2b_ref.coq.export.diagnosis import objection
 from o2b_ref.coq.export.document import export
 from o2b_ref.coq.export.entries import from_audit
 from o2b_ref.coq.running import run_coq

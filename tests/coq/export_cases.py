@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from o2b_ref.claims.records import from_records
-from o2b_ref.coq.export.entries import Entry
+from o2b_ref.coq.export.entries import ExportEntry
 from o2b_ref.kernel.terms import TRUTH, encode
 from o2b_ref.language.elaborator import Scope, parse
 
@@ -44,7 +44,7 @@ def entry(name, show, *assume, verdict="proved", proof=(), at=None, uses=None, *
     facts = [{"id": HOSTILE, "statement": HOSTILE, "source": HOSTILE}]
     records.append({"claim": table | fields, "uses": {key: i for i, key in enumerate(uses)}, "facts": facts})
     evidence = {"proof": list(proof), "point": at or point(x=1, y=2, n=1, u=1, v="0;1", w=1)}
-    return Entry(from_records(records)[-1], "cases", verdict, evidence, uses)
+    return ExportEntry(from_records(records)[-1], "cases", verdict, evidence, uses)
 
 
 def with_evidence(subject, **changes):

@@ -7,7 +7,7 @@ from typing import get_args
 import pytest
 
 from o2b_ref.claims.rechecking import check_evidence
-from o2b_ref.coq.export.checking import objection
+from o2b_ref.coq.export.diagnosis import objection
 from o2b_ref.coq.export.document import export
 from o2b_ref.coq.export.entries import from_certificates
 from o2b_ref.coq.running import STANDARD_AXIOMS

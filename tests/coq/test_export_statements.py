@@ -65,7 +65,7 @@ def test_a_users_text_reaches_the_file_only_in_comments():
     plain = entry("x", "x <= 1", step=[{"show": "x <= 1", "cite": HOSTILE}])
     hostile = entry(HOSTILE, "x <= 1", title=HOSTILE, note=HOSTILE, step=[{"show": "x <= 1", "cite": HOSTILE}])
     results = [
-        export([replace(each, origin=origin), replace(each, origin=origin, lack=origin)])
+        export([replace(each, origin=origin), replace(each, origin=origin, missing=origin)])
         for each, origin in [(plain, "a"), (hostile, HOSTILE)]
     ]
     code = [without_comments(each.text).replace(*each.exported.values(), "claim").split() for each in results]

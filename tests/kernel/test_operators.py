@@ -13,8 +13,8 @@ from math import inf
 import pytest
 
 from o2b_ref.coq.export.document import checker
-from o2b_ref.coq.export.expressions import Expressions
-from o2b_ref.coq.export.steps import Steps
+from o2b_ref.coq.export.expressions import ExpressionWriter
+from o2b_ref.coq.export.steps import StepWriter
 from o2b_ref.coq.terms import Printer, vocabulary
 from o2b_ref.errors import InputError
 from o2b_ref.kernel import intervals
@@ -52,7 +52,7 @@ from o2b_ref.search.arithmetic import FLOATS, LONG_FLOATS
 from o2b_ref.search.branch import Branch
 from o2b_ref.search.clock import Clock
 from o2b_ref.search.evaluation import ApproximatePoint
-from o2b_ref.search.smt import Problem
+from o2b_ref.search.smt import SmtProblem
 from o2b_ref.search.symbolic import simplifications
 from tests import oracle
 from tests.coq.export_cases import CASES
@@ -222,7 +222,7 @@ def smt(term):
         branch.assume(Term("and", claim, *(equal(x, point[x][0]) for x in (X, Y, N))))
         if term.operator.definition and term.sort == NUMBER:
             branch.axiom("definition", term)
-        problem = Problem(branch, Clock(inf))
+        problem = SmtProblem(branch, Clock(inf))
         if answer == "sat" or problem.is_exact:
             assert problem.solve(60)[0] == answer
 
@@ -242,10 +242,10 @@ def coq_statement(term):
 
 def coq_checker(term):
     """The checker has a constructor for the term, and a lemma for its definition, which `tests/coq` has Coq use."""
-    out = Expressions()
+    out = ExpressionWriter()
     roots = [out.term(term)]
     if term.operator.definition and not (term.op == "/" and term.sort == VECTOR):
-        roots.append(Steps(out, {}).proof([{"rule": "axiom", "name": "definition", "terms": [encode(term)]}]))
+        roots.append(StepWriter(out, {}).proof([{"rule": "axiom", "name": "definition", "terms": [encode(term)]}]))
         steps = [step for case in CASES for step in case.evidence["proof"] if step.get("name") == "definition"]
         assert term.op in {step["terms"][0][0] for step in steps}
     definitions, texts = out.write(*roots)

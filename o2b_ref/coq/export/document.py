@@ -1,4 +1,4 @@
-"""One Coq file: what is left out, the vocabulary, the statements, the checker, the proofs, and the theorems."""
+"""The exported Coq file: what is left out, the vocabulary, the statements, the checker, the proofs and the theorems."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -10,8 +10,8 @@ from ...errors import InputError
 from ...kernel.limits import Rejected
 from ...kernel.terms import Term
 from ..terms import comment, identifier, vocabulary
-from .entries import Entry, NotExportable
-from .expressions import Expressions
+from .entries import ExportEntry, NotExportable
+from .expressions import ExpressionWriter
 from .replays import by_point, by_proof
 from .statements import theorem, wrapped
 
@@ -44,7 +44,9 @@ _LEAVE = "Close Scope list_scope.\nEnd Untrusted."
 
 @dataclass(frozen=True)
 class Omission:
-    entry: Entry
+    """A claim that is left out of the file, with the reason."""
+
+    entry: ExportEntry
     reason: str
     example_only: bool = False  # the claim is exported, but not the point at which its assumptions hold
 
@@ -55,9 +57,9 @@ class Omission:
 
 @dataclass
 class Export:
-    """`exported` gives the Coq name of each claim's statement."""
+    """The parts of one exported file. `exported` gives the Coq name of each claim's statement."""
 
-    exported: dict[Entry, str] = field(default_factory=dict)
+    exported: dict[ExportEntry, str] = field(default_factory=dict)
     omissions: list[Omission] = field(default_factory=list)
     statements: list[str] = field(default_factory=list)
     examples: list[str] = field(default_factory=list)
@@ -101,9 +103,9 @@ def checker() -> str:
     return "\n".join(["Module Checker.\n", *parts, "End Checker."])
 
 
-def export(entries: Sequence[Entry]) -> Export:
-    """Each entry must come after those that it uses."""
-    result, out = Export(), Expressions()
+def export(entries: Sequence[ExportEntry]) -> Export:
+    """The Coq file for these entries, each of which must come after those that it uses."""
+    result, out = Export(), ExpressionWriter()
     stems: set[str] = set()
     for entry in entries:
         stem = identifier(f"_{entry.claim.id}", stems)
@@ -117,10 +119,10 @@ def export(entries: Sequence[Entry]) -> Export:
     return result
 
 
-def _add(result: Export, out: Expressions, entry: Entry, stem: str) -> None:
+def _add(result: Export, out: ExpressionWriter, entry: ExportEntry, stem: str) -> None:
     claim, verdict, evidence = entry.claim, _stated(entry), entry.evidence
-    if entry.lack:
-        raise NotExportable(entry.lack)
+    if entry.missing:
+        raise NotExportable(entry.missing)
     if not (isinstance(verdict, str) and verdict in _MEANINGS and isinstance(evidence, dict)):
         raise Rejected("it has no verdict with evidence")
     name, said = ("claim" if verdict == "proved" else verdict) + stem, theorem(claim, verdict)
@@ -141,7 +143,7 @@ def _add(result: Export, out: Expressions, entry: Entry, stem: str) -> None:
         result.examples.append(text)
 
 
-def _stated(entry: Entry) -> object:
+def _stated(entry: ExportEntry) -> object:
     """The verdict on the Coq statement, in which cited steps are hypotheses like any other."""
     return "proved" if entry.verdict == "conditional" else entry.verdict
 
@@ -152,7 +154,7 @@ def _derivation(claim: Claim, found: object) -> Term:
     return claim.derivation(found).conclusion
 
 
-def _remarks(entry: Entry) -> Iterator[str]:
+def _remarks(entry: ExportEntry) -> Iterator[str]:
     table = entry.claim.table
     yield f"{entry.claim.id} ({entry.origin})" + (f": {table['title']}" if "title" in table else "")
     if "note" in table:

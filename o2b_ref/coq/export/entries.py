@@ -1,4 +1,4 @@
-"""What there is to export: claims with their evidence, from an audit or from certificate files."""
+"""The input of an export: claims with their evidence, from an audit or from certificate files."""
 
 from __future__ import annotations
 
@@ -24,15 +24,15 @@ class NotExportable(Exception):
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
+class ExportEntry:
     """A claim from the file `origin`. Nothing here has to be right: the evidence is for Coq to judge."""
 
     claim: Claim
     origin: str
     verdict: Any
     evidence: Any
-    uses: Mapping[str, Entry] = field(default_factory=dict)
-    lack: str = ""  # why there is no evidence
+    uses: Mapping[str, ExportEntry] = field(default_factory=dict)
+    missing: str = ""  # why there is no evidence
 
 
 def split_sources(paths: Sequence[Path]) -> tuple[list[Path], list[Path]]:
@@ -54,24 +54,24 @@ def split_sources(paths: Sequence[Path]) -> tuple[list[Path], list[Path]]:
     return claim_files, certificates
 
 
-def from_audit(documents: Sequence[Document], outcomes: Mapping[Claim, Outcome]) -> list[Entry]:
-    """Each entry comes after those that it uses."""
+def from_audit(documents: Sequence[Document], outcomes: Mapping[Claim, Outcome]) -> list[ExportEntry]:
+    """An entry for each claim of an audit, after the entries that it uses."""
     origins = {claim: document.path.name for document in documents for claim in document.claims}
-    entries: dict[Claim, Entry] = {}
+    entries: dict[Claim, ExportEntry] = {}
     for claim in dict.fromkeys(each for last in origins for each in last.with_needs()):
         outcome, uses = outcomes[claim], {name: entries[needed] for name, needed in claim.needs.items()}
-        lack = ""
+        missing = ""
         if outcome.certificate is None:
             unknown = f"it is unknown: {outcome.reason}" if outcome.reason else "it is unknown"
-            lack = "it rests on z3's word, and has no certificate" if outcome.evidence == "smt" else unknown
-        entries[claim] = Entry(claim, origins[claim], outcome.verdict, outcome.certificate, uses, lack)
+            missing = "it rests on z3's word, and has no certificate" if outcome.evidence == "smt" else unknown
+        entries[claim] = ExportEntry(claim, origins[claim], outcome.verdict, outcome.certificate, uses, missing)
     return list(entries.values())
 
 
-def from_certificates(paths: Sequence[Path]) -> tuple[list[Entry], dict[Path, str]]:
+def from_certificates(paths: Sequence[Path]) -> tuple[list[ExportEntry], dict[Path, str]]:
     """The results in these files, each once, and the faults that our own kernel finds in the files."""
     verifier, faults = Verifier(), {}
-    known: dict[str, Entry] = {}
+    known: dict[str, ExportEntry] = {}
     for path in paths:
         verification = verifier.verify(path)
         if verification.claim is None:
@@ -88,5 +88,5 @@ def from_certificates(paths: Sequence[Path]) -> tuple[list[Entry], dict[Path, st
             keys[claim] = checksum([json.dumps(to_record(claim, keys.__getitem__)), verdict, evidence])
             if not alone or claim is claims[-1]:
                 uses = {} if alone else {name: known[keys[needed]] for name, needed in claim.needs.items()}
-                known.setdefault(keys[claim], Entry(claim, path.name, verdict, evidence, uses))
+                known.setdefault(keys[claim], ExportEntry(claim, path.name, verdict, evidence, uses))
     return list(known.values()), faults

@@ -15,69 +15,69 @@ _RELATIONS = {"<=": "Le", "<": "Lt", ">=": "Ge", ">": "Gt", "==": "Equal", "!=":
 _LIST, _PAIR = "[]", "(,)"
 
 
-class Node:
-    """A Coq expression: a head applied to arguments. One `Expressions` makes equal ones the same object."""
+class CoqExpression:
+    """A Coq expression: a head applied to arguments. One `ExpressionWriter` makes equal ones the same object."""
 
     __slots__ = ("args", "head")
 
-    def __init__(self, head: str, args: tuple[Node, ...]) -> None:
+    def __init__(self, head: str, args: tuple[CoqExpression, ...]) -> None:
         self.head, self.args = head, args
 
 
 def numeral(number: int) -> str:
-    """Coq reads long numbers much faster in hexadecimal."""
+    """An integer as Coq text. A long one is in hexadecimal, which Coq reads much faster."""
     text = str(number) if number.bit_length() < 64 else hex(number)
     return f"({text})" if number < 0 else text
 
 
-class Expressions:
+class ExpressionWriter:
     """Builds and writes the expressions of one file. A name of a claim is a number here, the same in all claims."""
 
     def __init__(self) -> None:
-        self._nodes: dict[tuple[str, tuple[Node, ...]], Node] = {}
-        self._terms: dict[tuple[Term, tuple[Term, ...]], Node] = {}
+        self._nodes: dict[tuple[str, tuple[CoqExpression, ...]], CoqExpression] = {}
+        self._terms: dict[tuple[Term, tuple[Term, ...]], CoqExpression] = {}
         self._numbers: dict[Name, int] = {}
-        self._defined: dict[Node, str] = {}
+        self._defined: dict[CoqExpression, str] = {}
 
-    def call(self, head: str, *args: Node) -> Node:
+    def call(self, head: str, *args: CoqExpression) -> CoqExpression:
         if (head, args) not in self._nodes:
-            self._nodes[head, args] = Node(head, args)
+            self._nodes[head, args] = CoqExpression(head, args)
         return self._nodes[head, args]
 
-    def listed(self, items: Iterable[Node]) -> Node:
+    def listed(self, items: Iterable[CoqExpression]) -> CoqExpression:
         return self.call(_LIST, *items)
 
-    def flag(self, value: bool) -> Node:
+    def flag(self, value: bool) -> CoqExpression:
         return self.call("true" if value else "false")
 
     def number(self, name: Name) -> int:
         return self._numbers.setdefault(name, len(self._numbers) + 1)
 
-    def name(self, variable: Term) -> Node:
+    def name(self, variable: Term) -> CoqExpression:
         return self.call(f"{self.number(name_of(variable))}%positive")
 
-    def fraction(self, value: Fraction, head: str = "Qmake") -> Node:
+    def fraction(self, value: Fraction, head: str = "Qmake") -> CoqExpression:
         return self.call(f"{head} {numeral(value.numerator)} {numeral(value.denominator)}")
 
-    def substitution(self, values: Iterable[tuple[Name, Node]]) -> list[Node]:
+    def substitution(self, values: Iterable[tuple[Name, CoqExpression]]) -> list[CoqExpression]:
         """The lists for integers, for reals and for vectors."""
-        lists: dict[str, list[Node]] = {"int": [], "real": [], "vector": []}
+        lists: dict[str, list[CoqExpression]] = {"int": [], "real": [], "vector": []}
         for name, value in values:
             lists[name[0]].append(self.call(_PAIR, self.call(f"{self.number(name)}%positive"), value))
         return [self.listed(pairs) for pairs in lists.values()]
 
-    def binder_parts(self, binder: Term, indices: tuple[Term, ...] = ()) -> list[Node]:
+    def binder_parts(self, binder: Term, indices: tuple[Term, ...] = ()) -> list[CoqExpression]:
         body, index, first, last = binder.args
         return [self.term(body, (index, *indices)), self.term(first, indices), self.term(last, indices)]
 
-    def term(self, term: Term, indices: tuple[Term, ...] = ()) -> Node:
-        """It unfolds to just what `Printer` writes. `indices` are those of the binders around it, innermost first."""
+    def term(self, term: Term, indices: tuple[Term, ...] = ()) -> CoqExpression:
+        """A term that unfolds to what `Printer` writes. `indices` are those of the binders around it, inner first."""
         key = term, () if term.free.isdisjoint(indices) else indices
         if key not in self._terms:
             self._terms[key] = self._term(*key)
         return self._terms[key]
 
-    def _term(self, term: Term, indices: tuple[Term, ...]) -> Node:
+    def _term(self, term: Term, indices: tuple[Term, ...]) -> CoqExpression:
         call, op, is_vector = self.call, term.op, term.sort == VECTOR
         if op in ("sum", "forall"):
             kind = "All" if op == "forall" else "VSum" if is_vector else "Sum"
@@ -122,10 +122,10 @@ class Expressions:
                 return call(f"Un {op.title()}", *args)
         raise Rejected(f"{op!r} has no form in the checker")
 
-    def write(self, *roots: Node) -> tuple[list[str], list[str]]:
+    def write(self, *roots: CoqExpression) -> tuple[list[str], list[str]]:
         """Definitions of the parts that are repeated or deep, which later calls reuse, and each root as an argument."""
-        uses: Counter[Node] = Counter()
-        order: list[Node] = []
+        uses: Counter[CoqExpression] = Counter()
+        order: list[CoqExpression] = []
         pending = [(root, False) for root in roots]
         while pending:  # a long sum is too deep for recursion
             node, finished = pending.pop()
@@ -136,7 +136,7 @@ class Expressions:
                 if uses[node] == 1:
                     pending += [(node, True), *((arg, False) for arg in reversed(node.args))]
         definitions: list[str] = []
-        texts: dict[Node, str] = {}
+        texts: dict[CoqExpression, str] = {}
         for node in order:
             text = _text(node.head, [self._defined.get(arg) or texts[arg] for arg in node.args])
             if len(text) > (12 if uses[node] > 1 else 2000):

@@ -11,23 +11,23 @@ from ...kernel.terms import FALSE, TRUE, ZERO, Term, all_of
 from ...kernel.validity import valid
 from ...kernel.verdicts import read_point
 from ..terms import Name, name_of
-from .expressions import Expressions, Node, numeral
-from .reach import precision_at
+from .checker_limits import precision_at
+from .expressions import CoqExpression, ExpressionWriter, numeral
 from .statements import Theorem
-from .steps import Steps
+from .steps import StepWriter
 
 _COMPUTE = "Proof. vm_cast_no_check (eq_refl true). Qed."  # Qed does the check
 
 
 def by_proof(
-    out: Expressions, name: str, theorem: Theorem, lines: Term | None, proof: Any, lemmas: Mapping[str, str]
+    out: ExpressionWriter, name: str, theorem: Theorem, lines: Term | None, proof: Any, lemmas: Mapping[str, str]
 ) -> list[str]:
     """Proves `name`, and defines `result_of_<name>` for later proofs. Without `lines`, the claim is vacuous."""
     statement = theorem.claim.statement
     goal = [TRUE, FALSE] if lines is None else [valid(lines), valid(statement.conclusion)]
     definitions, (assumed, steps, reached, hypotheses, conclusion) = out.write(
         out.listed(out.term(valid(assumption)) for assumption in statement.assumptions),
-        Steps(out, lemmas).proof(proof),
+        StepWriter(out, lemmas).proof(proof),
         out.term(all_of(*goal)),
         out.listed(map(out.term, theorem.assumed)),
         out.term(all_of(*theorem.conclusion)),
@@ -55,8 +55,8 @@ def by_proof(
     ]
 
 
-def by_point(out: Expressions, name: str, theorem: Theorem, data: Any) -> list[str]:
-    """Proves `name`, which says that a point exists."""
+def by_point(out: ExpressionWriter, name: str, theorem: Theorem, data: Any) -> list[str]:
+    """The Coq proof of `name`, which says that a point exists."""
     point, statement, names = read_point(data), theorem.claim.statement, theorem.names
     bits = precision_at(statement if theorem.conclusion else Statement(statement.assumptions, TRUE), data)
     precisions = ["12", "48", *(str(each + 16) for each in PRECISIONS if each <= bits)]
@@ -64,7 +64,7 @@ def by_point(out: Expressions, name: str, theorem: Theorem, data: Any) -> list[s
     values = ((each, _integer(out, each, point) if each[0] == "int" else _value(out, each, point)) for each in names)
     definitions, (at, ties, formula) = out.write(
         out.call("at_integers", *out.substitution(values)),
-        Steps(out, {}).proof(data.get("ties", [])),
+        StepWriter(out, {}).proof(data.get("ties", [])),
         out.term(all_of(*theorem.assumed, *theorem.conclusion)),
     )
     witnesses = ["V"] if theorem.has_vectors else []
@@ -81,14 +81,14 @@ def by_point(out: Expressions, name: str, theorem: Theorem, data: Any) -> list[s
     ]
 
 
-def _integer(out: Expressions, name: Name, point: Point) -> Node:
+def _integer(out: ExpressionWriter, name: Name, point: Point) -> CoqExpression:
     value = enclose(point.get(Term("int", name=name[1]), [ZERO])[0], Fuel())
     if not value.is_exact or value.low.denominator != 1:
         raise Rejected(f"{name[1][:40]!r} must be an integer")
     return out.call(f"{numeral(value.low.numerator)}%Z")
 
 
-def _value(out: Expressions, name: Name, point: Point) -> Node:
+def _value(out: ExpressionWriter, name: Name, point: Point) -> CoqExpression:
     """A real, a vector or a sequence of them. What the point does not give is 0."""
     plus, times = ("Bin VAdd", "Bin Scale") if name[0] == "vector" else ("Bin Add", "Bin Mul")
     parts = []

@@ -1,4 +1,4 @@
-"""What an exported theorem says. This text, with the vocabulary, is all that a reader has to believe."""
+"""The statements of exported theorems. This text, with the vocabulary, is all that a reader has to believe."""
 
 import re
 import textwrap
@@ -13,7 +13,9 @@ WIDTH = 120
 
 
 @dataclass(frozen=True)
-class Line:
+class Hypothesis:
+    """One assumption with the conditions under which it has a value, and a comment to print above it."""
+
     formulas: Sequence[Term]
     remark: str = ""
 
@@ -24,7 +26,7 @@ class Theorem:
 
     claim: Claim
     universal: bool
-    hypotheses: Sequence[Line]
+    hypotheses: Sequence[Hypothesis]
     conclusion: Sequence[Term]
 
     @property
@@ -77,7 +79,7 @@ def theorem(claim: Claim, verdict: str) -> Theorem:
     hypotheses = []
     for assumption, remark in given:
         if formulas := [formula for formula in defined_and_true(assumption) if formula not in seen]:
-            hypotheses.append(Line(formulas, remark))
+            hypotheses.append(Hypothesis(formulas, remark))
             seen.update(formulas)
     match verdict:
         case "proved":

@@ -1,4 +1,4 @@
-"""A certificate's proof as steps of the checker, one for one. Nothing is checked here but that a step can be read."""
+"""The steps of a proof as steps of the Coq checker, one for one. Whether they are correct is for Coq to check."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial, reduce
@@ -8,9 +8,9 @@ from ...kernel import steps
 from ...kernel.limits import Fuel, Rejected
 from ...kernel.terms import NUMBER, VECTOR, Term, substitute
 from ..terms import name_of
+from .checker_limits import require_enclosable
 from .entries import NotExportable
-from .expressions import Expressions, Node, numeral
-from .reach import require_enclosable
+from .expressions import CoqExpression, ExpressionWriter, numeral
 
 # The sorts of each axiom's terms, for those that are one lemma of the checker and take nothing apart.
 _PLAIN_AXIOMS = {
@@ -23,19 +23,19 @@ _LAWS = {"/": "quotient", "^": "power"}  # any other definition's lemma has the 
 _HOLE = Term("real", name="#")  # no claim and no certificate has this name
 
 
-class Steps:
-    """`lemmas` gives the Coq name of each result that the proof may use."""
+class StepWriter:
+    """Writes proofs for the checker. `lemmas` gives the Coq name of each result that a proof may use."""
 
-    def __init__(self, expressions: Expressions, lemmas: Mapping[str, str]) -> None:
+    def __init__(self, expressions: ExpressionWriter, lemmas: Mapping[str, str]) -> None:
         self.out, self.lemmas = expressions, lemmas
 
-    def proof(self, data: Any) -> Node:
+    def proof(self, data: Any) -> CoqExpression:
         return self._steps(steps.read_proof(data, Fuel()))
 
-    def _steps(self, proof: steps.Proof) -> Node:
+    def _steps(self, proof: steps.Proof) -> CoqExpression:
         return self.out.listed(map(self._step, proof))
 
-    def _step(self, step: steps.ProofStep) -> Node:
+    def _step(self, step: steps.ProofStep) -> CoqExpression:
         out, call = self.out, self.out.call
         match step:
             case steps.SignStep(term):
@@ -62,11 +62,11 @@ class Steps:
                 return call("monotone", out.flag(strict), out.name(x), *parts, self._steps(proof))
         assert_never(step)
 
-    def _parts(self, term: Term) -> Node:
+    def _parts(self, term: Term) -> CoqExpression:
         """A term taken apart as far as the rule `sign` looks."""
         call = self.out.call
 
-        def part(arg: Term) -> Node:
+        def part(arg: Term) -> CoqExpression:
             return call("Part", self._parts(arg))
 
         match term.op, term.args:
@@ -78,7 +78,7 @@ class Steps:
                 return call(f"Power {numeral(n.value.numerator)}", part(x))
         return call("Whole", self.out.term(term))
 
-    def _law(self, name: str, terms: Sequence[Term]) -> Node:
+    def _law(self, name: str, terms: Sequence[Term]) -> CoqExpression:
         out = self.out
         if _PLAIN_AXIOMS.get(name) == tuple(term.sort for term in terms):
             return out.call(f"{name}_law", *map(out.term, terms))
@@ -100,7 +100,7 @@ class Steps:
                 return out.call("congruence_law", *sorts, out.term(f), out.name(x), out.term(a), out.term(b))
         raise Rejected(f"the axiom {name!r} is given the wrong terms")
 
-    def _use(self, name: str, values: Mapping[Term, Term]) -> Node:
+    def _use(self, name: str, values: Mapping[Term, Term]) -> CoqExpression:
         if name not in self.lemmas:
             raise NotExportable(f"it uses '{name}', which is not exported as proved")
         if not all(key.name for key in values):

@@ -14,11 +14,11 @@ from .local_search import LocalSearch, rational
 
 _SIZES = [10.0**n for n in (*range(0, 10), 12, 15, 20, 25, 30, 40, 50, 70, 100, 200, 300)]
 _SWEEP = sorted({0.0, *(sign * size**power for size in _SIZES for power in (1, -1) for sign in (1, -1))})
-_MEETING = 1e-11  # a relative slack below this may be a tie
+_TIGHT = 1e-11  # a relative margin below this may be a tie
 _GOLDEN = (3 - 5**0.5) / 2
 
 
-def _slack(search: LocalSearch, point: ApproximatePoint) -> float:
+def _margin(search: LocalSearch, point: ApproximatePoint) -> float:
     """The conclusion's least relative margin, which is negative if it fails. Infinite outside the assumptions."""
     assert search.conclusion is not None
     if not all(residual.holds for assumption in search.assumptions for residual in point.residuals(assumption)):
@@ -31,22 +31,22 @@ def _slack(search: LocalSearch, point: ApproximatePoint) -> float:
     return min(margins, default=math.inf)
 
 
-def _along(slack: Callable[[float], float], start: float, whole: bool) -> float:
+def _along(margin: Callable[[float], float], start: float, whole: bool) -> float:
     """The best value of one number. A clear failure at a modest size beats a greater one further out."""
     places = sorted({start, start * 1.01, start / 1.01, start + 1, start - 1, *_SWEEP})
     places = sorted({float(round(x)) for x in places if abs(x) <= 1e40}) if whole else places
-    slacks = [slack(x) for x in places]
-    best = min(range(len(places)), key=lambda i: (slacks[i], places[i] != start))
-    if slacks[best] < -_MEETING:
-        enough = max(slacks[best] / 2, -1e-3)
+    margins = [margin(x) for x in places]
+    best = min(range(len(places)), key=lambda i: (margins[i], places[i] != start))
+    if margins[best] < -_TIGHT:
+        enough = max(margins[best] / 2, -1e-3)
         return min(
-            (x for x, s in zip(places, slacks, strict=True) if s <= enough), key=lambda x: abs(math.log(abs(x) or 1))
+            (x for x, s in zip(places, margins, strict=True) if s <= enough), key=lambda x: abs(math.log(abs(x) or 1))
         )
-    (a, b, c), least = (places[min(max(best + i, 0), len(places) - 1)] for i in (-1, 0, 1)), slacks[best]
+    (a, b, c), least = (places[min(max(best + i, 0), len(places) - 1)] for i in (-1, 0, 1)), margins[best]
     for _ in range(0 if whole else 45):  # golden sections, of the logarithm while the bracket spans many scales
         far = a if b - a > c - b else c
         x = b * (far / b) ** _GOLDEN if b and far / b > 0 else b + (far - b) * _GOLDEN
-        if (found := slack(x)) < least:
+        if (found := margin(x)) < least:
             a, b, c, least = (b, x, c, found) if x > b else (a, x, b, found)
         else:
             a, c = (a, x) if x > b else (x, c)
@@ -59,23 +59,23 @@ def extremes(search: LocalSearch, seconds: float) -> Iterator[tuple[dict[Cell, F
     for start in islice(search.inside.points(seconds), 8):
         point = ApproximatePoint(FLOATS, lambda cell: search.fixed.get(cell, 1.0), search.inside.point.dimension)
         point.values = {cell: float(value) for cell, value in start.items()}
-        least = _slack(search, point)
+        least = _margin(search, point)
         for _ in range(4):
             before = least
             for cell in [cell for cell in point.values if cell not in search.fixed][:12]:
 
-                def slack(value: float, point: ApproximatePoint = point, cell: Cell = cell) -> float:
+                def margin(value: float, point: ApproximatePoint = point, cell: Cell = cell) -> float:
                     search.clock.check()
                     point.values[cell] = value
-                    return _slack(search, point)
+                    return _margin(search, point)
 
-                if least >= -_MEETING and budget.left > -seconds:
-                    least = slack(_along(slack, point.values[cell], cell[0].op == "int"))
-            if least > 0.9 * before or least < _MEETING:
+                if least >= -_TIGHT and budget.left > -seconds:
+                    least = margin(_along(margin, point.values[cell], cell[0].op == "int"))
+            if least > 0.9 * before or least < _TIGHT:
                 break
         moderate = all(not value or 1e-4 < abs(value) < 1e4 for value in point.values.values())  # not a mere limit
-        if least < -_MEETING or (least < _MEETING and moderate):
-            yield {cell: rational(value) for cell, value in point.values.items()}, least >= -_MEETING
+        if least < -_TIGHT or (least < _TIGHT and moderate):
+            yield {cell: rational(value) for cell, value in point.values.items()}, least >= -_TIGHT
         if budget.left <= 0:
             return
 

@@ -32,7 +32,7 @@ class LocalSearch:
 
     @property
     def inside(self) -> "LocalSearch":
-        """A search of the assumptions alone."""
+        """The same search, for the assumptions alone."""
         self._inside = self._inside or LocalSearch(self.assumptions, None, self.fixed, self.clock)
         return self._inside
 

@@ -1,4 +1,4 @@
-"""Points that the kernel accepts: one where the assumptions hold, or a small counterexample."""
+"""The search for points that the kernel accepts: one where the assumptions hold, or a small counterexample."""
 
 from __future__ import annotations
 
@@ -6,11 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR
 from fractions import Fraction
-from math import inf
 from typing import Any
 
 from ...claims.used_elements import used_part
-from ...kernel.algebra import Algebra
 from ...kernel.limits import MAX_WORK, Fuel, Rejected
 from ...kernel.points import PRECISIONS, Evaluator, Point, Undecided
 from ...kernel.proofs import Statement
@@ -31,7 +29,7 @@ from ...kernel.terms import (
 from ...kernel.validity import valid
 from ...kernel.verdicts import Observation, observe
 from ...language.printing import number, rounded, show
-from ..branch import Branch
+from ..branch import branch_of
 from ..clock import Clock
 from ..encoding import encode_proof
 from ..evaluation import Cell
@@ -44,26 +42,21 @@ _SIMPLEST = [Fraction(x) for x in ("0", "1", "-1", "2", "1/2", "3", "-2", "4", "
 
 
 @dataclass(frozen=True)
-class Witness:
+class ConfirmedPoint:
+    """A point that the kernel has accepted, with what it found there."""
+
     point: Point
     data: dict[str, Any]  # the point as the certificate holds it
     observation: Observation
 
     @property
-    def clutter(self) -> int:
+    def extra_characters(self) -> int:
         """How many more characters its values take than one each."""
         return sum(len(show(term)) - 1 for value in self.point.values() for term in value)
 
 
-def branch_of(*facts: Term) -> Branch:
-    branch = Branch(Algebra(Fuel(inf)))
-    for fact in facts:
-        branch.assume(fact)
-    return branch
-
-
 class PointFinder:
-    """With `refuting`, the conclusion must be false or undefined at the point; without, it plays no part."""
+    """Finds points where the assumptions hold. With `refuting`, the conclusion must be false or undefined there."""
 
     def __init__(self, statement: Statement, example: Point, clock: Clock, *, refuting: bool) -> None:
         self.statement = statement if refuting else Statement(statement.assumptions, TRUE)
@@ -80,25 +73,25 @@ class PointFinder:
         }
         self.search = LocalSearch([substitute(a, fixed) for a in assumptions], conclusion, cells, clock)
 
-    def by_example(self) -> Witness | None:
+    def by_example(self) -> ConfirmedPoint | None:
         return self.confirm(self._completed({})) if self.example or not self.variables else None
 
-    def by_local_search(self, seconds: float) -> Witness | None:
+    def by_local_search(self, seconds: float) -> ConfirmedPoint | None:
         for attempt, cells in enumerate(self.search.points(seconds)):
             if (witness := self.confirm(self._completed(_as_point(cells)), ties=attempt % 4 == 3)) is not None:
                 return self._simplified(witness)
         return None
 
-    def by_extremes(self, seconds: float) -> Witness | None:
+    def by_extremes(self, seconds: float) -> ConfirmedPoint | None:
         """Where the conclusion is nearest to failing. If its sides meet there, try exact values such as e."""
-        for cells, meeting in extremes(self.search, seconds):
-            point = exact_form(_as_point(cells)) if meeting else _as_point(cells)
-            if (witness := self.confirm(self._completed(point), ties=meeting)) is not None:
+        for cells, tight in extremes(self.search, seconds):
+            point = exact_form(_as_point(cells)) if tight else _as_point(cells)
+            if (witness := self.confirm(self._completed(point), ties=tight)) is not None:
                 return self._simplified(witness)
         return None
 
-    def by_z3(self, seconds: float) -> Witness | None:
-        from ..smt import Problem
+    def by_z3(self, seconds: float) -> ConfirmedPoint | None:
+        from ..smt import SmtProblem
 
         whole = all_of(*map(valid, self.statement.assumptions), TRUE)
         whole = all_of(whole, negation(valid(self.statement.conclusion))) if self.refuting else whole
@@ -112,14 +105,14 @@ class PointFinder:
             except Rejected:
                 continue
             define_atoms(branch, Prover(self.clock).refuter.easy)
-            for point in Problem(branch, self.clock, size).points(seconds / len(sizes)):
+            for point in SmtProblem(branch, self.clock, size).points(seconds / len(sizes)):
                 plain = dict.fromkeys(self.variables, (ZERO,)) | point | fixed
                 for candidate in (self._completed(plain, keep=False), plain, _on_rational_spheres(plain)):
                     if (witness := self.confirm(candidate)) is not None:
                         return self._simplified(witness)
         return None
 
-    def confirm(self, point: Point, *, ties: bool = True) -> Witness | None:
+    def confirm(self, point: Point, *, ties: bool = True) -> ConfirmedPoint | None:
         """Ask the kernel. Where it cannot tell a tie from a near miss, try to prove the tie."""
         values = sorted(point.items(), key=lambda item: (item[0].name, item[0].args[0].value if item[0].args else 0))
         data: dict[str, Any] = {"values": _rows(dict(values))}
@@ -138,7 +131,7 @@ class PointFinder:
                 if self.refuting and observation.truth:
                     return None
                 used = used_part(dict(values), self.statement, observation.evaluator)
-                return Witness(used, data | {"values": _rows(used)}, observation)
+                return ConfirmedPoint(used, data | {"values": _rows(used)}, observation)
         return None
 
     def _completed(self, point: Point, *, keep: bool = True) -> Point:
@@ -156,7 +149,7 @@ class PointFinder:
                 full[variable] = (substitute(term, numbers),)
         return {key: value for key, value in full.items() if key.args or key in self.variables}
 
-    def _simplified(self, witness: Witness) -> Witness:
+    def _simplified(self, witness: ConfirmedPoint) -> ConfirmedPoint:
         """Replace each number by the simplest one that shows the same thing."""
         if not self.refuting or witness.observation.evaluator.fuel.left < MAX_WORK - 100_000:  # too costly to vary
             return witness

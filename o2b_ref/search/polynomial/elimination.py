@@ -11,7 +11,8 @@ from operator import mul
 from ...kernel.formulas import ANY_SIGN, SIGNS_OF, Signs, signs_of_product
 from ...kernel.polynomials import Monomial, Poly
 from ...kernel.terms import Term
-from ..branch import Branch, is_hot
+from ...language.operators import NOTATIONS
+from ..branch import Branch, uses_goal
 
 POSITIVE, NONNEGATIVE, NULL, NONZERO = (SIGNS_OF[relation] for relation in (">", ">=", "==", "!="))
 _MAX_TERMS = 300
@@ -24,7 +25,7 @@ class Row:
 
     poly: Poly
     signs: Signs
-    hot: bool = False
+    from_goal: bool = False
     denominator: Monomial = ()  # what the author's fact was multiplied by on the way
     parents: list[Row] = field(default_factory=list)
     derivation: Callable[[], Term] | None = None
@@ -38,6 +39,8 @@ class Row:
 
 
 class System:
+    """The facts of a branch as rows, one for each polynomial up to a constant factor."""
+
     def __init__(self, branch: Branch) -> None:
         self.branch = branch
         self._rows: dict[Poly, Row] = {}
@@ -45,7 +48,7 @@ class System:
         self.history: list[tuple[int, Poly]] = []
         for poly, signs in branch.signs.items():
             if not branch.is_quantified(poly):
-                self._add(Row(poly, signs, is_hot(branch.why[poly])))
+                self._add(Row(poly, signs, uses_goal(branch.why[poly])))
 
     @property
     def rows(self) -> list[Row]:
@@ -66,10 +69,10 @@ class System:
         if (old := self.row_of(row.poly)) is not None:
             known = _relative(old, row.poly)
             if known <= row.signs:
-                old.hot |= row.hot
+                old.from_goal |= row.from_goal
                 return
             if not row.signs <= known:
-                row = Row(row.poly, known & row.signs, row.hot or old.hot, row.denominator, [old, row])
+                row = Row(row.poly, known & row.signs, row.from_goal or old.from_goal, row.denominator, [old, row])
         if not row.signs:
             self.absurd = row
             return
@@ -82,7 +85,7 @@ class System:
         while self.absurd is None and (choices := list(self._choices(thorough))):
             _, unknown, equation = min(choices, key=lambda choice: choice[0])
             self.history.append((unknown, equation.poly))
-            lead, rest = split(equation.poly, unknown)[1], split(equation.poly, unknown)[0]
+            rest, lead = split(equation.poly, unknown)
             witnesses = self._nonzero(lead)
             assert witnesses is not None
             signs = self._signs_of_lead(lead)
@@ -108,7 +111,8 @@ class System:
                         yield (0, -unknown), unknown, row
                     continue
                 signed = self.signs_of(Poly.of(1, unknown)) != ANY_SIGN
-                harmless = len(row.poly.terms) <= 2 or (plain and (not signed or op in ("max", "min", "abs", "dot")))
+                dispensable = not signed or NOTATIONS[op].piecewise or op == "dot"
+                harmless = len(row.poly.terms) <= 2 or (plain and dispensable)
                 if harmless or (thorough and (plain or len(powers[1].terms) == 1)):
                     yield (1, not plain, not harmless, op in ("real", "int"), signed, -unknown), unknown, row
 
@@ -151,7 +155,7 @@ class System:
 
         extra = next(iter(lead.terms)) * exponent if len(lead.terms) == 1 else ()
         denominator = tuple(x for x in row.denominator if x != unknown) + extra
-        return Row(remainder, row.signs, row.hot or equation.hot, denominator, [row, equation], derivation)
+        return Row(remainder, row.signs, row.from_goal or equation.from_goal, denominator, [row, equation], derivation)
 
 
 def _relative(row: Row, multiple: Poly) -> Signs:

@@ -1,4 +1,4 @@
-"""A combination of columns that sums to zero: HiGHS finds which columns, and exact elimination finds the weights."""
+"""The linear programme for columns that sum to zero: HiGHS finds which columns, and exact elimination the weights."""
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass

@@ -54,7 +54,9 @@ class _Base:
         self.values = [values[monomial] for monomial in poly.terms]
 
 
-class Search:
+class IdentitySearch:
+    """One search for an identity that contradicts a system, by a linear programme over generated products."""
+
     def __init__(self, system: System, effort: Effort, clock: Clock) -> None:
         self.system, self.branch, self.effort, self.clock = system, system.branch, effort, clock
         self.unknowns = sorted({unknown for row in system.rows for unknown in row.poly.unknowns})
@@ -130,12 +132,10 @@ class Search:
 
     def _rewritten(self, poly: Poly) -> Poly:
         """The polynomial in the new unknowns, each of which stands for the value of its row in `bounds`."""
-        for unknown in poly.unknowns & self.bounds.keys():
-            if unknown in self.moved:
-                bound = self.bounds[unknown].poly
-                rest, slope = split(bound, unknown)
-                value = (Poly.of(1, unknown) - rest).scaled(1 / slope.terms[()])
-                poly = reduce(lambda total, c: total * value + c, split(poly, unknown)[::-1], Poly())
+        for unknown in poly.unknowns & self.moved:
+            rest, slope = split(self.bounds[unknown].poly, unknown)
+            value = (Poly.of(1, unknown) - rest).scaled(1 / slope.terms[()])
+            poly = reduce(lambda total, c: total * value + c, split(poly, unknown)[::-1], Poly())
         return poly
 
     def _key(self, monomial: Iterable[int]) -> int:
@@ -175,7 +175,7 @@ class Search:
             add((), root, 0.7)
         if self.effort.pairs:
             small = [row for row in rows if row.signs in (POSITIVE, NONNEGATIVE) and len(row.poly.terms) <= 12]
-            small.sort(key=lambda row: (not row.hot, len(row.poly.terms)))
+            small.sort(key=lambda row: (not row.from_goal, len(row.poly.terms)))
             for left, right in combinations_with_replacement(small[:30], 2):
                 add((left, right), None, 0.7)
             for root in roots[:12]:
@@ -191,7 +191,9 @@ class Search:
         exponents = np.array([self._exponents(key) for _, key, _ in entries])
         free = np.array([self.bases[number].free for number, _, _ in entries])
         positive = np.array([value > 0 for _, _, value in entries])
-        floor = np.array([1 + self.bases[number].cost for number, _, _ in entries]) + np.abs(exponents).sum(axis=1) / 2
+        least_costs = (
+            np.array([1 + self.bases[number].cost for number, _, _ in entries]) + np.abs(exponents).sum(axis=1) / 2
+        )
         unsigned = [i for i, unknown in enumerate(self.unknowns) if unknown not in self.bounds]
         tie = count()
 
@@ -200,7 +202,9 @@ class Search:
             own = self._exponents(key)
             multipliers = own - exponents
             usable = np.flatnonzero(free | ((positive != is_positive) & ~(multipliers[:, unsigned] & 1).any(axis=1)))
-            costs = floor[usable] + 0.62 * np.abs(multipliers[usable]).sum(axis=1) + (cost - np.abs(own).sum() / 2)
+            costs = (
+                least_costs[usable] + 0.62 * np.abs(multipliers[usable]).sum(axis=1) + (cost - np.abs(own).sum() / 2)
+            )
             for i in np.argsort(costs, kind="stable")[:_CANDIDATES].tolist():
                 number, other, _ = entries[usable[i]]
                 yield float(costs[i]), number, key - other
@@ -212,7 +216,7 @@ class Search:
                 and len(set(base.rows)) == 1
                 and (len(base.rows) == 1 or base.rows[0].signs == NONZERO)
             ):
-                queue.append((0 if base.rows[0].hot else 1.5, next(tie), (number, 0), iter(())))
+                queue.append((0 if base.rows[0].from_goal else 1.5, next(tie), (number, 0), iter(())))
         heapq.heapify(queue)
         seen: set[tuple[int, bool]] = set()
         while queue and len(self.columns) < self.effort.columns:
@@ -244,7 +248,7 @@ class Search:
         exponents = np.array([self._exponents(shift - base.offset) for base, shift, _ in terms])
         lowest = exponents.min(axis=0)
         lowest -= np.array([unknown not in self.bounds for unknown in self.unknowns]) & lowest & 1
-        branch, summands, doubts = self.branch, [], []
+        branch, summands, possible_zeros = self.branch, [], []
         for (base, _, weight), powers in zip(terms, (exponents - lowest).tolist(), strict=True):
             factors: list[tuple[Row | None, Poly, int]]
             factors = [(row, row.poly, power) for row, power in Counter(base.rows).items()]
@@ -260,14 +264,15 @@ class Search:
                     row.establish(branch)
             summands.append(product(weight, [(branch.term_of(poly), power) for _, poly, power in factors]))
             if not base.free:
-                doubts.append(list(dict.fromkeys(poly for _, poly, _ in factors if 0 in branch.signs_of(poly))))
+                possible_zeros.append(list(dict.fromkeys(poly for _, poly, _ in factors if 0 in branch.signs_of(poly))))
         identity = Term("+", *summands)
-        doubt = [branch.term_of(poly) for poly in min(doubts, key=lambda d: (len(d), sum(len(p.terms) for p in d)))]
-        if branch.conflict is None and not doubt:
+        simplest = min(possible_zeros, key=lambda polys: (len(polys), sum(len(poly.terms) for poly in polys)))
+        fewest = list(map(branch.term_of, simplest))
+        if branch.conflict is None and not fewest:
             branch.sign(identity)
-        elif branch.conflict is None and not branch.knows(zero := any_of(*(equal(term, 0) for term in doubt))):
+        elif branch.conflict is None and not branch.knows(zero := any_of(*(equal(term, 0) for term in fewest))):
             inner = branch.child()
-            inner.assume(Term("and", *(unequal(term, 0) for term in doubt)), stated=False)
+            inner.assume(Term("and", *(unequal(term, 0) for term in fewest)), stated=False)
             inner.sign(identity)
             if inner.conflict is not None:
                 steps, needs, _ = inner.proof(inner.conflict)

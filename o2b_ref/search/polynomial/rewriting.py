@@ -17,7 +17,7 @@ MAX_TERMS = 600
 
 
 class TooLarge(Exception):
-    pass
+    """A polynomial has more than `MAX_TERMS` terms."""
 
 
 def power(poly: Poly, exponent: int) -> Poly:
@@ -25,6 +25,8 @@ def power(poly: Poly, exponent: int) -> Poly:
 
 
 def from_powers(coefficients: list[Poly], x: Poly) -> Poly:
+    """The polynomial in x with these coefficients, the constant first."""
+
     def step(total: Poly, coefficient: Poly) -> Poly:
         if len(total.terms) > MAX_TERMS:
             raise TooLarge

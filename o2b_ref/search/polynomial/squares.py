@@ -1,4 +1,4 @@
-"""Guessing which squares an identity needs."""
+"""Sums of squares: exact for a quadratic, and otherwise candidates for the squares that an identity needs."""
 
 from collections import Counter
 from fractions import Fraction
@@ -14,11 +14,13 @@ from .elimination import NULL, System, split
 def likely_roots(system: System) -> list[Poly]:
     """Polynomials whose squares may help: completed squares, and binomials taken from the goal."""
     roots: list[Poly] = []
-    rows = sorted(system.rows, key=lambda row: not row.hot)
+    rows = sorted(system.rows, key=lambda row: not row.from_goal)
     for row in rows:
-        roots += _completed_squares(row.poly, 3 if row.hot else 1) if len(row.poly.terms) <= 25 else []
+        roots += _completed_squares(row.poly, 3 if row.from_goal else 1) if len(row.poly.terms) <= 25 else []
     for row in rows:
-        for (m, a), (n, b) in combinations(row.poly.terms.items(), 2) if row.hot and len(row.poly.terms) <= 8 else ():
+        for (m, a), (n, b) in (
+            combinations(row.poly.terms.items(), 2) if row.from_goal and len(row.poly.terms) <= 8 else ()
+        ):
             roots += [Poly([(m, x), (n, y)]) for x, y in ((2 * a, b), (a, 2 * b), (a, b), (a, a), (a, -a))]
     unique = dict.fromkeys(_primitive(root) for root in roots if len(root.terms) > 1)
     return [root for root in unique if system.signs_of(root) != NULL][:150]

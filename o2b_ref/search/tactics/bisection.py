@@ -1,4 +1,4 @@
-"""An expression in one variable: derivatives near its zeros and on unbounded ends, and enclosures in between."""
+"""The bisection tactic, for one variable: derivatives near zeros and on unbounded ends, and enclosures in between."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from ..evaluation import NoEstimate, precise_point
 from ..polynomial.coefficients import bounds
 from ..sample_points import simple
 from .derivatives import forms, from_anchor
-from .signs import Signs, above_zero
+from .signs import SignProver, above_zero
 
 _MAX_PIECES = 400
 _STEPS = [Fraction(1, 2**n) for n in (0, 1, 2, 3, 5, 8, 12, 20)]
@@ -51,7 +51,7 @@ def _middle(a: Fraction, b: Fraction) -> Fraction:
     return next((x for x in near if abs(2 * x - a - b) < (b - a) / 4), (a + b) / 2)
 
 
-def _enclosed(signs: Signs, branch: Branch, f: Term, x: Term, low: Fraction, high: Fraction) -> bool:
+def _enclosed(signs: SignProver, branch: Branch, f: Term, x: Term, low: Fraction, high: Fraction) -> bool:
     cuts, pending, fuel = [low], [high], Fuel(600_000)
     try:
         while pending:
@@ -96,7 +96,7 @@ def _piece(f: Term, x: Term, end: End, other: End, inward: int) -> tuple[Fractio
     return None
 
 
-def _between(signs: Signs, branch: Branch, f: Term, x: Term, strict: bool, depth: int) -> bool:
+def _between(signs: SignProver, branch: Branch, f: Term, x: Term, strict: bool, depth: int) -> bool:
     (low, high), goal = _range(branch, x), above_zero(f, strict)
 
     def rest(inner: Branch) -> bool:
@@ -104,7 +104,7 @@ def _between(signs: Signs, branch: Branch, f: Term, x: Term, strict: bool, depth
 
     if low is not None and low == high:
         branch.axiom("congruence", f, x, x, lift(low), optional=False)
-        return signs.prove(branch, substitute(f, {x: lift(low)}), strict, 0) and signs.outright(branch, goal)
+        return signs.prove(branch, substitute(f, {x: lift(low)}), strict, 0) and signs.by_linear_facts(branch, goal)
     for zero in map(Fraction, ("0", "1", "-1", "2", "1/2")):
         if (-inf if low is None else low) < zero < (inf if high is None else high) and _sign_at(f, x, zero) != 1:
             return signs.cases(branch, x > zero, goal, rest)
@@ -125,7 +125,7 @@ def _between(signs: Signs, branch: Branch, f: Term, x: Term, strict: bool, depth
     return low < high and _enclosed(signs, branch, f, x, low, high)
 
 
-def by_bisection(signs: Signs, branch: Branch, f: Term, strict: bool, depth: int) -> bool:
+def by_bisection(signs: SignProver, branch: Branch, f: Term, strict: bool, depth: int) -> bool:
     opaque = (part.sort != NUMBER or part.is_element or (part.op == "sum" and part.free) for part in subterms(f))
     if len(f.free) != 1 or any(opaque):
         return False

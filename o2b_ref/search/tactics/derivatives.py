@@ -1,4 +1,4 @@
-"""Signs from derivatives: an expression is at least 0 at some anchor, and only grows away from there."""
+"""The monotonicity tactic: an expression is at least 0 at an anchor point, and only grows away from there."""
 
 from __future__ import annotations
 
@@ -15,13 +15,13 @@ from ..evaluation import NoEstimate
 from ..polynomial.coefficients import bounds
 from ..polynomial.elimination import split
 from ..polynomial.rewriting import cleared, factored, from_powers
-from .signs import Signs, above_zero, is_curved
+from .signs import SignProver, above_zero, is_transcendental
 
 SlopeProof = Callable[[Branch, Term, Term], bool]  # gets the branch, the point between, and the slope there
 
 
 def monotone(
-    signs: Signs, branch: Branch, f: Term, x: Term, ends: tuple[Term, Term], strict: bool, method: SlopeProof
+    signs: SignProver, branch: Branch, f: Term, x: Term, ends: tuple[Term, Term], strict: bool, method: SlopeProof
 ) -> bool:
     """Show that f does not fall, or that it rises, as x goes from one end up to the other."""
     (a, b), between = ends, Term("real", name=f"{x.name.partition(chr(39))[0]}''{next(signs.fresh)}")
@@ -56,16 +56,16 @@ def monotone(
     return True
 
 
-def from_anchor(signs: Signs, branch: Branch, f: Term, x: Term, anchor: Term, strict: bool, depth: int) -> bool:
+def from_anchor(signs: SignProver, branch: Branch, f: Term, x: Term, anchor: Term, strict: bool, depth: int) -> bool:
     goal, start = above_zero(f, strict), substitute(f, {x: anchor})
     firmly = strict and not signs.plausible(branch, start, True)  # then the strictness must come from the slope
 
     def side(inner: Branch) -> bool:
-        rightwards = signs.outright(inner, x >= anchor)
-        if not rightwards and not signs.outright(inner, x <= anchor):
+        rightwards = signs.by_linear_facts(inner, x >= anchor)
+        if not rightwards and not signs.by_linear_facts(inner, x <= anchor):
             return signs.cases(inner, x > anchor, goal, side)
         g, ends = (f, (anchor, x)) if rightwards else (-f, (x, anchor))
-        if firmly and not signs.outright(inner, ends[0] < ends[1]):
+        if firmly and not signs.by_linear_facts(inner, ends[0] < ends[1]):
             inner.sign(ends[1] - ends[0])
         if not monotone(signs, inner, g, x, ends, firmly, lambda b, _, slope: signs.prove(b, slope, firmly, depth - 1)):
             return False
@@ -74,7 +74,7 @@ def from_anchor(signs: Signs, branch: Branch, f: Term, x: Term, anchor: Term, st
             signs.prove(inner, start, strict and not firmly, 0)
             or signs.refuter.by_contradiction(inner, at_start, 1)
             or signs.prove(inner, start, strict and not firmly, depth - 1)
-        ) and signs.outright(inner, goal)
+        ) and signs.by_linear_facts(inner, goal)
 
     return (
         signs.plausible(branch, start, False)
@@ -83,7 +83,7 @@ def from_anchor(signs: Signs, branch: Branch, f: Term, x: Term, anchor: Term, st
     )
 
 
-def _slopes_away(signs: Signs, branch: Branch, f: Term, x: Term, anchor: Term) -> bool:
+def _slopes_away(signs: SignProver, branch: Branch, f: Term, x: Term, anchor: Term) -> bool:
     try:
         return signs.plausible(branch, derivative(f, x)[0] * (x - anchor), False)
     except Rejected:
@@ -107,7 +107,7 @@ def _critical(branch: Branch, f: Term, x: Term) -> Iterator[Term]:
                 yield root if atoms[moving[0]] == x else Term("exp", root)
 
 
-def anchors(signs: Signs, branch: Branch, f: Term, x: Term) -> list[Term]:
+def anchors(signs: SignProver, branch: Branch, f: Term, x: Term) -> list[Term]:
     """Values of x at which f is defined: first those where it vanishes, then the bounds on x."""
     (unknown,), term_of = branch.algebra.poly(x).unknowns, branch.term_of
     limits = [term_of(bound) for side in bounds(branch, unknown) for bound in side]
@@ -131,7 +131,7 @@ def anchors(signs: Signs, branch: Branch, f: Term, x: Term) -> list[Term]:
     return [anchor for _, anchor in sorted(found.values(), key=lambda item: item[0])][:4]
 
 
-def forms(signs: Signs, branch: Branch, f: Term, depth: int) -> Iterator[tuple[Term, Callable[[Branch], None]]]:
+def forms(signs: SignProver, branch: Branch, f: Term, depth: int) -> Iterator[tuple[Term, Callable[[Branch], None]]]:
     """Expressions with the sign of f whose derivative may be simpler, each with the steps back to f.
 
     Dividing by the coefficient of a logarithm lets the derivative lose it. Dividing by an exponential does the same.
@@ -142,8 +142,10 @@ def forms(signs: Signs, branch: Branch, f: Term, depth: int) -> Iterator[tuple[T
     def back(inner: Branch) -> None:
         form.conclude(inner, term_of(form.numerator))
 
-    curved = [x for x in sorted(numerator.unknowns, reverse=True) if is_curved(branch, branch.algebra.atoms[x])]
-    for unknown in curved[:2]:
+    transcendental = [
+        x for x in sorted(numerator.unknowns, reverse=True) if is_transcendental(branch, branch.algebra.atoms[x])
+    ]
+    for unknown in transcendental[:2]:
         atom, parts = branch.algebra.atoms[unknown], split(numerator, unknown)
         if atom.op == "log" and len(parts) == 2 and parts[1].constant is None:
             side = signs.sign_of(branch, lead := term_of(parts[1]), True, min(depth, 1))
@@ -152,14 +154,14 @@ def forms(signs: Signs, branch: Branch, f: Term, depth: int) -> Iterator[tuple[T
     yield f, lambda _: None
     if form.inverses:
         yield term_of(numerator), back
-    for unknown in curved[:2]:
+    for unknown in transcendental[:2]:
         atom, parts = branch.algebra.atoms[unknown], split(numerator, unknown)
         if atom.op in ("exp", "^") and len(parts) == 2 and branch.knows(atom > 0):
             yield _divided(signs, term_of(parts[1]) + term_of(parts[0]) / atom, atom, term_of(numerator), back)
 
 
 def _divided(
-    signs: Signs, quotient: Term, divisor: Term, whole: Term, back: Callable[[Branch], None]
+    signs: SignProver, quotient: Term, divisor: Term, whole: Term, back: Callable[[Branch], None]
 ) -> tuple[Term, Callable[[Branch], None]]:
     def multiply(branch: Branch) -> None:
         branch.sign(quotient * divisor)
@@ -170,10 +172,13 @@ def _divided(
     return quotient, multiply
 
 
-def by_slope(signs: Signs, branch: Branch, f: Term, strict: bool, depth: int) -> bool:
-    curved = [part for part in subterms(f) if part.op in ("exp", "log", "^") and is_curved(branch, part)]
+def by_slope(signs: SignProver, branch: Branch, f: Term, strict: bool, depth: int) -> bool:
+    transcendental = [
+        part for part in subterms(f) if part.op in ("exp", "log", "^") and is_transcendental(branch, part)
+    ]
     variables = sorted(
-        {x for part in curved for x in part.free}, key=lambda x: (sum(x in p.free for p in curved), x.name)
+        {x for part in transcendental for x in part.free},
+        key=lambda x: (sum(x in p.free for p in transcendental), x.name),
     )
     for g, back in forms(signs, branch, f, depth) if variables else ():
         for x in variables:
@@ -183,15 +188,14 @@ def by_slope(signs: Signs, branch: Branch, f: Term, strict: bool, depth: int) ->
     return False
 
 
-def by_changing_sign(signs: Signs, branch: Branch, f: Term, strict: bool, depth: int) -> bool:
+def by_changing_sign(signs: SignProver, branch: Branch, f: Term, strict: bool, depth: int) -> bool:
     """Split where a denominator or the coefficient of a logarithm changes its sign, so that each side can divide."""
     numerator = cleared(branch, branch.algebra.poly(f)).numerator
     for unknown in sorted(numerator.unknowns):
         lead = branch.term_of(split(numerator, unknown)[-1])
         if branch.algebra.atoms[unknown].op == "log" and signs.samples.signs(branch, lead) >= {-1, 1}:
             return signs.cases(branch, lead > 0, above_zero(f, strict), lambda b: signs.prove(b, f, strict, depth - 1))
-    poly = branch.algebra.poly(f)
-    for atom in (branch.algebra.atoms[x] for x in sorted(poly.unknowns)):
+    for atom in branch.atoms_of(branch.algebra.poly(f)):
         if atom.op == "/" and signs.samples.signs(branch, atom) >= {-1, 1}:
             return signs.cases(
                 branch, atom.args[1] > 0, above_zero(f, strict), lambda b: signs.prove(b, f, strict, depth)

@@ -1,4 +1,4 @@
-"""Replacing a logarithm or an exponential by a tangent, or by a Padé or Taylor bound that is proved on the spot."""
+"""The estimation tactic: it replaces a logarithm or an exponential by a tangent, or a Padé or Taylor bound."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from ..polynomial.elimination import split
 from ..polynomial.rewriting import cleared
 from ..theories.instantiation import HOLE
 from .derivatives import monotone
-from .signs import Signs, above_zero, is_curved
+from .signs import SignProver, above_zero, is_transcendental
 
 # An estimate of an atom, and the steps that make the sign of their difference known.
 Estimate = tuple[Term, Callable[[Branch], object]]
@@ -34,12 +34,12 @@ _PADE = [
 _TAYLOR = [Term("+", *(_Y**k * Fraction(1, factorial(k)) if k else ONE for k in range(n + 1))) for n in range(1, 6)]
 
 
-def _along(signs: Signs, branch: Branch, error: Term, origin: Term, target: Term, depth: int) -> bool:
+def _along(signs: SignProver, branch: Branch, error: Term, origin: Term, target: Term, depth: int) -> bool:
     """`error` is a function of HOLE that is 0 at `origin`. Show that it is at least 0 at `target`."""
     goal = substitute(error, {HOLE: target}) >= 0
 
     def slope_at(inner: Branch, between: Term, slope: Term) -> bool:
-        if depth <= 1 or not is_curved(inner, slope):
+        if depth <= 1 or not is_transcendental(inner, slope):
             return signs.prove(inner, slope, False, 0)
         return _along(signs, inner, substitute(slope, {between: HOLE}), origin, between, depth - 1)
 
@@ -48,14 +48,14 @@ def _along(signs: Signs, branch: Branch, error: Term, origin: Term, target: Term
         if not direction:
             return signs.cases(inner, target > origin, goal, side)
         f, ends = (error, (origin, target)) if direction > 0 else (-error, (target, origin))
-        return monotone(signs, inner, f, HOLE, ends, False, slope_at) and signs.outright(inner, goal)
+        return monotone(signs, inner, f, HOLE, ends, False, slope_at) and signs.by_linear_facts(inner, goal)
 
     if origin == ONE:
         signs.prove(branch, target, True, 1)
     return side(branch)
 
 
-def _logarithm(signs: Signs, y: Term, side: int) -> Iterator[Estimate]:
+def _logarithm(signs: SignProver, y: Term, side: int) -> Iterator[Estimate]:
     """Bounds from below if `side` is 1, and otherwise from above. Which apply at y is left to the samples."""
     for bound in _PADE:
         yield (
@@ -64,14 +64,14 @@ def _logarithm(signs: Signs, y: Term, side: int) -> Iterator[Estimate]:
         )
 
 
-def _exponential(signs: Signs, y: Term, side: int) -> Iterator[Estimate]:
+def _exponential(signs: SignProver, y: Term, side: int) -> Iterator[Estimate]:
     for order, bound in enumerate(_TAYLOR, 2):
         error = (exp(_Y) - bound) * side
         yield substitute(bound, {_Y: y}), partial(_along, signs, error=error, origin=ZERO, target=y, depth=order)
 
 
 def _replaced(
-    signs: Signs,
+    signs: SignProver,
     branch: Branch,
     whole: Poly,
     lead: Poly,
@@ -104,7 +104,7 @@ def _replaced(
     return False
 
 
-def _quotient_of_logarithms(signs: Signs, u: Term, v: Term, side: int) -> Iterator[Estimate]:
+def _quotient_of_logarithms(signs: SignProver, u: Term, v: Term, side: int) -> Iterator[Estimate]:
     for bound, justify in _logarithm(signs, u / v, side):
 
         def both(branch: Branch, bound: Term = bound, justify: Callable[[Branch], object] = justify) -> None:
@@ -113,15 +113,15 @@ def _quotient_of_logarithms(signs: Signs, u: Term, v: Term, side: int) -> Iterat
             signs.prove(branch, v, True, 1)
             branch.axiom("log_product", u / v, v)
             branch.axiom("congruence", log(HOLE), HOLE, u / v * v, u)
-            signs.outright(branch, (log(u) - log(v) - bound) * side >= 0)
+            signs.by_linear_facts(branch, (log(u) - log(v) - bound) * side >= 0)
 
         yield bound, both
 
 
-def _tangents(signs: Signs, branch: Branch, whole: Poly, atom: Term, lead: Poly, side: int) -> Iterator[Estimate]:
+def _tangents(signs: SignProver, branch: Branch, whole: Poly, atom: Term, lead: Poly, side: int) -> Iterator[Estimate]:
     """log x ≤ (log a + p/a − 1)/y for p = x^y, at the a where the terms in p cancel."""
     x, poly = atom.args[0], branch.algebra.poly
-    powers = [other for u in sorted(whole.unknowns) if (other := branch.algebra.atoms[u]).op == "^"]
+    powers = [other for other in branch.atoms_of(whole) if other.op == "^"]
     for p, y in [(x, ONE), *((other, other.args[1]) for other in powers if len(poly(other.args[0] * x).terms) == 1)]:
         if len(poly(p).terms) != 1 or not poly(p).unknowns <= whole.unknowns or len(poly(p).unknowns) != 1:
             continue
@@ -137,7 +137,7 @@ def _tangents(signs: Signs, branch: Branch, whole: Poly, atom: Term, lead: Poly,
         yield bound, justify
 
 
-def by_estimate(signs: Signs, branch: Branch, f: Term, strict: bool, depth: int) -> bool:
+def by_estimate(signs: SignProver, branch: Branch, f: Term, strict: bool, depth: int) -> bool:
     form, atoms = cleared(branch, branch.algebra.poly(f)), branch.algebra.atoms
     whole = form.numerator.scaled(form.sign)
     linear = {x: parts[1] for x in sorted(whole.unknowns, reverse=True) if len(parts := split(whole, x)) == 2}

@@ -1,4 +1,4 @@
-"""Writing one exponential, power or logarithm through another, or as a constant."""
+"""The merging tactic: it writes one exponential, power or logarithm through another, or as a constant."""
 
 from __future__ import annotations
 
@@ -12,10 +12,10 @@ from ..evaluation import NoEstimate
 from ..polynomial.rewriting import cleared
 from ..sample_points import simple
 from ..theories.instantiation import HOLE
-from .signs import Signs, above_zero
+from .signs import SignProver, above_zero
 
 
-def _constant_value(signs: Signs, branch: Branch, term: Term) -> Term | None:
+def _constant_value(signs: SignProver, branch: Branch, term: Term) -> Term | None:
     """The number that a term such as a·(1/a) is proved to be."""
     try:
         values = {simple(point.value(term), 6) for point in signs.samples.points(branch, term)[2:7]}
@@ -27,7 +27,7 @@ def _constant_value(signs: Signs, branch: Branch, term: Term) -> Term | None:
     return same if signs.vanishes(branch, term - same) else None
 
 
-def _split_logarithm(signs: Signs, branch: Branch, atom: Term, whole: Poly) -> Term | None:
+def _split_logarithm(signs: SignProver, branch: Branch, atom: Term, whole: Poly) -> Term | None:
     """log(1 + 1/k) as log(k + 1) − log k, if one of those two is present, with the proof that they are equal."""
     u, poly = atom.args[0], branch.algebra.poly
     form = cleared(branch, poly(u))
@@ -46,12 +46,12 @@ def _split_logarithm(signs: Signs, branch: Branch, atom: Term, whole: Poly) -> T
     return log(top) - log(bottom)
 
 
-def by_merging(signs: Signs, branch: Branch, f: Term, strict: bool, depth: int) -> bool:
+def by_merging(signs: SignProver, branch: Branch, f: Term, strict: bool, depth: int) -> bool:
     """Write an exponential or a power through another, where that leaves fewer of them or gives a common factor."""
     form = cleared(branch, branch.algebra.poly(f))
     whole, poly = form.numerator.scaled(form.sign), branch.algebra.poly
     atoms = {x: atom for x in sorted(whole.unknowns) if (atom := branch.algebra.atoms[x]).op in ("exp", "^")}
-    for atom in (branch.algebra.atoms[x] for x in sorted(whole.unknowns)):
+    for atom in branch.atoms_of(whole):
         if (
             atom.op in ("exp", "log")
             and atom.free
@@ -61,7 +61,7 @@ def by_merging(signs: Signs, branch: Branch, f: Term, strict: bool, depth: int) 
             if signs.substituted(branch, whole, atom, atom.with_args(same), strict, depth):
                 form.conclude(branch, branch.term_of(form.numerator))
             return branch.knows(above_zero(f, strict))
-    for atom in (branch.algebra.atoms[x] for x in sorted(whole.unknowns)):
+    for atom in branch.atoms_of(whole):
         if atom.op == "log" and (parts := _split_logarithm(signs, branch, atom, whole)) is not None:
             if signs.substituted(branch, whole, atom, parts, strict, depth):
                 form.conclude(branch, branch.term_of(form.numerator))
@@ -70,7 +70,7 @@ def by_merging(signs: Signs, branch: Branch, f: Term, strict: bool, depth: int) 
         u, v = atom.args[-1], other.args[-1]
         if atom.op == other.op == "^" and poly(atom.args[0]) == poly(other.args[0]) and poly(u - v).constant == 1:
             merged = other.args[0] * other
-            signs.offers(branch, 1).offer("power_step", *other.args)
+            signs.instantiator(branch, 1).add_instance("power_step", *other.args)
         elif atom.op == other.op == "exp" and not poly(u + v).terms:
             merged = ONE / other
             branch.axiom("exp_sum", u, v)

@@ -1,4 +1,4 @@
-"""Bounding a sum by a potential G: if f(k) ≤ G(k) − G(k − 1) past m, the terms past m add up to at most G(n) − G(m).
+"""The series tactic, by potentials: if f(k) ≤ G(k) − G(k − 1) past m, the terms past m total at most G(n) − G(m).
 
 G is an exact antidifference, an integral by the rectangle, midpoint or trapezoid rule,
 a multiple of the last term, or the claimed bound.
@@ -19,10 +19,10 @@ from ..branch import Branch, subterms, suppose
 from ..polynomial.coefficients import bounds
 from ..polynomial.elimination import split
 from ..refuter import conclude
-from ..sample_points import is_plain
+from ..sample_points import is_scalar_formula
 from ..theories.instantiation import HOLE, is_closed
 from .derivatives import monotone
-from .signs import DEPTH, Signs, above_zero
+from .signs import DEPTH, SignProver, above_zero
 
 _HEADS = (-1, 0, 1, 2, 4, 7, 12, 20, 40)  # how many further terms may be added up one by one
 _HALF = Fraction(1, 2)
@@ -30,6 +30,8 @@ Function = Callable[[Term], Term]
 
 
 class Inductive(Protocol):
+    """What the series tactic needs of the `Prover`."""
+
     def prove(self, branch: Branch, goal: Term, level: int) -> bool: ...
 
     def for_each(
@@ -81,8 +83,8 @@ def _apart(term: Term, index: Term) -> tuple[Term, Term]:
     return term.with_args(*constants), term.with_args(*rests)
 
 
-class Series:
-    def __init__(self, prover: Inductive, signs: Signs) -> None:
+class SeriesProver:
+    def __init__(self, prover: Inductive, signs: SignProver) -> None:
         self.prover, self.signs = prover, signs
 
     def prove(self, branch: Branch, gap: Term, strict: bool, depth: int = 2) -> bool:
@@ -91,7 +93,7 @@ class Series:
         if not sums:
             return self.signs.prove(branch, gap, strict, DEPTH)
         total, poly = sums[-1], branch.algebra.poly(gap)
-        if not depth or total.sort != NUMBER or not is_plain(total.args[0]):
+        if not depth or total.sort != NUMBER or not is_scalar_formula(total.args[0]):
             return False
         parts = split(poly, min(branch.algebra.poly(total).unknowns)) if poly.terms else []
         if len(parts) != 2:
@@ -116,7 +118,7 @@ class Series:
         k, (first, last) = Term("int", name=f"k'{next(self.signs.fresh)}"), total.args[2:]
         same = equal(total.with_args(*total.args[:3], k), constant * bare.with_args(*bare.args[:3], k))
         general = Term("forall", same, k, first - 1, last)
-        if self.signs.outright(branch, first - 1 <= last) and self.prover.prove(branch, general, 0):
+        if self.signs.by_linear_facts(branch, first - 1 <= last) and self.prover.prove(branch, general, 0):
             branch.axiom("forall_instance", general, last)
         return self.prover.prove(branch, instance(general, last), 0)
 
@@ -169,7 +171,7 @@ class Series:
         return False
 
     def _likely(self, branch: Branch, term: Term, strict: bool) -> bool:
-        """Unlike `plausible`, it wants some evidence, as most candidates are wrong."""
+        """Is the sign plausible, with at least one sample point to show it? Most candidates are wrong."""
         return self.signs.plausible(branch, term, strict) and self.signs.samples.is_defined(branch, term)
 
     def _from(
@@ -177,7 +179,9 @@ class Series:
     ) -> bool:
         """`beyond` works where the upper limit is at least m. The values below are taken one by one."""
         goal = above_zero(gap, strict)
-        if self.signs.outright(branch, last >= m) or self.prover.prove(branch, last >= m, 0 if last.is_variable else 1):
+        if self.signs.by_linear_facts(branch, last >= m) or self.prover.prove(
+            branch, last >= m, 0 if last.is_variable else 1
+        ):
             return beyond(branch)
         x = min(last.free, key=lambda x: x.name)
         top = branch.algebra.poly(m - last + x).constant
@@ -196,12 +200,12 @@ class Series:
         inner.assume(gap <= 0 if strict else gap < 0, stated=False)
         for value in range(int(top) - 1, int(lows[0]) - 2, -1):
             inner.axiom("integer_gap", lift(value + 1) - x)
-            if self.signs.outright(inner, x <= value) and self.signs.outright(inner, x < value):
+            if self.signs.by_linear_facts(inner, x <= value) and self.signs.by_linear_facts(inner, x < value):
                 continue
             if not self.prover.prove(inner, substitute(goal, {x: lift(value)}), 1):
                 return False
             inner.axiom("congruence", gap, x, x, lift(value))
-            self.signs.outright(inner, x < value)
+            self.signs.by_linear_facts(inner, x < value)
         return conclude(branch, inner, goal)
 
     def _induct(self, branch: Branch, total: Term, potential: Potential, m: Term, bound: Function, side: int) -> bool:
@@ -213,14 +217,14 @@ class Series:
             def case(innermost: Branch) -> bool:
                 if innermost.knows(k > m):
                     innermost.axiom("integer_gap", k - m)
-                    self.signs.outright(innermost, first <= k)
+                    self.signs.by_linear_facts(innermost, first <= k)
                     innermost.axiom("definition", total.with_args(body, index, first, k))
                     innermost.stated.append((k >= m + 1, False))
                     proved = self._step(innermost, _function(body, index), potential, k, side)
                 else:
                     innermost.axiom("congruence", difference, n, k, m)
                     proved = self.prover.prove(innermost, instance(general, m), 0)
-                return proved and self.signs.outright(innermost, instance(general, k))
+                return proved and self.signs.by_linear_facts(innermost, instance(general, k))
 
             return self.signs.cases(inner, k > m, instance(general, k), case)
 
@@ -254,7 +258,7 @@ class Series:
                 if not order:
                     for place in places if len(places) > 1 else ():
                         signs.sign_of(within, bend(place), False, 3)
-                    return signs.outright(within, slope >= 0) or signs.prove(within, slope, False, 3)
+                    return signs.by_linear_facts(within, slope >= 0) or signs.prove(within, slope, False, 3)
                 plain = slope
                 for place, (shift, weight) in zip(places, potential.shifts, strict=True) if order == top else ():
                     mismatch = slope_of_integral(place) - f(place)
@@ -262,7 +266,7 @@ class Series:
                     if not signs.vanishes(within, mismatch, 2):
                         return False
                 plain = substitute(within.term_of(within.algebra.poly(plain)), {s: HOLE})
-                return rises(within, plain, s, order - 1) and signs.outright(within, slope >= 0)
+                return rises(within, plain, s, order - 1) and signs.by_linear_facts(within, slope >= 0)
 
             return monotone(signs, inner, error, HOLE, (ZERO, end), False, slope_at)
 

@@ -1,6 +1,6 @@
-"""The sign of an expression, by its structure: clear denominators, factor, square roots away, then calculus.
+"""The sign prover: it clears denominators, factors and squares roots away, and then tries the other tactics.
 
-Each method reduces the question to the signs of simpler expressions. Sample points say which are worth proving.
+Each tactic reduces the question to the signs of simpler expressions. Sample points say which are worth proving.
 """
 
 from __future__ import annotations
@@ -12,31 +12,32 @@ from itertools import combinations, count
 from ...kernel.polynomials import Poly
 from ...kernel.terms import TRUE, Term, lift, negation
 from ...language.operators import NOTATIONS
-from ..branch import Branch, product, suppose
+from ..branch import Branch, complement, product, suppose
 from ..clock import OutOfTime
 from ..polynomial.coefficients import by_coefficients
 from ..polynomial.elimination import split
 from ..polynomial.rewriting import TooLarge, cleared, factored, from_powers, power, root_of
 from ..refuter import Refuter, conclude
 from ..sample_points import SamplePoints
-from ..theories.instantiation import Offers, is_closed
+from ..theories.instantiation import Instantiator, is_closed
 
 DEPTH = 5  # of derivatives and estimates within each other
-Method = Callable[["Signs", Branch, Term, bool, int], bool]
+Tactic = Callable[["SignProver", Branch, Term, bool, int], bool]
 
 
 def above_zero(term: Term, strict: bool) -> Term:
     return term > 0 if strict else term >= 0
 
 
-class Signs:
-    """`methods` take over where an expression has a logarithm, an exponential or a real power, or one variable."""
+class SignProver:
+    """Proves that a term is at least 0. The `tactics` take over where algebra on its normal form does not suffice."""
 
-    def __init__(self, refuter: Refuter, methods: list[Method]) -> None:
-        self.refuter, self.samples, self.fresh, self._methods = refuter, SamplePoints(), count(1), methods
+    def __init__(self, refuter: Refuter, tactics: list[Tactic]) -> None:
+        self.refuter, self.samples, self.fresh, self._tactics = refuter, SamplePoints(), count(1), tactics
         self._failed: dict[object, int] = {}
 
     def plausible(self, branch: Branch, term: Term, strict: bool) -> bool:
+        """Does the term have the wanted sign at every sample point?"""
         return all(sign >= strict for sign in self.samples.each_sign(branch, term))
 
     def prove(self, branch: Branch, term: Term, strict: bool, depth: int) -> bool:
@@ -65,24 +66,24 @@ class Signs:
         return next((side for side in (1, -1) if self.prove(branch, term * side, strict, depth)), 0)
 
     def vanishes(self, branch: Branch, term: Term, depth: int = 0) -> bool:
+        """Prove that the term is 0."""
         return self.prove(branch, term, False, depth) and self.prove(branch, -term, False, depth)
 
     def cases(self, branch: Branch, case: Term, goal: Term, method: Callable[[Branch], bool]) -> bool:
         """Prove a goal where `case` holds, and then where it does not."""
-        opposite = Term({"<": ">=", "<=": ">", ">": "<=", ">=": "<"}[case.op], *case.args)
-        if not all(suppose(branch, side, goal, method, stated=False) for side in (case, opposite)):
+        if not all(suppose(branch, side, goal, method, stated=False) for side in (case, complement(case))):
             return False
-        return branch.knows(goal) or self.outright(branch, goal)
+        return branch.knows(goal) or self.by_linear_facts(branch, goal)
 
-    def outright(self, branch: Branch, goal: Term) -> bool:
+    def by_linear_facts(self, branch: Branch, goal: Term) -> bool:
         return self.refuter.linear(branch, goal)
 
-    def offers(self, branch: Branch, depth: int) -> Offers:
-        return Offers(branch, 0, lambda inner, goal: self.side_condition(inner, goal, depth))
+    def instantiator(self, branch: Branch, depth: int) -> Instantiator:
+        return Instantiator(branch, 0, lambda inner, goal: self.side_condition(inner, goal, depth))
 
     def prepare(self, branch: Branch, term: Term, depth: int) -> None:
         """Define the term's atoms, and prove what their definitions need."""
-        self.offers(branch, depth).define_all(branch.algebra.poly(term).unknowns)
+        self.instantiator(branch, depth).define_all(branch.algebra.poly(term).unknowns)
         for atom in (branch.algebra.atoms[x] for x in branch.algebra.poly(term).unknowns):
             if atom.op == "/" and not branch.knows(atom < 0) and branch.knows(atom.args[1] < 0):
                 inner = branch.child()
@@ -102,7 +103,10 @@ class Signs:
         """Its definition has a case for a base of 0, and one for an exponent of 0."""
         (x, y), goal = atom.args, atom >= 0
         self.cases(
-            branch, x > 0, goal, lambda b: b.knows(goal) or self.cases(b, y > 0, goal, lambda c: self.outright(c, goal))
+            branch,
+            x > 0,
+            goal,
+            lambda b: b.knows(goal) or self.cases(b, y > 0, goal, lambda c: self.by_linear_facts(c, goal)),
         )
 
     def _sign_of_logarithm(self, branch: Branch, atom: Term) -> None:
@@ -143,7 +147,7 @@ class Signs:
         self.prepare(branch, term, depth)
         for written in (term, branch.term_of(poly)):
             branch.sign(written)
-        if branch.knows(goal) or (len(poly.terms) <= 6 and self.outright(branch, goal)):
+        if branch.knows(goal) or (len(poly.terms) <= 6 and self.by_linear_facts(branch, goal)):
             return True
         form = cleared(branch, poly)
         numerator = form.numerator.scaled(form.sign)
@@ -151,9 +155,9 @@ class Signs:
             form.conclude(branch, branch.term_of(form.numerator))
             if branch.knows(goal):
                 return True
-        for method in self._methods if depth > 0 else ():
-            with self.refuter.clock.share(0.6 if depth >= DEPTH else 1):  # so that one method cannot starve the rest
-                if method(self, branch, term, strict, depth):
+        for tactic in self._tactics if depth > 0 else ():
+            with self.refuter.clock.share(0.6 if depth >= DEPTH else 1):  # so that one tactic cannot starve the rest
+                if tactic(self, branch, term, strict, depth):
                     return True
         return False
 
@@ -167,13 +171,13 @@ class Signs:
         constant, factors = factored(poly)
         if len(factors) > 1 or factors[0][1] > 1:
             return self._by_factors(branch, constant, factors, strict, depth)
-        atoms = [branch.algebra.atoms[x] for x in sorted(poly.unknowns, reverse=True)]
-        if kinked := [atom for atom in atoms if NOTATIONS[atom.op].piecewise]:
-            return self._by_kink(branch, poly, kinked[0], strict, depth)
+        atoms = branch.atoms_of(poly)[::-1]
+        if piecewise := [atom for atom in atoms if NOTATIONS[atom.op].piecewise]:
+            return self._by_pieces(branch, poly, piecewise[0], strict, depth)
         for x in sorted(poly.unknowns, reverse=True):
             if (root := root_of(branch, x)) is not None and self._by_squaring(branch, poly, x, root, strict, depth):
                 return True
-        if any(is_curved(branch, atom) for atom in atoms):
+        if any(is_transcendental(branch, atom) for atom in atoms):
             return False
         if depth > 1 and self._by_ordering(branch, poly, strict, 3):
             return True
@@ -181,10 +185,7 @@ class Signs:
 
     def _by_ordering(self, branch: Branch, poly: Poly, strict: bool, splits: int) -> bool:
         """Once two or three variables are in order, their differences are at least 0, and coefficients may tell."""
-        variables, goal = (
-            [branch.algebra.atoms[x] for x in sorted(poly.unknowns)],
-            above_zero(branch.term_of(poly), strict),
-        )
+        variables, goal = branch.atoms_of(poly), above_zero(branch.term_of(poly), strict)
         if len(variables) > 3 or not all(x.is_variable for x in variables):
             return False
         for x, y in combinations(variables, 2) if splits else ():
@@ -193,7 +194,7 @@ class Signs:
         return splits < 3 and self._by_coefficients(branch, poly, goal)
 
     def _constant(self, branch: Branch, term: Term) -> frozenset[int]:
-        Offers(branch, 1, self.refuter.easy).enclose(term, 2)
+        Instantiator(branch, 1, self.refuter.easy).enclose(term, 2)
         return branch.signs_of(branch.algebra.poly(term))
 
     def _by_coefficients(self, branch: Branch, poly: Poly, goal: Term) -> bool:
@@ -220,7 +221,7 @@ class Signs:
             branch.sign(whole)
         return branch.knows(goal)
 
-    def _by_kink(self, branch: Branch, poly: Poly, atom: Term, strict: bool, depth: int) -> bool:
+    def _by_pieces(self, branch: Branch, poly: Poly, atom: Term, strict: bool, depth: int) -> bool:
         """In each case of an `abs`, or of a `max` or `min` of two, the atom is one of its arguments."""
         values = [atom.args[0], -atom.args[0]] if atom.op == "abs" else list(atom.args)
         goal = above_zero(branch.term_of(poly), strict)
@@ -257,7 +258,7 @@ class Signs:
         if not self.prove(branch, high**degree - low**degree, strict, depth):
             return False
         inner = branch.child()  # if low were larger, high^q − low^q = (high − low)·Σ high^i low^j would be too small
-        inner.assume(negation(goal), hot=True, stated=False)
+        inner.assume(negation(goal), from_goal=True, stated=False)
         inner.sign(high + (low - high))
         inner.sign(
             (high - low) * Term("+", *(Term("*", *[high] * i, *[low] * (degree - 1 - i)) for i in range(degree)))
@@ -265,8 +266,8 @@ class Signs:
         return conclude(branch, inner, goal)
 
 
-def is_curved(branch: Branch, atom: Term) -> bool:
-    """Does it hold a logarithm, an exponential or a power, other than a small root, of something that varies?"""
+def is_transcendental(branch: Branch, atom: Term) -> bool:
+    """Does it have a logarithm, an exponential or a power, other than a small root, of something that varies?"""
 
     def is_root(part: Term) -> bool:
         return (exponent := branch.algebra.poly(part.args[1]).constant) is not None and exponent.denominator <= 8

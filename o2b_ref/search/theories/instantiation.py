@@ -1,4 +1,4 @@
-"""What all the choices of axiom instances share, and the instances for definitions, constants and integers."""
+"""The base of axiom instantiation, with the instances for definitions, constants and integers."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from ...kernel.points import enclose
 from ...kernel.steps import EncloseStep
 from ...kernel.terms import NUMBER, OPERATORS, Term, Values, lift
 from ...language.operators import NOTATIONS
-from ..branch import Branch, is_hot, subterms, unknowns_of
+from ..branch import Branch, subterms, unknowns_of, uses_goal
 from ..polynomial.elimination import NULL
 
 HOLE = Term("real", name="z'")
@@ -21,8 +21,8 @@ _DEFINED = tuple(name for name, operator in OPERATORS.items() if operator.defini
 _INTEGERS = tuple(name for name, operator in OPERATORS.items() if operator.values is Values.INTEGER)
 
 
-class Offers:
-    """`easy` tries a quick proof of a side condition. A higher `level` offers more instances."""
+class Instantiator:
+    """Adds instances of axioms to a branch, more at a higher `level`. `easy` tries to prove a side condition."""
 
     def __init__(self, branch: Branch, level: int, easy: Callable[[Branch, Term], bool]) -> None:
         self.branch, self.level, self.algebra = branch, level, branch.algebra
@@ -31,9 +31,9 @@ class Offers:
     def atoms(self, *ops: str, focus: bool = False) -> list[Term]:
         """The atoms with these operators: those in the branch, or only those that the goal leads to."""
         branch = self.branch
-        found = {x for poly, why in branch.why.items() if not focus or is_hot(why) for x in poly.unknowns}
+        found = {x for poly, why in branch.why.items() if not focus or uses_goal(why) for x in poly.unknowns}
         for clause, why in branch.clauses.items():
-            if clause not in branch.optional and (not focus or is_hot(why)):
+            if clause not in branch.optional and (not focus or uses_goal(why)):
                 found |= unknowns_of(clause)
         return self._with_inner(found, ops)
 
@@ -47,16 +47,16 @@ class Offers:
                 pending.extend(new)
         return [atoms[x] for x in sorted(found) if not ops or atoms[x].op in ops]
 
-    def offer(self, name: str, *terms: Term) -> None:
-        """Add an instance, and try to meet its side conditions."""
-        self.meet(self.branch.axiom(name, *terms))
+    def add_instance(self, name: str, *terms: Term) -> None:
+        """Add an instance of an axiom, and try to prove its side conditions."""
+        self.discharge(self.branch.axiom(name, *terms))
 
-    def meet(self, fact: Term) -> None:
+    def discharge(self, fact: Term) -> None:
         if fact.op == "and":
             for part in fact.args:
-                self.meet(part)
+                self.discharge(part)
         elif fact.op == "if" and self.easy(fact.args[0]):
-            self.meet(fact.args[1])
+            self.discharge(fact.args[1])
 
     def define_all(self, unknowns: set[int] | None = None) -> None:
         """Define the branch's atoms, or just these and those within them."""
@@ -67,8 +67,8 @@ class Offers:
             if atom.op == "^" and self.algebra.poly(atom.args[1]).constant is not None:
                 exponent = self.algebra.poly(atom.args[1]).terms[()]
                 if max(abs(exponent.numerator), exponent.denominator) <= 8:
-                    self.offer("root", atom.args[0], lift(exponent))
-            self.meet(fact)
+                    self.add_instance("root", atom.args[0], lift(exponent))
+            self.discharge(fact)
             if atom.op == "^" and self.algebra.poly(atom.args[0]).constant == 1:  # its logarithm is that of 1
                 self.branch.axiom("log_order", atom, lift(1))
                 self.branch.axiom("log_order", lift(1), atom)
@@ -76,7 +76,7 @@ class Offers:
                 self.easy(atom >= 0)
 
     def signs(self) -> None:
-        """An atom of known sign can multiply an inequality."""
+        """Find the signs of the goal's atoms, since an atom of known sign can multiply an inequality."""
         for atom in self.atoms("real", "log", "sum", *_INTEGERS, focus=True)[:10]:
             if atom.sort == NUMBER and len(self.branch.signs_of(self.algebra.poly(atom))) == 3:
                 for side in (atom, -atom):
@@ -128,13 +128,16 @@ class Offers:
                     if not self.branch.knows(gap >= 1) and self.easy(gap > 0):
                         self.branch.axiom("integer_gap", gap)
 
-    def written(self, op: str, *, hot_only: bool = False) -> list[Term]:
+    def written(self, op: str, *, goal_only: bool = False) -> list[Term]:
+        """The subterms with this operator in the stated facts, those from the goal first."""
         stated = sorted(self.branch.stated, key=lambda item: not item[1])
-        found = (part for fact, hot in stated if hot or not hot_only for part in subterms(fact) if part.op == op)
+        found = (
+            part for fact, from_goal in stated if from_goal or not goal_only for part in subterms(fact) if part.op == op
+        )
         return list(dict.fromkeys(found))
 
     def squares(self) -> None:
-        """An even power that the author wrote is likely to matter."""
+        """Record the signs of the powers that the author wrote, since an even one is likely to matter."""
         for power in self.written("^")[:20]:
             if power.args[1].op == "num" and len(self.algebra.poly(power).terms) > 1:
                 self.branch.sign(power)
@@ -154,4 +157,5 @@ def _enclosure(term: Term) -> Interval | None:
 
 @lru_cache(maxsize=4096)
 def is_closed(term: Term) -> bool:
+    """Is it a number without variables or sequences?"""
     return term.sort == NUMBER and not term.free and not any(part.is_element for part in term.walk())

@@ -7,23 +7,23 @@ from itertools import combinations, combinations_with_replacement
 from ...kernel.operators import log
 from ...kernel.polynomials import Poly
 from ...kernel.terms import ONE, Term, integer, lift
-from .instantiation import HOLE, Offers, is_closed
+from .instantiation import HOLE, Instantiator, is_closed
 
 _SMALL_PRIMES = (2, 3, 5, 7)
 
 
-class Logarithms(Offers):
+class LogarithmInstantiator(Instantiator):
     def powers(self) -> None:
         for atom in self.atoms("^"):
             base, exponent = atom.args
             for other in self.atoms("^"):
                 if self.algebra.poly(other) == self.algebra.poly(base ** (exponent + 1)):
-                    self.offer("power_step", base, exponent)
+                    self.add_instance("power_step", base, exponent)
         exponentials = self.atoms("exp")
         present = {self.algebra.poly(atom) for atom in exponentials} | {Poly.of(1)}
         for x, y in combinations_with_replacement([atom.args[0] for atom in exponentials[:8]], 2):
             if self.algebra.poly(Term("exp", x + y)) in present:
-                self.offer("exp_sum", x, y)
+                self.add_instance("exp_sum", x, y)
 
     def logarithms(self) -> None:
         """An exponential or a power takes part through its logarithm, which its definition supplies."""
@@ -43,7 +43,7 @@ class Logarithms(Offers):
                 )
                 if all(self._is_positive(unknown) for unknown in poly.unknowns):
                     for sides in [(x, y)] * (-1 not in signs) + [(y, x)] * (1 not in signs):
-                        self.offer("log_order", *sides)
+                        self.add_instance("log_order", *sides)
                     self._expand(x)
                     self._expand(y)
         for x in arguments:
@@ -65,14 +65,14 @@ class Logarithms(Offers):
                 self.branch.axiom("log_tangent", x, y)
                 self.branch.axiom("log_tangent", y, x)
                 for u, v in ((x, y), (y, x)) if self.level > 1 and len(varying) <= 3 else ():
-                    self.offer("log_tangent", u, v * 2)  # which keeps half of u for another use
+                    self.add_instance("log_tangent", u, v * 2)  # which keeps half of u for another use
                     self._expand(v * 2)
         self.constants()
 
     def _compare(self, x: Term, y: Term) -> None:
         for low, high in ((x, y), (y, x)):
             if self.easy(low <= high):
-                self.offer("log_order", low, high)
+                self.add_instance("log_order", low, high)
 
     def _is_positive(self, unknown: int) -> bool:
         return self.easy(self.algebra.atoms[unknown] > 0)
@@ -97,7 +97,7 @@ class Logarithms(Offers):
             parts = [atom, self.branch.term_of(Poly.of(coefficient, *monomial[1:]))]
         elif atom.op in ("/", "sqrt"):
             parts = [atom, atom.args[1] if atom.op == "/" else atom]
-            self.offer("congruence", log(HOLE), HOLE, parts[0] * parts[1], atom.args[0])
+            self.add_instance("congruence", log(HOLE), HOLE, parts[0] * parts[1], atom.args[0])
             self._expand(atom.args[0])
         elif coefficient.denominator > 1:
             parts = [lift(coefficient), lift(coefficient.denominator)]
@@ -106,7 +106,7 @@ class Logarithms(Offers):
             parts = [lift(primes[0]), lift(coefficient / primes[0])]
         else:
             return
-        self.offer("log_product", *parts)
+        self.add_instance("log_product", *parts)
         for part in parts:
             self._expand(part)
 

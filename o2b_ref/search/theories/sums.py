@@ -7,12 +7,12 @@ from itertools import permutations
 from ...kernel.axioms import definition
 from ...kernel.terms import VECTOR, Term, all_of, instance, integer
 from ..branch import subterms
-from .instantiation import HOLE, Offers
+from .instantiation import HOLE, Instantiator
 
 _LONGEST_UNROLLED_SUM = 30
 
 
-class Sums(Offers):
+class SumInstantiator(Instantiator):
     def quantifiers(self) -> None:
         """Instantiate each `forall` where one of its elements meets one that the goal speaks of."""
         elements = [atom for atom in self.atoms("real", "vector", focus=self.level < 2) if atom.args]
@@ -48,7 +48,7 @@ class Sums(Offers):
                     or self.algebra.poly(Term("sum", body, index, first, last - 1)) in present
                     or (self.level and self.easy(last <= first))
                 ):
-                    self.meet(self.branch.axiom("definition", atom, hot=atom in focus))
+                    self.discharge(self.branch.axiom("definition", atom, from_goal=atom in focus))
                     if atom.sort == VECTOR and self.branch.first_time(("stated", atom)):
                         self.branch.stated.append((definition(atom), False))
             if len(self.branch.inferences) == before:
@@ -62,4 +62,4 @@ class Sums(Offers):
         for x, y in permutations(elements[:16], 2):
             apart = self.algebra.poly(x.args[0] - y.args[0]).constant is not None
             if (x.op, x.name) == (y.op, y.name) and not apart and self.easy(Term("==", x.args[0], y.args[0])):
-                self.offer("congruence", x.with_args(HOLE), HOLE, x.args[0], y.args[0])
+                self.add_instance("congruence", x.with_args(HOLE), HOLE, x.args[0], y.args[0])

@@ -8,13 +8,13 @@ from itertools import combinations, product
 from ...kernel.operators import dot
 from ...kernel.polynomials import Poly
 from ...kernel.terms import VECTOR, Term
-from ..branch import is_hot
-from .instantiation import Offers
+from ..branch import uses_goal
+from .instantiation import Instantiator
 
 _VECTOR_HOLE = Term("vector", name="z'")
 
 
-class Vectors(Offers):
+class VectorInstantiator(Instantiator):
     def vectors(self) -> None:
         def distinct(vectors: Iterable[Term]) -> list[Term]:
             polys = {poly.monic()[1]: v for v in vectors if (poly := self.algebra.poly(v)).terms}
@@ -35,7 +35,7 @@ class Vectors(Offers):
             self.branch.axiom("cauchy_schwarz", u, v)
         combined = [w for u, v in combinations(written[:6], 2) for w in (u - v, u + v)] if self.level > 1 else []
         for poly, why in list(self.branch.why.items()):
-            if is_hot(why) and len(poly.terms) <= 30:
+            if uses_goal(why) and len(poly.terms) <= 30:
                 combined += self._completed_squares(poly, 3)
         if self.level > 1 and len(basic) <= 4:
             combined = [*_residuals(basic), *_small_combinations(basic), *combined]
@@ -82,7 +82,7 @@ def _residuals(vectors: list[Term]) -> list[Term]:
 
 
 def _small_combinations(vectors: list[Term]) -> list[Term]:
-    """They stand in for the cone of positive semidefinite matrices, and tight cases tend to lie among them."""
+    """Sums of the vectors with small integer weights. Their squares approximate the positive semidefinite cone."""
     weights = product((0, 1, -1, 2, -2) if len(vectors) <= 3 else (0, 1, -1), repeat=len(vectors))
     return [
         Term("+", *(v * n for v, n in zip(vectors, row, strict=True))) for row in weights if sum(map(bool, row)) > 1

@@ -5,12 +5,10 @@ from fractions import Fraction
 
 from ...kernel.algebra import Algebra
 from ...kernel.context import Context
-from ...kernel.formulas import ANY_SIGN, SIGNS_OF, Signs
+from ...kernel.formulas import ANY_SIGN, RELATION_OF, SIGNS_OF, Signs
 from ...kernel.polynomials import Poly
 from ...kernel.terms import NUMBER, ONE, ZERO, Term, lift
 from ...language.typesetting.terms import remarked
-
-RELATION_OF = {signs: relation for relation, signs in SIGNS_OF.items()}
 
 
 class Reasons(Context):

@@ -12,12 +12,12 @@ from ...kernel import proofs, steps
 from ...kernel.algebra import Algebra
 from ...kernel.calculus import derivative
 from ...kernel.context import Context
-from ...kernel.formulas import ANY_SIGN, SIGNS_OF, YES, Literal, Signs
+from ...kernel.formulas import ANY_SIGN, RELATION_OF, SIGNS_OF, YES, Literal, Signs
 from ...kernel.limits import Fuel, Rejected
 from ...kernel.polynomials import Poly
 from ...kernel.terms import NUMBER, RELATIONS, TRUE, ZERO, Term, all_of, equal, negation
 from ...kernel.validity import valid
-from .identities import RELATION_OF, Reasons, expansion, tidied
+from .identities import Reasons, expansion, tidied
 
 _AXIOMS = {
     "root": "As a rational power is a root, ",
@@ -56,7 +56,7 @@ class Line:
 
 
 def explain(claim: Claim, verdict: str, data: list[Any]) -> list[Line]:
-    """The proof must be one that the kernel has accepted for this verdict, which is not one by a point."""
+    """The lines that explain a proof, which the kernel must have accepted for this verdict."""
     replay = _Replay(claim)
     proof = steps.read_proof(data, replay.algebra.fuel)
     context = Context(replay.algebra).supposing(*map(valid, claim.statement.assumptions))

@@ -1,4 +1,4 @@
-"""The evaluations that the kernel can do and the checker cannot, so that they are listed and do not fail in Coq."""
+"""The limits of the Coq checker. An evaluation that only the kernel can do is listed, and does not fail in Coq."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -15,7 +15,7 @@ from .entries import NotExportable
 MAX_TERMS = 5000
 
 
-class _Watcher(Evaluator):
+class _TermByTerm(Evaluator):
     """Evaluates as the kernel does, but adds every sum up term by term, as the checker must."""
 
     def __init__(self, point: Point, bits: int, is_zero: Callable[[Term], bool] | None = None) -> None:
@@ -50,7 +50,7 @@ class _Watcher(Evaluator):
 def require_enclosable(term: Term) -> None:
     if any(part.op == "sum" for part in term.walk()):
         with suppress(Rejected):  # Coq is to find what is wrong
-            _Watcher({}, PRECISIONS[0]).number(term)
+            _TermByTerm({}, PRECISIONS[0]).number(term)
 
 
 def precision_at(statement: Statement, data: Any) -> int:
@@ -67,7 +67,7 @@ def precision_at(statement: Statement, data: Any) -> int:
         return tied
 
     with suppress(Rejected):
-        watcher = _Watcher(read_point(data), kernel.bits, is_zero)
+        checker = _TermByTerm(read_point(data), kernel.bits, is_zero)
         for formula in (*statement.assumptions, statement.conclusion):
-            watcher.truth(formula)
+            checker.truth(formula)
     return kernel.bits

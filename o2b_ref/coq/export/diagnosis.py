@@ -1,14 +1,14 @@
-"""Coq's answer to an exported file, in the claims' terms."""
+"""Why Coq rejects an exported file, in terms of the claims."""
 
 import re
 
-from ..running import STANDARD_AXIOMS, Run
+from ..running import STANDARD_AXIOMS, CoqRun
 
 
-def objection(text: str, run: Run) -> str:
+def objection(text: str, run: CoqRun) -> str:
     """Why Coq does not accept the file with the standard axioms alone, or nothing if it does."""
     if run.ok:
-        if not run.axioms and "Closed under the global context" not in run.output:
+        if not run.lists_axioms:
             return "Coq's list of assumptions could not be read"
         others = sorted(run.axioms - STANDARD_AXIOMS)
         return f"The theorems rest on further axioms: {', '.join(others)}" if others else ""
