@@ -1,4 +1,4 @@
-"""What the binary classifiers share: input checks, labels, and one problem for each of several classes."""
+"""The base of the estimators: input checks, labels, and one binary problem for each of several classes."""
 
 from abc import ABC, abstractmethod
 from typing import Any, Generic, TypeVar

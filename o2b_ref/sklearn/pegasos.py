@@ -1,4 +1,4 @@
-"""PEGASOS as an estimator."""
+"""``PegasosClassifier``: PEGASOS as a scikit-learn estimator."""
 
 from __future__ import annotations
 
@@ -70,6 +70,12 @@ class PegasosClassifier(OneAgainstRest[Certificate]):
         For two classes. ``print`` explains it.
     certificates_ : tuple of Certificate
         One for each row of ``coef_``.
+
+    Examples
+    --------
+    >>> model = PegasosClassifier(0.1, random_state=0).fit([[2, 1], [-1, -2]], ["yes", "no"])
+    >>> model.predict([[3, 3]]).tolist(), model.certificate_.duality_gap < 0.001
+    (['yes'], True)
     """
 
     def __init__(

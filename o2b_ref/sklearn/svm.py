@@ -1,4 +1,4 @@
-"""The dual solver as an estimator."""
+"""``SVMClassifier``: the dual solver as a scikit-learn estimator."""
 
 from __future__ import annotations
 
@@ -16,7 +16,6 @@ from ..solvers import SvmCertificate, validation
 from ..solvers.dual.solving import DualSettings, solve
 from ..solvers.dual.weights import ClassWeight, class_weights, row_weights, sample_weights, scaled_gamma
 from ..solvers.kernels.functions import Kernel, KernelLike
-from ..solvers.kernels.gram import DEFAULT_CACHE
 from ..solvers.rows import Floats, Matrix, Rows
 from .one_against_rest import OneAgainstRest
 
@@ -77,6 +76,12 @@ class SVMClassifier(OneAgainstRest[SvmCertificate]):
         For two classes. ``print`` explains it.
     certificates_ : tuple of SvmCertificate
         One for each row of ``dual_coef_``.
+
+    Examples
+    --------
+    >>> X = [[0, 0], [1, 1], [0, 1], [1, 0]]
+    >>> SVMClassifier(C=10).fit(X, ["even", "even", "odd", "odd"]).predict([[0, 0.9]]).tolist()
+    ['odd']
     """
 
     def __init__(
@@ -90,12 +95,12 @@ class SVMClassifier(OneAgainstRest[SvmCertificate]):
         fit_intercept: bool = True,
         regularise_intercept: bool = False,
         class_weight: ClassWeight = None,
-        hard_margin: bool = False,
+        hard_margin: bool = DualSettings.hard_margin,
         tol: float | None = None,
-        exact: bool = False,
-        assume_psd: bool = False,
-        cache_size: float = DEFAULT_CACHE,
-        backend: str = "auto",
+        exact: bool = DualSettings.exact,
+        assume_psd: bool = DualSettings.assume_psd,
+        cache_size: float = DualSettings.cache_size,
+        backend: str = DualSettings.backend,
     ) -> None:
         self.C = C
         self.kernel = kernel
@@ -148,10 +153,8 @@ class SVMClassifier(OneAgainstRest[SvmCertificate]):
         first = problems[0]
         members = np.array([first.y < 0] * (len(classes) == 2) + [rows.y > 0 for rows in problems])
         labels, samples = classes[members.argmax(axis=0)], sample_weights(sample_weight, len(first))
-        weights, by_class = (
-            row_weights(labels, self.class_weight, samples),
-            class_weights(labels, self.class_weight, samples),
-        )
+        weights = row_weights(labels, self.class_weight, samples)
+        by_class = class_weights(labels, self.class_weight, samples)
         if weights is not None and not (present := members[:, weights > 0].any(axis=1)).all():
             classes, members, by_class = classes[present], members[present], by_class[present]
             if len(classes) < 2:

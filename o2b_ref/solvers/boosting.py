@@ -78,6 +78,7 @@ class Boosting:
 
 
 def boost(rows: Rows, rounds: int, progress: Callable[[int], None] = lambda _rounds: None) -> Boosting:
+    """``adaboost`` on checked arguments. ``progress`` is told the number of rounds done."""
     columns = np.asfortranarray(rows.X) if isinstance(rows.X, np.ndarray) else sparse.csc_array(rows.X)
     search, signed_scores = stumps.StumpSearch(rows.X), np.zeros(len(rows))
     chosen, votes, errors, stopped = list[Stump](), list[float](), list[float](), None

@@ -30,6 +30,7 @@ def _dense_dot(values: Floats, start: int, stop: int, v: Floats) -> float:
 
 @jit()
 def row_dot(values: Floats, columns: Columns, start: int, stop: int, v: Floats) -> float:
+    """⟨x, v⟩ for the row x whose entries lie from ``start`` up to ``stop``."""
     if columns is None:
         return _dense_dot(values, start, stop, v)
     total, p, end = 0.0, np.uint64(start), np.uint64(stop)
@@ -45,6 +46,7 @@ def row_dot(values: Floats, columns: Columns, start: int, stop: int, v: Floats) 
 
 @jit()
 def add_row(values: Floats, columns: Columns, start: int, stop: int, factor: float, v: Floats) -> None:
+    """Add ``factor``·x to v."""
     if columns is None:
         for j in range(np.uint64(stop - start)):
             v[j] += factor * values[np.uint64(start) + j]
@@ -55,6 +57,7 @@ def add_row(values: Floats, columns: Columns, start: int, stop: int, factor: flo
 
 @jit()
 def clear_row(columns: Columns, start: int, stop: int, v: Floats) -> None:
+    """Set v to 0 in the columns of x."""
     if columns is None:
         v[:] = 0.0
     else:
@@ -79,6 +82,7 @@ def prefetch(_context: Any, array: Any, index: Any) -> Any:
 
 @jit()
 def fetch_row(values: Floats, columns: Columns, start: int, stop: int) -> None:
+    """Ask for the row to be brought into the cache."""
     if columns is None:
         for p in range(start, min(stop, start + 128), 8):
             prefetch(values, p)

@@ -1,4 +1,4 @@
-"""Labelled rows in the one form that the solvers work on."""
+"""Labelled rows in the one form that the solvers work on, and operations on dense or sparse matrices."""
 
 from __future__ import annotations
 

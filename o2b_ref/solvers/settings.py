@@ -1,4 +1,4 @@
-"""The choices that define a training run, all made before it starts."""
+"""The settings of an online run, all fixed before it starts."""
 
 from dataclasses import dataclass
 

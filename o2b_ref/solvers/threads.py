@@ -1,4 +1,4 @@
-"""One BLAS thread during a run. Its products are small, so more threads only wait: badly so on a busy machine."""
+"""A limit of one BLAS thread during a run, whose products are too small to gain from more."""
 
 import threading
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Turn a solver's arguments into arrays, or say what is wrong with them. The caller's arrays are never written to."""
+"""Checks that turn a solver's arguments into arrays and numbers. The caller's arrays are never written to."""
 
 import math
 import numbers
@@ -21,6 +21,7 @@ MAX_BATCH = 2**16
 
 
 def shaped(value: object, name: str, shape: str, dimensions: int) -> NDArray[Any]:
+    """A non-empty array of so many dimensions. ``shape`` describes them in a message."""
     if np.ma.is_masked(value):
         raise InputError(f"{name} has masked entries")
     try:
@@ -98,6 +99,7 @@ def with_targets(X: object, y: object) -> Rows:
 
 
 def training_set(X: object, y: object) -> Rows:
+    """Rows whose ``y`` is ±1."""
     labels = _floats(y, "y", "(rows,)", 1)
     if (wrong := np.flatnonzero(np.abs(labels) != 1)).size:
         raise InputError(f"labels must be +1 or -1, but y[{wrong[0]}] is {labels[wrong[0]]}")
@@ -119,12 +121,14 @@ def positive(value: object, name: str) -> float:
 
 
 def regularisation(lam: object, name: str = "lam") -> float:
+    """A positive number that, like its inverse, is at most ``MAX_SCALE``."""
     if not 1 / MAX_SCALE <= (value := positive(lam, name)) <= MAX_SCALE:
         raise LimitError(f"{name} must lie within the limits {1 / MAX_SCALE:g} and {MAX_SCALE:g}")
     return value
 
 
 def check_scale(row_norm: float, lam: float) -> None:
+    """Refuse rows so long, for this λ, that a run could overflow."""
     if row_norm > MAX_SCALE * min(1.0, lam):
         raise LimitError(
             f"a row of norm {row_norm:g} with λ = {lam:g} could overflow: "
@@ -159,6 +163,7 @@ def choice(value: object, name: str, choices: Sequence[str]) -> str:
 
 
 def row_numbers(batches: object, rows: int) -> Indices:
+    """Batches of row numbers, one for each step."""
     array = shaped(batches, "batches", "(steps, batch size)", 2)
     if array.dtype.kind not in "iu":
         raise InputError(f"batches must hold integer row numbers, not values of type {array.dtype}")

@@ -104,6 +104,19 @@ def test_a_stream_is_one_pass_in_the_shuffled_order(chunk, batch_size, intercept
     assert streamed.duality_gap == pytest.approx(expected.duality_gap, rel=1e-9)
 
 
+@pytest.mark.parametrize("steps", [1, 13, 40])
+@pytest.mark.parametrize("backend", ["numpy", "numba"])
+def test_every_gap_of_a_stream_is_above_the_exact_excess(monkeypatch, steps, backend):
+    monkeypatch.setattr("o2b_ref.solvers.online.shuffling.BUFFER", 400)
+    rows, svm = Rows(X, Y), reference.Svm(X, Y, 1)
+    chunks = [rows.part(start, start + 5) for start in range(0, 40, 5)]
+    setting, least = Settings(lam=1, sampling="one-pass", steps=steps, backend=backend), svm.objective(svm.minimiser)
+    run = Run(streamed_pegasos(lambda: chunks, setting, rows=40, features=3, row_norm=rows.row_norm), plot=True)
+    w, certificate = run.certify()
+    assert svm.objective(w) - least <= Fraction(certificate.duality_gap)
+    assert all(point.gap().objective - point.gap().gap <= least for point in run.history)
+
+
 @pytest.mark.parametrize(
     ("options", "names", "reason"),
     [

@@ -10,7 +10,7 @@ import pytest
 
 from o2b_ref.reference import ConditionError, bounds, enclose, log, sqrt
 from o2b_ref.solvers.certificates.certifier import Certifier
-from o2b_ref.solvers.certificates.gap import Gap, MeanLoss, Minorant, duality_gap, ridge_floor
+from o2b_ref.solvers.certificates.gap import Gap, MeanLoss, Minorant, duality_gap, ridge_dual_value
 from o2b_ref.solvers.certificates.guarantees import NAMES, Guarantees, failure_probability
 from o2b_ref.solvers.certificates.objective import HINGE, EntropyObjective, Objective
 from o2b_ref.solvers.certificates.rounding import rounded_up
@@ -158,8 +158,8 @@ ENTROPY = EntropyObjective(dimension=4, min_weight=0.125)
     [
         (certifier(lam=0.125, objective=SQUARED), 42 * (1 + 1e-10), ()),
         (certifier(lam=0.125, objective=SQUARED), 42 * (1 + 1e-8), NAMES),
-        (certifier(objective=Objective(doubt="a target is too large")), 1, ()),
-        (certifier(objective=Objective(doubt="a target is too large"), sampling="one-pass", row_norm=3), 1, NAMES),
+        (certifier(objective=Objective(objection="a target is too large")), 1, ()),
+        (certifier(objective=Objective(objection="a target is too large"), sampling="one-pass", row_norm=3), 1, NAMES),
         (certifier(objective=ENTROPY), 1, ("observed",)),
         (certifier(objective=ENTROPY, sampling="one-pass"), 1, NAMES),
         (certifier(objective=Declared(), sampling="one-pass"), 3, ("observed",)),
@@ -245,7 +245,7 @@ def test_the_inputs_of_the_gap():
     ("constant", "most", "multiple", "floor"), [(1, 1, 1 / 4, 1 / 8), (8, 1, 1, 6), (8, 9, 2, 8), (-1, 1, 0, 0)]
 )
 def test_a_dual_point_is_taken_at_its_best_feasible_multiple(constant, most, multiple, floor):
-    assert ridge_floor(constant, 2.0, 1.0, most) == (multiple, floor)
+    assert ridge_dual_value(constant, 2.0, 1.0, most) == (multiple, floor)
 
 
 def test_the_gap_takes_the_highest_floor_and_is_rounded_up():
@@ -254,7 +254,7 @@ def test_the_gap_takes_the_highest_floor_and_is_rounded_up():
 
 
 def test_a_dual_value_above_the_objective_is_refused():
-    floor = HINGE.floor(Minorant(0.5, np.zeros(1), 0.0), 1.0)
+    floor = HINGE.dual_value(Minorant(0.5, np.zeros(1), 0.0), 1.0)
     with pytest.raises(ConditionError, match="not of one problem"):
         HINGE.gap(np.zeros(1), MeanLoss(0.25, 0.25), [floor], 1.0)
 

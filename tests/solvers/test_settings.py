@@ -6,7 +6,7 @@ from functools import partial
 
 import pytest
 
-from o2b_ref import solvers
+from o2b_ref import sklearn, solvers
 from o2b_ref.solvers.dual.solving import DualSettings
 
 X, Y = [[2.0, 1.0], [-1.0, -2.0]], [1, -1]
@@ -53,11 +53,10 @@ def test_the_keywords_of_the_dual_solver():
         solvers.solve_svm(X, Y, C=2, steps=7)
 
 
-@pytest.mark.parametrize("name", [name for name in solvers.__all__ if name.islower()] + ["Settings"])
+@pytest.mark.parametrize("name", [*filter(str.islower, solvers.__all__), "Settings", *sklearn.__all__])
 def test_each_public_function_has_its_parameters_and_an_example_that_runs(name):
-    text = getattr(solvers, name).__doc__
+    names = vars(solvers) | vars(sklearn) | {"pegasos": solvers.pegasos}
+    text = names[name].__doc__
     assert "Parameters\n" in text
-    failed, attempted = doctest.DocTestRunner().run(
-        doctest.DocTestParser().get_doctest(text, dict(vars(solvers)), name, None, 0)
-    )
+    failed, attempted = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(text, names, name, None, 0))
     assert (failed, attempted > 0) == (0, True)

@@ -1,4 +1,4 @@
-"""What a run guarantees, as data and in plain words."""
+"""A run's certificate, as data and as text."""
 
 import textwrap
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""Which bounds hold for a run, and their values. Every condition of every reported bound is tested here."""
+"""The certifier, which tests every condition of every bound that a run reports."""
 
 import math
 from collections.abc import Callable
@@ -72,7 +72,7 @@ class Certifier:
         if self.seen_norm > self.row_norm:
             longest = math.sqrt(self.seen_norm**2 - self.settings.intercept)
             return f"a row has the {measure} {longest:.10g}, above the declared limit of {self.settings.row_norm:.10g}"
-        return self.objective.doubt if self.about == UNSEEN else None
+        return self.objective.objection if self.about == UNSEEN else None
 
     @cached_property
     def _alone(self) -> Guarantees:

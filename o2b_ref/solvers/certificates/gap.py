@@ -35,10 +35,10 @@ class Gap:
 
 @dataclass(frozen=True)
 class MeanLoss:
-    """A model's mean loss as ``computed``, and a ``ceiling`` that is at least the true one."""
+    """A model's mean loss as ``computed``, and an ``upper_bound`` on the true one."""
 
     computed: float
-    ceiling: float
+    upper_bound: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,12 +50,12 @@ class Minorant:
     error: float  # at least the distance from g to the slope, in the dual norm
 
 
-def duality_gap(ceiling: float, floors: Iterable[Fraction]) -> float:
-    """At least ``ceiling`` less the highest of the lower bounds on the minimum, of which 0 is always one."""
-    return rounded_up(Fraction(ceiling) - max([Fraction(0), *floors]))
+def duality_gap(upper_bound: float, dual_values: Iterable[Fraction]) -> float:
+    """At least ``upper_bound`` less the highest of the lower bounds on the minimum, of which 0 is always one."""
+    return rounded_up(Fraction(upper_bound) - max([Fraction(0), *dual_values]))
 
 
-def ridge_floor(constant: float, slope: float, lam: float, most: float = 1.0) -> tuple[float, Fraction]:
+def ridge_dual_value(constant: float, slope: float, lam: float, most: float = 1.0) -> tuple[float, Fraction]:
     """The best multiple of a dual point, up to ``most``, and the exact lower bound that it gives.
 
     The bound is on λ‖w‖²/2 + a loss that is at least that multiple of ``constant`` + ⟨g, w⟩, with ‖g‖ ≤ ``slope``. No
@@ -66,12 +66,14 @@ def ridge_floor(constant: float, slope: float, lam: float, most: float = 1.0) ->
     return multiple, cast(Fraction, bounds.ridge_floor(b, g**2, Fraction(lam)))
 
 
-def entropy_floor(line: Minorant, lam: float, least: float) -> float:
+def entropy_dual_value(line: Minorant, lam: float, least: float) -> float:
     """At most λ Σ u_i ln(d u_i) + the minorant, for every u of the truncated simplex."""
     d, lowest = len(line.slope), float(line.slope.min())
     a = (line.slope - lowest) / lam
     mu = -1 - math.log(leader(a, least).max())
     c = np.minimum(a + mu, -1 - math.log(least))
-    floor = line.constant + lowest + lam * (math.log(d) - mu + float(((a + mu - c) * least - np.exp(-c - 1)).sum()))
+    dual_value = (
+        line.constant + lowest + lam * (math.log(d) - mu + float(((a + mu - c) * least - np.exp(-c - 1)).sum()))
+    )
     sizes = abs(line.constant) + 8 * float(np.abs(line.slope).max()) + 4 * lam * (2 - math.log(least))
-    return floor - line.error - (d + 16) * EPSILON * sizes
+    return dual_value - line.error - (d + 16) * EPSILON * sizes

@@ -10,7 +10,7 @@ import numpy as np
 from ...reference import bounds
 from ...reference.errors import ConditionError
 from ..rows import EPSILON, Floats, length
-from .gap import TINY, Gap, MeanLoss, Minorant, duality_gap, entropy_floor, ridge_floor
+from .gap import TINY, Gap, MeanLoss, Minorant, duality_gap, entropy_dual_value, ridge_dual_value
 
 LOSSES = ("hinge", "logistic", "squared")
 REGULARISERS = ("l2", "entropy")
@@ -25,7 +25,7 @@ class Objective:
     centre: float = 0.0  # of the squared loss: the penalty measures the intercept from it
     spread: float | None = None  # with a centre: no target is further from it, and this replaces Y in the constants
     at_start: float | None = None  # the training objective at w_1, if it depends on the data
-    doubt: str | None = None  # what speaks against a bound on unseen data
+    objection: str | None = None  # what speaks against a bound on unseen data
 
     row_measure = "norm"
     has_rows = True  # the constants follow from λ and R
@@ -57,19 +57,19 @@ class Objective:
         )
 
     def norm(self, w: Floats) -> float:
-        """Of w, as computed, in the norm of the constants."""
+        """‖w‖ as computed, in the norm of the constants."""
         return length(w)
 
-    def floor(self, line: Minorant, lam: float) -> Fraction:
+    def dual_value(self, line: Minorant, lam: float) -> Fraction:
         """A lower bound on the minimum of the training objective."""
         slope = (length(line.slope) + line.error + TINY) * (1 + (len(line.slope) + 8) * EPSILON)
-        return ridge_floor(line.constant, slope, lam)[1]
+        return ridge_dual_value(line.constant, slope, lam)[1]
 
-    def gap(self, w: Floats, loss: MeanLoss, floors: Iterable[Fraction], lam: float) -> Gap:
-        """Of the model w, whose mean loss is given."""
+    def gap(self, w: Floats, loss: MeanLoss, dual_values: Iterable[Fraction], lam: float) -> Gap:
+        """The duality gap of the model w, from its mean loss and some lower bounds on the minimum."""
         penalty = lam * float(w @ w) / 2
         objective = penalty + loss.computed
-        if (gap := duality_gap((penalty + loss.ceiling + TINY) * (1 + (len(w) + 8) * EPSILON), floors)) < 0:
+        if (gap := duality_gap((penalty + loss.upper_bound + TINY) * (1 + (len(w) + 8) * EPSILON), dual_values)) < 0:
             raise ConditionError("the dual value is above the objective, so they are not of one problem")
         if self.spread is None:
             return Gap(objective, gap)
@@ -132,15 +132,17 @@ class EntropyObjective(Objective):
     def norm(self, w: Floats) -> float:
         return float(w.sum())
 
-    def floor(self, line: Minorant, lam: float) -> Fraction:
-        return Fraction(entropy_floor(line, lam, self.min_weight))
+    def dual_value(self, line: Minorant, lam: float) -> Fraction:
+        return Fraction(entropy_dual_value(line, lam, self.min_weight))
 
-    def gap(self, w: Floats, loss: MeanLoss, floors: Iterable[Fraction], lam: float) -> Gap:
-        """Rounding may leave w just off the simplex, and so just below a floor."""
+    def gap(self, w: Floats, loss: MeanLoss, dual_values: Iterable[Fraction], lam: float) -> Gap:
+        """Rounding may leave w just off the simplex, and so just below a dual value."""
         terms, by_feature = w * np.log(len(w) * w), (len(w) + 16) * EPSILON
         penalty = lam * float(terms.sum())
-        above = penalty + loss.ceiling + by_feature * (lam * (float(np.abs(terms).sum()) + 2) + loss.ceiling) + TINY
-        return Gap(penalty + loss.computed, max(duality_gap(above, floors), math.ulp(0.0)))
+        above = (
+            penalty + loss.upper_bound + by_feature * (lam * (float(np.abs(terms).sum()) + 2) + loss.upper_bound) + TINY
+        )
+        return Gap(penalty + loss.computed, max(duality_gap(above, dual_values), math.ulp(0.0)))
 
     def of_unseen_rows(self) -> str:
         return f"{super().of_unseen_rows()} No unseen feature may be new."

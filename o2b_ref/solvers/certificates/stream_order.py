@@ -50,7 +50,7 @@ class _Scale:
 
 
 class OrderTest:
-    """Of one stream, whose labels are places among so many ``classes``."""
+    """The tests on one stream, whose labels are numbers below ``classes``."""
 
     def __init__(self, features: int, classes: int) -> None:
         columns, signs = np.arange(features), np.random.default_rng(0).choice([-1.0, 1.0], features)

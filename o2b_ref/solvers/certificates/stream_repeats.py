@@ -27,7 +27,7 @@ def _digests(X: Matrix, places: Indices) -> NDArray[np.uint64]:
 
 
 class RepeatTest:
-    """Of one stream, in constant memory."""
+    """The test on one stream, in constant memory."""
 
     def __init__(self) -> None:
         self._rows, self._limit = 0, 2**64 - 1

@@ -15,7 +15,7 @@ import numpy as np
 from ...reference.svm.duality import box
 from ..error_free import exact_sum, products_rounded_down
 from ..rows import EPSILON, Floats
-from .gap import duality_gap, ridge_floor
+from .gap import duality_gap, ridge_dual_value
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,12 +25,12 @@ class ComputedVector:
     scores: Floats  # ⟨w, φ(x_i)⟩
     errors: Floats  # each score is off by at most this
     squared_norm: float
-    ceiling: float  # at least the true ‖w‖²
+    upper_bound: float  # at least the true ‖w‖²
 
 
 @dataclass(frozen=True, kw_only=True)
 class SvmGap:
-    """Of the model ``scale``·(w, ``offset``). The gap is infinite if that cannot be made to meet a hard margin."""
+    """The gap of the model ``scale``·(w, ``offset``). It is infinite if no multiple of w meets a hard margin."""
 
     objective: float
     gap: float
@@ -44,6 +44,8 @@ class SvmGap:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class SvmDual:
+    """The dual problem: its box, the best intercept for a model, and the gap between a model and a dual point."""
+
     y: Floats
     lam: Fraction
     row_norm: float  # at least every ‖φ(x_i)‖
@@ -117,7 +119,7 @@ class SvmDual:
         combination: tuple[float, float] | None = None,
         remainder: Floats | None = None,
     ) -> SvmGap:
-        """``combination`` is ‖Σ c_i φ(x_i)‖² as computed and a ceiling on it; by default that sum is w.
+        """``combination`` is ‖Σ c_i φ(x_i)‖² as computed and an upper bound on it; by default that sum is w.
 
         With a ``remainder``, the dual point is c + remainder, and c is that sum rounded.
         """
@@ -126,15 +128,17 @@ class SvmDual:
             assert not remainder[np.abs(c) == self.caps].any()
         assert ((self.low <= c) & (c <= self.high)).all()
         rows, lam, offset = len(c), float(self.lam), self.offset(w.scores)
-        by_row, (squared_length, ceiling) = (rows + 8) * EPSILON, combination or (w.squared_norm, w.ceiling)
+        by_row, (squared_length, upper_bound) = (rows + 8) * EPSILON, combination or (w.squared_norm, w.upper_bound)
 
         # Taking the residual of Σ c_i from the heavier class costs Σ α that much, and moves Σ c φ(x) by R times it.
         terms = c if remainder is None else np.append(c, remainder)
         residual = abs(math.fsum(terms[terms != 0].tolist())) * (1 + 2 * EPSILON) if self.free else 0.0
         total = float(np.abs(c).sum())
         least = max(0.0, total * (1 - by_row) - residual)
-        longest = (math.sqrt(ceiling) + residual * self.row_norm) * (1 + 4 * EPSILON)
-        shrink, below = ridge_floor(least, longest, 1.0, 1e30 if self.hard else 1.0)  # every such multiple is feasible
+        longest = (math.sqrt(upper_bound) + residual * self.row_norm) * (1 + 4 * EPSILON)
+        shrink, below = ridge_dual_value(
+            least, longest, 1.0, 1e30 if self.hard else 1.0
+        )  # every such multiple is feasible
         shrink = 1.0 if self.indefinite else shrink
 
         margins = self.y * (w.scores + offset)
@@ -147,7 +151,7 @@ class SvmDual:
         else:
             loss, most_loss = self._mean_hinge(margins), self._mean_hinge(margins - errors)
         objective = lam * w.squared_norm * scale * scale / 2 + loss
-        above = (lam * w.ceiling * scale * scale / 2 + most_loss) * (1 + by_row)
+        above = (lam * w.upper_bound * scale * scale / 2 + most_loss) * (1 + by_row)
         estimate = (
             lam * (w.squared_norm * plain_scale * plain_scale + shrink * (shrink * squared_length - 2 * total)) / 2
         )

@@ -1,1 +1,1 @@
-"""The SVM solved in its dual. The methods only propose points; ``gaps`` says what is certain of each."""
+"""The SVM solved in its dual. The methods only propose points, and ``certificates.svm_dual`` gives each its gap."""

@@ -1,4 +1,4 @@
-"""Evidence that no hard margin exists. A linear programme proposes the rows, and is not believed."""
+"""Proofs that no hard margin exists. A linear programme proposes the rows, and exact arithmetic checks them."""
 
 import math
 from collections.abc import Callable, Iterator

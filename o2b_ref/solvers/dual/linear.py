@@ -1,4 +1,4 @@
-"""Candidates for a linear SVM: compiled coordinate ascent while it pays, and Newton's method after it."""
+"""Iterates for a linear SVM: compiled coordinate ascent while it converges fast, and then Newton's method."""
 
 import math
 from collections.abc import Iterator
@@ -30,6 +30,7 @@ def _ascent(rows: Rows, problem: SvmDual, seed: int) -> Iterator[tuple[Floats, F
 
 
 def candidates(rows: Rows, problem: SvmDual, *, compiled: bool, seed: int) -> Iterator[DualIterate]:
+    """Iterates with their gaps, until the methods make no more progress."""
     measured, c, w = LinearGap(rows, problem), np.zeros(len(rows)), np.zeros(rows.features)
     if compiled:
         patience = PATIENCE * (1 if min(len(rows), rows.features) <= newton.QUICK else 10)

@@ -9,11 +9,10 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
-from scipy import linalg
-from scipy.optimize import brentq
 from scipy.sparse.linalg import LinearOperator, cg
 
 from ..certificates.svm_dual import SvmDual
+from ..newton_steps import inverse, step_length
 from ..rows import Floats, Matrix, Rows, dense
 
 ROUNDS, STEPS, BOLD_STEPS = 100, 200, 40
@@ -31,17 +30,6 @@ def column_squares(X: Matrix) -> Floats:
     return np.bincount(X.indices[: X.nnz], np.square(X.data[: X.nnz]), X.shape[1]).astype(np.float64, copy=False)
 
 
-def _solve(gram: Floats, ridge: float, right: Floats) -> Floats:
-    """(gram + ridge·I)⁻¹ right. If rounding has made that singular, its diagonal is raised a little."""
-    diagonal = np.abs(gram.diagonal()) + ridge
-    for raised in (0, 1e-14, 1e-11, 1e-8, 1e-4):
-        np.fill_diagonal(gram, diagonal * (1 + raised))
-        factor, failed = linalg.lapack.dpotrf(gram.T, lower=True)
-        if not failed:
-            return np.asarray(linalg.lapack.dpotrs(factor, right, lower=True)[0])
-    return np.asarray((right.T / diagonal).T)
-
-
 def _by_rows(A: Matrix, mean: Floats, ridge: float, g: Floats) -> Floats:
     """``_curved`` for fewer rows than columns, by Woodbury's identity.
 
@@ -52,10 +40,10 @@ def _by_rows(A: Matrix, mean: Floats, ridge: float, g: Floats) -> Floats:
     rest, centre, apart = A[:, ~long], mean[~long], dense(A[:, long]) - mean[long]
     along = rest @ centre
     gram = dense(rest @ rest.T) - along - along[:, None] + centre @ centre
-    solved = _solve(gram, ridge, np.column_stack([rest @ g[~long] - centre @ g[~long], apart]))
+    solved = inverse(gram, ridge)(np.column_stack([rest @ g[~long] - centre @ g[~long], apart]))
     step, shares = np.empty(len(g)), solved[:, 0]
     if long.any():
-        step[long] = _solve(apart.T @ solved[:, 1:], 1, g[long] - shares @ apart)
+        step[long] = inverse(apart.T @ solved[:, 1:], 1)(g[long] - shares @ apart)
         shares = shares + solved[:, 1:] @ step[long]
     step[~long] = g[~long] - shares @ rest + shares.sum() * centre
     return step
@@ -86,7 +74,7 @@ def _curved(A: Matrix, mean: Floats, ridge: float, g: Floats) -> Floats:
         if converged or order > LARGEST:
             return solution
     if width <= max(count, 200):
-        return _solve(dense(transposed @ A) - count * np.outer(mean, mean), ridge, ridge * g)
+        return inverse(dense(transposed @ A) - count * np.outer(mean, mean), ridge)(ridge * g)
     return _by_rows(A, mean, ridge, g)
 
 
@@ -107,9 +95,7 @@ def _length(problem: SvmDual, z: Floats, c: Floats, dz: Floats, slope: float, cu
     def derivative(t: float) -> float:
         return slope + t * curvature + float((np.minimum(np.maximum(z + t * dz, low), high) - c) @ dz)
 
-    if derivative(1) <= -1e-6 * slope:
-        return 1.0
-    return float(brentq(derivative, 0, 1, xtol=1e-300, rtol=1e-8, disp=False))
+    return step_length(derivative, slope, rtol=1e-8)
 
 
 def rounds(rows: Rows, problem: SvmDual, c: Floats, w: Floats) -> Iterator[tuple[Floats, Floats]]:

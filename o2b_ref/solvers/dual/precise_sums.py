@@ -1,4 +1,4 @@
-"""The combination Σ c_i x_i of a dual point on columns so long, such as time stamps, that double precision loses it.
+"""Σ c_i x_i for a dual point c, on columns so long, such as time stamps, that double precision loses the sum.
 
 Near the optimum the terms of such a column cancel to almost nothing. So they are summed without rounding, and each c_i
 gets a second float, its remainder, since the last digit of the first already moves the sum too far.
@@ -23,7 +23,7 @@ DAMPING = 1e3  # a move by a thousandth of the room must gain more than what is 
 
 @dataclass(frozen=True, eq=False)
 class PreciseCombination:
-    """Of the dual point ``c`` + ``remainder``. Each entry of ``vector`` is off by at most that of ``errors``."""
+    """``vector`` is Σ c_i x_i for the dual point ``c`` + ``remainder``, to within ``errors`` in each entry."""
 
     c: Floats
     remainder: Floats
@@ -57,7 +57,7 @@ class _Columns:
 
 
 def precise_combination(X: Matrix, problem: SvmDual, c: Floats, w: Floats, negligible: float) -> PreciseCombination:
-    """Of a point near c whose combination is nearer to w. Rounding adds about ``negligible`` to its squared norm."""
+    """Σ c_i x_i for a point near c that brings it nearer to w. Rounding adds about ``negligible`` to its ‖·‖²."""
     support = np.flatnonzero(c)
     A, part, remainder = X[support], c[support], np.zeros(len(support))
     sizes, share = abs(A), (len(support) + 8) * EPSILON

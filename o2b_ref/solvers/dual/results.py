@@ -1,4 +1,4 @@
-"""A solved SVM, and what is guaranteed of it."""
+"""The dual solver's result and its certificate."""
 
 from dataclasses import dataclass
 from fractions import Fraction

@@ -1,4 +1,4 @@
-"""The same linear SVM in coordinates that Newton's systems can hold.
+"""A rotation of the features that improves the condition of Newton's systems for a linear SVM.
 
 Those systems do not mind long columns, but they lose the difference between long columns that are nearly parallel, such
 as two time stamps. A rotation of these columns changes neither ‖w‖ nor any score, and gives each difference a column.

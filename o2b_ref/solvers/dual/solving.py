@@ -1,4 +1,4 @@
-"""A whole run of the dual solver: take candidates until one is good enough, and certify it."""
+"""``solve_svm``: take iterates from a method until one meets the stopping rule, and certify it."""
 
 import math
 import warnings
@@ -22,7 +22,7 @@ from ..error_free import exact_sum
 from ..kernels.expansions import Expansion
 from ..kernels.functions import Kernel, KernelLike
 from ..kernels.gram import DEFAULT_CACHE, Gram
-from ..kernels.user_kernels import Doubt
+from ..kernels.user_kernels import PsdFailure
 from ..rows import Floats, Indices, Rows
 from ..threads import one_blas_thread
 from .results import SvmCertificate, SvmSolution
@@ -104,7 +104,7 @@ class _DualRun:
         small = rows.X.size < FEW_ENTRIES if kernel.name == "linear" else len(rows) < FEW_ROWS
         self.compiled = not (small and settings.backend == "auto") and backends.resolve(settings.backend) == "numba"
         self.gram: Gram | None = None
-        self.doubt: Doubt | None = None
+        self.not_psd: PsdFailure | None = None
         if kernel.name == "linear":
             self.features = rows.with_constant_feature() if self.constant else rows
             norm = self.features.row_norm
@@ -112,10 +112,10 @@ class _DualRun:
             self.gram = Gram(
                 kernel, rows, constant=self.constant, megabytes=settings.cache_size, compiled=self.compiled
             )
-            norm, self.doubt = float(self.gram.sizes.max()), self.gram.doubt
-        indefinite = self.doubt is not None and self.doubt.refuted
-        if self.doubt and indefinite and settings.hard_margin:
-            raise ConditionError(f"{self.doubt.reason}, so there is no margin to maximise")
+            norm, self.not_psd = float(self.gram.sizes.max()), self.gram.not_psd
+        indefinite = self.not_psd is not None and self.not_psd.refuted
+        if self.not_psd and indefinite and settings.hard_margin:
+            raise ConditionError(f"{self.not_psd.reason}, so there is no margin to maximise")
         lam = settings.exact_lam(len(rows) if weights is None else exact_sum(weights))
         validation.check_scale(norm, float(lam))
         self.problem = SvmDual(
@@ -166,7 +166,7 @@ class _DualRun:
             return best
         if not searched:
             self._refute(candidate.c)
-        bound = f"; a separator would need ‖w‖ above {least_norm * 0.99:.3g}" if least_norm and not self.doubt else ""
+        bound = f"; a separator would need ‖w‖ above {least_norm * 0.99:.3g}" if least_norm and not self.not_psd else ""
         raise LimitError(
             "the solver stopped making progress with neither a separator nor a proof that there is none"
             f"{bound}; use a soft margin, or scale the features"
@@ -189,10 +189,10 @@ class _DualRun:
         )
 
     def _certificate(self, measure: SvmGap, exact_gap: Fraction | None) -> SvmCertificate:
-        doubt, tol, shortfall = self.doubt, self.stopping.tolerance(measure), None
-        declared = doubt is not None and not doubt.refuted and self.settings.assume_psd
-        withheld = None if doubt is None or declared else doubt.reason
-        if doubt and withheld and not doubt.refuted:
+        not_psd, tol, shortfall = self.not_psd, self.stopping.tolerance(measure), None
+        declared = not_psd is not None and not not_psd.refuted and self.settings.assume_psd
+        withheld = None if not_psd is None or declared else not_psd.reason
+        if not_psd and withheld and not not_psd.refuted:
             withheld += "; assume_psd=True declares that it is"
         if measure.gap > tol:
             rounding = measure.estimate < measure.gap / 2
@@ -247,11 +247,11 @@ def solve(
     *,
     weights: Floats | None = None,
 ) -> SvmSolution:
-    """``solve_svm`` on checked arguments. ``weights`` come from ``row_weights``, and ``progress`` hears each gap."""
+    """``solve_svm`` on checked arguments. ``weights`` come from ``row_weights``, and ``progress`` is told each gap."""
     with one_blas_thread(), np.errstate(under="ignore"):
         run = _DualRun(rows, kernel, settings, weights)
-        if run.doubt and run.doubt.refuted:
-            warnings.warn(f"{run.doubt.reason}, so the model has no certificate", RuntimeWarning, stacklevel=3)
+        if run.not_psd and run.not_psd.refuted:
+            warnings.warn(f"{run.not_psd.reason}, so the model has no certificate", RuntimeWarning, stacklevel=3)
         return run.solution(run.best(progress))
 
 

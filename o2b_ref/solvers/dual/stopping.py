@@ -1,4 +1,4 @@
-"""A method's proposal, and when one is good enough."""
+"""The dual solver's iterates, and its stopping rule."""
 
 import math
 from dataclasses import dataclass

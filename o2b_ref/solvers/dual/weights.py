@@ -46,7 +46,7 @@ def _within_limits(weights: Floats) -> Floats:
 def class_weights(labels: NDArray[Any], given: ClassWeight, samples: Floats | None = None) -> Floats:
     """The weight of each class, in sorted order. "balanced" gives each the same total over its weighted rows.
 
-    A class that a mapping leaves out has the weight 1. A key that is no class is taken for a slip only then, since
+    A class that a mapping leaves out has the weight 1. A key that is no class is an error only then, since
     a fold of a cross-validation may lack a class.
     """
     classes, places = np.unique(labels, return_inverse=True)

@@ -1,4 +1,4 @@
-"""Candidates for a kernel SVM: the dual is raised on a few hundred rows at a time.
+"""Iterates for a kernel SVM, by ascent on working sets of a few hundred rows.
 
 A working set needs only its own block of the kernel matrix, and then one whole row for each coefficient that moved.
 If that is slow to converge and the matrix has a factor that fits in memory, Newton's method takes the factor as rows.

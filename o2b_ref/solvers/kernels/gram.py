@@ -1,4 +1,4 @@
-"""The kernel matrix of a training set, of which only the rows used last are held."""
+"""The kernel matrix of a training set, with a cache of the rows that were used last."""
 
 import numpy as np
 from scipy.linalg.blas import daxpy
@@ -7,7 +7,7 @@ from .. import validation
 from ..certificates.svm_dual import ComputedVector
 from ..rows import EPSILON, Floats, Indices, Rows
 from .functions import BLOCK, BuiltInKernel, Kernel, check_size
-from .user_kernels import Doubt, UserKernel
+from .user_kernels import PsdFailure, UserKernel
 
 DEFAULT_CACHE = 200  # megabytes
 GROUP = 128  # rows in a partial sum: two short sums round less than one long one
@@ -20,12 +20,12 @@ class Gram:
     def __init__(self, kernel: Kernel, data: Rows, *, constant: bool, megabytes: float, compiled: bool = False) -> None:
         X, rows, self.constant = data.X, len(data), constant
         self.room = int(min(validation.positive(megabytes, "the cache size"), 1e9) * 1e6 / 8)  # in values
-        self.doubt: Doubt | None = None
+        self.not_psd: PsdFailure | None = None
         self.matrix: Floats | None = None  # a user's whole matrix, which then serves as the cache
         self._values: BuiltInKernel | UserKernel
         if kernel.is_users:
             self._values = UserKernel(kernel, X, self.room)
-            self.doubt, self.matrix = self._values.doubt, self._values.matrix
+            self.not_psd, self.matrix = self._values.not_psd, self._values.matrix
         else:
             validation.check_scale(data.row_norm, 1)
             self._values = BuiltInKernel(kernel, X, compiled=compiled)
@@ -102,16 +102,14 @@ class Gram:
     def _vector(self, c: Floats, scores: Floats, drift: float) -> ComputedVector:
         """Each score is off by at most ``drift`` times its row's size."""
         support, squared_norm = np.flatnonzero(c), float(c @ scores)
-        slack = drift * self._reach(support, c[support]) + (len(support) + 8) * EPSILON * float(
-            np.abs(c) @ np.abs(scores)
-        )
+        rounding = (len(support) + 8) * EPSILON * float(np.abs(c) @ np.abs(scores))
+        slack = drift * self._reach(support, c[support]) + rounding
         return ComputedVector(scores, drift * self.sizes, squared_norm, max(squared_norm + slack, 0) + 1e-300)
 
     def _fresh(self, c: Floats) -> tuple[Floats, float]:
         support = np.flatnonzero(c)
-        return self.product(c), self._error(min(len(support), GROUP) + len(support) // GROUP) * self._reach(
-            support, c[support]
-        )
+        error = self._error(min(len(support), GROUP) + len(support) // GROUP)
+        return self.product(c), error * self._reach(support, c[support])
 
     def vector(self, c: Floats) -> ComputedVector:
         """w = Σ c_i φ(x_i)."""
@@ -133,6 +131,5 @@ class Scores:
 
     def vector(self) -> ComputedVector:
         """As ``Gram.vector``, whose room for one more rounding of c is here the last term."""
-        return self._gram._vector(
-            self.c, self.values, self._drift + 8 * EPSILON * float(np.abs(self.c) @ self._gram.sizes)
-        )
+        drift = self._drift + 8 * EPSILON * float(np.abs(self.c) @ self._gram.sizes)
+        return self._gram._vector(self.c, self.values, drift)

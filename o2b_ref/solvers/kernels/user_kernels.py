@@ -15,7 +15,7 @@ ASYMMETRY = 1e-6  # relative; single precision stays below it
 
 
 @dataclass(frozen=True)
-class Doubt:
+class PsdFailure:
     """Why a kernel matrix is not known to be positive semidefinite."""
 
     reason: str
@@ -28,7 +28,7 @@ def _factorises(unit: Floats, shift: float) -> bool:
     return bool(lapack.dpotrf(shifted.T, lower=True, overwrite_a=True, clean=False)[1] == 0)
 
 
-def _doubt(unit: Floats, error: float) -> Doubt | None:
+def _psd_failure(unit: Floats, error: float) -> PsdFailure | None:
     """For a symmetric matrix with a diagonal of about 1, each of whose entries is off by at most ``error``.
 
     A Cholesky factorisation that completes in floating point is the exact one of a matrix that differs by about
@@ -39,8 +39,10 @@ def _doubt(unit: Floats, error: float) -> Doubt | None:
     if not len(unit) or (bounded and _factorises(unit, -shift)):
         return None
     if bounded and _factorises(unit, 2 * shift):
-        return Doubt("the kernel matrix is singular to within rounding, so it may not be positive semidefinite", False)
-    return Doubt("the kernel matrix is not positive semidefinite", True)
+        return PsdFailure(
+            "the kernel matrix is singular to within rounding, so it may not be positive semidefinite", False
+        )
+    return PsdFailure("the kernel matrix is not positive semidefinite", True)
 
 
 class UserKernel:
@@ -75,14 +77,14 @@ class UserKernel:
         if asymmetry > ASYMMETRY * max(1.0, float(np.abs(values).max(initial=0))):
             raise InputError("the kernel matrix is not symmetric, so it is not positive semidefinite")
         self.error = min(1.0, asymmetry + (8 if self.matrix is not None else 8 + most_entries(X)) * EPSILON)
-        self.doubt = _doubt(values, self.error)
+        self.not_psd = _psd_failure(values, self.error)
         if self.diagonal.min() < 0:
-            self.doubt = Doubt(
+            self.not_psd = PsdFailure(
                 "the kernel matrix is not positive semidefinite: its diagonal has a negative value", True
             )
-        elif (len(tested) < rows or self.matrix is None) and not (self.doubt and self.doubt.refuted):
+        elif (len(tested) < rows or self.matrix is None) and not (self.not_psd and self.not_psd.refuted):
             reason = f"the kernel matrix of {rows:,} rows is too large to be shown to be positive semidefinite"
-            self.doubt = Doubt(reason, False)
+            self.not_psd = PsdFailure(reason, False)
 
     def among(self, rows: Indices, columns: Indices | None = None) -> Floats:
         if self.matrix is not None:

@@ -1,1 +1,1 @@
-"""Any loss with any learner, in the run and under the certifier of PEGASOS."""
+"""Online learning: one training loop, with an engine for each loss. PEGASOS is the case of the hinge loss."""

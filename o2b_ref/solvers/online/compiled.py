@@ -1,4 +1,4 @@
-"""The loop, the losses and the learners as Numba compiles them. Importing this module needs Numba."""
+"""The compiled engine for the general loop, with its losses and learners. Importing this module needs Numba."""
 
 from typing import Any
 

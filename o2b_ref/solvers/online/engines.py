@@ -14,7 +14,7 @@ from .sources import PIECE, Engine
 
 class SubgradientOracle(Protocol):
     def subgradient(self, i: int, v: Floats, multiplier: float) -> tuple[Indices, Floats]:
-        """Of example i's loss at w = multiplier·v, as columns and entries that add up."""
+        """A subgradient of example i's loss at w = multiplier·v, as columns and entries that add up."""
 
 
 class PythonLoop:

@@ -69,8 +69,8 @@ def finish(
     """The run's own model if it meets the goal, and otherwise the one with the least gap.
 
     A bound is reported only if it is the run's own, for the steps that were planned, so giving up on some runs cannot
-    raise the probability that a false one is reported. ``closing`` hears the finisher's gap as a multiple of the goal.
-    A run with costly steps ends at its first review.
+    raise the probability that a false one is reported. ``closing`` is told the finisher's gap as a multiple of the
+    goal. A run with costly steps ends at its first review.
     """
     goal, finisher = GapGoal(run.settings.tol), run.problem.finisher
     assert finisher is not None

@@ -1,4 +1,4 @@
-"""A run that is given its rows a chunk at a time, with no end fixed."""
+"""PEGASOS on rows that are given a chunk at a time, with no fixed end, as in ``partial_fit``."""
 
 import hashlib
 from dataclasses import replace
@@ -23,7 +23,7 @@ LONGEST_HEAD_START = 10**12  # steps
 
 
 class Incremental:
-    """Each chunk is visited once, in its order. ``state`` continues an earlier run, which cost the bounds."""
+    """Each chunk is visited once, in its order. A run that continues a ``state`` has no probabilistic bound."""
 
     def __init__(self, features: int, settings: Settings, state: State | None = None) -> None:
         self.settings = settings

@@ -1,4 +1,4 @@
-"""Kernel PEGASOS: the linear run in a feature space, so ``Run`` and its certifier serve, with R² = max K(x, x)."""
+"""``train_kernel`` and ``kernel_pegasos``: the linear run in a kernel's feature space, with R² = max K(x, x)."""
 
 import math
 from dataclasses import dataclass, replace
@@ -36,8 +36,8 @@ class KernelTraining(KernelModel):
 
 def _gram(rows: Rows, kernel: Kernel, lam: float, constant: bool, megabytes: float) -> Gram:
     gram = Gram(kernel, rows, constant=constant, megabytes=megabytes)
-    if gram.doubt and gram.doubt.refuted:
-        raise ConditionError(f"{gram.doubt.reason}, so there is no feature space for PEGASOS to work in")
+    if gram.not_psd and gram.not_psd.refuted:
+        raise ConditionError(f"{gram.not_psd.reason}, so there is no feature space for PEGASOS to work in")
     validation.check_scale(float(gram.sizes.max()), lam)
     return gram
 
@@ -49,7 +49,7 @@ def _source(rows: Rows, gram: Gram, settings: Settings) -> InMemory:
     def gap(w: Floats) -> Gap:
         model = gram.vector(w)
         combination = gram.vector(c := dual.cap * rows.y * loss.alpha(model.scores))
-        measure = dual.measure(model, c, (combination.squared_norm, combination.ceiling))
+        measure = dual.measure(model, c, (combination.squared_norm, combination.upper_bound))
         return Gap(measure.objective, measure.gap)
 
     return InMemory(KernelPegasos(loss, gram), gap, settings, len(rows), len(rows), loss.row_norm)
@@ -58,7 +58,7 @@ def _source(rows: Rows, gram: Gram, settings: Settings) -> InMemory:
 class KernelRun(Run):
     """A run whose models are coefficients on the rows. ``settings.row_norm`` limits ‖x‖, and gives a limit on ‖φ(x)‖.
 
-    With a ``doubt`` that the kernel is positive semidefinite, the gap is no bound.
+    ``not_psd`` says why the kernel is not known to be positive semidefinite. The gap is then no bound.
     """
 
     def __init__(
@@ -73,19 +73,19 @@ class KernelRun(Run):
     ) -> None:
         self._rows, self._kernel = rows, kernel
         gram = _gram(rows, kernel, settings.lam, settings.intercept, megabytes)
-        self.doubt = gram.doubt.reason if gram.doubt else None
+        self.not_psd = gram.not_psd.reason if gram.not_psd else None
         if kernel.is_users and settings.sampling == "one-pass":
             objection = "the kernel is not known to be positive semidefinite and bounded on unseen rows"
         elif kernel.name == "rbf" or settings.row_norm is not None:
             check_size(largest := math.sqrt(kernel.diagonal((settings.row_norm or 1.0) ** 2)))
             settings = replace(settings, row_norm=largest)
-        if self.doubt and settings.tol is not None:
-            raise ConditionError(f"tol has no bound to watch: {self.doubt}")
+        if self.not_psd and settings.tol is not None:
+            raise ConditionError(f"tol has no bound to watch: {self.not_psd}")
         finisher, settings = dual_finisher(rows, kernel, settings, megabytes), replace(settings, backend="numpy")
         source, state = _source(rows, gram, settings), KernelState(gram, settings.lam, settings.project)
         costly = len(rows) ** 2 > gram.room  # most violated margins then compute a row of the matrix anew
         problem = OnlineProblem(settings, source, state, finisher=finisher, costly_steps=costly)
-        super().__init__(problem, objection=self.doubt or objection, plot=plot, is_scaled=rows.is_scaled)
+        super().__init__(problem, objection=self.not_psd or objection, plot=plot, is_scaled=rows.is_scaled)
 
     def model(self, c: Floats, certificate: Certificate) -> KernelTraining:
         return KernelTraining(
@@ -129,7 +129,7 @@ def train_kernel(
     run = KernelRun(rows, Kernel.of(kernel, rows.features, gamma, degree, coef0), checked, cache_size)
     with np.errstate(under="ignore"):
         c, certificate = run.certify()
-    return run.model(c, run.certifier.certificate(run.state, run.doubt) if run.doubt else certificate)
+    return run.model(c, run.certifier.certificate(run.state, run.not_psd) if run.not_psd else certificate)
 
 
 def kernel_pegasos(

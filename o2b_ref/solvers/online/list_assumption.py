@@ -23,8 +23,20 @@ NORMS = {"l2": (2, 2), "l1": (1, math.inf)}  # each with its dual
 class Loss:
     """f(w; z), regulariser included, on a compact convex set S, with the constants of LIST that you declare for it.
 
-    ``value(w, z)`` and ``subgradient(w, z)`` take an array and an example. ``project(w)`` is the point of S that is
-    nearest to w in the Euclidean norm. ``norm``, "l2" or "l1", is that of ``lipschitz`` (L) and ``convexity`` (ν).
+    `train_declared` has an example.
+
+    Parameters
+    ----------
+    value, subgradient : callable
+        Each takes an array w and an example z.
+    project : callable
+        Gives the point of S that is nearest to w in the Euclidean norm.
+    dimension : int
+        The length of w.
+    lipschitz, convexity, loss_bound : float
+        L, ν and B.
+    norm : {"l2", "l1"}
+        The norm in which L and ν hold.
     """
 
     value: Callable[[Floats, Any], float]
@@ -69,6 +81,8 @@ def projected(loss: Loss, w: Floats) -> Floats:
 
 
 class Evaluation(NamedTuple):
+    """The value f and a subgradient g of the loss at w."""
+
     w: Floats
     f: float
     g: Floats
@@ -93,11 +107,13 @@ class FloatInequality(NamedTuple):
 
 
 def in_range(loss: Loss, f: float) -> Iterator[FloatInequality]:
+    """0 ≤ f ≤ B."""
     yield FloatInequality("nonnegative", 0.0, f, abs(f), cancels=True)
     yield FloatInequality("bounded", f, loss.loss_bound, abs(f))
 
 
 def at_point(loss: Loss, here: Evaluation) -> Iterator[FloatInequality]:
+    """The parts of LIST that concern one point."""
     yield from in_range(loss, here.f)
     size = float(np.linalg.norm(here.g, NORMS[loss.norm][1]))
     yield FloatInequality(
@@ -106,6 +122,7 @@ def at_point(loss: Loss, here: Evaluation) -> Iterator[FloatInequality]:
 
 
 def at_pair(loss: Loss, z: Any, here: Evaluation, there: Evaluation) -> Iterator[FloatInequality]:
+    """The parts of LIST that concern two points: f is Lipschitz and strongly convex, and g is a subgradient."""
     distance = float(np.linalg.norm(here.w - there.w, NORMS[loss.norm][0]))
     size = abs(here.f) + abs(there.f)
     yield FloatInequality("lipschitz", abs(here.f - there.f), loss.lipschitz * distance, size, cancels=True)

@@ -17,7 +17,7 @@ LONG_ROW = 1e6  # longer rows are summed in extended precision
 
 
 def slope(kind: int, score: float, y: float) -> float:
-    """Of a loss, in its score. A margin of exactly 1 is not violated. Numba also compiles this."""
+    """A loss's derivative in the score. A margin of exactly 1 is not violated. Numba also compiles this."""
     if kind == SQUARED:
         return score - y
     if kind == LOGISTIC:
@@ -32,7 +32,7 @@ def combination(X: Matrix, slopes: Floats, precision: Any) -> tuple[Floats, floa
 
 
 def _mean_loss(kind: int, scores: Floats, y: Floats, features: int, reach: float) -> MeanLoss:
-    """From computed scores. ``reach`` is R times the model's norm."""
+    """The mean loss, from computed scores. ``reach`` is R times the model's norm."""
     error = (features + 8) * EPSILON * (reach + (kind == HINGE)) + TINY
     if kind == SQUARED:
         losses, most = (scores - y) ** 2 / 2, (np.abs(scores - y) + error) ** 2 / 2
@@ -144,4 +144,4 @@ class ScalarLoss(BuiltInLoss):
 def gap_of(objective: Objective, lam: float, loss: BuiltInLoss | PegasosLoss, w: Floats) -> Gap:
     """The duality gap of w against the best of the dual points that the loss gives."""
     mean, lines = loss.measure(w, objective.norm(w))
-    return objective.gap(w, mean, [objective.floor(line, lam) for line in lines], lam)
+    return objective.gap(w, mean, [objective.dual_value(line, lam) for line in lines], lam)

@@ -71,15 +71,15 @@ class LossChoice:
     def _target_limits(self, y: Floats) -> dict[str, Any]:
         if self.loss != "squared":
             return {}
-        largest, limit, doubt = float(np.abs(y).max()), float(self.target_bound or 0), None
+        largest, limit, objection = float(np.abs(y).max()), float(self.target_bound or 0), None
         if not limit:
-            doubt = (
+            objection = (
                 "a bound on unseen data needs a limit on the size of a target that was fixed beforehand; "
                 "declare one (--target-bound, or target_bound in Python)"
             )
         elif largest > limit:
-            doubt = f"a target has the size {largest:.10g}, above the declared limit of {limit:.10g}"
-        limits = {"target_bound": max(largest, limit, 1 / validation.MAX_SCALE), "doubt": doubt}
+            objection = f"a target has the size {largest:.10g}, above the declared limit of {limit:.10g}"
+        limits = {"target_bound": max(largest, limit, 1 / validation.MAX_SCALE), "objection": objection}
         if not self.centre:
             return limits
         spread = max(float(np.abs(y - self.centre).max()), limit and limit + abs(self.centre), 1 / validation.MAX_SCALE)

@@ -1,4 +1,4 @@
-"""Row numbers for a run, a bounded piece at a time. A longer run with the same seed starts with the same rows."""
+"""Sampling of row numbers, in bounded memory. A longer run with the same seed starts with the same rows."""
 
 from collections.abc import Iterator
 

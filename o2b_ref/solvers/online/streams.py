@@ -30,7 +30,7 @@ class _ChunkMean:
     def __init__(self, rows: int, dimension: int) -> None:
         self._rows, self._chunks = rows, 0
         self._slope = np.zeros(dimension)
-        self._computed = self._ceiling = self._constant = self._constants = self._slopes = self._error = 0.0
+        self._computed = self._upper_bound = self._constant = self._constants = self._slopes = self._error = 0.0
 
     def add(self, chunk: BuiltInLoss | PegasosLoss, w: Floats, norm: float) -> None:
         """The chunk's minorant has the slopes of the run where it has visited a row, and elsewhere those at w."""
@@ -39,7 +39,7 @@ class _ChunkMean:
         share = len(chunk.y) / self._rows
         self._chunks += 1
         self._computed += share * loss.computed
-        self._ceiling += share * loss.ceiling
+        self._upper_bound += share * loss.upper_bound
         if not lines:
             return
         line = lines[-1]
@@ -54,7 +54,7 @@ class _ChunkMean:
         return (self._chunks + 8) * EPSILON
 
     def loss(self) -> MeanLoss:
-        return MeanLoss(self._computed, self._ceiling * (1 + self._rounding) + TINY)
+        return MeanLoss(self._computed, self._upper_bound * (1 + self._rounding) + TINY)
 
     def minorant(self) -> Minorant:
         error = self._error + self._rounding * (self._error + self._slopes) + TINY
@@ -136,14 +136,14 @@ class Stream:
         self._add_visits(visited, w)
         self._points.append(w)
         with np.errstate(under="ignore"):
-            floor = objective.floor(visited.minorant(), lam)
+            dual_value = objective.dual_value(visited.minorant(), lam)
 
         def gap() -> Gap:
             if waiting := self._points[len(self._means) :]:
                 self._means += self.means(waiting)
             mean = self._means[place]
             with np.errstate(under="ignore"):
-                return objective.gap(w, mean.loss(), [floor, objective.floor(mean.minorant(), lam)], lam)
+                return objective.gap(w, mean.loss(), [dual_value, objective.dual_value(mean.minorant(), lam)], lam)
 
         return gap
 

@@ -1,4 +1,4 @@
-"""Structured prediction from Python: multiclass labels and label sequences."""
+"""``train_structured``: models of several classes and of label sequences."""
 
 from dataclasses import dataclass
 from numbers import Number
@@ -58,6 +58,7 @@ class StructuredTraining:
 
 
 def unpacked(w: Floats, certificate: Certificate, classes: ArrayLike, features: int, run: Run) -> StructuredTraining:
+    """The model that a run's flat weights stand for."""
     matrix = w.reshape(-1, len(names := np.asarray(classes)))
     intercept, sequences = run.settings.intercept, run.certifier.objective.loss == "sequence"
     return StructuredTraining(

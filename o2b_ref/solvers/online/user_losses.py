@@ -1,4 +1,4 @@
-"""A run on a user's loss, perhaps with a user's learner. What they declare is tested before it, and watched in it."""
+"""``train_declared``: a run on a user's loss and learner, whose constants are tested before the run and during it."""
 
 import copy
 import math
@@ -48,8 +48,15 @@ PAIR_EVERY = 32  # steps between two tests of an iterate against a probe
 class Learner:
     """An online algorithm: in round t ≥ 1 it plays ``predict(state)``, sees z, and goes to ``update(state, t, z)``.
 
-    ``regret(T)`` is the bound on Reg_T that you declare for every sequence of examples. Without ``predict``, the state
-    is the point played.
+    Parameters
+    ----------
+    start : object
+        The first state.
+    update : callable
+    regret : callable
+        Gives the bound on Reg_T that you declare for every sequence of T examples.
+    predict : callable, optional
+        Without it, the state is the point played.
     """
 
     start: Any

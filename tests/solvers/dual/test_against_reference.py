@@ -109,7 +109,7 @@ def test_the_error_bounds_hold_for_any_coefficients(case, options, form, constan
     for function in (gram.vector(c), running.vector()):
         for computed, score, error in zip(function.scores, scores, function.errors, strict=True):
             assert abs(Fraction(computed) - score) <= error
-        assert sum(Fraction(a) * score for a, score in zip(c, scores, strict=True)) <= function.ceiling
+        assert sum(Fraction(a) * score for a, score in zip(c, scores, strict=True)) <= function.upper_bound
 
 
 def test_an_unbalanced_dual_point_is_repaired_and_not_believed():

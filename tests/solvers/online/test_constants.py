@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from o2b_ref import reference
 from o2b_ref.reference import bounds, enclose
 from o2b_ref.reference.exact.vectors import average
-from o2b_ref.solvers.certificates.gap import Minorant, entropy_floor
+from o2b_ref.solvers.certificates.gap import Minorant, entropy_dual_value
 from o2b_ref.solvers.simplex import leader
 from tests.oracle import evaluate
 from tests.solvers.online.problems import exact, floats, label_problems, score_problems
@@ -85,7 +85,7 @@ def test_the_floors_are_the_claims(lam, b, g):
         {"a": a, "c": min(a, Fraction(np.log(8) - 1)), "eps": "1/8"} for a in (x / lam + mu for x in exact(slope))
     ]
     claimed = sum(float(evaluate(right_side("entropy-floor"), point)) for point in points) + np.log(3) - mu
-    floor = entropy_floor(Minorant(float(b), slope, 0), float(lam), eps)
+    floor = entropy_dual_value(Minorant(float(b), slope, 0), float(lam), eps)
     assert floor == pytest.approx(b + lam * claimed, abs=1e-8)
     assert 0 < b + slope @ w + lam * (w @ np.log(3 * w)) - floor < 1e-8
 

@@ -5,9 +5,10 @@ from functools import partial
 
 import numpy as np
 
+from ...newton_steps import step_length
 from ...rows import Floats, Matrix
 from ..losses import HINGE, BuiltInLoss
-from .newton import Derivatives, hessian_inverse, quickest_form, smooth_derivatives, step_length
+from .newton import Derivatives, hessian_inverse, quickest_form, smooth_derivatives
 
 ROUNDS, STEPS = 30, 40
 SHRINK = 5  # the barrier's weight μ falls by this factor in each round

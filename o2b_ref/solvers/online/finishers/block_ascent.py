@@ -28,7 +28,7 @@ def _scores(weights: Floats, columns: Indices, values: Floats, truth: Indices) -
     return np.asarray((values[:, None] @ weights[columns])[:, 0] + (np.arange(weights.shape[1]) != truth[:, None]))
 
 
-def _worths(labellings: Indices, own: Floats, transitions: Floats) -> Floats:
+def _path_scores(labellings: Indices, own: Floats, transitions: Floats) -> Floats:
     """The score of each labelling, divided by its length."""
     linked = transitions[labellings[:, :-1], labellings[:, 1:]].sum(axis=1)
     return np.asarray((own[np.arange(len(own)), labellings].sum(axis=1) + linked) / len(own))
@@ -45,20 +45,22 @@ def _shift(matrix: Floats, columns: Indices, values: Floats, up: Indices, down: 
     return float(change @ (2 * flat[cells] - change))
 
 
-class _Arithmetic(NamedTuple):
+class _Routines(NamedTuple):
+    """The inner loops, in NumPy or compiled."""
+
     scores: Callable[[Floats, Indices, Floats, Indices], Floats]
     viterbi: Callable[[Floats, Floats], Indices]
-    worths: Callable[[Indices, Floats, Floats], Floats]
+    path_scores: Callable[[Indices, Floats, Floats], Floats]
     shift: Callable[[Floats, Indices, Floats, Indices, Indices, float], float]
 
 
-def _arithmetic(backend: str) -> _Arithmetic:
+def _routines(backend: str) -> _Routines:
     if backends.resolve(backend) != "numba":
-        return _Arithmetic(_scores, viterbi, _worths, _shift)
+        return _Routines(_scores, viterbi, _path_scores, _shift)
     from .. import compiled
     from . import compiled_blocks
 
-    return _Arithmetic(compiled_blocks.scores, compiled.viterbi, compiled_blocks.worths, compiled_blocks.shift)
+    return _Routines(compiled_blocks.scores, compiled.viterbi, compiled_blocks.path_scores, compiled_blocks.shift)
 
 
 class _Block:
@@ -71,7 +73,7 @@ class _Block:
         self.columns[filled], self.values[filled] = X.indices, X.data
         self.truth, self.total, self.labellings, self.shares = truth, total, truth[None].copy(), np.array([total])
 
-    def visit(self, matrix: Floats, scratch: Floats, rate: float, least: float, do: _Arithmetic) -> float:
+    def visit(self, matrix: Floats, scratch: Floats, rate: float, least: float, routines: _Routines) -> float:
         """Raise the dual until this sequence's part of the gap is at most ``least``, and give that part as it was.
 
         The ``matrix`` is −``rate`` times the sum, over all sequences, of the shares times their subgradients.
@@ -80,26 +82,24 @@ class _Block:
         n, transitions, entries = len(self.truth), matrix[-matrix.shape[1] :], (self.columns, self.values)
         first = 0.0
         for step in range(STEPS):
-            own = do.scores(matrix, *entries, self.truth)
-            best, worths = do.viterbi(own, transitions), do.worths(self.labellings, own, transitions)
-            top, down, up = (
-                float(do.worths(best[None], own, transitions)[0]),
-                int(worths.argmin()),
-                int(worths.argmax()),
-            )
-            gap = top - float(self.shares @ worths) / self.total
+            own = routines.scores(matrix, *entries, self.truth)
+            best = routines.viterbi(own, transitions)
+            totals = routines.path_scores(self.labellings, own, transitions)
+            top = float(routines.path_scores(best[None], own, transitions)[0])
+            down, up = int(totals.argmin()), int(totals.argmax())
+            gap = top - float(self.shares @ totals) / self.total
             first = first if step else gap
             if gap <= max(least, first / 4):
                 break
-            if top > worths[up]:
-                up, self.labellings = len(worths), np.concatenate([self.labellings, best[None]])
+            if top > totals[up]:
+                up, self.labellings = len(totals), np.concatenate([self.labellings, best[None]])
                 self.shares = np.concatenate([self.shares, [0.0]])
             pair = self.labellings[up], self.labellings[down]
-            curvature = do.shift(scratch, *entries, *pair, 1.0) * rate / (n * n)
-            do.shift(scratch, *entries, *pair, -1.0)
-            rise, held = top - worths[down], self.shares[down]
+            curvature = routines.shift(scratch, *entries, *pair, 1.0) * rate / (n * n)
+            routines.shift(scratch, *entries, *pair, -1.0)
+            rise, held = top - totals[down], self.shares[down]
             moved = held if rise >= curvature * held else math.floor(rise / curvature)
-            do.shift(matrix, *entries, *pair, -moved * rate / n)
+            routines.shift(matrix, *entries, *pair, -moved * rate / n)
             self.shares[up] += moved
             self.shares[down] -= moved
             if moved in (0, held):
@@ -108,11 +108,8 @@ class _Block:
 
     def sums(self, k: int) -> tuple[Floats, Floats]:
         """The total share of each label in each row, and of each pair of neighbours, less that of the truth."""
-        every, shares, n = (
-            np.vstack([self.labellings, self.truth]),
-            np.append(self.shares, -self.total),
-            len(self.truth),
-        )
+        every, n = np.vstack([self.labellings, self.truth]), len(self.truth)
+        shares = np.append(self.shares, -self.total)
         labels = np.bincount((every + k * np.arange(n)).ravel(), shares.repeat(n), n * k)
         pairs = np.bincount((every[:, :-1] * k + every[:, 1:]).ravel(), shares.repeat(n - 1), k * k)
         return labels.reshape(n, k).astype(float), pairs.reshape(k, k).astype(float)
@@ -121,14 +118,14 @@ class _Block:
 def sequence_points(loss: ChainLoss, lam: float, seed: int, backend: str) -> Iterator[tuple[Floats, BuiltInLoss]]:
     """Better and better weights, each with the loss at its dual point."""
     times = 2 ** int(np.diff(loss.spans).max()).bit_length()  # so that a sum over a whole sequence is exact
-    total, random, do = loss.EXACT_VISITS / times, np.random.default_rng(seed), _arithmetic(backend)
+    total, random, routines = loss.EXACT_VISITS / times, np.random.default_rng(seed), _routines(backend)
     blocks = [_Block(loss.X[a:b], loss.labels[a:b], total) for a, b in pairwise(loss.spans.tolist())]
     matrix, scratch = np.zeros((2, loss.dimension // loss.outputs, loss.outputs))
     gaps, rate = np.zeros(len(blocks)), 1 / (lam * len(blocks) * total)
     for done in range(1, max(PASSES, VISITS // len(blocks)) + 1):
         least = max(float(gaps.mean()), 0) / 5
         for i in random.permutation(len(blocks)).tolist():
-            gaps[i] = blocks[i].visit(matrix, scratch, rate, least, do)
+            gaps[i] = blocks[i].visit(matrix, scratch, rate, least, routines)
         if done % (MEASURE_EVERY * math.ceil(done / PASSES)) == 0:
             slopes, pairs = zip(*(block.sums(loss.outputs) for block in blocks), strict=True)
             dual = loss.with_dual_point(np.concatenate(slopes) * times, np.array(pairs) * times)

@@ -19,7 +19,7 @@ def scores(weights: Floats, columns: Indices, values: Floats, truth: Indices) ->
 
 
 @jit(forceinline=False)
-def worths(labellings: Indices, own: Floats, transitions: Floats) -> Floats:
+def path_scores(labellings: Indices, own: Floats, transitions: Floats) -> Floats:
     result, n = np.zeros(len(labellings)), labellings.shape[1]
     for j in range(len(labellings)):
         for row in range(n):

@@ -1,4 +1,4 @@
-"""Newton's method for λ‖W‖²/2 + a mean loss of the scores XW. It does not mind how the features are scaled.
+"""Newton's method for λ‖W‖²/2 + a mean loss of the scores XW, whose speed does not depend on the features' scales.
 
 The logistic and squared losses are smooth. The multiclass loss is solved by the proximal point method on its dual, each
 of whose subproblems has a smooth primal. These methods only propose points, and the loss measures their gaps.
@@ -10,10 +10,10 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from scipy import linalg, sparse, special
-from scipy.optimize import brentq
+from scipy import sparse, special
 from scipy.sparse.linalg import LinearOperator, cg
 
+from ...newton_steps import inverse, step_length
 from ...rows import Floats, Matrix, dense, squared_norms
 from ...simplex import projected_rows
 from ..losses import SQUARED, BuiltInLoss
@@ -27,7 +27,7 @@ STEPS_IN_ALL, LARGE_STEPS_IN_ALL = 1000, 300  # the second if the Hessian is nev
 
 
 class Derivatives(NamedTuple):
-    """Of each row's loss in its scores. Row i's Hessian is diag(``diagonal[i]``) − uuᵀ, for u = ``coupling[i]``."""
+    """Each row's loss, differentiated in its scores. The Hessian is diag(``diagonal``) − uuᵀ, for u = ``coupling``."""
 
     slopes: Floats
     diagonal: Floats
@@ -35,6 +35,7 @@ class Derivatives(NamedTuple):
 
 
 def quickest_form(X: sparse.csr_array) -> Matrix:
+    """X as a dense matrix if at least a quarter of it is filled."""
     return dense(X) if X.shape[0] * X.shape[1] <= 4 * X.nnz else X
 
 
@@ -71,34 +72,14 @@ def _hessian(X: Matrix, diagonal: Floats, coupling: Floats) -> Floats:
     return hessian
 
 
-def _inverse(matrix: Floats) -> Callable[[Floats], Floats]:
-    """Of a positive definite matrix. If rounding has made it singular, its diagonal is raised a little."""
-    diagonal = np.abs(matrix.diagonal())
-    for raised in (0, 1e-14, 1e-11, 1e-8, 1e-4):
-        np.fill_diagonal(matrix, diagonal * (1 + raised))
-        factor, failed = linalg.lapack.dpotrf(matrix, lower=True)
-        if not failed:
-            return partial(linalg.cho_solve, (factor, True), check_finite=False)
-    return lambda right: right / diagonal
-
-
-def step_length(derivative: Callable[[float], float], slope: float) -> float:
-    """The best t ≤ 1 for a convex function of t, whose ``derivative`` is the negative ``slope`` at 0."""
-    if derivative(1) <= -1e-6 * slope:
-        return 1.0
-    return float(brentq(lambda t: derivative(t) if t else slope, 0, 1, xtol=1e-300, rtol=1e-3, disp=False))
-
-
 def hessian_inverse(X: Matrix, local: Derivatives, ridge: float) -> Callable[[Floats], Floats]:
-    """Of ridge·I + Σ x xᵀ ⊗ the row's Hessian, for matrices with a row for each feature. If it is large, roughly."""
+    """The inverse of ridge·I + Σ x xᵀ ⊗ the row's Hessian, on matrices like W. A large system is solved roughly."""
     curved = np.flatnonzero(local.diagonal.any(axis=1))
     X = X if isinstance(X, np.ndarray) else sparse.csr_array(X)
     X, diagonal, coupling = X[curved], local.diagonal[curved], local.coupling[curved]
     d, k, entries = X.shape[1], diagonal.shape[1], X.size / max(len(curved), 1)
     if d * k <= ORDER and np.square(np.count_nonzero(diagonal, axis=1)).sum() * entries**2 <= PRODUCTS:
-        hessian = _hessian(X, diagonal, coupling)
-        hessian.reshape(-1)[:: d * k + 1] += ridge
-        solve = _inverse(hessian.reshape(d * k, -1))
+        solve = inverse(_hessian(X, diagonal, coupling).reshape(d * k, -1), ridge)
         return lambda g: solve(g.T.ravel()).reshape(k, d).T
 
     def product(v: Floats) -> Floats:
@@ -107,7 +88,7 @@ def hessian_inverse(X: Matrix, local: Derivatives, ridge: float) -> Callable[[Fl
 
     own = diagonal - coupling**2
     if k * d * d <= BLOCK_ENTRIES and np.count_nonzero(own) * entries**2 <= PRODUCTS:
-        blocks = [_inverse(_weighted_gram(X, column) + ridge * np.eye(d)) for column in own.T]
+        blocks = [inverse(_weighted_gram(X, column), ridge) for column in own.T]
 
         def precondition(v: Floats) -> Floats:
             return np.column_stack([block(part) for block, part in zip(blocks, v.reshape(d, k).T, strict=True)]).ravel()
@@ -142,7 +123,7 @@ def _steps(
 
 
 def smooth_derivatives(kind: int, y: Floats, scores: Floats) -> Derivatives:
-    """Of the squared or the logistic loss."""
+    """The derivatives of the squared or the logistic loss."""
     if kind == SQUARED:
         return Derivatives(scores - y, np.ones_like(scores), np.zeros_like(scores))
     wrong = special.expit(-y * scores)
@@ -159,7 +140,7 @@ def smooth_points(loss: BuiltInLoss, lam: float) -> Iterator[tuple[Floats, Built
 
 
 def _rounded_maximum(truth: Floats, centre: Floats, sigma: float, scores: Floats) -> Derivatives:
-    """Of the multiclass loss, whose choice p among the classes here pays ‖p − centre‖²/2σ."""
+    """The derivatives of the multiclass loss, whose choice p among the classes here pays ‖p − centre‖²/2σ."""
     p = projected_rows(centre + sigma * (scores - truth))
     counts = np.count_nonzero(p, axis=1, keepdims=True)
     active = (p > 0) & (counts > 1)

@@ -1,1 +1,1 @@
-"""PEGASOS: the engines that take its steps, for linear and kernel models."""
+"""The engines that take PEGASOS steps faster than the general loop does, for linear and kernel models."""

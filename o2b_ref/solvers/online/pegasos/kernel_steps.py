@@ -1,4 +1,4 @@
-"""PEGASOS steps in a kernel's feature space: the linear solver's own, on another form of the vectors.
+"""The PEGASOS engine for a kernel: the vectorised one, on another form of the vectors.
 
 The state holds every vector as its coefficients on the training rows. The engine also holds u as its inner products
 with those rows, so a margin test is a look-up, and a violation costs one row of the kernel matrix.
@@ -17,6 +17,8 @@ from .windows import LONGEST_BLOCK, Window
 
 
 class KernelState(State):
+    """A state whose vectors are coefficients on the rows, with the kernel's inner product."""
+
     def __init__(self, gram: Gram, lam: float, project: bool) -> None:
         super().__init__(len(gram), lam, project)
         self._gram, self.negligible = gram, NEGLIGIBLE / float(gram.sizes.max())
@@ -26,7 +28,7 @@ class KernelState(State):
 
     def _products(self, g: Floats, h: Floats) -> tuple[float, float, float]:
         first = self._gram.vector(g)
-        return first.ceiling, float(h @ first.scores), self._gram.vector(h).ceiling
+        return first.upper_bound, float(h @ first.scores), self._gram.vector(h).upper_bound
 
 
 class _KernelWindow:

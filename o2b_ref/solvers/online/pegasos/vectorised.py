@@ -1,4 +1,4 @@
-"""PEGASOS steps in NumPy alone: decide a window of steps, then bring the state up to date in a few products."""
+"""The PEGASOS engine in NumPy alone: ``step`` for a whole window of steps, in a few matrix products."""
 
 import math
 from collections.abc import Iterator

@@ -33,9 +33,8 @@ class Window(Protocol):
 class DenseWindow:
     def __init__(self, Z: Floats, columns: Indices, squares: Floats) -> None:
         self.Z, self.columns, self.squares = Z, columns, squares
-        self.block = min(
-            LONGEST_BLOCK, max(8, round(800 / Z.shape[1] ** 0.5))
-        )  # balances a Gram matrix against Python's overhead
+        # This length balances the cost of a Gram matrix against Python's overhead.
+        self.block = min(LONGEST_BLOCK, max(8, round(800 / Z.shape[1] ** 0.5)))
 
     def margins(self, start: int, stop: int, u: Floats) -> Floats:
         return np.asarray(self.Z[start:stop].dot(u))
