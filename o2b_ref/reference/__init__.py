@@ -1,4 +1,4 @@
-"""The mathematics of Kakade and Tewari (2008) in plain, exact Python.
+"""The exact reference: the mathematics of Kakade and Tewari (2008), and SVM solvers, without rounding.
 
 The public API is ``__all__``, here and in ``bounds``. The other modules are internal.
 """

@@ -1,4 +1,4 @@
-"""The constants of LIST for each loss and regulariser, each formula written once. ``bounds`` exports them."""
+"""The constants L, ν and B of assumption LIST for each built-in loss and regulariser. ``bounds`` exports them."""
 
 from dataclasses import dataclass
 from fractions import Fraction

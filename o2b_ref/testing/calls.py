@@ -1,4 +1,4 @@
-"""Calling someone else's function: on copies of the arguments, with whatever goes wrong turned into a finding."""
+"""Calling the function under test on copies of its arguments, and reporting its exceptions and writes."""
 
 import reprlib
 import warnings

@@ -1,4 +1,4 @@
-"""The arguments of one call of a solver, and Python source that rebuilds them."""
+"""Test cases: the arguments of one call of a solver, and Python source that rebuilds them."""
 
 import textwrap
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""One solver on one case, against the reference."""
+"""Finding the first step at which a solver differs from the reference on one case."""
 
 import math
 from bisect import bisect_left
@@ -33,6 +33,8 @@ class Difference:
 
 
 class Comparison:
+    """Runs a solver on the first t steps of a case, for several t, and compares each result with the reference."""
+
     def __init__(self, solver: Solver, case: Case, variant: Variant) -> None:
         if variant.single:
             case = case._replace(X=case.X.astype(np.float32).astype(float))

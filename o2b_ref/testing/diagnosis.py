@@ -1,4 +1,4 @@
-"""Why a solver differs: a known fault that gives the same results, or a valid variant that was not declared."""
+"""Diagnosing a failed solver: matching it against the known faults and the valid variants."""
 
 import math
 from collections.abc import Iterator
@@ -14,8 +14,8 @@ from .calls import Misbehaviour
 from .cases import Case
 from .comparison import Comparison, Difference, Solver
 from .failures import keywords
-from .families import Plan
-from .faults import KNOWN, Imitation
+from .families import CaseGenerator
+from .faults import KNOWN, PlainPegasos
 from .rounding import LAZIEST
 from .variants import ITERATES, Variant
 
@@ -38,7 +38,7 @@ class Diagnosis:
 
     @staticmethod
     def _probes(variant: Variant) -> list[Case]:
-        return list(islice(Plan(variant, seed=0, examples=0, max_steps=8).cases("ordinary data"), 12))
+        return list(islice(CaseGenerator(variant, seed=0, examples=0, max_steps=8).cases("ordinary data"), 12))
 
     def faults(self) -> list[str]:
         kind = self.difference.finding.kind
@@ -61,7 +61,7 @@ class Diagnosis:
         except Misbehaviour:
             pass  # such a probe has no result to match
         # The failing case may be long, so it comes last. Where the probes show nothing, they single out no fault.
-        telling = not self._imitates(Imitation, seen)
+        telling = not self._imitates(PlainPegasos, seen)
         seen.append((self.failing, self.difference.found))
         matches = [fault.name for fault in KNOWN if telling and self._imitates(fault, seen)]
         return matches or [UNDERFLOW] * self._underflows(1e-30 if self.variant.single else 1e-280)
@@ -75,7 +75,7 @@ class Diagnosis:
             return False
         return self._close(point, imitated)
 
-    def _imitates(self, fault: type[Imitation], seen: list[tuple[Comparison, Floats]]) -> bool:
+    def _imitates(self, fault: type[PlainPegasos], seen: list[tuple[Comparison, Floats]]) -> bool:
         conventions = (False, True) if self.variant.kernel else (False,)
 
         def fits(on: Comparison, point: Floats, form: object, lagged: bool) -> bool:
@@ -85,8 +85,8 @@ class Diagnosis:
         with np.errstate(all="ignore"):
             return any(all(fits(*result, *choice) for result in seen) for choice in product(fault.forms, conventions))
 
-    def _plain(self, steps: int) -> Imitation:
-        plain = Imitation(self.failing.case, self.failing.embedding, None, ties_violate=False, lagged=False)
+    def _plain(self, steps: int) -> PlainPegasos:
+        plain = PlainPegasos(self.failing.case, self.failing.embedding, None, ties_violate=False, lagged=False)
         plain.batches = plain.batches[:steps]
         plain.run()
         return plain

@@ -1,4 +1,4 @@
-"""A seeded list of a strategy's examples. They are drawn first, so that no solver runs inside Hypothesis."""
+"""Drawing a seeded list of examples from a Hypothesis strategy, so that no solver runs inside Hypothesis."""
 
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar

@@ -1,4 +1,4 @@
-"""What a check raises, and the parts that its messages share."""
+"""``CheckFailure``, the formatting of its message, and the options that all checks share."""
 
 import keyword
 import textwrap
@@ -39,7 +39,7 @@ def keywords(options: Mapping[str, object]) -> str:
     return ", ".join(f"{name}={name_of(x, name) if callable(x) else repr(x)}" for name, x in options.items())
 
 
-def changed(check: Callable[..., None], options: Mapping[str, object]) -> dict[str, object]:
+def non_default(check: Callable[..., None], options: Mapping[str, object]) -> dict[str, object]:
     """The options that are not the check's defaults."""
     return {name: value for name, value in options.items() if value != (check.__kwdefaults__ or {})[name]}
 
@@ -67,5 +67,5 @@ def chosen_parts(only: object, parts: Sequence[str]) -> list[str]:
     return [validation.choice(name, "only", parts) for name in names]
 
 
-def effort(examples: object, seed: object) -> tuple[int, int]:
+def examples_and_seed(examples: object, seed: object) -> tuple[int, int]:
     return validation.count(examples, "examples", 10**6), validation.count(seed, "seed", 2**64 - 1, least=0)

@@ -10,10 +10,10 @@ from ..solvers.rows import Flags, Floats, Indices
 from .cases import Case
 from .variants import Embedding
 
-KNOWN: list[type["Imitation"]] = []
+KNOWN: list[type["PlainPegasos"]] = []
 
 
-class Imitation:
+class PlainPegasos:
     """A correct solver. Each subclass is a fault, and its ``forms`` are the ways in which it is usually made."""
 
     forms: ClassVar[tuple[Any, ...]] = (None,)
@@ -92,12 +92,12 @@ class Imitation:
         return np.asarray(self.X[self.batch].any(axis=0))
 
 
-class SparseShrink(Imitation, name="shrinking only the coordinates of the current rows"):
+class SparseShrink(PlainPegasos, name="shrinking only the coordinates of the current rows"):
     def moved(self, shrink: float, pull: Floats) -> Floats:
         return np.where(self.touched(), shrink, 1) * self.w + pull
 
 
-class SparseProjection(Imitation, name="projecting only the coordinates of the current rows"):
+class SparseProjection(PlainPegasos, name="projecting only the coordinates of the current rows"):
     forms = ("norm of all", "norm of those")
 
     def norm(self) -> float:
@@ -107,26 +107,26 @@ class SparseProjection(Imitation, name="projecting only the coordinates of the c
         return np.asarray(np.where(self.touched(), factor, 1) * self.w)
 
 
-class WrongRadius(Imitation, name="the wrong projection radius"):
+class WrongRadius(PlainPegasos, name="the wrong projection radius"):
     forms = ((1, -1), (1, 0.5), (1, 1), (1, 0), (1, -0.25), (2, -0.5), (0.5, -0.5), (2**0.5, -0.5), (0.5**0.5, -0.5))
 
     def radius(self) -> float:
         return float(self.form[0] * self.lam ** self.form[1])
 
 
-class WrongNorm(Imitation, name="projecting with the wrong norm"):
+class WrongNorm(PlainPegasos, name="projecting with the wrong norm"):
     forms = ((2, 2), (1, 1), (math.inf, 1))
 
     def norm(self) -> float:
         return float(np.linalg.norm(self.w, self.form[0]) ** self.form[1])
 
 
-class CachedNorm(Imitation, name="a wrong cached norm"):
+class CachedNorm(PlainPegasos, name="a wrong cached norm"):
     # The power of the shrinking factor, the multiple of the cross term, the power of the projection's factor, and
     # whether a batch enters row by row.
     forms = tuple(
-        (*slip, by_row)
-        for slip in ((2, 0, 2), (2, 1, 2), (2, -2, 2), (1, 2, 2), (0, 2, 2), (2, 2, 1), (2, 2, 0))
+        (*form, by_row)
+        for form in ((2, 0, 2), (2, 1, 2), (2, -2, 2), (1, 2, 2), (0, 2, 2), (2, 2, 1), (2, 2, 0))
         for by_row in (False, True)
     )
 
@@ -144,41 +144,41 @@ class CachedNorm(Imitation, name="a wrong cached norm"):
         return super().projected(factor)
 
 
-class AlwaysProjects(Imitation, name="scaling to the radius even from inside the ball"):
+class AlwaysProjects(PlainPegasos, name="scaling to the radius even from inside the ball"):
     def factor(self) -> float:
         return self.radius() / (self.norm() or 1)
 
 
-class ProjectsOnce(Imitation, name="projecting only after the last step"):
+class ProjectsOnce(PlainPegasos, name="projecting only after the last step"):
     def factor(self) -> float:
         return super().factor() if self.t == len(self.batches) else 1
 
 
-class LazyScale(Imitation, name="a lazy scale left out of the scores"):
+class LazyScale(PlainPegasos, name="a lazy scale left out of the scores"):
     def scores(self) -> Floats:
         return super().scores() / self.scale
 
 
-class ConstantStep(Imitation, name="a constant step"):
+class ConstantStep(PlainPegasos, name="a constant step"):
     forms = ("1/λ", "1/(λT)", 1, 0.5, 0.1, 0.05, 0.01, 0.001)
 
     def rate(self) -> float:
         return float({"1/λ": 1 / self.lam, "1/(λT)": 1 / self.lam / len(self.batches)}.get(self.form, self.form))
 
 
-class WrongStep(Imitation, name="a step size other than 1/(λt)"):
+class WrongStep(PlainPegasos, name="a step size other than 1/(λt)"):
     forms = ((1, 0, 1), (1, 1, 0.5), (1, 0, 0.5), (2, 1, 1), (0.5, 1, 1), (1, -1, 1))
 
     def rate(self) -> float:
         return float(self.form[0] / (self.lam ** self.form[1] * self.t ** self.form[2]))
 
 
-class LateCounter(Imitation, name="a step counter that starts at 2"):
+class LateCounter(PlainPegasos, name="a step counter that starts at 2"):
     def rate(self) -> float:
         return 1 / (self.lam * (self.t + 1))
 
 
-class MixedC(Imitation, name="C mixed with λ"):
+class MixedC(PlainPegasos, name="C mixed with λ"):
     forms = ((-1, 0), (-1, -1), (1, 1), (1, -1))  # λ^a·m^b in place of λ
 
     def run(self) -> Floats:
@@ -186,14 +186,14 @@ class MixedC(Imitation, name="C mixed with λ"):
         return super().run()
 
 
-class StepTooFew(Imitation, name="one step too few"):
+class StepTooFew(PlainPegasos, name="one step too few"):
     forms = (slice(-1), slice(1, None))
 
     def visits(self) -> Iterable[tuple[int, Indices]]:
         return enumerate(self.batches[self.form], start=1)
 
 
-class LastRow(Imitation, name="the last row never drawn"):
+class LastRow(PlainPegasos, name="the last row never drawn"):
     forms = ("wraps", "clips")
 
     def visits(self) -> Iterable[tuple[int, Indices]]:
@@ -201,31 +201,31 @@ class LastRow(Imitation, name="the last row never drawn"):
         return enumerate(self.batches % rows if self.form == "wraps" else self.batches.clip(0, rows - 1), start=1)
 
 
-class AddedToOld(Imitation, name="the new iterate added to the old one"):
+class AddedToOld(PlainPegasos, name="the new iterate added to the old one"):
     def moved(self, shrink: float, pull: Floats) -> Floats:
         return self.w + super().moved(shrink, pull)
 
 
-class RareShrink(Imitation, name="no shrinking, or none in a step without a violation"):
+class RareShrink(PlainPegasos, name="no shrinking, or none in a step without a violation"):
     forms = (False, True)
 
     def moved(self, shrink: float, pull: Floats) -> Floats:
         return super().moved(shrink if self.form and self.violated(self.margins()).any() else 1, pull)
 
 
-class LateShrink(Imitation, name="shrinking after the subgradient is added"):
+class LateShrink(PlainPegasos, name="shrinking after the subgradient is added"):
     def moved(self, shrink: float, pull: Floats) -> Floats:
         return shrink * (self.w + pull)
 
 
-class WrongMean(Imitation, name="dividing by something other than the batch size"):
+class WrongMean(PlainPegasos, name="dividing by something other than the batch size"):
     forms = ("nothing", "violations", "rows")
 
     def shares(self, violated: Flags) -> Floats:
         return violated / {"nothing": 1, "violations": max(1, int(violated.sum())), "rows": len(self.y)}[self.form]
 
 
-class DropsRepeats(Imitation, name="counting a row once where a batch repeats it"):
+class DropsRepeats(PlainPegasos, name="counting a row once where a batch repeats it"):
     forms = ("smaller batch", "same divisor")
 
     def shares(self, violated: Flags) -> Floats:
@@ -233,21 +233,21 @@ class DropsRepeats(Imitation, name="counting a row once where a batch repeats it
         return np.asarray(violated * first / (first.sum() if self.form == "smaller batch" else len(violated)))
 
 
-class Perceptron(Imitation, name="testing the margin against 0"):
+class Perceptron(PlainPegasos, name="testing the margin against 0"):
     def violated(self, margins: Floats, limit: float = 1) -> Flags:
         return super().violated(margins, 0)
 
 
-class Unlabelled(Imitation, name="the label left out of the margin"):
+class Unlabelled(PlainPegasos, name="the label left out of the margin"):
     def margins(self) -> Floats:
         return self.scores() + self.b
 
 
-class SampledLabel(Imitation, name="the sampled row's label in place of each support row's"):
+class SampledLabel(PlainPegasos, name="the sampled row's label in place of each support row's"):
     def scores(self) -> Floats:
         return np.asarray(self.y[self.batch] * (self.X[self.batch] @ self.unsigned) * (1 - self.lagged / self.t))
 
 
-class MissingT(Imitation, name="the 1/t missing from the scores"):
+class MissingT(PlainPegasos, name="the 1/t missing from the scores"):
     def scores(self) -> Floats:
         return np.asarray(self.X[self.batch] @ self.w * (self.t - 1))

@@ -1,4 +1,4 @@
-"""The game that an online learner plays. It learns each loss only after it has played, so it cannot look ahead."""
+"""The game of online convex optimisation, in which a learner sees each loss only after it has played."""
 
 import math
 import random

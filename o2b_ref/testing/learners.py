@@ -17,7 +17,7 @@ from .failures import CheckFailure
 from .games import OPPONENTS, Game, history, regret
 from .problems import Quadratic
 from .rounding import PRECISIONS, UNIT
-from .strategies import recipes
+from .strategies import problem_specs
 
 PARTS = ("feasibility", "regret")
 SHORT_GAMES = (1, 3, 10, 40)
@@ -36,7 +36,7 @@ class _Match:
 
 
 @dataclass(frozen=True)
-class _Verdict:
+class _Violation:
     part: str
     round: int
     predicate: str
@@ -67,27 +67,27 @@ def check_learner(
     require_function(learner, "learner")
     require_function(bound := _logarithmic if regret_bound is None else regret_bound, "regret_bound")
     unit = UNIT[validation.choice(precision, "precision", PRECISIONS)]
-    parts, (examples, seed) = failures.chosen_parts(only, PARTS), failures.effort(examples, seed)
+    parts, (examples, seed) = failures.chosen_parts(only, PARTS), failures.examples_and_seed(examples, seed)
 
-    def judge(match: _Match) -> _Verdict | None:
+    def judge(match: _Match) -> _Violation | None:
         return _judge(learner, Game(match.problem, match.rounds, match.opponent, seed), bound, parts, unit)
 
     for match in _matches(problems, examples, seed):
-        if verdict := judge(match):
+        if violation := judge(match):
             lengths = [*range(1, min(match.rounds, 64)), *range(64, match.rounds, 32)]
             shorter = ((other, judge(other)) for other in (replace(match, rounds=n) for n in lengths))
-            match, verdict = next(((m, v) for m, v in shorter if v and v.part == verdict.part), (match, verdict))
+            match, violation = next(((m, v) for m, v in shorter if v and v.part == violation.part), (match, violation))
             options = {"regret_bound": regret_bound, "precision": precision, "examples": examples, "seed": seed}
-            changed = failures.changed(check_learner, options)
-            raise _explained(learner, match, verdict, changed, own=problems is not None) from verdict.error
+            changed = failures.non_default(check_learner, options)
+            raise _explained(learner, match, violation, changed, own=problems is not None) from violation.error
 
 
 def _matches(problems: Sequence[Problem] | None, examples: int, seed: int) -> Iterator[_Match]:
     """Short games on simple problems come first."""
     if problems is None:
-        tight = [(recipe.problem(), str(recipe)) for recipe in _TIGHT]
-        drawn = sorted(examples_of(recipes(), examples, seed), key=lambda recipe: len(repr(recipe)))
-        every = [*tight, *((recipe.problem(), str(recipe)) for recipe in drawn)]
+        tight = [(spec.problem(), str(spec)) for spec in _TIGHT]
+        drawn = sorted(examples_of(problem_specs(), examples, seed), key=lambda spec: len(repr(spec)))
+        every = [*tight, *((spec.problem(), str(spec)) for spec in drawn)]
     elif isinstance(problems, Sequence) and problems and all(isinstance(p, Problem) for p in problems):
         if not all(map(has_subgradient, problems)):
             raise InputError("each of the problems needs a subgradient, which is what the learner is told")
@@ -100,7 +100,7 @@ def _matches(problems: Sequence[Problem] | None, examples: int, seed: int) -> It
 
 def _judge(
     learner: Callable[[Game], object], game: Game, bound: Callable[[Game], float], parts: list[str], unit: float
-) -> _Verdict | None:
+) -> _Violation | None:
     rounds, longest_step, convexity = game.rounds, game.lipschitz / game.convexity, game.convexity
     diameter, allowed = game.diameter, bound(game) if "regret" in parts else math.inf  # before the learner has the game
     if isinstance(allowed, bool) or not isinstance(allowed, numbers.Real) or math.isnan(allowed):
@@ -112,7 +112,7 @@ def _judge(
             raise Misbehaviour("rounds", f"stopped after {len(history(game)):,} of {counted(rounds, 'round')}")
     except Misbehaviour as found:
         outcomes = [z for _, z in history(game)]
-        return _Verdict(parts[0], min(len(outcomes) + 1, rounds), str(found), outcomes, found.error)
+        return _Violation(parts[0], min(len(outcomes) + 1, rounds), str(found), outcomes, found.error)
     points, outcomes = map(list, zip(*history(game), strict=True))
     nearest = [game.project(w) for w in points]
     # The rounding of one step. In the proof of the logarithmic bound, it costs at most νt·diameter times that.
@@ -120,7 +120,7 @@ def _judge(
     for t, (w, inside) in enumerate(zip(points, nearest, strict=True), start=1):
         if "feasibility" in parts and math.dist(w, inside) > rounding:
             predicate = f"played {failures.vector(w)}, but the nearest feasible point is {failures.vector(inside)}"
-            return _Verdict("feasibility", t, predicate, outcomes[:t])
+            return _Violation("feasibility", t, predicate, outcomes[:t])
     if "regret" in parts:
         try:
             suffered = regret(game)
@@ -128,21 +128,21 @@ def _judge(
             suffered = math.inf
         if suffered > allowed + convexity * rounds**2 * diameter * rounding:
             predicate = f"has a regret of {suffered:.6g}, above its bound of {float(allowed):.6g}"
-            return _Verdict("regret", rounds, predicate, outcomes)
+            return _Violation("regret", rounds, predicate, outcomes)
     return None
 
 
 def _explained(
-    learner: object, match: _Match, verdict: _Verdict, options: dict[str, object], own: bool
+    learner: object, match: _Match, violation: _Violation, options: dict[str, object], own: bool
 ) -> CheckFailure:
-    name, outcomes = failures.name_of(learner, "learner"), verdict.outcomes
+    name, outcomes = failures.name_of(learner, "learner"), violation.outcomes
     shown = [repr(z[0] if isinstance(z, tuple) and len(z) == 1 else z) for z in outcomes[:12]]
     facts = {
         "problem": match.description,
         "game": f"{counted(match.rounds, 'round')}, in which {OPPONENTS[match.opponent]}",
         "z": ", ".join(shown + ["..."] * (len(outcomes) > 12)) or "none yet",
     }
-    arguments = [name, failures.keywords(options | {"only": verdict.part}), "problems=problems" * own]
+    arguments = [name, failures.keywords(options | {"only": violation.part}), "problems=problems" * own]
     source = failures.snippet("check_learner", [], arguments)
-    text = failures.message(f"In round {verdict.round:,}, {name} {verdict.predicate}", facts, source)
-    return CheckFailure(text, verdict.part, source, step=verdict.round)
+    text = failures.message(f"In round {violation.round:,}, {name} {violation.predicate}", facts, source)
+    return CheckFailure(text, violation.part, source, step=violation.round)

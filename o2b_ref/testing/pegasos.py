@@ -14,7 +14,7 @@ from .cases import Case, assignments, extent, given_cases
 from .comparison import Comparison, Difference, Solver
 from .diagnosis import Diagnosis
 from .failures import CheckFailure
-from .families import FAMILIES, Plan
+from .families import FAMILIES, CaseGenerator
 from .shrinking import shrink
 from .variants import Kernel, Variant
 
@@ -49,12 +49,12 @@ def check_pegasos(
     variant = Variant(
         project=project, intercept=intercept, iterate=iterate, kernel=kernel, batch_size=batch_size, precision=precision
     )
-    examples, seed = failures.effort(examples, seed)
-    plan = Plan(variant, seed, examples, validation.count(max_steps, "max_steps", MAX_STEPS))
+    examples, seed = failures.examples_and_seed(examples, seed)
+    generator = CaseGenerator(variant, seed, examples, validation.count(max_steps, "max_steps", MAX_STEPS))
     if cases is not None and only is not None:
         raise InputError("only selects among the kit's own cases, so it cannot go with cases")
     if cases is None:
-        trials = ((part, case) for part in failures.chosen_parts(only, PARTS) for case in plan.cases(part))
+        trials = ((part, case) for part in failures.chosen_parts(only, PARTS) for case in generator.cases(part))
     else:
         trials = (("cases", case) for case in _usable(given_cases(cases, with_batches=True), variant))
     for part, case in trials:

@@ -55,4 +55,4 @@ class Hinge:
         )
 
 
-Recipe: TypeAlias = Quadratic | Hinge
+ProblemSpec: TypeAlias = Quadratic | Hinge

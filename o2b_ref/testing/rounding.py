@@ -1,4 +1,4 @@
-"""How far rounding can take a correct solver from the exact run, if both decide the margins alike.
+"""Forward error analysis of PEGASOS: how far rounding can take a correct solver that decides the margins alike.
 
 The *mass* M = Σ |c_i| ‖x_i‖ is what w = Σ c_i x_i would measure if nothing cancelled. However w is held (as a vector,
 a scale times a vector, a sum, or coefficients), a step's roundings move it by at most γM, where γ is twice the unit
@@ -22,16 +22,18 @@ MEANINGLESS = 1 / 64  # past this share of the mass, an error is not of first or
 
 @dataclass(frozen=True)
 class Arithmetic:
-    gamma: float
-    laziest: float
+    """The constants of the error analysis, for one precision and one case."""
+
+    gamma: float  # γ
+    laziest: float  # how far the scale of a lazy average may fall
     radius: float  # infinite without projection
 
     @classmethod
-    def of(cls, precision: str, *, operations: int, misfit: float, radius: float) -> "Arithmetic":
-        return cls(2 * ((operations + 8) * UNIT[precision] + misfit), LAZIEST[precision], radius)
+    def of(cls, precision: str, *, operations: int, kernel_error: float, radius: float) -> "Arithmetic":
+        return cls(2 * ((operations + 8) * UNIT[precision] + kernel_error), LAZIEST[precision], radius)
 
 
-class Drift(NamedTuple):
+class ErrorBounds(NamedTuple):
     """Bounds after some steps. Of two runs that reach the same point, the larger of each entry holds for both."""
 
     mass: float = 0.0
@@ -47,7 +49,9 @@ class Drift(NamedTuple):
         size = 1 + row_norm * self.mass + self.intercept_mass
         return row_norm * self.error + self.intercept_error + arithmetic.gamma * size
 
-    def moved(self, t: int, pull: float, intercept_pull: float, norm: float, arithmetic: Arithmetic) -> "Drift | None":
+    def moved(
+        self, t: int, pull: float, intercept_pull: float, norm: float, arithmetic: Arithmetic
+    ) -> "ErrorBounds | None":
         """After step t adds vectors of total length ``pull``, reaches ``norm`` and projects. None if all is lost."""
         gamma, radius, shrink = arithmetic.gamma, arithmetic.radius, 1 - 1 / t
         mass = shrink * self.mass + pull
@@ -65,11 +69,11 @@ class Drift(NamedTuple):
             return None
         intercept_mass = self.intercept_mass + intercept_pull
         intercept_error = self.intercept_error + gamma * intercept_mass
-        return Drift(
+        return ErrorBounds(
             mass, error, norm_error, intercept_mass, intercept_error, self.summed_mass, self.summed_error, laziness
         )
 
-    def counted(self, weight: int) -> "Drift":
+    def counted(self, weight: int) -> "ErrorBounds":
         """After the present iterate enters the sum."""
         return self._replace(
             summed_mass=self.summed_mass + weight * (self.mass + self.intercept_mass),
@@ -77,7 +81,7 @@ class Drift(NamedTuple):
             laziness=self.laziness + weight,
         )
 
-    def summed(self, total_weight: int, arithmetic: Arithmetic) -> "Drift":
+    def summed(self, total_weight: int, arithmetic: Arithmetic) -> "ErrorBounds":
         """After the roundings of one update of the sum."""
         added = arithmetic.gamma * (self.summed_mass + self.laziness * self.mass)
         laziness = min(self.laziness, total_weight * arithmetic.laziest)

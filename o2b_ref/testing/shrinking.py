@@ -1,4 +1,4 @@
-"""Making a failing case small. Hypothesis shrinks only what it drew, and this also takes long runs and users' data."""
+"""Shrinking a failing case. Hypothesis shrinks only what it drew; this also takes long runs and users' data."""
 
 from collections.abc import Callable, Iterator
 from itertools import product

@@ -11,7 +11,7 @@ from ..reference.exact import inputs
 from ..reference.exact.inputs import Scalar
 from ..solvers.rows import Floats, Indices
 from .cases import Case
-from .problems import Hinge, Quadratic, Recipe
+from .problems import Hinge, ProblemSpec, Quadratic
 
 _GRID = st.sampled_from([0.0, 1.0, -1.0, 2.0, 0.5, -2.0, -0.5, 3.0])  # exact ties and zero rows
 _TENTHS = st.integers(-30, 30).map(lambda n: n / 10)  # ties that rounding blurs
@@ -97,13 +97,13 @@ def _hinges(draw: st.DrawFn) -> Hinge:
     return Hinge(rows, tuple(y.astype(int).tolist()), draw(st.sampled_from(["1", "1/4", "4", "1/100"])))
 
 
-def recipes() -> st.SearchStrategy[Recipe]:
+def problem_specs() -> st.SearchStrategy[ProblemSpec]:
     return _quadratics() | _hinges()
 
 
 def list_problems() -> st.SearchStrategy[Problem]:
     """Problems that satisfy LIST with their declared constants: quadratic losses on boxes, and SVMs on balls."""
-    return recipes().map(lambda recipe: recipe.problem())
+    return problem_specs().map(lambda spec: spec.problem())
 
 
 @dataclass(frozen=True)

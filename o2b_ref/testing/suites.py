@@ -1,4 +1,4 @@
-"""A check as parametrised pytest tests, one for each of its parts."""
+"""``as_tests``: a check as parametrised pytest tests, one for each of its parts."""
 
 import inspect
 from collections.abc import Callable, Mapping
@@ -37,11 +37,9 @@ def as_tests(
         raise InputError(f"expected_failures names {unknown[0]!r}, but the parts are {', '.join(map(repr, parts))}")
 
     def marks(part: str) -> list[pytest.MarkDecorator]:
-        return (
-            [pytest.mark.xfail(reason=reasons[part], raises=failures.CheckFailure, strict=True)]
-            if part in reasons
-            else []
-        )
+        if part not in reasons:
+            return []
+        return [pytest.mark.xfail(reason=reasons[part], raises=failures.CheckFailure, strict=True)]
 
     @pytest.mark.parametrize("part", [pytest.param(part, id=part, marks=marks(part)) for part in parts])
     def test(part: str) -> None:

@@ -1,4 +1,4 @@
-"""``check_trainer``: what must hold of any SVM trainer, whatever its algorithm."""
+"""``check_trainer``: optimality, and invariance to row order and label coding, for any SVM trainer."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -146,7 +146,7 @@ class _Finding:
     finding: Misbehaviour
 
 
-def _own_cases(examples: int, seed: int) -> Iterator[Case]:
+def _generated_cases(examples: int, seed: int) -> Iterator[Case]:
     """Moderate scales, so that a sound method converges. The shifted rows need an intercept."""
     random = np.random.default_rng(seed)
     for m, d, shift, lam in ((2, 1, 3, 0.1), (7, 2, 0, 0.1), (12, 3, 2, 0.05), (5, 8, 0, 0.5), (30, 2, 0, 0.02)):
@@ -193,8 +193,8 @@ def check_trainer(
         _codings(labels),
         validation.positive(tol, "tol"),
     )
-    parts, (examples, seed) = failures.chosen_parts(only, PARTS), failures.effort(examples, seed)
-    chosen = list(_own_cases(examples, seed)) if cases is None else given_cases(cases, with_batches=False)
+    parts, (examples, seed) = failures.chosen_parts(only, PARTS), failures.examples_and_seed(examples, seed)
+    chosen = list(_generated_cases(examples, seed)) if cases is None else given_cases(cases, with_batches=False)
     for i, case in enumerate(chosen):
         if not has_both_classes(case):
             raise InputError(f"cases[{i}] has only one class")
@@ -204,7 +204,7 @@ def check_trainer(
         if found := next(filter(None, (_attempt(subject, part, case) for case in chosen)), None):
             found = _smallest(subject, part, found)
             options = {"intercept": intercept, "dual": dual, "labels": labels, "tol": tol}
-            name, changed = failures.name_of(trainer, "trainer"), failures.changed(check_trainer, options)
+            name, changed = failures.name_of(trainer, "trainer"), failures.non_default(check_trainer, options)
             arguments = [name, failures.keywords(changed | {"only": part}), "cases=[(X, y, lam)]"]
             source = failures.snippet("check_trainer", assignments(found.case), arguments)
             facts = {"part": part, "smallest case": extent(found.case)}

@@ -1,4 +1,4 @@
-"""Everything that a correct solver may return after each step: the exact reference, along every branch of its ties."""
+"""The exact trajectories of PEGASOS along every branch of its ties, with a tolerance for each step."""
 
 import math
 from collections import Counter
@@ -15,7 +15,7 @@ from ..reference.exact.vectors import squared_norm, zero
 from ..reference.svm.objective import hinge_subgradient, margin
 from ..reference.svm.pegasos import descend, projection_factor
 from .cases import Case
-from .rounding import KERNEL_OPERATIONS, Arithmetic, Drift
+from .rounding import KERNEL_OPERATIONS, Arithmetic, ErrorBounds
 from .variants import Embedding
 
 BITS = 128  # kept of an irrational projection, and of a free intercept, whose denominator would grow with every step
@@ -61,34 +61,36 @@ class _Run:
             operations += KERNEL_OPERATIONS
         radius = case.lam**-0.5 if self.variant.project else math.inf
         self.arithmetic = Arithmetic.of(
-            self.variant.precision, operations=operations, misfit=embedding.misfit, radius=radius
+            self.variant.precision, operations=operations, kernel_error=embedding.kernel_error, radius=radius
         )
         self.free = self.variant.intercept == "free"
         self.total_weight = 0
 
-    def start(self) -> dict[_Position, Drift]:
+    def start(self) -> dict[_Position, ErrorBounds]:
         width = self.svm.shape[1]
         summed = (0.0,) * (width + self.free) if self.variant.iterate != "last" else ()
         conventions = (False, True) if self.variant.kernel else (False,)
-        return {_Position(zero(width), Fraction(0), lagged, summed): Drift() for lagged in conventions}
+        return {_Position(zero(width), Fraction(0), lagged, summed): ErrorBounds() for lagged in conventions}
 
-    def _shares(self, here: _Position, drift: Drift, t: int, row: int, copies: int) -> list[Fraction]:
+    def _shares(self, here: _Position, errors: ErrorBounds, t: int, row: int, copies: int) -> list[Fraction]:
         """How many of a row's copies in a batch may count as violating. At a tie, differentiating max gives 1/2."""
         score = float(margin(self.svm, here.w, row)) * (1 - here.lagged / t) + self.labels[row] * float(here.intercept)
-        if abs(score - 1) <= drift.margin_error(self.norms[row], self.arithmetic):
+        if abs(score - 1) <= errors.margin_error(self.norms[row], self.arithmetic):
             return [Fraction(halves, 2) for halves in range(2 * copies + 1)]
         return [Fraction(copies if score < 1 else 0)]
 
-    def branches(self, here: _Position, drift: Drift, t: int) -> Iterator[tuple[_Position, Drift | None]]:
+    def branches(self, here: _Position, errors: ErrorBounds, t: int) -> Iterator[tuple[_Position, ErrorBounds | None]]:
         batch = self.batches[t - 1]
         copies = Counter(batch)
-        for counts in product(*(self._shares(here, drift, t, row, n) for row, n in copies.items())):
-            yield self._step(here, drift, t, {row: n for row, n in zip(copies, counts, strict=True) if n})
+        for counts in product(*(self._shares(here, errors, t, row, n) for row, n in copies.items())):
+            yield self._step(here, errors, t, {row: n for row, n in zip(copies, counts, strict=True) if n})
 
-    def _step(self, here: _Position, drift: Drift, t: int, hits: dict[int, Fraction]) -> tuple[_Position, Drift | None]:
+    def _step(
+        self, here: _Position, errors: ErrorBounds, t: int, hits: dict[int, Fraction]
+    ) -> tuple[_Position, ErrorBounds | None]:
         batch, (before, after) = self.batches[t - 1], self.variant.weight(t)
         if before:
-            here, drift = self._count(here, drift, before)
+            here, errors = self._count(here, errors, before)
         unused = dict(hits)  # a row's first copy carries the count of them all
         w = descend(self.svm, here.w, t, hinge_subgradient(self.svm, batch, [unused.pop(i, False) for i in batch]))
         norm, rate = math.hypot(*map(float, w)), 1 / (self.lam * t * len(batch))
@@ -100,7 +102,7 @@ class _Run:
             labels = sum(n * self.labels[row] for row, n in hits.items())
             intercept = _shortened(intercept + labels / (self.svm.lam * t * len(batch)))
         pull, count = sum(float(n) * self.norms[row] for row, n in hits.items()), sum(map(float, hits.values()))
-        moved = drift.moved(t, rate * pull, rate * count * self.free, norm, self.arithmetic)
+        moved = errors.moved(t, rate * pull, rate * count * self.free, norm, self.arithmetic)
         there = _Position(w, intercept, here.lagged, here.summed)
         if moved and after:
             there, moved = self._count(there, moved, after)
@@ -109,19 +111,19 @@ class _Run:
     def _floats(self, here: _Position) -> tuple[float, ...]:
         return tuple(map(float, (*here.w, here.intercept) if self.free else here.w))
 
-    def _count(self, here: _Position, drift: Drift, weight: int) -> tuple[_Position, Drift]:
+    def _count(self, here: _Position, errors: ErrorBounds, weight: int) -> tuple[_Position, ErrorBounds]:
         summed = tuple(total + weight * x for total, x in zip(here.summed, self._floats(here), strict=True))
-        return here._replace(summed=summed), drift.counted(weight)
+        return here._replace(summed=summed), errors.counted(weight)
 
-    def allowed(self, here: _Position, drift: Drift) -> Allowed:
+    def allowed(self, here: _Position, errors: ErrorBounds) -> Allowed:
         point = tuple(x / self.total_weight for x in here.summed) if self.total_weight else self._floats(here)
-        return Allowed(point, drift.tolerance(self.total_weight))
+        return Allowed(point, errors.tolerance(self.total_weight))
 
 
-def _merged(branches: list[tuple[_Position, Drift]]) -> list[tuple[_Position, Drift]]:
-    merged: dict[_Position, Drift] = {}
-    for position, drift in branches:
-        merged[position] = Drift(*map(max, drift, merged.get(position, drift)))
+def _merged(branches: list[tuple[_Position, ErrorBounds]]) -> list[tuple[_Position, ErrorBounds]]:
+    merged: dict[_Position, ErrorBounds] = {}
+    for position, errors in branches:
+        merged[position] = ErrorBounds(*map(max, errors, merged.get(position, errors)))
     return list(merged.items())
 
 
@@ -132,8 +134,8 @@ def trajectory(case: Case, embedding: Embedding) -> list[list[Allowed]]:
     budget = SPARE_STEPS + 2 * len(live) * len(case.batches)
     for t in range(1, len(case.batches) + 1):
         run.total_weight += sum(run.variant.weight(t))
-        found = list(islice((b for here, drift in live for b in run.branches(here, drift, t)), MAX_BRANCHES + 1))
-        sound = [(position, drift) for position, drift in found if drift is not None]
+        found = list(islice((b for here, errors in live for b in run.branches(here, errors, t)), MAX_BRANCHES + 1))
+        sound = [(position, errors) for position, errors in found if errors is not None]
         budget -= len(found)
         if len(sound) < len(found) or len(found) > MAX_BRANCHES or budget < 0:
             break

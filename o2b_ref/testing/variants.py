@@ -1,4 +1,4 @@
-"""The valid variants of PEGASOS. Each is the plain algorithm on rows of its own, up to a free intercept."""
+"""The valid variants of PEGASOS, each reduced to the plain algorithm on transformed rows (but a free intercept)."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields
@@ -59,7 +59,7 @@ class Embedding:
 
     rows: Floats  # X, or vectors with the kernel's inner products; then a 1 for a regularised intercept
     variant: Variant
-    misfit: float = 0.0  # how far those inner products are from the kernel's values, as a share of the largest
+    kernel_error: float = 0.0  # how far those inner products are from the kernel's values, as a share of the largest
 
     @property
     def outputs(self) -> int:
@@ -87,10 +87,10 @@ class Embedding:
 
 
 def embed(case: Case, variant: Variant) -> Embedding:
-    rows, misfit = _factor(case.X, variant.kernel) if callable(variant.kernel) else (case.X, 0.0)
+    rows, kernel_error = _factor(case.X, variant.kernel) if callable(variant.kernel) else (case.X, 0.0)
     if variant.intercept == "regularised":
         rows = np.hstack([rows, np.ones((len(rows), 1))])
-    return Embedding(rows, variant, misfit)
+    return Embedding(rows, variant, kernel_error)
 
 
 def _factor(X: Floats, kernel: Kernel) -> tuple[Floats, float]:
@@ -104,7 +104,7 @@ def _factor(X: Floats, kernel: Kernel) -> tuple[Floats, float]:
     values, vectors = np.linalg.eigh(gram)
     kept = values > EPSILON * values[-1]
     rows = vectors[:, kept] * np.sqrt(values[kept]) if kept.any() else np.zeros((len(gram), 1))
-    misfit = float(np.abs(rows @ rows.T - gram).max() / (np.abs(gram).max() or 1))
-    if misfit > 1e-5:
+    kernel_error = float(np.abs(rows @ rows.T - gram).max() / (np.abs(gram).max() or 1))
+    if kernel_error > 1e-5:
         raise InputError(f"kernel is not symmetric and positive semidefinite on the rows {distinct.tolist()}")
-    return rows[places.ravel()], misfit
+    return rows[places.ravel()], kernel_error

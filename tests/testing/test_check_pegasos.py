@@ -17,7 +17,7 @@ from scipy import sparse
 from o2b_ref import reference, testing
 from o2b_ref.reference import InputError, LimitError
 from o2b_ref.testing import CheckFailure, check_pegasos, pegasos, pegasos_cases, shrinking
-from o2b_ref.testing.families import Plan
+from o2b_ref.testing.families import CaseGenerator
 from o2b_ref.testing.trajectories import trajectory
 from o2b_ref.testing.variants import Variant, embed
 
@@ -162,7 +162,7 @@ def test_the_exact_run_is_among_the_branches(case, project, at_tie, iterate):
 
 @pytest.mark.parametrize("family", pegasos.PARTS)
 def test_the_cases_are_compared_nearly_to_their_end_and_closely(family):
-    cases = list(Plan(Variant(), seed=0, examples=100, max_steps=1000).cases(family))
+    cases = list(CaseGenerator(Variant(), seed=0, examples=100, max_steps=1000).cases(family))
     runs = [trajectory(case, embed(case, Variant())) for case in cases]
     assert sum(map(len, runs)) >= 0.9 * sum(len(case.batches) for case in cases)
     shares = [tolerance / np.linalg.norm(point) for run in runs for point, tolerance in run[-1] if any(point)]

@@ -1,4 +1,4 @@
-"""What a check returns: both sides, the slack, and a verdict that is certain or says that it is not."""
+"""Inequalities between exact numbers, with a verdict: holds, fails or undecided."""
 
 from abc import ABC, abstractmethod
 from dataclasses import KW_ONLY, dataclass

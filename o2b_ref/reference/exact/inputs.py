@@ -1,4 +1,4 @@
-"""Turn a caller's arguments into exact values, or say what is wrong with them."""
+"""Validation of a caller's arguments, and their conversion to exact numbers and vectors."""
 
 import numbers
 import re

@@ -1,4 +1,4 @@
-"""Real numbers that are compared with certainty, or not at all.
+"""Computable real numbers, whose comparisons are certain or raise an error.
 
 A number is a ``Fraction`` for as long as it can be. A root, logarithm or exponential makes it a ``Computable``,
 which remembers how it was formed and so can be enclosed in an interval at any precision.

@@ -1,4 +1,4 @@
-"""Exact distributions over all histories. Histories that reach the same state are merged."""
+"""The exact distribution of an online run over all sequences of draws, as a Markov chain."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass

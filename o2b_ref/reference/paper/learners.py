@@ -1,4 +1,4 @@
-"""Online algorithms, as state machines so that equal states can be merged."""
+"""Online learners as state machines: gradient descent, and fixed predictions."""
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass

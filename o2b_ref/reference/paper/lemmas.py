@@ -1,4 +1,4 @@
-"""The deterministic steps of the paper, as checks. Each takes the paper's constants unless given others."""
+"""Lemma 1, Lemma 4 and Jensen's inequality, as exact checks."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""The setting of Section 2: minimise F(w) = E f(w; Z) over S."""
+"""Stochastic convex problems, as in the paper's Section 2: minimise F(w) = E f(w; Z) over a set S."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The probabilistic steps of the paper, as checks on the exact failure probability over all histories."""
+"""Lemma 3, Theorem 2 and other tail bounds, checked against the exact failure probability."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace

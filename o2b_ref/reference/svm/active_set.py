@@ -32,8 +32,8 @@ def solve_dual(rows: Sequence[Row], caps: Sequence[Fraction], lam: Fraction) -> 
         while gain(entering):
             slope = shortfall(entering)
             # The support moves along with the entering row, so that its own margins stay at 1.
-            shadow = _coordinates([rows[i] for i in support], rows[entering])
-            rates = {entering: slope} | {i: -slope * c for i, c in zip(support, shadow, strict=True) if c}
+            projection = _coordinates([rows[i] for i in support], rows[entering])
+            rates = {entering: slope} | {i: -slope * c for i, c in zip(support, projection, strict=True) if c}
             velocity = [rational_dot(list(rates.values()), [rows[i][j] for i in rates]) / lam for j in range(len(w))]
             limits = [room(i, rate) for i, rate in rates.items()]
             if closing := rational_dot(velocity, rows[entering]):

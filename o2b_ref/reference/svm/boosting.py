@@ -12,12 +12,10 @@ from ..exact import inputs
 from ..exact.inequality import Inequality
 from ..exact.inputs import Scalar
 from ..exact.reals import Number, exceeds, log, total
+from .data import Row, labelled_rows
 from .margin_bound import MarginBound
-from .objective import Svm
 
 MAX_BITS = 2**15  # of a weighted error, whose length can double in each round
-
-Row = Sequence[Fraction]
 
 
 class Stump(NamedTuple):
@@ -77,10 +75,8 @@ def adaboost(
     ``stumps`` replays another booster's choices, each (feature, threshold, label below, label above). A stump that is
     never wrong would get an infinite vote, and raises ``ConditionError``, as does one that is worse than chance.
     """
-    table, signs = [inputs.sequence(row, "a row of X") for row in inputs.sequence(X, "X")], inputs.sequence(y, "y")
-    m, d = Svm(table, signs, 1).shape  # which checks the numbers, the shape and the labels
-    rows = [[inputs.rational(x, "X") for x in row] for row in table]
-    labels = [int(inputs.rational(sign, "y")) for sign in signs]
+    rows, signs = labelled_rows(X, y)
+    labels, m, d = [int(sign) for sign in signs], len(rows), len(rows[0])
     rounds, given = inputs.integer(rounds, "rounds"), None if stumps is None else list(_given(stumps, d))
     if given is not None and len(given) < rounds:
         raise InputError(f"{rounds} rounds need as many stumps, and there are {len(given)}")

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import product
 
-from ...errors import InputError, LimitError, O2BError
+from ...errors import LimitError, O2BError
 from .. import bounds
 from ..errors import ConditionError
 from ..exact import inputs
@@ -17,6 +17,7 @@ from ..exact.vectors import add, combination, dot, scale, squared_norm
 from ..paper.problem import Problem
 from ..paper.sets import Ball
 from .active_set import solve_dual
+from .data import labelled_rows
 
 MAX_BATCHES = 10_000
 
@@ -25,17 +26,9 @@ class Svm:
     """Rows ``X`` (m, d), labels ``y`` of ±1 and a weight ``lam`` > 0, all rational. A float is taken exactly."""
 
     def __init__(self, X: Iterable[Iterable[Scalar]], y: Iterable[Scalar], lam: Scalar) -> None:
-        rows = [inputs.sequence(row, f"X[{i}]") for i, row in enumerate(inputs.sequence(X, "X"))]
-        labels = [inputs.rational(label, f"y[{i}]") for i, label in enumerate(inputs.sequence(y, "y"))]
-        if len(labels) != len(rows):
-            raise InputError(f"X has {len(rows)} rows but y has {len(labels)} labels")
-        self._rows: list[tuple[Fraction, ...]] = []  # y_i x_i, which is all that the objective sees
-        for i, (row, label) in enumerate(zip(rows, labels, strict=True)):
-            if len(row) != len(rows[0]):
-                raise InputError(f"X[{i}] has {len(row)} features but X[0] has {len(rows[0])}")
-            if label not in (1, -1):
-                raise InputError(f"labels must be +1 or -1, but y[{i}] is {show(label)}")
-            self._rows.append(tuple(label * inputs.rational(x, f"X[{i}][{j}]") for j, x in enumerate(row)))
+        rows, labels = labelled_rows(X, y)
+        # The objective sees a row only as y_i x_i.
+        self._rows = [tuple(label * x for x in row) for row, label in zip(rows, labels, strict=True)]
         self._lam = inputs.rational(inputs.positive(lam, "lam"), "lam")
 
     @property

@@ -164,13 +164,8 @@ def pegasos(
     svm = Svm(X, y, lam)
     visits = _row_numbers(batches, svm.shape[0])
     project, precision = inputs.flag(project, "project"), check_precision(precision)
-    if callable(at_tie):
-        choose = at_tie
-    else:
-        choice = inputs.flag(at_tie, "at_tie")
-
-        def choose(_tie: Tie, /) -> bool:
-            return choice
+    fixed = not callable(at_tie) and inputs.flag(at_tie, "at_tie")
+    choose = at_tie if callable(at_tie) else lambda _tie: fixed
 
     iterates, steps = [zero(svm.shape[1])], []
     for t, batch in enumerate(visits, start=1):

@@ -1,4 +1,4 @@
-"""A loss with a regulariser: its objective, its constants and its online algorithm, exactly."""
+"""Regularised objectives with their online algorithms: L2 with gradient descent, entropy with follow-the-leader."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable

@@ -10,8 +10,8 @@ from ..exact import inputs
 from ..exact.inputs import Scalar
 from ..exact.reals import Number, sqrt
 from .active_set import rational_dot
+from .data import labelled_rows
 from .duality import INTERCEPTS, NotSeparableError, Witness, dual_value
-from .objective import Svm
 
 MAX_ROWS = 200
 
@@ -62,7 +62,7 @@ class _Dual:
     def _vector(self, entries: dict[int, Fraction]) -> Vector:
         return [entries.get(i, Fraction(0)) for i in range(len(self.y))]
 
-    def _uphill(self) -> Vector | None:
+    def _ascent_direction(self) -> Vector | None:
         """A feasible direction with a positive slope, on one row or, to keep the balance, on two."""
         y, rows = self.y, range(len(self.y))
         if not self.balanced:
@@ -109,7 +109,7 @@ class _Dual:
         return True
 
     def solve(self) -> None:
-        while self.ray is None and (direction := self._uphill()):
+        while self.ray is None and (direction := self._ascent_direction()):
             self._move(direction)
             while self.ray is None and not self._optimise_face():
                 pass
@@ -140,11 +140,9 @@ def solve_svm(
 
     ``intercept`` is "none", "regularised" or "free". ``kernel`` takes two rows of Fractions, and gives a rational.
     """
-    table, signs = [inputs.sequence(row, "a row of X") for row in inputs.sequence(X, "X")], inputs.sequence(y, "y")
-    if (m := Svm(table, signs, 1).shape[0]) > MAX_ROWS:  # which checks the numbers, the shape and the labels
+    rows, labels = labelled_rows(X, y)
+    if (m := len(rows)) > MAX_ROWS:
         raise LimitError(f"{m} rows are past the exact solver's limit of {MAX_ROWS}")
-    rows = [tuple(inputs.rational(x, "X") for x in row) for row in table]
-    labels = [inputs.rational(sign, "y") for sign in signs]
     cap = None if C is None else inputs.rational(inputs.positive(C, "C"), "C")
     if intercept not in INTERCEPTS:
         raise InputError(f"intercept must be one of {', '.join(map(repr, INTERCEPTS))}, not {intercept!r}")
@@ -165,10 +163,8 @@ def solve_svm(
     norm = rational_dot(signed, scores)
     size = norm + b * b
     if intercept == "free":  # the sum of the losses is least between these two of its kinks
-        kinks, positives = (
-            sorted(label - score for label, score in zip(labels, scores, strict=True)),
-            sum(label > 0 for label in labels),
-        )
+        kinks = sorted(label - score for label, score in zip(labels, scores, strict=True))
+        positives = labels.count(1)
         b = (kinks[positives - 1] + kinks[positives]) / 2
     hinge = sum(max(Fraction(0), 1 - label * (score + b)) for label, score in zip(labels, scores, strict=True))
     objective = size / 2 + (cap or 0) * hinge

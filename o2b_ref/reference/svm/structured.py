@@ -9,7 +9,7 @@ from ..exact import inputs
 from ..exact.inputs import Point, Scalar
 from ..exact.reals import Number, exceeds, maximum
 from ..exact.vectors import dot, scale, subtract
-from .losses import rational_rows
+from .data import rational_rows
 
 MAX_LABELLINGS = 10_000
 
