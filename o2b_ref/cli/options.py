@@ -1,86 +1,53 @@
-"""Options that several commands share."""
+"""What the learning commands share in declaring their options."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+import inspect
+from collections.abc import Callable
+from dataclasses import MISSING, fields, is_dataclass
+from functools import wraps
+from typing import Annotated, Any, get_origin
 
 import typer
 
 from ..errors import InputError
-
-if TYPE_CHECKING:
-    from ..training.readers.chunks import ReadOptions
-
-
-class Format(StrEnum):
-    LIBSVM = "libsvm"
-    CSV = "csv"
-    TAGGED = "tagged"
-
-
-class Mark(StrEnum):
-    POINT = "."
-    COMMA = ","
-
-
-class Intercept(StrEnum):
-    NONE = "none"
-    REGULARISED = "regularised"
-    FREE = "free"
-
-    def is_regularised(self) -> bool:
-        if self is Intercept.FREE:
-            raise InputError(
-                "a free intercept breaks the strong convexity that PEGASOS needs; "
-                "use --intercept regularised, or train with --solver dual"
-            )
-        return self is Intercept.REGULARISED
-
-
-def count(text: str) -> int:
-    """A whole number, also written as 1e6 or 1_000_000."""
-    value = float(text)
-    if not abs(value) < 1e300 or value != int(value):
-        raise typer.BadParameter(f"{text!r} is not a whole number")
-    return int(text) if str(text).isdigit() else int(value)
-
+from ..training.options import Intercept
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object instead of the report.")]
-Confidence = Annotated[float, typer.Option(metavar="P", help="The confidence of each probabilistic bound.")]
-Project = Annotated[
-    bool, typer.Option("--project/--no-project", help="Keep the iterates in the ball of radius 1/sqrt(lambda).")
-]
-InterceptOption = Annotated[
+PegasosIntercept = Annotated[
     Intercept, typer.Option(help="'regularised' adds a constant feature of 1; 'free' needs the dual solver.")
 ]
 
-FormatOption = Annotated[
-    Format | None,
-    typer.Option("--format", help="By default the content decides; csv covers TSV, and tagged is a word a line."),
-]
-Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="The encoding of the text, such as cp1251.")]
-Separator = Annotated[str | None, typer.Option(metavar="MARK", help="Between a table's cells: a mark, tab or space.")]
-DecimalMark = Annotated[Mark | None, typer.Option(help="A table's decimal mark.")]
-Header = Annotated[bool | None, typer.Option("--header/--no-header", help="Whether a table's first row holds names.")]
-SkipRows = Annotated[int, typer.Option(metavar="N", min=0, max=10**15, help="Skip this many lines at the top.")]
-LabelColumn = Annotated[str | None, typer.Option(metavar="COLUMN", help="A table's label: a name, or a number from 1.")]
-Ignore = Annotated[list[str] | None, typer.Option(metavar="COLUMN", help="Leave a column out; may be repeated.")]
+
+def _options_of(record: Any) -> list[inspect.Parameter]:
+    """The annotated fields of a dataclass, as parameters for Typer."""
+    return [
+        inspect.Parameter(
+            field.name,
+            inspect.Parameter.KEYWORD_ONLY,
+            default=None if field.default is MISSING else field.default,
+            annotation=field.type,
+        )
+        for field in fields(record)
+        if get_origin(field.type) is Annotated
+    ]
 
 
-def read_options(context: typer.Context) -> "ReadOptions":
-    """A command declares the eight options above under these names, and they are collected here."""
-    from ..training.readers.chunks import ReadOptions
+def learning_command(function: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer each parameter that is a dataclass as one option for each field, and explain a lack of memory."""
+    own = inspect.signature(function).parameters
+    groups = {name: _options_of(each.annotation) for name, each in own.items() if is_dataclass(each.annotation)}
 
-    given = context.params
-    plain = {name: given[name] for name in ("encoding", "separator", "decimal", "header", "skip_rows", "label_column")}
-    return ReadOptions(format=given["file_format"], ignore=tuple(given["ignore"] or ()), **plain)
+    @wraps(function)
+    def command(**given: Any) -> None:
+        for name, options in groups.items():
+            values = {option.name: given.pop(option.name) for option in options}
+            given[name] = own[name].annotation(**{key: value for key, value in values.items() if value is not None})
+        try:
+            function(**given)
+        except MemoryError:
+            cause = "the data does not fit in memory; `o2b train --sampling one-pass` streams a file"
+            raise InputError(cause) from None
 
-
-@contextmanager
-def memory_advice() -> Iterator[None]:
-    """Turn running out of memory into an error that says how to train without holding the data."""
-    try:
-        yield
-    except MemoryError:
-        raise InputError("the data does not fit in memory; `o2b train --sampling one-pass` streams a file") from None
+    flat = [option for name, each in own.items() for option in groups.get(name, [each])]
+    command.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
+    command.__annotations__ = {option.name: option.annotation for option in flat}
+    return command

@@ -1,12 +1,14 @@
-"""The files that `o2b train` and `o2b study` write."""
+"""The notes and the files that the learning commands write."""
 
 import io
 import os
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
 from ..files import write_atomically
+from ..messages import printable
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -14,8 +16,13 @@ if TYPE_CHECKING:
 PLOT_KINDS = ("png", "svg", "pdf")
 
 
+def print_notes(*notes: str) -> None:
+    for note in notes:
+        print(printable(f"note: {note}"), file=sys.stderr)
+
+
 def check_outputs(file: Path, model: Path | None, plot: Path | None) -> None:
-    """Before the run, so that no work is lost to a slip in a name."""
+    """Refuse a file that could not be written, before the run, so that no work is lost to a mistyped name."""
     taken = [file]
     for path in filter(None, (model, plot)):
         if os.path.isdir(path):

@@ -3,44 +3,39 @@
 import json
 import sys
 import tempfile
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ..messages import printable
-from . import options as shared
+from ..training.options import ReadOptions
+from .options import Json, learning_command
+from .outputs import print_notes
 from .progress import progress_bar
 
 
+@learning_command
 def predict(
-    context: typer.Context,
     model: Annotated[Path, typer.Argument(metavar="MODEL", help="A file written by `o2b train --model`.")],
     file: Annotated[Path, typer.Argument(metavar="FILE", help="Rows, with or without labels; - for standard input.")],
     with_scores: Annotated[bool, typer.Option("--scores", help="Add a tab and the row's score to each label.")] = False,
-    as_json: shared.Json = False,
-    file_format: shared.FormatOption = None,
-    encoding: shared.Encoding = None,
-    separator: shared.Separator = None,
-    decimal: shared.DecimalMark = None,
-    header: shared.Header = None,
-    skip_rows: shared.SkipRows = 0,
-    label_column: shared.LabelColumn = None,
-    ignore: shared.Ignore = None,
+    as_json: Json = False,
+    *,
+    reading: ReadOptions,
 ) -> None:
     """Print one label a line, spelled as in the training file."""
     from ..training.models import model_files
     from ..training.prediction import Prediction
     from ..training.readers.sources import Source
 
-    reading = shared.read_options(context)
     # The lines wait until the whole file is read, so that a faulty row does not leave half a result behind.
-    with shared.memory_advice(), tempfile.SpooledTemporaryFile(2**26) as waiting:
+    with tempfile.SpooledTemporaryFile(2**26) as waiting:
         loaded, every_label, every_score = model_files.load(model), list[str](), list[float]()
         lengths: list[int] = []
-        with Source(file, encoding) as source, progress_bar() as show:
-            source.on_read = lambda done, size: show("Predicting", done, size)
+        with Source(file, reading.encoding) as source, progress_bar() as show:
+            source.on_read = partial(show, "Predicting")
             prediction = Prediction(loaded, source, reading)
             for part in prediction.results():
                 if as_json:
@@ -53,10 +48,9 @@ def predict(
                     for end in accumulate(part.lengths or []):
                         lines[end - 1] += "\n"
                     waiting.write("".join(lines).encode())
-        for note in source.notes:
-            print(printable(f"note: {note}"), file=sys.stderr)
+        print_notes(*source.notes)
         if as_json:
-            result = {"labels": every_label, "scores": every_score, **prediction.quality.as_json()}
+            result = {"labels": every_label, "scores": every_score, **prediction.metrics.as_json()}
             result |= {"lengths": lengths} if lengths else {}
             print(json.dumps({"rows": prediction.rows, **result, "notes": list(source.notes)}))
             return
@@ -64,5 +58,5 @@ def predict(
         while piece := waiting.read(2**20):
             sys.stdout.buffer.write(piece)
         sys.stdout.buffer.flush()
-        if prediction.quality.labelled:
-            print(prediction.quality, file=sys.stderr)
+        if prediction.metrics.labelled:
+            print(prediction.metrics, file=sys.stderr)

@@ -49,23 +49,35 @@ def coverage(
 ) -> Study:
     """Repeat seeded runs of a learner, and count how often each bound fails.
 
-    Args:
-        problem: "mean", "svm", or a pair (X, y) of rows and labels of ±1.
-        bounds: Your own bounds by name, each a function from an ``Observation`` to a bound on F(w̄) − F(w*). It
-            withholds its bound by returning None or raising ``ConditionError``.
-        lam: The regularisation λ. It is 0.25 by default for "svm", and your own data needs it.
-        runs: The number of runs at each T.
-        steps: The values of T, the length of a run.
-        confidence: The probability with which each bound claims to hold.
-        seed: The seed from which each run's own is derived.
-        jobs: The number of local processes; by default, one a core.
-        scheduler: The address of a Dask scheduler, in place of ``jobs``.
-        journal: A file that keeps the finished runs, so that the study can be resumed or extended.
+    Parameters
+    ----------
+    problem
+        "mean", "svm", or a pair (X, y) of rows and labels of ±1.
+    bounds
+        Your own bounds by name, each a function from an ``Observation`` to a bound on F(w̄) − F(w*). It
+        withholds its bound by returning None or raising ``ConditionError``.
+    lam
+        The regularisation λ. It is 0.25 by default for "svm", and your own data needs it.
+    runs
+        The number of runs at each T.
+    steps
+        The values of T, the length of a run.
+    confidence
+        The probability with which each bound claims to hold.
+    seed
+        The seed from which each run's own is derived.
+    jobs
+        The number of local processes; by default, one a core.
+    scheduler
+        The address of a Dask scheduler, in place of ``jobs``.
+    journal
+        A file that keeps the finished runs, so that the study can be resumed or extended.
 
-    Example:
-        >>> study = coverage("mean", bounds={"zero": lambda run: 0}, runs=20, steps=100, jobs=1)
-        >>> study.verdict, "zero" in study.flagged
-        ('failed', True)
+    Examples
+    --------
+    >>> study = coverage("mean", bounds={"zero": lambda run: 0}, runs=20, steps=100, jobs=1)
+    >>> study.verdict, "zero" in study.flagged
+    ('failed', True)
     """
     functions, design = checked_functions({} if bounds is None else bounds), Design.checked(runs, steps, seed)
     workers, chosen = Workers(jobs, scheduler), _problem(problem, lam, confidence)

@@ -32,14 +32,22 @@ MISTAKES = {
 class Observation:
     """What a bound of your own may use of one run.
 
-    Attributes:
-        steps: T, which was fixed before the run.
-        failure: The probability with which the bound may fail.
-        regret: The run's own regret: at least Reg_T, and equal to it in mean estimation.
-        lipschitz: The Lipschitz constant L.
-        convexity: The strong convexity ν.
-        loss_bound: The bound B on the loss.
-        kappa: κ = L²/ν.
+    Attributes
+    ----------
+    steps
+        T, which was fixed before the run.
+    failure
+        The probability with which the bound may fail.
+    regret
+        The run's own regret: at least Reg_T, and equal to it in mean estimation.
+    lipschitz
+        The Lipschitz constant L.
+    convexity
+        The strong convexity ν.
+    loss_bound
+        The bound B on the loss.
+    kappa
+        κ = L²/ν.
     """
 
     steps: int

@@ -8,10 +8,10 @@ import numpy as np
 from scipy import sparse
 
 from ..solvers.rows import EPSILON, Rows
-from .models import targets
 from .models.features import ColumnStatistics
+from .options import ReadOptions
 from .readers import labels
-from .readers.chunks import Chunk, Floats, Matrix, ReadOptions
+from .readers.chunks import Chunk, Floats, Matrix
 from .readers.datafiles import DataFile
 from .readers.sources import Source
 
@@ -24,7 +24,9 @@ def against_rest(rows: Rows, positive: int) -> Rows:
 
 
 class Dataset:
-    """With ``stream``, no more than a chunk is ever in memory, and each use reads the file again.
+    """A checked training file.
+
+    With ``stream``, no more than a chunk is ever in memory, and each use reads the file again.
 
     Without a ``loss``, the file shows which it needs: "hinge", "multiclass" or "sequence". Every loss but "squared"
     takes any number of classes. ``sample_weights`` has a number for each row, if the options name such a column.
@@ -50,7 +52,7 @@ class Dataset:
             loss, expected, stream = "sequence", "many", False
         elif loss == "sequence":
             raise source.error("--loss sequence needs --format tagged")
-        self.labels, statistics = (
+        counter, statistics = (
             labels.LabelCounter(source, self.file.table is not None, expected),
             ColumnStatistics(scaling),
         )
@@ -58,9 +60,9 @@ class Dataset:
         self._longest, weights = 0.0, list[Floats]()
         for chunk in self.file.chunks():
             if loss == "squared":
-                targets.values(chunk, self.file.number_format, source, required=True)
+                labels.targets(chunk, self.file.number_format, source, required=True)
             else:
-                self.labels.add(chunk)
+                counter.add(chunk)
             statistics.add(chunk.X)
             if chunk.weights is not None:
                 weights.append(chunk.weights)
@@ -69,10 +71,10 @@ class Dataset:
             else:
                 self._kept.append(chunk)
         self.classes, self.rows = (
-            () if loss == "squared" and statistics.rows else self.labels.classes(),
+            () if loss == "squared" and statistics.rows else counter.classes(),
             statistics.rows,
         )
-        self.class_rows = self.labels.counts()  # in the order of ``classes``
+        self.class_rows = counter.counts()  # in the order of ``classes``
         self.sample_weights = np.concatenate(weights) if weights else None
         if self.sample_weights is not None and not self.sample_weights.any():
             raise source.error("every row has the weight 0")
@@ -88,7 +90,7 @@ class Dataset:
 
     def _rows(self, chunk: Chunk, numbered: bool) -> Rows:
         if self.loss == "squared":
-            y = targets.values(chunk, self.file.number_format, self.file.source, required=True)
+            y = labels.targets(chunk, self.file.number_format, self.file.source, required=True)
         elif numbered or self.loss in ("multiclass", "sequence"):
             y = labels.places(chunk, self.classes).astype(float)
         elif len(self.classes) == 2:

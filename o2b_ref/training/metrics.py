@@ -23,7 +23,7 @@ class ClassCounts:
         self.rows, self.predicted, self.right = np.zeros((3, len(classes)), dtype=np.int64)
 
     def add(self, truth: Integers, chosen: Integers) -> None:
-        """Places in ``classes``. A ``truth`` of −1 is a label outside them, and every choice for it is wrong."""
+        """Count rows by their places in ``classes``. A ``truth`` of −1 is another label, and always counts as wrong."""
         self.rows += np.bincount(truth[truth >= 0], minlength=len(self.classes))
         self.predicted += np.bincount(chosen, minlength=len(self.classes))
         self.right += np.bincount(chosen[chosen == truth], minlength=len(self.classes))
@@ -52,7 +52,7 @@ class ClassCounts:
         ]
 
     def as_json(self) -> dict[str, Any]:
-        """None without labels."""
+        """The accuracy and the figures of each class, which are None without labels."""
         accuracy = _share(int(self.right.sum()), self.labelled)
         return {"accuracy": accuracy, "per_class": self._per_class() if self.labelled else None}
 
@@ -76,12 +76,12 @@ class Residuals:
         self.labelled, self._norm = 0, 0.0
 
     def add(self, targets: Floats, predictions: Floats) -> None:
-        """A target of NaN is a row without one."""
+        """Add the rows' errors. A target of NaN is a row without one."""
         errors = (predictions - targets)[~np.isnan(targets)].tolist()
         self.labelled, self._norm = self.labelled + len(errors), math.hypot(self._norm, *errors)
 
     def as_json(self) -> dict[str, Any]:
-        """None without targets."""
+        """The root mean squared error, which is None without targets."""
         return {"accuracy": None, "rmse": self._norm / math.sqrt(self.labelled) if self.labelled else None}
 
     def __str__(self) -> str:

@@ -21,33 +21,33 @@ class Plan:
     steps: int | None
     target: float | None
 
-    def _answers(self) -> tuple[dict[str, Any], dict[str, str]]:
-        answers: dict[str, Any] = dict.fromkeys([*KNOWN_BEFOREHAND, "observed"])
+    def _results(self) -> tuple[dict[str, Any], dict[str, str]]:
+        results: dict[str, Any] = dict.fromkeys([*KNOWN_BEFOREHAND, "observed"])
         withheld = {"observed": _OBSERVED}
         for name in KNOWN_BEFOREHAND:
             try:
                 if self.target is None:
-                    answers[name] = self.guarantees.fixed_length(name, self.steps or 0)
+                    results[name] = self.guarantees.fixed_length(name, self.steps or 0)
                 elif (needed := self.guarantees.steps_needed(name, self.target)) is not None:
-                    answers[name] = needed
+                    results[name] = needed
                 else:
                     withheld[name] = f"it needs more than {MOST_STEPS:.0e} steps"
             except ConditionError as error:
                 withheld[name] = str(error)
-        return answers, withheld
+        return results, withheld
 
     def _constants(self) -> dict[str, Number]:
         constants = self.guarantees.constants
         return {"L": constants.lipschitz, "B": constants.loss_bound, "kappa": constants.kappa}
 
     def as_json(self) -> dict[str, Any]:
-        (answers, withheld), setting = self._answers(), self.guarantees
+        (results, withheld), setting = self._results(), self.guarantees
         result: dict[str, Any]
         if self.target is None:
-            useless = [name for name, value in answers.items() if value is not None and value >= 1]
-            result = {"steps": self.steps, "bounds": answers, "useless": useless}
+            useless = [name for name, value in results.items() if value is not None and value >= 1]
+            result = {"steps": self.steps, "bounds": results, "useless": useless}
         else:
-            result = {"target": self.target, "steps_needed": answers}
+            result = {"target": self.target, "steps_needed": results}
         given = {"lambda": setting.lam, "row_norm": setting.row_norm, "project": setting.project}
         values = {name: rounded_up(value) for name, value in self._constants().items()}
         return {**given, "confidence": self.confidence, "constants": values, **result, "withheld": withheld}

@@ -8,11 +8,11 @@ import numpy as np
 from scipy import sparse
 
 from .metrics import ClassCounts, Residuals
-from .models import targets
 from .models.model_files import Model
 from .models.predictors import Tagger
+from .options import ReadOptions
 from .readers import labels
-from .readers.chunks import Chunk, Floats, Integers, Matrix, ReadOptions
+from .readers.chunks import Chunk, Floats, Integers, Matrix
 from .readers.columns import Columns
 from .readers.datafiles import DataFile
 from .readers.sources import Source
@@ -23,7 +23,7 @@ _WIDEST_TABLE = 10**6  # the columns that a table would need for a model trained
 
 
 class Results(NamedTuple):
-    """Of some consecutive rows."""
+    """The predictions for some consecutive rows."""
 
     labels: list[str]  # as the training file spells them; for a regression, the scores as text
     scores: list[float]
@@ -31,7 +31,7 @@ class Results(NamedTuple):
 
 
 class Prediction:
-    """After ``results`` has run out, the counts are complete and the source has its notes."""
+    """A model applied to a file. After ``results`` has run out, the metrics and the source's notes are complete."""
 
     def __init__(self, model: Model, source: Source, options: ReadOptions) -> None:
         self._model, self._source = model, source
@@ -43,12 +43,12 @@ class Prediction:
             usual, tagger = "tagged", TaggerSchema(known, model.schema.classes, model.predictor.layout)
         options = options if model.schema.classes else replace(options, labels="numbers")
         self._file = DataFile(source, options, trained, usual, tagger)
-        self.quality = ClassCounts(model.schema.classes) if model.schema.classes else Residuals()
+        self.metrics = ClassCounts(model.schema.classes) if model.schema.classes else Residuals()
         self.rows = self._foreign_labels = 0
         self._unseen: set[int] = set()
 
     def _in_model_terms(self, chunk: Chunk) -> Matrix:
-        """Across formats, a table's first feature is the model's index base, and index 1 is a table's first feature."""
+        """The rows in the model's indices: a table starts at its index base, and index 1 is a table's first feature."""
         X, base = chunk.X, self._model.schema.index_base
         if isinstance(X, np.ndarray) == (base is None):
             return X
@@ -62,19 +62,18 @@ class Prediction:
         return sparse.csr_array((X.data, X.indices + shift, X.indptr), shape=(X.shape[0], X.shape[1] + 1))
 
     def _compare(self, chunk: Chunk, chosen: Integers, scores: Floats) -> None:
-        if isinstance(self.quality, Residuals):
-            self.quality.add(targets.values(chunk, self._file.number_format, self._source, required=False), scores)
+        if isinstance(self.metrics, Residuals):
+            self.metrics.add(labels.targets(chunk, self._file.number_format, self._source, required=False), scores)
             return
         truth = labels.places(chunk, self._model.schema.classes)
         foreign = (truth < 0) & np.array(list(map(bool, chunk.spellings)))[chunk.codes]
         self._foreign_labels += int(np.count_nonzero(foreign))
-        counted = (truth >= 0) | (
-            foreign & (self._file.tagged is not None)
-        )  # a word whose tag is new was tagged wrongly
-        self.quality.add(truth[counted], chosen[counted])
+        is_tagger = self._file.tagged is not None
+        counted = (truth >= 0) | (foreign & is_tagger)  # a word whose tag is new was tagged wrongly
+        self.metrics.add(truth[counted], chosen[counted])
 
     def results(self) -> Iterator[Results]:
-        model, previous = self._model, None
+        model, classes, previous = self._model, self._model.schema.classes, None
         for chunk in self._file.chunks():
             X = self._in_model_terms(chunk)
             with np.errstate(all="ignore"):
@@ -91,11 +90,7 @@ class Prediction:
                 found = model.features.unseen(X)[: _LISTED + 1] + (model.schema.index_base is None)
                 self._unseen = set(sorted({*self._unseen, *found.tolist()})[: _LISTED + 1])
             values = scores.tolist()
-            names = (
-                [model.schema.classes[place] for place in chosen.tolist()]
-                if model.schema.classes
-                else list(map(repr, values))
-            )
+            names = [classes[place] for place in chosen.tolist()] if classes else list(map(repr, values))
             yield Results(names, values, None if chunk.spans is None else np.diff(chunk.spans).tolist())
         self._conclude()
 
@@ -107,7 +102,7 @@ class Prediction:
             self._source.note(f"features unseen in training {self._model.predictor.unseen_features}: index {listed}")
         if 0 in self._unseen:
             self._source.note("the training file had no index 0; if its indices start at 1, these must too")
-        if self._file.tagged is not None and self._foreign_labels == self.quality.labelled > 0:
+        if self._file.tagged is not None and self._foreign_labels == self.metrics.labelled > 0:
             raise self._source.error(
                 "no line has one of the model's tags; give one word a line, and a blank line after each sentence; "
                 "--label-column names the column of tags, and --ignore leaves a column out"

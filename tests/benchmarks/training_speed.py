@@ -23,12 +23,13 @@ from sklearn.svm import LinearSVC
 from threadpoolctl import threadpool_limits
 
 from o2b_ref.sklearn import PegasosClassifier
+from o2b_ref.solvers.online.problems import LossChoice
 from o2b_ref.solvers.online.run import Run
 from o2b_ref.solvers.settings import Settings
 from o2b_ref.training.datasets import Dataset
-from o2b_ref.training.fitting import pegasos as fitting
 from o2b_ref.training.fitting.interface import Task
-from o2b_ref.training.readers.chunks import ReadOptions
+from o2b_ref.training.fitting.online_problems import problem_of
+from o2b_ref.training.options import ReadOptions
 from o2b_ref.training.readers.sources import Source
 
 LAMBDA = 1e-4
@@ -98,7 +99,7 @@ def train_file(path, sampling):
         data = Dataset(source, ReadOptions(), stream=sampling == "one-pass")
         task = Task(data, None if sampling == "one-pass" else data.take_rows(numbered=True), 1)
         settings = Settings(lam=LAMBDA, sampling=sampling, steps=data.rows)
-        Run(fitting.linear_problem(task, settings)).certify()
+        Run(problem_of(task, settings, LossChoice())).certify()
 
 
 def against_sgd(sets, runs):

@@ -1,1 +1,1 @@
-"""Fitting a model to a data file, one module for each method, and the report of the run."""
+"""Fitting a model to a data file, one module for each method."""

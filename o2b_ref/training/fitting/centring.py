@@ -26,7 +26,7 @@ class Centring(NamedTuple):
 
 
 def _mean(parts: Iterable[Floats]) -> float:
-    """Kept within the values' range, so that equal values have exactly that mean."""
+    """The mean, kept within the values' range, so that equal values have exactly that mean."""
     total, count, low, high = 0.0, 0, math.inf, -math.inf
     for y in filter(len, parts):
         total, count = total + float(y.sum()), count + len(y)
@@ -42,7 +42,7 @@ def _unvisited(task: Task, visits: int, seed: int) -> Iterator[Floats]:
 
 
 def centred(task: Task, objective: LossChoice, settings: Settings) -> Centring:
-    """The training objective may have any centre, and takes the mean of all the targets.
+    """Choose the centre. The training objective may have any, and takes the mean of all the targets.
 
     A bound on unseen data needs one that is independent of the rows that the run visits. So a pass with declared limits
     ends about √rows early, and the centre is the mean of the targets that are left.

@@ -10,7 +10,7 @@ from ..readers.labels import identity
 
 @dataclass(frozen=True)
 class ClassWeights:
-    """``given`` holds each class as it was spelled in the option, and is empty for "balanced"."""
+    """The parsed option. ``given`` holds each class as it was spelled there, and is empty for "balanced"."""
 
     given: tuple[tuple[str, float], ...]
 
@@ -35,7 +35,7 @@ class ClassWeights:
         return cls(tuple(given))
 
     def by_place(self, classes: tuple[str, ...]) -> dict[int, float] | str:
-        """As ``row_weights`` takes it, for rows that are labelled with their places in ``classes``."""
+        """The weights as ``row_weights`` takes them, for rows labelled with their places in ``classes``."""
         places = {identity(name): place for place, name in enumerate(classes)}
         for name, _ in self.given:
             if identity(name) not in places:

@@ -1,9 +1,9 @@
 """The dual solver on a file, and the report of it."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,15 +11,16 @@ from ...messages import quoted
 from ...reference.svm.duality import NotSeparableError, Witness
 from ...solvers import SvmSolution
 from ...solvers.certificates.rounding import rounded_up
-from ...solvers.defaults import GAP_SHARE
+from ...solvers.defaults import GAP_SHARE, INTERCEPTS, LAMBDA
 from ...solvers.dual.solving import DualSettings, solve
 from ...solvers.dual.stopping import DEFAULT_TOL
 from ...solvers.dual.weights import row_weights
 from ...solvers.kernels.functions import Kernel
 from ...solvers.rows import Floats
 from ..models.predictors import KernelMachine, Linear
+from ..options import TrainOptions
 from .class_weights import ClassWeights
-from .interface import Fit, KernelChoice, NoModelError, Progress, Task, data_report
+from .interface import Fit, NoModelError, Progress, Task, Trainer, data_report, preparation
 
 if TYPE_CHECKING:
     from matplotlib.figure import FigureBase
@@ -27,70 +28,31 @@ if TYPE_CHECKING:
 _LONGEST_FRACTION = 10_000  # bits; Python will not spell a much longer number
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class DualFit(Fit):
-    plot_size: ClassVar[tuple[float, float]] = (8, 6.8)
+def _results(solution: SvmSolution) -> dict[str, Any]:
+    certificate, exact = solution.certificate, solution.certificate.exact_gap
+    return {
+        "intercept": solution.intercept,
+        "support_vectors": len(solution.support),
+        "at_bound": len(solution.at_bound),
+        "margin": solution.margin,
+        "objective": certificate.objective,
+        "duality_gap": certificate.duality_gap,
+        "exact_gap": None if exact is None else rounded_up(exact) if exact else 0.0,
+        "tol": certificate.tol,
+        "stopped_by": None if certificate.shortfall else "duality_gap",
+    }
 
-    task: Task
-    trainer: "DualTrainer"
-    solution: SvmSolution
 
-    def options(self) -> dict[str, Any]:
-        settings, class_weights = self.trainer.settings, self.trainer.class_weights
-        return {
-            "lambda": self.solution.lam,
-            "C": self.solution.C,
-            "hard_margin": settings.hard_margin,
-            "intercept_mode": settings.intercept,
-            "class_weight": class_weights and class_weights.as_json(),
-            "weight_column": self.trainer.weight_column,
-            "seed": settings.seed,
-        }
-
-    def results(self) -> dict[str, Any]:
-        solution, certificate = self.solution, self.solution.certificate
-        exact = certificate.exact_gap
-        return {
-            "intercept": solution.intercept,
-            "support_vectors": len(solution.support),
-            "at_bound": len(solution.at_bound),
-            "margin": solution.margin,
-            "objective": certificate.objective,
-            "duality_gap": certificate.duality_gap,
-            "exact_gap": None if exact is None else rounded_up(exact) if exact else 0.0,
-            "tol": certificate.tol,
-            "stopped_by": None if certificate.shortfall else "duality_gap",
-        }
-
-    @property
-    def problem(self) -> str:
-        solution, intercept = self.solution, self.trainer.settings.intercept
-        if solution.C is None:
-            margin = f"a hard margin (λ = {solution.lam:.6g} only scales the objective)"
-        else:
-            margin = f"λ = {solution.lam:.6g} (C = {solution.C:.6g})"
-        parts = [margin, "no intercept" if intercept == "none" else f"a {intercept} intercept"]
-        if weights := self.trainer.class_weights:
-            parts.append("class weights" if weights.given else "balanced classes")
-        return ", ".join([*parts, *["sample weights"] * (self.trainer.weight_column is not None), *self.preparation()])
-
-    def lines(self) -> list[str]:
-        solution, cap = self.solution, "C·weight" if self.solution.certificate.weighted else "C"
-        facts = [
-            f"{len(solution.support):,} support vectors"
-            + f", {len(solution.at_bound):,} of them at α = {cap}" * bool(solution.C),
-            "w = 0" if solution.margin is None else f"margin 2/‖w‖ = {solution.margin:.6g}",
-            *([] if self.trainer.settings.intercept == "none" else [f"intercept {solution.intercept:.6g}"]),
-        ]
-        certificate = replace(solution.certificate, shortfall=None) if self.shortfall else solution.certificate
-        return [f"Dual solver with {self.problem}", "; ".join(facts), "", str(certificate)]
-
-    def draw(self, canvas: "FigureBase", title: str) -> None:
-        from ..plots import boundaries
-
-        names, heading = [f"class {quoted(name)}" for name in self.data.classes], [title, self.problem, self.lines()[1]]
-        sides = names[0] if len(names) == 2 else "the rest", names[self.task.positive or 0]
-        boundaries.draw(canvas, self.data, self.task.rows, self.solution, sides, heading)
+def _summary(solution: SvmSolution, intercept: str) -> str:
+    """The support vectors, the margin and the intercept, in one line."""
+    cap = "C·weight" if solution.certificate.weighted else "C"
+    at_cap = f", {len(solution.at_bound):,} of them at α = {cap}" if solution.C else ""
+    parts = [
+        f"{len(solution.support):,} support vectors{at_cap}",
+        "w = 0" if solution.margin is None else f"margin 2/‖w‖ = {solution.margin:.6g}",
+        *([] if intercept == "none" else [f"intercept {solution.intercept:.6g}"]),
+    ]
+    return "; ".join(parts)
 
 
 def _not_separable(task: Task, kernel: Kernel, witness: Witness) -> NoModelError:
@@ -116,17 +78,49 @@ def _not_separable(task: Task, kernel: Kernel, witness: Witness) -> NoModelError
     )
 
 
-@dataclass(frozen=True, kw_only=True)
-class DualTrainer:
-    settings: DualSettings
-    kernel: KernelChoice
-    plot: bool
-    class_weights: ClassWeights | None = None
-    weight_column: str | None = None
-    streams = False
+class DualTrainer(Trainer):
+    def __init__(self, options: TrainOptions) -> None:
+        super().__init__(options)
+        self.settings = DualSettings(
+            lam=options.lam or (None if options.c or options.hard_margin else LAMBDA),
+            C=options.c,
+            hard_margin=options.hard_margin,
+            intercept=options.intercept or INTERCEPTS["dual"],
+            tol=options.tol,
+            exact=options.exact,
+            cache_size=options.cache_size,
+            seed=options.seed,
+            backend=options.backend,
+        )
+        self.class_weights = ClassWeights.read(options.class_weight) if options.class_weight else None
+
+    def _settings_report(self, solution: SvmSolution) -> dict[str, Any]:
+        return {
+            "lambda": solution.lam,
+            "C": solution.C,
+            "hard_margin": self.settings.hard_margin,
+            "intercept_mode": self.settings.intercept,
+            "class_weight": self.class_weights and self.class_weights.as_json(),
+            "weight_column": self.options.weight_column,
+            "seed": self.settings.seed,
+        }
+
+    def _problem(self, solution: SvmSolution) -> list[str]:
+        """The margin, the intercept and the weights, in words."""
+        if solution.C is None:
+            margin = f"a hard margin (λ = {solution.lam:.6g} only scales the objective)"
+        else:
+            margin = f"λ = {solution.lam:.6g} (C = {solution.C:.6g})"
+        parts = [
+            margin,
+            "no intercept" if self.settings.intercept == "none" else f"a {self.settings.intercept} intercept",
+        ]
+        if self.class_weights:
+            parts.append("class weights" if self.class_weights.given else "balanced classes")
+        return parts if self.options.weight_column is None else [*parts, "sample weights"]
 
     def _weights(self, task: Task) -> Floats | None:
-        """By each row's own class, so they are the same for every class against the rest."""
+        """The rows' weights. They go by each row's own class, so they are the same for every class against the rest."""
         data, by_class = task.data, self.class_weights.by_place(task.data.classes) if self.class_weights else None
         weights = row_weights(task.places, by_class, data.sample_weights)
         if weights is not None and not (totals := np.bincount(task.places, weights)).all():
@@ -136,9 +130,9 @@ class DualTrainer:
 
     def fit(self, task: Task, show: Progress) -> Fit:
         data = task.data
-        if self.plot and (count := len(data.features.indices)) != 2:
+        if self.options.plot and (count := len(data.features.indices)) != 2:
             raise data.file.source.error(f"--plot draws the dual solver's boundary for two features, not {count:,}")
-        weights, kernel = self._weights(task), self.kernel.of(task)
+        weights, kernel = self._weights(task), self.kernel_for(task)
         digits = max(1.0, -math.log10(self.settings.tol or DEFAULT_TOL))
 
         def progress(gap: float) -> None:
@@ -150,15 +144,27 @@ class DualTrainer:
             raise _not_separable(task, kernel, error.witness) from None
         certificate = solution.certificate
         far = (certificate.duality_gap or 0) > GAP_SHARE * certificate.objective
-        w = solution.weights
-        return DualFit(
-            data=data,
-            kernel=kernel,
+        shortfall = certificate.shortfall if far else None  # the report then states it first, and only there
+        problem = ", ".join([*self._problem(solution), *preparation(data, kernel)])
+        summary, w = _summary(solution, self.settings.intercept), solution.weights
+
+        def draw(canvas: "FigureBase", title: str) -> None:
+            from ..plots import boundaries
+
+            names = [f"class {quoted(name)}" for name in data.classes]
+            sides = names[0] if len(names) == 2 else "the rest", names[task.positive or 0]
+            boundaries.draw(canvas, data, task.rows, solution, sides, [title, problem, summary])
+
+        shown = replace(certificate, shortfall=None) if shortfall else certificate
+        return Fit(
             predictor=KernelMachine.of(solution) if w is None else Linear(w, solution.intercept),
+            kernel=kernel,
             solver="dual",
-            shortfall=certificate.shortfall if far else None,
+            settings=self._settings_report(solution),
+            results=_results(solution),
+            lines=[f"Dual solver with {problem}", summary, "", str(shown)],
+            draw=draw,
+            plot_size=(8, 6.8),
+            shortfall=shortfall,
             notes=(certificate.shortfall,) if certificate.shortfall and not far else (),
-            task=task,
-            trainer=self,
-            solution=solution,
         )

@@ -1,10 +1,10 @@
-"""What `o2b train` asks of a method: a ``Trainer`` turns a ``Task`` into a ``Fit``, which describes itself."""
+"""What `o2b train` asks of a method: a ``Trainer`` turns a ``Task`` into a ``Fit``."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy import sparse
@@ -16,6 +16,7 @@ from ...solvers.kernels.functions import Kernel
 from ...solvers.rows import Indices, Rows
 from ..datasets import Dataset, against_rest
 from ..models.predictors import Predictor
+from ..options import TrainOptions
 
 if TYPE_CHECKING:
     from matplotlib.figure import FigureBase
@@ -52,32 +53,8 @@ class Task:
         return self.data.scaling != "none" or (self.numbered is not None and self.numbered.is_scaled())
 
 
-@dataclass(frozen=True)
-class KernelChoice:
-    """The kernel's options, checked before any data is read. ``gamma`` may also be "scale" or "auto"."""
-
-    name: str
-    gamma: float | str
-    degree: int
-    coef0: float
-    cache_size: float
-
-    def __post_init__(self) -> None:
-        Kernel.of(self.name, 1, None if isinstance(self.gamma, str) else self.gamma, self.degree, self.coef0)
-        validation.positive(self.cache_size, "--cache-size")
-
-    def of(self, task: Task) -> Kernel:
-        data, gamma = task.data, None if isinstance(self.gamma, str) else self.gamma
-        if self.gamma == "scale" and self.name != "linear":
-            rows = task.rows
-            if rows.features != data.width:  # an index that never occurs is a column of zeros
-                X = sparse.csr_array(rows.X)
-                rows = Rows(sparse.csr_array((X.data, X.indices, X.indptr), shape=(len(rows), data.width)), rows.y)
-            gamma = scaled_gamma(rows, data.sample_weights)
-        return Kernel.of(self.name, data.width, gamma, self.degree, self.coef0)
-
-
 def data_report(data: Dataset, kernel: Kernel) -> dict[str, Any]:
+    """The part of the JSON report that describes the rows and the kernel."""
     parameters = {"rbf": ("gamma",), "poly": ("gamma", "degree", "coef0")}.get(kernel.name, ())
     return {
         "rows": data.rows,
@@ -92,48 +69,51 @@ def data_report(data: Dataset, kernel: Kernel) -> dict[str, Any]:
     }
 
 
+def preparation(data: Dataset, kernel: Kernel) -> list[str]:
+    """What was done to the rows, in words."""
+    return [
+        *([f"{data.scaling} scaling"] if data.scaling != "none" else []),
+        *(["normalised rows"] if data.features.normalise_rows else []),
+        *([str(kernel)] if kernel.name != "linear" else []),
+    ]
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Fit(ABC):
-    """A solved task. With a ``shortfall``, training was to go on until the gap was small, and did not get there."""
+class Fit:
+    """A solved task, and the method's own part of the report."""
 
-    plot_size: ClassVar[tuple[float, float]] = (11, 4.6)  # in inches
-
-    data: Dataset
-    kernel: Kernel
     predictor: Predictor
+    kernel: Kernel
     solver: str
-    shortfall: str | None = None
+    settings: dict[str, Any] = field(default_factory=dict)  # the part of the JSON that is the same for every class
+    results: dict[str, Any]  # the rest of it
+    lines: list[str]  # to print
+    draw: Callable[["FigureBase", str], None]  # the plot, under a title
+    plot_size: tuple[float, float] = (11, 4.6)  # in inches
+    shortfall: str | None = None  # why training, which was to go on until the gap was small, did not get there
     notes: tuple[str, ...] = ()
 
-    def options(self) -> dict[str, Any]:
-        """The part of the JSON report that is the same for every class."""
-        return {}
+
+class Trainer(ABC):
+    """A method of training. Its constructor checks the options' values, before any data is read."""
+
+    def __init__(self, options: TrainOptions) -> None:
+        self.options = options
+        Kernel.of(options.kernel, 1, options.fixed_gamma, options.degree, options.coef0)
+        validation.positive(options.cache_size, "--cache-size")
+
+    def kernel_for(self, task: Task) -> Kernel:
+        """The kernel, with any γ that comes from the rows."""
+        options, data, gamma = self.options, task.data, self.options.fixed_gamma
+        if options.gamma == "scale" and options.kernel != "linear":
+            rows = task.rows
+            if rows.features != data.width:  # an index that never occurs is a column of zeros
+                X = sparse.csr_array(rows.X)
+                rows = Rows(sparse.csr_array((X.data, X.indices, X.indptr), shape=(len(rows), data.width)), rows.y)
+            gamma = scaled_gamma(rows, data.sample_weights)
+        return Kernel.of(options.kernel, data.width, gamma, options.degree, options.coef0)
 
     @abstractmethod
-    def results(self) -> dict[str, Any]:
-        """The rest of the method's JSON report."""
-
-    @abstractmethod
-    def lines(self) -> list[str]:
-        """The method's own part of the printed report."""
-
-    @abstractmethod
-    def draw(self, canvas: "FigureBase", title: str) -> None: ...
-
-    def preparation(self) -> list[str]:
-        """What was done to the rows, in words."""
-        return [
-            *([f"{self.data.scaling} scaling"] if self.data.scaling != "none" else []),
-            *(["normalised rows"] if self.data.features.normalise_rows else []),
-            *([str(self.kernel)] if self.kernel.name != "linear" else []),
-        ]
-
-
-class Trainer(Protocol):
-    @property
-    def streams(self) -> bool:
-        """Does it take the rows a chunk at a time?"""
-
     def fit(self, task: Task, show: Progress) -> Fit: ...
 
 

@@ -8,9 +8,10 @@ FAR = 10  # standard deviations between a column's mean and 0
 HELD_BACK = 0.1  # the share of a slope that the penalty must be able to cost
 
 
-class Offsets:
-    """A slope w on a column of mean m needs the intercept −wm, at a penalty of λw²m²/2.
+class OffCentreColumns:
+    """Counts those columns, chunk by chunk.
 
+    A slope w on a column of mean m needs the intercept −wm, at a penalty of λw²m²/2.
     In a regression on that column alone, this divides the best slope by 1 + λm²/variance.
     """
 

@@ -1,1 +1,1 @@
-"""Trained models: their features, labels and decision rules, and their files."""
+"""Trained models: their features, their predictors and their files."""

@@ -1,4 +1,4 @@
-"""What every reader produces, and what a user can tell a reader."""
+"""Chunks of rows, which every reader produces."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -29,19 +29,3 @@ def factorise(labels: Iterable[str]) -> tuple[list[str], Integers]:
     places: dict[str, int] = {}
     codes = np.array([places.setdefault(label, len(places)) for label in labels], dtype=np.int64)
     return list(places), codes
-
-
-@dataclass(frozen=True, kw_only=True)
-class ReadOptions:
-    """None means that the reader works it out, and stops if the file allows two readings."""
-
-    format: str | None = None  # "libsvm", "csv" or "tagged"
-    encoding: str | None = None
-    separator: str | None = None
-    decimal: str | None = None
-    header: bool | None = None
-    skip_rows: int = 0
-    label_column: str | None = None
-    weight_column: str | None = None  # of sample weights
-    ignore: tuple[str, ...] = ()
-    labels: str = "any"  # classes, doubted if they look like a slip; or "many" for classes on trust, or "numbers"

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from ...messages import quoted, suggestion
+from ..options import ReadOptions
 from . import labels
-from .chunks import ReadOptions
 from .headers import LABEL_NAMES, TableSample, key
 from .numerals import MISSING, is_number
 from .sources import Source

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from ..options import ReadOptions
 from . import libsvm, numerals, tables, tagged
-from .chunks import Chunk, ReadOptions
+from .chunks import Chunk
 from .columns import Columns
 from .sources import Source
 from .tagged_columns import TaggerSchema

@@ -1,4 +1,4 @@
-"""Class labels: which spellings are one class, and which class is +1."""
+"""Labels: which spellings are one class, which class is +1, and the targets of a regression."""
 
 import re
 import unicodedata
@@ -53,6 +53,18 @@ def places(chunk: Chunk, classes: tuple[str, ...]) -> Integers:
 def signs(chunk: Chunk, classes: tuple[str, ...]) -> Floats:
     """−1 for the first class, +1 for the second, and 0 for any other label."""
     return np.array([-1.0, 1.0, 0.0])[places(chunk, classes)]
+
+
+def targets(chunk: Chunk, number_format: numerals.NumberFormat, source: Source, *, required: bool) -> Floats:
+    """The labels as numbers to predict. Unless they are ``required``, a row without one gets NaN."""
+    found = [number_format.read(spelling) for spelling in chunk.spellings]
+    result = np.array([np.nan if value is None else value for value in found])[chunk.codes]
+    for row in np.flatnonzero(np.isnan(result)):
+        if (text := chunk.spellings[chunk.codes[row]]) and (required or text.lower() not in numerals.MISSING):
+            raise source.error(f"the target {quoted(text)} {numerals.fault(text)}", chunk.lines[row])
+        if required:
+            raise source.error("the target is missing", chunk.lines[row])
+    return result
 
 
 @dataclass

@@ -13,8 +13,9 @@ import numpy as np
 
 from ...errors import InputError
 from ...messages import quoted
+from ..options import ReadOptions
 from . import columns, dialects, libsvm, numerals
-from .chunks import Chunk, Floats, ReadOptions, factorise
+from .chunks import Chunk, Floats, factorise
 from .columns import Columns
 from .dialects import Record
 from .headers import TableSample, find_table, is_comment, is_missing, key

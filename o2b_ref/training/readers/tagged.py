@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple
 from itertools import islice, takewhile
 from typing import NamedTuple
@@ -11,9 +11,10 @@ import numpy as np
 
 from ...errors import LimitError
 from ...messages import quoted
+from ..options import ReadOptions
 from . import dialects, numerals
 from . import word_features as words
-from .chunks import Chunk, ReadOptions, factorise
+from .chunks import Chunk, factorise
 from .sources import Source
 from .tagged_columns import CONLLU, Layout, TaggerSchema, find_layout, holds_identifiers
 
@@ -65,7 +66,7 @@ def _sample(lines: list[str], separator: str) -> list[list[str]]:
     return [row for row in rows if len(row) == width]
 
 
-def looks_tagged(lines: list[str], ignore: tuple[str, ...] = ()) -> bool:
+def looks_tagged(lines: list[str], ignore: Sequence[str] = ()) -> bool:
     """Is this CoNLL-U, or do blank lines separate lines that have words and no number, except as an ID in front?"""
     if _is_conllu(lines):
         return True

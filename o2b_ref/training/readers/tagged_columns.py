@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ...messages import quoted
-from .chunks import ReadOptions
+from ..options import ReadOptions
 from .sources import Source
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from o2b_ref.training.datasets import Dataset
-from o2b_ref.training.readers.chunks import ReadOptions
+from o2b_ref.training.options import ReadOptions
 from o2b_ref.training.readers.sources import Source
 
 

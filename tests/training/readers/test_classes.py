@@ -4,7 +4,7 @@ import pytest
 
 from o2b_ref.reference import InputError
 from o2b_ref.training.datasets import Dataset, against_rest
-from o2b_ref.training.readers.chunks import ReadOptions
+from o2b_ref.training.options import ReadOptions
 from o2b_ref.training.readers.sources import Source
 
 from .reading import dataset, saved

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from o2b_ref.reference import InputError
-from o2b_ref.training.readers.chunks import ReadOptions
+from o2b_ref.training.options import ReadOptions
 from o2b_ref.training.readers.datafiles import DataFile
 from o2b_ref.training.readers.sources import Source
 

@@ -4,9 +4,9 @@ import pytest
 
 from o2b_ref.reference import InputError, LimitError
 from o2b_ref.training.datasets import Dataset
+from o2b_ref.training.options import ReadOptions
 from o2b_ref.training.readers import tagged
 from o2b_ref.training.readers import word_features as words
-from o2b_ref.training.readers.chunks import ReadOptions
 from o2b_ref.training.readers.sources import Source
 from tests.training.readers.reading import saved
 
