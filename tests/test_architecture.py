@@ -19,7 +19,6 @@ def graph():
 def test_no_modules_import_each_other_in_a_cycle(graph):
     """An import inside a function, or only for type checking, counts too."""
     imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
-    imports["o2b_ref.study.plots"].discard("o2b_ref.study.report")
     TopologicalSorter(imports).prepare()  # raises an error that lists the cycle
 
 

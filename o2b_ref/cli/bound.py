@@ -8,7 +8,8 @@ import typer
 
 from ..errors import InputError
 from ..training.options import Confidence, Project, count, is_regularised
-from .options import Json, PegasosIntercept
+from .learning import PegasosIntercept
+from .options import Json
 
 
 def bound(

@@ -11,7 +11,8 @@ from typing import Annotated
 import typer
 
 from ..training.options import ReadOptions
-from .options import Json, learning_command
+from .learning import learning_command
+from .options import Json
 from .outputs import print_notes
 from .progress import progress_bar
 

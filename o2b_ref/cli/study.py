@@ -12,7 +12,8 @@ from ..audit.cache import user_folder
 from ..errors import InputError
 from ..messages import quoted
 from ..training.options import ReadOptions, SvmOptions, count, is_regularised
-from .options import Json, PegasosIntercept, learning_command
+from .learning import PegasosIntercept, learning_command
+from .options import Json
 from .outputs import check_outputs, print_notes, save_plot
 from .progress import progress_bar
 from .streams import ClosedPipe

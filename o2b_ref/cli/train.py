@@ -8,7 +8,8 @@ from typing import Annotated
 import typer
 
 from ..training.options import ReadOptions, TrainOptions
-from .options import Json, learning_command
+from .learning import learning_command
+from .options import Json
 from .outputs import check_outputs, print_notes, save_plot
 from .progress import progress_bar
 
