@@ -53,17 +53,56 @@ def _regret(regret: Scalar, loss_bound: Number, steps: int) -> Number:
 
 
 def log_regret(*, kappa: Scalar, steps: int) -> Number:
-    """Reg_T ≤ κ(1 + ln T)/2, for Euclidean gradient descent with step 1/(νt), and for the entropy's leader."""
+    """The regret bound Reg_T ≤ κ(1 + ln T)/2.
+
+    It holds under LIST for Euclidean gradient descent with step 1/(νt), and for the entropy's leader.
+
+    Parameters
+    ----------
+    kappa, steps
+        κ = L²/ν, with every subgradient's dual norm at most L, and T.
+
+    Examples
+    --------
+    >>> log_regret(kappa=2, steps=100)
+    ≈5.605170186
+    """
     return inputs.nonnegative(kappa, "kappa") * (1 + log(inputs.integer(steps, "steps"))) / 2
 
 
 def pegasos_constants(*, lam: Scalar, row_norm: Scalar, project: bool = True) -> Constants:
-    """The constants of f = λ‖w‖²/2 + mean hinge loss, for rows with ‖x‖ ≤ R = ``row_norm``."""
+    """The constants of LIST for f = λ‖w‖²/2 + mean hinge loss.
+
+    Parameters
+    ----------
+    lam, row_norm
+        λ, and R with ‖x‖ ≤ R for every row.
+    project : bool
+        Whether the iterates are projected. S is then the ball of radius 1/√λ, and otherwise of radius R/λ.
+
+    Examples
+    --------
+    >>> pegasos_constants(lam="1/4", row_norm=1).kappa
+    Fraction(9, 1)
+    """
     return loss_constants(loss="hinge", lam=lam, row_norm=row_norm, project=project)
 
 
 def azuma(*, regret: Scalar, loss_bound: Scalar, steps: int, failure: Scalar) -> Number:
-    """Reg_T + B√(2TΛ) with δ = ``failure``, for T fixed before the run."""
+    """Azuma's bound Diff_T ≤ Reg_T + B√(2T ln(1/δ)), for independent draws with E f(w; Z_t) = F(w).
+
+    Parameters
+    ----------
+    regret, loss_bound
+        Reg_T, and B with every loss in [0, B].
+    steps, failure
+        T, fixed before the run, and the probability δ in (0, 1) with which the bound may fail.
+
+    Examples
+    --------
+    >>> azuma(regret=5, loss_bound=1, steps=1000, failure="0.05")
+    ≈82.40455120
+    """
     b, steps = inputs.nonnegative(loss_bound, "loss_bound"), inputs.integer(steps, "steps")
     return _regret(regret, b, steps) + b * sqrt(2 * steps * _log_inverse(failure))
 
@@ -88,9 +127,23 @@ def lemma_3_failure(steps: int, delta: Number, constant: Operand = 4) -> Number:
 
 
 def paper(*, regret: Scalar, kappa: Scalar, loss_bound: Scalar, steps: int, failure: Scalar) -> Number:
-    """Theorem 2, repaired: Reg_T + 4√(κΛ max{Reg_T, 0}) + max{16κ, 6B}Λ, for T ≥ 3 fixed before the run.
+    """Theorem 2, repaired: Diff_T ≤ Reg_T + 4√(κΛ max{Reg_T, 0}) + max{16κ, 6B}Λ, with Λ = ln(1/δ).
 
-    δ is chosen so that 4 ln(T) δ = ``failure``. As 4 ln 3 > e, that δ is below 1/e.
+    It holds under LIST, for independent draws with E f(w; Z_t) = F(w).
+
+    Parameters
+    ----------
+    regret, kappa, loss_bound
+        Reg_T, κ = L²/ν, and B with every loss in [0, B].
+    steps : int
+        T ≥ 3, fixed before the run.
+    failure : number in (0, 1)
+        The probability 4 ln(T) δ with which the bound may fail. As 4 ln 3 > e, that δ is below 1/e.
+
+    Examples
+    --------
+    >>> paper(regret=5, kappa=1, loss_bound=1, steps=1000, failure="0.05")
+    ≈128.5108116
     """
     delta = inputs.proper_fraction(failure, "failure") / (4 * log(inputs.integer(steps, "steps", least=3)))
     b = inputs.nonnegative(loss_bound, "loss_bound")
@@ -98,15 +151,40 @@ def paper(*, regret: Scalar, kappa: Scalar, loss_bound: Scalar, steps: int, fail
 
 
 def sharp(*, regret: Scalar, kappa: Scalar, a: Scalar, failure: Scalar) -> Number:
-    """(Reg_T + κΛ/a)/(1 − a) with δ = ``failure``, for all T at once, for a in (0, 1) fixed before the run."""
+    """The bound Diff_T ≤ (Reg_T + κ ln(1/δ)/a)/(1 − a), for all T at once.
+
+    It holds under LIST, for independent draws with E f(w; Z_t) = F(w).
+
+    Parameters
+    ----------
+    regret, kappa
+        Reg_T, and κ = L²/ν.
+    a, failure : number in (0, 1)
+        A parameter fixed before the run, and the probability δ with which the bound may fail.
+
+    Examples
+    --------
+    >>> sharp(regret=5, kappa=1, a="1/2", failure="0.05")
+    ≈21.98292909
+    """
     a = inputs.proper_fraction(a, "a")
     return (inputs.number(regret, "regret") + inputs.nonnegative(kappa, "kappa") * _log_inverse(failure) / a) / (1 - a)
 
 
 def sharp_tuned(*, regret_bound: Scalar, kappa: Scalar, failure: Scalar) -> Number:
-    """(√(r + κΛ) + √(κΛ))², which is ``sharp`` at the best a.
+    """The bound Diff_T ≤ (√(r + κΛ) + √(κΛ))² with Λ = ln(1/δ), which is `sharp` at the best a, on its conditions.
 
-    The bound r ≥ 0 on Reg_T must be known before the run. The regret that a run turned out to have will not do.
+    Parameters
+    ----------
+    regret_bound : number
+        A bound r ≥ 0 on Reg_T that is known before the run. The regret that a run turned out to have will not do.
+    kappa, failure
+        As in `sharp`.
+
+    Examples
+    --------
+    >>> sharp_tuned(regret_bound=5, kappa=1, failure="0.05")
+    ≈20.77983994
     """
     deviation = inputs.nonnegative(kappa, "kappa") * _log_inverse(failure)
     return (sqrt(inputs.nonnegative(regret_bound, "regret_bound") + deviation) + sqrt(deviation)) ** 2
@@ -168,7 +246,18 @@ class RunningSums:
 
 
 def observed_parameters(*, rho: Scalar, gradient_bound: Scalar, diameter: Scalar) -> tuple[Number, Number]:
-    """(θ, q) = (ρ/c, θ(−ln(1 − ρ) − ρ)/ρ²), with c = R·diam(S) and ‖g_t‖ ≤ R = ``gradient_bound``."""
+    """The parameters (θ, q) = (ρ/c, θ(−ln(1 − ρ) − ρ)/ρ²) of the observed bound, with c = R·diam(S).
+
+    Parameters
+    ----------
+    rho, gradient_bound, diameter
+        ρ in (0, 1), R with ‖g_t‖ ≤ R, and diam(S).
+
+    Examples
+    --------
+    >>> observed_parameters(rho="1/2", gradient_bound=1, diameter=2)
+    (Fraction(1, 4), ≈0.1931471806)
+    """
     rho = inputs.proper_fraction(rho, "rho")
     theta = rho / (inputs.positive(gradient_bound, "gradient_bound") * inputs.positive(diameter, "diameter"))
     return theta, theta * (-log(1 - rho) - rho) / rho**2
@@ -213,9 +302,25 @@ def _best_observed(
 def observed_at(
     sums: RunningSums, *, lam: Scalar, gradient_bound: Scalar, diameter: Scalar, rho: Scalar, failure: Scalar
 ) -> Number:
-    """The supremum plus Λ/θ with δ = ``failure``, for all T at once, for one ρ in (0, 1) fixed before the run.
+    """A bound on Diff_T from what a run observed, for all T at once and one ρ.
 
-    For f = λ‖w‖²/2 + a convex loss, in the Euclidean norm, with every w_t and w* in a set of the given diameter.
+    It is ln(1/δ)/θ + sup_w Σ [⟨g_t, w_t − w⟩ + λ(‖w_t‖² − ‖w‖²)/2 + q‖g_t‖²‖w_t − w‖²], with the θ and q of
+    `observed_parameters`. It holds for f = λ‖w‖²/2 + a convex loss, in the Euclidean norm, and independent draws with
+    E f(w; Z_t) = F(w). Unless λT/2 > qΣ‖g_t‖², it raises `ConditionError`.
+
+    Parameters
+    ----------
+    sums : RunningSums
+    lam, gradient_bound, diameter
+        λ, R with ‖g_t‖ ≤ R whatever is drawn, and the diameter of a set that holds every w_t and w*.
+    rho, failure : number in (0, 1)
+        ρ, fixed before the run, and the probability δ with which the bound may fail.
+
+    Examples
+    --------
+    >>> sums = RunningSums.of(iterates=[0, 1], subgradients=[-1, 0])
+    >>> observed_at(sums, lam=1, gradient_bound=1, diameter=2, rho="1/2", failure="0.05")
+    ≈12.79277495
     """
     return _best_observed(sums, lam, gradient_bound, diameter, [rho], failure)
 
@@ -223,7 +328,21 @@ def observed_at(
 def observed(
     sums: RunningSums, *, lam: Scalar, gradient_bound: Scalar, diameter: Scalar, failure: Scalar, levels: int = 14
 ) -> Number:
-    """The best ``observed_at`` of ρ = 2^-1, …, 2^-J, each with ``failure``/J. J = ``levels`` is fixed beforehand."""
+    """The least finite `observed_at` of ρ = 2^-1, …, 2^-J, each with ``failure``/J: a bound on Diff_T.
+
+    Parameters
+    ----------
+    sums, lam, gradient_bound, diameter, failure
+        As in `observed_at`, whose conditions apply.
+    levels : int
+        J, from 1 to 64, fixed before the run.
+
+    Examples
+    --------
+    >>> sums = RunningSums.of(iterates=[0, 1], subgradients=[-1, 0])
+    >>> observed(sums, lam=1, gradient_bound=1, diameter=2, failure="0.05")
+    ≈23.34900427
+    """
     if inputs.integer(levels, "levels") > MAX_LEVELS:
         raise LimitError(f"levels = {levels} is past the limit of {MAX_LEVELS}")
     rhos: list[Scalar] = [Fraction(1, 2**j) for j in range(1, levels + 1)]
@@ -236,9 +355,21 @@ def ridge_floor(constant: Number, squared_slope: Number, lam: Number) -> Number:
 
 
 def duality_gap(*, objective: Scalar, mean_alpha: Scalar, squared_norm: Scalar, lam: Scalar) -> Number:
-    """objective − (mean(α) − ‖Σ α_i y_i x_i/m‖²/(2λ)), which bounds ``objective`` minus the SVM optimum.
+    """A bound on ``objective`` minus the SVM optimum: objective − (mean(α) − ‖Σ α_i y_i x_i/m‖²/(2λ)).
 
-    Every α_i must lie in [0, 1]; ``squared_norm`` is ‖Σ α_i y_i x_i/m‖². It is not valid with a free intercept.
+    It is not valid with a free intercept.
+
+    Parameters
+    ----------
+    objective, lam
+        λ‖w‖²/2 + mean hinge loss at some w, and λ.
+    mean_alpha, squared_norm
+        mean(α) and ‖Σ α_i y_i x_i/m‖² over the m rows. Every α_i must lie in [0, 1].
+
+    Examples
+    --------
+    >>> duality_gap(objective=1, mean_alpha=1, squared_norm=1, lam=1)
+    Fraction(1, 2)
     """
     mean = inputs.nonnegative(mean_alpha, "mean_alpha")
     if mean > 1:

@@ -51,9 +51,22 @@ def require_loss(loss: object, choices: tuple[str, ...]) -> None:
 def loss_constants(
     *, loss: str, lam: Scalar, row_norm: Scalar, project: bool = True, target_bound: Scalar | None = None
 ) -> Constants:
-    """The Euclidean constants of f = λ‖w‖²/2 + a loss, for rows with ‖x‖ ≤ ``row_norm``.
+    """The Euclidean constants of LIST for f = λ‖w‖²/2 + a loss, on a ball S that holds the unconstrained minimiser.
 
-    ``loss`` is "hinge", "logistic", "squared", "multiclass" or "sequence". S holds the unconstrained minimiser.
+    Parameters
+    ----------
+    loss : {"hinge", "logistic", "squared", "multiclass", "sequence"}
+    lam, row_norm
+        λ, and a limit on ‖x‖ for every row.
+    project : bool
+        Whether the iterates are projected onto S. The squared loss needs it.
+    target_bound : number, optional
+        A limit on the size of every target. The squared loss needs it, and no other takes it.
+
+    Examples
+    --------
+    >>> loss_constants(loss="squared", lam=2, row_norm=1, target_bound=2).lipschitz
+    Fraction(5, 1)
     """
     require_loss(loss, LOSSES)
     nu = inputs.positive(lam, "lam")
@@ -82,9 +95,22 @@ def least_weight(min_weight: Scalar, dimension: int) -> Number:
 def entropy_constants(
     *, loss: str, lam: Scalar, row_norm: Scalar, dimension: int, min_weight: Scalar, target_bound: Scalar | None = None
 ) -> Constants:
-    """The L1 constants of f = λ Σ w_i ln(d w_i) + a loss, on the simplex with every w_i ≥ ε = ``min_weight``.
+    """The L1 constants of LIST for f = λ Σ w_i ln(d w_i) + a loss, on the simplex with every w_i ≥ ε.
 
-    ``loss`` is "hinge", "logistic" or "squared", and no entry of a row is above ``row_norm`` in size.
+    Parameters
+    ----------
+    loss : {"hinge", "logistic", "squared"}
+    lam, row_norm
+        λ, and a limit on the size of every entry of a row.
+    dimension, min_weight
+        d, and ε in (0, 1/d).
+    target_bound : number, optional
+        As in `loss_constants`.
+
+    Examples
+    --------
+    >>> entropy_constants(loss="hinge", lam=1, row_norm=1, dimension=2, min_weight="0.01").lipschitz
+    ≈6.605170186
     """
     require_loss(loss, SCORE_LOSSES)
     nu, eps = inputs.positive(lam, "lam"), least_weight(min_weight, dimension)

@@ -58,10 +58,27 @@ def check_learner(
     examples: int = 16,
     seed: int = 0,
 ) -> None:
-    """Let ``learner(game)`` play, and raise ``CheckFailure`` if it leaves the feasible set or passes its regret bound.
+    """Let an online learner play, and raise `CheckFailure` if it leaves the feasible set or passes its regret bound.
 
-    ``regret_bound(game)`` is by default L²(1 + ln T)/(2ν). ``problems`` replaces the kit's own, and ``only`` may be
-    "feasibility" or "regret".
+    Parameters
+    ----------
+    learner : callable
+        Takes a `Game`, and calls its ``play`` once in each round.
+    regret_bound : callable, optional
+        From the `Game` to the regret allowed, by default L²(1 + ln T)/(2ν).
+    precision : {"double", "single"}
+        The learner's arithmetic, whose rounding is allowed for.
+    problems : list of Problem, optional
+        They replace the kit's own, and each needs a subgradient.
+    only : {"feasibility", "regret"} or a list of them, optional
+    examples, seed : int
+        How many problems Hypothesis draws, and the seed of those and of the random opponent.
+
+    Examples
+    --------
+    >>> from o2b_ref.reference import Box, Distribution, mean_estimation
+    >>> coin = mean_estimation(Distribution.uniform([0, 1]), Box(0, 1))
+    >>> check_learner(lambda game: [game.play([0]) for t in range(game.rounds)], problems=[coin], only="feasibility")
     """
     __tracebackhide__ = True
     require_function(learner, "learner")

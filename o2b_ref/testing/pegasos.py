@@ -37,12 +37,33 @@ def check_pegasos(
     max_steps: int = 10_500,
     seed: int = 0,
 ) -> None:
-    """Compare ``solver(X, y, lam, batches)`` with the exact reference, and raise ``CheckFailure`` if it differs.
+    """Compare a PEGASOS solver with the exact reference, and raise `CheckFailure` if it differs.
 
-    The first six options declare the variant. ``intercept`` is "none", "regularised" or "free". ``iterate`` is "last",
-    "average", "shifted-average" or "weighted". ``kernel`` is True for a solver in kernel form that returns w, or the
-    kernel function of one that returns a coefficient for each row. ``batch_size=1`` is for one row a step, and
-    ``precision`` is "double" or "single". ``cases`` replaces the kit's own cases, and ``only`` selects among them.
+    Parameters
+    ----------
+    solver : callable
+        Takes ``(X, y, lam, batches)``, as in a `Case`. The next six options declare its variant.
+    project : bool
+    intercept : {"none", "regularised", "free"}
+    iterate : {"last", "average", "shifted-average", "weighted"}
+    kernel : bool or callable
+        True for a solver in kernel form that returns w, or the kernel function of one that returns a coefficient for
+        each row.
+    batch_size : int, optional
+        The only size that it takes, such as 1 for one row a step.
+    precision : {"double", "single"}
+    cases : list of (X, y, lam, batches), optional
+        They replace the kit's own cases.
+    only : str or list of str, optional
+        The parts of the kit's own cases to run, such as "near ties". It cannot go with ``cases``.
+    examples, max_steps, seed : int
+        Of the kit's own cases: how many Hypothesis draws, the longest run, and their seed.
+
+    Examples
+    --------
+    >>> from o2b_ref.reference import pegasos
+    >>> case = [[1, 0], [0, 1]], [1, -1], 1, [[0], [1]]
+    >>> check_pegasos(lambda X, y, lam, batches: pegasos(X, y, lam, batches).last, cases=[case])
     """
     __tracebackhide__ = True
     require_function(solver, "solver")

@@ -42,7 +42,22 @@ def _datasets(draw: st.DrawFn, rows: int, features: int, exponent: int, both: bo
 def datasets(
     *, max_rows: int = 6, max_features: int = 4, max_exponent: int = 6, both_classes: bool = False
 ) -> st.SearchStrategy[tuple[Floats, Floats]]:
-    """Pairs (X, y) with labels of ±1. Entries are on a coarse grid or are tenths times 10^e, |e| ≤ ``max_exponent``."""
+    """A Hypothesis strategy for pairs (X, y) of rows and labels of ±1.
+
+    Parameters
+    ----------
+    max_rows, max_features, max_exponent : int
+        Entries are on a coarse grid, or are tenths times 10^e with |e| ≤ ``max_exponent``.
+    both_classes : bool
+        Whether y must hold both labels.
+
+    Examples
+    --------
+    >>> from hypothesis import Phase, find, settings
+    >>> X, y = find(datasets(both_classes=True), lambda drawn: True, settings=settings(phases=[Phase.generate]))
+    >>> sorted(set(y.tolist()))
+    [-1.0, 1.0]
+    """
     both = inputs.flag(both_classes, "both_classes")
     rows, features = inputs.integer(max_rows, "max_rows", 1 + both), inputs.integer(max_features, "max_features")
     return _datasets(rows, features, inputs.integer(max_exponent, "max_exponent", 0), both)
@@ -59,7 +74,21 @@ def _batches(draw: st.DrawFn, rows: int, least: int, most: int, steps: int) -> I
 
 
 def batches(rows: int, *, batch_size: int | None = None, max_steps: int = 1000) -> st.SearchStrategy[Indices]:
-    """Row numbers below ``rows``, of shape (T, k), with repeats. k is ``batch_size``, or from 1 to 4."""
+    """A Hypothesis strategy for arrays (T, k) of row numbers, with repeats.
+
+    Parameters
+    ----------
+    rows : int
+        The numbers are below this.
+    batch_size, max_steps : int
+        k, by default from 1 to 4, and the largest T. A run of more than 12 steps repeats a pattern.
+
+    Examples
+    --------
+    >>> from hypothesis import Phase, find, settings
+    >>> find(batches(3, batch_size=2, max_steps=1), lambda rows: True, settings=settings(phases=[Phase.generate])).shape
+    (1, 2)
+    """
     sizes = (1, 4) if batch_size is None else (inputs.integer(batch_size, "batch_size"),) * 2
     return _batches(inputs.integer(rows, "rows"), sizes[0], sizes[1], inputs.integer(max_steps, "max_steps"))
 
@@ -76,7 +105,22 @@ def pegasos_cases(
     batch_size: int | None = None,
     max_steps: int = 1000,
 ) -> st.SearchStrategy[Case]:
-    """The arguments of a solver, as a ``Case``. ``data`` is by default ``datasets()``."""
+    """A Hypothesis strategy for the arguments of a PEGASOS solver, as a `Case`.
+
+    Parameters
+    ----------
+    data : strategy for (X, y), optional
+        By default ``datasets()``.
+    batch_size, max_steps
+        As in `batches`.
+
+    Examples
+    --------
+    >>> from hypothesis import Phase, find, settings
+    >>> case = find(pegasos_cases(batch_size=2), lambda drawn: True, settings=settings(phases=[Phase.generate]))
+    >>> case.batches.shape[1]
+    2
+    """
     batches(1, batch_size=batch_size, max_steps=max_steps)  # checks the arguments now
     return _cases(datasets() if data is None else data, batch_size, max_steps)
 
@@ -102,7 +146,14 @@ def problem_specs() -> st.SearchStrategy[ProblemSpec]:
 
 
 def list_problems() -> st.SearchStrategy[Problem]:
-    """Problems that satisfy LIST with their declared constants: quadratic losses on boxes, and SVMs on balls."""
+    """A Hypothesis strategy for problems that satisfy LIST as declared: quadratic losses on boxes, and SVMs on balls.
+
+    Examples
+    --------
+    >>> from hypothesis import Phase, find, settings
+    >>> find(list_problems(), lambda drawn: True, settings=settings(phases=[Phase.generate])).convexity > 0
+    True
+    """
     return problem_specs().map(lambda spec: spec.problem())
 
 
@@ -128,5 +179,20 @@ def _martingales(draw: st.DrawFn, b: Fraction, max_states: int) -> Martingale:
 
 
 def martingales(*, b: Scalar = 1, max_states: int = 3) -> st.SearchStrategy[Martingale]:
-    """Martingale differences with |X_t| ≤ b, fair or skewed, whose variance depends on the history and may be 0."""
+    """A Hypothesis strategy for martingale differences, fair or skewed, whose variance depends on the history.
+
+    Parameters
+    ----------
+    b : rational above 0
+        Every |X_t| ≤ b. The variance may be 0.
+    max_states : int
+        The most states that a `Martingale` has.
+
+    Examples
+    --------
+    >>> from hypothesis import Phase, find, settings
+    >>> xi = find(martingales(b=2), lambda drawn: True, settings=settings(phases=[Phase.generate]))
+    >>> xi.step(xi.start, 1).map(lambda move: move[0]).mean()
+    Fraction(0, 1)
+    """
     return _martingales(inputs.rational(inputs.positive(b, "b"), "b"), inputs.integer(max_states, "max_states"))

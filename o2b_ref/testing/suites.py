@@ -21,9 +21,19 @@ def as_tests(
     expected_failures: Mapping[str, str] | None = None,
     **options: Any,
 ) -> Callable[[str], None]:
-    """A pytest test of ``check(subject, **options)`` for each part. Assign it to a name that starts with ``test_``.
+    """Make a pytest test for each part of a check. Assign the result to a name that starts with ``test_``.
 
-    ``expected_failures`` maps a part to the reason why it fails. Such a test fails once the part passes.
+    Parameters
+    ----------
+    check : {check_pegasos, check_learner, check_trainer}
+    subject, **options
+        The tests run ``check(subject, **options)``, one part at a time.
+    expected_failures : mapping, optional
+        From a part to the reason why it fails. Such a test fails once the part passes.
+
+    Examples
+    --------
+    >>> test_idle = as_tests(check_learner, lambda game: None, only="regret", expected_failures={"regret": "no play"})
     """
     import pytest
 

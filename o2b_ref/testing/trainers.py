@@ -179,10 +179,28 @@ def check_trainer(
     examples: int = 20,
     seed: int = 0,
 ) -> None:
-    """Raise ``CheckFailure`` unless ``trainer(X, y, lam)`` minimises λ‖w‖²/2 + mean hinge loss to within ``tol``.
+    """Raise `CheckFailure` unless an SVM trainer minimises λ‖w‖²/2 + mean hinge loss, in any row order and coding.
 
-    It returns w, then b unless ``intercept`` is "none", then α in [0, C] if ``dual``. ``labels`` lists the other
-    codings that it accepts. The parts are "inputs unchanged", "optimality", "row order" and "label coding".
+    Parameters
+    ----------
+    trainer : callable
+        Takes ``(X, y, lam)``. It returns w, then b unless ``intercept`` is "none", then α in [0, C] if ``dual``.
+    intercept : {"none", "regularised", "free"}
+    dual : bool
+    labels : list of (negative, positive)
+        The codings that it accepts besides ±1, each in rising order.
+    tol : float
+        How far the objective may be above its minimum.
+    cases : list of (X, y, lam), optional
+        They replace the kit's own. Each needs both classes, and for "optimality" at most 200 rows.
+    only : {"inputs unchanged", "optimality", "row order", "label coding"} or a list of them, optional
+    examples, seed : int
+        Of the kit's own cases: how many Hypothesis draws, and their seed.
+
+    Examples
+    --------
+    >>> from o2b_ref.solvers import solve_svm
+    >>> check_trainer(lambda X, y, lam: solve_svm(X, y, lam=lam).weights, labels=[], cases=[([[0], [2]], [-1, 1], 1)])
     """
     __tracebackhide__ = True
     require_function(trainer, "trainer")

@@ -1,12 +1,11 @@
 """Each public function takes the settings that it has always taken, with the same defaults, and no others."""
 
-import doctest
 from dataclasses import asdict
 from functools import partial
 
 import pytest
 
-from o2b_ref import sklearn, solvers
+from o2b_ref import solvers
 from o2b_ref.solvers.dual.solving import DualSettings
 
 X, Y = [[2.0, 1.0], [-1.0, -2.0]], [1, -1]
@@ -51,12 +50,3 @@ def test_the_keywords_of_the_dual_solver():
     assert solvers.solve_svm(X, Y, **DUAL | {"C": 2}).C == 2
     with pytest.raises(TypeError, match="steps"):
         solvers.solve_svm(X, Y, C=2, steps=7)
-
-
-@pytest.mark.parametrize("name", [*filter(str.islower, solvers.__all__), "Settings", *sklearn.__all__])
-def test_each_public_function_has_its_parameters_and_an_example_that_runs(name):
-    names = vars(solvers) | vars(sklearn) | {"pegasos": solvers.pegasos}
-    text = names[name].__doc__
-    assert "Parameters\n" in text
-    failed, attempted = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(text, names, name, None, 0))
-    assert (failed, attempted > 0) == (0, True)

@@ -200,7 +200,19 @@ def exceeds(x: Operand, y: Operand) -> bool:
 
 
 def enclose(x: Operand, *, precision: int = PRECISION) -> tuple[Fraction, Fraction]:
-    """Rationals ``low ≤ x ≤ high`` that are at most 2^-precision apart."""
+    """Rationals ``low ≤ x ≤ high`` that are at most 2^-precision apart.
+
+    Parameters
+    ----------
+    x : int, Fraction or Computable
+    precision : int
+        In bits, from 1 to 4096.
+
+    Examples
+    --------
+    >>> [round(float(end), 6) for end in enclose(sqrt(2), precision=40)]
+    [1.414214, 1.414214]
+    """
     check_precision(precision)
     x = _operand(x)
     if isinstance(x, Fraction):
@@ -237,7 +249,17 @@ def total(terms: Iterable[Number]) -> Number:
 
 
 def maximum(x: Operand, y: Operand) -> Number:
-    """The larger of two numbers. Unlike ``max`` it needs no decision, so it also works when they are equal."""
+    """The larger of two numbers. Unlike ``max`` it needs no decision, so it also works when they are equal.
+
+    Parameters
+    ----------
+    x, y : int, Fraction or Computable
+
+    Examples
+    --------
+    >>> maximum(log(4), log(2) + log(2))
+    ≈1.386294361
+    """
     x, y = _operand(x), _operand(y)
     ordered = at_most(x, y, _FIRST_BITS // 2)
     if ordered is None:
@@ -246,7 +268,18 @@ def maximum(x: Operand, y: Operand) -> Number:
 
 
 def sqrt(x: Operand) -> Number:
-    """The square root; a ``Fraction`` if x is the square of one."""
+    """The exact square root; a ``Fraction`` if x is a rational and the square of one.
+
+    Parameters
+    ----------
+    x : int, Fraction or Computable
+        At least 0.
+
+    Examples
+    --------
+    >>> sqrt(9), sqrt(2)
+    (Fraction(3, 1), ≈1.414213562)
+    """
     x = _operand(x)
     if x < 0:
         raise InputError(f"the square root of {show(x)} is not real")
@@ -258,7 +291,18 @@ def sqrt(x: Operand) -> Number:
 
 
 def log(x: Operand) -> Number:
-    """The natural logarithm."""
+    """The exact natural logarithm.
+
+    Parameters
+    ----------
+    x : int, Fraction or Computable
+        Above 0.
+
+    Examples
+    --------
+    >>> log(2)
+    ≈0.6931471806
+    """
     x = _operand(x)
     if x <= 0:
         raise InputError(f"the logarithm of {show(x)} is not real")
@@ -266,7 +310,18 @@ def log(x: Operand) -> Number:
 
 
 def exp(x: Operand) -> Number:
-    """The exponential, for |x| ≤ 65536."""
+    """The exact exponential.
+
+    Parameters
+    ----------
+    x : int, Fraction or Computable
+        From −65536 to 65536.
+
+    Examples
+    --------
+    >>> exp(1)
+    ≈2.718281828
+    """
     x = _operand(x)
     if exceeds(abs(x), intervals.EXP_LIMIT):
         raise LimitError(f"exp({show(x)}) is past the limit |x| ≤ {intervals.EXP_LIMIT}")

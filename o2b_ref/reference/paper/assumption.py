@@ -35,7 +35,22 @@ class AssumptionCheck(Check):
 def assumption_list(
     problem: Problem, points: Iterable[PointLike], *, thetas: Iterable[Scalar] = ("1/4", "1/2", "3/4")
 ) -> AssumptionCheck:
-    """Test the declared B, L and ν, and the subgradient if there is one, for every outcome and pair of points."""
+    """Test assumption LIST: the declared B, L and ν, and the subgradient if there is one, at the given points only.
+
+    Parameters
+    ----------
+    problem : Problem
+    points : iterable of points
+        At least two different points of S. Every pair is tried with every outcome.
+    thetas : iterable of numbers in (0, 1)
+        Strong convexity is tested at θw + (1 − θ)w' for each.
+
+    Examples
+    --------
+    >>> coin = mean_estimation(Distribution.uniform([0, 1]), Box(0, 1))
+    >>> assumption_list(coin, [0, "1/2", 1]).verdict
+    'holds'
+    """
     ws = [feasible_point(problem, w, f"points[{i}]") for i, w in enumerate(inputs.sequence(points, "points"))]
     mixes = [inputs.proper_fraction(theta, "theta") for theta in inputs.sequence(thetas, "thetas")]
     pairs = [(w, v) for w, v in combinations(ws, 2) if exceeds(squared_norm(subtract(w, v)), 0)]

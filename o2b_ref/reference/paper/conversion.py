@@ -26,7 +26,21 @@ class Conversion:
 
 
 def online_to_batch(problem: Problem, learner: Learner, draws: Iterable[Any]) -> Conversion:
-    """Run the learner on the draws Z_1, …, Z_T and average its predictions."""
+    """Run a learner on one sequence of draws, and average its predictions.
+
+    Parameters
+    ----------
+    problem : Problem
+    learner : Learner
+    draws : iterable
+        Z_1, …, Z_T, each an outcome of the problem's distribution.
+
+    Examples
+    --------
+    >>> coin = mean_estimation(Distribution.uniform([0, 1]), Box(0, 1))
+    >>> online_to_batch(coin, gradient_descent(coin), [1, 0, 1]).average
+    (Fraction(1, 2),)
+    """
     zs = inputs.sequence(draws, "draws")
     sample = Distribution.uniform(zs)
     possible = set(problem.draws.outcomes)

@@ -55,9 +55,23 @@ def _count(counts: Counts, outcome: int) -> Counts:
 
 
 def joint_law(problem: Problem, learner: Learner, *, steps: int, max_states: int = MAX_STATES) -> Distribution:
-    """The exact distribution of the named pair ``(diff, regret)``, that is (Diff_T, Reg_T), for T = ``steps``.
+    """The exact distribution of the named pair ``(diff, regret)``, that is (Diff_T, Reg_T), over independent draws.
 
-    A history matters only through the learner's state, how often each outcome occurred, its loss and its Diff.
+    Parameters
+    ----------
+    problem : Problem
+    learner : Learner
+    steps : int
+        T.
+    max_states : int
+        Raise `LimitError` past this many distinct histories, summed over the steps. A history matters only through
+        the learner's state, how often each outcome occurred, its loss and its Diff.
+
+    Examples
+    --------
+    >>> coin = mean_estimation(Distribution.uniform([0, 1]), Box(0, 1))
+    >>> joint_law(coin, gradient_descent(coin), steps=3).map(lambda end: end.diff).mean()
+    Fraction(5, 16)
     """
     steps = inputs.integer(steps, "steps")
     draws = problem.draws.items()
@@ -103,7 +117,21 @@ class Martingale:
 
 
 def regret_martingale(problem: Problem, learner: Learner) -> Martingale:
-    """The paper's sequence (1): ξ_t = F(w_t) − F(w*) − (f(w_t; Z_t) − f(w*; Z_t))."""
+    """The martingale differences of the paper's equation (1): ξ_t = F(w_t) − F(w*) − (f(w_t; Z_t) − f(w*; Z_t)).
+
+    Parameters
+    ----------
+    problem : Problem
+    learner : Learner
+        It plays the w_t, and its state is the martingale's.
+
+    Examples
+    --------
+    >>> coin = mean_estimation(Distribution.uniform([0, 1]), Box(0, 1))
+    >>> xi = regret_martingale(coin, gradient_descent(coin))
+    >>> xi.step(xi.start, 1).map(lambda move: move[0]).mean()
+    Fraction(0, 1)
+    """
 
     def step(state: Hashable, t: int) -> Distribution:
         w = prediction(problem, learner, state, t)

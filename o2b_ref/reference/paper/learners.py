@@ -38,7 +38,21 @@ def prediction(problem: Problem, learner: Learner, state: object, t: int) -> Poi
 
 
 def gradient_descent(problem: Problem, *, start: PointLike | None = None) -> Learner:
-    """Projected online gradient descent with step 1/(νt), by default from the point of S nearest to the origin."""
+    """The learner that does projected online gradient descent with step 1/(νt).
+
+    Parameters
+    ----------
+    problem : Problem
+        With a subgradient, and with its constants in the Euclidean norm.
+    start : point, optional
+        w_1, in S. By default, the point of S nearest to the origin.
+
+    Examples
+    --------
+    >>> coin = mean_estimation(Distribution.uniform([0, 1]), Box(0, 1))
+    >>> online_to_batch(coin, gradient_descent(coin, start=1), [0, 1]).iterates
+    ((Fraction(1, 1),), (Fraction(0, 1),))
+    """
     if problem.norm is not EUCLIDEAN:
         raise ConditionError("gradient descent with step 1/(νt) needs the constants in the EUCLIDEAN norm")
 
@@ -51,6 +65,17 @@ def gradient_descent(problem: Problem, *, start: PointLike | None = None) -> Lea
 
 
 def fixed_predictions(points: Iterable[PointLike]) -> Learner:
-    """Ignore the draws and play the given points in turn, starting again after the last."""
+    """The learner that ignores the draws and plays the given points in turn, starting again after the last.
+
+    Parameters
+    ----------
+    points : iterable of points
+
+    Examples
+    --------
+    >>> coin = mean_estimation(Distribution.uniform([0, 1]), Box(0, 1))
+    >>> online_to_batch(coin, fixed_predictions([0, 1]), [1, 1, 1]).average
+    (Fraction(1, 3),)
+    """
     ws = [inputs.point(w, f"points[{i}]") for i, w in enumerate(inputs.sequence(points, "points"))]
     return Learner(start=0, update=lambda _state, t, _z: t % len(ws), predict=ws.__getitem__)

@@ -147,7 +147,20 @@ def _not_minimal(declared: Point, rival: Point) -> ConditionError:
 
 
 def mean_estimation(draws: Distribution, box: Box) -> Problem:
-    """f(w; z) = ‖w − z‖²/2 on a box, with the best constants. The outcomes z are numbers or tuples of numbers."""
+    """The problem of estimating a mean: f(w; z) = ‖w − z‖²/2 on a box, with the best constants L, ν and B.
+
+    Parameters
+    ----------
+    draws : Distribution
+        That of Z. Its outcomes are numbers or tuples of numbers, of the box's dimension.
+    box : Box
+        The feasible set S.
+
+    Examples
+    --------
+    >>> mean_estimation(Distribution.uniform([0, 1]), Box(0, 1)).minimiser
+    (Fraction(1, 2),)
+    """
     if not isinstance(box, Box):
         raise InputError(f"box must be a Box, not {box!r}")
 

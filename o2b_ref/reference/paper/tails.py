@@ -36,10 +36,26 @@ def lemma_3(
     constants: Iterable[Scalar] = (2, 3, 4),
     max_states: int = MAX_STATES,
 ) -> TailInequality:
-    """P(Σ X_t > max{2σ, 3b√Λ}√Λ) ≤ 4 ln(T) δ, where σ² is the sum of conditional variances and Λ = ln(1/δ).
+    """Check Lemma 3 against the exact probability: P(Σ X_t > max{2σ, 3b√Λ}√Λ) ≤ 4 ln(T) δ.
 
-    ``constants`` replaces the (2, 3, 4). A broken premise raises ``ConditionError``: T ≥ 3, δ < 1/e, and in every
-    state that can be reached, |X_t| ≤ b and a conditional mean of 0.
+    σ² is the sum of the conditional variances, and Λ = ln(1/δ). A broken premise raises `ConditionError`.
+
+    Parameters
+    ----------
+    martingale, b
+        A `Martingale` with |X_t| ≤ b and a conditional mean of 0 in every state that can be reached.
+    steps, delta
+        T ≥ 3, and δ in (0, 1/e).
+    constants : three numbers
+        Replace the (2, 3, 4).
+    max_states : int
+        Raise `LimitError` past this many distinct (state, sum, variance), summed over the steps.
+
+    Examples
+    --------
+    >>> walk = Martingale(start=0, step=lambda state, t: Distribution.uniform([(-1, 0), (1, 0)]))
+    >>> lemma_3(walk, b=1, steps=20, delta="0.05").verdict
+    'holds'
     """
     b, delta = inputs.nonnegative(b, "b"), inputs.number(delta, "delta")
     of_sigma, of_b, of_probability = inputs.point(constants, "constants", 3)
@@ -87,7 +103,23 @@ def check_bound(
     failure: Scalar,
     max_states: int = MAX_STATES,
 ) -> TailInequality:
-    """P(Diff_T > bound(Reg_T)) ≤ failure, for any function ``bound``."""
+    """Check a bound of your own against the exact probability: P(Diff_T > bound(Reg_T)) ≤ failure.
+
+    Parameters
+    ----------
+    problem, learner, steps, max_states
+        As in `joint_law`.
+    bound : callable
+        From Reg_T to an exact number.
+    failure : number
+        The probability with which the bound may fail.
+
+    Examples
+    --------
+    >>> coin = mean_estimation(Distribution.uniform([0, 1]), Box(0, 1))
+    >>> check_bound(coin, fixed_predictions([0]), steps=3, bound=lambda regret: regret, failure="0.05")
+    failure probability: 1/2 ≤ 1/20 fails, slack -9/20
+    """
     allowed = inputs.nonnegative(failure, "failure")
     if not callable(bound):
         raise InputError(f"bound must be a function of the regret, not {bound!r}")
@@ -104,10 +136,25 @@ def theorem_2(
     constants: Iterable[Scalar] = LEMMA_4_CONSTANTS,
     max_states: int = MAX_STATES,
 ) -> TailInequality:
-    """P(Diff_T > Reg_T + 4√(κΛ max{Reg_T, 0}) + max{16κ, 6B}Λ) ≤ 4 ln(T) δ, for T ≥ 3 and δ < 1/e.
+    """Check Theorem 2 against the exact probability, with κ = L²/ν and Λ = ln(1/δ).
 
-    This is the repaired theorem: the printed one omits the two conditions and takes the root of Reg_T itself.
-    ``constants`` replaces the (4, 16, 6). The problem's L, ν and B are used as declared.
+    Under LIST, P(Diff_T > Reg_T + 4√(κΛ max{Reg_T, 0}) + max{16κ, 6B}Λ) ≤ 4 ln(T) δ, for T ≥ 3 and 0 < δ < 1/e.
+    This is the repaired theorem: the printed one omits the conditions on T and δ, and takes the root of Reg_T itself.
+
+    Parameters
+    ----------
+    problem, learner, steps, max_states
+        As in `joint_law`. The problem's L, ν and B are used as declared.
+    delta : number
+        δ.
+    constants : three numbers
+        Replace the (4, 16, 6).
+
+    Examples
+    --------
+    >>> coin = mean_estimation(Distribution.uniform([0, 1]), Box(0, 1))
+    >>> theorem_2(coin, gradient_descent(coin), steps=4, delta="0.01").verdict
+    'holds'
     """
     delta = inputs.number(delta, "delta")
     allowed = lemma_3_failure(steps, delta)

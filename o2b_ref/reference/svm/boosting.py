@@ -70,10 +70,23 @@ def adaboost(
     *,
     stumps: Iterable[Iterable[Scalar]] | None = None,
 ) -> BoostingRun:
-    """AdaBoost on rational rows with labels of ±1. Each round takes the stump with the least weighted error.
+    """Run AdaBoost exactly. Each round takes the decision stump with the least weighted error.
 
-    ``stumps`` replays another booster's choices, each (feature, threshold, label below, label above). A stump that is
-    never wrong would get an infinite vote, and raises ``ConditionError``, as does one that is worse than chance.
+    A stump that is never wrong would get an infinite vote, and raises `ConditionError`, as does one that is worse than
+    chance, or a run in which none is better.
+
+    Parameters
+    ----------
+    X, y
+        Rational rows (m, d), and their labels of ±1.
+    rounds : int
+    stumps : iterable of (feature, threshold, label below, label above), optional
+        Another booster's choices to replay, at least one for each round.
+
+    Examples
+    --------
+    >>> adaboost([[0], [1], [2]], [1, -1, 1], 2).errors
+    (Fraction(1, 3), Fraction(1, 4))
     """
     rows, signs = labelled_rows(X, y)
     labels, m, d = [int(sign) for sign in signs], len(rows), len(rows[0])

@@ -155,11 +155,26 @@ def pegasos(
     at_tie: bool | Callable[[Tie], bool] = False,
     precision: int = PRECISION,
 ) -> PegasosRun:
-    """Run PEGASOS exactly on rows ``X`` (m, d) with labels ``y`` of ±1, visiting the row numbers ``batches`` (T, k).
+    """Run PEGASOS exactly on batches that you choose, from w_1 = 0 and without an intercept.
 
-    ``project`` keeps the iterates in the ball of radius 1/√λ. A test is decided with certainty, or is reported in
-    ``ties``, which needs its sides to agree to within 2^-``precision``. ``at_tie`` says whether a tied margin counts
-    as violated: False is the test y⟨w, x⟩ < 1, True is ≤, and a function chooses for each ``Tie``.
+    Parameters
+    ----------
+    X, y, lam
+        Rational rows (m, d), their labels of ±1, and the regularisation λ.
+    batches : integers of shape (T, k)
+        The row numbers of each step, from 0.
+    project : bool
+        Keep the iterates in the ball of radius 1/√λ.
+    at_tie : bool or callable
+        Whether a tied margin counts as violated: False is the test y⟨w, x⟩ < 1, True is ≤, and a function chooses for
+        each `Tie`.
+    precision : int
+        A test is decided with certainty, or is reported in ``ties``, which needs its sides to agree to 2^-precision.
+
+    Examples
+    --------
+    >>> pegasos([[1, 0], [0, 1]], [1, -1], 1, [[0], [1]]).last
+    (Fraction(1, 2), Fraction(-1, 2))
     """
     svm = Svm(X, y, lam)
     visits = _row_numbers(batches, svm.shape[0])

@@ -136,9 +136,23 @@ def solve_svm(
     intercept: str = "none",
     kernel: Callable[[Vector, Vector], Scalar] | None = None,
 ) -> ExactSvm:
-    """The exact SVM on rational rows with labels of ±1. ``C=None`` is the hard margin, or a ``NotSeparableError``.
+    """Minimise ‖w‖²/2 + C·Σ hinge loss exactly.
 
-    ``intercept`` is "none", "regularised" or "free". ``kernel`` takes two rows of Fractions, and gives a rational.
+    Parameters
+    ----------
+    X, y
+        At most 200 rational rows, and their labels of ±1.
+    C : rational or None
+        None is the hard margin, which raises `NotSeparableError` if it is impossible.
+    intercept : {"none", "regularised", "free"}
+    kernel : callable, optional
+        From two rows of Fractions to a rational. It must be symmetric and positive semidefinite on the rows.
+
+    Examples
+    --------
+    >>> svm = solve_svm([[0], [2]], [-1, 1], None, intercept="free")
+    >>> svm.weights, svm.intercept
+    ((Fraction(1, 1),), Fraction(-1, 1))
     """
     rows, labels = labelled_rows(X, y)
     if (m := len(rows)) > MAX_ROWS:

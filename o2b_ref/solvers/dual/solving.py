@@ -298,6 +298,8 @@ def solve_svm(
         The megabytes of kernel values to hold.
     seed : int, default=0
     backend : {"auto", "numpy", "numba"}, default="auto"
+    **settings
+        Those of the keywords above that the signature does not name.
 
     Examples
     --------
