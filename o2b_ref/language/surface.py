@@ -106,6 +106,18 @@ class Expression:
         """The plain names in it, bound ones included."""
         return {node.symbol for node in self.walk() if node.kind is Kind.NAME}
 
+    def free_names(self, *, in_indices: bool = True) -> set[str]:
+        """The plain names that no binder in it binds. Without `in_indices`, those in square brackets do not count."""
+        found: set[str] = set()
+        pending: list[tuple[Expression, Set[str]]] = [(self, frozenset())]
+        while pending:
+            node, bound = pending.pop()
+            if node.kind is Kind.NAME and node.symbol not in bound:
+                found.add(node.symbol)
+            elif in_indices or node.kind is not Kind.ELEMENT:
+                pending += node.scoped(bound)
+        return found
+
     def sequences(self) -> set[str]:
         return {node.symbol for node in self.walk() if node.kind is Kind.ELEMENT}
 

@@ -28,6 +28,11 @@ def verdict(text):
 
 
 READ = [
+    # The reach of an index
+    (r"int T; 1 \le t \le T ⊢ \sum_{t=1}^T w_{opt} \le T v_{\mathrm{tail}}", "sum(w_opt, t, 1, T) <= T*v_tail"),
+    (r"int T t; a_t \le B, \ t = 1, \dots, T; 1 \le t \le T; b = a_t ⊢ b \le B", "b <= B"),
+    (r"int t; \eta = 1/t ⊢ \sum_{s=1}^t (\eta) + a_t = 1 + a_t", "sum(eta, s, 1, t) + a[t] == 1 + a[t]"),
+    (r"x \le 2 x \tag{since $x \ge 0$}", "x <= 2*x"),
     # Bold and arrows
     (r"|\vec u \cdot \vec v| = |\vec u| |\vec v|", "abs(dot(u, v)) == norm(u)*norm(v)"),
     (r"(\mathbf{u} \cdot \mathbf{v})^2 = |\mathbf{u}|^2", "dot(u, v)^2 == norm(u)^2"),
@@ -105,6 +110,22 @@ READ = [
 ]
 
 REFUSED = [
+    # The reach of an index
+    (r"vec x; int n k; \|x_i\| \le 1, \quad i = 1, \dots, n ⊢ \|x^{(k)}\| \le 1", "or of another one"),
+    (r"vec w; w^{(1)} = \frac12 (w_1 + w_2) ⊢ w_1 = w_2", "or of another one"),
+    (r"int H ⊢ \sum_{h=1}^H N_{hsa} r_h = N_{hsa} \sum_{h=1}^H r_h", "no double indices"),
+    (r"int n ⊢ \sum_{i=1}^n x_{\mathrm{ij}} = n x_{\mathrm{ij}}", "no double indices"),
+    (r"int T; \eta = 1/\sqrt{t} ⊢ \sum_{t=1}^T \eta g_t = \eta \sum_{t=1}^T g_t", "or for every t"),
+    (r"int T; eta <= 1/t ⊢ \sum_{t=1}^T \eta = T \eta", "or for every t"),
+    (r"int T; \eta t = 1; \sum_{t=1}^T \eta \le 1 ⊢ T \eta \le 1", "or for every t"),
+    (r"int T s; s = t + 1; \eta = 1/s ⊢ \sum_{t=1}^T \eta = T \eta", "or for every t"),
+    (r"int T t; a_t \ge 0 ⊢ sum(a[t], t, 1, T) >= 0", "or for every t"),
+    (r"int n j ⊢ \sum_{i=1}^n \sum_{j=1}^n (a_i - b_j) + c_j^2 \ge 0", "after the sum over j or one inside it"),
+    (r"int T t ⊢ \sum_{t=1}^T (a_t - b_t) + c - g_t^2 \le 0", "after the sum over t or one inside it"),
+    (r"int T t ⊢ \sum_{t=1}^T a_t + \eta_t \sum_{s=1}^T b_s \le 0", "after the sum over t or one inside it"),
+    (r"x \le y \tag{if $x<0$} ⊢ x \le y", "may be a condition"),
+    (r"X \le 1 \tag*{\text{a.s.}} ⊢ X \le 2", "may be a condition"),
+    (r"y - \hat{y} = e ⊢ y \ge \hat{y}", "the constant or a variable"),
     # Matrices
     (r"vec x y ⊢ \langle A x, y \rangle = \langle x, A y \rangle", "a number or a matrix"),
     (r"vec x y ⊢ x^\top A y = y^\top A x", "a number or a matrix"),
@@ -432,6 +453,14 @@ def test_a_definition_hides_no_second_reading(definition, summand, cause):
     with pytest.raises(InputError) as caught:
         translate(table(rf"int T ⊢ \sum_{{t=1}}^T {summand} = 0") | {"define": definition})
     assert cause in caught.value.cause
+
+
+@pytest.mark.parametrize(
+    ("residual", "cause"), [(r"\hat{y}_t - y_t", "'t' is an index"), ("y_{ict}", "double indices")]
+)
+def test_a_definition_keeps_its_index_under_a_core_sum(residual, cause):
+    with pytest.raises(InputError, match=cause):
+        translate(table("int T ⊢ sum(delta^2, t, 1, T) == T*delta^2") | {"define": {r"\delta": residual}})
 
 
 def test_a_counterexample_with_whole_indices_stands():

@@ -70,12 +70,14 @@ def _is_named(factor: Node) -> bool:
 
 
 def _term_of_equation(relation: Node) -> Node | None:
-    """A constant that is all of the left side, or is added to other names, as in y = a x + e."""
+    """A constant that is all of the left side or is added to other names, as in y = a x + e, or the e of y - z = e."""
     parts = relation.items("chain")
     if len(parts) != 3 or parts[1].text != "==":
         return None
     if parts[0].kind == "NAME" and parts[0].text in CONSTANTS:
         return parts[0]
+    if parts[2].kind == "NAME" and parts[2].text == "e" and len(names_in(parts[0])) > 1:
+        return parts[2]
     return _added_constant(parts[0]) or _added_constant(parts[2])
 
 

@@ -12,6 +12,7 @@ from ..surface import Expression, Kind
 from .ambiguities import check_tokens, check_tree
 from .constants import check_constants
 from .entries import KEY, Entry
+from .escaped_indices import check_escaped_indices
 from .evidence import Evidence
 from .grammar import Node, parse
 from .iterates import check_superscripts
@@ -40,6 +41,7 @@ class Context:
             if entry.role in ("formula", "define") and entry not in self.written:
                 vocabulary.in_core |= entry.tree.names()
                 vocabulary.sequences |= entry.tree.sequences()
+                vocabulary.summed_over |= entry.tree.bound_names()
         self.definitions = {entry.key: entry for entry in every if entry.key and entry.key.role == "define"}
         self.in_brackets = set(vocabulary.sequences)
         self.marked_letters: set[str] = set()  # the letters that are bold or have an arrow
@@ -105,7 +107,7 @@ class Context:
     def _has_element(self, entry: Entry) -> bool:
         """Whether core text has a name like `a_t` where t is an index: of its key, or of a sum."""
         indices = self._indices(entry) | entry.tree.bound_names()
-        indices |= self.bound if entry in self.definitions.values() else set()
+        indices |= self.bound | self.vocabulary.summed_over if entry in self.definitions.values() else set()
         names = entry.tree.names() | entry.tree.sequences()
         return any(not indices.isdisjoint(name.split("_")[1:]) for name in names)
 
@@ -116,15 +118,17 @@ class Context:
         self._check_keys()
         check_constants(self.uses, assumptions, {body.text for body in self.definitions.values()})
         check_superscripts(self.uses, assumptions)
-        self._check_ranges(assumptions, conclusion)
+        assumed = {text: trees[Entry(text)] for text in assumptions}
+        check_escaped_indices(assumed, trees[Entry(conclusion)], vocabulary.integers)
         statements = [
             tree if entry.key is None else surface.joined(Kind.CHAIN, (trees[entry.key], tree), ["=="])
             for entry, tree in trees.items()
             if entry.role == "formula" and (entry.key is None or entry.key.role == "define")
         ]
-        assumed = [trees[Entry(text)] for text in assumptions]
         integers = vocabulary.integers | self.bound
-        shown = Evidence(statements, assumed, integers=integers, vectors=vocabulary.vectors, alike=vocabulary.alike)
+        shown = Evidence(
+            statements, assumed.values(), integers=integers, vectors=vocabulary.vectors, alike=vocabulary.alike
+        )
         for proviso in vocabulary.provisos:
             if not proviso.holds(shown):
                 raise proviso.otherwise
@@ -144,18 +148,6 @@ class Context:
             ):
                 advice = f"write the key as {name}[{index}] for a sequence, and assume an equation for one element"
                 raise Source(key.text).ambiguous(0, len(key.text), "the whole sequence", "one element", advice)
-
-    def _check_ranges(self, assumptions: set[str], conclusion: str) -> None:
-        """An assumption about a_t, where the claim only ever sums over t, may be meant for every t."""
-        bound = {text: indices_in(tree) for text, tree in self.uses.trees.items()}
-        if conclusion not in bound:
-            return
-        free = self.trees[conclusion].names() - bound[conclusion]
-        for use in (use for use in self.uses.all if use.text in assumptions and use.symbol.subscript is not None):
-            assert use.symbol.subscript is not None
-            for index in sorted(names_in(use.symbol.subscript) & bound[conclusion] - bound[use.text] - free):
-                advice = f"add its range, as in \\forall {index} = 1, ..., T, or use another letter for one index"
-                raise use.ambiguous(f"an assumption for one {index}", f"for every {index}", advice)
 
     def is_translated(self, entry: Entry) -> bool:
         return entry in self.written or entry.role == "vectors"
@@ -261,10 +253,11 @@ class Context:
             if symbol.stem in indexed and symbol.subscript and symbol.subscript.kind == "NAME":
                 vocabulary.sequences |= {symbol.stem} if symbol.subscript.text in self._names_in(body) else set()
         bound = {entry: indices_in(self.trees[entry.text]) for entry in formulas}
+        vocabulary.summed_over.update(*bound.values())
         for entry in [*formulas, *reversed(formulas)]:  # a definition may show that an earlier name is a sequence
             indices = bound[entry] | self._indices(entry)
             if entry in self.definitions.values():  # it may be written out under any sum
-                indices = indices.union(*bound.values())
+                indices |= vocabulary.summed_over
             vocabulary.sequences.update(self._sequences(uses[entry], indices, named, vectors))
 
     def _sequences(

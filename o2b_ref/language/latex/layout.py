@@ -22,6 +22,10 @@ SKIPPED = re.compile(
     r"|(?:(?<=[<>=≤≥≠])|(?<=\\[lgn]e\s)|(?<=\\[lgn]e)|(?<=\\[lgn]eq\s)|(?<=\\[lgn]eq))&"
 )
 ANNOTATED = re.compile(rf"{_STACKED}\s*(?P<note>{_BRACED})\s*(?:\{{\s*({_RELATION})\s*\}}|({_RELATION}))")
+_TAG = re.compile(rf"\\tag\*?\s*({_BRACED})")
+_CONDITION = re.compile(
+    r"\b(?:if|when|whenever|for|provided|unless|otherwise|probability|a\.\s?[se]|w\.\s?h?\.?p)\b", re.I
+)
 _STEP_LABEL = re.compile(r"\((?:[a-z]|[A-Z]|[ivx]+|[0-9.]+|\*+|\\star|\\ref.+)\)|\\(?:eqref|[cC]?ref).+|def\.?")
 
 
@@ -38,3 +42,8 @@ def only_labels_a_step(note: str, relation: str) -> bool:
     """Whether a note over a relation is like (a) or (12). Others, as "a.s." or the d of "equal in law", may matter."""
     plain = re.sub(r"\\(?:text|textrm|mathrm|rm|tiny|scriptsize)(?![A-Za-z])|[{}\s]", "", note)
     return bool(_STEP_LABEL.fullmatch(plain)) and not (relation == "=" and plain in ("(d)", "(D)", "(L)", "(P)"))
+
+
+def conditional_tag(text: str) -> re.Match[str] | None:
+    """A tag such as "if x < 0" or "a.s.", which limits the formula and does not only number or justify it."""
+    return next((tag for tag in _TAG.finditer(text) if _CONDITION.search(tag[1])), None)

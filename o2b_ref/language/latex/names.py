@@ -108,6 +108,8 @@ class Vocabulary:
     bare_vectors: set[str] = field(default_factory=set)  # the vectors that are seen with no index
     vector_letters: set[str] = field(default_factory=set)  # `w`, if `w`, `w_t` or `w^*` is a vector
     iterated: set[str] = field(default_factory=set)  # the vectors with an index in a superscript, as `x^t`
+    subscripted: set[str] = field(default_factory=set)  # the sequences with an index in a subscript, as `x_i`
+    summed_over: set[str] = field(default_factory=set)  # the index of any sum or "for all" in the claim
     alike: list[frozenset[str]] = field(default_factory=list)  # subscripted vectors that are added or equated
     provisos: list[Proviso] = field(default_factory=list)
 

@@ -95,12 +95,19 @@ class Translator:
 
     def _sum(self, parts: Sequence[Node]) -> Operand:
         total, signs = None, []
+        ended: dict[str, Node] = {}  # the summation signs of earlier terms, by their indices
         for number, part in enumerate(parts):
             if part.kind == "SIGN":
                 signs.append(part.text)
                 continue
             self._check_extent(parts, number)
             operand = self.translate(part)
+            for index in sorted(operand.tree.free_names() & ended.keys() - self.indices if ended else ()):
+                readings = f"a term after the sum over {index}", "one inside it"
+                advice = f"put all of the summation's terms in brackets, or use another letter for one {index}"
+                raise self.source.ambiguous(ended[index].start, part.end, *readings, advice)
+            signs_here = (factor for factor in part.items("term") if factor.head.kind == "SUM")
+            ended |= {span.index: factor for factor in signs_here if (span := limits_of(factor))}
             operand = negative(operand) if signs[total is not None :] == ["-"] else operand
             total, signs = operand if total is None else plus(total, signs[0], operand), []
         assert total is not None

@@ -12,7 +12,14 @@ from .indices import COUNTERS, index_of
 from .names import Symbol, Vocabulary, names_in
 from .operands import Operand
 from .source import Source
+from .symbols import GREEK
 from .unsupported import COORDINATE
+
+_LABELS = frozenset(
+    {"min", "max", "inf", "sup", "lim", "opt", "best", "true", "init", "start", "end", "stop", "final", "new", "old"}
+    | {"int", "out", "tot", "total", "avg", "train", "test", "val", "est", "ref", "reg", "eff", "crit", "mix", "noise"}
+    | {"bar", "hat", "tilde", "star", "prime"}
+)
 
 
 @dataclass(frozen=True)
@@ -36,6 +43,10 @@ class Variables:
         if plain and not script.in_parentheses:
             return None
         self.vocabulary.iterated.add(symbol.stem)
+        advice = f"put every index of {symbol.stem} in one place, or give one of the two sequences another letter"
+        readings = f"an element of the sequence {symbol.stem} that has subscripts", "of another one"
+        refusal = self.source.ambiguous(symbol.start, script.end, *readings, advice)
+        self.vocabulary.provided(lambda _: symbol.stem not in self.vocabulary.subscripted, refusal)
         return script.parts[0].bare
 
     def symbol(self, symbol: Symbol, node: Node) -> Operand:
@@ -50,6 +61,7 @@ class Variables:
                 raise self.source.ambiguous(node.start, script.end, "an element", "an order statistic", advice)
         self._check_one_index(symbol, node)
         if symbol.subscript is not None and symbol.stem in vocabulary.sequences:
+            vocabulary.subscripted.add(symbol.stem)
             element = self.element(symbol.stem, symbol.subscript, node)
             for clash in sorted(vocabulary.like_elements.get(symbol.stem, ())):
                 indexed = f"{symbol.stem}[{clash.rpartition('_')[2]}]"
@@ -73,17 +85,18 @@ class Variables:
     def _check_one_index(self, symbol: Symbol, node: Node) -> None:
         """Indices side by side, as in a_{ij}, x_{i1} and n_{k\\ell}, are neither a label nor a product."""
         integers = self.bound | self.indices | self.vocabulary.integers
-        words = [script.text for script in node.scripts if script.kind == "LABEL" and not self._is_upright(script)]
+        labels = [script for script in node.scripts if script.kind == "LABEL"]
+        words = [label.text for label in labels if not self._is_upright(label) or set(label.text) <= COUNTERS]
         words += [name for name in symbol.subscript.names() if name not in integers] if symbol.subscript else []
-        double = any(_is_row_of_indices(word, integers, self.indices) for word in words)
+        double = any(_is_row_of_indices(word, integers, self.indices | self.vocabulary.summed_over) for word in words)
         for term in (each for each in (symbol.subscript.walk() if symbol.subscript else ()) if each.kind == "term"):
             kinds = [(part.head.kind, part.text) for part in term.parts]
             double |= any(b[0] in ("NAME", "NUMBER") and (a[0] == "NAME" or a[1] == "1") for a, b in pairwise(kinds))
-        for label in (script for script in node.scripts if script.kind == "LABEL" and script.text in self.indices):
+        for label in (label for label in labels if label.text in self.indices):
             raise self.source.ambiguous(node.start, label.end, "a label", "an index", "write an index in plain italics")
         if double:
-            cause = "a sequence has just one index, and claims have no double indices; for a product, write *"
-            raise self.source.error(cause, node.start)
+            cause = "a sequence has just one index, and claims have no double indices"
+            raise self.source.error(f"{cause}; for a product, write *, and for a label, \\mathrm{{...}}", node.start)
 
     def _is_upright(self, label: Node) -> bool:
         return "\\" in self.source.text[label.start : label.end]
@@ -141,8 +154,8 @@ def _is_fraction(term: Expression) -> bool:
 
 
 def _is_row_of_indices(word: str, integers: Set[str], indices: Set[str]) -> bool:
-    """`indices` are those of the `integers` that are bound here. Of words, only counting letters make a row."""
+    """Whether each letter is one of the `integers`, or any is one of the `indices`, and it is no usual label."""
     letters = {letter for letter in word if not letter.isdigit()}
-    if len(word) < 2 or word in ("min", "init", "int", "lim", "ell", "tau"):
+    if len(word) < 2 or word in _LABELS or word in GREEK:
         return False
-    return letters <= integers or (not letters.isdisjoint(indices) and (len(word) == 2 or letters <= COUNTERS))
+    return letters <= integers or not letters.isdisjoint(indices)
