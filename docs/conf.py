@@ -19,6 +19,7 @@ autodoc_default_options = {"members": True, "undoc-members": True}
 autodoc_member_order = "bysource"
 autodoc_preserve_defaults = True
 napoleon_use_ivar = True
+napoleon_use_param = False  # or parameters that are described together would each repeat the text
 strip_signature_backslash = True  # or napoleon drops the last character of `coef_`
 add_module_names = False
 toc_object_entries_show_parents = "hide"
@@ -34,7 +35,11 @@ def _head_module(app: Sphinx, what: str, name: str, obj: object, options: object
 def _keep_symbols(app: Sphinx, what: str, name: str, obj: object, options: object, lines: list[str]) -> None:
     """In these docstrings |x| and w* are mathematics, and `coef_` is no link."""
     outside_code = r"(`+.*?`+)|([|*]|(?<=\w)_\b(?!.* : ))"
-    lines[:] = [re.sub(outside_code, lambda match: match[1] or f"\\{match[2]}", line) for line in lines]
+    in_example = False
+    for number, line in enumerate(lines):
+        in_example = line.startswith(">>>") or (in_example and bool(line))
+        if not in_example:
+            lines[number] = re.sub(outside_code, lambda match: match[1] or f"\\{match[2]}", line)
 
 
 def _skip(app: Sphinx, what: str, name: str, obj: object, skip: bool, options: object) -> bool | None:

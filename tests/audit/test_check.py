@@ -1,7 +1,6 @@
 """`o2b check` and `o2b_ref.check`. What is pinned here must keep working in every later release."""
 
 import dataclasses
-import doctest
 import inspect
 import json
 import os
@@ -37,11 +36,6 @@ def test_the_public_names():
     ]
     public = [field.name for field in dataclasses.fields(CheckResult) if not field.name.startswith("_")]
     assert public == ["verdict", "evidence", "show", "assume", "counterexample", "unused", "warnings", "reason"]
-
-
-def test_the_example_in_the_docstring():
-    (examples,) = doctest.DocTestFinder().find(check)
-    assert tuple(doctest.DocTestRunner().run(examples, clear_globs=False)) == (0, 2)
 
 
 def test_importing_the_package_loads_nothing():

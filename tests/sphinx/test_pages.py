@@ -47,7 +47,7 @@ def test_the_public_surface_is_pinned_and_documented():
         "o2b:claims o2b:graph o2b:summary o2b:claim o2b:fact :id: :advice: :no-graph: :no-index: :no-title: "
         "o2b_timeout o2b_memory o2b_strict o2b_jobs o2b_cache"
     )
-    assert [name for name in names if f"`{name}" not in (ROOT / "docs" / "sphinx.md").read_text("utf-8")] == []
+    assert [name for name in names if f"`{name}" not in (ROOT / "docs" / "publishing.md").read_text("utf-8")] == []
 
 
 def test_each_kind_of_evidence_has_its_own_words(page):

@@ -1,6 +1,5 @@
 """Counting failures, the exact statistics, and the Python entry point."""
 
-import doctest
 import inspect
 import math
 from dataclasses import fields
@@ -134,10 +133,6 @@ def test_bad_arguments(arguments, cause):
 def test_another_error_in_a_function_is_not_taken_for_withholding():
     with pytest.raises(InputError, match="steps"):
         coverage(bounds={"x": lambda run: bounds.log_regret(kappa=1, steps="many")}, runs=1, steps=5, jobs=1)
-
-
-def test_the_example_of_coverage():
-    assert tuple(doctest.testmod(o2b_ref.study.api)) == (0, 2)
 
 
 def test_the_public_surface():

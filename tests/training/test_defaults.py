@@ -1,6 +1,5 @@
 """With no options, `o2b train` gives a good model, and the same one as the estimators."""
 
-import inspect
 import json
 from pathlib import Path
 
@@ -184,7 +183,8 @@ def test_the_command_and_the_pegasos_estimator_have_the_same_defaults(run):
 
 
 def test_the_papers_algorithm_has_no_intercept(run):
-    assert inspect.signature(solvers.train).parameters["intercept"].default is False
+    assert solvers.Settings(lam=1).intercept is False
+    assert solvers.train([[1.0], [2.0]], [1, 1], lam=1, steps=10).intercept == 0
     assert run("bound --lambda 1 --steps 10 --json").json["row_norm"] == 1
 
 
