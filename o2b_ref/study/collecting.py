@@ -9,7 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from .design import Design, arithmetic
+from .design import Design, arithmetic, is_reproduced
 from .journal import Journal, JournalError
 from .problem import Problem
 from .table import Table
@@ -38,8 +38,7 @@ class Collector:
         try:
             if (path := self.path or self._temporary(fingerprint)) is not None:
                 self._journal = Journal(path, fingerprint)
-                for run, record in self._journal.read(design):
-                    self._table.add(run, record)
+                self._take_runs(self._journal)
                 if self._journal.damaged:
                     self.note(f"damaged runs in the journal are run again: {self._journal.damaged:,}")
                 if self._table.count:
@@ -47,6 +46,13 @@ class Collector:
         except (JournalError, OSError) as error:
             self._give_up_journal(error)
         return self
+
+    def _take_runs(self, journal: Journal) -> None:
+        """Runs from another version or arithmetic count if the first of them comes out the same here."""
+        for run, record in journal.read(self.design):
+            if not (journal.same_origin or self._table.count or is_reproduced(self.problem, self.design, run, record)):
+                raise journal.of_another_study(f"its run {run} has other results in this version, or on this machine")
+            self._table.add(run, record)
 
     def _temporary(self, fingerprint: dict[str, Any]) -> Path | None:
         if self.folder is None:

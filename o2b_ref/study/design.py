@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -57,3 +58,17 @@ def arithmetic(problem: Problem, design: Design) -> str:
     """A digest of one short run. Other code, libraries or processors show in it if they change a bit of that run."""
     trial = record(problem, design.seed_of(0), [min(design.steps[-1], TRIAL_STEPS)])
     return hashlib.sha256(json.dumps(trial).encode()).hexdigest()
+
+
+def is_reproduced(problem: Problem, design: Design, run: int, stored: Record) -> bool:
+    """Whether a stored run comes out the same here, but for rounding, at its first length and any other short one."""
+    lengths = [steps for steps in design.steps if steps <= max(design.steps[0], TRIAL_STEPS)]
+    outcomes = zip(record(problem, design.seed_of(run), lengths), stored, strict=False)
+    return all(_agree(*values) for pair in outcomes for values in zip(*pair, strict=True))
+
+
+def _agree(new: float | str, old: float | str) -> bool:
+    """The reason to withhold a bound may be in other words."""
+    if isinstance(new, str) or isinstance(old, str):
+        return isinstance(new, str) and isinstance(old, str)
+    return math.isclose(new, old, rel_tol=1e-9, abs_tol=1e-12)

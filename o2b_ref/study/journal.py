@@ -19,10 +19,8 @@ APPLICATION, VERSION = int.from_bytes(b"o2bS"), 1
 
 _FOREIGN = "it is not the journal of a study, and was left as it is"
 _CAUSES = {sqlite3.SQLITE_BUSY: "another study is using it", sqlite3.SQLITE_NOTADB: _FOREIGN}
-_UNREADABLE = {
-    "data": "the data or its scaling differs",
-    "arithmetic": "a trial run gives other bits, so the libraries or the processor differ",
-}
+_UNREADABLE = {"data": "the data or its scaling differs"}
+_ORIGIN = ("version", "arithmetic")  # the keys of a fingerprint that say what computed the runs, and not which they are
 
 
 class JournalError(InputError):
@@ -30,8 +28,8 @@ class JournalError(InputError):
 
 
 def _differences(stored: dict[str, Any], wanted: dict[str, Any]) -> str:
-    keys = [key for key in wanted | stored if stored.get(key) != wanted.get(key)]
-    keys = ["problem"] if "problem" in keys else [key for key in keys if key != "arithmetic"] or keys
+    keys = [key for key in wanted | stored if stored.get(key) != wanted.get(key) and key not in _ORIGIN]
+    keys = ["problem"] if "problem" in keys else keys
     return "; ".join(_UNREADABLE.get(key, f"{key} was {stored.get(key)}, and is now {wanted.get(key)}") for key in keys)
 
 
@@ -51,10 +49,11 @@ class Journal:
     """An open and locked journal.
 
     ``fingerprint`` is all that determines the runs. Their number is not in it, so a study can be extended.
+    ``same_origin`` says whether the journal was started by this version, with the same arithmetic.
     """
 
     def __init__(self, path: Path, fingerprint: dict[str, Any]) -> None:
-        self.path, self.damaged = path, 0
+        self.path, self.damaged, self.same_origin = path, 0, True
         if os.path.exists(path) and not os.path.isfile(path):
             raise self._error("it is not a regular file")
         with self._explained():
@@ -67,6 +66,10 @@ class Journal:
 
     def _error(self, cause: str) -> JournalError:
         return JournalError(printable(f"{self.path}: cannot be used as the journal: {cause}"))
+
+    def of_another_study(self, differences: str) -> JournalError:
+        advice = "It was left as it is; repeat that study, or name another journal"
+        return self._error(f"it belongs to another study ({differences}). {advice}")
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -97,11 +100,10 @@ class Journal:
             raise self._error(_FOREIGN)
         elif (version := self._value("PRAGMA user_version")) != VERSION:
             raise self._error(f"it has format {version}, and this o2b reads format {VERSION}")
-        elif (stored := self._fingerprint()) != fingerprint:
-            raise self._error(
-                f"it belongs to another study ({_differences(stored, fingerprint)}). "
-                "It was left as it is; repeat that study, or name another journal"
-            )
+        elif differences := _differences(stored := self._fingerprint(), fingerprint):
+            raise self.of_another_study(differences)
+        else:
+            self.same_origin = stored == fingerprint
         self._db.execute("COMMIT")
         self._db.execute("PRAGMA journal_mode = WAL")
         self._db.execute("PRAGMA synchronous = NORMAL")  # a power cut may cost the latest runs, never the file

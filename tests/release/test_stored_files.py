@@ -2,10 +2,8 @@
 
 import json
 import shutil
-import zlib
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from tests.helpers import o2b, write
@@ -69,19 +67,8 @@ def test_models_predict_the_same(name, tmp_path):
     assert_same(prediction, sample["printed"])
 
 
-def blas_rounds_as_when_recorded():
-    """A journal opens only where a trial run gives the same bits, and those of BLAS depend on the processor."""
-    matrices = [1 / np.arange(3.0, 3 + 8 * n).reshape(8, n) for n in range(1, 9)]
-    return zlib.crc32(b"".join((m @ m[0]).tobytes() + (m[0] @ m[1]).tobytes() for m in matrices)) in (
-        999559501,  # OpenBLAS with AVX2
-        2880619772,  # and with AVX-512
-    )
-
-
 @pytest.mark.parametrize("name", STUDIES)
 def test_journals_give_the_same_report_without_a_new_run(name, tmp_path):
-    if name == "svm" and not blas_rounds_as_when_recorded():
-        pytest.skip("this processor rounds matrix products in another way")
     journal = shutil.copy(STORED / f"studies/{name}.journal", tmp_path)
     run = o2b("study", *STUDIES[name].split(), "--journal", journal, "--json")
     assert "6 of 6 runs are taken from" in run.stderr

@@ -1,5 +1,6 @@
 """A study resumes after any interruption, and never harms a file that is not its own."""
 
+import json
 import os
 import re
 import resource
@@ -15,7 +16,7 @@ from functools import partial
 import psutil
 import pytest
 
-from o2b_ref.study import collecting, workers
+from o2b_ref.study import workers
 from tests.helpers import O2B, o2b
 
 STUDY = "study --steps 10,30 --json"
@@ -160,12 +161,24 @@ def test_another_study_is_refused(run, tmp_path, options, cause):
     assert (result.code, cause in result.err, (tmp_path / "j").read_bytes()) == (2, True, before)
 
 
-def test_the_data_counts_by_its_content_and_so_does_the_arithmetic(run, monkeypatch):
+def test_the_data_counts_by_its_content(run):
     run(ON_FILE, data=DATA)
     assert "2 of 2 runs are taken" in run(ON_FILE.replace("data", "copy"), copy=f"# the same\n{DATA}").err
     assert "the data or its scaling differs" in run(ON_FILE, data="-1 1:1\n1 1:-2\n").err
-    monkeypatch.setattr(collecting, "arithmetic", lambda *_: "other")
-    assert "a trial run gives other bits" in run(ON_FILE, data=DATA).err
+
+
+@pytest.mark.parametrize("origin", ["version", "arithmetic"])
+@pytest.mark.parametrize(("factor", "taken"), [(1, True), (1 + 1e-14, True), (1 + 1e-7, False), (None, False)])
+def test_runs_of_another_origin_count_if_one_is_reproduced(run, tmp_path, origin, factor, taken):
+    run(ON_FILE, data=DATA)
+    with closing(sqlite3.connect(tmp_path / "j")) as db, db:
+        (outcome,) = json.loads(db.execute("SELECT record FROM runs WHERE run = 0").fetchone()[0])
+        text = json.dumps([[*outcome[:-1], outcome[-1] * factor if factor else "withheld"]]).encode()
+        db.execute("UPDATE runs SET record = ?, crc = ? WHERE run = 0", [text, zlib.crc32(b"0 " + text)])
+        db.execute("UPDATE study SET fingerprint = json_set(fingerprint, ?, 'other')", [f"$.{origin}"])
+    before, result = (tmp_path / "j").read_bytes(), run(ON_FILE)
+    assert ("2 of 2 runs are taken" if taken else "its run 0 has other results") in result.err
+    assert (result.code == 2, (tmp_path / "j").read_bytes()) == (not taken, before)
 
 
 @pytest.mark.parametrize(

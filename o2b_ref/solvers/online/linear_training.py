@@ -98,7 +98,8 @@ def pegasos(
     ----------
     X, y, lam
         As in `train`.
-    batches : integer array of shape (steps, batch size)
+    batches
+        An integer array with a row for each step.
         Step t tests y⟨w_t, x⟩ < 1 on the rows numbered ``batches[t − 1]``, and has the step size 1/(λt).
     project, backend
         As in `Settings`.
