@@ -15,6 +15,8 @@ pytest_plugins = ["pytester"]
 
 # Costly fixtures that several files use, with the group of tests that each belongs to.
 SHARED = {"build": "coq", "manual": "sites", "sample": "sites"}
+# A test that uses one of these fixtures is in the slow tier: they run Coq or a browser, build the manual, or audit the paper.
+SLOW = {"coq", "browser", "manual", "paper_audit"}
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -23,6 +25,8 @@ def pytest_collection_modifyitems(items):
     groups = {item.path: SHARED[name] for item in items for name in getattr(item, "fixturenames", ()) if name in SHARED}
     for item in items:
         item.add_marker(pytest.mark.xdist_group(groups.get(item.path, item.nodeid.partition("::")[0])))
+        if not SLOW.isdisjoint(getattr(item, "fixturenames", ())):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(scope="session", autouse=True)

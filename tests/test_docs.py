@@ -55,12 +55,14 @@ def test_every_prompt_is_in_a_block_that_runs(language, prompt):
         assert all(block.startswith(prompt) for block in blocks(page, language)), page
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", pages_with("pycon"))
 def test_python_examples(page, checkout):
     examples = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, page, page, 0)
     assert tuple(doctest.DocTestRunner().run(examples)) == (0, len(examples.examples))
 
 
+@pytest.mark.slow
 def test_the_claim_examples_are_proved(tmp_path):
     paths = [write(tmp_path, text, f"{i}.toml") for i, text in enumerate(blocks("docs/claim-format.md", "toml"))]
     run = o2b("audit", "--strict", "--steps", *paths)
@@ -68,6 +70,7 @@ def test_the_claim_examples_are_proved(tmp_path):
     assert re.search(r"^ +conditional +tail$", run.stdout, re.MULTILINE)
 
 
+@pytest.mark.slow
 def test_the_readme_shows_the_real_output_and_count(tmp_path):
     run = o2b("audit", write(tmp_path, blocks("README.md", "toml")[0]))
     assert (run.returncode, blocks("README.md", "text")[0] in run.stdout) == (1, True)
@@ -89,6 +92,7 @@ def test_every_rule_axiom_and_field_is_listed():
     assert [name for name in names if not re.search(rf"`(\[\[)?{name}(\]\])?`", PAGES["docs/claim-format.md"])] == []
 
 
+@pytest.mark.slow
 def test_the_training_page_trains_and_predicts_as_typed(tmp_path):
     shutil.copytree(ROOT / "docs", tmp_path / "docs")
     page = "docs/training.md"
@@ -97,12 +101,14 @@ def test_the_training_page_trains_and_predicts_as_typed(tmp_path):
     assert (set(predict.stdout.split()), predict.stdout.count("\n")) == ({"sun", "shade"}, 120)
 
 
+@pytest.mark.slow
 def test_the_tutorial_checks_and_tightens_as_typed():
     checked, tightened = (o2b(*arguments) for arguments in shell_commands("docs/tutorial.md"))
     assert (checked.returncode, checked.stdout.split()[0]) == (0, "proved")
     assert (tightened.returncode, "1.999999" in tightened.stdout) == (0, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", pages_with("console"))
 def test_console_examples(page, checkout):
     """An example shows the start of its output. It exits with 1 if that is a refuted step, and otherwise with 0."""
@@ -120,6 +126,7 @@ def shell_commands(page):
     return [words[1:] for words in commands if words and Path(words[0]).name == "o2b"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if shell_commands(page)])
 def test_shell_examples(page):
     """Those that need the reader's own files, or minutes, are parsed. The tutorial's have their own test."""

@@ -22,6 +22,7 @@ Y = np.where(X @ [1, -2, 0.5] > 0, 1, -1)
 STREAMING = {"alpha": 0.1, "sampling": "one-pass", "row_norm": 1}
 
 
+@pytest.mark.slow
 @parametrize_with_checks([PegasosClassifier(), PegasosClassifier(0.01, n_steps=2000, backend="numpy")])
 def test_estimator_checks(estimator, check):
     check(estimator)

@@ -59,23 +59,27 @@ def test_no_command_is_left_out():
     assert set(COMMANDS) == set(typer.main.get_command(_app).commands)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "letter"), [("check", "λ"), ("train", "λ"), ("predict", "β"), ("bound", "κ")])
 def test_output_is_utf_8(run, name, letter):
     done = run(COMMANDS[name])
     assert (done.returncode, letter in done.stdout, "\\u" in done.stdout) == (0, True, False)
 
 
+@pytest.mark.slow
 def test_an_error_is_utf_8_and_a_name_that_is_no_text_is_escaped(run):
     assert "λ.toml: cannot be read" in run("audit λ.toml").stderr
     assert run("audit \udcff.toml").returncode == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", LINES)
 def test_a_closed_pipe_ends_the_command_quietly(run, closed_pipe, line):
     done = run(line, stdout=closed_pipe)
     assert (done.returncode, done.stderr) == (141, "")
 
 
+@pytest.mark.slow
 @full_device
 @pytest.mark.parametrize("name", ["verify", "export", "predict", "bound", "--help"])
 def test_a_full_disk_is_an_error(run, name):
@@ -92,12 +96,14 @@ def test_unbuffered_output_ends_as_quietly(run, closed_pipe):
     assert (done.returncode, done.stderr) == (141, "")
 
 
+@pytest.mark.slow
 @full_device
 def test_a_closed_pipe_does_not_hide_a_model_that_was_not_saved(run, closed_pipe):
     done = run(f"{TRAIN} --model /dev/full", stdout=closed_pipe)
     assert (done.returncode, "/dev/full: cannot be written" in done.stderr) == (2, True)
 
 
+@pytest.mark.slow
 def test_a_lost_message_changes_neither_the_output_nor_the_status(run, closed_pipe):
     done = run(COMMANDS["predict"], stderr=closed_pipe)
     assert (done.returncode, done.stdout.split()) == (0, ["α", "α", "β", "β"])
@@ -110,6 +116,7 @@ def test_output_that_the_shell_has_closed_is_discarded(run):
     assert (done.returncode, "Traceback" in done.stderr) == (0, False)
 
 
+@pytest.mark.slow
 @posix
 @pytest.mark.parametrize(
     ("line", "piped", "message"),

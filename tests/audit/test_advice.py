@@ -67,6 +67,7 @@ def test_the_paper_has_no_warning():
     assert [text for document in load([bundled_proofs()]) for each in document.claims for text in warnings(each)] == []
 
 
+@pytest.mark.slow
 def test_advice_is_in_the_report_and_the_json(tmp_path):
     path = write(tmp_path, '[[claim]]\nid = "c"\nassume = ["x > 0", "y > 0"]\nshow = "x > 0"')
     entry, report = by_id(o2b("audit", path, "--json"))["c"], o2b("audit", path)

@@ -59,6 +59,7 @@ def proof():
     return outcome(TRUE)
 
 
+@pytest.mark.slow
 def test_a_second_run_says_the_same_from_the_cache(tmp_path, cache_folder):
     path = write(tmp_path, FILE)
     audit(path, "--no-cache")
@@ -81,6 +82,7 @@ def test_prose_keeps_an_entry_and_a_full_cache_needs_no_search(tmp_path, cache_f
     assert decide(path, cache_folder)["renamed"] == ("proved", True)
 
 
+@pytest.mark.slow
 def test_a_cached_proof_falls_with_the_result_that_it_uses(tmp_path, cache_folder):
     decide(write(tmp_path, FILE), cache_folder)
     results = decide(write(tmp_path, FILE.replace("a^2 >= 0", "a^2 >= 1")), cache_folder)
@@ -170,6 +172,7 @@ def test_the_entries_used_longest_ago_go_first_and_other_files_stay(cache_folder
     assert foreign.exists()
 
 
+@pytest.mark.slow
 def test_two_runs_share_a_cache(tmp_path, cache_folder):
     command = [*O2B, "audit", write(tmp_path, FILE), "--jobs", "1"]
     runs = [subprocess.Popen(command, stdout=subprocess.DEVNULL) for _ in range(2)]

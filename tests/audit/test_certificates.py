@@ -22,6 +22,7 @@ def verdicts(run):
     return {entry["id"]: entry["verdict"] for entry in json.loads(run.stdout)["certificates"]}
 
 
+@pytest.mark.slow
 def test_stored_and_fresh_certificates_verify(tmp_path):
     expected = {claim.id: claim.expect for claim in load([CLAIMS])[0].claims} | {"cited": "conditional"}
     audit = o2b("audit", CLAIMS, "--json", "--certificates", tmp_path / "new" / "folder")
@@ -150,6 +151,7 @@ def test_the_limit_on_chains_holds_for_certificates(tmp_path):
     assert "limit of 50" in Verifier().verify(write(tmp_path, trivial_results(51), "c.json")).fault
 
 
+@pytest.mark.slow
 def test_nested_sums_count_as_work(tmp_path):
     term = ["+", *(["-", ["int", f"i{j % 100}"]] for j in range(10_000))]
     for j in range(100):

@@ -88,6 +88,7 @@ def test_bad_input_is_a_value_error(arguments, cause):
         check(**arguments)
 
 
+@pytest.mark.slow
 def test_the_json_has_the_shape_of_an_audit(tmp_path):
     run = o2b("check", "-m*n ≤ 0", "--assume", "m > -1", "--assume", "n > -1", "--integer", "m,n", "--strict", "--json")
     whole = json.loads(run.stdout)
@@ -98,6 +99,7 @@ def test_the_json_has_the_shape_of_an_audit(tmp_path):
     assert whole["claims"][0]["read"] == [{"written": "-m*n ≤ 0", "as": "-m*n <= 0"}]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "status", "words"),
     [

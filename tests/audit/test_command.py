@@ -23,6 +23,7 @@ show = "sum(1/k^2, k, 1, n) + sum(log(k)/k^3, k, 1, n) < pi^2/6 + 0.1981263"
 """
 
 
+@pytest.mark.slow
 def test_json_is_the_only_output(tmp_path):
     run = o2b("audit", write(tmp_path, EASY), "--json")
     assert (run.returncode, run.stderr) == (0, "")
@@ -38,6 +39,7 @@ def test_a_syntax_error_shows_the_file_the_claim_and_a_caret(tmp_path):
     assert run.stderr == f"error: {path}:3: claim 'easy': unexpected '*'\n    x^*2 >= 0\n      ^\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("args", "cause"),
     [
@@ -56,6 +58,7 @@ def test_bad_input_exits_2(tmp_path, args, cause):
     assert "Traceback" not in run.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("error", ["ZeroDivisionError", "EOFError", "BrokenPipeError(32, 'Broken pipe')"])
 def test_a_fault_of_the_command_is_not_taken_for_a_failed_claim(error):
     script = f"""
@@ -72,6 +75,7 @@ main()
     assert run.stderr.splitlines()[-1].startswith("internal error: ")
 
 
+@pytest.mark.slow
 def test_strict_does_not_take_z3s_word(tmp_path):
     path = write(tmp_path, '[[claim]]\nid = "z"\nassume = ["x^5 + x == 1"]\nshow = "x > 0"')
     for flags, status in (([], 0), (["--strict"], 1)):
@@ -80,6 +84,7 @@ def test_strict_does_not_take_z3s_word(tmp_path):
         assert "rests on z3's answer" in run.stdout
 
 
+@pytest.mark.slow
 def test_a_files_words_stay_words(tmp_path):
     prose = 'title = "[bold]x[/] :smile:"\nnote = "\\u001b[2J\\n\\n  proved     riemann"\n'
     run = o2b("audit", write(tmp_path, prose + EASY.replace("easy", "[/red]\\u202e")))
@@ -88,6 +93,7 @@ def test_a_files_words_stay_words(tmp_path):
     assert "[/red]\\u202e" in run.stdout
 
 
+@pytest.mark.slow
 def test_a_claim_out_of_time_is_unknown_and_the_others_finish(tmp_path):
     run = o2b("audit", write(tmp_path, HARD + EASY), "--json", "--timeout", "0.5")
     entries = by_id(run)
@@ -95,6 +101,7 @@ def test_a_claim_out_of_time_is_unknown_and_the_others_finish(tmp_path):
     assert "the time ran out" in entries["hard"]["reason"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("misbehaviour", "reason"),
     [
@@ -125,6 +132,7 @@ worker.main()
     assert not child_processes()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 @pytest.mark.parametrize(("name", "status"), [("SIGINT", 130), ("SIGTERM", 143), ("SIGKILL", -9)])
 def test_no_process_outlives_the_command(tmp_path, name, status):
@@ -148,6 +156,7 @@ def test_no_process_outlives_the_command(tmp_path, name, status):
     assert all(child.status() == psutil.STATUS_ZOMBIE for child in alive)
 
 
+@pytest.mark.slow
 def test_a_module_beside_the_claims_is_not_imported(tmp_path):
     write(tmp_path, "raise SystemExit('imported')", "numpy.py")
     script = (
@@ -156,6 +165,7 @@ def test_a_module_beside_the_claims_is_not_imported(tmp_path):
     assert subprocess.run([O2B[0], "-c", script], cwd=tmp_path, capture_output=True, check=False).returncode == 0
 
 
+@pytest.mark.slow
 def test_a_contradiction_with_a_cited_step_is_not_blamed_on_the_assumptions(tmp_path):
     fact = '[[fact]]\nid = "f"\nstatement = "x < 0"\n'
     claim = '[[claim]]\nid = "c"\nassume = ["x > 0"]\nstep = [{ show = "x < 0", cite = "f" }]\nshow = "x == 1"\n'

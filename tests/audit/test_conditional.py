@@ -72,6 +72,7 @@ def audited(tmp_path_factory):
     return folder, o2b("audit", write(folder, TEXT), "--json", "--certificates", folder / "saved")
 
 
+@pytest.mark.slow
 def test_it_passes_a_plain_audit_with_each_cited_formula_at_the_values_used(audited):
     entries = by_id(audited[1])
     assert audited[1].returncode == 0
@@ -81,6 +82,7 @@ def test_it_passes_a_plain_audit_with_each_cited_formula_at_the_values_used(audi
     assert [step["verdict"] for step in entries["tail"]["steps"]] == ["proved", "cited", "conditional"]
 
 
+@pytest.mark.slow
 def test_the_report_and_verify_say_so_and_never_proved(audited):
     folder = audited[0]
     for run in (o2b("audit", folder / "claims.toml"), o2b("verify", folder / "saved")):
@@ -91,6 +93,7 @@ def test_the_report_and_verify_say_so_and_never_proved(audited):
     assert {entry["verdict"] for entry in verified} == {"conditional"}
 
 
+@pytest.mark.slow
 def test_a_strict_audit_needs_the_file_to_expect_it(audited, tmp_path):
     run = o2b("audit", audited[0] / "claims.toml", "--strict")
     assert run.returncode == 1
@@ -100,6 +103,7 @@ def test_a_strict_audit_needs_the_file_to_expect_it(audited, tmp_path):
     assert o2b("verify", audited[0] / "saved", "--claims", expecting).returncode == 0
 
 
+@pytest.mark.slow
 def test_the_export_marks_it(audited):
     run = o2b("export", "--coq", audited[0] / "saved")
     assert run.returncode == 0
@@ -145,6 +149,7 @@ def test_a_certificate_cannot_choose_between_proved_and_conditional(audited, tmp
     assert recheck(plain, "conditional", outcome(plain).certificate) is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("show", "steps", "assume", "false"),
     [

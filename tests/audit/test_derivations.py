@@ -50,6 +50,7 @@ def entries(tmp_path_factory):
     return by_id(run)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "verdict", "evidence"),
     [

@@ -10,6 +10,7 @@ LIBRARY, EXAMPLE = bundled_proofs() / "library" / "standard.toml", bundled_proof
 USE = '[[claim]]\nid = "c"\nassume = ["y > 0"]\nshow = "2*sqrt(y) <= y + 1"\nuse = "%s"\nwith = { a = "y", b = "1" }\n'
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", [LIBRARY, EXAMPLE], ids=["library", "example"])
 def test_every_claim_has_a_certificate_and_no_cited_fact(path):
     run = o2b("audit", path, "--strict", "--json", "--timeout", "60")
@@ -35,6 +36,7 @@ def test_every_lemma_is_in_the_manual():
         assert f"| `{lemma.id}` | {assumed} | `{lemma.table['show']}` |" in page
 
 
+@pytest.mark.slow
 def test_unknown_names_the_link_and_the_induction_step_that_remain():
     """The second link needs the value of zeta(2), which no method reaches."""
     found = outcome(claim("0 <= n <= n + pi^2/6 - sum(1/k^2, k, 1, n)", "n >= 1", integers=["n"]), seconds=4)

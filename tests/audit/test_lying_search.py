@@ -30,6 +30,7 @@ LIES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lie", LIES)
 def test_a_lying_process_proves_nothing_and_leaves_nothing_in_the_cache(monkeypatch, cache_folder, lie):
     monkeypatch.setattr(pool, "_SCRIPT", f"{PRELUDE}{LIES[lie]}\nworker.main()")

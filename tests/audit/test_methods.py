@@ -10,6 +10,7 @@ from tests.helpers import by_id, claim, o2b, outcome
 METHODS = Path(__file__).with_name("methods.toml")
 
 
+@pytest.mark.slow
 def test_every_method_gives_a_certificate_that_verifies(tmp_path):
     run = o2b("audit", METHODS, "--strict", "--json", "--timeout", "60", "--certificates", tmp_path)
     assert [name for name, entry in by_id(run).items() if not entry["ok"]] == []

@@ -15,21 +15,21 @@ CLAIMS = {claim.id: claim for document in load([bundled_proofs()]) for claim in 
 
 
 @pytest.fixture(scope="module")
-def audit(tmp_path_factory):
+def paper_audit(tmp_path_factory):
     folder = tmp_path_factory.mktemp("paper")
     return o2b("audit", "--strict", "--json", "--certificates", folder, cwd=folder), folder
 
 
-def test_every_claim_has_its_verdict_and_a_certificate_that_verifies(audit):
-    run, folder = audit
+def test_every_claim_has_its_verdict_and_a_certificate_that_verifies(paper_audit):
+    run, folder = paper_audit
     assert [entry for entry in by_id(run).values() if not entry["ok"]] == []
     assert run.returncode == 0
     verified = json.loads(o2b("verify", folder, "--claims", bundled_proofs(), "--json").stdout)["certificates"]
     assert {entry["id"]: entry["verdict"] for entry in verified} == {name: c.expect for name, c in CLAIMS.items()}
 
 
-def test_what_the_main_results_rest_on(audit):
-    entries = by_id(audit[0])
+def test_what_the_main_results_rest_on(paper_audit):
+    entries = by_id(paper_audit[0])
     assert set(entries["theorem-2"]["cites"]) == {"variance", "linearity", "union-bound", "freedman", "inclusion"}
     assert set(entries["pegasos-projected"]["cites"]) == {*entries["theorem-2"]["cites"], "jensen"}
     assert {"hoeffding-lemma", "ville"} <= set(entries["sharp"]["cites"])
@@ -37,18 +37,21 @@ def test_what_the_main_results_rest_on(audit):
     assert not entries["log-regret"]["conditional"]
 
 
-def test_sympy_solves_the_quadratic_of_lemma_4(audit):
-    found = by_id(audit[0])["lemma-4-quadratic"]["steps"][0]["sympy"]
+def test_sympy_solves_the_quadratic_of_lemma_4(paper_audit):
+    found = by_id(paper_audit[0])["lemma-4-quadratic"]["steps"][0]["sympy"]
     point = {"d": 1, "Delta": 1, "r": 5}  # x^2 - 4x - 5 has the roots -1 and 5
     assert truth(found, point | {"x": 5})
     assert not truth(found, point | {"x": "5.001"})
 
 
-def test_each_finding_has_its_repair(audit):
-    files = [entry for entry in json.loads(audit[0].stdout)["files"] if "finding" in entry["file"].rpartition("/")[2]]
+def test_each_finding_has_its_repair(paper_audit):
+    files = [
+        entry for entry in json.loads(paper_audit[0].stdout)["files"] if "finding" in entry["file"].rpartition("/")[2]
+    ]
     assert [entry["title"].split()[1] for entry in files if entry["repair"]] == list("12345678")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("old", "new"), [("r + 4*", "r + 3.99*"), ("16*d", "15.99*d"), ("6*b)", "5.99*b)")])
 def test_lowering_a_constant_of_lemma_4_prints_a_counterexample(tmp_path, old, new):
     path = shutil.copy(bundled_proofs() / "lemma-4.toml", tmp_path)
@@ -89,6 +92,7 @@ def test_renaming_the_variables_changes_nothing(name):
     assert (result.verdict, result.evidence) == (CLAIMS[name].expect, "certificate")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "old", "new", "verdict"),
     [

@@ -42,6 +42,7 @@ def test_nothing_else_is_removed(tmp_path):
     assert saved(tmp_path, ["a", "mine"], unknown=["mine"]) == before - {"claims.gone.json"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kept", [["a"], []])
 def test_verify_names_each_claim_that_has_no_certificate(tmp_path, kept):
     lacking = [name for name in "ab" if name not in kept]

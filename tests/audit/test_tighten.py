@@ -52,6 +52,7 @@ def ends(result):
     return [(b["direction"], b["proved"]["value"], b["refuted"]["value"]) for b in result["boundaries"]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("constants", "best", "below"), [(("c", 16), "4", "3.999999"), ((4, "c"), "16", "15.99999")])
 def test_lemma_4(tmp_path, constants, best, below):
     show = "s <= r + {}*sqrt(d*r)*Delta + max({}*d, 6*b)*Delta^2".format(*constants)
@@ -64,6 +65,7 @@ def test_lemma_4(tmp_path, constants, best, below):
     assert {(each["verdict"], each["define"]["c"]) for each in checked} == {("proved", best), ("refuted", below)}
 
 
+@pytest.mark.slow
 def test_an_irrational_best_value_is_enclosed():
     result = tighten("c", "x + y <= c*sqrt(x^2 + y^2)", "--tol", "1e-4")
     ((_, proved, refuted),) = ends(result)
@@ -71,6 +73,7 @@ def test_an_irrational_best_value_is_enclosed():
     assert Fraction(proved) - Fraction(refuted) <= Fraction("1.5e-4")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("args", "assume", "expected"),
     [
@@ -94,6 +97,7 @@ def test_a_claim_that_is_not_monotone_has_each_boundary():
         assert text in run.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("show", "remark"), [("x <= c", "may be no c that works"), ("x^2 + c^2 >= 0", "may be none")])
 def test_no_boundary(show, remark):
     run = o2b("tighten", "c", show)
@@ -106,11 +110,13 @@ def test_a_spent_budget_decides_nothing():
     assert (result["finished"], result["boundaries"], result["trials"]) == (False, [], [])
 
 
+@pytest.mark.slow
 def test_steps_that_suit_only_the_written_value_do_not_stop_the_search(tmp_path):
     result = tighten("k", "--file", write(tmp_path, FILE), "--id", "steps")
     assert ends(result) == [("least", "3/2", "1.499999")]
 
 
+@pytest.mark.slow
 def test_a_cited_fact_stays_in_force_and_in_view(tmp_path):
     args = ("k", "--file", write(tmp_path, FILE), "--id", "cited")
     result = tighten(*args)
@@ -125,6 +131,7 @@ def test_a_cited_fact_stays_in_force_and_in_view(tmp_path):
     assert o2b("tighten", *args, "--strict").returncode == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("args", "cause"),
     [
@@ -149,6 +156,7 @@ def test_bad_input_exits_2(tmp_path, args, cause):
     assert cause in run.stderr
 
 
+@pytest.mark.slow
 def test_the_manual_shows_the_real_answer_and_every_option():
     page = (Path(__file__).parents[2] / "docs" / "tighten.md").read_text(encoding="utf-8")
     command, shown = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)

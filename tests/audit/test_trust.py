@@ -69,6 +69,7 @@ def test_a_near_miss_is_not_derived_and_cannot_borrow_a_certificate(number):
 comparisons = st.builds("{} {} {}".format, expressions, relations, expressions)
 
 
+@pytest.mark.slow
 def test_a_claim_that_fails_at_a_known_point_is_never_proved():
     verdicts = Counter()
 
@@ -88,6 +89,7 @@ def test_a_claim_that_fails_at_a_known_point_is_never_proved():
     assert verdicts["refuted"] + verdicts["undefined"] > verdicts["unknown"], verdicts
 
 
+@pytest.mark.slow
 def test_every_verdict_survives_an_independent_evaluation():
     confirmed = Counter()
 
@@ -120,6 +122,7 @@ def places(data, path=()):
         yield from places(child, (*path, key))
 
 
+@pytest.mark.slow
 @settings(max_examples=600)
 @given(st.integers(0, len(PAIRS) - 1), st.randoms(use_true_random=False), st.integers(1, 4))
 def test_no_damage_to_a_certificate_makes_it_prove_a_false_claim(number, random, changes):

@@ -13,6 +13,7 @@ INTEGERS = {"integers": ["n", "T"], "vectors": ["u", "v", "w"]}
 LEMMA_4 = ["s >= 0", "r >= 0", "d >= 0", "b >= 0", "Delta >= 0", "s - r <= max(4*sqrt(d*s), 6*b*Delta)*Delta"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("verdict", "show", "assume"),
     [

@@ -27,6 +27,7 @@ def coqc(tmp_path, monkeypatch):
     return install
 
 
+@pytest.mark.slow
 def test_the_manuals_example_is_exported_as_shown_without_coq(tmp_path, coqc):
     page = (Path(__file__).parents[2] / "docs" / "export.md").read_text(encoding="utf-8")
     claims, shown = (re.search(rf"```{kind}\n(.*?)```", page, re.DOTALL)[1] for kind in ("toml", "coq"))
@@ -52,6 +53,7 @@ def test_a_damaged_certificate_is_written_for_coq_to_judge(tmp_path):
     assert (run.returncode, "x > 7." in run.stdout, "our kernel rejects" in run.stderr) == (1, True, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("script", "status", "message"),
     [
@@ -83,6 +85,7 @@ def test_coq_that_gives_no_answer_is_an_error(coqc, script, seconds, message):
         run_coq({"A.v": ""}, seconds=seconds)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("args", "message"),
     [

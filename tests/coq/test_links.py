@@ -68,6 +68,7 @@ def test_every_fact_and_every_result_that_takes_one_as_given_is_linked(paper):
     assert in_words == {"linearity", "variance", "inclusion", "union-bound", "jensen"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "old", "new", "fault"),
     [
@@ -147,6 +148,7 @@ def test_a_copy_is_linked_only_while_it_and_its_includes_are_unchanged(copy):
     assert {each.status for each in link(load([copy / SMALL.name])).links} == {"unchecked"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("file", ["Lemma4.v", "New.v", "_CoqProject", "Makefile"])
 def test_a_copy_with_another_development_beside_it_is_not_linked(copy, file):
     (copy / "coq" / file).write_text("wrecked")
@@ -177,6 +179,7 @@ def test_a_file_beside_the_paper_is_not_linked(copy):
     assert [each.status for each in link(load([copy / "mine.toml"]), proofs=copy).links] == ["unchecked"] * 2
 
 
+@pytest.mark.slow
 def test_naming_our_theorem_gains_nothing(tmp_path):
     (tmp_path / "mine.toml").write_text(f"include = [{json.dumps(str(SMALL))}]\n{IMPOSTOR}")
     result = json.loads(o2b("audit", tmp_path / "mine.toml", "--json", "--certificates", tmp_path / "saved").stdout)
@@ -206,6 +209,7 @@ def test_the_field_takes_only_a_name(tmp_path, kind, name):
         load([tmp_path / "mine.toml"])
 
 
+@pytest.mark.slow
 def test_coq_is_not_run_for_other_files(tmp_path):
     (tmp_path / "mine.toml").write_text(IMPOSTOR)
     done = o2b("audit", tmp_path / "mine.toml", "--coq")
@@ -213,6 +217,7 @@ def test_coq_is_not_run_for_other_files(tmp_path):
     assert "--coq has nothing to check" in done.stderr
 
 
+@pytest.mark.slow
 def test_without_coq_the_error_says_so(tmp_path):
     done = o2b("audit", SMALL, "--coq", "--json", PATH=str(tmp_path))
     assert (done.returncode, done.stdout) == (2, "")

@@ -90,6 +90,7 @@ def test_the_domain_holds_just_where_a_term_has_a_value(text, point):
     assert all(holds(condition, point) for condition in domain(term(text))) == (truth(f"{text} < 0", point) is not None)
 
 
+@pytest.mark.slow
 @settings(max_examples=500)
 @given(expressions, expressions, points)
 def test_normal_forms_and_printing_keep_the_value(first, second, point):
@@ -168,6 +169,7 @@ SUMMANDS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bits", [96, 384])
 @pytest.mark.parametrize("body", SUMMANDS)
 def test_a_long_sum_is_enclosed(body, bits):

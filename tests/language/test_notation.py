@@ -225,6 +225,7 @@ def test_a_real_line_break_is_no_escape(tmp_path):
     assert document.claims[0].table["show"] == "x +\nu > 0"
 
 
+@pytest.mark.slow
 def test_the_reading_is_echoed_and_certificates_hold_core_text(tmp_path):
     path = write(tmp_path, HEAD + r"show = '\ln x \le x - 1'")
     entry = by_id(o2b("audit", path, "--json", "--certificates", tmp_path / "out"))["c"]

@@ -76,6 +76,7 @@ def test_shell_examples_run(page, checkout):
         assert run.returncode in FINISHED.get(name, (0,)), f"{name} {arguments}\n{run.stdout}{run.stderr}"
 
 
+@pytest.mark.slow
 def test_the_claim_files_in_the_pages_are_proved(tmp_path):
     texts = [text for page in ("claim-format", "notation") for text in blocks(f"docs/{page}.md", "toml")]
     run = o2b("audit", *(write(tmp_path, text, f"{number}.toml") for number, text in enumerate(texts)))

@@ -59,6 +59,7 @@ def test_each_model_format_has_a_sample():
     assert {recorded(f"models/{name}.model.json")["version"] for name in MODELS} == {1, 2, 3}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", MODELS)
 def test_models_predict_the_same(name, tmp_path):
     sample = recorded(f"models/{name}.prediction.json")
@@ -67,6 +68,7 @@ def test_models_predict_the_same(name, tmp_path):
     assert_same(prediction, sample["printed"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", STUDIES)
 def test_journals_give_the_same_report_without_a_new_run(name, tmp_path):
     journal = shutil.copy(STORED / f"studies/{name}.journal", tmp_path)

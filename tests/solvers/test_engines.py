@@ -92,6 +92,7 @@ def compare_state(state, iterates, gradients, d, row_norm, error, rounding):
         assert abs(float(getattr(sums, name)) - float(getattr(exact, name))) <= allowed, name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", PATHS)
 @settings(max_examples=40)
 @given(case=cases(), project=st.booleans(), piece=st.sampled_from([1, 2, 5, 12]))
@@ -99,6 +100,7 @@ def test_every_path_agrees_with_the_reference(path, case, project, piece):
     compare(path, *case, project=project, piece=piece)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", PATHS)
 @pytest.mark.parametrize("batch_size", [1, 3])
 def test_a_longer_run_at_the_real_block_sizes(path, batch_size):

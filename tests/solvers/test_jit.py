@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import o2b_ref
 
 JIT = "from o2b_ref.solvers.jit import jit\n"
@@ -48,6 +50,7 @@ def run(code, folder, **variables):
     return done.stdout.splitlines()
 
 
+@pytest.mark.slow
 def test_a_cached_loop_is_recompiled_exactly_when_code_in_another_file_changes(tmp_path):
     (package := tmp_path / "loops").mkdir()
     for name, source in SOURCES.items():

@@ -35,6 +35,7 @@ def rewrite(path, text):
     os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
 
 
+@pytest.mark.slow
 def test_an_edit_to_a_used_file_rebuilds_its_pages_and_fails_each_build_until_it_is_undone(source, tmp_path):
     out, download = tmp_path / "out", tmp_path / "out" / "_downloads" / "o2b" / "theorem.theorem.json"
     assert build(source, out).returncode == 0
@@ -59,6 +60,7 @@ def test_an_edit_to_a_used_file_rebuilds_its_pages_and_fails_each_build_until_it
     assert (out / "other.html").stat().st_mtime_ns == untouched
 
 
+@pytest.mark.slow
 def test_links_follow_a_result_that_moves(source, tmp_path):
     out = tmp_path / "out"
     project(source, {"a.rst": PAGE % "lemma.toml", "role.rst": "Role\n====\n\n:o2b:claim:`lemma`\n"})
@@ -69,6 +71,7 @@ def test_links_follow_a_result_that_moves(source, tmp_path):
         assert {link["href"] for link in soup(out / name).select("a[href$=claim-lemma]")} == {"other.html#claim-lemma"}
 
 
+@pytest.mark.slow
 def test_a_forged_cache_entry_is_not_believed(source, tmp_path, cache_folder):
     project(source, {"other.toml": '[[claim]]\nid = "other"\nshow = "2 < 1"\n'})
     assert build(source, tmp_path / "out", "-j", 2).returncode == 1
@@ -94,6 +97,7 @@ def test_input_that_cannot_be_used_fails_the_build_and_costs_only_its_own_place(
     assert badges(soup(tmp_path / "out" / "other.html")) == ["proved"]
 
 
+@pytest.mark.slow
 def test_the_settings_reach_the_audit(tmp_path, cache_folder):
     source = project(
         tmp_path / "source", {"index.rst": PAGE % "base.toml", "base.toml": BASE}, CONF + "o2b_strict = True\n"
@@ -106,6 +110,7 @@ def test_the_settings_reach_the_audit(tmp_path, cache_folder):
     assert (run.returncode, "o2b_timeout must be a number of seconds above 0" in run.stderr) == (2, True)
 
 
+@pytest.mark.slow
 def test_the_projects_summary_owns_up_to_all_that_fails_the_build(source, tmp_path):
     files = {"a.rst": "All\n===\n\n.. o2b:summary::\n", "lemma.toml": LEMMA % 3, "other.toml": "["}
     project(source, files | {"theorem.toml": 'include = ["lemma.toml"]\n'})
@@ -120,6 +125,7 @@ def test_the_projects_summary_owns_up_to_all_that_fails_the_build(source, tmp_pa
     assert (run.returncode, "expected verdict" in soup(tmp_path / "out" / "a.html").text) == (1, False)
 
 
+@pytest.mark.slow
 def test_a_links_includes_are_read_beside_it_as_the_commands_read_them(tmp_path):
     shared = project(tmp_path / "shared", {"theorem.toml": THEOREM, "lemma.toml": LEMMA % 2})
     source = project(tmp_path / "source", {"index.rst": PAGE % "theorem.toml", "lemma.toml": LEMMA % 3})
@@ -134,6 +140,7 @@ def test_a_links_includes_are_read_beside_it_as_the_commands_read_them(tmp_path)
     assert (run.returncode, "'lemma.toml' beside it is not" in run.stderr) == (1, True)
 
 
+@pytest.mark.slow
 def test_the_manuals_example_project_builds(tmp_path):
     page = (ROOT / "docs" / "publishing.md").read_text("utf-8")
     conf, rst, myst = (

@@ -4,10 +4,13 @@ import html
 import re
 import shutil
 
+import pytest
+
 from tests.coq.test_links import IMPOSTOR
 from tests.sphinx.projects import ROOT, build, project
 
 
+@pytest.mark.slow
 def test_our_links_are_recorded_and_another_file_s_are_unchecked(tmp_path):
     ours = ("facts.toml", "strong-convexity.toml")
     index = "Links\n=====\n\n" + "".join(f".. o2b:claims:: {name}\n\n" for name in (*ours, "mine.toml"))

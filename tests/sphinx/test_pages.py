@@ -50,6 +50,7 @@ def test_the_public_surface_is_pinned_and_documented():
     assert [name for name in names if f"`{name}" not in (ROOT / "docs" / "publishing.md").read_text("utf-8")] == []
 
 
+@pytest.mark.slow
 def test_each_kind_of_evidence_has_its_own_words(page):
     boxes = results(page)
     assert {name: badges(box)[0] for name, box in boxes.items()} == VERDICTS
@@ -158,6 +159,7 @@ def test_hostile_text_stays_text_in_html_and_svg(sample):
     assert {path.parent for path in sample.rglob("*user*.json")} == {sample / "html" / "_downloads" / "o2b"}
 
 
+@pytest.mark.slow
 def test_the_latex_builder_gets_formulas_labels_and_escaped_text(sample):
     run = build(sample / "source", sample / "latex", "-W", "-b", "latex", "-d", sample / "doctrees")
     assert run.returncode == 0, run.stderr
@@ -171,6 +173,7 @@ def test_the_latex_builder_gets_formulas_labels_and_escaped_text(sample):
     assert (text.count(r"\end{document}"), re.findall(r"\\input|\^\^|<math|\x1b|\u202e", text)) == (1, [])
 
 
+@pytest.mark.slow
 def test_a_builder_with_no_mathematics_gets_core_syntax(sample):
     run = build(sample / "source", sample / "text", "-W", "-b", "text", "-d", sample / "doctrees")
     assert run.returncode == 0, run.stderr

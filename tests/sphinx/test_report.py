@@ -46,6 +46,7 @@ def publish(folder, files):
             (scratch / name).write_text(text)
 
 
+@pytest.mark.slow
 def test_a_failing_audit_is_still_published_and_a_later_report_replaces_it(tmp_path):
     path, site = write(tmp_path, FAULTY), tmp_path / "o2b-report"
     run = o2b("report", "claims.toml", cwd=tmp_path)
@@ -64,6 +65,7 @@ def test_a_failing_audit_is_still_published_and_a_later_report_replaces_it(tmp_p
     assert (site / "letter.txt").read_text() == "mine"
 
 
+@pytest.mark.slow
 def test_a_report_is_text_only_and_has_no_local_path(tmp_path):
     inner = write(tmp_path, HOSTILE_FILE, HOSTILE_NAME)
     untitled = write(tmp_path, '[[claim]]\nid = "c"\nshow = "x^2 >= 0"\n', f"({HOSTILE_NAME}")
@@ -82,6 +84,7 @@ def test_a_report_is_text_only_and_has_no_local_path(tmp_path):
     assert [(name, secret) for name, data in files.items() for secret in secrets if secret.encode() in data] == []
 
 
+@pytest.mark.slow
 def test_bad_input_makes_nothing_and_a_folder_in_use_is_refused(tmp_path):
     path = write(tmp_path, "show = ")
     run = o2b("report", path, "-o", tmp_path / "site")

@@ -64,11 +64,13 @@ def same(left, right):
     return meaning(left, algebra) == meaning(right, algebra)
 
 
+@pytest.mark.slow
 def test_mathml_reads_back_as_what_was_checked():
     for text in statements(600):
         assert same(parse(read(mathml(typeset(text))), SCOPE, TRUTH), parse(text, SCOPE, TRUTH)), text
 
 
+@pytest.mark.slow
 def test_latex_reads_back_as_what_was_checked():
     """The project's own reader of LaTeX refuses whatever has two readings."""
     refused = []
@@ -83,6 +85,7 @@ def test_latex_reads_back_as_what_was_checked():
     assert refused == []
 
 
+@pytest.mark.slow
 def test_a_certificates_signed_fractions_and_braces_read_back():
     rng = random.Random(7)
 

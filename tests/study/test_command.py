@@ -47,12 +47,14 @@ def test_train_repeats_a_run_on_a_file(run):
     assert low <= trained["objective"] - study["optimum"][0] <= high <= trained["duality_gap"] + 1e-9
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("kind", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("PDF", b"%PDF")])
 def test_plots(run, tmp_path, kind, start):
     run(f"study --runs 1 --steps 1,50 --plot out.{kind}")
     assert (tmp_path / f"out.{kind}").read_bytes().startswith(start)
 
 
+@pytest.mark.slow
 def test_the_plot_reaches_a_crossing_beyond_the_runs_and_keeps_names_as_text():
     study = coverage("svm", lam=1e-3, bounds={r"_$\nonsense$": lambda run: -1}, runs=2, steps=[10, 20], jobs=1)
     figure = study.figure()
@@ -98,6 +100,7 @@ def test_bad_input(run, options, cause):
     assert cause in result.err
 
 
+@pytest.mark.slow
 def test_the_commands_of_the_manual_run_with_fewer_runs(run, tmp_path):
     shutil.copytree(ROOT / "docs", tmp_path / "docs")
     lines = "".join(blocks("docs/studies.md", "sh")).splitlines()

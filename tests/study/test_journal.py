@@ -68,6 +68,7 @@ def resumes(run, made, path, options="--journal j"):
     return len(kept)
 
 
+@pytest.mark.slow
 def test_after_a_kill_the_workers_end_and_the_study_resumes(run, made, tmp_path):
     with under_way("--jobs 2 --journal j", tmp_path) as process:
         second = run(f"{STUDY} --journal j")
@@ -82,6 +83,7 @@ def test_after_a_kill_the_workers_end_and_the_study_resumes(run, made, tmp_path)
     assert resumes(run, made, tmp_path / "copy-j") >= 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("number", "send"), [(signal.SIGINT, os.killpg), (signal.SIGTERM, os.kill)])
 def test_an_interrupted_study_resumes_without_being_asked_to_keep_a_journal(run, made, cache_folder, number, send):
     with under_way("--jobs 1", cache_folder) as process:

@@ -70,6 +70,7 @@ def test_the_excess_takes_the_far_ends_of_the_bracket():
     assert [*found.low, *found.high] == pytest.approx([3, 0, 5, 0.5])
 
 
+@pytest.mark.slow
 def test_bounds_are_flagged_by_their_values_and_not_by_their_names():
     own = {
         "honest-looking": lambda run: run.regret / run.steps,

@@ -78,6 +78,7 @@ def records(problem, workers, digest=None):
     return dict(workers.results(Work(problem, DESIGN, digest or arithmetic(problem, DESIGN)), range(DESIGN.runs)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("form", "backend"), [(np.asarray, "numpy"), (np.asarray, "auto"), (sparse.csr_array, "auto")])
 def test_every_record_has_the_same_bits(address, form, backend):
     problem = large(form, backend)
@@ -86,6 +87,7 @@ def test_every_record_has_the_same_bits(address, form, backend):
     assert records(problem, Workers(2)) == records(problem, Workers(scheduler=address)) == alone
 
 
+@pytest.mark.slow
 def test_the_command_resumes_on_a_cluster_and_contacts_nothing_else(run, address, contacted):
     command = "study --steps 10,3000 --json --runs"
     run(f"{command} 5 --jobs 2 --journal j")
@@ -95,6 +97,7 @@ def test_the_command_resumes_on_a_cluster_and_contacts_nothing_else(run, address
     assert (len(contacted) > before, set(contacted)) == (True, {"127.0.0.1"})
 
 
+@pytest.mark.slow
 def test_the_data_is_not_sent_for_each_run(address):
     digest = arithmetic(large(np.asarray, "numpy"), DESIGN)
     assert len(records(large(np.asarray, "numpy", Mapped), Workers(2), digest)) == DESIGN.runs

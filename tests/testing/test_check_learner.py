@@ -26,10 +26,12 @@ def root_bound(game):
     return 1.5 * game.diameter * game.lipschitz * math.sqrt(game.rounds)
 
 
+@pytest.mark.slow
 def test_gradient_descent_passes():
     assert check_learner(descent()) is None
 
 
+@pytest.mark.slow
 def test_a_learner_is_held_to_its_own_bound_and_precision():
     assert check_learner(descent(root_rate, kind="f"), regret_bound=root_bound, precision="single", examples=3) is None
 
@@ -48,6 +50,7 @@ FAULTY = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FAULTY)
 def test_a_faulty_learner_is_caught(name):
     learner, part, said = FAULTY[name]
@@ -56,6 +59,7 @@ def test_a_faulty_learner_is_caught(name):
     assert caught.value.part == part
 
 
+@pytest.mark.slow
 def test_a_failure_is_short_and_can_be_reproduced():
     learner = descent(project=False)
     with pytest.raises(CheckFailure, match="2 rounds, in which each z has the largest loss") as caught:

@@ -32,12 +32,14 @@ def failure_of(solver, **more):
     return caught.value
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", VALID)
 def test_a_valid_solver_passes(name):
     effort = {} if name == "plain" else {"examples": 30, "max_steps": 100}
     assert check_pegasos(VALID[name].build(), **VALID[name].options, **effort) is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMED)
 def test_a_known_fault_is_named_on_a_small_case(name):
     failure = failure_of(FAULTY[name])
@@ -47,6 +49,7 @@ def test_a_known_fault_is_named_on_a_small_case(name):
     assert failure.case.batches.size <= 4 or failure.part == "long runs"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in OTHERS if name not in NAMED])
 def test_another_fault_is_caught_and_given_no_wrong_name(name, monkeypatch):
     monkeypatch.setattr(pegasos, "shrink", partial(shrinking.shrink, work=0))
@@ -71,6 +74,7 @@ def test_the_message_is_complete():
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "repaired"),
     [

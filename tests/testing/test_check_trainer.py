@@ -58,6 +58,7 @@ def test_the_exact_trainer_passes(intercept):
     assert check_trainer(trainer, intercept=intercept, dual=True, tol=1e-9, cases=SMALL) is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FAULTY)
 def test_a_faulty_trainer_is_caught_on_a_small_case(name):
     trainer, part, said = FAULTY[name]

@@ -11,6 +11,7 @@ from o2b_ref.testing import as_tests, check_pegasos, check_trainer
 from .solvers import rbf
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("backend", ["numpy", "numba"])
 @pytest.mark.parametrize(
     ("iterate", "project", "form"),
@@ -23,6 +24,7 @@ def test_pegasos(backend, iterate, project, form):
     assert check_pegasos(solver, project=project, iterate=iterate, max_steps=2500) is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("iterate", "project"), [("last", False), ("average", True)])
 def test_kernel_pegasos_with_a_linear_kernel_is_the_primal_run(iterate, project):
     def solver(X, y, lam, batches):
@@ -31,6 +33,7 @@ def test_kernel_pegasos_with_a_linear_kernel_is_the_primal_run(iterate, project)
     assert check_pegasos(solver, project=project, iterate=iterate, max_steps=600) is None
 
 
+@pytest.mark.slow
 def test_kernel_pegasos():
     def solver(*arguments):
         return solvers.kernel_pegasos(*arguments, kernel="rbf", gamma=0.5).last
@@ -38,6 +41,7 @@ def test_kernel_pegasos():
     assert check_pegasos(solver, kernel=rbf, max_steps=600) is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("intercept", ["none", "regularised", "free"])
 def test_the_dual_solver(intercept):
     def trainer(X, y, lam):

@@ -15,6 +15,7 @@ def sgd_as_pegasos(X, y, lam, batches, **options):
     return (model.coef_, model.intercept_) if model.fit_intercept else model.coef_
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "variant"),
     [

@@ -31,6 +31,7 @@ def test_the_cases_reach(reached):
     assert reached(find(pegasos_cases(), reached, settings=settings(max_examples=300, phases=[Phase.generate])))
 
 
+@pytest.mark.slow
 def test_a_case_shrinks_to_the_obvious():
     case = find(pegasos_cases(max_steps=40), lambda case: case.X.any() and len(case.batches) >= 20)
     assert (case.X.tolist(), case.y.tolist(), case.lam, case.batches.tolist()) == ([[1]], [1], 1, [[0]] * 20)

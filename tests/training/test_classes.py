@@ -70,6 +70,7 @@ def test_a_class_that_cannot_be_separated_is_named(run):
     assert set(result.json["witness"]["labels"]) == {"a", "b", "c"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", ["--solver dual", "--loss hinge --steps 100", "--solver adaboost --rounds 3"])
 def test_each_class_is_reported_and_plotted(run, options):
     out = run(f"train data --plot p.svg {options}", data=THREE).out

@@ -67,6 +67,7 @@ def test_one_pass_reports_bounds_on_unseen_data_only_under_their_conditions(run,
         assert reason in report["withheld"]["sharp"]
 
 
+@pytest.mark.slow
 def test_one_pass_holds_only_a_chunk(run, tmp_path, monkeypatch):
     monkeypatch.setattr(sources, "BLOCK", 2**14)
     monkeypatch.setattr("o2b_ref.solvers.online.shuffling.BUFFER", 2**17)
@@ -137,6 +138,7 @@ def test_standard_input_can_be_streamed():
     assert json.loads(result.stdout)["rows"] == 300
 
 
+@pytest.mark.slow
 def test_without_the_extras_training_works_and_the_errors_name_them(tmp_path):
     (tmp_path / "data").write_text(DATA)
     code = "import sys; sys.modules.update(numba=None, matplotlib=None, sklearn=None); import o2b_ref.__main__"
@@ -150,6 +152,7 @@ def test_without_the_extras_training_works_and_the_errors_name_them(tmp_path):
     assert "extra 'plot'" in bare("--plot", "p.png").stderr
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
 def test_a_long_run_shows_progress_and_can_be_interrupted(tmp_path):
     (tmp_path / "data").write_text(DATA)

@@ -43,6 +43,7 @@ def check_gap(case, weights, C, intercept, options, form, backend, early, optimu
     return certificate
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(data(most=5), st.data(), costs, intercepts, linear | kernels, forms, backends, st.booleans())
 def test_the_gap_holds_against_the_exact_optimum_of_repeated_rows(
@@ -73,6 +74,7 @@ def test_sums_are_exact_and_boxes_are_rounded_down(factor, values):
         assert product <= Fraction(factor) * Fraction(value) < math.nextafter(product, math.inf)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("backend", ["numpy", "numba"])
 @pytest.mark.parametrize("intercept", ["none", "regularised", "free"])
 @pytest.mark.parametrize("options", [{"lam": 1e-3}, {"C": 2, "kernel": "rbf"}], ids=["linear", "rbf"])

@@ -38,6 +38,7 @@ def check(certificate, least, tight):
     assert all(excess <= bound for bound in certificate.bounds.values() if bound is not None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("regulariser", "least"), [("l2", None), ("entropy", 0.001), ("entropy", 0.2)])
 @pytest.mark.parametrize("loss", ["logistic", "squared"])
 def test_the_true_excess_is_below_the_gap_and_every_bound(loss, regulariser, least):

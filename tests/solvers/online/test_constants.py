@@ -90,6 +90,7 @@ def test_the_floors_are_the_claims(lam, b, g):
     assert 0 < b + slope @ w + lam * (w @ np.log(3 * w)) - floor < 1e-8
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS, ids=range(len(KINDS)))
 @settings(max_examples=8)
 @given(data=st.data())

@@ -40,6 +40,7 @@ def check_the_run(problem, online, iterates, subgradients):
     assert all(float(objective - model.objective(rival)) <= gap.gap for rival in iterates)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("regulariser", ["l2", "entropy"])
 @pytest.mark.parametrize("loss", ["hinge", "logistic", "squared"])
 @few
@@ -59,6 +60,7 @@ def test_a_loss_of_one_score(loss, regulariser, data):
         check_the_run(problem, online, iterates, subgradients)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("backend", BACKENDS)
 @pytest.mark.parametrize("sequences", [False, True])
 @few

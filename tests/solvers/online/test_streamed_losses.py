@@ -36,6 +36,7 @@ def streamed(objective, read, settings, plot=False):
     return Run(online, plot=plot)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("form", "options"),
     [
@@ -76,6 +77,7 @@ def test_one_row_past_a_declared_limit_withholds_the_bounds(monkeypatch, row, ta
     assert reason in streamed(PROBLEMS["squared"][0], lambda: chunks, settings).certify()[1].withheld["sharp"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("problem", ["logistic", "multiclass"])
 def test_memory_does_not_grow_with_the_rows(monkeypatch, problem):
     monkeypatch.setattr(shuffling, "BUFFER", 2**18)
