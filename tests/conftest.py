@@ -15,8 +15,8 @@ pytest_plugins = ["pytester"]
 
 # Costly fixtures that several files use, with the group of tests that each belongs to.
 SHARED = {"build": "coq", "manual": "sites", "sample": "sites"}
-# A test that uses one of these fixtures is in the slow tier: they run Coq or a browser, build the manual, or audit the paper.
-SLOW = {"coq", "browser", "manual", "paper_audit"}
+# A test that uses one of these fixtures is in the slow tier. They run Coq, a browser, Sphinx or the paper's audit.
+SLOW = {"coq", "browser", "manual", "sample", "paper_audit"}
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -138,6 +138,7 @@ def test_shell_examples(page):
             assert run.returncode == 0, run.stdout + run.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["audit", "check", "verify", "report", "train", "predict", "bound", "study"])
 def test_every_option_is_documented(command):
     options = set(re.findall(r"--[a-z-]+", o2b(command, "--help").stdout)) - {"--help", "--project"}

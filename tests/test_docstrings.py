@@ -44,6 +44,7 @@ def test_each_public_function_has_a_summary_its_parameters_and_an_example(name):
     assert doctest.DocTestParser().get_examples(text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", WITH_EXAMPLES)
 def test_the_examples_run(name):
     """The example of a public name has only what a reader would import: the public names of the same module."""

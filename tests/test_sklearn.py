@@ -28,6 +28,7 @@ def test_estimator_checks(estimator, check):
     check(estimator)
 
 
+@pytest.mark.slow
 def test_fit_is_train():
     model = PegasosClassifier(0.01, n_steps=5000, random_state=3).fit(X, np.where(Y > 0, "spam", "ham"))
     expected = solvers.train(X, Y, 0.01, steps=5000, intercept=True, seed=3)
@@ -53,6 +54,7 @@ def test_more_classes_have_a_certificate_each():
         _ = model.certificate_
 
 
+@pytest.mark.slow
 def test_partial_fit_continues_one_run():
     model = PegasosClassifier(**STREAMING, fit_intercept=False)
     for start, stop, form in ((0, 1, np.array), (1, 25, sparse.csr_array), (25, 60, np.array)):

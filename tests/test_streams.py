@@ -91,6 +91,7 @@ def test_a_full_disk_is_an_error(run, name):
     assert "Traceback" not in done.stderr
 
 
+@pytest.mark.slow
 def test_unbuffered_output_ends_as_quietly(run, closed_pipe):
     done = run(COMMANDS["bound"], {"PYTHONUNBUFFERED": "1"}, stdout=closed_pipe)
     assert (done.returncode, done.stderr) == (141, "")

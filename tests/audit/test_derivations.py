@@ -4,6 +4,8 @@ import pytest
 
 from tests.helpers import by_id, o2b, write
 
+pytestmark = pytest.mark.slow
+
 TEXT = """
 fact = [{ id = "tangent", statement = "log x <= x - 1 for x > 0" }]
 claim = [
@@ -50,7 +52,6 @@ def entries(tmp_path_factory):
     return by_id(run)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "verdict", "evidence"),
     [

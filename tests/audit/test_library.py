@@ -17,6 +17,7 @@ def test_every_claim_has_a_certificate_and_no_cited_fact(path):
     assert [name for name, entry in by_id(run).items() if not entry["ok"] or entry["conditional"]] == []
 
 
+@pytest.mark.slow
 def test_a_lemma_needs_no_include_and_only_it_is_audited(tmp_path):
     path = write(tmp_path, USE % "std:am-gm")
     run = o2b("audit", path, "--strict", "--json", "--certificates", tmp_path / "saved")

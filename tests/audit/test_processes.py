@@ -45,6 +45,7 @@ def test_a_process_that_never_gets_ready_is_an_error(monkeypatch, script, second
     assert not child_processes()
 
 
+@pytest.mark.slow
 def test_the_process_behind_a_launcher_is_measured_and_ended(monkeypatch, tmp_path):
     inner = f"""
 import os, pathlib, time

@@ -54,6 +54,7 @@ def test_verify_names_each_claim_that_has_no_certificate(tmp_path, kept):
     assert (result["ok"], [entry["id"] for entry in result["missing"]]) == (False, lacking)
 
 
+@pytest.mark.slow
 def test_a_folder_verifies_after_its_file_stops_using_a_standard_lemma(tmp_path):
     head = '[[claim]]\nid = "c"\nshow = "1 > 0"\n'
     lemma = next(iter(load([bundled_proofs() / "library"])[0].tables))

@@ -86,6 +86,7 @@ def test_a_greatest_value(args, assume, expected):
     assert ends(tighten("c", *args, assume=assume)) == [("greatest", *expected)]
 
 
+@pytest.mark.slow
 def test_a_best_value_that_is_not_attained_is_the_refuted_one():
     assert ends(tighten("c", "x < c", assume=["3*x <= 1"])) == [("least", "0.3333334", "1/3")]
 

@@ -55,6 +55,7 @@ def is_derived(subject, seconds=0.3):
     return False
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", range(len(PAIRS)))
 def test_a_near_miss_is_not_derived_and_cannot_borrow_a_certificate(number):
     true, evidence, false = pair(number)

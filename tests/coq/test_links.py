@@ -109,6 +109,7 @@ def test_a_changed_claim_breaks_the_links(copy, file, old, new, fault):
     assert {each.status for each in links.links} == {"broken"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("falsified", [False, True])
 @pytest.mark.parametrize("theorem", ["freedman", "freedman_line", "azuma_inequality", "hoeffding_lemma", "ville"])
 def test_a_fact_whose_tie_is_commented_out_has_a_broken_link(copy, theorem, falsified):

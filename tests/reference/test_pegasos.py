@@ -68,6 +68,7 @@ def test_the_run_agrees_with_high_precision_floats(case, project):
     assert project or all(type(x) is Q for x in (*run.last, *run.average, run.regret))
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(svm_runs(), st.booleans())
 def test_pegasos_is_gradient_descent_and_keeps_its_guarantees(case, project):

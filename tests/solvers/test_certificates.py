@@ -35,6 +35,7 @@ def drawn(kind, rows, batch_size, steps, seed=0):
     return list(islice(every, steps))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("backend", ["numpy", "numba"])
 @pytest.mark.parametrize(("project", "batch_size", "form"), [(True, 1, np.array), (False, 3, sparse.csr_array)])
 def test_every_value_is_the_references(backend, project, batch_size, form):

@@ -100,6 +100,7 @@ def fill_disk():
     resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))
 
 
+@pytest.mark.slow
 def test_a_full_disk_stops_the_study_and_keeps_its_runs(run, made, tmp_path):
     result = o2b(*f"{STUDY} --jobs 1 --journal j".split(), preexec_fn=fill_disk)
     assert (result.returncode, "Traceback" in result.stderr) == (2, False)
@@ -115,6 +116,7 @@ def test_a_report_that_cannot_be_written_costs_no_run(run):
     assert "2 of 2 runs are taken" in run(command).err
 
 
+@pytest.mark.slow
 def test_a_study_outlives_a_journal_that_nobody_asked_for(run, tmp_path, monkeypatch):
     command = f"{STUDY} --jobs 1 --runs 20"
     full = o2b(*command.split(), preexec_fn=fill_disk)

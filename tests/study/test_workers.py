@@ -106,6 +106,7 @@ def test_the_data_is_not_sent_for_each_run(address):
     assert Counted.pickled <= 4  # Dask also pickles it to name it
 
 
+@pytest.mark.slow
 def test_more_runs_than_the_scheduler_holds_at_once(address, monkeypatch):
     monkeypatch.setattr(cluster, "QUEUED", 3)
     assert records(MeanEstimation(0.95), Workers(scheduler=address)) == records(MeanEstimation(0.95), Workers(1))
@@ -116,6 +117,7 @@ def test_a_worker_with_other_arithmetic_is_refused(address):
         records(MeanEstimation(0.95), Workers(scheduler=address), "other")
 
 
+@pytest.mark.slow
 def test_a_worker_that_dies_is_an_error_and_not_a_hang(address):
     with pytest.raises(O2BError, match="a worker was killed"):
         records(Fatal(0.95), Workers(2), "any")

@@ -117,6 +117,7 @@ def test_a_variant_that_was_not_declared_is_pointed_out(name, options):
     assert f"it fits {options};" in str(caught.value)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("result", "said"),
     [

@@ -103,6 +103,7 @@ def test_a_goal_that_no_solver_reaches_is_said_first(run, options):
     assert saved()["training"]["shortfall"] in result.err
 
 
+@pytest.mark.slow
 def test_a_tagger_is_finished_too(run):
     report = run("train data --lambda 1e-5 --json", data=TAGGED).json
     assert (report["solver"], report["accuracy"], report["intercept_mode"]) == ("dual", 1, "none")
@@ -229,6 +230,7 @@ def test_the_multiclass_newton_step_solves_its_system(monkeypatch, small_block, 
     assert (hessian + 0.1 * np.eye(21)) @ step.ravel() == pytest.approx(g.ravel())
 
 
+@pytest.mark.slow
 def test_a_few_sentences_with_conflicting_tags_end_within_one_percent(run):
     random = np.random.default_rng(0)
     words, tags = ["the", "cat", "Runs", "far"], list("ABC")

@@ -59,6 +59,7 @@ def test_linear(case, C, intercept, options, form, backend):
     check_soft(case, C, intercept, options, form, backend)
 
 
+@pytest.mark.slow
 @settings(max_examples=N)
 @given(data(most=6), costs, intercepts, kernels, forms, backends)
 def test_kernels(case, C, intercept, options, form, backend):

@@ -79,6 +79,7 @@ def test_a_relative_tolerance_ends_the_run_sooner_and_a_miss_is_said():
     assert "was not reached" in missed.shortfall
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(data(), st.data(), st.sampled_from([1.7e9, 1.7e12, 1.7e18]), intercepts, forms, backends)
 def test_time_stamps_against_the_exact_optimum(case, more, now, intercept, form, backend):

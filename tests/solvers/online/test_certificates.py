@@ -51,6 +51,7 @@ def test_the_true_excess_is_below_the_gap_and_every_bound(loss, regulariser, lea
         assert (result.weights.sum(), result.weights.min() >= least * (1 - 1e-9)) == (pytest.approx(1), True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("backend", BACKENDS)
 @pytest.mark.parametrize("lengths", [None, [3, 1, 2, 2]])
 def test_structured_gaps_against_a_programme_over_all_labellings(lengths, backend):

@@ -88,6 +88,7 @@ ROWS = st.dictionaries(st.integers(0, 10**15 - 1), VALUES, min_size=1, max_size=
 )
 
 
+@pytest.mark.slow
 @given(st.lists(ROWS, min_size=1, max_size=4).map("".join))
 def test_both_parsers_read_a_regular_block_alike(text):
     assert content(libsvm.regular_block(1, text.encode())) == content(libsvm.any_block(1, text.encode(), SOURCE))

@@ -56,6 +56,7 @@ def test_every_order_is_as_likely():
     assert stats.chisquare(list(counts.values())).pvalue > 0.01
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_rows(monkeypatch):
     monkeypatch.setattr(shuffling, "BUFFER", 2**18)
     peaks = []
