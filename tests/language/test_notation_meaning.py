@@ -28,7 +28,9 @@ def verdict(text):
 
 
 READ = [
+    (r"x > 0; x^a = y ⊢ x^{ab} = (y)^b + a", "x^(a*b) == y^b + a"),
     # The reach of an index
+    (r"int T; c = t \eta_t, \ t \in [T]; b \le 1/t, \ t \in [T] ⊢ c \le T", "c <= T"),
     (r"int T; 1 \le t \le T ⊢ \sum_{t=1}^T w_{opt} \le T v_{\mathrm{tail}}", "sum(w_opt, t, 1, T) <= T*v_tail"),
     (r"int T t; a_t \le B, \ t = 1, \dots, T; 1 \le t \le T; b = a_t ⊢ b \le B", "b <= B"),
     (r"int t; \eta = 1/t ⊢ \sum_{s=1}^t (\eta) + a_t = 1 + a_t", "sum(eta, s, 1, t) + a[t] == 1 + a[t]"),
@@ -110,7 +112,15 @@ READ = [
 ]
 
 REFUSED = [
+    # Labels as superscripts
+    (r"\mu > 0; \mu^{lb} = \mu - c ⊢ \mu^{lb} > 0", "part of a name"),
+    (r"x > 0; x^{lb} \le x \le x^{ub} ⊢ x^{lb} > 0", "part of a name"),
+    (r"\mu > 0; \mu^l = \mu - c ⊢ \mu^l > 0", "part of a name"),
     # The reach of an index
+    (r"int T; \eta = 1/\sqrt{t}, \quad t = 1, \dots, T ⊢ \sum_{t=1}^T \eta \le \sqrt{T}", "or a sequence"),
+    (r"int T; \eta = 1/\sqrt{v_t} ⊢ \sum_{t=1}^T \eta g_t = \eta \sum_{t=1}^T g_t", "or for every t"),
+    (r"int T t; 1 \le t \le T; \eta = 1/t ⊢ \sum_{t=1}^T \eta = T/t", "or for every t"),
+    (r"int T s; 1 \le s < T ⊢ \sum_{t=T}^{s} a_t = 0", "it counts down"),
     (r"vec x; int n k; \|x_i\| \le 1, \quad i = 1, \dots, n ⊢ \|x^{(k)}\| \le 1", "or of another one"),
     (r"vec w; w^{(1)} = \frac12 (w_1 + w_2) ⊢ w_1 = w_2", "or of another one"),
     (r"int H ⊢ \sum_{h=1}^H N_{hsa} r_h = N_{hsa} \sum_{h=1}^H r_h", "no double indices"),
@@ -446,6 +456,9 @@ def test_the_index_of_a_key_is_an_index_in_its_definition(key):
         ({"r_t": "a_t_hat - y"}, "r_t", "unexpected '_hat'"),
         ({"x_T": "0"}, "x_t", "the whole sequence or one element"),
         ({r"\eta_T": "1/T"}, r"\eta_t", "the whole sequence or one element"),
+        ({"L_f": "2 c"}, "L_t", "the whole sequence or a labelled constant"),
+        ({r"\mu_*": "1"}, r"\mu^*", "one name or two"),
+        ({r"\varepsilon": "1"}, r"\epsilon", "one name or two"),
         ({"y": r"\beta x + e"}, "y", "the constant or a variable"),
     ],
 )

@@ -134,20 +134,22 @@ class Context:
                 raise proviso.otherwise
 
     def _check_keys(self) -> None:
-        """The key `x_n` defines a whole sequence, unless n is one number of the claim and may pick one element."""
+        """The key `x_n` defines a whole sequence, unless n is one number of the claim, or a label as in `L_f`."""
         bodies = {body.text for body in self.definitions.values()}
         trees = [tree for text, tree in self.uses.trees.items() if text not in bodies]
         free = self.vocabulary.in_core.union(*(tree.names() - indices_in(tree) for tree in trees))
         for key, body in self.definitions.items():
             name, index = self._key(key)
-            if (
-                index
-                and index in free
-                and self._symbol(key)[0].subscript
-                and (index.isupper() or index not in self._names_in(body))
-            ):
-                advice = f"write the key as {name}[{index}] for a sequence, and assume an equation for one element"
+            if not index or not self._symbol(key)[0].subscript:
+                continue
+            varies = index in self._names_in(body)
+            advice = f"write the key as {name}[{index}] for a sequence"
+            if index in free and (index.isupper() or not varies):
+                advice += ", and assume an equation for one element"
                 raise Source(key.text).ambiguous(0, len(key.text), "the whole sequence", "one element", advice)
+            if not varies and index not in self.vocabulary.summed_over:
+                advice += ", and give a constant another letter"
+                raise Source(key.text).ambiguous(0, len(key.text), "the whole sequence", "a labelled constant", advice)
 
     def is_translated(self, entry: Entry) -> bool:
         return entry in self.written or entry.role == "vectors"
@@ -182,7 +184,8 @@ class Context:
         declared = {entry.text.partition("[")[0] for entry in self.declared if entry not in self.written}
         names = in_core | declared | self.vocabulary.sequences
         tokens = {entry.text: scan(Source(entry.text), names) for entry in written}
-        check_shapes({entry.text: tokens[entry.text] for entry in written if entry.role == "formula"})
+        own = {entry.text: tokens[entry.text] for entry in written if entry.role in ("formula", "define")}
+        check_shapes(own)
         counts = Counter(token.text for row in tokens.values() for token in row)
         for text, row in tokens.items():
             check_tokens(Source(text), row, names)
@@ -190,7 +193,6 @@ class Context:
         vectors = [entry for entry in self.declared if entry.role == "vectors"]
         letters = {entry.text.partition("_")[0] for entry in vectors}
         letters |= {token.text for entry in vectors for token in tokens.get(entry.text, ())}
-        own = {entry.text: tokens[entry.text] for entry in written if entry.role in ("formula", "define")}
         self.marked_letters = vector_letters(own, letters)
         keys = (token for entry in written if entry.role != "formula" for token in tokens[entry.text])
         declared |= self.vocabulary.sequences | {token.text for token in keys if token.kind == "WORD"}

@@ -1,4 +1,4 @@
-"""Assumptions that use the index of a sum from outside it, and so may be meant for each of its values."""
+"""Assumptions that tie a name to an index, and so may mean a sequence where one number would be read."""
 
 from collections.abc import Mapping, Set
 
@@ -7,18 +7,47 @@ from .source import Source
 
 
 def check_escaped_indices(assumptions: Mapping[str, Expression], conclusion: Expression, integers: Set[str]) -> None:
-    """Refuse `a_t >= 0` and `eta = 1/t` as assumptions of a claim that only ever sums over t."""
-    summed = conclusion.bound_names() - conclusion.free_names()
-    bound = summed.union(*(tree.bound_names() for tree in assumptions.values())) - conclusion.free_names()
+    """Refuse `a_t >= 0` and `eta = 1/t` as assumptions of a claim that sums a_t or eta over t."""
+    binders = [node for tree in (conclusion, *assumptions.values()) for node in tree.walk() if node.kind is Kind.BINDER]
+    under: dict[str, set[str]] = {}  # the names in the terms of the sums over each index
+    for binder in binders:
+        under.setdefault(binder.variable, set()).update(binder.operands[0].names())
+    fixed = _indices(conclusion) | conclusion.free_names()  # the conclusion is about one value of these
+    summed = conclusion.bound_names() - fixed
     for text, tree in sorted(assumptions.items()):
-        free, values = tree.free_names(), tree.free_names(in_indices=False)
-        for index in sorted(free & bound):
-            others = values - {index} - (set() if "==" in tree.signs else integers)
-            if index in values and others:
-                name = min(others)
-                advice = f"give {name} the subscript {index} and add its range, or use another letter for one index"
-            elif index in summed and any(index in node.names() for node in tree.walk() if node.kind is Kind.ELEMENT):
-                advice = f"add its range, as in \\forall {index} = 1, ..., T, or use another letter for one index"
-            else:
-                continue
-            raise Source(text).ambiguous(0, len(text), f"an assumption for one {index}", f"for every {index}", advice)
+        _check_schedule(text, tree, integers)
+        values = tree.free_names(in_indices=False)
+        others = values - (set() if "==" in tree.signs else integers)
+        for index in sorted(values & under.keys()):
+            if tied := (others & under[index] if index in fixed else others) - {index}:
+                advice = (
+                    f"give {min(tied)} the subscript {index} and add its range, or use another letter for one index"
+                )
+                raise _for_one_or_all(text, index, advice)
+        for index in sorted(_indices(tree) & summed):
+            advice = f"add its range, as in \\forall {index} = 1, ..., T, or use another letter for one index"
+            raise _for_one_or_all(text, index, advice)
+
+
+def _check_schedule(text: str, assumption: Expression, integers: Set[str]) -> None:
+    """`eta = 1/t` for every t can hold only if there is just one t."""
+    if assumption.kind is not Kind.BINDER:
+        return
+    body, index = assumption.operands[0], assumption.variable
+    names = body.free_names()
+    if "==" in body.signs and index in names - _indices(body) and (others := names - integers - {index}):
+        advice = f"give it the subscript {index}"
+        readings = f"one {min(others)} for every {index}", "a sequence"
+        raise Source(text).ambiguous(0, len(text), *readings, advice)
+
+
+def _indices(tree: Expression) -> set[str]:
+    """The free names in the index of an element, and in the subscript of a name such as `v_t`."""
+    free = tree.free_names()
+    elements = (node for node in tree.walk() if node.kind is Kind.ELEMENT)
+    subscripts = {word for name in free for word in name.split("_")[1:]}
+    return subscripts | (free & {name for element in elements for name in element.names()})
+
+
+def _for_one_or_all(text: str, index: str, advice: str) -> Exception:
+    return Source(text).ambiguous(0, len(text), f"an assumption for one {index}", f"for every {index}", advice)

@@ -16,6 +16,7 @@ def check_superscripts(uses: Uses, assumptions: Set[str]) -> None:
     vocabulary = uses.vocabulary
     numbers = [use for use in uses.all if use.symbol.stem not in vocabulary.vectors | uses.integers]
     _check_transposes(numbers)
+    _check_labels(uses, numbers, assumptions)
     lettered = {use.symbol.stem for use in numbers if lettered_superscript(use.symbol)}
     lettered |= {base for base, exponent in uses.core_iterates if exponent.isalpha()}
     first = {use.symbol.stem for use in numbers if _is_first_iterate(use.symbol)}
@@ -58,6 +59,31 @@ def _check_transposes(numbers: list[Use]) -> None:
         if follower and not follower.rest and follower.name in bases:
             advice = "list vectors under 'vectors', or write * for a product"
             raise use.ambiguous("a power in a product", "a transpose", advice, with_next=True)
+
+
+def _check_labels(uses: Uses, numbers: list[Use], assumptions: Set[str]) -> None:
+    """Letters that are only ever raised may be a label: a word, as in x^{lb}, or the l of an assumed x^l = x - c."""
+    raised = [(use, use.symbol.rest[0]) for use in numbers if use.symbol.rest and use.symbol.stem != "e"]
+    scripts = [(use, script.parts[0].bare) for use, script in raised if script.kind == "SUP" and len(script.parts) == 1]
+    words = [(use, script) for use, script in scripts if _is_word(use.text[script.start : script.end], script)]
+    in_words = {(use.text, letter.start) for use, word in words for letter in word.parts}
+    known = uses.integers | uses.vocabulary.whole | uses.core_values
+    exponents = known | uses.vocabulary.standing | _EXPONENTS
+    elsewhere = known | {use.symbol.name for use in uses.all if (use.text, use.symbol.start) not in in_words}
+    defined = {(use.text, use.symbol.start) for use, _ in uses.equations_of_symbols(assumptions)}
+    labels = [use for use, word in words if not word.names() <= elsewhere]
+    labels += [
+        use
+        for use, script in scripts
+        if (use.text, use.symbol.start) in defined and script.kind == "NAME" and script.text not in exponents
+    ]
+    if labels:
+        advice = "write a label as a subscript; for a power, put the base in brackets"
+        raise labels[0].ambiguous("a power", "an iterate or part of a name", advice)
+
+
+def _is_word(text: str, script: Node) -> bool:
+    return script.kind == "term" and text.isascii() and text.isalpha()
 
 
 def _recursion(assumption: Node) -> str:

@@ -23,9 +23,11 @@ class Range:
     def rises(self, shown: Evidence, start: Expression, end: Expression) -> bool:
         """Whether it plainly does not count down, where it would be read as empty. Its ends are given translated."""
         first, last = index_of(self.first), index_of(self.last)
-        if not self.is_listed:
-            return not (first and first.names and last and not last.names and last.offset in (0, 1)) or self.is_interval
         low, high = without_offset(start), without_offset(end)
+        if not self.is_listed:
+            to_the_start = first and first.names and last and not last.names and last.offset in (0, 1)
+            falls = shown.is_below(end, start) and not shown.is_below(start, end)
+            return not (to_the_start or falls) or self.is_interval
         if low != high and (shown.is_below(low, high) or shown.is_below(high, low)):
             return shown.is_below(low, high)
         if first is None or last is None:

@@ -84,7 +84,7 @@ class Uses:
         self._check_functions()
         self._check_subscripts(assumptions)
 
-    def _equations(self, texts: Set[str]) -> Iterator[tuple[Use, Node]]:
+    def equations_of_symbols(self, texts: Set[str]) -> Iterator[tuple[Use, Node]]:
         """Each equation with one symbol on its left: that symbol, and the right side."""
         for text in sorted(self.trees.keys() & texts):
             left, *rest = self.trees[text].items("statement")[0].items("chain")
@@ -162,7 +162,7 @@ class Uses:
 
     def equations(self, assumptions: Set[str]) -> dict[str, Index]:
         """The names that are assumed equal to something like an index."""
-        found = {left.symbol.name or "": index_of(right) for left, right in self._equations(assumptions)}
+        found = {left.symbol.name or "": index_of(right) for left, right in self.equations_of_symbols(assumptions)}
         for tree in (Entry(text).tree for text in sorted(assumptions)):
             if tree.signs == ("==",) and tree.operands[0].is_name() and not (value := tree.operands[1]).operands:
                 kind = "NAME" if value.is_name() else "NUMBER"
