@@ -14,7 +14,7 @@ _MIRRORED = {">=": "<=", ">": "<"}
 
 def warnings(claim: Claim) -> list[str]:
     terms = [*claim.assumptions, claim.conclusion, *(s.relation for s in claim.steps if s.relation is not None)]
-    return list(dict.fromkeys([*_repetition(claim), *_typos(claim, terms), *_unindexed(terms)]))
+    return list(dict.fromkeys([*_repetition(claim), *_typos(claim, terms)]))
 
 
 def _repetition(claim: Claim) -> Iterator[str]:
@@ -69,12 +69,3 @@ def _one_edit_apart(a: str, b: str) -> bool:
     at = next((at for at, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b)))
     a, b = a[at:], b[at:]
     return a[1:] == b or a == b[1:] or a[1:] == b[1:] or (a[:2] == b[1::-1] and a[2:] == b[2:])
-
-
-def _unindexed(terms: list[Term]) -> Iterator[str]:
-    for binder in (part for term in terms for part in term.walk() if part.is_binder):
-        index = binder.args[1].name
-        for name in sorted(variable.name for variable in binder.args[0].free):
-            if name.endswith(f"_{index}"):
-                sequence = name.removesuffix(f"_{index}")
-                yield f"'{name}' is one name, the same for every {index}; for a sequence, write {sequence}[{index}]"

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..errors import InputError
 from ..files import Table
 from ..language.latex.context import Context
+from ..language.latex.core_names import check_core_names
 from ..language.latex.elements import check_elements
 from ..language.latex.entries import Entry, entries, rewrite
 from ..language.latex.evidence import not_negative_names
@@ -41,6 +42,7 @@ def translate(table: Table) -> Translation:
     written = [entry for entry in every if not entry.is_core]
     if not written:
         check_elements(table)
+        check_core_names(table)
         return Translation(table, [], Subscripts(), {})
     _check_size(written)
     claim, assumptions = Context(every, written), table.get("assume", [])
@@ -56,8 +58,7 @@ def translate(table: Table) -> Translation:
         claim.vocabulary.not_negative |= not_negative_names(claim.translate(Entry(text)))
     trees = {entry: claim.translate(entry) for entry in every}
     claim.confirm(trees, set(assumptions), table["show"])
-    unstated = unstated_range(claim.uses, assumptions, trees[Entry(table["show"])], table["show"])
-    subscripts = replace(claim.uses.subscripts, general_objection=unstated)
+    subscripts = replace(claim.uses.subscripts, general_objection=unstated_range(claim.uses, table, trees))
     core = {entry: tree.text if claim.is_translated(entry) else entry.text for entry, tree in trees.items()}
     changed = {entry.text: trees[entry] for entry, text in core.items() if entry.text != text}
     translated = rewrite(table, core.__getitem__)

@@ -56,7 +56,6 @@ def test_a_cited_fact_may_need_any_assumption(tmp_path):
         ("x1 > -1", ["x_1 > 0"], ["'x1' occurs just once; is it a typo of 'x_1'?"]),
         ("2*ab <= a^2 + b^2", [], ["'ab' occurs just once, and is one name; for a product, write a*b"]),
         ("eta + beta + zeta + t + T + x_1 + x_2 + a1 + a2 + L_max + L_min + w_t + w_T > 0", [], []),
-        ("sum(a_t, t, 1, 2) > 0", [], ["'a_t' is one name, the same for every t; for a sequence, write a[t]"]),
     ],
 )
 def test_warnings(show, assume, expected):

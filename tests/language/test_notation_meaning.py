@@ -28,6 +28,10 @@ def verdict(text):
 
 
 READ = [
+    ("int T; x > e ⊢ sum(a_s, t, 1, T) <= b_t", "sum(a_s, t, 1, T) <= b_t"),
+    ("int T ⊢ ∑_{t=1}^T (r_{t+1} - r_t+1) ≥ 0", "sum(r[t + 1] - r[t] + 1, t, 1, T) >= 0"),
+    ("η > 0 ⊢ log(η)^2 ≥ 0", "log(eta)^2 >= 0"),
+    (r"\kappa = L/\mu ⊢ \kappa(L + 1) \ge \kappa", "kappa*(L + 1) >= kappa"),
     (r"x > 0; x^a = y ⊢ x^{ab} = (y)^b + a", "x^(a*b) == y^b + a"),
     # The reach of an index
     (r"int T; c = t \eta_t, \ t \in [T]; b \le 1/t, \ t \in [T] ⊢ c \le T", "c <= T"),
@@ -112,6 +116,16 @@ READ = [
 ]
 
 REFUSED = [
+    # Core names that look like something else
+    ("int T; forall(eta_t == 1/sqrt(t), t, 1, T) ⊢ sum(eta[t], t, 1, T) <= sqrt(T)", "write eta[t] for an element"),
+    ("int T ⊢ sum(eta_t*g[t], t, 1, T) == eta_t*sum(g[t], t, 1, T)", "write eta[t] for an element"),
+    ("e > 0; abs(x - y) <= e ⊢ abs(x - y) <= e^2", "the constant or a variable"),
+    ("0 <= pi <= 4 ⊢ pi*(1 - pi) <= 0", "the constant or a variable"),
+    # Unicode, where only the limits of a sum have braces
+    ("int T ⊢ ∑_{t=1}^T (r_t+1 - r_t) ≥ 0", "_{t} or _{t+1}"),
+    ("int T; η > 0 ⊢ ln(1+η)^T ≤ η T", "log(1 + eta)^T or log((1 + eta)^T)"),
+    # A name that is given in terms of its bracket's letter
+    (r"\sigma = \frac{1}{1+e^{-x}} ⊢ \sigma(-x) = 1 - \sigma", "a value of the function"),
     # Labels as superscripts
     (r"\mu > 0; \mu^{lb} = \mu - c ⊢ \mu^{lb} > 0", "part of a name"),
     (r"x > 0; x^{lb} \le x \le x^{ub} ⊢ x^{lb} > 0", "part of a name"),
@@ -427,12 +441,42 @@ def test_a_counterexample_must_also_be_one_for_a_sequence(written, reason):
         r"int t T; a_{t+1} \le a_t; T \ge 1 ⊢ a_T \le a_0",
         r"int t; t \ge 1; \eta_t = 1/\sqrt t ⊢ \eta_{t+1} \le \eta_t",
         r"int t; t \ge 0; a_0 = 1; a_{t+1} = a_t/2 ⊢ a_t \le 1",
+        r"int t T; R \le \sum_{t=1}^T a_t; a_t \le G; T \ge 1 ⊢ R \le G T",
+        r"int t n; \sum_{j=1}^n p_j = 1; p_t \ge 0; 1 \le t \le n ⊢ p_t \le 1",
+        r"int t; t \ge 2; \gamma_t = \eta_{t-1}/\eta_t; \eta_t = 1/t ⊢ \gamma_t \ge 1",
+        r"int t; vec x; t \ge 0; \|x^{t+1}\| \le \|x^t\| ⊢ \|x^t\| \le \|x^0\|",
+        r"int t u s; |x_t - x_u| \le D ⊢ |x_{s+1} - x_s| \le D",
+        r"int t; t \ge 1; a[t] = 1/t ⊢ a[t+1] \le a[t]",
     ],
 )
 def test_a_rule_without_its_range_gets_no_counterexample(written):
     found = verdict(written)
     assert found["verdict"] == "unknown"
     assert "may be meant for every t" in found["reason"]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"assume": [r"T \ge 1", r"a_t \le G"], "define": {"V": r"\sum_{t=1}^T a_t"}, "show": r"V \le G T"},
+        {"step": [{"show": r"a_t \le G", "cite": "fact"}], "show": r"\sum_{t=1}^T a_t \le G T"},
+    ],
+)
+def test_a_definition_or_a_citation_hides_no_missing_range(fields):
+    assert "may be meant for every t" in translate(table("int t T ⊢ 0 = 0") | fields).subscripts.objection({})
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"define": {"r": "y_t - p"}, "show": "sum(r, t, 1, 2) == 2*r"}, "write y[t] for an element"),
+        ({"define": {r"\sigma": r"\frac{1}{1+e^{-x}}"}, "show": r"\sigma(-x) \le 0"}, "a value of the function"),
+    ],
+)
+def test_a_defined_name_is_judged_by_what_it_stands_for(fields, cause):
+    with pytest.raises(InputError) as caught:
+        translate(fields)
+    assert cause in caught.value.cause
 
 
 def test_a_latin_key_defines_a_sequence_just_if_it_depends_on_its_index():

@@ -16,28 +16,28 @@ def check_constants(uses: Uses, assumptions: Set[str], definitions: Set[str]) ->
     """Refuse an e, π or i that the claim treats as something else than it would be read as."""
     for text in sorted(definitions & uses.trees.keys()):
         if term := _added_constant(uses.trees[text]):
-            raise _variable(text, term.text, term.start)
+            raise constant_or_variable(text, term.text, term.start)
     for text in sorted(assumptions):
         tree = uses.trees.get(text)
         names = names_in(tree) if tree else Entry(text).tree.names() | Entry(text).tree.sequences()
         if len(names) == 1 and names <= CONSTANTS.keys():  # nothing need be assumed of a constant
-            raise _variable(text, min(names), 0)
+            raise constant_or_variable(text, min(names), 0)
         if tree and (term := _term_of_equation(tree.items("statement")[0])):
-            raise _variable(text, term.text, term.start)
+            raise constant_or_variable(text, term.text, term.start)
         for side in _bounded_sides(tree) if tree else ():
             if side.kind == "NAME" and side.text in CONSTANTS:
-                raise _variable(text, side.text, side.start)
+                raise constant_or_variable(text, side.text, side.start)
     for text, tree in uses.trees.items():
         for node in tree.walk():
             parts = [part.text for part in node.parts]
             bounded = text in assumptions and node.text == "||" and parts in (["e"], ["pi"])
             if bounded or (node.kind, parts) == ("sum", ["1", "-", "pi"]):
-                raise _variable(text, parts[-1], node.parts[-1].start)
+                raise constant_or_variable(text, parts[-1], node.parts[-1].start)
     decorated = {use.symbol.letter for use in uses.all if use.symbol.name not in CONSTANTS}
     decorated |= {name.partition("_")[0] for name in uses.vocabulary.in_core if "_" in name}
     for use in uses.all:
         if use.symbol.name in CONSTANTS.keys() & decorated and not (use.symbol.name == "e" and use.symbol.rest):
-            raise _variable(use.text, use.symbol.letter, use.symbol.start)
+            raise constant_or_variable(use.text, use.symbol.letter, use.symbol.start)
     _check_imaginary_unit(uses, assumptions)
 
 
@@ -95,6 +95,7 @@ def _compared(uses: Uses, assumptions: Set[str]) -> set[str]:
     return {side.text for text in assumptions & uses.trees.keys() for side in uses.trees[text].items("chain")}
 
 
-def _variable(text: str, name: str, offset: int) -> InputError:
+def constant_or_variable(text: str, name: str, offset: int) -> InputError:
+    """The refusal of an e or π at this offset of a formula."""
     cause = f"{quoted(name)} has two readings: the constant or a variable"
     return Source(text).error(f"{cause}; give a variable another name, or define a name for the constant", offset)

@@ -119,6 +119,9 @@ class Context:
         check_constants(self.uses, assumptions, {body.text for body in self.definitions.values()})
         check_superscripts(self.uses, assumptions)
         assumed = {text: trees[Entry(text)] for text in assumptions}
+        equations = [tree.operands for tree in assumed.values() if tree.signs == ("==",)]
+        equations += [(trees[key], trees[body]) for key, body in self.definitions.items()]
+        self.uses.check_defined_functions({left.symbol: right.names() for left, right in equations if left.is_name()})
         check_escaped_indices(assumed, trees[Entry(conclusion)], vocabulary.integers)
         statements = [
             tree if entry.key is None else surface.joined(Kind.CHAIN, (trees[entry.key], tree), ["=="])

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from ..surface import Expression, Kind
 from .grammar import Node
 
 # The letters that papers count with.
@@ -67,4 +68,16 @@ def index_of(node: Node) -> Index | None:
             total, sign = total.plus(part, sign), 1
         else:
             return None
+    return total
+
+
+def index_in_core(tree: Expression) -> Index:
+    """Of a surface tree. A part that is no name, whole number or sum of them stands for itself, beside its names."""
+    if tree.is_number() and tree.symbol.isdigit() and len(tree.symbol) <= _MAX_DIGITS:
+        return Index(offset=int(tree.symbol))
+    if tree.kind is not Kind.SUM:
+        return Index(tuple(sorted((name, 1) for name in tree.names() | {tree.text})))
+    total = Index()
+    for sign, term in zip(("+", *tree.signs), tree.operands, strict=True):
+        total = total.plus(index_in_core(term), -1 if sign == "-" else 1)
     return total

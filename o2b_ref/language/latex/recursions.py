@@ -1,45 +1,72 @@
-"""Assumptions about one index that may be meant for every index, such as a recursion or a schedule of step sizes.
+"""Hypotheses about one index that may be meant for every index, such as a recursion or a schedule of step sizes.
 
 What is proved from the one instance follows from all of them too. A counterexample may break another instance.
 """
 
-from collections.abc import Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
+from ...files import Table
 from ...messages import quoted
-from ..surface import Expression
-from .indices import COUNTERS, Index
-from .ranges import indices_in
+from ..surface import Expression, Kind
+from .entries import Entry
+from .indices import COUNTERS, Index, index_in_core
 from .uses import Uses
 
-_Element = tuple[str, tuple[Index | None, ...]]  # a letter and its indices
+
+class _Element(NamedTuple):
+    letter: str
+    indices: tuple[Index, ...]
+
+    @property
+    def names(self) -> set[str]:
+        return {name for index in self.indices for name in index.names}
 
 
-def unstated_range(uses: Uses, assumptions: Sequence[str], conclusion: Expression, written: str) -> str:
-    """Why a counterexample may not count, or "". `written` is the conclusion's own text."""
+def unstated_range(uses: Uses, table: Table, trees: Mapping[Entry, Expression]) -> str:
+    """Why a counterexample may not count, or "". `trees` has the translation of each entry of the claim's table."""
+    assumptions = table.get("assume", [])
+    cited = [step.get("show") for step in table.get("step", ()) if isinstance(step, dict) and "cite" in step]
+    hypotheses = {text: trees[Entry(text)] for text in (*assumptions, *cited) if isinstance(text, str)}
+    definitions = [tree for entry, tree in trees.items() if entry.key and entry.key.role == "define"]
+    goals = [trees[Entry(table["show"])], *definitions]
+
     fixed = uses.equations(set(assumptions))
-    linked = fixed.keys() | {name for index in fixed.values() for name in index.names}
-    concluded = {word for name in conclusion.names() for word in name.split("_")}
-    stems = conclusion.sequences() | {name.rpartition("_")[0] for name in conclusion.names()}
-    assumed, wanted = _elements(uses, set(assumptions)), _elements(uses, {written})
-    for text in (text for text in assumptions if text in uses.trees):
-        own = _elements(uses, {text})
-        free = {name for element in own for name in _index_names(element)} - indices_in(uses.trees[text])
-        if len(free) != 1 or not free <= COUNTERS - linked or not (index := min(free)).islower():
-            continue
-        letters = [letter for letter, indices in own if index in _index_names((letter, indices))]
-        concerned = any(f"{stem}_".startswith(f"{letter}_") for letter in letters for stem in stems)
-        elsewhere = any(letter in letters for letter, _ in wanted - assumed)
-        started = any(letters.count(element[0]) > 1 and not _index_names(element) for element in assumed - own)
-        if concerned and (index not in concluded or elsewhere or started):
-            cause = f"it fails if {quoted(text)} holds for one {index}, but that may be meant for every {index}"
-            return f"{cause}; add its range, as in \\forall {index} = 1, ..., T"
+    counters = (COUNTERS | uses.integers) - fixed.keys() - {name for index in fixed.values() for name in index.names}
+    concluded = {word for tree in goals for name in tree.names() for word in name.split("_")}
+    stems = {stem for tree in goals for stem in tree.sequences() | {name.rpartition("_")[0] for name in tree.names()}}
+    assumed, wanted = _elements(uses, hypotheses.values()), _elements(uses, goals)
+    summed = {letter for tree in (*hypotheses.values(), *goals) for letter in _summed(tree)}
+
+    for text, tree in hypotheses.items():
+        own = _elements(uses, [tree])
+        free = {name for element in own for name in element.names} - tree.bound_names()
+        for index in sorted(name for name in free & counters if name.islower()):
+            letters = [element.letter for element in own if index in element.names]
+            others = {element for element in (assumed | wanted) - own if element.letter in letters}
+            concerned = any(f"{stem}_".startswith(f"{letter}_") for letter in letters for stem in stems)
+            started = any(letters.count(element.letter) > 1 and not element.names for element in others & assumed)
+            reaches = concerned and (index not in concluded or bool(others - assumed) or started)
+            scheduled = tree.signs == ("==",) and len(own) == 1 and bool(others)
+            if reaches or scheduled or summed.intersection(letters) - set(_summed(tree)):
+                cause = f"it fails if {quoted(text)} holds for one {index}, but that may be meant for every {index}"
+                return f"{cause}; add its range, as in \\forall {index} = 1, ..., T"
     return ""
 
 
-def _elements(uses: Uses, texts: Set[str]) -> set[_Element]:
-    symbols = [use.symbol for use in uses.all if use.text in texts and use.symbol.subscript]
-    return {(symbol.stem, tuple(symbol.indices)) for symbol in symbols}
+def _elements(uses: Uses, trees: Iterable[Expression]) -> set[_Element]:
+    """Those of sequences, and the names such as `a_t` that spell one."""
+    found = set()
+    for node in (node for tree in trees for node in tree.walk()):
+        if node.kind is Kind.ELEMENT:
+            found.add(_Element(node.symbol, tuple(map(index_in_core, node.operands))))
+        elif node.is_name() and node.symbol in uses.subscripts.elements:
+            found.add(_Element(*uses.subscripts.elements[node.symbol]))
+    return found
 
 
-def _index_names(element: _Element) -> set[str]:
-    return {name for index in element[1] if index for name in index.names}
+def _summed(tree: Expression) -> Iterator[str]:
+    """The sequences that a sum in it runs through."""
+    for total in (node for node in tree.walk() if node.kind is Kind.BINDER and node.symbol == "sum"):
+        terms = total.operands[0].walk()
+        yield from (node.symbol for node in terms if node.kind is Kind.ELEMENT and total.variable in node.names())

@@ -19,6 +19,11 @@ class Source:
         """Whether TeX's rules apply, as to what `^` takes. Without a sign of LaTeX, the core syntax's rules do."""
         return bool(re.search(r"[\\$]|[_^]\{", self.text))
 
+    @cached_property
+    def groups_its_scripts(self) -> bool:
+        """Whether `a_t+1` can be trusted to lack its braces on purpose. Those on the limits of a ∑ show nothing."""
+        return bool(re.search(r"[\\$]|[_^]\{", re.sub(r"[∑Σ](?:\s*[_^](?:\{[^{}]*\}|\w))+", "", self.text)))
+
     def error(self, cause: str, offset: int) -> InputError:
         return InputError(cause, text=self.text, offset=offset)
 

@@ -71,7 +71,8 @@ def _check_scripts(source: Source, tokens: Sequence[Lexeme]) -> None:
         kinds = [token.kind for token in after]
         if first.kind not in ("NAME", "NUMBER") or not after:
             continue
-        if source.is_latex:
+        by_tex = source.is_latex and (script.kind == "SUP" or source.groups_its_scripts)
+        if by_tex:
             start = max((place for place in range(max(0, at - 12), at) if tokens[place].kind == "SUM"), default=at)
             over_sum = start + 3 < at and tokens[at - 1].kind == "CLOSE" and first.kind == "NUMBER"
             own = [token.kind for token in tokens[start:at]].count("CLOSE") == 1
@@ -81,7 +82,7 @@ def _check_scripts(source: Source, tokens: Sequence[Lexeme]) -> None:
         else:
             doubtful = kinds == ["SIGN", "NUMBER"] and first.text in COUNTERS
         if doubtful:
-            whole = source.text[script.end : after[-1 if not source.is_latex else 0].end]
+            whole = source.text[script.end : after[0 if by_tex else -1].end]
             short = source.text[script.end : first.end]
             one, other = (f"{source.text[script.start]}{{{text}}}" for text in (short, whole))
             raise source.ambiguous(script.start, script.end + len(whole), one, other, "use braces")

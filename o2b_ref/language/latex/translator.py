@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from ...errors import InputError
 from .. import surface
 from ..operators import NOTATIONS, Precedence
-from ..parser import MAX_LENGTH, MAX_NESTING, TOO_DEEP
+from ..parser import MAX_LENGTH, MAX_NESTING, TOO_DEEP, is_core
 from ..surface import Kind
 from .evidence import is_not_negative
 from .grammar import Node
@@ -291,10 +291,12 @@ class Translator:
         )
 
     def _may_be_raised_inside(self, function: str, argument: Node) -> bool:
-        """In print, log(x)² is often log(x²). With ^ and no sign of LaTeX, the core syntax's rule holds."""
-        printed = self.source.is_latex or self.source.text[argument.scripts[0].start] not in "^*"
-        compound = function == "exp" and argument.head.bare.kind == "sum"
-        return function == "√" or (printed and (function in ("log", "ln") or compound))
+        """In print, log(x)² is often log(x²). Typed with ^ it is as in core syntax, unless like ln(1 + x)^T."""
+        text, script, compound = self.source.text, argument.scripts[0], argument.head.bare.kind == "sum"
+        printed = self.source.is_latex or text[script.start] not in "^*"
+        if function in ("log", "ln"):
+            return printed or (not is_core(text) and (compound or bool(script.names())))
+        return function == "√" or (printed and function == "exp" and compound)
 
     def _arguments(self, function: str, group: Node) -> list[Operand]:
         while group.text == "{}" and len(group.parts) == 1 and group.parts[0].text in _PLAIN:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 
 from ...errors import InputError
+from ..elaborator import CONSTANTS
 from ..surface import Expression, Kind
 from .entries import Entry
 from .grammar import Node
@@ -144,6 +145,14 @@ class Uses:
             applied = use.after is not None and use.after.head.text == "()" and use.symbol.letter in _FUNCTIONS
             if applied and (use.text, use.symbol.name) not in values and use.symbol.stem not in self.vocabulary.vectors:
                 advice = "write * for a product, and give the value of a function a name"
+                raise use.ambiguous("a product", f"a value of the function {use.name}", advice, with_next=True)
+
+    def check_defined_functions(self, bodies: Mapping[str, Set[str]]) -> None:
+        """`s(-x)` may apply an s that is defined in terms of x. `bodies` has the names in each definition."""
+        for use in self.all:
+            names = bodies.get(use.symbol.name or "", set()) - CONSTANTS.keys()
+            if use.after and use.after.text == "()" and not use.symbol.rest and names and use.after.names() == names:
+                advice = "write * for a product, and write the value of a function out"
                 raise use.ambiguous("a product", f"a value of the function {use.name}", advice, with_next=True)
 
     def _check_schedules(self) -> None:
