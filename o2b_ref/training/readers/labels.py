@@ -72,6 +72,7 @@ class _Class:
     spelling: str
     line: int
     rows: int = 0
+    has_features: bool = False
 
 
 class LabelCounter:
@@ -86,6 +87,8 @@ class LabelCounter:
 
     def add(self, chunk: Chunk) -> None:
         _, firsts, counts = np.unique(chunk.codes, return_index=True, return_counts=True)
+        filled = chunk.codes if isinstance(chunk.X, np.ndarray) else chunk.codes[np.diff(chunk.X.indptr) > 0]
+        with_features = np.bincount(filled, minlength=len(counts)) > 0
         for code in np.argsort(firsts):
             spelling, line = chunk.spellings[code], int(chunk.lines[firsts[code]])
             if is_missing(spelling):
@@ -97,7 +100,9 @@ class LabelCounter:
             found = identity(spelling)
             if found not in self._classes and len(self._classes) >= 2:
                 self._check_further_class(spelling, line)
-            self._classes.setdefault(found, _Class(spelling, line)).rows += int(counts[code])
+            counted = self._classes.setdefault(found, _Class(spelling, line))
+            counted.rows += int(counts[code])
+            counted.has_features |= self._is_table or bool(with_features[code])
 
     def _check_further_class(self, spelling: str, line: int) -> None:
         """Refuse a class after the second if it is past the limit, or looks like a mistake."""
@@ -132,6 +137,7 @@ class LabelCounter:
             )
         every = [self._classes[found] for found in sorted(self._classes)]
         self._refuse_placeholders()
+        self._refuse_stray_text()
         if len(every) > 2 and self._expected == "any":
             self._refuse_lone_rows([each for each in self._classes.values() if each.rows == 1])
         return tuple(each.spelling for each in every)
@@ -161,6 +167,13 @@ class LabelCounter:
         if len(others) > 1 and self._expected == "any" and (rare or binary):
             cause = f"the label is missing ({shown}); if that is a class, rename it or pass --loss multiclass"
             raise self._source.error(cause, line)
+
+    def _refuse_stray_text(self) -> None:
+        """A word alone on a line is a LIBSVM row only if its class has features somewhere, or is one of just two."""
+        for (is_text, _), each in self._classes.items():
+            if is_text and not each.has_features and len(self._classes) > 2:
+                cause = f"{quoted(each.spelling)} has no features on any line, so it looks like stray text"
+                raise self._source.error(f"{cause}; remove it, or give a row of that class the entry 1:0", each.line)
 
     def _refuse_lone_rows(self, lone: list[_Class]) -> None:
         """Refuse one class of one row among larger ones, or many such classes: they are likely a header or typos."""

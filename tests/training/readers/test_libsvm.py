@@ -154,3 +154,16 @@ def test_index_0_may_hold_whole_numbers(tmp_path, shape):
     X[:, 0] = np.arange(1, shape[0] + 1)[:: 1 if shape[0] >= shape[1] else -1]
     dump_svmlight_file(X, np.arange(shape[0]) % 2, path := str(tmp_path / "theirs"))
     assert read(tmp_path, Path(path).read_bytes())[0] == X.tolist()
+
+
+@pytest.mark.parametrize("stray", ["```", "END", "---"])
+def test_text_around_the_rows_is_no_class(tmp_path, stray):
+    rows = "1 1:1\n-1 1:2\n" * 3
+    with pytest.raises(InputError, match=f"data:1: '{stray}' has no features on any line"):
+        read(tmp_path, f"{stray}\n{rows}{stray}\n")
+
+
+def test_a_class_of_rows_without_features_may_be_a_number_or_have_an_entry(tmp_path):
+    rows = "1 1:1\n2 1:2\n" * 2
+    assert dataset(tmp_path, f"{rows}3\n3\n").classes == ("1", "2", "3")
+    assert dataset(tmp_path, f"{rows}blank\nblank 1:0\n").classes == ("1", "2", "blank")
