@@ -28,8 +28,8 @@ def verdict(text):
 
 
 READ = [
-    ("int T; x > e ⊢ sum(a_s, t, 1, T) <= b_t", "sum(a_s, t, 1, T) <= b_t"),
-    ("int T ⊢ ∑_{t=1}^T (r_{t+1} - r_t+1) ≥ 0", "sum(r[t + 1] - r[t] + 1, t, 1, T) >= 0"),
+    ("int T; 0 < x <= pi; x > e ⊢ sum(a_s, t, 1, T) <= b_t", "sum(a_s, t, 1, T) <= b_t"),
+    ("int T ⊢ r_{T+1} = r_T+1", "r[T + 1] == r[T] + 1"),
     ("η > 0 ⊢ log(η)^2 ≥ 0", "log(eta)^2 >= 0"),
     (r"\kappa = L/\mu ⊢ \kappa(L + 1) \ge \kappa", "kappa*(L + 1) >= kappa"),
     (r"x > 0; x^a = y ⊢ x^{ab} = (y)^b + a", "x^(a*b) == y^b + a"),
@@ -117,14 +117,23 @@ READ = [
 
 REFUSED = [
     # Core names that look like something else
-    ("int T; forall(eta_t == 1/sqrt(t), t, 1, T) ⊢ sum(eta[t], t, 1, T) <= sqrt(T)", "write eta[t] for an element"),
-    ("int T ⊢ sum(eta_t*g[t], t, 1, T) == eta_t*sum(g[t], t, 1, T)", "write eta[t] for an element"),
+    ("int T; forall(eta_t == 1/sqrt(t), t, 1, T) ⊢ sum(eta[t], t, 1, T) <= sqrt(T)", "write eta[...] for an element"),
+    ("int T ⊢ sum(eta_t*g[t], t, 1, T) == eta_t*sum(g[t], t, 1, T)", "write eta[...] for an element"),
+    ("int T ⊢ sum(w_t_star, t, 1, T) <= T*w_t_star", "write w[...] for an element"),
+    ("int T; forall(eta == 1/sqrt(t), t, 1, T) ⊢ sum(eta, t, 1, T) <= sqrt(T)", "or a sequence"),
+    ("int T; eta == 1/sqrt(t) ⊢ sum(eta*g[t], t, 1, T) == eta*sum(g[t], t, 1, T)", "or for every t"),
+    ("0 < e <= eps ⊢ eps^2 >= eps", "the constant or a variable"),
     ("e > 0; abs(x - y) <= e ⊢ abs(x - y) <= e^2", "the constant or a variable"),
     ("0 <= pi <= 4 ⊢ pi*(1 - pi) <= 0", "the constant or a variable"),
     # Unicode, where only the limits of a sum have braces
     ("int T ⊢ ∑_{t=1}^T (r_t+1 - r_t) ≥ 0", "_{t} or _{t+1}"),
+    ("int T ⊢ ∑_{t=1}^{T} (r_t+1 - r_t) ≥ T^{1/2}", "_{t} or _{t+1}"),
     ("int T; η > 0 ⊢ ln(1+η)^T ≤ η T", "log(1 + eta)^T or log((1 + eta)^T)"),
     # A name that is given in terms of its bracket's letter
+    (r"int t; \eta = \frac{1}{\lambda t} ⊢ \eta(t+1) \ge \eta", "a value of the function"),
+    (r"int T; G\sqrt{T} = R ⊢ R(2T) \ge 2 R", "a value of the function"),
+    (r"m = C/\epsilon^2 ⊢ m(\epsilon/2) \le m", "a value of the function"),
+    (r"\sigma = \frac{1}{1+e^{-x}} ⊢ \sigma(-y) \le 0", "a value of the function"),
     (r"\sigma = \frac{1}{1+e^{-x}} ⊢ \sigma(-x) = 1 - \sigma", "a value of the function"),
     # Labels as superscripts
     (r"\mu > 0; \mu^{lb} = \mu - c ⊢ \mu^{lb} > 0", "part of a name"),
@@ -469,7 +478,7 @@ def test_a_definition_or_a_citation_hides_no_missing_range(fields):
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
-        ({"define": {"r": "y_t - p"}, "show": "sum(r, t, 1, 2) == 2*r"}, "write y[t] for an element"),
+        ({"define": {"r": "y_t - p"}, "show": "sum(r, t, 1, 2) == 2*r"}, "write y[...] for an element"),
         ({"define": {r"\sigma": r"\frac{1}{1+e^{-x}}"}, "show": r"\sigma(-x) \le 0"}, "a value of the function"),
     ],
 )

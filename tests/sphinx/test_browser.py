@@ -64,7 +64,7 @@ def test_the_mathematics_is_laid_out_with_no_outside_request(browser, manual, wi
 
 
 def test_the_graphs_words_fit_their_boxes_and_its_links_work(browser, manual):
-    visit(browser, manual / "html" / "graph.html")
+    visit(browser, manual / "html" / "paper.html")
     fits = browser.execute_script("""
         return [...document.querySelectorAll(".o2b-vertex")].map(vertex => {
             const [box, name, verdict] = [...vertex.querySelectorAll("rect, text")].map(x => x.getBoundingClientRect());

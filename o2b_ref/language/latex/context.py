@@ -12,7 +12,7 @@ from ..surface import Expression, Kind
 from .ambiguities import check_tokens, check_tree
 from .constants import check_constants
 from .entries import KEY, Entry
-from .escaped_indices import check_escaped_indices
+from .escaped_indices import check_single_elements, check_tied_names
 from .evidence import Evidence
 from .grammar import Node, parse
 from .iterates import check_superscripts
@@ -120,9 +120,11 @@ class Context:
         check_superscripts(self.uses, assumptions)
         assumed = {text: trees[Entry(text)] for text in assumptions}
         equations = [tree.operands for tree in assumed.values() if tree.signs == ("==",)]
+        equations += [(right, left) for left, right in equations if not left.is_name()]
         equations += [(trees[key], trees[body]) for key, body in self.definitions.items()]
         self.uses.check_defined_functions({left.symbol: right.names() for left, right in equations if left.is_name()})
-        check_escaped_indices(assumed, trees[Entry(conclusion)], vocabulary.integers)
+        check_tied_names(assumed, trees[Entry(conclusion)], vocabulary.integers)
+        check_single_elements(assumed, trees[Entry(conclusion)])
         statements = [
             tree if entry.key is None else surface.joined(Kind.CHAIN, (trees[entry.key], tree), ["=="])
             for entry, tree in trees.items()

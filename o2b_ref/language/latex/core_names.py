@@ -1,6 +1,7 @@
 """Names in core text that its author may mean as something else: `a_t` under a sum over t, and a positive `e`."""
 
 from collections.abc import Mapping, Set
+from itertools import pairwise
 
 from ...errors import InputError
 from ...files import Table
@@ -9,6 +10,7 @@ from ..elaborator import CONSTANTS
 from ..surface import Expression, Kind
 from .constants import constant_or_variable
 from .entries import Entry, entries
+from .escaped_indices import check_tied_names
 
 
 def check_core_names(table: Table) -> None:
@@ -21,8 +23,10 @@ def check_core_names(table: Table) -> None:
     for entry in formulas:
         for binder in (node for node in entry.tree.walk() if node.kind is Kind.BINDER):
             _check_summand(entry.text, binder, _written_out(binder.operands[0], defined))
-    for text in table.get("assume", ()):
-        _check_sign(text, Entry(text).tree)
+    assumptions = {text: Entry(text).tree for text in table.get("assume", ())}
+    for text, tree in assumptions.items():
+        _check_sign(text, tree)
+    check_tied_names(assumptions, Entry(table["show"]).tree, frozenset(table.get("integers", ())))
 
 
 def _written_out(tree: Expression, defined: Mapping[str, Set[str]]) -> set[str]:
@@ -32,15 +36,15 @@ def _written_out(tree: Expression, defined: Mapping[str, Set[str]]) -> set[str]:
 
 def _check_summand(text: str, binder: Expression, names: Set[str]) -> None:
     index = binder.variable
-    for name in sorted(name for name in names if name.endswith(f"_{index}")):
+    for name in sorted(name for name in names if index in name.split("_")[1:]):
         readings = f"{quoted(name)} has two readings: one number for every {index}, or an element of a sequence"
-        advice = f"write {name.removesuffix(f'_{index}')}[{index}] for an element, or rename the number"
+        advice = f"write {name.partition('_')[0]}[...] for an element, or rename the number"
         raise InputError(f"{readings}; {advice}", text=text, offset=binder.start)
 
 
 def _check_sign(text: str, assumption: Expression) -> None:
     """Nobody assumes the sign of a constant."""
     sides = assumption.operands if assumption.kind is Kind.CHAIN else ()
-    if any(side.is_number("0") for side in sides) and len(assumption.names()) == 1:
-        for side in (side for side in sides if side.is_name(*CONSTANTS)):
+    for side, other in (*pairwise(sides), *pairwise(reversed(sides))):
+        if side.is_name(*CONSTANTS) and other.is_number("0"):
             raise constant_or_variable(text, side.symbol, side.start)

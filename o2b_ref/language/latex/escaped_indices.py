@@ -6,14 +6,13 @@ from ..surface import Expression, Kind
 from .source import Source
 
 
-def check_escaped_indices(assumptions: Mapping[str, Expression], conclusion: Expression, integers: Set[str]) -> None:
-    """Refuse `a_t >= 0` and `eta = 1/t` as assumptions of a claim that sums a_t or eta over t."""
+def check_tied_names(assumptions: Mapping[str, Expression], conclusion: Expression, integers: Set[str]) -> None:
+    """Refuse `eta = 1/t` as an assumption for every t, or of a claim that sums eta over t."""
     binders = [node for tree in (conclusion, *assumptions.values()) for node in tree.walk() if node.kind is Kind.BINDER]
     under: dict[str, set[str]] = {}  # the names in the terms of the sums over each index
     for binder in binders:
         under.setdefault(binder.variable, set()).update(binder.operands[0].names())
-    fixed = _indices(conclusion) | conclusion.free_names()  # the conclusion is about one value of these
-    summed = conclusion.bound_names() - fixed
+    fixed = _fixed(conclusion)
     for text, tree in sorted(assumptions.items()):
         _check_schedule(text, tree, integers)
         values = tree.free_names(in_indices=False)
@@ -21,12 +20,23 @@ def check_escaped_indices(assumptions: Mapping[str, Expression], conclusion: Exp
         for index in sorted(values & under.keys()):
             if tied := (others & under[index] if index in fixed else others) - {index}:
                 advice = (
-                    f"give {min(tied)} the subscript {index} and add its range, or use another letter for one index"
+                    f"make {min(tied)} a sequence in {index} and add its range, or use another letter for one index"
                 )
                 raise _for_one_or_all(text, index, advice)
+
+
+def check_single_elements(assumptions: Mapping[str, Expression], conclusion: Expression) -> None:
+    """Refuse `a_t >= 0` as an assumption of a claim that only sums over t."""
+    summed = conclusion.bound_names() - _fixed(conclusion)
+    for text, tree in sorted(assumptions.items()):
         for index in sorted(_indices(tree) & summed):
             advice = f"add its range, as in \\forall {index} = 1, ..., T, or use another letter for one index"
             raise _for_one_or_all(text, index, advice)
+
+
+def _fixed(conclusion: Expression) -> set[str]:
+    """The names of which the conclusion is about one value."""
+    return _indices(conclusion) | conclusion.free_names()
 
 
 def _check_schedule(text: str, assumption: Expression, integers: Set[str]) -> None:
@@ -36,7 +46,7 @@ def _check_schedule(text: str, assumption: Expression, integers: Set[str]) -> No
     body, index = assumption.operands[0], assumption.variable
     names = body.free_names()
     if "==" in body.signs and index in names - _indices(body) and (others := names - integers - {index}):
-        advice = f"give it the subscript {index}"
+        advice = f"give it the index {index}, as a subscript or in square brackets"
         readings = f"one {min(others)} for every {index}", "a sequence"
         raise Source(text).ambiguous(0, len(text), *readings, advice)
 

@@ -21,8 +21,8 @@ class Source:
 
     @cached_property
     def groups_its_scripts(self) -> bool:
-        """Whether `a_t+1` can be trusted to lack its braces on purpose. Those on the limits of a ∑ show nothing."""
-        return bool(re.search(r"[\\$]|[_^]\{", re.sub(r"[∑Σ](?:\s*[_^](?:\{[^{}]*\}|\w))+", "", self.text)))
+        """Whether `a_t+1` lacks its braces on purpose. Unicode without a command has them only here and there."""
+        return self.is_latex and (self.text.isascii() or bool(re.search(r"[\\$]", self.text)))
 
     def error(self, cause: str, offset: int) -> InputError:
         return InputError(cause, text=self.text, offset=offset)

@@ -71,7 +71,7 @@ def _check_scripts(source: Source, tokens: Sequence[Lexeme]) -> None:
         kinds = [token.kind for token in after]
         if first.kind not in ("NAME", "NUMBER") or not after:
             continue
-        by_tex = source.is_latex and (script.kind == "SUP" or source.groups_its_scripts)
+        by_tex = source.is_latex if script.kind == "SUP" else source.groups_its_scripts
         if by_tex:
             start = max((place for place in range(max(0, at - 12), at) if tokens[place].kind == "SUM"), default=at)
             over_sum = start + 3 < at and tokens[at - 1].kind == "CLOSE" and first.kind == "NUMBER"

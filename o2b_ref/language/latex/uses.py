@@ -151,7 +151,13 @@ class Uses:
         """`s(-x)` may apply an s that is defined in terms of x. `bodies` has the names in each definition."""
         for use in self.all:
             names = bodies.get(use.symbol.name or "", set()) - CONSTANTS.keys()
-            if use.after and use.after.text == "()" and not use.symbol.rest and names and use.after.names() == names:
+            if (
+                use.after
+                and use.after.text == "()"
+                and not use.symbol.rest
+                and names
+                and _may_be_argument(use.after, names)
+            ):
                 advice = "write * for a product, and write the value of a function out"
                 raise use.ambiguous("a product", f"a value of the function {use.name}", advice, with_next=True)
 
@@ -192,6 +198,15 @@ def _may_be_iterate(node: Expression) -> bool:
         return False
     exponent = node.operands[1]
     return exponent.is_number("0", "1") or (exponent.is_name() and len(exponent.symbol) == 1)
+
+
+def _may_be_argument(bracket: Node, variables: Set[str]) -> bool:
+    """Of a function of these: a bracket with just their letters, a multiple of one, a shifted counter, or like (-y)."""
+    names, parts = bracket.names(), bracket.parts[0].items("sum")
+    if len(names) != 1:
+        return names == variables
+    negated = len(parts) == 2 and parts[0].text == "-"
+    return negated or (names <= variables and (len(variables) == 1 or len(parts) == 1 or names <= COUNTERS))
 
 
 def _is_applied(use: Use) -> bool:
