@@ -72,5 +72,7 @@ def test_the_graphs_words_fit_their_boxes_and_its_links_work(browser, manual):
         });
     """)
     assert (len(fits) > 90, set(fits)) == (True, {True})
-    browser.find_element("css selector", ".o2b-vertex a[href$='#claim-eq-2'] rect").click()
+    box = browser.find_element("css selector", ".o2b-vertex a[href$='#claim-eq-2'] rect")
+    browser.execute_script("arguments[0].scrollIntoView({block: 'center', behavior: 'instant'})", box)
+    box.click()
     assert browser.current_url.endswith("results/lemma-1.html#claim-eq-2")
