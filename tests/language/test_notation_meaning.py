@@ -1,5 +1,7 @@
 """A formula is read as its author meant it, or refused with its readings. Plain neighbours of each are still read."""
 
+import tracemalloc
+
 import pytest
 
 from o2b_ref.audit.json_report import audit_as_json
@@ -531,3 +533,17 @@ def test_a_definition_keeps_its_index_under_a_core_sum(residual, cause):
 
 def test_a_counterexample_with_whole_indices_stands():
     assert verdict(r"t \ge 1; \eta_0 = 1; \eta_t = \eta_0 / t ⊢ \eta_t \ge 1")["verdict"] == "refuted"
+
+
+def test_a_long_chain_of_definitions_takes_memory_in_proportion():
+    def peak(count):
+        chain = {f"d{i + 1}": f"d{i} + y{i} + {count}" for i in range(count)}  # no text is in a cache
+        tracemalloc.start()
+        try:
+            translate({"define": chain, "show": f"sum(d{count}*a[t], t, 1, 2) >= 0"})
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    peak(1)
+    assert peak(1200) < 8 * peak(300)

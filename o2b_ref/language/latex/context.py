@@ -107,7 +107,7 @@ class Context:
     def _has_element(self, entry: Entry) -> bool:
         """Whether core text has a name like `a_t` where t is an index: of its key, or of a sum."""
         indices = self._indices(entry) | entry.tree.bound_names()
-        indices |= self.bound | self.vocabulary.summed_over if entry in self.definitions.values() else set()
+        indices |= self.bound | self.vocabulary.summed_over if entry.key in self.definitions else set()
         names = entry.tree.names() | entry.tree.sequences()
         return any(not indices.isdisjoint(name.split("_")[1:]) for name in names)
 

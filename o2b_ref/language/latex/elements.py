@@ -22,16 +22,14 @@ def check_elements(table: Table) -> None:
         return
     trees = {entry: entry.tree for entry in formulas}
     integers = frozenset(table.get("integers", ()))
-    defined: dict[str, set[str]] = {}
-    for entry, tree in trees.items():
-        if entry.key is not None and entry.key.role == "define":
-            defined[entry.key.text] = _reals(tree, integers, defined)
+    defined = {entry.key.text: tree for entry, tree in trees.items() if entry.key and entry.key.role == "define"}
     values = {name for tree in trees.values() for name in _values(tree)}
     assumed = set(table.get("assume", ()))
     for entry, tree in trees.items():
         for element, bound in _elements(tree, integers | _outer_indices(entry)):
             name = element.symbol
-            reals, cause = _reals(element.operands[0], bound, defined), operator_named(name)
+            reals = _written_out(_reals(element.operands[0], bound), integers, defined)
+            cause = operator_named(name)
             counts = reals <= COUNTERS and name.partition("_")[0] in _OFTEN_SEQUENCES and "".join(reals).islower()
             if reals and cause in (EXPECTATION, VARIANCE, PROBABILITY) and not counts:
                 other = {EXPECTATION: "an expectation", VARIANCE: "a variance", PROBABILITY: "a probability"}[cause]
@@ -59,15 +57,25 @@ def _elements(node: Expression, integers: Set[str]) -> Iterator[tuple[Expression
         yield from _elements(operand, bound)
 
 
-def _reals(node: Expression, integers: Set[str], defined: Mapping[str, set[str]]) -> set[str]:
+def _written_out(reals: Set[str], integers: Set[str], defined: Mapping[str, Expression]) -> set[str]:
+    """With each defined name replaced by the reals of its definition."""
+    seen, pending = set(reals), list(reals)
+    while pending:
+        if (name := pending.pop()) in defined:
+            pending += (new := _reals(defined[name], integers) - seen)
+            seen |= new
+    return {name for name in seen if name not in defined}
+
+
+def _reals(node: Expression, integers: Set[str]) -> set[str]:
     """The names that keep a term from plainly being an integer."""
     if node.is_name():
-        return set() if node.symbol in integers else defined.get(node.symbol, {node.symbol})
+        return set() if node.symbol in integers else {node.symbol}
     if node.kind is Kind.ELEMENT:
         return {node.symbol}
     if node.kind is Kind.CALL and OPERATORS[called().get(node.symbol, "real")].values is Values.INTEGER:
         return set()
-    return set().union(*(_reals(operand, bound, defined) for operand, bound in node.scoped(integers)))
+    return set().union(*(_reals(operand, bound) for operand, bound in node.scoped(integers)))
 
 
 def _values(node: Expression) -> Iterator[str]:

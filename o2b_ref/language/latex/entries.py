@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from ...errors import InputError
@@ -36,7 +37,7 @@ class Entry:
             return len(self.text) > MAX_LENGTH or (parser.is_core(self.text) and not _MARKED.search(self.text))
         return len(self.text) > MAX_LENGTH or KEY.fullmatch(self.text) is not None
 
-    @property
+    @cached_property
     def tree(self) -> Expression:
         """Its surface tree in core syntax. Text that the core reader will refuse has no names, like a numeral."""
         return core_tree(self.text) or surface.numeral("0")
