@@ -133,6 +133,7 @@ REFUSED = [
     ("int T; η > 0 ⊢ ln(1+η)^T ≤ η T", "log(1 + eta)^T or log((1 + eta)^T)"),
     # A name that is given in terms of its bracket's letter
     (r"int t; \eta = \frac{1}{\lambda t} ⊢ \eta(t+1) \ge \eta", "a value of the function"),
+    (r"int t; \eta = 1/t; \eta = c ⊢ \eta(t+1) \ge \eta", "a value of the function"),
     (r"int T; G\sqrt{T} = R ⊢ R(2T) \ge 2 R", "a value of the function"),
     (r"m = C/\epsilon^2 ⊢ m(\epsilon/2) \le m", "a value of the function"),
     (r"\sigma = \frac{1}{1+e^{-x}} ⊢ \sigma(-y) \le 0", "a value of the function"),
@@ -470,6 +471,8 @@ def test_a_rule_without_its_range_gets_no_counterexample(written):
     "fields",
     [
         {"assume": [r"T \ge 1", r"a_t \le G"], "define": {"V": r"\sum_{t=1}^T a_t"}, "show": r"V \le G T"},
+        {"assume": [r"a_t \le 1"], "define": {r"\eta_t": "1/t"}, "show": r"a_{\max} \le 1"},
+        {"assume": [r"a_t \le 1"], "define": {"c": "t + 1"}, "show": r"a_{\max} \le 1"},
         {"step": [{"show": r"a_t \le G", "cite": "fact"}], "show": r"\sum_{t=1}^T a_t \le G T"},
     ],
 )
@@ -488,6 +491,11 @@ def test_a_defined_name_is_judged_by_what_it_stands_for(fields, cause):
     with pytest.raises(InputError) as caught:
         translate(fields)
     assert cause in caught.value.cause
+
+
+def test_a_conclusion_has_the_index_of_the_names_that_it_uses():
+    claim = table(r"int t; a_t \ge 0 ⊢ d \ge 0") | {"define": {"c": r"\frac{a_t}{2}", "d": "c - 1"}}
+    assert translate(claim).subscripts.objection({}) == ""
 
 
 def test_a_latin_key_defines_a_sequence_just_if_it_depends_on_its_index():

@@ -122,7 +122,7 @@ class Context:
         equations = [tree.operands for tree in assumed.values() if tree.signs == ("==",)]
         equations += [(right, left) for left, right in equations if not left.is_name()]
         equations += [(trees[key], trees[body]) for key, body in self.definitions.items()]
-        self.uses.check_defined_functions({left.symbol: right.names() for left, right in equations if left.is_name()})
+        self.uses.check_defined_functions(equations)
         check_tied_names(assumed, trees[Entry(conclusion)], vocabulary.integers)
         check_single_elements(assumed, trees[Entry(conclusion)])
         statements = [

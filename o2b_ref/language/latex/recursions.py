@@ -33,7 +33,7 @@ def unstated_range(uses: Uses, table: Table, trees: Mapping[Entry, Expression]) 
 
     fixed = uses.equations(set(assumptions))
     counters = (COUNTERS | uses.integers) - fixed.keys() - {name for index in fixed.values() for name in index.names}
-    concluded = {word for tree in goals for name in tree.names() for word in name.split("_")}
+    concluded = {word for name in _names_in_conclusion(goals[0], trees) for word in name.split("_")}
     stems = {stem for tree in goals for stem in tree.sequences() | {name.rpartition("_")[0] for name in tree.names()}}
     assumed, wanted = _elements(uses, hypotheses.values()), _elements(uses, goals)
     summed = {letter for tree in (*hypotheses.values(), *goals) for letter in _summed(tree)}
@@ -52,6 +52,15 @@ def unstated_range(uses: Uses, table: Table, trees: Mapping[Entry, Expression]) 
                 cause = f"it fails if {quoted(text)} holds for one {index}, but that may be meant for every {index}"
                 return f"{cause}; add its range, as in \\forall {index} = 1, ..., T"
     return ""
+
+
+def _names_in_conclusion(conclusion: Expression, trees: Mapping[Entry, Expression]) -> set[str]:
+    """With those of the defined names that it uses. A definition uses only earlier ones."""
+    names = conclusion.names()
+    for entry, body in reversed(list(trees.items())):
+        if entry.key and entry.key.role == "define" and trees[entry.key].is_name() and trees[entry.key].symbol in names:
+            names |= body.names()
+    return names
 
 
 def _elements(uses: Uses, trees: Iterable[Expression]) -> set[_Element]:

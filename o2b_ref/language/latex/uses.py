@@ -1,7 +1,7 @@
 """How a whole claim uses each letter, which shows whether it is a number or an operator."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 
 from ...errors import InputError
@@ -147,17 +147,15 @@ class Uses:
                 advice = "write * for a product, and give the value of a function a name"
                 raise use.ambiguous("a product", f"a value of the function {use.name}", advice, with_next=True)
 
-    def check_defined_functions(self, bodies: Mapping[str, Set[str]]) -> None:
-        """`s(-x)` may apply an s that is defined in terms of x. `bodies` has the names in each definition."""
+    def check_defined_functions(self, equations: Iterable[Sequence[Expression]]) -> None:
+        """`s(-x)` may apply an s that one of these equations gives in terms of x."""
+        variables: dict[str | None, list[set[str]]] = {}
+        for left, right in equations:
+            if left.is_name() and (names := right.names() - CONSTANTS.keys()):
+                variables.setdefault(left.symbol, []).append(names)
         for use in self.all:
-            names = bodies.get(use.symbol.name or "", set()) - CONSTANTS.keys()
-            if (
-                use.after
-                and use.after.text == "()"
-                and not use.symbol.rest
-                and names
-                and _may_be_argument(use.after, names)
-            ):
+            bracket = use.after if use.after and use.after.text == "()" and not use.symbol.rest else None
+            if bracket and any(_may_be_argument(bracket, names) for names in variables.get(use.symbol.name, ())):
                 advice = "write * for a product, and write the value of a function out"
                 raise use.ambiguous("a product", f"a value of the function {use.name}", advice, with_next=True)
 
