@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..surface import Expression, Kind
 from .grammar import Node
@@ -46,6 +47,17 @@ class Index:
         terms.sort(key=lambda term: (term[0] < 0, term[1].isdigit()))
         words = [word for count, text in terms for word in ("minus" if count < 0 else "plus", text)]
         return words[words[0] == "plus" :]
+
+
+class Element(NamedTuple):
+    """An element of a sequence: a letter and its indices."""
+
+    letter: str
+    indices: tuple[Index, ...]
+
+    @property
+    def names(self) -> set[str]:
+        return {name for index in self.indices for name in index.names}
 
 
 def index_of(node: Node) -> Index | None:

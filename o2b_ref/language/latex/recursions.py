@@ -4,23 +4,13 @@ What is proved from the one instance follows from all of them too. A counterexam
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
 
 from ...files import Table
 from ...messages import quoted
 from ..surface import Expression, Kind
 from .entries import Entry
-from .indices import COUNTERS, Index, index_in_core
+from .indices import COUNTERS, Element, index_in_core
 from .uses import Uses
-
-
-class _Element(NamedTuple):
-    letter: str
-    indices: tuple[Index, ...]
-
-    @property
-    def names(self) -> set[str]:
-        return {name for index in self.indices for name in index.names}
 
 
 def unstated_range(uses: Uses, table: Table, trees: Mapping[Entry, Expression]) -> str:
@@ -63,14 +53,14 @@ def _names_in_conclusion(conclusion: Expression, trees: Mapping[Entry, Expressio
     return names
 
 
-def _elements(uses: Uses, trees: Iterable[Expression]) -> set[_Element]:
+def _elements(uses: Uses, trees: Iterable[Expression]) -> set[Element]:
     """Those of sequences, and the names such as `a_t` that spell one."""
     found = set()
     for node in (node for tree in trees for node in tree.walk()):
         if node.kind is Kind.ELEMENT:
-            found.add(_Element(node.symbol, tuple(map(index_in_core, node.operands))))
+            found.add(Element(node.symbol, tuple(map(index_in_core, node.operands))))
         elif node.is_name() and node.symbol in uses.subscripts.elements:
-            found.add(_Element(*uses.subscripts.elements[node.symbol]))
+            found.add(uses.subscripts.elements[node.symbol])
     return found
 
 

@@ -11,18 +11,17 @@ from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, field
 
 from ...messages import quoted
-from .indices import COUNTERS, Index
+from .indices import COUNTERS, Element, Index
 from .names import Symbol, Vocabulary
 
 _IN_CORE = re.compile(r"(.+?)_([A-Za-z]|[0-9]{1,9})(?:_(plus|minus)_([0-9]{1,9}))?")
-_Element = tuple[str, tuple[Index, ...]]  # a letter and its indices
 
 
 @dataclass(frozen=True)
 class Subscripts:
     """`elements` gives the element that each name spells, and `counters` the names in subscripts that may count."""
 
-    elements: Mapping[str, _Element] = field(default_factory=dict)
+    elements: Mapping[str, Element] = field(default_factory=dict)
     counters: Set[str] = frozenset()
     general_objection: str = ""  # to every counterexample
 
@@ -44,15 +43,17 @@ class Subscripts:
 
     def clash(self, equations: Mapping[str, Index]) -> tuple[str, str] | None:
         """Two names that are one element, as they stand or once each name in `equations` has its value."""
-        seen: dict[_Element, str] = {}
+        seen: dict[Element, str] = {}
         for name, (letter, indices) in self.elements.items():
-            if (other := seen.setdefault((letter, tuple(index.at(equations) for index in indices)), name)) != name:
+            if (
+                other := seen.setdefault(Element(letter, tuple(index.at(equations) for index in indices)), name)
+            ) != name:
                 return other, name
         return None
 
     def readings(self, one: str, other: str) -> str:
         letter = self.elements[one][0]
-        names = sorted({name for each in (one, other) for index in self.elements[each][1] for name in index.names})
+        names = sorted(self.elements[one].names | self.elements[other].names)
         cause = f"{quoted(one)} and {quoted(other)} have two readings: two names, or one element of a sequence"
         if len(self.elements[one][1]) > 1 or not names:
             return f"{cause}; spell them alike, or rename one"
@@ -66,7 +67,7 @@ class Subscripts:
             if not re.fullmatch(r"-?[0-9]+", point[name]):
                 cause = f"it fails at {name} = {point[name]}, but {name} is a subscript, and may be meant as an integer"
                 return rf"{cause}; list it under 'integers', or write the subscript as a label, _\mathrm{{{name}}}"
-        named = {name for _, indices in self.elements.values() for index in indices for name in index.names}
+        named = {name for element in self.elements.values() for name in element.names}
         symbols = {
             text: Index(((text, 1),)) for text in point.values()
         }  # a value that is no integer equals only itself
@@ -75,27 +76,27 @@ class Subscripts:
             for name, text in point.items()
             if name in named
         }
-        seen: dict[_Element, str] = {}
+        seen: dict[Element, str] = {}
         for name, (letter, indices) in self.elements.items():
             if name in point:
-                other = seen.setdefault((letter, tuple(index.at(values) for index in indices)), name)
+                other = seen.setdefault(Element(letter, tuple(index.at(values) for index in indices)), name)
                 if point[other] != point[name]:
                     return f"it fails where {other} and {name} differ at one index; {self.readings(other, name)}"
         return self.general_objection
 
 
-def _in_core(name: str) -> _Element | None:
+def _in_core(name: str) -> Element | None:
     if not (match := _IN_CORE.fullmatch(name)):
         return None
     index = Index(offset=int(match[2])) if match[2].isdigit() else Index(((match[2], 1),))
-    return match[1], (index.plus(Index(offset=int(match[4] or 0)), -1 if match[3] == "minus" else 1),)
+    return Element(match[1], (index.plus(Index(offset=int(match[4] or 0)), -1 if match[3] == "minus" else 1),))
 
 
-def _written(symbol: Symbol) -> _Element | None:
+def _written(symbol: Symbol) -> Element | None:
     if symbol.subscript is None:
         letter, _, label = symbol.stem.rpartition("_")
         is_pair = letter and len(label) == 2 and set(label) <= set("ijklmnst")
-        return (letter, tuple(Index(((name, 1),)) for name in label)) if is_pair else None
+        return Element(letter, tuple(Index(((name, 1),)) for name in label)) if is_pair else None
     if re.fullmatch("[0-9]{2}", symbol.subscript.text) and symbol.subscript.text[0] == "0":
-        return symbol.stem, tuple(Index(offset=int(digit)) for digit in symbol.subscript.text)
-    return symbol.stem, tuple(index for index in symbol.indices if index)
+        return Element(symbol.stem, tuple(Index(offset=int(digit)) for digit in symbol.subscript.text))
+    return Element(symbol.stem, tuple(index for index in symbol.indices if index))
