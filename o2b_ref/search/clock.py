@@ -1,4 +1,4 @@
-"""The time limit of one claim. The search stops by itself; the parent process enforces the limit too."""
+"""The limit of one claim, in CPU time, so that a busy machine gives the same verdicts as an idle one."""
 
 import time
 from collections.abc import Iterator
@@ -10,14 +10,14 @@ class OutOfTime(Exception):
 
 
 class Clock:
-    """A deadline. `check` raises `OutOfTime` once it has passed."""
+    """A deadline in seconds of this process's CPU time. `check` raises `OutOfTime` once it has passed."""
 
     def __init__(self, seconds: float) -> None:
-        self._end = time.monotonic() + seconds
+        self._end = time.process_time() + seconds
 
     @property
     def left(self) -> float:
-        return self._end - time.monotonic()
+        return self._end - time.process_time()
 
     def check(self) -> None:
         if self.left <= 0:
@@ -26,7 +26,7 @@ class Clock:
     @contextmanager
     def share(self, fraction: float) -> Iterator[None]:
         """Give the block a part of the time that is left, and carry on if it uses that up."""
-        end, self._end = self._end, time.monotonic() + fraction * self.left
+        end, self._end = self._end, time.process_time() + fraction * self.left
         try:
             with suppress(OutOfTime):
                 yield
