@@ -2,23 +2,28 @@
 
 Two atoms are the same unknown when they apply one operation to arguments with equal normal forms. A vector's
 normal form is a polynomial with exactly one vector atom in each monomial.
+
+An opaque term is an atom too, wherever it stands exactly as written. Like any atom it stands for its own value, so
+this only hides equalities. In a binder's body the index has another name, so no opaque term can speak of it.
 """
 
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from fractions import Fraction
 from functools import reduce
 
 from .formulas import SIGNS_OF, YES, Formula, junction, literal, opposite
 from .limits import MAX_EXPONENT, MAX_PRODUCT, Fuel, LimitExceeded, Rejected, bounded, size_in_bits
 from .polynomials import Monomial, Poly
-from .terms import ONE, RELATIONS, VARIABLES, VECTOR, Term, Values, substitute
+from .terms import NUMBER, ONE, RELATIONS, VARIABLES, VECTOR, Term, Values, substitute
 
 
 class Algebra:
     """Numbers the atoms of one check, and remembers the normal forms that it has computed."""
 
-    def __init__(self, fuel: Fuel) -> None:
-        self.fuel = fuel
+    def __init__(self, fuel: Fuel, opaque: Collection[Term] = ()) -> None:
+        if any(term.sort != NUMBER or term.op not in ("+", "*", "^") for term in opaque):
+            raise Rejected("only a sum, a product or a power of numbers can be kept as an atom")
+        self.fuel, self.opaque = fuel, frozenset(opaque)
         self.atoms: list[Term] = []
         self._numbers: dict[Hashable, int] = {}
         self._polys: dict[Term, Poly] = {}
@@ -72,6 +77,8 @@ class Algebra:
     def _poly(self, term: Term) -> Poly:
         if term.op == "num":
             return Poly.of(term.value)
+        if term in self.opaque:
+            return self._atom(term, term)
         if term.op == "sum":
             return self._binder(term, self.poly(self._nameless_body(term)))
         args = [self.poly(arg) for arg in term.args]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from .limits import Rejected
 from .operators import dot, exp, log
-from .terms import NUMBER, VECTOR, Term, all_of, any_of, equal, implies, instance, integer, substitute, unequal
+from .terms import NUMBER, ONE, VECTOR, Term, all_of, any_of, equal, implies, instance, integer, substitute, unequal
 
 
 def definition(t: Term) -> Term:
@@ -24,7 +24,7 @@ def root(x: Term, y: Term) -> Term:
 
 def power_step(x: Term, y: Term) -> Term:
     defined = any_of(x > 0, all_of(integer(y), any_of(unequal(x, 0), y >= 0)))
-    return implies(defined, equal(x ** (y + 1), x * x**y))
+    return implies(defined, equal(x ** (y.value + 1 if y.op == "num" else y + 1), x * x**y))
 
 
 def exp_sum(x: Term, y: Term) -> Term:
@@ -47,6 +47,12 @@ def log_order(x: Term, y: Term) -> Term:
 
 def integer_gap(x: Term) -> Term:
     return implies(all_of(integer(x), x > 0), x >= 1)
+
+
+def basel(n: Term) -> Term:
+    """The sum of 1/k² falls short of its limit. The index is not bound in `n`, and an empty sum is 0."""
+    k = Term("int", name="k")
+    return Term("sum", ONE / k**2, k, ONE, n) < Term("pi") ** 2 / 6
 
 
 def vector_square(u: Term) -> Term:
@@ -81,6 +87,7 @@ _ALL: list[Callable[..., Term]] = [
     log_product,
     log_order,
     integer_gap,
+    basel,
     vector_square,
     cauchy_schwarz,
     forall_instance,

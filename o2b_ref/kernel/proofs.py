@@ -98,5 +98,7 @@ def run(proof: steps.Proof, context: Context, lemmas: Mapping[str, Statement]) -
                 slope, conditions = derivative(f, x)
                 establish(all_of(*conditions, rising(slope, x, a, b, strict)), subproof, a <= x, x <= b)
                 context.add(step.fact)
+            case steps.AtomsStep():
+                raise Rejected("'atoms' can only be the first step of a whole proof")
             case _:
                 assert_never(step)

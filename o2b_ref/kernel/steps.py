@@ -15,6 +15,14 @@ from .terms import NUMBER, TRUTH, Term, all_of, decode, implies, substitute
 
 
 @dataclass(frozen=True)
+class AtomsStep:
+    """These terms are not multiplied out anywhere. It adds no fact, and can only be the first step of a whole proof."""
+
+    rule: ClassVar = "atoms"
+    terms: Sequence[Term]
+
+
+@dataclass(frozen=True)
 class SignStep:
     """A term has the sign that follows from the signs of its summands and factors."""
 
@@ -124,9 +132,23 @@ class MonotoneStep:
 
 
 ProofStep = (
-    SignStep | AxiomStep | EncloseStep | PositiveStep | HaveStep | SupposeStep | UseStep | InductionStep | MonotoneStep
+    AtomsStep
+    | SignStep
+    | AxiomStep
+    | EncloseStep
+    | PositiveStep
+    | HaveStep
+    | SupposeStep
+    | UseStep
+    | InductionStep
+    | MonotoneStep
 )
 Proof = Sequence[ProofStep]
+
+
+def split_atoms(proof: Proof) -> tuple[Sequence[Term], Proof]:
+    """The terms that a whole proof keeps opaque, and its other steps."""
+    return (proof[0].terms, proof[1:]) if proof and isinstance(proof[0], AtomsStep) else ((), proof)
 
 
 def read_proof(data: Any, fuel: Fuel, depth: int = 0) -> Proof:
@@ -148,6 +170,8 @@ def _read_step(step: Any, fuel: Fuel, depth: int) -> ProofStep:
         return read_proof(data, fuel, depth + 1)
 
     match step:
+        case {"rule": AtomsStep.rule, "terms": list(terms)}:
+            return AtomsStep([read(term, NUMBER) for term in terms])
         case {"rule": SignStep.rule, "term": term}:
             return SignStep(read(term, NUMBER))
         case {"rule": AxiomStep.rule, "name": str(name), "terms": list(terms)}:

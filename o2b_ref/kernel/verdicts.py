@@ -9,7 +9,7 @@ from .context import Context
 from .limits import MAX_WORK, Fuel, LimitExceeded, Rejected
 from .points import PRECISIONS, Evaluator, Point, Undecided, Undefined
 from .proofs import Statement, run
-from .steps import Proof, read_proof
+from .steps import Proof, read_proof, split_atoms
 from .terms import NUMBER, TRUE, VECTOR, ZERO, Term, decode, equal
 from .validity import valid
 
@@ -51,8 +51,9 @@ def _check(statement: Statement, verdict: str, evidence: Any, lemmas: Mapping[st
 
 
 def check_proof(statement: Statement, proof: Proof, lemmas: Mapping[str, Statement], fuel: Fuel) -> None:
-    context = Context(Algebra(fuel)).supposing(*map(valid, statement.assumptions))
-    run(proof, context, lemmas)
+    opaque, rest = split_atoms(proof)
+    context = Context(Algebra(fuel, opaque)).supposing(*map(valid, statement.assumptions))
+    run(rest, context, lemmas)
     if not context.knows(valid(statement.conclusion)):
         raise Rejected("the proof does not reach the conclusion")
 

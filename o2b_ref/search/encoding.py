@@ -12,6 +12,8 @@ def encode_proof(proof: steps.Proof) -> list[dict[str, Any]]:
 
 def _fields(step: steps.ProofStep) -> dict[str, Any]:
     match step:
+        case steps.AtomsStep(terms):
+            return {"terms": list(map(encode, terms))}
         case steps.SignStep(term):
             return {"term": encode(term)}
         case steps.AxiomStep(name, terms):

@@ -32,6 +32,10 @@ def sign(text):
     return {"rule": "sign", "term": term(text)}
 
 
+def atoms(*texts):
+    return {"rule": "atoms", "terms": [term(text) for text in texts]}
+
+
 def point(**values):
     rows = {name.replace("_at_", "[") + "]" * ("_at_" in name): value for name, value in values.items()}
     return {"values": [[term(name), *map(term, str(value).split(";"))] for name, value in rows.items()]}
@@ -107,6 +111,8 @@ USE = entry(
     uses={"elements": ELEMENTS},
     needs=["elements"],
 )
+LONG, LOW, HIGH = "(x + y + n + 1)^40", "(x + y + n)^33", "(x + 2*y + n + 1)^55"
+OPAQUE = entry("opaque", f"x + {LONG} <= y + {LONG}", "x <= y", proof=[atoms(LONG)])
 REFUTED = entry("refuted", "norm(u + v) <= norm(u)", "dot(u, v) == 0", verdict="refuted", at=point(u="1;0", v="0;pi"))
 
 CASES = [
@@ -118,6 +124,7 @@ CASES = [
     RISING,
     USE,
     REFUTED,
+    OPAQUE,
     by_axiom("definition", "x/y", "x/y*y == x", "y != 0"),
     by_axiom("definition", "sqrt(x)", "sqrt(x)^2 == x", "x >= 0"),
     by_axiom("definition", "norm(u - v/2)", "norm(v/2 - u)^2 == dot(u, u - v) + dot(v, v)/4"),
@@ -136,6 +143,7 @@ CASES = [
     by_axiom("log_tangent", "x;1", "log(x) <= x - 1", "x > 0"),
     by_axiom("log_product", "x;2", "log(2*x) == log(x) + log(2)", "x > 0"),
     by_axiom("log_order", "x;y", "log(x) < log(y)", "0 < x < y", "y > 0"),
+    by_axiom("basel", "n", "sum(1/j^2, j, 1, n) < pi^2/6", "forall(j^2 != 0, j, 1, n)"),
     by_axiom("cauchy_schwarz", "u;v", "dot(v, u) <= norm(u)*norm(-v)"),
     by_axiom("forall_instance", "forall(a[t] >= 0, t, 1, n);n", "a[n] >= 0", "n >= 1", "forall(a[j] >= 0, j, 1, n)"),
     by_axiom("congruence", "exp(k);k;x;y - 1", "exp(x) == exp(y - 1)", "x == y - 1"),

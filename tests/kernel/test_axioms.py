@@ -23,6 +23,7 @@ INSTANCES = [
     ("log_product", ["x", "y"]),
     ("log_order", ["x", "y"]),
     ("integer_gap", ["x"]),
+    ("basel", ["floor(20*x)"]),
     ("vector_square", ["x*u + y*v"]),
     ("cauchy_schwarz", ["x*u + v", "y*u - v"]),
     ("forall_instance", ["forall(k*(k - 1) >= 0, k, 0, 1)", "x"]),

@@ -2,8 +2,10 @@
 
 import pytest
 
+from o2b_ref.kernel.limits import Rejected
 from o2b_ref.kernel.proofs import Statement
 from o2b_ref.kernel.terms import implies
+from o2b_ref.kernel.verdicts import check
 
 from .test_rules import axiom, positive, proves, sign, statement, t
 
@@ -35,6 +37,10 @@ def monotone(function, start, end, *proof, **more):
     return step | {"proof": list(proof)} | more
 
 
+def atoms(*texts):
+    return {"rule": "atoms", "terms": [t(text) for text in texts]}
+
+
 def enclose(text, low, high):
     return {"rule": "enclose", "term": t(text), "low": low, "high": high}
 
@@ -56,6 +62,9 @@ LEMMAS = {
     "first": claim("forall(a[k] > 0, k, 1, n); n >= 1 |- a[1] > 0"),
 }
 ABOVE_0 = "forall(a[k] > 0, k, 1, n)"
+LONG, LOW, HIGH = "(x + y + z + p)^40", "(x + y + z)^33", "(x + y + p + 1)^55"
+POSITIVE = "x + y + z > 0; x + y + p + 1 > 0"
+SQUARES = "sum(1/j^2, j, 1, {})".format
 
 # The steps; the claims that they prove; the false or undefined claims that they must not.
 CASES = {
@@ -157,6 +166,57 @@ CASES = {
         [],
         ["z >= 0; y > 0 |- 1 < 0"],
     ),
+    "basel up to its own index": (
+        [axiom("basel", "k")],
+        [f"forall(j^2 != 0, j, 1, k) |- {SQUARES('k')} < pi^2/6"],
+        [
+            f"forall(j^2 != 0, j, 1, k) |- {SQUARES('k')} < pi^2/7",
+            "k^2 != 0 |- sum(1/k^2, j, 1, k) < pi^2/6",
+            "forall(j != 0, j, 1, k) |- sum(1/j, j, 1, k) < pi^2/6",
+        ],
+    ),
+    "basel up to a real": ([axiom("basel", "x")], [], [f"forall(j^2 != 0, j, 1, floor(x)) |- {SQUARES('x')} < pi^2/6"]),
+    "atoms": (
+        [atoms(LONG, "(x + y + z - p)^40")],
+        [f"a <= b |- a + {LONG} <= b + {LONG}", f"{LONG} > 1 |- 2*{LONG} > 2"],
+        [f"a <= b |- a + {LONG} < b + {LONG}", f"{LONG} == (x + y + z - p)^40", f"{LONG} > 0"],
+    ),
+    "atoms keep their domains": (
+        [atoms("1/x + 1", "x^y", "0*log(x)")],
+        [f"x != 0 |- {same('1/x + 1')}", f"x > 0 |- {same('x^y')}"],
+        [same("1/x + 1"), same("x^y"), same("0*log(x)")],
+    ),
+    "atoms that are 0": (
+        [atoms("x - x", "0*y"), axiom("definition", "1/(x - x)"), axiom("definition", "1/(0*y)")],
+        ["1/(1/(x - x)) > 0 |- x - x > 0"],
+        ["1 < 0", "(x - x)/(x - x) == 1", "0*y != 0"],
+    ),
+    "atoms are not integers": (
+        [atoms("n + 1/2", "2^n", "n*x")],
+        [],
+        [f"floor({text}) == {text}" for text in ("n + 1/2", "2^n", "n*x")],
+    ),
+    "atoms do not reach an index": (
+        [atoms("k + 1", "x + 1")],
+        ["sum((k + 1)*(x + 1), k, 1, n) == sum((x + 1)*j + (x + 1), j, 1, n)"],
+        ["sum(k + 1, k, 1, n) == sum(k + 1, j, 1, n)", "forall(k + 1 > 0, k, 1, n) |- forall(k + 1 > 0, j, 1, n)"],
+    ),
+    "atoms do not hide a variable": ([atoms("z + 0"), monotone("z^2", "-1", "0")], [], ["z + 0 >= 0 |- 1 < 0"]),
+    "atoms have signs": (
+        [atoms(LONG, LOW), sign(LONG), sign(LOW)],
+        [f"{LONG} >= 0", f"x + y + z < 0 |- {LOW} < 0"],
+        [f"{LONG} > 0", f"{LOW} >= 0"],
+    ),
+    "atoms have logarithms": (
+        [atoms(LOW, HIGH), axiom("definition", LOW), axiom("definition", HIGH), axiom("log_order", HIGH, LOW)],
+        [f"{POSITIVE}; log({LOW}) < log({HIGH}) |- {LOW} < {HIGH}", f"{POSITIVE} |- log({LOW}) == 33*log(x + y + z)"],
+        [f"{POSITIVE}; log({LOW}) <= log({HIGH}) |- {LOW} < {HIGH}", f"{POSITIVE} |- {LOW} < {HIGH}"],
+    ),
+    "atoms take a step of a power": (
+        [atoms(LONG, "(x + y + z + p)^41"), axiom("power_step", "x + y + z + p", "40")],
+        [f"(x + y + z + p)^41 == (x + y + z + p)*{LONG}"],
+        [f"(x + y + z + p)^41 == {LONG}"],
+    ),
     "monotone across a pole": ([monotone("-1/z", "-1", "1", sign("(1/z)^2"))], [], ["1 < 0"]),
 }
 
@@ -196,6 +256,7 @@ GIVES = {
     ("log_product", "x", "y"): ["x > 0; y > 0; x*y > 0 |- log(x*y) == log(x) + log(y)"],
     ("log_order", "x", "y"): ["0 < x <= y > 0 |- log(x) <= log(y)", "0 < x < y > 0 |- log(x) < log(y)"],
     ("integer_gap", "n"): ["n > 0 |- n >= 1"],
+    ("basel", "n"): [f"forall(j^2 != 0, j, 1, n) |- 6*{SQUARES('n')} < pi*pi"],
     ("vector_square", "u"): ["dot(u, u) >= 0"],
     ("cauchy_schwarz", "u", "u[1]"): ["-norm(u)*norm(u[1]) <= dot(u, u[1]) <= norm(u)*norm(u[1])"],
     ("forall_instance", ABOVE_0, "k"): [f"{ABOVE_0}; 1 <= k <= n |- a[k] > 0"],
@@ -235,7 +296,26 @@ def test_an_axiom_gives_what_it_is_documented_to(instance):
         positive("1", "0", "1", variable="u"),
         positive("1", "0", "0"),
         enclose("0*u", "0", "0"),
+        axiom("basel", "u"),
+        axiom("basel", "n > 0"),
+        *map(atoms, ("x", "1", "1/x", "-x", "floor(x)", "sum(k, k, 1, n)", "u + u", "2*u", "x > 0")),
+        have("1 > 0", atoms("x + 1")),
+        suppose("1 > 0", "1 > 0", atoms("x + 1")),
     ],
 )
 def test_a_step_outside_its_rule_is_rejected(step):
     assert not proves(claim("1 > 0"), step, **LEMMAS)
+
+
+def test_atoms_come_first_and_once_and_not_among_ties():
+    step, subject = atoms("x + 1"), claim("1 > 0")
+    check(subject, "proved", {"proof": [step], "point": {"values": []}}, {})
+    for proof, ties in ([sign("x"), step], []), ([step, step], []), ([], [step]):
+        with pytest.raises(Rejected, match="first step"):
+            check(subject, "proved", {"proof": proof, "point": {"values": [], "ties": ties}}, {})
+
+
+def test_an_atom_is_not_multiplied_out():
+    subject = claim(f"a <= b |- a + {LONG} <= b + {LONG}")
+    at = {"values": [[name, "1"] for name in "abxyzp"]}
+    assert check(subject, "proved", {"proof": [atoms(LONG)], "point": at}, {}) < 1000

@@ -16,6 +16,7 @@ from .expressions import CoqExpression, ExpressionWriter, numeral
 _PLAIN_AXIOMS = {
     **dict.fromkeys(("power_step", "exp_sum", "log_tangent", "log_product", "log_order"), (NUMBER, NUMBER)),
     "integer_gap": (NUMBER,),
+    "basel": (NUMBER,),
     "vector_square": (VECTOR,),
     "cauchy_schwarz": (VECTOR, VECTOR),
 }
@@ -60,6 +61,8 @@ class StepWriter:
             case steps.MonotoneStep(function, x, a, b, strict, proof):
                 parts = map(out.term, (function, a, b))
                 return call("monotone", out.flag(strict), out.name(x), *parts, self._steps(proof))
+            case steps.AtomsStep():
+                raise Rejected("'atoms' can only be the first step of a whole proof")
         assert_never(step)
 
     def _parts(self, term: Term) -> CoqExpression:

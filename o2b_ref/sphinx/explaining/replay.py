@@ -27,6 +27,7 @@ _AXIOMS = {
     "log_product": "By the law of logarithms, ",
     "log_order": "As the logarithm increases, ",
     "integer_gap": "As no integer lies between 0 and 1, ",
+    "basel": "As the inverse squares add up to π²/6, ",
     "vector_square": "As a squared length is not negative, ",
     "cauchy_schwarz": "By the Cauchy-Schwarz inequality, ",
     "forall_instance": "Taking one index, ",
@@ -57,18 +58,19 @@ class Line:
 
 def explain(claim: Claim, verdict: str, data: list[Any]) -> list[Line]:
     """The lines that explain a proof, which the kernel must have accepted for this verdict."""
-    replay = _Replay(claim)
-    proof = steps.read_proof(data, replay.algebra.fuel)
+    opaque, proof = steps.split_atoms(steps.read_proof(data, Fuel(inf)))
+    replay = _Replay(claim, Algebra(Fuel(inf), opaque))
+    opening = [Line(["Treat ", term, " as one letter, and do not multiply it out."]) for term in opaque]
     context = Context(replay.algebra).supposing(*map(valid, claim.statement.assumptions))
     if verdict != "vacuous":
-        return replay.derivation(proof, context)
+        return opening + replay.derivation(proof, context)
     given = "The assumptions and the cited steps" if claim.citations else "The assumptions"
-    return replay.lines(proof, context) or [Line([f"{given} contradict each other as they stand."])]
+    return opening + (replay.lines(proof, context) or [Line([f"{given} contradict each other as they stand."])])
 
 
 class _Replay:
-    def __init__(self, claim: Claim) -> None:
-        self.claim, self.algebra = claim, Algebra(Fuel(inf))
+    def __init__(self, claim: Claim, algebra: Algebra) -> None:
+        self.claim, self.algebra = claim, algebra
 
     def derivation(self, proof: steps.Proof, context: Context) -> list[Line]:
         """The parts of the proof under the author's step numbers."""
@@ -151,6 +153,8 @@ class _Replay:
             case steps.PositiveStep(term, _, cuts):
                 pieces = f"{len(cuts) - 1} piece{'s' * (len(cuts) > 2)}"
                 parts = [f"By exact interval arithmetic on {pieces}, ", replace(step, term=tidied(term)).fact]
+            case steps.AtomsStep():
+                parts = []  # the kernel rejects it here
             case _:
                 assert_never(step)
         proofs.run([step], context, self.claim.lemmas)
