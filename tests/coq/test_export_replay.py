@@ -38,6 +38,11 @@ DAMAGED = {
     "no proof": with_evidence(cases.SQUARE, proof=[]),
     "a conclusion that is true only as 1/0 is 0": entry("c", "0/x == 0"),
     "a real for an integer": entry("c", "x >= 1", "x > 0", proof=[cases.axiom("integer_gap", "x")]),
+    "one atom for another": restated(cases.OPAQUE, f"x + {cases.LONG} <= y + (x + 1)^2", "x <= y"),
+    "an atom for an integer": entry("c", "floor(n + 1/2) == n + 1/2", proof=[cases.atoms("n + 1/2")]),
+    "a smaller limit for the inverse squares": entry(
+        "c", "sum(1/j^2, j, 1, n) < pi^2/7", "forall(j^2 != 0, j, 1, n)", proof=[cases.axiom("basel", "n")]
+    ),
     "a dropped assumption": restated(cases.GAP, "n >= 1"),
     "a bound": restated(changed(cases.LOG_2, high="6931/10000"), "log(2) <= 0.6931"),
     "a curve": restated(changed(cases.CURVE, term=term("exp(x) - 2*x - 0.62")), "exp(x) > 2*x + 0.62", "0 <= x <= 1"),

@@ -17,6 +17,8 @@ from o2b_ref.sphinx.explaining import replay
 from o2b_ref.sphinx.explaining.abbreviations import Abbreviations
 from o2b_ref.sphinx.explaining.replay import explain
 from tests import oracle
+from tests.coq import export_cases
+from tests.coq.export_cases import CASES
 from tests.helpers import claim, outcome
 
 
@@ -65,7 +67,8 @@ def visible_signs(term):
     parts = [visible_signs(arg) for arg in term.args]
     if term.op == "+" and term.name:
         return SIGNS_OF[term.name] & parts[0]
-    if term.op == "num" or (term.op in "/^" and (value := Algebra(Fuel()).poly(term).constant) is not None):
+    is_closed_ratio = term.op in "/^" and not (term.op == "^" and term.free)
+    if term.op == "num" or (is_closed_ratio and (value := Algebra(Fuel()).poly(term).constant) is not None):
         return frozenset({sign(term.value if term.op == "num" else value)})
     if term.op == "^" and term.args[1].op == "num" and term.args[1].value.denominator == 1:
         return frozenset(each ** term.args[1].value.numerator for each in parts[0])
@@ -106,6 +109,22 @@ def test_a_wrong_identity_is_never_shown(monkeypatch):
     monkeypatch.setattr(replay, "tidied", lambda term: term + 1 if term.sort == NUMBER else term)
     with pytest.raises(Rejected, match="written out wrongly"):
         lines_of(subject, evidence)
+
+
+@pytest.mark.parametrize("case", [case for case in CASES if "opaque" in case.claim.id], ids=lambda case: case.claim.id)
+def test_each_opaque_term_is_named_first(case):
+    lines, count = lines_of(case.claim, case.evidence), len(case.evidence["proof"][0]["terms"])
+    assert [line.parts[0] == "Treat " for line in lines] == [at < count for at in range(len(lines))]
+
+
+@pytest.mark.parametrize("opaque", ["(1*x - 2*y + z + 1)^41", "1*y + 2*z + 1", "y*y"])
+def test_an_identity_with_an_opaque_term_shows_its_signs(opaque):
+    subject = claim(f"2*({opaque}) + y^2*z > 0", "x - 2*y + z + 1 > 0", "y > 0", "z > 0")
+    proof = [export_cases.atoms(opaque), export_cases.sign(f"2*({opaque}) + y^2*z")]
+    for line in (identities := [line for line in lines_of(subject, {"proof": proof}) if line.identity is not None]):
+        assert oracle.truth(show(line.identity), {"x": "3/7", "y": "-5", "z": "11/3"})
+        assert visible_signs(line.identity.args[1]) <= SIGNS_OF[line.parts[1].op]
+    assert len(identities) == 1
 
 
 def test_a_name_never_hides_an_index_that_a_sum_binds():

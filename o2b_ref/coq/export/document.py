@@ -15,7 +15,19 @@ from .expressions import ExpressionWriter
 from .replays import by_point, by_proof
 from .statements import theorem, wrapped
 
-_CHECKER = ("functions", "terms", "algebra", "context", "rules", "axioms", "calculus", "intervals", "points")
+_CHECKER = (
+    "functions",
+    "basel",
+    "terms",
+    "atoms",
+    "algebra",
+    "context",
+    "rules",
+    "axioms",
+    "calculus",
+    "intervals",
+    "points",
+)
 _LIBRARIES = "Bool List Lra Lia ZArith QArith Qreals Qround Machin Classical_Prop FunctionalExtensionality"
 _MEANINGS = {
     "proved": "Wherever the assumptions are defined and true, so is the conclusion.",

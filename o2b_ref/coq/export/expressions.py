@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import partial, reduce
 
 from ...kernel.limits import Rejected
-from ...kernel.terms import VECTOR, Term
+from ...kernel.terms import NUMBER, VECTOR, Term
 from ..terms import Name, name_of, plain_exponent, scalar_and_vector
 
 _RELATIONS = {"<=": "Le", "<": "Lt", ">=": "Ge", ">": "Gt", "==": "Equal", "!=": "Unequal"}
@@ -77,14 +77,23 @@ class ExpressionWriter:
             self._terms[key] = self._term(*key)
         return self._terms[key]
 
+    def operand(self, term: Term, indices: tuple[Term, ...] = ()) -> CoqExpression:
+        """A term that stays one subterm where the checker puts it first in a sum or a product."""
+        written = self.term(term, indices)
+        return self.call("Un Number", written) if term.sort == NUMBER and term.op in ("+", "*", "/") else written
+
     def _term(self, term: Term, indices: tuple[Term, ...]) -> CoqExpression:
         call, op, is_vector = self.call, term.op, term.sort == VECTOR
         if op in ("sum", "forall"):
             kind = "All" if op == "forall" else "VSum" if is_vector else "Sum"
             return call(f"Over {kind}", *self.binder_parts(term, indices))
         if op == "*" and is_vector and len(term.args) > 1:
-            return call("Bin Scale", *(self.term(part, indices) for part in scalar_and_vector(term)))
+            scalar, vector = scalar_and_vector(term)
+            write = self.operand if len(term.args) == 2 else self.term
+            return call("Bin Scale", write(scalar, indices), self.term(vector, indices))
         args = [self.term(arg, indices) for arg in term.args]
+        if op in ("+", "*", "/") and term.args[0].op in ((op,) if op == "+" else ("*", "/")):
+            args[0] = self.operand(term.args[0], indices)
         match op:
             case "num":
                 return self.fraction(term.value, "num")

@@ -25,9 +25,9 @@ def by_proof(
     """Proves `name`, and defines `result_of_<name>` for later proofs. Without `lines`, the claim is vacuous."""
     statement = theorem.claim.statement
     goal = [TRUE, FALSE] if lines is None else [valid(lines), valid(statement.conclusion)]
-    definitions, (assumed, steps, reached, hypotheses, conclusion) = out.write(
+    definitions, (assumed, atoms, steps, reached, hypotheses, conclusion) = out.write(
         out.listed(out.term(valid(assumption)) for assumption in statement.assumptions),
-        StepWriter(out, lemmas).proof(proof),
+        *StepWriter(out, lemmas).whole_proof(proof),
         out.term(all_of(*goal)),
         out.listed(map(out.term, theorem.assumed)),
         out.term(all_of(*theorem.conclusion)),
@@ -45,10 +45,10 @@ def by_proof(
     introduce = f"intros{' V' * theorem.has_vectors}{variables}. " if variables else ""
     return [
         *definitions,
-        f"Lemma replay_of_{name} : replays {assumed} {steps} {reached} = true.",
+        f"Lemma replay_of_{name} : replays {atoms} {assumed} {steps} {reached} = true.",
         _COMPUTE,
         f"Definition result_of_{name} := proved replay_of_{name}.",
-        f"Lemma wording_of_{name} : replays {hypotheses} [use result_of_{name} [] [] []] {conclusion} = true.",
+        f"Lemma wording_of_{name} : replays {atoms} {hypotheses} [use result_of_{name} [] [] []] {conclusion} = true.",
         _COMPUTE,
         f"Theorem proof_of_{name} : {name}.",
         f"Proof. {introduce}exact_no_check (conclude wording_of_{name} {space} {' '.join(values)}). Qed.",
@@ -64,7 +64,7 @@ def by_point(out: ExpressionWriter, name: str, theorem: Theorem, data: Any) -> l
     values = ((each, _integer(out, each, point) if each[0] == "int" else _value(out, each, point)) for each in names)
     definitions, (at, ties, formula) = out.write(
         out.call("at_integers", *out.substitution(values)),
-        StepWriter(out, {}).proof(data.get("ties", [])),
+        StepWriter(out, {}).ties(data.get("ties", [])),
         out.term(all_of(*theorem.assumed, *theorem.conclusion)),
     )
     witnesses = ["V"] if theorem.has_vectors else []

@@ -30,8 +30,13 @@ class StepWriter:
     def __init__(self, expressions: ExpressionWriter, lemmas: Mapping[str, str]) -> None:
         self.out, self.lemmas = expressions, lemmas
 
-    def proof(self, data: Any) -> CoqExpression:
+    def ties(self, data: Any) -> CoqExpression:
         return self._steps(steps.read_proof(data, Fuel()))
+
+    def whole_proof(self, data: Any) -> tuple[CoqExpression, CoqExpression]:
+        """The terms that it keeps as atoms, and its other steps."""
+        opaque, proof = steps.split_atoms(steps.read_proof(data, Fuel()))
+        return self.out.listed(map(self.out.term, opaque)), self._steps(proof)
 
     def _steps(self, proof: steps.Proof) -> CoqExpression:
         return self.out.listed(map(self._step, proof))
@@ -84,14 +89,14 @@ class StepWriter:
     def _law(self, name: str, terms: Sequence[Term]) -> CoqExpression:
         out = self.out
         if _PLAIN_AXIOMS.get(name) == tuple(term.sort for term in terms):
-            return out.call(f"{name}_law", *map(out.term, terms))
+            return out.call(f"{name}_law", *map(out.operand, terms))
         match name, terms:
             case "definition", [Term(op="sum") as total]:
                 return out.call("vector_sum_law" if total.sort == VECTOR else "sum_law", *out.binder_parts(total))
             case "definition", [Term(op="max" | "min" as op, args=(first, *rest))]:
                 return out.call("extreme_law", out.flag(op == "max"), out.term(first), out.listed(map(out.term, rest)))
             case "definition", [term] if term.operator.definition and term.sort == NUMBER:
-                return out.call(f"{_LAWS.get(term.op, term.op)}_law", *map(out.term, term.args))
+                return out.call(f"{_LAWS.get(term.op, term.op)}_law", *map(out.operand, term.args))
             case "root", [x, Term(op="num", value=y)]:
                 return out.call("root_law", out.term(x), *(out.call(numeral(n)) for n in y.as_integer_ratio()))
             case "forall_instance", [Term(op="forall") as statement, k]:

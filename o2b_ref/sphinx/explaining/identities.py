@@ -1,11 +1,13 @@
 """A `sign` step as an identity: a polynomial, and the same as a sum of products whose signs are known."""
 
 from collections import Counter
+from contextlib import suppress
 from fractions import Fraction
 
 from ...kernel.algebra import Algebra
 from ...kernel.context import Context
 from ...kernel.formulas import ANY_SIGN, RELATION_OF, SIGNS_OF, Signs
+from ...kernel.limits import Fuel, LimitExceeded
 from ...kernel.polynomials import Poly
 from ...kernel.terms import NUMBER, ONE, ZERO, Term, lift
 from ...language.typesetting.terms import remarked
@@ -35,6 +37,10 @@ class Reasons(Context):
         """The term, with a brace under each part whose sign the rule looks up."""
         if term.sort != NUMBER or term.op not in ("+", "*", "-", "^"):
             return term
+        if term in self.algebra.opaque:
+            signs = [RELATION_OF.get(self._known(arg)) if arg.op != "num" else None for arg in term.args]
+            shown = zip(term.args, signs, strict=True)
+            return term.with_args(*(remarked(arg, sign) if sign else arg for arg, sign in shown))
         if term.op == "^":
             base, exponent = term.args
             whole = exponent.op == "num" and exponent.value.denominator == 1 and exponent.value > 0
@@ -66,6 +72,24 @@ def expansion(poly: Poly, algebra: Algebra) -> Term:
         factors = [algebra.atoms[unknown] if n == 1 else algebra.atoms[unknown] ** n for unknown, n in powers]
         summands.append(Term("*", lift(coefficient), *factors))
     return tidied(Term("+", *summands)) if summands else ZERO
+
+
+def is_identity(left: Term, right: Term, algebra: Algebra) -> bool:
+    """Tidying respells opaque terms, and may merge a sum or a product with its neighbours. Any reading will do."""
+    if not algebra.opaque:
+        return algebra.poly(left) == algebra.poly(right)
+    respelt = {tidied(term) for term in algebra.opaque}
+    for operators in (("+", "*", "^"), ("^",), ()):
+        reading = Algebra(Fuel(), [term for term in respelt if term.op in operators])
+        with suppress(LimitExceeded):
+            if reading.poly(left) == reading.poly(_without_braces(right)):
+                return True
+    return False
+
+
+def _without_braces(term: Term) -> Term:
+    args = [*map(_without_braces, term.args)]
+    return args[0] if term.op == "+" and term.name else term.with_args(*args)
 
 
 def tidied(term: Term) -> Term:

@@ -17,7 +17,7 @@ from ...kernel.limits import Fuel, Rejected
 from ...kernel.polynomials import Poly
 from ...kernel.terms import NUMBER, RELATIONS, TRUE, ZERO, Term, all_of, equal, negation
 from ...kernel.validity import valid
-from .identities import Reasons, expansion, tidied
+from .identities import Reasons, expansion, is_identity, tidied
 
 _AXIOMS = {
     "root": "As a rational power is a root, ",
@@ -60,7 +60,7 @@ def explain(claim: Claim, verdict: str, data: list[Any]) -> list[Line]:
     """The lines that explain a proof, which the kernel must have accepted for this verdict."""
     opaque, proof = steps.split_atoms(steps.read_proof(data, Fuel(inf)))
     replay = _Replay(claim, Algebra(Fuel(inf), opaque))
-    opening = [Line(["Treat ", term, " as one letter, and do not multiply it out."]) for term in opaque]
+    opening = [Line(["Treat ", tidied(term), " as one letter, and do not multiply it out."]) for term in opaque]
     context = Context(replay.algebra).supposing(*map(valid, claim.statement.assumptions))
     if verdict != "vacuous":
         return opening + replay.derivation(proof, context)
@@ -168,7 +168,7 @@ class _Replay:
             reasons = next((v for v in views if (found := v.by_parts(term)) and not found & before), reasons)
         signs = reasons.by_parts(term)
         left, right = expansion(poly, self.algebra), tidied(reasons.marked(term))
-        if self.algebra.poly(left) != self.algebra.poly(right):
+        if not is_identity(left, right, self.algebra):
             raise Rejected("an identity of the certificate was written out wrongly")
         parts: list[Part] = [] if signs else ["One part has a sign that the signs of its own parts exclude."]
         if signs in RELATION_OF:

@@ -141,6 +141,7 @@ Fixpoint normal t : poly :=
   | Un (Natural n) a => raised (normal a) n
   | Un (Floor as o) a | Un (Ceil as o) a => let p := normal a in if plainly_integer p then p else applied o p
   | Un Norm a => let u := normal_vector a in applied Sqrt (product dot_monomial u u)
+  | Un Opaque _ => atom t
   | Un o a => applied o (normal a)
   | Bin Add a b => plus (normal a) (normal b)
   | Bin Mul a b => product times (normal a) (normal b)
@@ -379,7 +380,7 @@ Proof.
   - split.
     + assert (G : o <> Norm -> number e (applied o (normal a)) = value e (Un o a)).
       { intros N. now rewrite (applied_value _ _ _ (arrow e a) N), A1. }
-      destruct o; try (now apply G); cbn [normal].
+      destruct o; try (now apply G); try apply atom_value; cbn [normal].
       * now rewrite closed_value.
       * now rewrite linear_negated, A1.
       * now rewrite inverse_value, A1.

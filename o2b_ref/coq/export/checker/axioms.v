@@ -119,6 +119,10 @@ Proof. plainly. intros []. split; [now apply ln_le | now apply ln_increasing]. Q
 Lemma integer_gap_law x : valid (Implies (And (Integer x) (Gt x zero)) (Ge x one)).
 Proof. plainly. intros [[k ->]%integer_is H%lt_IZR]. apply IZR_ge. lia. Qed.
 
+Lemma basel_law n :
+  valid (Lt (Over Sum (Div one (Un (Natural 2) (Bound 0))) one n) (Div (Un (Natural 2) Pi) (Num 6))).
+Proof. intros V e _. exact (basel_bound (value e n)). Qed.
+
 Lemma vector_square_law u : valid (Ge (Bin Dot u u) zero).
 Proof. plainly. apply Rle_ge, dot_square. Qed.
 

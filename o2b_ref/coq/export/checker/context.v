@@ -150,8 +150,8 @@ Fixpoint store k t s :=
       end
   end.
 
-(* The possible signs of polynomials, and the disjunctions that are still open. *)
-Inductive context := Absurd | Knowing (known : table) (open : list term).
+(* The terms that are not multiplied out, the possible signs of polynomials, and the open disjunctions. *)
+Inductive context := Absurd | Knowing (atoms : list term) (known : table) (open : list term).
 
 Definition listed (open : list term) (every : bool) f :=
   if existsb (identical (if every then opposite f else f)) open then Some (negb every) else None.
@@ -175,11 +175,11 @@ Fixpoint truth k open f : option bool :=
   end.
 
 Definition record_part c f :=
-  match c with Absurd => Absurd | Knowing k open =>
+  match c with Absurd => Absurd | Knowing atoms k open =>
     match as_literal f with
     | Some (s, t) => let left := merged true (signs_in k t) s in
-        if no_sign left then Absurd else Knowing (store k t left) open
-    | None => Knowing k (f :: open)
+        if no_sign left then Absurd else Knowing atoms (store k t left) open
+    | None => Knowing atoms k (f :: open)
     end
   end.
 Fixpoint record c f := match f with And a b => record (record c a) b | _ => record_part c f end.
@@ -202,22 +202,22 @@ Fixpoint review k open (todo : list term) : list term * list term :=
   end.
 Fixpoint propagate (passes : nat) c :=
   match passes, c with
-  | S n, Knowing k open =>
+  | S n, Knowing atoms k open =>
       match review k open open with
-      | (kept, []) => Knowing k kept
+      | (kept, []) => Knowing atoms k kept
       | (kept, last) =>
           if existsb (identical (Truth false)) last then Absurd
-          else propagate n (fold_left record last (Knowing k kept))
+          else propagate n (fold_left record last (Knowing atoms k kept))
       end
   | _, _ => c
   end.
 Definition many := Nat.mul 100 100.
 Definition add_formula c f := propagate many (record c f).
-Definition add c f := add_formula c (formula f).
+Definition add c f := match c with Absurd => c | Knowing atoms _ _ => add_formula c (formula (hide atoms f)) end.
 Definition knows c f :=
   match c with
   | Absurd => true
-  | Knowing k open => match truth k open (formula f) with Some true => true | _ => false end
+  | Knowing atoms k open => match truth k open (formula (hide atoms f)) with Some true => true | _ => false end
   end.
 
 Section Formulas.
@@ -322,7 +322,7 @@ Context {V : inner_product_space} (e : env V).
 Fixpoint table_holds k : Prop :=
   match k with Empty => True | Node l t s r => table_holds l /\ has s (value e t) /\ table_holds r end.
 Definition satisfies c : Prop :=
-  match c with Absurd => False | Knowing k open => table_holds k /\ Forall (holds e) open end.
+  match c with Absurd => False | Knowing atoms k open => table_holds k /\ Forall (holds e) open end.
 
 Lemma signs_in_has k t : table_holds k -> has (signs_in k t) (value e t).
 Proof.
@@ -335,7 +335,7 @@ Proof.
   induction k; cbn; [tauto|]. destruct order eqn:E; [apply order_equal in E as <-|..]; cbn; tauto.
 Qed.
 
-Lemma truth_holds k open f : satisfies (Knowing k open) ->
+Lemma truth_holds atoms k open f : satisfies (Knowing atoms k open) ->
   match truth k open f with Some true => holds e f | Some false => ~ holds e f | None => True end.
 Proof.
   intros [K O]. rewrite Forall_forall in O.
@@ -355,51 +355,52 @@ Qed.
 Lemma record_holds f : forall c, satisfies c -> holds e f -> satisfies (record c f).
 Proof.
   assert (Part : forall f c, satisfies c -> holds e f -> satisfies (record_part c f)).
-  { intros g [|k open] C H; [easy|]. destruct C as [K O]. unfold record_part.
+  { intros g [|atoms k open] C H; [easy|]. destruct C as [K O]. unfold record_part.
     destruct as_literal as [[s t]|] eqn:L; [|split; auto]. apply (as_literal_has e _ _ _ L) in H.
     pose proof (proj2 (has_merged true _ _ _) (conj (signs_in_has k t K) H)) as M. cbv zeta.
     destruct no_sign eqn:N; [exact (has_none _ _ N M) | split; auto using store_holds]. }
   induction f as [| | | | | |[| | | | | | | | |[]|] a A b B|]; try apply Part. intros c C []. cbn. auto.
 Qed.
 
-Lemma alternatives_hold k open f : satisfies (Knowing k open) ->
+Lemma alternatives_hold atoms k open f : satisfies (Knowing atoms k open) ->
   forall l, alternatives k open f = Some l -> holds e f -> Exists (holds e) l.
 Proof.
   intros C. assert (Plain : forall f l,
     match truth k open f with Some true => None | Some false => Some [] | None => Some [f] end = Some l ->
     holds e f -> Exists (holds e) l).
-  { intros g l. pose proof (truth_holds k open g C). destruct truth as [[]|]; intros [= <-]; auto; easy. }
+  { intros g l. pose proof (truth_holds _ k open g C). destruct truth as [[]|]; intros [= <-]; auto; easy. }
   induction f as [| | | | | |[| | | | | | | | |[]|] a A b B|]; try apply Plain. cbn [alternatives].
   destruct (alternatives k open a), (alternatives k open b); intros ? [= <-] H. apply Exists_app. destruct H; auto.
 Qed.
 
-Lemma review_holds k open todo : satisfies (Knowing k open) -> Forall (holds e) todo ->
+Lemma review_holds atoms k open todo : satisfies (Knowing atoms k open) -> Forall (holds e) todo ->
   let (kept, last) := review k open todo in Forall (holds e) kept /\ Forall (holds e) last.
 Proof.
   intros C. induction 1 as [|f rest F _ IH]; cbn [review]; [auto|]. destruct review, IH.
-  destruct alternatives as [[|g []]|] eqn:E; auto; apply (alternatives_hold _ _ _ C) in E; try easy.
+  destruct alternatives as [[|g []]|] eqn:E; auto; apply (alternatives_hold _ _ _ _ C) in E; try easy.
   apply Exists_cons in E as [|E]; [auto | easy].
 Qed.
 
 Lemma propagate_holds n : forall c, satisfies c -> satisfies (propagate n c).
 Proof.
-  induction n as [|n IH]; intros [|k open] C; try easy. cbn [propagate].
-  pose proof (review_holds k open open C (proj2 C)) as H. destruct review as [kept last], H as [Kept Last].
-  assert (D : satisfies (Knowing k kept)) by (split; [apply C | easy]). destruct last as [|g last]; [easy|].
+  induction n as [|n IH]; intros [|atoms k open] C; try easy. cbn [propagate].
+  pose proof (review_holds _ k open open C (proj2 C)) as H. destruct review as [kept last], H as [Kept Last].
+  assert (D : satisfies (Knowing atoms k kept)) by (split; [apply C | easy]). destruct last as [|g last]; [easy|].
   destruct existsb eqn:E.
   - apply existsb_exists in E as (h & H & <-%identical_equal). exact (proj1 (Forall_forall _ _) Last _ H).
-  - apply IH. clear E. revert D. generalize (Knowing k kept). induction Last; cbn; auto using record_holds.
+  - apply IH. clear E. revert D. generalize (Knowing atoms k kept). induction Last; cbn; auto using record_holds.
 Qed.
 
 Lemma add_formula_holds c f : satisfies c -> holds e f -> satisfies (add_formula c f).
 Proof. intros. now apply propagate_holds, record_holds. Qed.
 
 Lemma add_holds c f : whole e -> satisfies c -> holds e f -> satisfies (add c f).
-Proof. intros. now apply add_formula_holds, formula_holds. Qed.
+Proof. intros. destruct c; [easy|]. now apply add_formula_holds, formula_holds, hide_holds. Qed.
 
 Lemma knows_holds c f : whole e -> satisfies c -> knows c f = true -> holds e f.
 Proof.
-  intros W C. destruct c as [|k open]; [easy|]. cbn [knows]. pose proof (truth_holds k open (formula f) C).
-  destruct truth as [[]|]; try easy. intros _. now apply formula_holds.
+  intros W C. destruct c as [|atoms k open]; [easy|]. cbn [knows].
+  pose proof (truth_holds _ k open (formula (hide atoms f)) C).
+  destruct truth as [[]|]; try easy. intros _. now apply (hide_holds atoms), formula_holds.
 Qed.
 End Contexts.

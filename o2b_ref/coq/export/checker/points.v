@@ -105,7 +105,7 @@ Definition by_ties c (indices : list Z) f :=
 
 Definition true_at n point (ties : list step) (precisions : list Z) f :=
   let g := in_coordinates n (substitute point f) in
-  match run ties (Knowing Empty []) with
+  match run ties (Knowing [] Empty []) with
   | Some c => at_some precisions (fun bits => decided bits 1 Anything (by_ties c) [] g)
   | None => false
   end.
@@ -115,7 +115,7 @@ Lemma true_at_holds {n point ties precisions f} :
 Proof.
   unfold true_at. destruct run as [c|] eqn:Run; [|easy]. intros [bits T]%at_some_true. set (e := origin n).
   assert (Known : forall g, knows c g = true -> holds e g).
-  { intros g K. apply (establishes_holds (c := Knowing Empty []) (hypotheses := []) (proof := ties) e); try easy.
+  { intros g K. apply (establishes_holds (c := Knowing [] Empty []) (hypotheses := []) (proof := ties) e); try easy.
     - unfold establishes. cbn [fold_left]. now rewrite Run.
     - split; intros; apply integer_IZR. }
   apply substitute_holds, holds_value. rewrite <- (proj1 (in_coordinates_value n _ e eq_refl)). apply holds_value.

@@ -48,17 +48,21 @@ Inductive parts :=
 Definition known_signs k (p : poly) :=
   match as_constant p with Some c => sign_of c | None => let (t, turn) := monic p in turn (signs_in k t) end.
 Definition signs_of_square '(Signs a b c) := Signs false b (a || c).
-Fixpoint by_parts k (x : parts) : poly * signs :=
+Fixpoint joined (x : parts) : term :=
   match x with
-  | Whole t => (normal t, any_sign)
-  | Part a => let (p, s) := by_parts k a in (p, merged true s (known_signs k p))
-  | Plus a b => let (p, s) := by_parts k a in let (q, t) := by_parts k b in (plus p q, signs_of_sum s t)
-  | Times a b =>
-      let (p, s) := by_parts k a in let (q, t) := by_parts k b in (product times p q, signs_of_product s t)
-  | Minus a => let (p, s) := by_parts k a in (negated p, mirrored s)
-  | Power n a =>
-      let (p, s) := by_parts k a in
-      (raised p n, match n with N0 => any_sign | Npos (xO _) => signs_of_square s | _ => s end)
+  | Whole t => t | Part a => Un Number (joined a) | Minus a => Un Neg (joined a)
+  | Plus a b => Bin Add (joined a) (joined b) | Times a b => Bin Mul (joined a) (joined b)
+  | Power n a => Un (Natural n) (joined a)
+  end.
+Fixpoint by_parts atoms k (x : parts) : signs :=
+  let part := by_parts atoms k in
+  match x with
+  | Whole _ => any_sign
+  | Part a => merged true (part a) (known_signs k (normal (hide atoms (joined a))))
+  | Plus a b => signs_of_sum (part a) (part b)
+  | Times a b => signs_of_product (part a) (part b)
+  | Minus a => mirrored (part a)
+  | Power n a => match n with N0 => any_sign | Npos (xO _) => signs_of_square (part a) | _ => part a end
   end.
 
 Lemma has_power s x n : has s x ->
@@ -74,35 +78,42 @@ Proof.
     + destruct s. intros [[_ ->]|[[]|[_ ->]]]; try easy; do 2 right; auto using orb_true_r.
 Qed.
 
-Lemma by_parts_has {V : inner_product_space} (e : env V) k x :
-  table_holds e k -> let (p, s) := by_parts k x in has s (number e p).
+Lemma by_parts_has {V : inner_product_space} (e : env V) atoms k x :
+  whole e -> table_holds e k -> has (by_parts atoms k x) (value e (joined x)).
 Proof.
-  intros K. induction x as [t|a A|a A b B|a A b B|a A|n a A]; cbn [by_parts]; [apply has_any|..];
-    destruct (by_parts k a) as [p s]; try destruct (by_parts k b) as [q t].
-  - apply (has_merged true). split; [easy|]. unfold known_signs. destruct as_constant as [c|] eqn:C.
+  intros W K. induction x as [t|a A|a A b B|a A b B|a A|n a A]; cbn [by_parts joined eval unary_value fst].
+  - apply has_any.
+  - apply (has_merged true). split; [easy|]. rewrite <- (hide_value atoms), <- normal_value by easy.
+    generalize (normal (hide atoms (joined a))). intros p. unfold known_signs. destruct as_constant as [c|] eqn:C.
     + rewrite (as_constant_value e _ _ C). apply has_sign_of. unfold sign_of. now destruct (Qnum c).
     + pose proof (monic_has e p) as M. destruct monic as [t turn]. apply M.
       rewrite (proj2 (M _)). now apply signs_in_has.
-  - rewrite linear_plus. now apply has_sum.
-  - rewrite product_value. now apply has_product.
-  - rewrite linear_negated. replace (- _) with (-1 * number e p) by ring. apply has_scaled; [lra | easy].
-  - rewrite raised_value. now apply has_power.
+  - now apply has_sum.
+  - now apply has_product.
+  - replace (- _) with (-1 * value e (joined a)) by ring. apply has_scaled; [lra | easy].
+  - now apply has_power.
 Qed.
 
-Definition sign (x : parts) : step.
+Definition sign_step x c :=
+  match c with
+  | Absurd => c
+  | Knowing atoms k _ => add_formula c (literal (by_parts atoms k x) (normal (hide atoms (joined x))))
+  end.
+
+Lemma sign_sound x c d : Some (sign_step x c) = Some d -> follows c d.
 Proof.
-  refine (Step (fun c => Some match c with Absurd => c | Knowing k _ =>
-    let (p, s) := by_parts k x in add_formula c (literal s p) end) _).
-  abstract (intros [|k open] d E V e W C; [easy|]; pose proof (by_parts_has e k x (proj1 C)); destruct by_parts;
-    replace d with (add_formula (Knowing k open) (literal s p)) by congruence;
-    now apply add_formula_holds, literal_holds).
-Defined.
+  intros [= <-] V e W C. destruct c as [|atoms k open]; [easy|]. apply add_formula_holds, literal_holds; [easy|].
+  rewrite normal_value, hide_value by easy. now apply by_parts_has, C.
+Qed.
+
+Definition sign (x : parts) := Step _ (sign_sound x).
 
 (* A proved result: wherever all the assumptions hold, so does the conclusion. *)
 Definition valid f := forall (V : inner_product_space) (e : env V), whole e -> holds e f.
 Record result := Result { assumptions : list term; conclusion : term;
   result_sound : valid (fold_right (Bin If) conclusion assumptions) }.
-Definition replays assumptions proof goal := establishes (Knowing Empty []) assumptions proof goal.
+Definition replays atoms assumptions proof goal :=
+  establishes (Knowing (map plain atoms) Empty []) assumptions proof goal.
 
 Lemma implication_holds {V : inner_product_space} (e : env V) l f :
   holds e (fold_right (Bin If) f l) <-> (Forall (holds e) l -> holds e f).
@@ -110,11 +121,11 @@ Proof.
   induction l; cbn [fold_right holds]; [split; auto|]. rewrite IHl, Forall_cons_iff. tauto.
 Qed.
 
-Lemma replays_valid {l proof f} : replays l proof f = true -> valid (fold_right (Bin If) f l).
+Lemma replays_valid {atoms l proof f} : replays atoms l proof f = true -> valid (fold_right (Bin If) f l).
 Proof. intros T V e W. apply implication_holds, (establishes_holds e T W). now split. Qed.
 
 (* The replay reaches each line of a derivation, and the result keeps the conclusion. *)
-Definition proved {l proof lines f} (T : replays l proof (And lines f) = true) : result.
+Definition proved {atoms l proof lines f} (T : replays atoms l proof (And lines f) = true) : result.
 Proof.
   apply (Result l f).
   abstract (intros V e W; apply implication_holds; intros H;
@@ -138,12 +149,12 @@ Fixpoint absent_from_table x k :=
   match k with Empty => true | Node l t _ r => absent_from_table x l && absent x t && absent_from_table x r end.
 Definition fresh x c (others : list term) :=
   forallb (absent x) others &&
-  match c with Absurd => true | Knowing k open => absent_from_table x k && forallb (absent x) open end.
+  match c with Absurd => true | Knowing atoms k open => absent_from_table x k && forallb (absent x) open end.
 
 Lemma fresh_assign {V : inner_product_space} (e : env V) x v c others : fresh x c others = true -> satisfies e c ->
   satisfies (assign x v e) c /\ forall t, In t others -> absent x t = true.
 Proof.
-  intros [Others F]%andb_prop C. split; [|now apply forallb_forall]. destruct c as [|k open]; [easy|].
+  intros [Others F]%andb_prop C. split; [|now apply forallb_forall]. destruct c as [|atoms k open]; [easy|].
   apply andb_prop in F as [K O]. destruct C as [T H]. split.
   - induction k; [easy|]. apply andb_prop in K as [[]%andb_prop]. cbn in *. rewrite absent_value; tauto.
   - rewrite forallb_forall in O. rewrite Forall_forall in *. intros f F.
@@ -177,6 +188,7 @@ Qed.
 Definition induct x body first last (proof : list step) := guarded _ _ (induction_sound x body first last proof).
 
 (* What a proved result says of given integers, reals and vectors. *)
-Lemma conclude {l proof f} (T : replays l proof f = true) (V : inner_product_space) (i : positive -> Z) r v :
+Lemma conclude {atoms l proof f} (T : replays atoms l proof f = true) (V : inner_product_space)
+    (i : positive -> Z) r v :
   holds (V := V) (Env (fun x => IZR (i x)) r v (fun _ => 0)) (fold_right (Bin If) f l).
 Proof. apply (replays_valid T). split; intros; apply integer_IZR. Qed.

@@ -3,10 +3,10 @@
 Inductive signs := Signs (negative zero positive : bool).
 
 (* Real and Vector take an element of a sequence; a plain variable ignores its index. Number and Arrow change nothing
-   in a number and in a vector. *)
+   in a number and in a vector. Nor does Opaque in a number, but it is an atom of the normal form. *)
 Inductive unary :=
   Real (x : positive) | Vector (x : positive) | Number | Arrow | Neg | Inv | Natural (n : N)
-| Sqrt | Exp | Log | Abs | Floor | Ceil | Norm | Not.
+| Sqrt | Exp | Log | Abs | Floor | Ceil | Norm | Not | Opaque.
 Inductive binary :=
   Add | Mul | Pow | Extreme (greatest : bool) | Dot | VAdd | Scale | Rel (s : signs) | Same | Join (every : bool) | If.
 Inductive binder := Sum | VSum | All.
@@ -57,6 +57,7 @@ Definition unary_value e o (x : R) (u : V) : R * V :=
   | Neg => (- x, vzero) | Inv => (/ x, vzero) | Natural n => (x ^ N.to_nat n, vzero) | Sqrt => (sqrt x, vzero)
   | Exp => (exp x, vzero) | Log => (ln x, vzero) | Abs => (Rabs x, vzero) | Floor => (floor x, vzero)
   | Ceil => (ceil x, vzero) | Norm => (norm u, vzero) | Not => (indicator (~ 0 < x), vzero)
+  | Opaque => (x, vzero)
   end.
 Definition binary_value o (x y : R) (u v : V) : R * V :=
   match o with
@@ -120,6 +121,7 @@ Definition unary_code o : positive :=
   match o with
   | Real x => x~0~0 | Vector x => x~1~0 | Natural n => (N.succ_pos n)~0~1 | Number => 3 | Arrow => 7 | Neg => 11
   | Inv => 15 | Sqrt => 19 | Exp => 23 | Log => 27 | Abs => 31 | Floor => 35 | Ceil => 39 | Norm => 43 | Not => 47
+  | Opaque => 51
   end.
 Definition binary_code o : positive :=
   match o with
