@@ -12,7 +12,7 @@ import typer
 
 from o2b_ref.claims import fields
 from o2b_ref.claims.files import bundled_proofs, load
-from o2b_ref.cli import _app
+from o2b_ref.cli import _application
 from o2b_ref.kernel.axioms import AXIOMS
 from o2b_ref.kernel.steps import ProofStep
 from tests.helpers import o2b, write
@@ -130,7 +130,7 @@ def shell_commands(page):
 @pytest.mark.parametrize("page", [page for page in PAGES if shell_commands(page)])
 def test_shell_examples(page):
     """Those that need the reader's own files, or minutes, are parsed. The tutorial's have their own test."""
-    commands = typer.main.get_command(_app).commands
+    commands = typer.main.get_command(_application()).commands
     for name, *arguments in shell_commands(page):
         commands[name].make_context(name, list(arguments))
         if name in ("check", "tighten") and page != "docs/tutorial.md":

@@ -7,7 +7,7 @@ from functools import partial
 import pytest
 import typer
 
-from o2b_ref.cli import _app
+from o2b_ref.cli import _application
 from tests.helpers import O2B, write
 
 ROWS = "x,class\n1,α\n2,α\n-1,β\n-2,β\n"
@@ -56,7 +56,7 @@ def closed_pipe():
 
 
 def test_no_command_is_left_out():
-    assert set(COMMANDS) == set(typer.main.get_command(_app).commands)
+    assert set(COMMANDS) == set(typer.main.get_command(_application()).commands)
 
 
 @pytest.mark.slow

@@ -7,10 +7,11 @@ from typing import Any
 
 from ..claims.claim import Claim
 from ..claims.verdicts import Verdict
+from ..kernel.algebra import Algebra
 from ..kernel.limits import Fuel, LimitExceeded, Rejected
 from ..kernel.proofs import Statement
-from ..kernel.steps import read_proof
-from ..kernel.verdicts import check_proof
+from ..kernel.steps import read_proof, split_atoms
+from ..kernel.verdicts import check_steps
 
 MAX_WORK = 300_000
 
@@ -43,14 +44,15 @@ def unused_assumptions(
     if verdict != Verdict.PROVED or evidence is None or claim.facts():
         return ()
     conclusion = claim.derivation(evidence.get("found", [])).conclusion
-    proof = read_proof(evidence["proof"], Fuel())
-    fuel, kept, unused = _TimedFuel(deadline), dict(enumerate(claim.assumptions)), []
+    opaque, proof = split_atoms(read_proof(evidence["proof"], Fuel()))
+    algebra, lemmas = Algebra(_TimedFuel(deadline), opaque), claim.lemmas
+    kept, unused = dict(enumerate(claim.assumptions)), []
     for number in reversed(range(len(claim.assumptions))):
         if among is not None and number not in among:
             continue
         others = tuple(assumption for other, assumption in kept.items() if other != number)
         try:
-            check_proof(Statement(others, conclusion), proof, claim.lemmas, fuel)
+            check_steps(Statement(others, conclusion), proof, lemmas, algebra)
         except (LimitExceeded, RecursionError):
             break
         except Rejected:

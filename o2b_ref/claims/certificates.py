@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+import marshal
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -18,6 +19,7 @@ from ..messages import quoted
 from .claim import Claim
 from .files import LIBRARY_PREFIX, Document, load, standard_library
 from .outcomes import Counterexample, describe
+from .reading import MAX_TOTAL_NODES
 from .rechecking import check_evidence, verdict_of
 from .records import Result, from_records, read_result, to_record
 from .verdicts import BY_A_POINT, BY_A_PROOF, Verdict
@@ -52,17 +54,19 @@ class Verification:
 
 
 def checksum(results: Any) -> str:
-    return hashlib.sha256(json.dumps(results, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+    text = json.dumps(results, sort_keys=True, separators=(",", ":"), check_circular=False)
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 class Verifier:
-    """Checks certificate files. A result that several files share is checked once.
+    """Checks certificate files. A result that several files share is read and checked once.
 
     With `documents`, it accepts only certificates of their claims, or of standard lemmas.
     """
 
     def __init__(self, documents: Sequence[Document] = ()) -> None:
-        self._checked: set[tuple[str, ...]] = set()
+        self._read: dict[Hashable, Claim] = {}
+        self._checked: set[tuple[str, bytes]] = set()
         self._work = 0.0
         self._texts: WeakKeyDictionary[Claim, str] = WeakKeyDictionary()
         self._documents = documents
@@ -77,6 +81,8 @@ class Verifier:
     def verify(self, path: Path) -> Verification:
         """A file that is no certificate, or is past a limit, is an `InputError`. A wrong one has a `fault`."""
         self._work = 0
+        if len(self._read) > MAX_RESULTS or sum(claim.size for claim in self._read.values()) > MAX_TOTAL_NODES:
+            self._read.clear()
         try:
             return self._verify(Verification(path), read_certificate(path))
         except RecursionError:
@@ -86,7 +92,7 @@ class Verifier:
 
     def _verify(self, result: Verification, file: CertificateFile) -> Verification:
         try:
-            claims, records = from_records(file.results), [*map(read_result, file.results)]
+            claims, records = from_records(file.results, self._read), [*map(read_result, file.results)]
             claim, last = claims[-1], records[-1]
             result = replace(result, claim=claim)
             alone = last.verdict in BY_A_POINT
@@ -117,7 +123,8 @@ class Verifier:
         return set(map(self._text_of, load([standard_library()])[-1].claims))
 
     def _check(self, claim: Claim, record: Result) -> None:
-        key = (self._text_of(claim), checksum([record.verdict, record.evidence]))
+        written = marshal.dumps([record.verdict, record.evidence], 2)  # exact, and far quicker to write than JSON
+        key = (self._text_of(claim), hashlib.sha256(written).digest())
         if key not in self._checked:
             self._work += check_evidence(claim, record.verdict, record.evidence)
             self._checked.add(key)

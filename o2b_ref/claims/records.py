@@ -1,6 +1,7 @@
 """A claim as plain, self-contained data: its own text and that of everything it uses, each after what it uses."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Hashable
 from dataclasses import asdict
 from typing import Any
 
@@ -40,12 +41,16 @@ def to_records(claim: Claim) -> list[Table]:
     return [to_record(each, numbers.__getitem__) for each in numbers]
 
 
-def from_records(records: list[Any]) -> list[Claim]:
-    """Read the claims again from their text. A record can only use earlier ones, so there is no cycle."""
+def from_records(records: list[Any], known: dict[Hashable, Claim] | None = None) -> list[Claim]:
+    """Read the claims again from their text. A record can only use earlier ones, so there is no cycle.
+
+    Calls that share `known` read a claim once, if its text and the claims that it uses are the same.
+    """
     claims: list[Claim] = []
     size = 0
     for record in records:
-        claims.append(_read(read_result(record), claims))
+        result = read_result(record)
+        claims.append(_read(result, claims) if known is None else _read_once(result, claims, known))
         size += claims[-1].size
         check_total_size(size)
     return claims
@@ -56,6 +61,14 @@ def read_result(record: object) -> Result:
         return msgspec.convert(record, Result)
     except (msgspec.ValidationError, UnicodeError) as error:
         raise InputError(f"a result needs the fields 'claim', 'uses' and 'facts' ({error})") from None
+
+
+def _read_once(result: Result, earlier: list[Claim], known: dict[Hashable, Claim]) -> Claim:
+    used = ((name, earlier[number]) for name, number in result.uses.items() if 0 <= number < len(earlier))
+    key = (json.dumps([result.claim, result.facts]), *used)
+    if key not in known or known[key] in earlier:  # a record that is repeated in one list has evidence of its own
+        known[key] = _read(result, earlier)
+    return known[key]
 
 
 def _read(result: Result, earlier: list[Claim]) -> Claim:

@@ -1,9 +1,13 @@
 """The `o2b` command."""
 
+import atexit
 import errno
+import gc
 import signal
 import sys
 import traceback
+from collections.abc import Iterable
+from importlib import import_module
 from typing import Annotated, Any, NoReturn
 
 import typer
@@ -11,21 +15,12 @@ from typer.core import TyperGroup
 
 from ..errors import O2BError
 from ..messages import printable
-from .audit import audit
-from .bound import bound
-from .check import check
-from .export import export
-from .predict import predict
-from .report import report
 from .streams import standard_error, standard_output
-from .study import study
-from .tighten import tighten
-from .train import train
-from .verify import verify
 
 __all__: list[str] = []
 
 BAD_INPUT, INTERNAL_ERROR = 2, 70  # 1 is kept for a result, such as a claim that fails; 70 is sysexits' EX_SOFTWARE
+_COMMANDS = ("audit", "check", "tighten", "verify", "export", "report", "train", "predict", "bound", "study")
 
 
 class _Commands(TyperGroup):
@@ -36,12 +31,16 @@ class _Commands(TyperGroup):
             raise RuntimeError("a stream ended unexpectedly") from error
 
 
-_app = typer.Typer(
-    cls=_Commands, add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
-)
-for _command in (audit, check, tighten, verify, export, report, train, predict, bound, study):
-    # A formula may start with a minus sign.
-    _app.command(context_settings={"ignore_unknown_options": _command in (check, tighten)})(_command)
+def _application(names: Iterable[str] = _COMMANDS) -> typer.Typer:
+    """Each command is the function of its name in the module of its name. Only these are imported."""
+    app = typer.Typer(
+        cls=_Commands, add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+    )
+    app.callback()(_options)
+    for name in names:
+        settings = {"ignore_unknown_options": name in ("check", "tighten")}  # a formula may start with a minus sign
+        app.command(context_settings=settings)(getattr(import_module(f".{name}", __name__), name))
+    return app
 
 
 def _print_version(asked: bool) -> None:
@@ -52,7 +51,6 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@_app.callback()
 def _options(
     _: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
@@ -74,11 +72,12 @@ def _explain(error: OSError) -> str:
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # a last collection would only free what the end of the process frees
     signal.signal(signal.SIGTERM, _terminate)
     with standard_error():
         try:
             with standard_output():
-                _app(prog_name="o2b")
+                _application([name for name in sys.argv[1:2] if name in _COMMANDS] or _COMMANDS)(prog_name="o2b")
         except (O2BError, OSError) as error:
             print(f"error: {_explain(error) if isinstance(error, OSError) else error}", file=sys.stderr)
             sys.exit(BAD_INPUT)

@@ -13,6 +13,7 @@ from ..audit.options import Options
 from ..audit.results import Audit
 from ..audit.runner import run_audit
 from ..claims.files import Document
+from .garbage import rare_collections
 
 _QUIET = 60  # seconds between lines of progress in a log
 
@@ -41,6 +42,7 @@ def split_names(options: list[str] | None) -> list[str]:
     return [name.strip() for option in options or [] for name in re.split(r",(?![^{}]*\})", option)]
 
 
+@rare_collections()
 def audit_with_progress(documents: Sequence[Document], options: Options) -> Audit:
     """Run an audit with a bar on a terminal, and elsewhere a line now and then."""
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn

@@ -13,9 +13,11 @@ from ..audit.report import Report
 from ..claims.certificates import Verifier
 from ..claims.files import load
 from ..errors import InputError
+from .garbage import rare_collections
 from .options import Json
 
 
+@rare_collections()
 def verify(
     files: Annotated[list[Path], typer.Argument(metavar="FILE", help="Certificates, or folders of them.")],
     claims: Annotated[

@@ -30,19 +30,19 @@ class Algebra:
         self._formulas: dict[Term, Formula] = {}
 
     def poly(self, term: Term) -> Poly:
-        if term not in self._polys:
+        if (result := self._polys.get(term)) is None:
             result = self._poly(term)
             self.fuel.spend(1 + len(result.terms))
             for coefficient in result.terms.values():
                 bounded(coefficient)
             self._polys[term] = result
-        return self._polys[term]
+        return result
 
     def formula(self, term: Term) -> Formula:
-        if term not in self._formulas:
+        if (result := self._formulas.get(term)) is None:
             self.fuel.spend(1 + len(term.args))
-            self._formulas[term] = self._formula(term)
-        return self._formulas[term]
+            result = self._formulas[term] = self._formula(term)
+        return result
 
     def is_integer(self, poly: Poly) -> bool:
         """Is this an integer by its form alone?"""
@@ -77,7 +77,7 @@ class Algebra:
     def _poly(self, term: Term) -> Poly:
         if term.op == "num":
             return Poly.of(term.value)
-        if term in self.opaque:
+        if self.opaque and term in self.opaque:
             return self._atom(term, term)
         if term.op == "sum":
             return self._binder(term, self.poly(self._nameless_body(term)))
@@ -118,7 +118,7 @@ class Algebra:
     def _power(self, base: Poly, exponent: int) -> Poly:
         if exponent > MAX_EXPONENT:
             raise LimitExceeded(f"an exponent is past the limit of {MAX_EXPONENT:,}")
-        return reduce(self._times, [base] * exponent, Poly.of(1))
+        return reduce(self._times, [base] * exponent) if exponent else Poly.of(1)
 
     def _inverse(self, poly: Poly, term: Term) -> Poly:
         """As 1/0 stands for 0, the inverse of a product is always the product of the inverses."""

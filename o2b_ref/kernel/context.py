@@ -56,7 +56,8 @@ class Context:
         if poly.constant is not None:
             return frozenset({sign(poly.constant)})
         lead, monic = poly.monic()
-        return signs_of_product([sign(lead)], self.signs.get(monic, ANY_SIGN))
+        known = self.signs.get(monic, ANY_SIGN)
+        return known if known is ANY_SIGN or lead.numerator > 0 else signs_of_product([-1], known)
 
     def _signs_by_parts(self, term: Term) -> Signs:
         def part(arg: Term) -> Signs:
@@ -104,8 +105,10 @@ class Context:
                 self.disjunctions.add(fact)
             if not pending:
                 for disjunction in list(self.disjunctions):
-                    left = [part for part in disjunction.parts if self._truth(part) is not False]
-                    if not left:
+                    truths = list(map(self._truth, disjunction.parts))
+                    if True in truths:  # it stays true, and can give nothing more
+                        self.disjunctions.remove(disjunction)
+                    elif None not in truths:
                         self.contradictory = True
-                    elif len(left) == 1 and self._truth(left[0]) is None:
-                        pending.append(left[0])
+                    elif truths.count(None) == 1:
+                        pending.append(list(disjunction.parts)[truths.index(None)])

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 from .polynomials import Poly
 
@@ -23,27 +23,32 @@ RELATION_OF = {signs: relation for relation, signs in SIGNS_OF.items()}
 
 
 def sign(number: Fraction | int) -> int:
-    return (number.numerator > 0) - (number.numerator < 0)
+    top = number.numerator
+    return (top > 0) - (top < 0)
 
 
 def signs_of_product(left: Iterable[int], right: Signs) -> Signs:
+    return _products(frozenset(left), right)
+
+
+@cache
+def _products(left: Signs, right: Signs) -> Signs:
     return frozenset(a * b for a in left for b in right)
 
 
+@cache
 def signs_of_sum(left: Signs, right: Signs) -> Signs:
     return ANY_SIGN if -1 in signs_of_product(left, right) else frozenset(a or b for a in left for b in right)
 
 
-@dataclass(frozen=True)
-class Literal:
+class Literal(NamedTuple):
     """The sign of a monic polynomial is one of `signs`."""
 
     poly: Poly
     signs: Signs
 
 
-@dataclass(frozen=True)
-class Junction:
+class Junction(NamedTuple):
     """All the parts hold (`every`), or at least one does."""
 
     every: bool
@@ -60,7 +65,7 @@ def literal(poly: Poly, signs: Signs) -> Formula:
     if not signs or signs == ANY_SIGN:
         return YES if signs else NO
     lead, monic = poly.monic()
-    return Literal(monic, signs_of_product([sign(lead)], signs))
+    return Literal(monic, signs if lead.numerator > 0 else signs_of_product([-1], signs))
 
 
 def junction(every: bool, parts: Iterable[Formula]) -> Formula:

@@ -21,7 +21,7 @@ class LimitExceeded(Rejected):
 
 
 def size_in_bits(number: Fraction) -> int:
-    return max(number.numerator.bit_length(), number.denominator.bit_length())
+    return (abs(number.numerator) | number.denominator).bit_length()
 
 
 def bounded(number: Fraction) -> Fraction:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar
 
 from .axioms import AXIOMS
@@ -38,7 +39,7 @@ class AxiomStep:
     name: str
     terms: Sequence[Term]
 
-    @property
+    @cached_property
     def fact(self) -> Term:
         return AXIOMS[self.name](*self.terms)
 

@@ -18,6 +18,7 @@ from typing import Any
 
 from .intervals import Interval
 from .limits import MAX_DIGITS, MAX_TERM_DEPTH, MAX_TERM_NODES, Fuel, LimitExceeded, Rejected, bounded
+from .polynomials import fraction
 
 NUMBER, VECTOR, TRUTH = "number", "vector", "truth"
 VARIABLES = ("real", "int", "vector")
@@ -99,44 +100,58 @@ declare(
 )
 
 
-def _sort(op: str, args: tuple[Term, ...]) -> str:
-    sorts = tuple(arg.sort for arg in args)
+@lru_cache(maxsize=1 << 16)
+def _term(op: str, args: tuple[Term, ...], name: str, ratio: tuple[int, int]) -> Term:
+    """A term that was built lately is the same object again. That only saves time: `==` does not rely on it."""
+    depth, nodes, sorts = 0, 1, []
+    for arg in args:
+        depth, nodes = arg.depth if arg.depth > depth else depth, nodes + arg.nodes
+        sorts.append(arg.sort)
     operator = OPERATORS.get(op)
-    sort = operator and operator.signature(sorts)
+    sort = operator and operator.signature(tuple(sorts))
     if not (operator and sort) or (operator.binds and not (args[1].is_variable and args[1].op in operator.binds)):
         raise Rejected(f"{op[:20]!r} does not apply to ({', '.join(sorts[:8])})")
-    return sort
+    if depth >= MAX_TERM_DEPTH or nodes > MAX_TERM_NODES:
+        raise LimitExceeded(f"a term is past the limit of {MAX_TERM_DEPTH} levels or {MAX_TERM_NODES:,} nodes")
+    term = object.__new__(Term)
+    term.op, term.args, term.name, term.value = op, args, name, fraction(*ratio)
+    term.sort, term.depth, term.nodes, term._hash = sort, depth + 1, nodes, hash((op, args, name, *ratio))
+    term.is_binder, term.is_variable = bool(operator.binds), op in VARIABLES and not args
+    term.operands = args[2:] if term.is_binder else args
+    free = args[0].free - {args[1]} if term.is_binder else frozenset([term] if term.is_variable else ())
+    for operand in term.operands:
+        if not operand.free <= free:
+            free = free | operand.free if free else operand.free
+    term.free = free
+    return term
 
 
 class Term:
     """An immutable tree. `==` compares trees; the arithmetic operators, `<` and `<=` build new ones."""
 
-    __slots__ = ("_hash", "args", "depth", "free", "is_binder", "name", "nodes", "op", "sort", "value")
+    op: str
+    args: tuple[Term, ...]
+    operands: tuple[Term, ...]  # the arguments outside the scope of a bound variable: a binder's limits, or else all
+    name: str
+    value: Fraction
+    sort: str
+    depth: int
+    nodes: int
+    free: frozenset[Term]
+    is_binder: bool
+    is_variable: bool
+    _hash: int
+    __slots__ = tuple(__annotations__)
 
-    def __init__(self, op: str, *args: Term, name: str = "", value: Fraction = Fraction(0)) -> None:
-        self.op, self.args, self.name, self.value = op, args, name, value
-        self.sort: str = _sort(op, args)
-        self.depth: int = 1 + max((arg.depth for arg in args), default=0)
-        self.is_binder = bool(OPERATORS[op].binds)
-        self.nodes: int = 1 + sum(arg.nodes for arg in args)
-        if self.depth > MAX_TERM_DEPTH or self.nodes > MAX_TERM_NODES:
-            raise LimitExceeded(f"a term is past the limit of {MAX_TERM_DEPTH} levels or {MAX_TERM_NODES:,} nodes")
-        self._hash = hash((op, args, name, value.numerator, value.denominator))
-        under = args[0].free - {args[1]} if self.is_binder else frozenset([self] if self.is_variable else [])
-        self.free: frozenset[Term] = under.union(*[arg.free for arg in self.operands])
+    def __new__(cls, op: str, *args: Term, name: str = "", value: Fraction | None = None) -> Term:
+        return _term(op, args, name, (0, 1) if value is None else value.as_integer_ratio())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _term, (self.op, self.args, self.name, self.value.as_integer_ratio())
 
     @property
     def operator(self) -> Operator:
         return OPERATORS[self.op]
-
-    @property
-    def operands(self) -> tuple[Term, ...]:
-        """The arguments outside the scope of a bound variable: a binder's limits, or else all."""
-        return self.args[2:] if self.is_binder else self.args
-
-    @property
-    def is_variable(self) -> bool:
-        return self.op in VARIABLES and not self.args
 
     @property
     def is_element(self) -> bool:
@@ -147,9 +162,11 @@ class Term:
 
     def walk(self) -> Iterator[Term]:
         """Every subterm, inner ones first."""
-        for arg in self.args:
-            yield from arg.walk()
-        yield self
+        order, pending = [], [self]
+        while pending:
+            order.append(term := pending.pop())
+            pending += term.args
+        return reversed(order)
 
     def __hash__(self) -> int:
         return self._hash
@@ -202,7 +219,7 @@ Operand = Term | Fraction | int
 
 
 def lift(operand: Operand) -> Term:
-    return operand if isinstance(operand, Term) else Term("num", value=bounded(Fraction(operand)))
+    return operand if isinstance(operand, Term) else Term("num", value=bounded(fraction(operand)))
 
 
 def equal(left: Term, right: Operand) -> Term:
@@ -246,14 +263,14 @@ ZERO, ONE, TRUE, FALSE = lift(0), lift(1), Term("and"), Term("or")
 def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
     """Replace free variables, all at once and without capture. A key `a[t]` replaces the whole sequence `a`."""
     sequences = {(key.op, key.name): (key.args[0], value) for key, value in reversed([*values.items()]) if key.args}
-    brought = frozenset().union(*(value.free for value in values.values()))
+    replaced, brought = frozenset(values), frozenset().union(*(value.free for value in values.values()))
     fuel = Fuel(2 * MAX_TERM_NODES, f"a term is past the limit of {MAX_TERM_NODES:,} nodes")
 
     def visit(part: Term, renamed: dict[Term, Term]) -> Term:
         fuel.spend(1)
         if part.is_variable:
             return renamed.get(part, values.get(part, part))
-        if not sequences and not any(variable in values or variable in renamed for variable in part.free):
+        if not sequences and part.free.isdisjoint(replaced) and part.free.isdisjoint(renamed):
             return part
         if part.is_binder:
             body, index, *limits = part.args
@@ -285,27 +302,33 @@ def encode(term: Term) -> Any:
     return [term.op, *([term.name] if term.op in VARIABLES else []), *map(encode, term.args)]
 
 
-def decode(data: Any, sort: str | None = None, depth: int = 0) -> Term:
+def decode(data: Any, sort: str | None = None) -> Term:
     """The inverse of `encode`. With `sort`, a term of another sort is rejected."""
-    if depth > MAX_TERM_DEPTH:
-        raise LimitExceeded(f"a term is past the limit of {MAX_TERM_DEPTH} levels")
-    match data:
-        case str() if len(data) > 2 * MAX_DIGITS:
-            raise LimitExceeded(f"a number is past the limit of {MAX_DIGITS:,} digits")
-        case str():
-            term = _leaf(data)
-        case [str(op), str(name), *args] if op in VARIABLES and re.fullmatch(r"[^\W\d][\w']*", name):
-            term = Term(op, *(decode(arg, None, depth + 1) for arg in args), name=name)
-        case [str(op), *args] if op not in (*VARIABLES, "num"):
-            term = Term(op, *(decode(arg, None, depth + 1) for arg in args))
-        case _:
-            raise Rejected("a term is malformed")
+    term = _leaf(data) if isinstance(data, str) else _compound(data, 0)
     if sort is not None and term.sort != sort:
         raise Rejected(f"a {sort} is needed where a {term.sort} stands")
     return term
 
 
+def _compound(data: Any, depth: int) -> Term:
+    if depth > MAX_TERM_DEPTH:
+        raise LimitExceeded(f"a term is past the limit of {MAX_TERM_DEPTH} levels")
+    if not (isinstance(data, list) and data and isinstance(op := data[0], str)) or op == "num":
+        raise Rejected("a term is malformed")
+    name, args = "", []
+    if op in VARIABLES and not (len(data) > 1 and isinstance(name := data[1], str) and _is_name(name)):
+        raise Rejected("a term is malformed")
+    for arg in data[2 if name else 1 :]:
+        args.append(_leaf(arg) if isinstance(arg, str) else _compound(arg, depth + 1))
+    return _term(op, tuple(args), name, (0, 1))
+
+
+_is_name = re.compile(r"[^\W\d][\w']*").fullmatch
+
+
 @lru_cache(maxsize=1024)
 def _leaf(text: str) -> Term:
+    if len(text) > 2 * MAX_DIGITS:
+        raise LimitExceeded(f"a number is past the limit of {MAX_DIGITS:,} digits")
     is_number = re.fullmatch(r"-?[0-9]{1,4000}(/[1-9][0-9]{0,3999})?", text)
     return lift(Fraction(text)) if is_number else decode(["real", text])

@@ -52,8 +52,13 @@ def _check(statement: Statement, verdict: str, evidence: Any, lemmas: Mapping[st
 
 def check_proof(statement: Statement, proof: Proof, lemmas: Mapping[str, Statement], fuel: Fuel) -> None:
     opaque, rest = split_atoms(proof)
-    context = Context(Algebra(fuel, opaque)).supposing(*map(valid, statement.assumptions))
-    run(rest, context, lemmas)
+    check_steps(statement, rest, lemmas, Algebra(fuel, opaque))
+
+
+def check_steps(statement: Statement, proof: Proof, lemmas: Mapping[str, Statement], algebra: Algebra) -> None:
+    """An algebra holds no facts, so one can serve several checks."""
+    context = Context(algebra).supposing(*map(valid, statement.assumptions))
+    run(proof, context, lemmas)
     if not context.knows(valid(statement.conclusion)):
         raise Rejected("the proof does not reach the conclusion")
 

@@ -43,7 +43,7 @@ from o2b_ref.kernel.terms import (
     substitute,
     takes,
 )
-from o2b_ref.kernel.validity import domain
+from o2b_ref.kernel.validity import domain, valid
 from o2b_ref.language.elaborator import Scope, parse
 from o2b_ref.language.operators import NOTATIONS, Notation
 from o2b_ref.language.printing import show
@@ -307,6 +307,8 @@ def failing_stages(monkeypatch):
     def add(operator, notation, stages=STAGES):
         monkeypatch.setitem(OPERATORS, "softplus", operator)
         monkeypatch.setitem(NOTATIONS, "softplus", notation)
+        domain.cache_clear()
+        valid.cache_clear()
         return set(filter(fails, stages))
 
     return add

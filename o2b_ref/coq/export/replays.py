@@ -64,7 +64,7 @@ def by_point(out: ExpressionWriter, name: str, theorem: Theorem, data: Any) -> l
     values = ((each, _integer(out, each, point) if each[0] == "int" else _value(out, each, point)) for each in names)
     definitions, (at, ties, formula) = out.write(
         out.call("at_integers", *out.substitution(values)),
-        StepWriter(out, {}).ties(data.get("ties", [])),
+        StepWriter(out, {}).proof(data.get("ties", [])),
         out.term(all_of(*theorem.assumed, *theorem.conclusion)),
     )
     witnesses = ["V"] if theorem.has_vectors else []

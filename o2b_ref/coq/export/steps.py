@@ -30,7 +30,7 @@ class StepWriter:
     def __init__(self, expressions: ExpressionWriter, lemmas: Mapping[str, str]) -> None:
         self.out, self.lemmas = expressions, lemmas
 
-    def ties(self, data: Any) -> CoqExpression:
+    def proof(self, data: Any) -> CoqExpression:
         return self._steps(steps.read_proof(data, Fuel()))
 
     def whole_proof(self, data: Any) -> tuple[CoqExpression, CoqExpression]:
