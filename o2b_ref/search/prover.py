@@ -19,6 +19,7 @@ from .tactics.estimates import by_estimate
 from .tactics.merging import by_merging
 from .tactics.series import SeriesProver
 from .tactics.signs import DEPTH, SignProver, is_transcendental
+from .tactics.sums_of_squares import SquaresProver
 from .theories.selection import define_atoms
 
 _SHORT_ATTEMPT = 0.25  # seconds for a short identity, before a long analysis
@@ -30,6 +31,7 @@ class Prover:
     def __init__(self, clock: Clock) -> None:
         self.refuter = Refuter(clock)
         self.signs = SignProver(self.refuter, [by_merging, by_slope, by_changing_sign, by_estimate, by_bisection])
+        self.squares = SquaresProver(self.refuter)
         self._fresh = self.signs.fresh
         self.base_cases: dict[Term, Term] = {}  # a goal, and where an induction for it is known to start
 
@@ -58,8 +60,10 @@ class Prover:
                 or (effort < 2 and self.refuter.by_contradiction(branch, goal, effort, narrow=True))
                 or (not effort and self.refuter.by_contradiction(branch, goal, effort))
                 or (not branch.indices and self._by_induction(branch, goal, effort))
+                or (effort > 1 and self.squares.attempt(branch, goal, effort))
                 or (effort and self.refuter.by_contradiction(branch, goal, effort))
                 or (effort and not early and self._by_analysis(branch, goal, effort))
+                or (effort == 1 and self.squares.attempt(branch, goal, effort))
             ):
                 return True
         return False

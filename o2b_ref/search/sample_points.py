@@ -32,6 +32,12 @@ def _conjuncts(fact: Term) -> Iterator[Term]:
         yield fact
 
 
+def plain_facts(branch: Branch) -> list[Term]:
+    """The branch's hypotheses about numbers alone."""
+    parts = (part for fact, _ in branch.stated for part in _conjuncts(fact))
+    return list(dict.fromkeys(filter(is_scalar_formula, parts)))
+
+
 class SamplePoints:
     """Draws points at 200 bits, and keeps them for each set of hypotheses."""
 
@@ -40,10 +46,7 @@ class SamplePoints:
 
     def points(self, branch: Branch, about: Term) -> list[ApproximatePoint]:
         """Points where the branch's plain hypotheses hold, as far as they bear on the variables of a term."""
-        facts = list(
-            dict.fromkeys(part for fact, _ in branch.stated for part in _conjuncts(fact) if is_scalar_formula(part))
-        )
-        variables = about.free
+        facts, variables = plain_facts(branch), about.free
         for _ in range(4):
             variables = variables.union(*(fact.free for fact in facts if fact.free & variables))
         key = (tuple(fact for fact in facts if fact.free and fact.free <= variables), variables)

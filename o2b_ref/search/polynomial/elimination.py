@@ -38,6 +38,9 @@ class Row:
                 branch.sign(self.derivation())
 
 
+_Choice = tuple[tuple[int, ...], int, Row]  # a rank, an unknown, and the equation that eliminates it
+
+
 class System:
     """The facts of a branch as rows, one for each polynomial up to a constant factor."""
 
@@ -82,7 +85,16 @@ class System:
 
     def eliminate(self, *, thorough: bool) -> None:
         """Unless `thorough`, keep the unknowns whose loss would hide a simple sign or multiply rows by a sum."""
-        while self.absurd is None and (choices := list(self._choices(thorough))):
+        self._eliminate(lambda: list(self._choices(thorough)))
+
+    def clear_denominators(self) -> None:
+        """Eliminate the inverses alone, each by its shortest equation."""
+        self._eliminate(
+            lambda: [((-x, len(row.poly.terms)), x, row) for rank, x, row in self._choices(True) if not rank[0]]
+        )
+
+    def _eliminate(self, offered: Callable[[], list[_Choice]]) -> None:
+        while self.absurd is None and (choices := offered()):
             _, unknown, equation = min(choices, key=lambda choice: choice[0])
             self.history.append((unknown, equation.poly))
             rest, lead = split(equation.poly, unknown)
@@ -99,7 +111,7 @@ class System:
                     if len(derived.poly.terms) <= _MAX_TERMS:
                         self._add(derived)
 
-    def _choices(self, thorough: bool) -> Iterator[tuple[tuple[int, ...], int, Row]]:
+    def _choices(self, thorough: bool) -> Iterator[_Choice]:
         for row in self.rows:
             for unknown in sorted(row.poly.unknowns) if row.signs == NULL else ():
                 powers = split(row.poly, unknown)
@@ -151,7 +163,7 @@ class System:
             first = term_of(row.poly)
             if lead != _ONE:
                 first = Term("*", term_of(Poly.of(flip)), term_of(lead) ** exponent, first)
-            return first - term_of(_quotient(multiple - remainder, equation.poly)) * term_of(equation.poly)
+            return first - term_of(quotient(multiple - remainder, equation.poly)) * term_of(equation.poly)
 
         extra = next(iter(lead.terms)) * exponent if len(lead.terms) == 1 else ()
         denominator = tuple(x for x in row.denominator if x != unknown) + extra
@@ -173,7 +185,7 @@ def split(poly: Poly, unknown: int) -> list[Poly]:
     ]
 
 
-def _quotient(multiple: Poly, divisor: Poly) -> Poly:
+def quotient(multiple: Poly, divisor: Poly) -> Poly:
     """Exact division."""
 
     def leading(poly: Poly) -> Monomial:

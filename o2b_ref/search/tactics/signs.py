@@ -179,8 +179,13 @@ class SignProver:
                 return True
         if any(is_transcendental(branch, atom) for atom in atoms):
             return False
+        return self._last_resort(branch, poly, strict, depth)
+
+    def _last_resort(self, branch: Branch, poly: Poly, strict: bool, depth: int) -> bool:
+        """For an irreducible polynomial in algebraic atoms."""
         if depth > 1 and self._by_ordering(branch, poly, strict, 3):
             return True
+        goal = above_zero(branch.term_of(poly), strict)
         return len(poly.terms) <= 60 and self.refuter.by_contradiction(branch, goal, 1 if depth > 0 else 0)
 
     def _by_ordering(self, branch: Branch, poly: Poly, strict: bool, splits: int) -> bool:

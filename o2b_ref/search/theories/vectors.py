@@ -12,6 +12,7 @@ from ..branch import uses_goal
 from .instantiation import Instantiator
 
 _VECTOR_HOLE = Term("vector", name="z'")
+_MAX_BASIC = 12
 
 
 class VectorInstantiator(Instantiator):
@@ -24,10 +25,7 @@ class VectorInstantiator(Instantiator):
         products = self.written("dot")[:10]
         written = distinct([*norms, *(side for term in products for side in term.args)])[:10]
         basic = [atom for atom in self.atoms() if atom.sort == VECTOR]
-        for equation in self.written("=="):
-            if equation.args[0].sort == VECTOR and self.branch.knows(equation):
-                for vector in basic[:8]:
-                    self.branch.axiom("congruence", dot(_VECTOR_HOLE, vector), _VECTOR_HOLE, *equation.args)
+        self.equations()
         pairs = [term.args for term in products]
         if self.level > 1 or len(norms) <= 4:
             pairs += combinations(norms[:6], 2)
@@ -42,6 +40,14 @@ class VectorInstantiator(Instantiator):
         for vector in distinct([*basic, *written, *combined])[:100]:
             self.branch.axiom("vector_square", vector)
         self.define_all()
+
+    def equations(self) -> list[Term]:
+        """Multiply each known equation of vectors by the basic vectors. Returns the differences of their sides."""
+        basic = [atom for atom in self.atoms() if atom.sort == VECTOR]
+        known = [fact for fact in self.written("==") if fact.args[0].sort == VECTOR and self.branch.knows(fact)]
+        for equation, vector in product(known, basic[:_MAX_BASIC]):
+            self.branch.axiom("congruence", dot(_VECTOR_HOLE, vector), _VECTOR_HOLE, *equation.args)
+        return [equation.args[0] - equation.args[1] for equation in known]
 
     def _completed_squares(self, poly: Poly, depth: int) -> list[Term]:
         """Where poly = a·<w, w> + <b, w> + c, the vector 2a·w + b; then the same for the discriminant."""

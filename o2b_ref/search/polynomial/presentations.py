@@ -1,0 +1,114 @@
+"""The forms in which a branch's facts go to the semidefinite programme: without denominators, and homogeneous."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from ...kernel.polynomials import Poly
+from ...kernel.terms import Term
+from ..branch import Branch
+from ..theories.instantiation import is_closed
+from .elimination import NONNEGATIVE, NULL, POSITIVE, Row, System, quotient
+from .rewriting import power, root_of
+
+_MAX_ATOMS = 30
+
+
+def presentations(branch: Branch) -> Iterator[list[Row]]:
+    """Lists of rows that follow from the branch, the most promising first."""
+    system = System(branch)
+    system.clear_denominators()
+    for rows in _selections(system):
+        if (homogeneous := _homogenised(branch, rows)) is not None:
+            yield homogeneous
+        yield rows
+    if all(branch.algebra.atoms[x].op != "dot" for row in system.rows for x in row.poly.unknowns):
+        system.eliminate(thorough=True)
+        yield from _selections(system)
+
+
+def _selections(system: System) -> Iterator[list[Row]]:
+    """The rows about the goal's own atoms, and then all that are linked to them."""
+    branch, atoms = system.branch, system.branch.algebra.atoms
+    rows = [row for row in system.rows if row.from_goal or not _is_evident(system, row)]
+    subjects = {row: {part for atom in branch.atoms_of(row.poly) for part in _subjects(branch, atom)} for row in rows}
+    own = set().union(*(subjects[row] for row in [row for row in rows if row.from_goal] or rows))
+    closed = {atom for atom in atoms if is_closed(atom)}
+    own = linked = own.union(*(parts for parts in subjects.values() if parts & own and parts <= own | closed))
+    for _ in range(4):
+        linked = linked.union(*(parts for parts in subjects.values() if parts & linked))
+    for chosen in (own, linked):
+        if len(chosen) <= _MAX_ATOMS:
+            yield _without_idle(branch, [row for row in rows if subjects[row] <= chosen])
+
+
+def _subjects(branch: Branch, atom: Term) -> list[Term]:
+    """What a fact with this atom is about: the atoms within it, and itself unless it measures vectors."""
+    inner = (part for arg in atom.operands for part in branch.atoms_of(branch.algebra.poly(arg)))
+    found = [] if atom.is_element else [subject for part in inner for subject in _subjects(branch, part)]
+    return found if atom.op in ("dot", "norm") else [atom, *found]
+
+
+def _without_idle(branch: Branch, rows: list[Row]) -> list[Row]:
+    """Leave out a hypothesis that an unknown of its own can satisfy, as its only linear term in the system."""
+
+    def is_idle(row: Row) -> bool:
+        own = row.poly.unknowns.difference(*(other.poly.unknowns for other in rows if other is not row))
+        own = {x for x in own if branch.algebra.atoms[x].op != "dot"}
+        return not row.from_goal and any([m for m in row.poly.terms if x in m] == [(x,)] for x in own)
+
+    return [row for row in rows if not is_idle(row)] if any(row.from_goal for row in rows) else rows
+
+
+def _is_evident(system: System, row: Row) -> bool:
+    """Does the row add nothing to the signs of the unknowns, or only say that a quotient or a root is defined?"""
+    if len(row.poly.terms) == 1 and len(next(iter(row.poly.terms))) == 1:
+        return False
+    if all(is_closed(system.branch.algebra.atoms[x]) and root_of(system.branch, x) for x in row.poly.unknowns):
+        return row.signs != NULL  # an enclosure of an algebraic number, which its equation makes needless
+    if row.signs not in (POSITIVE, NONNEGATIVE):
+        return row.signs != NULL and not _is_assumed(system.branch, row)
+    signs = {x: system.signs_of(Poly.of(1, x)) for x in row.poly.unknowns}
+    if all(c > 0 and all(-1 not in signs[x] or m.count(x) % 2 == 0 for x in m) for m, c in row.poly.terms.items()):
+        return 0 in row.signs or any(all(0 not in signs[x] for x in m) for m in row.poly.terms)
+    return not _is_assumed(system.branch, row) and row.poly.monic()[1] in _operands(system.branch)
+
+
+def _is_assumed(branch: Branch, row: Row) -> bool:
+    return any(inference.step is None for inference in branch.why.get(row.poly.monic()[1], ()))
+
+
+def _operands(branch: Branch) -> set[Poly]:
+    """The denominators and radicands that are not linear, up to a constant factor."""
+    polys = (branch.algebra.poly(atom.args[-1]) for atom in list(branch.algebra.atoms) if atom.op in ("/", "sqrt"))
+    return {poly.monic()[1] for poly in polys if any(len(monomial) > 1 for monomial in poly.terms)}
+
+
+def _homogenised(branch: Branch, rows: list[Row]) -> list[Row] | None:
+    """Where the only equation says that a form is 1, raise each row's terms to one degree by powers of that form."""
+    equations = [row for row in rows if row.signs == NULL]
+    if len(equations) != 1 or () not in (equation := equations[0]).poly.terms:
+        return None
+    unit = Poly.of(1) - equation.poly.scaled(1 / equation.poly.terms[()])
+    if len(degrees := set(map(len, unit.terms))) != 1 or any(branch.algebra.atoms[x].args for x in unit.unknowns):
+        return None
+    (step,), found = degrees, []
+
+    def derivation(row: Row | None, poly: Poly) -> Term:
+        old = Poly.of(1) if row is None else row.poly
+        return branch.term_of(old) + branch.term_of(quotient(poly - old, equation.poly)) * branch.term_of(equation.poly)
+
+    for row in (row for row in rows if row is not equation):
+        top = max(map(len, row.poly.terms))
+        if any((top - len(monomial)) % step for monomial in row.poly.terms):
+            return None
+        poly = sum((Poly([(m, c)]) * power(unit, (top - len(m)) // step) for m, c in row.poly.terms.items()), Poly())
+        if not poly.terms:
+            return None
+        raised = Row(poly, row.signs, row.from_goal, (), [row, equation], partial(derivation, row, poly))
+        found.append(row if poly == row.poly else raised)
+    signed = {x for row in rows if row.signs == POSITIVE and len(row.poly.terms) == 1 for x in row.poly.unknowns}
+    if unit.unknowns <= signed and min(unit.terms.values()) > 0:
+        return found
+    return [*found, Row(unit, POSITIVE, False, (), [equation], partial(derivation, None, unit))]

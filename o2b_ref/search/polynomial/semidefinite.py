@@ -1,0 +1,68 @@
+"""The semidefinite programme for blocks that sum to zero, with facial reduction.
+
+A tight inequality has only singular Gram matrices, which rounding would spoil. So their null directions are found
+exactly and removed, until the matrices that are left are definite.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy import sparse
+
+from ..clock import Clock
+from .gram_matrices import Block, Square, exact_squares
+from .interior_point import Solution, most_definite
+from .null_spaces import rational_kernel
+
+_ROUNDS = 12
+_DEFINITE = 1e-10  # the least eigenvalue that is worth rounding
+_MAX_DEGREE = 4  # of the algebraic numbers in a case of equality
+
+
+def drop_unmatched(blocks: list[Block]) -> None:
+    """Drop each basis element whose square has a monomial that nothing can cancel. This finds Newton polytopes."""
+    signs = [(matrix > 0, matrix < 0) for matrix in (block.coefficients() for block in blocks)]
+    above, below = (sparse.hstack(side, "csr").astype(float) for side in zip(*signs, strict=True))
+    either, starts = above + below, np.cumsum([0, *(len(block.products) for block in blocks)])
+    kept, before = [np.arange(block.size) for block in blocks], None
+    while before != (before := sum(map(len, kept))):
+        squares, mixed = np.zeros(starts[-1]), np.zeros(starts[-1])
+        for block, start, alive in zip(blocks, starts, kept, strict=False):
+            table = block.table[alive][:, alive] + start
+            squares[table.diagonal()] = 1
+            mixed[table[alive[:, None] < alive]] = 1
+        doomed = either.T @ ((either @ mixed == 0) & ((above @ squares == 0) | (below @ squares == 0)))
+        kept = [k[doomed[b.table[k, k] + start] == 0] for b, start, k in zip(blocks, starts, kept, strict=False)]
+    for block, alive in zip(blocks, kept, strict=True):
+        block.face = block.face[:, alive]
+
+
+def solve(blocks: list[Block], clock: Clock) -> list[list[Square]] | None:
+    """For each block, squares such that all add up to 0. A block that is `wanted` has some."""
+    for _ in range(_ROUNDS):
+        live = [block for block in blocks if block.size]
+        if not any(block.wanted for block in live):
+            return None
+        equations = sparse.hstack([block.linear_map() for block in live], "csr")
+        equations = equations[np.diff(equations.indptr) > 0].toarray()
+        solution = most_definite(equations, [block.size for block in live], clock)
+        if solution is None:
+            return None
+        if solution.margin > _DEFINITE and (squares := exact_squares(live, equations, solution.matrices, clock)):
+            return [squares.pop(0) if block.size else [] for block in blocks]
+        if not _reduce_faces(live, solution, clock):
+            return None
+    return None
+
+
+def _reduce_faces(blocks: list[Block], solution: Solution, clock: Clock) -> bool:
+    """Remove the null directions that can be recognised exactly. Say if there were any."""
+    before = sum(block.size for block in blocks)
+    for degree in (1, _MAX_DEGREE):
+        for block, matrix, dual in zip(blocks, solution.matrices, solution.duals, strict=True):
+            clock.check()
+            if nulls := rational_kernel(matrix, dual, degree):
+                block.restrict(np.array(nulls, dtype=object) * block.lengths().astype(int))
+        if sum(block.size for block in blocks) < before:
+            return True
+    return False

@@ -1,0 +1,215 @@
+"""Hölder's inequality for a sum of several q-th roots T, with positive weights w whose sum is W.
+
+From below, (ΣT)^q · Σ w^(q+1)/T^q >= W^(q+1). From above, (ΣT)^q <= W^(q−1) · Σ T^q/w^(q−1). Either leaves an
+inequality without those roots. The weights are chosen from a family, by how little they lose at sample points.
+"""
+
+from __future__ import annotations
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import permutations, product
+from math import gcd
+
+import numpy as np
+
+from ...kernel.polynomials import Monomial, Poly
+from ...kernel.terms import ONE, RELATIONS, Term, negation, substitute
+from ..arithmetic import FLOATS
+from ..branch import Branch
+from ..evaluation import ApproximatePoint, NoEstimate
+from ..polynomial.rewriting import cleared, root_of
+from ..refuter import conclude
+from ..sample_points import plain_facts
+from ..theories.instantiation import is_closed
+from .signs import SignProver, above_zero
+
+_MAX_VARIABLES = 5
+_RAYS = 240
+_ATTEMPTS = 3
+
+
+@dataclass(frozen=True)
+class _RootSum:
+    """The sum of the `terms` is to be at least the `bound` if `side` is 1, and at most if it is −1."""
+
+    terms: list[Term]
+    coefficients: list[Poly]  # of the root in each term
+    radicands: list[Poly]
+    degree: int
+    side: int
+    bound: Term
+
+
+def by_holder(prover: SignProver, branch: Branch, term: Term, strict: bool, depth: int) -> bool:
+    """Prove the sign of a sum with several roots on one side, and at most one on the other."""
+    if len(term.free) > _MAX_VARIABLES or (roots := _root_sum(branch, branch.algebra.poly(term))) is None:
+        return False
+    points = _points(branch, term)
+    if not points or not prover.prove(branch, roots.bound, True, 0):
+        return False
+    if not all(prover.prove(branch, part, roots.side > 0, 0) for part in roots.terms):
+        return False
+    for weights in _best_weights(branch, roots, points):
+        positive = all(prover.prove(branch, weight, True, 0) for weight in weights)
+        if positive and _compare(prover, branch, roots, weights, term, strict, depth):
+            return True
+    return False
+
+
+def _root_sum(branch: Branch, poly: Poly) -> _RootSum | None:
+    atoms, roots = branch.algebra.atoms, {}
+    for x in poly.unknowns:
+        inner = min(branch.algebra.poly(atoms[x].args[1]).unknowns) if atoms[x].op == "/" else x
+        is_plain = inner == x or branch.algebra.poly(atoms[x].args[1]) == Poly.of(1, inner)
+        if is_plain and not is_closed(atoms[x]) and (root := root_of(branch, inner)) is not None:
+            roots[x] = root
+    groups: dict[Monomial, Poly] = defaultdict(Poly)
+    for monomial, c in poly.terms.items():
+        groups[tuple(x for x in monomial if x in roots)] += Poly.of(c, *(x for x in monomial if x not in roots))
+    for side in (1, -1):
+        own = {m: c.scaled(side) for m, c in groups.items() if m and min(c.scaled(side).terms.values()) > 0}
+        degrees = {roots[x][0] for m in own for x in m}
+        if len(own) > 1 and len(degrees) == 1 and sum(bool(m) for m in groups) <= len(own) + 1:
+            terms = [c * Poly.of(1, *m) for m, c in own.items()]
+            bound = branch.term_of(sum(terms, poly.scaled(-side)))
+            radicands = [roots[m[0]][1] for m in own]
+            return _RootSum(list(map(branch.term_of, terms)), list(own.values()), radicands, min(degrees), side, bound)
+    return None
+
+
+def _points(branch: Branch, term: Term) -> list[ApproximatePoint]:
+    """Positive points where the hypotheses hold: on random rays, at the place where a hypothesis is tight."""
+    variables, chance, found = sorted(term.free, key=lambda x: x.name), random.Random(0), []
+    facts = [fact for fact in plain_facts(branch) if fact.op in RELATIONS and fact.free and fact.free <= term.free]
+    equations = [fact for fact in facts if fact.op == "=="]
+
+    def at(ray: dict[Term, float], scale: float) -> ApproximatePoint:
+        return ApproximatePoint(FLOATS, lambda cell: ray[cell[0]] * 2**scale)
+
+    for _ in range(_RAYS):
+        spread = chance.choice((0.05, 0.3, 1, 1, 2, 4))
+        ray = {x: 2 ** chance.gauss(0, spread) for x in variables}
+        with suppress(NoEstimate):
+            low, high = -16.0, 16.0
+            crossed = (f for f in equations or facts if at(ray, low).gap(f) * at(ray, high).gap(f) < 0)
+            if (fact := next(crossed, None)) is not None and (equations or chance.random() < 0.7):
+                rising = at(ray, high).gap(fact) > 0
+                while high - low > 1e-8:
+                    middle = (low + high) / 2
+                    low, high = (low, middle) if (at(ray, middle).gap(fact) > 0) == rising else (middle, high)
+                point = at(ray, high if rising == (fact.op[0] == ">") else low)
+            else:
+                point = at(ray, chance.gauss(0, spread))
+            if all(point.holds(other) for other in facts if other is not fact or not equations):
+                point.value(term)
+                found.append(point)
+    return found
+
+
+def _weights(branch: Branch, roots: _RootSum, variables: list[Term]) -> Iterator[tuple[list[Term], list[Term]]]:
+    """Pairs of lists, whose products are weights: a part of each term, and a linear form that shares its symmetry."""
+    atoms, term_of = branch.algebra.atoms, branch.term_of
+    numerators = [
+        term_of(Poly((tuple(x for x in m if atoms[x].op != "/"), c) for m, c in whole.terms.items()))
+        for whole in roots.coefficients
+    ]
+    radicands, ones = list(map(term_of, roots.radicands)), [ONE] * len(roots.terms)
+    parts = [ones, numerators, list(map(term_of, roots.coefficients)), radicands]
+    parts += [[a * b for a, b in zip(numerators, other, strict=True)] for other in (numerators, radicands)]
+    parts += [[a / b for a, b in zip(other, radicands, strict=True)] for other in (ones, numerators)]
+    forms = [ones]
+    if (orders := _symmetries(branch, roots.terms, variables)) is not None:
+        for row in product(range(5 if len(variables) <= 3 else 3), repeat=len(variables)):
+            if gcd(*row) == 1:
+                forms.append([Term("+", *(x * n for x, n in zip(order, row, strict=True) if n)) for order in orders])
+    forms += [[ONE / form for form in each] for each in forms[1:]]
+    return product(map(list, dict.fromkeys(map(tuple, parts))), forms)
+
+
+def _symmetries(branch: Branch, terms: list[Term], variables: list[Term]) -> list[tuple[Term, ...]] | None:
+    """For each term, the order of the variables that turns the first term into it. Rotations are preferred."""
+    rotations = [(*variables[k:], *variables[:k]) for k in range(len(variables))]
+    images: dict[Poly, tuple[Term, ...]] = {}
+    for order in rotations + (list(permutations(variables)) if len(variables) <= 4 else []):
+        images.setdefault(branch.algebra.poly(substitute(terms[0], dict(zip(variables, order, strict=True)))), order)
+    polys = list(map(branch.algebra.poly, terms))
+    return [images[poly] for poly in polys] if all(poly in images for poly in polys) else None
+
+
+def _best_weights(branch: Branch, roots: _RootSum, points: list[ApproximatePoint]) -> list[list[Term]]:
+    """The simplest weights with which the inequality that is left holds at every point."""
+    known: dict[Term, np.ndarray] = {}
+
+    def values(term: Term) -> np.ndarray:
+        if term not in known:
+            if term.op in ("+", "*", "/"):
+                known[term] = {"+": np.add, "*": np.multiply, "/": np.divide}[term.op].reduce(
+                    list(map(values, term.args))
+                )
+            else:
+                known[term] = np.array([point.value(term) for point in points], dtype=float)
+        return known[term]
+
+    q, side, found = roots.degree, roots.side, []
+    variables = sorted(Term("+", *roots.terms).free, key=lambda x: x.name)
+    with np.errstate(all="ignore"), suppress(NoEstimate):
+        powers = (np.array(list(map(values, roots.terms))) / values(roots.bound)) ** (-side * q)
+        for part, form in _weights(branch, roots, variables):
+            weights = np.array([values(a) * values(b) for a, b in zip(part, form, strict=True)])
+            ratios = ((weights / weights.sum(axis=0)) ** (1 + side * q) * powers).sum(axis=0)
+            if (weights > 0).all() and (ratios <= 1 + 1e-7).all():
+                found.append([b if a == ONE else a if b == ONE else a * b for a, b in zip(part, form, strict=True)])
+    return sorted(found, key=lambda weights: _complexity(branch, weights[0]))[:_ATTEMPTS]
+
+
+def _complexity(branch: Branch, weight: Term) -> tuple[int, int]:
+    poly = branch.algebra.poly(weight)
+    return max(map(len, poly.terms)) + 2 * sum(atom.op == "/" for atom in branch.atoms_of(poly)), weight.nodes
+
+
+def _compare(
+    prover: SignProver, branch: Branch, roots: _RootSum, weights: list[Term], gap: Term, strict: bool, depth: int
+) -> bool:
+    """Prove what Hölder's inequality leaves, and then the goal from one inequality of means for each term."""
+    q, bound, total = roots.degree, roots.bound, Term("+", *weights)
+    pairs = list(zip(roots.terms, weights, strict=True))
+    if roots.side > 0:
+        left = total ** (q + 1) - bound**q * Term("+", *(w ** (q + 1) * (ONE / t) ** q for t, w in pairs))
+        means = [
+            (
+                _double_root(t * total, bound * w, q) * (ONE / t) ** q,
+                total ** (q + 1) * t * q - total**q * bound * w * (q + 1) + (bound * w) ** (q + 1) * (ONE / t) ** q,
+            )
+            for t, w in pairs
+        ]
+        factor, scale = bound, total ** (q + 1)
+    else:
+        left = bound**q - total ** (q - 1) * Term("+", *(t**q * (ONE / w) ** (q - 1) for t, w in pairs))
+        means = [
+            (
+                _double_root(bound * w, t * total, q - 1) * (ONE / w) ** (q - 1),
+                (t * total) ** q * (ONE / w) ** (q - 1) - t * total * bound ** (q - 1) * q + bound**q * w * (q - 1),
+            )
+            for t, w in pairs
+        ]
+        factor, scale = total, total * bound ** (q - 1)
+    if not prover.prove(branch, left, strict, depth - 1):
+        return False
+    for (t, w), (product_form, sum_form) in zip(pairs, means, strict=True):
+        prover.prepare(branch, sum_form, 0)
+        prover.prove(branch, ONE / (t if roots.side > 0 else w), True, 0)
+        nulls = cleared(branch, branch.algebra.poly(sum_form - product_form)).nulls
+        branch.sign(Term("+", product_form, *(branch.term_of(a) * branch.term_of(null) for a, null in nulls)))
+    inner = branch.child()
+    inner.assume(negation(above_zero(gap, strict)), from_goal=True, stated=False)
+    inner.sign(Term("+", *(sum_form for _, sum_form in means), factor * left, -(scale * gap * q)))
+    return conclude(branch, inner, above_zero(gap, strict))
+
+
+def _double_root(x: Term, y: Term, n: int) -> Term:
+    """n·x^(n+1) − (n+1)·x^n·y + y^(n+1), as a product that is at least 0 where x and y are."""
+    return (x - y) ** 2 * Term("+", *(Term("*", ONE * (j + 1), *[x] * j, *[y] * (n - 1 - j)) for j in range(n)))

@@ -1,0 +1,197 @@
+"""Proof by sums of squares: the negated goal and the hypotheses, times squares, add up to 0 (Positivstellensatz)."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from contextlib import suppress
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from ...kernel.formulas import opposite
+from ...kernel.limits import MAX_WORK, LimitExceeded
+from ...kernel.operators import dot
+from ...kernel.polynomials import Poly
+from ...kernel.steps import HaveStep
+from ...kernel.terms import RELATIONS, VECTOR, Term, all_of, any_of, equal, negation, unequal
+from ..branch import INEQUALITIES, Branch, excess, product
+from ..polynomial.elimination import Row
+from ..polynomial.presentations import presentations
+from ..polynomial.rewriting import TooLarge
+from ..refuter import Refuter, conclude
+from ..sample_points import is_scalar_formula
+from ..theories.vectors import VectorInstantiator
+from .holder import by_holder
+from .signs import SignProver, above_zero, is_transcendental
+
+if TYPE_CHECKING:
+    from ..polynomial.relaxations import Relaxation, Summand
+
+_SIZES = {1: (150, 1200), 2: (150, 1200, 4000), 3: (150, 1200, 4000, 9000)}  # rising limits on the unknowns, by effort
+_SHARES = {1: 0.5, 2: 0.8, 3: 0.7}
+_EXTRA_DEGREES = 5
+_MAX_SPLITS = 5
+_MAX_ZEROS = 6
+_DEPTH = 3
+
+
+class SquaresProver(SignProver):
+    """A sign prover whose last resort is the semidefinite programme."""
+
+    def __init__(self, refuter: Refuter) -> None:
+        super().__init__(refuter, [by_holder])
+        self._sizes: tuple[int, ...] = ()
+        self._strict = False  # is the goal of the present attempt?
+        self._tried: set[object] = set()
+
+    def attempt(self, branch: Branch, goal: Term, effort: int) -> bool:
+        """Try the goal as it stands, with small programmes, and then with its roots and common factors taken out."""
+        if goal.op not in (*RELATIONS, "or") or (effort < 2 and any(part.is_binder for part in goal.walk())):
+            return False
+        self._sizes = _SIZES[effort]
+        self._failed.clear()
+        with self.refuter.clock.share(_SHARES[effort]), suppress(LimitExceeded, TooLarge):
+            if goal.op in INEQUALITIES and is_scalar_formula(goal):
+                gap, self._strict = excess(goal)
+                if not self.plausible(branch, gap, self._strict):
+                    return False
+                if not is_transcendental(branch, gap) and self._by_algebra(branch, gap):
+                    return True
+            self._by_squares(branch, goal, self._sizes)
+        return branch.knows(goal)
+
+    def _by_algebra(self, branch: Branch, gap: Term) -> bool:
+        if not any(atom.args for atom in branch.atoms_of(branch.algebra.poly(gap))):
+            return False
+        self.prepare(branch, gap, 0)
+        return (
+            by_holder(self, branch, gap, self._strict, _DEPTH)
+            or self._by_squares(branch, above_zero(gap, self._strict), self._sizes[:1])
+            or self.prove(branch, gap, self._strict, _DEPTH)
+        )
+
+    def _last_resort(self, branch: Branch, poly: Poly, strict: bool, depth: int) -> bool:
+        goal = above_zero(branch.term_of(poly), strict)
+        is_side_condition = strict and not self._strict
+        return self.refuter.easy(branch, goal) or self._by_squares(
+            branch, goal, self._sizes[: 1 if is_side_condition else None]
+        )
+
+    def _by_squares(self, branch: Branch, goal: Term, sizes: tuple[int, ...]) -> bool:
+        if branch.knows(goal):
+            return True
+        inner = branch.child()
+        inner.assume(negation(goal), from_goal=True)
+        self._close(inner, sizes, _MAX_SPLITS)
+        return conclude(branch, inner, goal)
+
+    def _close(self, branch: Branch, sizes: tuple[int, ...], splits: int) -> bool:
+        """Reach a contradiction in each case of the open disjunctions."""
+        vectors = VectorInstantiator(branch, 1, self.refuter.easy)
+        vectors.define_all()
+        vectors.constants()
+        for fact in vectors.written("==") + vectors.written("!="):
+            if fact.args[0].sort == VECTOR:
+                branch.axiom("vector_square", fact.args[0] - fact.args[1])
+        dependent = _dependent(branch, vectors.equations())
+        while branch.conflict is None and splits >= 0:
+            splits -= 1
+            if cases := [clause for clause in branch.clauses if clause not in branch.optional]:
+                parts = branch.ordered(min(cases, key=lambda clause: (len(clause.parts), hash(clause))).parts)
+                case, inner = next(part for part in parts if branch.truth(part)[0] is None), branch.child()
+                inner.assume(branch.fact_of(case), from_goal=True)
+                if not (self.refuter.close(inner, 0) or self._close(inner, sizes, splits)):
+                    return False
+                conclude(branch, inner, branch.fact_of(opposite(case)), from_goal=True)
+            elif not self._identity(branch, dependent, sizes):
+                return False
+            self.refuter.close(branch, 0)
+        return branch.conflict is not None
+
+    def _identity(self, branch: Branch, dependent: set[int], sizes: tuple[int, ...]) -> bool:
+        """Say if a contradiction, or a new fact, was found."""
+        from ..polynomial.relaxations import Relaxation
+
+        forms = {frozenset((row.poly, row.signs) for row in rows): rows for rows in presentations(branch)}
+        relaxations = {key: Relaxation(branch, rows, dependent, self.refuter.clock) for key, rows in forms.items()}
+        for size in sizes:
+            for extra in range(_EXTRA_DEGREES):
+                for key, relaxation in relaxations.items():
+                    if (key, extra, size) not in self._tried:
+                        summands = relaxation.identity(extra, size)
+                        if summands is not None and _apply(branch, relaxation, summands):
+                            return True
+                        self._tried.add((key, extra, size))
+        return False
+
+
+def _dependent(branch: Branch, differences: list[Term]) -> set[int]:
+    """For each combination of vectors that is 0, a vector that it gives in terms of the others."""
+    found: set[int] = set()
+    for poly in map(branch.algebra.poly, differences):
+        alone = [m[0] for m in poly.terms if len(m) == 1 and sum(m[0] in n for n in poly.terms) == 1]
+        found.update([x for x in alone if x not in found][:1])
+    return found
+
+
+def _apply(branch: Branch, relaxation: Relaxation, summands: list[Summand]) -> bool:
+    """Turn the identity into steps. If no summand is known to be above 0, learn that the simplest are 0."""
+    from ..polynomial.ideals import null_terms
+
+    def factors(summand: Summand) -> list[Term]:
+        root = branch.term_of(summand.root)
+        return [dot(root, root) if root.sort == VECTOR else root, *(branch.term_of(row.poly) for row in summand.rows)]
+
+    def possible_zeros(summand: Summand) -> list[Term]:
+        return [term for term in factors(summand) if 0 in branch.signs_of(branch.algebra.poly(term))]
+
+    if sum(len(summand.root.terms) ** 2 for summand in summands) > MAX_WORK // 4:
+        return False
+    for summand in summands:
+        if (root := branch.term_of(summand.root)).sort == VECTOR:
+            branch.axiom("vector_square", root)
+        elif len(summand.root.terms) == 1:
+            branch.sign(root)
+    for row in dict.fromkeys(row for summand in summands for row in summand.rows):
+        row.establish(branch)
+    multiples, _ = relaxation.ideal.divide(branch.algebra.poly(_sum(branch, summands)).scaled(-1))
+    for _, row in multiples:
+        row.establish(branch)
+    nulls = null_terms(branch, multiples)
+    if not all(map(possible_zeros, summands)):
+        branch.sign(Term("+", _sum(branch, summands), *nulls))
+    if branch.conflict is not None:
+        return True
+    new = [s for s in summands if not branch.knows(any_of(*(equal(term, 0) for term in possible_zeros(s))))]
+    new.sort(key=lambda s: (len(possible_zeros(s)), sum(term.nodes for term in possible_zeros(s))))
+    simplest = [s for s in new if len(possible_zeros(s)) == 1][:_MAX_ZEROS] or new[:1]
+    branch.sign(Term("+", _sum(branch, [s for s in summands if s not in simplest]), *nulls))
+    learnt = False
+    for terms in map(possible_zeros, simplest):
+        inner = branch.child()
+        inner.assume(all_of(*(unequal(term, 0) for term in terms)), stated=False)
+        inner.sign(_sum(branch, simplest))
+        if inner.conflict is not None and not branch.knows(zero := any_of(*(equal(term, 0) for term in terms))):
+            steps, needs, _ = inner.proof(inner.conflict)
+            branch.infer(HaveStep(zero, steps), zero, needs)
+            learnt = True
+    return learnt
+
+
+def _sum(branch: Branch, summands: list[Summand]) -> Term:
+    """The summands, with those of the same rows in one bracket."""
+    groups: dict[tuple[Row, ...], list[Term]] = defaultdict(list)
+    for summand in summands:
+        root = branch.term_of(summand.root)
+        square = (dot(root, root), 1) if root.sort == VECTOR else (root, 2 * (summand.root != Poly.of(1)))
+        groups[summand.rows].append(product(summand.weight, [square]))
+    parts = [
+        product(
+            Fraction(1),
+            [
+                (Term("+", *squares) if squares[1:] else squares[0], 1),
+                *((branch.term_of(row.poly), n) for row, n in Counter(rows).items()),
+            ],
+        )
+        for rows, squares in groups.items()
+    ]
+    return Term("+", *parts) if parts else branch.term_of(Poly())
