@@ -20,7 +20,6 @@ from ..messages import quoted, suggestion
 from .claim import Claim, Fact
 from .fields import ClaimFields, FileFactFields, FileFields, validate
 from .reading import MAX_CHAIN, chain_too_long, check_total_size, read_claim
-from .translation import read_written
 
 MAX_MEGABYTES = 2
 LIBRARY_PREFIX = "std:"
@@ -159,6 +158,8 @@ class _Loader:
         if len(open_claims) > MAX_CHAIN:
             raise chain_too_long(name)
         if key not in self._claims:
+            from .translation import read_written  # slow to import, and certificates hold only core syntax
+
             try:
                 claim, document.readings[name] = read_written(
                     document.tables[name],

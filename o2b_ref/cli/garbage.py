@@ -13,4 +13,6 @@ def rare_collections() -> Iterator[None]:
     try:
         yield
     finally:
+        gc.freeze()
+        gc.unfreeze()  # all that is left now counts as old, so the usual threshold starts no collection at once
         gc.set_threshold(*usual)

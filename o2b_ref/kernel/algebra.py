@@ -17,6 +17,10 @@ from .polynomials import Monomial, Poly
 from .terms import NUMBER, ONE, RELATIONS, VARIABLES, VECTOR, Term, Values, substitute
 
 
+def _weight(poly: Poly) -> int:
+    return sum([1 + len(m) // 32 + size_in_bits(c) // 256 for m, c in poly.terms.items()])
+
+
 class Algebra:
     """Numbers the atoms of one check, and remembers the normal forms that it has computed."""
 
@@ -50,10 +54,9 @@ class Algebra:
         return whole and all(self.atoms[unknown].operator.values is Values.INTEGER for unknown in poly.unknowns)
 
     def _atom(self, key: Hashable, term: Term) -> Poly:
-        if key not in self._numbers:
-            self._numbers[key] = len(self.atoms)
+        if (number := self._numbers.setdefault(key, len(self.atoms))) == len(self.atoms):
             self.atoms.append(term)
-        return Poly.of(1, self._numbers[key])
+        return Poly.of(1, number)
 
     def _binder(self, term: Term, body: Poly | Formula) -> Poly:
         return self._atom((term.op, term.sort, term.args[1].op, body, *map(self.poly, term.operands)), term)
@@ -66,10 +69,7 @@ class Algebra:
         return substitute(body, outer | {variable: Term(variable.op, name="#0")})
 
     def _times(self, left: Poly, right: Poly) -> Poly:
-        def weight(poly: Poly) -> int:
-            return sum(1 + len(m) // 32 + size_in_bits(c) // 256 for m, c in poly.terms.items())
-
-        if (work := weight(left) * weight(right)) > MAX_PRODUCT:
+        if (work := _weight(left) * _weight(right)) > MAX_PRODUCT:
             raise LimitExceeded(f"multiplying out a product is past the limit of {MAX_PRODUCT:,} operations")
         self.fuel.spend(work)
         return left * right

@@ -22,14 +22,18 @@ class Poly:
                 (a, b), (c, d) = total[monomial].as_integer_ratio(), coefficient.as_integer_ratio()
                 coefficient = fraction(a + c, b) if b == d else fraction(a * d + c * b, b * d)
             total[monomial] = coefficient
-        self.terms = {monomial: coefficient for monomial, coefficient in total.items() if coefficient}
-        self.constant = None if any(self.terms) else self.terms.get((), fraction(0))  # the value, if no unknown occurs
+        self._hold(total if all(total.values()) else {m: c for m, c in total.items() if c})
+
+    def _hold(self, terms: dict[Monomial, Fraction]) -> Poly:
+        self.terms = terms
+        self.constant = None if any(terms) else terms.get((), fraction(0))  # the value, if no unknown occurs
         self._hash: int | None = None
         self._monic: tuple[Fraction, Poly] | None = None
+        return self
 
     @staticmethod
     def of(number: Fraction | int, *unknowns: int) -> Poly:
-        return Poly([(tuple(sorted(unknowns)), fraction(number.numerator, number.denominator))])
+        return _single(number.numerator, number.denominator, unknowns)
 
     @property
     def unknowns(self) -> set[int]:
@@ -45,7 +49,7 @@ class Poly:
 
     def scaled(self, factor: Fraction | int) -> Poly:
         c, d = factor.numerator, factor.denominator
-        return Poly([(m, fraction(a * c, b * d)) for m, (a, b) in self._ratios()])
+        return object.__new__(Poly)._hold({m: fraction(a * c, b * d) for m, (a, b) in self._ratios()} if c else {})
 
     def _ratios(self) -> list[tuple[Monomial, tuple[int, int]]]:
         return [(monomial, coefficient.as_integer_ratio()) for monomial, coefficient in self.terms.items()]
@@ -57,6 +61,8 @@ class Poly:
         return self + other.scaled(-1) if other.terms else self
 
     def __mul__(self, other: Poly) -> Poly:
+        if self.constant is not None:
+            return other.scaled(self.constant)
         right = other._ratios()
         return Poly(
             [(tuple(sorted(m + n)), fraction(a * c, b * d)) for m, (a, b) in self._ratios() for n, (c, d) in right]
@@ -69,3 +75,8 @@ class Poly:
         if self._hash is None:
             self._hash = hash(frozenset([(m, a, b) for m, (a, b) in self._ratios()]))
         return self._hash
+
+
+@lru_cache(maxsize=1 << 12, typed=True)
+def _single(numerator: int, denominator: int, unknowns: Monomial) -> Poly:
+    return Poly([(tuple(sorted(unknowns)), fraction(numerator, denominator))])

@@ -219,7 +219,9 @@ Operand = Term | Fraction | int
 
 
 def lift(operand: Operand) -> Term:
-    return operand if isinstance(operand, Term) else Term("num", value=bounded(fraction(operand)))
+    if isinstance(operand, Term):
+        return operand
+    return Term("num", value=bounded(operand if type(operand) is Fraction else fraction(operand)))
 
 
 def equal(left: Term, right: Operand) -> Term:

@@ -78,6 +78,35 @@ def test_a_lemma_must_be_proved_in_the_file_even_if_an_earlier_file_proved_it(tm
         assert verifier.verify(write(tmp_path, text, "c.json")).fault
 
 
+def test_a_claim_that_an_earlier_file_held_is_read_again_if_what_it_uses_differs(tmp_path):
+    def file(lemma):
+        use = {"rule": "use", "lemma": "lemma", "with": []}
+        at = {"values": [["x", "2"]]}
+        claims = [
+            ({"id": "lemma", "assume": [lemma], "show": lemma}, {}, []),
+            ({"id": "c", "assume": ["x > 1"], "show": "x > 1", "needs": ["lemma"]}, {"lemma": 0}, [use]),
+        ]
+        results = [
+            {"claim": claim, "uses": uses, "facts": [], "verdict": "proved", "evidence": {"proof": proof, "point": at}}
+            for claim, uses, proof in claims
+        ]
+        data = {"format": "o2b-certificate", "version": 1, "sha256": checksum(results), "results": results}
+        return write(tmp_path, json.dumps(data), "c.json")
+
+    verifier = Verifier()
+    first, other, again = (verifier.verify(file(lemma)) for lemma in ("x > 1", "x > 3/2", "x > 1"))
+    assert (first.verdict, again.verdict, again.claim) == ("proved", "proved", first.claim)
+    assert "not established" in other.fault
+
+
+def test_a_repeated_lemma_does_not_lend_its_proof_to_the_copy_that_is_used(tmp_path):
+    data = json.loads(stored("reuse"))
+    lemma, user = data["results"]
+    results = [lemma | {"evidence": {"point": {"values": []}, "proof": []}}, lemma, user]
+    text = json.dumps(data | {"results": results, "sha256": checksum(results)})
+    assert "does not reach" in Verifier().verify(write(tmp_path, text, "c.json")).fault
+
+
 def test_any_changed_character_is_noticed(tmp_path):
     text = stored("square").strip()
     for i in range(0, len(text), 3):

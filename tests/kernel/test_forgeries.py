@@ -2,10 +2,12 @@
 
 import pytest
 
+from o2b_ref.audit.unused_assumptions import unused_assumptions
 from o2b_ref.kernel.limits import Rejected
 from o2b_ref.kernel.proofs import Statement
 from o2b_ref.kernel.terms import implies
 from o2b_ref.kernel.verdicts import check
+from tests.coq.export_cases import entry
 
 from .test_rules import axiom, positive, proves, sign, statement, t
 
@@ -313,6 +315,11 @@ def test_atoms_come_first_and_once_and_not_among_ties():
     for proof, ties in ([sign("x"), step], []), ([step, step], []), ([], [step]):
         with pytest.raises(Rejected, match="first step"):
             check(subject, "proved", {"proof": proof, "point": {"values": [], "ties": ties}}, {})
+
+
+def test_unused_assumptions_are_found_with_the_same_atoms():
+    case = entry("c", f"x + {LONG} <= y + {LONG}", f"{LONG} > 1", "x <= y", proof=[atoms(LONG)])
+    assert unused_assumptions(case.claim, "proved", case.evidence) == (0,)
 
 
 def test_an_atom_is_not_multiplied_out():

@@ -1,12 +1,15 @@
 """Terms are well-sorted, compare as trees, and are substituted without capture."""
 
+import pickle
 import sys
 import traceback
+from fractions import Fraction
 from functools import reduce
 from itertools import product
 
 import pytest
 
+from o2b_ref.kernel import terms
 from o2b_ref.kernel.limits import LimitExceeded, Rejected
 from o2b_ref.kernel.polynomials import Poly
 from o2b_ref.kernel.proofs import Statement
@@ -76,6 +79,25 @@ def test_terms_and_polynomials_with_one_hash_are_still_told_apart():
         assert Poly.of(a, 0) != Poly.of(b, 0)
     assert lift(1) != 1
     assert Poly.of(1) != 1
+
+
+def test_a_term_equals_its_twin_that_is_another_object():
+    first = term("sum(k*x + 1/2, k, 1, n)")
+    terms._term.cache_clear()
+    twin = pickle.loads(pickle.dumps(first))
+    assert twin is not first
+    assert (twin, hash(twin), twin.free) == (first, hash(first), first.free)
+
+
+def test_coefficients_are_fractions_in_lowest_terms_and_never_zero():
+    x, half = Poly.of(1, 0), Poly.of(Fraction(1, 2))
+    square = (x.scaled(Fraction(-2, 3)) + half) * (x.scaled(Fraction(2, 3)) + half)
+    assert square.terms == {(0, 0): Fraction(-4, 9), (): Fraction(1, 4)}
+    assert square.monic() == (Fraction(-4, 9), x * x - Poly.of(Fraction(9, 16)))
+    for poly in (square, square.monic()[1], half + half, half * x.scaled(2), Poly.of(3)):
+        assert {type(coefficient) for coefficient in poly.terms.values()} == {Fraction}
+    for poly in (x - x, x.scaled(0), Poly() * x, x * Poly(), Poly.of(0, 1)):
+        assert (poly.terms, poly.constant) == ({}, 0)
 
 
 def test_a_term_cannot_be_taken_for_true():
