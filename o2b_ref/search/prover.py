@@ -13,16 +13,31 @@ from .clock import Clock
 from .polynomial.elimination import split
 from .polynomial.squares import complete_squares
 from .refuter import Refuter
-from .tactics.bisection import by_bisection
-from .tactics.derivatives import by_changing_sign, by_slope
+from .tactics.bisection import by_bisection, by_enclosure
+from .tactics.derivatives import by_changing_sign, by_clearing, by_slope
+from .tactics.ellipsoids import by_ellipsoid
 from .tactics.estimates import by_estimate
+from .tactics.log_sums import by_log_sum, by_logarithms
 from .tactics.merging import by_merging
+from .tactics.relaxation import by_relaxation
 from .tactics.series import SeriesProver
-from .tactics.signs import DEPTH, SignProver, is_transcendental
+from .tactics.signs import DEPTH, SignProver, Tactic, is_transcendental
 from .tactics.sums_of_squares import SquaresProver
 from .theories.selection import define_atoms
 
 _SHORT_ATTEMPT = 0.25  # seconds for a short identity, before a long analysis
+_TACTICS: list[Tactic] = [
+    by_ellipsoid,
+    by_enclosure,
+    by_clearing,
+    by_log_sum,
+    by_logarithms,
+    by_merging,
+    by_slope,
+    by_changing_sign,
+    by_estimate,
+    by_bisection,
+]
 
 
 class Prover:
@@ -30,7 +45,7 @@ class Prover:
 
     def __init__(self, clock: Clock) -> None:
         self.refuter = Refuter(clock)
-        self.signs = SignProver(self.refuter, [by_merging, by_slope, by_changing_sign, by_estimate, by_bisection])
+        self.signs = SignProver(self.refuter, _TACTICS)
         self.squares = SquaresProver(self.refuter)
         self._fresh = self.signs.fresh
         self.base_cases: dict[Term, Term] = {}  # a goal, and where an induction for it is known to start
@@ -56,7 +71,8 @@ class Prover:
         early = _suits_analysis(branch, goal)
         for effort in range(level + 1):
             if (
-                (effort and early and self._by_analysis(branch, goal, effort))
+                (effort == 1 and self._by_relaxation(branch, goal, level, early))
+                or (effort and early and self._by_analysis(branch, goal, effort))
                 or (effort < 2 and self.refuter.by_contradiction(branch, goal, effort, narrow=True))
                 or (not effort and self.refuter.by_contradiction(branch, goal, effort))
                 or (not branch.indices and self._by_induction(branch, goal, effort))
@@ -67,6 +83,19 @@ class Prover:
             ):
                 return True
         return False
+
+    def _by_relaxation(self, branch: Branch, goal: Term, level: int, early: bool) -> bool:
+        """A short identity comes first, and so does analysis if it suits a goal without roots or cases."""
+        rough = any(part.op in ("sqrt", "abs", "max", "min") for part in subterms(goal))
+        if goal.op not in INEQUALITIES or level > 2 or (level == 1 and early and not rough):
+            return False
+        clock = self.refuter.clock
+        with clock.share(min(0.1, _SHORT_ATTEMPT / max(clock.left, _SHORT_ATTEMPT))):
+            if any(self.refuter.by_contradiction(branch, goal, 1, narrow=narrow) for narrow in (True, False)):
+                return True
+        with clock.share(0.3):
+            by_relaxation(self.signs, branch, *excess(goal))
+        return branch.knows(goal)
 
     def _by_analysis(self, branch: Branch, goal: Term, effort: int) -> bool:
         """Sums and transcendental functions have few other methods, so they get more of the time."""

@@ -38,6 +38,11 @@ def plain_facts(branch: Branch) -> list[Term]:
     return list(dict.fromkeys(filter(is_scalar_formula, parts)))
 
 
+def _is_between(x: Term) -> bool:
+    """Is it the variable of a derivative, which lies between two ends?"""
+    return "''" in x.name
+
+
 class SamplePoints:
     """Draws points at 200 bits, and keeps them for each set of hypotheses."""
 
@@ -47,12 +52,26 @@ class SamplePoints:
     def points(self, branch: Branch, about: Term) -> list[ApproximatePoint]:
         """Points where the branch's plain hypotheses hold, as far as they bear on the variables of a term."""
         facts, variables = plain_facts(branch), about.free
-        for _ in range(4):
+        for _ in range(4 + sum(map(_is_between, frozenset().union(*(fact.free for fact in facts))))):
             variables = variables.union(*(fact.free for fact in facts if fact.free & variables))
         key = (tuple(fact for fact in facts if fact.free and fact.free <= variables), variables)
         if key not in self._points:
-            self._points[key] = _sample(*key)
+            self._points[key] = self._extended(*key) or _sample(*key)
         return self._points[key]
+
+    def _extended(self, facts: tuple[Term, ...], variables: frozenset[Term]) -> list[ApproximatePoint]:
+        """Give the point between two ends a value at each point that was drawn without it."""
+        for x in (x for x in (facts[-1].free if facts else ()) if _is_between(x)):
+            earlier = self._points.get((tuple(fact for fact in facts if x not in fact.free), variables - {x}), [])
+            chance, bearing, found = random.Random(len(facts)), [fact for fact in facts if x in fact.free], []
+            for point in earlier:
+                values = {other: point.value(other) for other in variables - {x}}
+                values[x] = _draw(x, *_limits(x, bearing, values), chance, None)
+                with suppress(NoEstimate):
+                    found += [new] if all(map((new := precise_point(values)).holds, bearing)) else []
+            if 2 * len(found) > len(earlier):
+                return found
+        return []
 
     def each_sign(self, branch: Branch, term: Term) -> Iterator[int]:
         """The term's sign at each point. A 0 counts only at moderate values, as elsewhere it may be cancellation."""

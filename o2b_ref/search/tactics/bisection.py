@@ -14,11 +14,13 @@ from ..arithmetic import LONG_FLOATS
 from ..branch import Branch, subterms
 from ..evaluation import NoEstimate, precise_point
 from ..polynomial.coefficients import bounds
+from ..polynomial.rewriting import cleared
 from ..sample_points import simple
 from .derivatives import forms, from_anchor
 from .signs import SignProver, above_zero
+from .taylor_models import above_taylor_polynomial
 
-_MAX_PIECES = 400
+_FEW_PIECES, _MAX_PIECES, _HALVINGS = 24, 400, 4
 _STEPS = [Fraction(1, 2**n) for n in (0, 1, 2, 3, 5, 8, 12, 20)]
 _FAR = [1, 2, 4, 10, 30, 100, 10**3, 10**4, 10**6, 10**9, 10**15, 10**30, 10**60, 10**120]
 End = Fraction | None  # None is unbounded
@@ -51,7 +53,7 @@ def _middle(a: Fraction, b: Fraction) -> Fraction:
     return next((x for x in near if abs(2 * x - a - b) < (b - a) / 4), (a + b) / 2)
 
 
-def _enclosed(signs: SignProver, branch: Branch, f: Term, x: Term, low: Fraction, high: Fraction) -> bool:
+def _enclosed(signs: SignProver, branch: Branch, f: Term, x: Term, low: Fraction, high: Fraction, pieces: int) -> bool:
     cuts, pending, fuel = [low], [high], Fuel(600_000)
     try:
         while pending:
@@ -61,7 +63,7 @@ def _enclosed(signs: SignProver, branch: Branch, f: Term, x: Term, low: Fraction
                 cuts.append(pending.pop())
                 continue
             fuel.left, middle = start, _middle(cuts[-1], pending[-1])
-            if len(cuts) > _MAX_PIECES or len(pending) > 60 or _sign_at(f, x, middle) != 1:
+            if len(cuts) > pieces or len(pending) > 60 or _sign_at(f, x, middle) != 1:
                 return False
             pending.append(middle)
     except LimitExceeded:
@@ -69,6 +71,24 @@ def _enclosed(signs: SignProver, branch: Branch, f: Term, x: Term, low: Fraction
     step = PositiveStep(f, x, list(map(lift, cuts)))
     branch.infer(step, step.fact)
     return branch.knows(f > 0)
+
+
+def _by_taylor(signs: SignProver, branch: Branch, f: Term, x: Term, halvings: int) -> bool:
+    """By a Taylor polynomial on the whole range of x, or else on each half."""
+    low, high = _range(branch, x)
+    assert low is not None
+    assert high is not None
+
+    def enclose(inner: Branch, g: Term, y: Term) -> bool:
+        return inner.knows(g > 0) or _enclosed(signs, inner, g, y, low, high, _MAX_PIECES)
+
+    if _enclosed(signs, branch, f, x, low, high, 2) or above_taylor_polynomial(
+        signs, branch, f, x, (low, high), enclose
+    ):
+        return True
+    return halvings > 0 and signs.cases(
+        branch, x > _middle(low, high), f > 0, lambda inner: _by_taylor(signs, inner, f, x, halvings - 1)
+    )
 
 
 def _is_rising(f: Term, x: Term, places: list[Fraction]) -> bool:
@@ -122,12 +142,36 @@ def _between(signs: SignProver, branch: Branch, f: Term, x: Term, strict: bool, 
             return signs.cases(branch, outer, goal, either)
     assert low is not None
     assert high is not None
-    return low < high and _enclosed(signs, branch, f, x, low, high)
+    return low < high and (
+        _enclosed(signs, branch, f, x, low, high, _MAX_PIECES) or _by_taylor(signs, branch, f, x, _HALVINGS)
+    )
+
+
+def _is_univariate(f: Term) -> bool:
+    opaque = (part.sort != NUMBER or part.is_element or (part.op == "sum" and part.free) for part in subterms(f))
+    return len(f.free) == 1 and not any(opaque)
+
+
+def by_enclosure(signs: SignProver, branch: Branch, f: Term, strict: bool, depth: int) -> bool:
+    """The case that needs no search: a bounded range, on the whole of which f is above 0."""
+    if not _is_univariate(f):
+        return False
+    (x,) = f.free
+    low, high = _range(branch, x)
+    if low is None or high is None or low >= high:
+        return False
+    if any(_sign_at(f, x, low + (high - low) * i / 24) != 1 for i in range(25)):
+        return False
+    if _enclosed(signs, branch, f, x, low, high, _FEW_PIECES):
+        return True
+    form = cleared(branch, branch.algebra.poly(f))
+    if _by_taylor(signs, branch, branch.term_of(form.numerator.scaled(form.sign)), x, 1):
+        form.conclude(branch, branch.term_of(form.numerator))
+    return branch.knows(above_zero(f, strict))
 
 
 def by_bisection(signs: SignProver, branch: Branch, f: Term, strict: bool, depth: int) -> bool:
-    opaque = (part.sort != NUMBER or part.is_element or (part.op == "sum" and part.free) for part in subterms(f))
-    if len(f.free) != 1 or any(opaque):
+    if not _is_univariate(f):
         return False
     (x,) = f.free
     for g, back in forms(signs, branch, f, depth):

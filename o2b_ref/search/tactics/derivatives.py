@@ -188,6 +188,20 @@ def by_slope(signs: SignProver, branch: Branch, f: Term, strict: bool, depth: in
     return False
 
 
+def by_clearing(signs: SignProver, branch: Branch, f: Term, strict: bool, depth: int) -> bool:
+    """Multiply by the denominators, such as 1 − exp(−x), whose signs take a derivative to find."""
+    poly = branch.algebra.poly(f)
+    inverses = [atom for atom in branch.atoms_of(poly) if atom.op == "/" and is_transcendental(branch, atom)]
+    unsigned = [atom.args[1] for atom in inverses if not (branch.knows(atom > 0) or branch.knows(atom < 0))]
+    if not unsigned or not all(signs.sign_of(branch, divisor, True, 2) for divisor in unsigned):
+        return False
+    signs.prepare(branch, f, 0)
+    form = cleared(branch, poly)
+    if signs.prove(branch, branch.term_of(form.numerator.scaled(form.sign)), strict, depth):
+        form.conclude(branch, branch.term_of(form.numerator))
+    return branch.knows(above_zero(f, strict))
+
+
 def by_changing_sign(signs: SignProver, branch: Branch, f: Term, strict: bool, depth: int) -> bool:
     """Split where a denominator or the coefficient of a logarithm changes its sign, so that each side can divide."""
     numerator = cleared(branch, branch.algebra.poly(f)).numerator

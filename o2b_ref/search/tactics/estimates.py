@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from math import factorial
 
 from ...kernel.operators import exp, log
 from ...kernel.polynomials import Poly
 from ...kernel.terms import ONE, TRUE, ZERO, Term, substitute
-from ..branch import Branch, suppose
+from ..branch import Branch, product, suppose
 from ..polynomial.elimination import split
 from ..polynomial.rewriting import cleared
 from ..theories.instantiation import HOLE
@@ -21,17 +21,39 @@ from .signs import SignProver, above_zero, is_transcendental
 Estimate = tuple[Term, Callable[[Branch], object]]
 
 _Y = HOLE
-_PADE = [
-    _Y - 1,
-    (_Y - 1) / _Y,
-    (_Y - 1) * 2 / (_Y + 1),
-    (_Y * _Y - 1) / (_Y * 2),
-    (_Y - 1) * (_Y + 5) / (_Y * 4 + 2),
-    (_Y - 1) * (_Y * 5 + 1) / (_Y * (_Y * 2 + 4)),
-    (_Y * _Y - 1) * 3 / (_Y * _Y + _Y * 4 + 1),
-    (_Y * _Y - 1) * (_Y * _Y + _Y * 8 + 1) / (_Y * 12 * (_Y + 1) * (_Y + 1)) + (_Y - 1) / (_Y + 1) / 3,
-]
+_ORDERS = 4
 _TAYLOR = [Term("+", *(_Y**k * Fraction(1, factorial(k)) if k else ONE for k in range(n + 1))) for n in range(1, 6)]
+
+
+def _polynomial(coefficients: Iterable[Fraction | int], y: Term = _Y) -> Term:
+    return Term("+", *(product(Fraction(c), [(y, k)]) for k, c in enumerate(coefficients) if c))
+
+
+@cache
+def _logarithm_bounds() -> list[Term]:
+    """The convergents of the continued fraction of log y, and their mirror images under y ↦ 1/y, by rising order.
+
+    Between them stand the partial sums of log y = 2 atanh z, with a geometric series for their tail.
+    """
+    t, bounds = Poly.of(1, 0) - Poly.of(1), []
+    before, now = (Poly(), Poly.of(1)), (t, Poly.of(1))
+    for n in range(1, 2 * _ORDERS + 1):
+        top, bottom = ([side.terms.get((0,) * k, 0) for k in range((n + 1) // 2 + 1)] for side in now)
+        bounds.append(_polynomial(top) / _polynomial(bottom))
+        if n % 2:
+            bounds.append(-_polynomial(top[::-1]) / _polynomial(bottom[::-1]))
+        else:
+            z = (_Y - 1) / (_Y + 1)
+            tail = z ** (n - 1) * (_Y + 1) ** 2 / (_Y * (2 * n - 2))
+            bounds.append(Term("+", *(z**k * Fraction(2, k) for k in range(1, n - 1, 2)), tail))
+        step = t.scaled(((n + 1) // 2) ** 2)
+        before, now = now, (now[0].scaled(n + 1) + before[0] * step, now[1].scaled(n + 1) + before[1] * step)
+    return [*bounds[:4], (_Y - 1) / Term("sqrt", _Y), *bounds[4:]]
+
+
+def _pade_numerator(order: int, y: Term) -> Term:
+    """The P for which P(y)/P(−y) is the diagonal Padé approximant of exp y."""
+    return _polynomial((factorial(2 * order - k) // (factorial(k) * factorial(order - k)) for k in range(order + 1)), y)
 
 
 def _along(signs: SignProver, branch: Branch, error: Term, origin: Term, target: Term, depth: int) -> bool:
@@ -57,7 +79,7 @@ def _along(signs: SignProver, branch: Branch, error: Term, origin: Term, target:
 
 def _logarithm(signs: SignProver, y: Term, side: int) -> Iterator[Estimate]:
     """Bounds from below if `side` is 1, and otherwise from above. Which apply at y is left to the samples."""
-    for bound in _PADE:
+    for bound in _logarithm_bounds():
         yield (
             substitute(bound, {_Y: y}),
             partial(_along, signs, error=(log(_Y) - bound) * side, origin=ONE, target=y, depth=1),
@@ -68,6 +90,21 @@ def _exponential(signs: SignProver, y: Term, side: int) -> Iterator[Estimate]:
     for order, bound in enumerate(_TAYLOR, 2):
         error = (exp(_Y) - bound) * side
         yield substitute(bound, {_Y: y}), partial(_along, signs, error=error, origin=ZERO, target=y, depth=order)
+    for order in range(1, _ORDERS + 1):
+        top, bottom = (_pade_numerator(order, x) for x in (y, -y))
+        yield top / bottom, partial(_above_pade, signs, y=y, order=order, side=side)
+
+
+def _above_pade(signs: SignProver, branch: Branch, y: Term, order: int, side: int) -> None:
+    """The slope of y − log P(y) + log P(−y) is a quotient of polynomials."""
+    top, bottom = (_pade_numerator(order, x) for x in (y, -y))
+    error = (_Y - log(_pade_numerator(order, _Y) / _pade_numerator(order, -_Y))) * side
+    if all(signs.prove(branch, x, True, 1) for x in (top, bottom, top / bottom)) and _along(
+        signs, branch, error, ZERO, y, 1
+    ):
+        branch.axiom("definition", exp(y))
+        branch.sign(substitute(error, {_Y: y}) + (log(exp(y)) - y) * side)
+        branch.axiom("log_order", *(exp(y), top / bottom)[::side])
 
 
 def _replaced(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import permutations
+from itertools import combinations, permutations, product
 
 from ...kernel.operators import exp, log
 from ...kernel.polynomials import Poly
@@ -64,6 +64,12 @@ def by_merging(signs: SignProver, branch: Branch, f: Term, strict: bool, depth: 
     for atom in branch.atoms_of(whole):
         if atom.op == "log" and (parts := _split_logarithm(signs, branch, atom, whole)) is not None:
             if signs.substituted(branch, whole, atom, parts, strict, depth):
+                form.conclude(branch, branch.term_of(form.numerator))
+            return branch.knows(above_zero(f, strict))
+    for atom, (u, v) in product(atoms.values(), combinations(atoms.values(), 2)):
+        if atom.op == u.op == v.op == "exp" and not poly(atom.args[0] - u.args[0] - v.args[0]).terms:
+            branch.axiom("exp_sum", u.args[0], v.args[0])
+            if signs.substituted(branch, whole, atom, u * v, strict, depth):
                 form.conclude(branch, branch.term_of(form.numerator))
             return branch.knows(above_zero(f, strict))
     for (x, atom), (y, other) in permutations(atoms.items(), 2):

@@ -1,0 +1,207 @@
+"""The bounds that a reader puts on one atom: from a hypothesis, from another atom, or from the atom's own form."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from itertools import combinations_with_replacement
+from typing import NamedTuple
+
+import numpy as np
+
+from ...kernel.operators import log
+from ...kernel.polynomials import Monomial, Poly
+from ...kernel.terms import ONE, Term, lift, negation
+from ..branch import Branch, product
+from ..point_cloud import PointCloud
+from ..polynomial.elimination import split
+from ..polynomial.rewriting import cleared
+from ..refuter import conclude
+from ..sample_points import simple
+from ..theories.instantiation import is_closed
+from .log_sums import logarithm_of_product
+from .signs import above_zero
+
+Prove = Callable[[Branch, Term, bool], bool]  # makes it known that a term is at least 0, or above 0 if strict
+
+
+class Bound(NamedTuple):
+    """A polynomial that should be at least 0, and the steps that make this known."""
+
+    gap: Poly
+    justify: Callable[[Branch, Prove], object]
+
+
+def by_signs(branch: Branch, goal: Term, steps: Callable[[Branch], None]) -> None:
+    """Make the goal known, if its negation is contradictory after these steps."""
+    if not branch.knows(goal):
+        inner = branch.child()
+        inner.assume(negation(goal), stated=False)
+        steps(inner)
+        conclude(branch, inner, goal)
+
+
+def pieces_of(atom: Term) -> tuple[Term, ...]:
+    """The terms of which an `abs`, `max` or `min` is one. Any other atom has none."""
+    if atom.op == "abs":
+        return atom.args[0], -atom.args[0]
+    return atom.args if atom.op in ("max", "min") else ()
+
+
+def from_hypotheses(branch: Branch, facts: list[Poly]) -> Iterator[Bound]:
+    """Each short fact without its denominators. A bound on an `abs`, `max` or `min` also bounds its pieces."""
+    for fact in (fact for fact in facts if len(fact.terms) <= 6):
+        signs = branch.signs_of(fact)
+        if signs == {0} and not any(branch.algebra.atoms[x].is_variable and (x,) in fact.terms for x in fact.unknowns):
+            continue
+        for side in (side for side in (1, -1) if -side not in signs):
+            yield from _cleared(branch, branch.term_of(fact.scaled(side)))
+            for x in fact.unknowns:
+                atom, parts = branch.algebra.atoms[x], split(fact.scaled(side), x)
+                slope = (len(parts) == 2 and parts[1].constant) or 0
+                for value in pieces_of(atom) if (slope > 0 if atom.op == "min" else slope < 0) else ():
+                    yield from _cleared(branch, branch.term_of(fact.scaled(side)) + (value - atom) * slope)
+
+
+def _cleared(branch: Branch, gap: Term) -> Iterator[Bound]:
+    form = cleared(branch, branch.algebra.poly(gap))
+    numerator = form.numerator.scaled(form.sign)
+
+    def justify(inner: Branch, _: Prove) -> None:
+        inner.sign(gap)
+        goal = above_zero(inner.term_of(numerator), inner.knows(gap > 0))
+        by_signs(inner, goal, lambda b: form.conclude(b, b.term_of(form.numerator)))
+
+    if numerator.constant is None:
+        yield Bound(numerator, justify)
+
+
+def from_form(branch: Branch, cloud: PointCloud, atom: Term, others: list[Term]) -> Iterator[Bound]:
+    """`others` are the atoms beside it."""
+    if atom.op in ("max", "min"):
+        side = 1 if atom.op == "max" else -1
+        mean = Term("+", *((atom - arg) * side for arg in atom.args))
+        yield Bound(branch.algebra.poly(mean), lambda inner, _: inner.sign(mean))
+    elif atom.op == "sqrt":
+        yield from _root_bounds(branch, atom)
+    if atom.op in ("sqrt", "log", "exp"):
+        arguments = [other.args[0] for other in others if other.op == atom.op and other != atom]
+        for argument in [*arguments, *_extremes(branch, cloud, atom.args[0])]:
+            yield _increasing(branch, atom, atom.with_args(argument))
+            if is_closed(argument):
+                yield _increasing(branch, atom.with_args(argument), atom)
+        for count in (2, 3) if atom.op == "log" else ():
+            for factors in combinations_with_replacement(arguments[:3], count):
+                yield _below_a_product(branch, atom, factors)
+
+
+def _extremes(branch: Branch, cloud: PointCloud, term: Term) -> list[Term]:
+    """Short numbers just outside the range of a term."""
+    values = cloud.values(branch.algebra.poly(term))
+    if not np.isfinite(values).all():
+        return []
+    ends = []
+    for end, outward in ((float(values.min()), -1), (float(values.max()), 1)):
+        near = simple(end) if abs(end) > 1e-3 else Fraction(0)
+        if abs(end) < 1e3:
+            ends.append(lift(near if (near - end) * outward >= 0 else simple(end + outward * abs(end) / 10)))
+    return ends
+
+
+def _increasing(branch: Branch, low: Term, high: Term) -> Bound:
+    """One increasing function at two arguments."""
+
+    def justify(inner: Branch, prove: Prove) -> None:
+        x, y = low.args[0], high.args[0]
+        if not prove(inner, y - x, False) or (low.op != "exp" and not prove(inner, x, low.op == "log")):
+            return
+        inner.sign((y - x) + x)
+        if low.op == "log":
+            inner.axiom("log_order", x, y)
+        elif low.op == "sqrt":
+            _by_squares(inner, prove, low, high)
+        else:
+            for atom in (low, high):
+                inner.axiom("definition", atom)
+            inner.sign((y - x) + (log(high) - y) - (log(low) - x))
+            inner.axiom("log_order", high, low)
+
+    return Bound(branch.algebra.poly(high - low), justify)
+
+
+def _below_a_product(branch: Branch, atom: Term, factors: tuple[Term, ...]) -> Bound:
+    whole, total = Term("*", *factors), Term("+", *map(log, factors))
+
+    def justify(inner: Branch, prove: Prove) -> None:
+        if prove(inner, whole - atom.args[0], False):
+            logarithm_of_product(inner, factors)
+            inner.axiom("log_order", atom.args[0], whole)
+            inner.sign((log(whole) - atom) - (log(whole) - total))
+
+    return Bound(branch.algebra.poly(total - atom), justify)
+
+
+def _by_squares(branch: Branch, prove: Prove, low: Term, high: Term) -> None:
+    if prove(branch, high, False) and prove(branch, high * high - low * low, False):
+        compare_squares(branch, low, high, strict=False)
+
+
+def compare_squares(branch: Branch, low: Term, high: Term, *, strict: bool) -> None:
+    """From high ≥ 0 and the order of the squares, conclude the order of the two terms."""
+
+    def steps(inner: Branch) -> None:
+        inner.sign((low - high) * ((low - high) + high * 2))
+
+    by_signs(branch, low < high if strict else low <= high, steps)
+
+
+def _root_bounds(branch: Branch, atom: Term) -> Iterator[Bound]:
+    """The root of a sum is at most the sum of the roots, and the root of a product is the product of the roots."""
+    radicand = branch.algebra.poly(atom.args[0])
+    roots = [_root_of_monomial(branch, m, c) for m, c in radicand.terms.items() if c > 0]
+    if not 0 < len(roots) <= 6 or any(root is None for root in roots):
+        return
+    total = Term("+", *(root for root in roots if root is not None))
+    if (gap := branch.algebra.poly(total - atom)).terms:
+        yield Bound(gap, lambda inner, prove: _by_squares(inner, prove, atom, total))
+        if len(radicand.terms) == 1:
+            yield Bound(gap.scaled(-1), lambda inner, prove: _by_squares(inner, prove, total, atom))
+
+
+def _root_of_monomial(branch: Branch, monomial: Monomial, coefficient: Fraction) -> Term | None:
+    atoms = branch.algebra.atoms
+    constant = Poly.of(coefficient, *(x for x in monomial if is_closed(atoms[x])))
+    factors = [Term("sqrt", branch.term_of(constant))]
+    for x, n in Counter(x for x in monomial if not is_closed(atoms[x])).items():
+        atom, signed = atoms[x], branch.knows(atoms[x] >= 0)
+        if n % 2 and not signed:
+            return None
+        root = ONE / Term("sqrt", atom.args[1]) if atom.op == "/" else Term("sqrt", atom)
+        factors.append(product(Fraction(1), [(atom if signed else Term("abs", atom), n // 2), (root, n % 2)]))
+    return Term("*", *factors)
+
+
+def majorant(branch: Branch, poly: Poly, sizes: dict[int, Term]) -> Bound | None:
+    """The terms that hold unknowns of either sign are at least minus the product of these unknowns' `sizes`."""
+    gaps, lemmas = [], []
+    for monomial, c in poly.terms.items():
+        factors = [x for x in monomial if x in sizes]
+        if not factors or (c > 0 and all(factors.count(x) % 2 == 0 for x in factors)):
+            continue
+        value, size = branch.algebra.atoms[factors[0]], sizes[factors[0]]
+        for x in factors[1:]:
+            u, v = branch.algebra.atoms[x], sizes[x]
+            lemmas += [(size - value) * (v + s) + (size + value) * (v - s) for s in (u, -u)]
+            value, size = value * u, size * v
+        rest = branch.term_of(Poly.of(abs(c), *(x for x in monomial if x not in sizes)))
+        gaps.append(rest * (size + value if c > 0 else size - value))
+    if not gaps:
+        return None
+    gap = Term("+", *gaps)
+
+    def justify(inner: Branch, _: Prove) -> None:
+        for lemma in (*lemmas, gap):
+            inner.sign(lemma)
+
+    return Bound(branch.algebra.poly(gap), justify)
