@@ -22,11 +22,14 @@ _LONGEST_FACTORED = 6  # the exact factors of a larger matrix have long numbers
 class Block:
     """An unknown positive semidefinite matrix X, which adds the sum of X[i, j]·products[table[i, j]] to an identity.
 
-    X is F·Y·Fᵀ for a smaller matrix Y, where the integer matrix F is the `face`.
+    X is F·Y·Fᵀ for a smaller matrix Y, where the integer matrix F is the `face`. A block is `wanted` if it rests on
+    the negated goal, and `strict` if its multiplier is above 0.
     """
 
-    def __init__(self, table: np.ndarray, products: Sequence[Poly], places: dict[Monomial, int], wanted: bool) -> None:
-        self.table, self.wanted, self._places = table, wanted, places
+    def __init__(
+        self, table: np.ndarray, products: Sequence[Poly], places: dict[Monomial, int], *, wanted: bool, strict: bool
+    ) -> None:
+        self.table, self.wanted, self.strict, self._places = table, wanted, strict, places
         self.products = [{places.setdefault(m, len(places)): c for m, c in p.terms.items()} for p in products]
         largest = max((abs(c) for product in self.products for c in product.values()), default=Fraction(1))
         self.scale = Fraction(2) ** (largest.numerator.bit_length() - largest.denominator.bit_length())

@@ -69,8 +69,10 @@ class _Layout:
         return [found[k] for k in sorted(found)]
 
 
-def most_definite(equations: np.ndarray, sizes: Sequence[int], clock: Clock) -> Solution | None:
-    """Maximise the least eigenvalue t where `equations` annihilate the upper triangles. None if t is below 0.
+def most_definite(
+    equations: np.ndarray, sizes: Sequence[int], clock: Clock, least: float = -100 * _ZERO
+) -> Solution | None:
+    """Maximise the least eigenvalue t where `equations` annihilate the upper triangles. None if t is below `least`.
 
     With the matrix as X + t·I and its trace fixed, this is to minimise the trace of a semidefinite X.
     """
@@ -87,9 +89,9 @@ def most_definite(equations: np.ndarray, sizes: Sequence[int], clock: Clock) -> 
         for x, y in _path(layout, rows, target, x):  # noqa: B020
             clock.check()
             low, high = 1 - x @ identity / order, 1 - y @ target / order
-            if high < -100 * _ZERO:
+            if high < least:
                 return None
-            if low > max(_ZERO, high / 2):
+            if low > max(_ZERO, least, high / 2):
                 break
     margin = 1 - x @ identity / order
     return Solution(margin, layout.matrices(x + margin * identity), layout.matrices(identity - y @ rows))
@@ -97,10 +99,10 @@ def most_definite(equations: np.ndarray, sizes: Sequence[int], clock: Clock) -> 
 
 def _orthonormal(rows: np.ndarray) -> np.ndarray:
     lengths = np.linalg.norm(rows, axis=1)
-    rows = rows[lengths > 1e-13] / lengths[lengths > 1e-13, None]
-    if not len(rows):
-        return rows
-    basis, factor, _ = linalg.qr(rows.T, mode="economic", pivoting=True)
+    scaled = rows[lengths > 1e-13] / lengths[lengths > 1e-13, None]
+    if not len(scaled):
+        return rows[:0]
+    basis, factor, _ = linalg.qr(scaled.T, mode="economic", pivoting=True)
     spanning: np.ndarray = basis.T[abs(factor.diagonal()) > 1e-11]
     return spanning
 

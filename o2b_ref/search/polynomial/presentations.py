@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from ...kernel.polynomials import Poly
+from ...kernel.polynomials import Monomial, Poly
 from ...kernel.terms import Term
 from ..branch import Branch
 from ..theories.instantiation import is_closed
@@ -13,6 +13,7 @@ from .elimination import NONNEGATIVE, NULL, POSITIVE, Row, System, quotient
 from .rewriting import power, root_of
 
 _MAX_ATOMS = 30
+_LONGEST_BOUND = 10**8
 
 
 def presentations(branch: Branch) -> Iterator[list[Row]]:
@@ -31,16 +32,32 @@ def presentations(branch: Branch) -> Iterator[list[Row]]:
 def _selections(system: System) -> Iterator[list[Row]]:
     """The rows about the goal's own atoms, and then all that are linked to them."""
     branch, atoms = system.branch, system.branch.algebra.atoms
-    rows = [row for row in system.rows if row.from_goal or not _is_evident(system, row)]
+    rows = [row for row in system.rows if not _is_evident(system, row)]
+    rows = _without_loose_bounds(rows)
     subjects = {row: {part for atom in branch.atoms_of(row.poly) for part in _subjects(branch, atom)} for row in rows}
     own = set().union(*(subjects[row] for row in [row for row in rows if row.from_goal] or rows))
     closed = {atom for atom in atoms if is_closed(atom)}
-    own = linked = own.union(*(parts for parts in subjects.values() if parts & own and parts <= own | closed))
+    wider = linked = own.union(*(parts for parts in subjects.values() if parts & own and parts <= own | closed))
     for _ in range(4):
         linked = linked.union(*(parts for parts in subjects.values() if parts & linked))
-    for chosen in (own, linked):
+    for chosen in (own, wider, linked):
         if len(chosen) <= _MAX_ATOMS:
             yield _without_idle(branch, [row for row in rows if subjects[row] <= chosen])
+
+
+def _without_loose_bounds(rows: list[Row]) -> list[Row]:
+    """Of the numbers that bound an unknown on one side, keep the best that floats can work with."""
+    best: dict[object, tuple[tuple[object, ...], Row]] = {}
+    for row in rows:
+        key: object = row
+        rank: tuple[object, ...] = ()
+        if row.signs in (POSITIVE, NONNEGATIVE) and not row.from_goal and sorted(map(len, row.poly.terms)) == [0, 1]:
+            slope = row.poly.terms[monomial := max(row.poly.terms)]
+            slack = row.poly.terms[()] / abs(slope)
+            key, rank = (monomial, slope > 0), (slack.denominator > _LONGEST_BOUND, slack)
+        if key not in best or rank < best[key][0]:
+            best[key] = rank, row
+    return [row for _, row in best.values()]
 
 
 def _subjects(branch: Branch, atom: Term) -> list[Term]:
@@ -66,13 +83,15 @@ def _is_evident(system: System, row: Row) -> bool:
     if len(row.poly.terms) == 1 and len(next(iter(row.poly.terms))) == 1:
         return False
     if all(is_closed(system.branch.algebra.atoms[x]) and root_of(system.branch, x) for x in row.poly.unknowns):
-        return row.signs != NULL  # an enclosure of an algebraic number, which its equation makes needless
+        return (
+            row.signs != NULL and not row.from_goal
+        )  # an enclosure of an algebraic number, which its equation makes needless
     if row.signs not in (POSITIVE, NONNEGATIVE):
-        return row.signs != NULL and not _is_assumed(system.branch, row)
+        return row.signs != NULL and not row.from_goal and not _is_assumed(system.branch, row)
     signs = {x: system.signs_of(Poly.of(1, x)) for x in row.poly.unknowns}
     if all(c > 0 and all(-1 not in signs[x] or m.count(x) % 2 == 0 for x in m) for m, c in row.poly.terms.items()):
         return 0 in row.signs or any(all(0 not in signs[x] for x in m) for m in row.poly.terms)
-    return not _is_assumed(system.branch, row) and row.poly.monic()[1] in _operands(system.branch)
+    return not row.from_goal and not _is_assumed(system.branch, row) and row.poly.monic()[1] in _operands(system.branch)
 
 
 def _is_assumed(branch: Branch, row: Row) -> bool:
@@ -87,23 +106,27 @@ def _operands(branch: Branch) -> set[Poly]:
 
 def _homogenised(branch: Branch, rows: list[Row]) -> list[Row] | None:
     """Where the only equation says that a form is 1, raise each row's terms to one degree by powers of that form."""
-    equations = [row for row in rows if row.signs == NULL]
+    atoms = branch.algebra.atoms
+    equations = [row for row in rows if row.signs == NULL and not all(map(is_closed, branch.atoms_of(row.poly)))]
     if len(equations) != 1 or () not in (equation := equations[0]).poly.terms:
         return None
     unit = Poly.of(1) - equation.poly.scaled(1 / equation.poly.terms[()])
-    if len(degrees := set(map(len, unit.terms))) != 1 or any(branch.algebra.atoms[x].args for x in unit.unknowns):
+    if len(degrees := set(map(len, unit.terms))) != 1 or any(atoms[x].args for x in unit.unknowns):
         return None
     (step,), found = degrees, []
+
+    def degree(monomial: Monomial) -> int:
+        return sum(not is_closed(atoms[x]) for x in monomial)
 
     def derivation(row: Row | None, poly: Poly) -> Term:
         old = Poly.of(1) if row is None else row.poly
         return branch.term_of(old) + branch.term_of(quotient(poly - old, equation.poly)) * branch.term_of(equation.poly)
 
     for row in (row for row in rows if row is not equation):
-        top = max(map(len, row.poly.terms))
-        if any((top - len(monomial)) % step for monomial in row.poly.terms):
+        top = max(map(degree, row.poly.terms))
+        if any((top - degree(monomial)) % step for monomial in row.poly.terms):
             return None
-        poly = sum((Poly([(m, c)]) * power(unit, (top - len(m)) // step) for m, c in row.poly.terms.items()), Poly())
+        poly = sum((Poly([(m, c)]) * power(unit, (top - degree(m)) // step) for m, c in row.poly.terms.items()), Poly())
         if not poly.terms:
             return None
         raised = Row(poly, row.signs, row.from_goal, (), [row, equation], partial(derivation, row, poly))

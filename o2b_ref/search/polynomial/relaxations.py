@@ -26,7 +26,7 @@ from ..theories.instantiation import is_closed
 from .elimination import NONZERO, NULL, Row
 from .gram_matrices import Block
 from .ideals import Ideal
-from .rewriting import ONE, root_of
+from .rewriting import ONE, power, root_of
 from .semidefinite import drop_unmatched, solve
 from .zeros import Zero, simple_zeros
 
@@ -46,13 +46,18 @@ class Summand:
 
 
 @dataclass(frozen=True)
-class _Multiplier:
-    """A product of rows, in normal form."""
+class _Factor:
+    """A row, or its square, and the normal form of that."""
 
     rows: tuple[Row, ...]
     poly: Poly
 
+    @property
+    def is_strict(self) -> bool:
+        return 0 not in self.rows[0].signs
 
+
+_Multiplier = tuple[int, ...]  # a product of factors, by their numbers
 _Cone = tuple[_Multiplier, tuple[Monomial, ...]]  # with the basis of its squares
 
 
@@ -71,14 +76,11 @@ class Relaxation:
         self._weights: dict[int, int] = {}
         equations = [row for row in rows if row.signs == NULL]
         self.ideal = Ideal(branch, equations, self._solved(equations, dependent), self.degree, clock)
-        self.unknowns = [x for x in sorted({*present, *self.dots.values()}) if self.ideal.is_standard((x,))]
-        self.equations = [row.poly for lead, row in self.ideal.basis if len(lead) > 1]
-        self.factors = [
-            _Multiplier((row,) * power, self.ideal.normal_form(row.poly * row.poly if power == 2 else row.poly))
-            for row in rows
-            if row.signs != NULL
-            for power in [1 + (row.signs == NONZERO)]
-        ]
+        self.factors, self.equations = self._essentials(rows)
+        used = {x for poly in [*self.equations, *(factor.poly for factor in self.factors)] for x in poly.unknowns}
+        used.update(*(self.ideal.normal_form(Poly.of(1, x)).unknowns for x in self.dots.values()))
+        self.unknowns = sorted(x for x in used if self.ideal.is_standard((x,)))
+        self._products: dict[_Multiplier, Poly] = {(): ONE}
         self._from_goal = any(factor.rows[0].from_goal for factor in self.factors)
         self._waiting: dict[int, list[list[_Cone]]] = {}
         self._blocks: dict[object, list[Block]] = {}  # empty for a programme that has failed
@@ -89,19 +91,21 @@ class Relaxation:
             if x not in self._weights:
                 if (root := root_of(self.branch, x)) is not None:
                     self._weights[x] = ceil(self._top(root[1]) / root[0])
+                elif (atom := self.branch.algebra.atoms[x]).op == "norm":
+                    self._weights[x] = self._top(self.branch.algebra.poly(atom.args[0]))
                 else:
-                    self._weights[x] = 2 if self.branch.algebra.atoms[x].op == "dot" else 1
+                    self._weights[x] = 2 if atom.op == "dot" else 1
         return sum(map(self._weights.__getitem__, monomial))
 
     def identity(self, extra: int, size: int) -> list[Summand] | None:
         """An identity of `extra` degrees above the goal's, from a programme with at most `size` unknowns."""
-        if not self.unknowns or self._zeros is None:
+        if not (self.unknowns or self.factors) or self._zeros is None:
             return None
         if extra not in self._waiting:
             self._waiting[extra] = list(self._programmes(extra))
         for cones in self._waiting[extra]:
             entries = sum(len(basis) ** 2 for _, basis in cones)
-            signature = frozenset((multiplier.rows, basis) for multiplier, basis in cones)
+            signature = frozenset(cones)
             if entries > 10 * size:
                 continue
             squares = None
@@ -113,11 +117,46 @@ class Relaxation:
                     squares = solve(blocks, self.clock)
             if squares is not None:
                 return [
-                    Summand(weight, multiplier.rows, Poly(zip(basis, map(Fraction, root), strict=True)))
+                    Summand(weight, self._rows(multiplier), Poly(zip(basis, map(Fraction, root), strict=True)))
                     for (multiplier, basis), found in zip(cones, squares, strict=True)
                     for weight, root in found
                 ]
         return None
+
+    def _essentials(self, rows: Sequence[Row]) -> tuple[list[_Factor], list[Poly]]:
+        """The factors that say something new modulo the equations, and the equations that are not substitutions.
+
+        A root or a norm that normal forms leave nowhere but in its own sign is left out, with its equation.
+        """
+        forms = {row: self.ideal.normal_form(row.poly) for row in rows if row.signs != NULL}
+        equations, signs = {row: lead for lead, row in self.ideal.basis if len(lead) > 1}, dict[Row, int]()
+        for row, lead in list(equations.items()):
+            own, others = Poly.of(1, lead[0]), [other.poly for other in equations if other is not row]
+            alone = [m for m in row.poly.terms if lead[0] in m] == [lead] == [lead[:1] * len(lead)]
+            if alone and self.branch.algebra.atoms[lead[0]].args:
+                others += [poly for other, poly in forms.items() if other.from_goal or poly != own]
+                if all(lead[0] not in poly.unknowns for poly in others):
+                    del equations[row]
+                    signs |= {other: len(lead) for other, poly in forms.items() if poly == own}
+        found: dict[Poly, _Factor] = {}
+        for row in sorted(forms, key=lambda row: (0 in row.signs, not row.from_goal)):
+            exponent = signs.get(row, 1 + (row.signs == NONZERO))
+            poly = self.ideal.normal_form(power(forms[row], exponent))
+            constant = poly.constant
+            says_nothing = constant is not None and (constant > 0 or (constant == 0 and 0 in row.signs))
+            if not says_nothing and not (row in signs and 0 in row.signs):
+                key = poly.scaled(1 / abs(poly.monic()[0])) if poly.terms else poly
+                found.setdefault(key, _Factor((row,) * exponent, poly))
+        return list(found.values()), [row.poly for row in equations]
+
+    def _rows(self, multiplier: _Multiplier) -> tuple[Row, ...]:
+        return tuple(row for k in multiplier for row in self.factors[k].rows)
+
+    def _product(self, multiplier: _Multiplier) -> Poly:
+        if multiplier not in self._products:
+            whole = self._product(multiplier[:-1]) * self.factors[multiplier[-1]].poly
+            self._products[multiplier] = self.ideal.normal_form(whole)
+        return self._products[multiplier]
 
     def _reduced(self, cones: list[_Cone]) -> list[Block]:
         """The blocks, on the faces that can be found without a solver. Empty if the goal can take no part."""
@@ -165,7 +204,7 @@ class Relaxation:
                 bases = defaultdict(list)
                 for k in np.flatnonzero((needs + used <= room).all(axis=1)):
                     bases[kinds[k]].append(monomials[k])
-                own = self._grade(next(iter(multiplier.poly.terms), ()))
+                own = self._grade(sum((next(iter(self.factors[k].poly.terms), ()) for k in multiplier), ()))
                 for (grade, _, _), basis in bases.items():
                     grades[tuple(a + b for a, b in zip(own, grade, strict=True))].append(
                         (multiplier, tuple(basis[::-1]))
@@ -178,12 +217,12 @@ class Relaxation:
         return len(row.poly.terms) > 1 and all(map(is_closed, self.branch.atoms_of(row.poly)))
 
     def _is_wanted(self, multiplier: _Multiplier) -> bool:
-        return not self._from_goal or any(row.from_goal for row in multiplier.rows)
+        return not self._from_goal or any(row.from_goal for row in self._rows(multiplier))
 
     def _limits(self, extra: int) -> Iterator[list[tuple[dict[int, int], int]]]:
         """Lists of weights of the unknowns, each with a bound on the degree that it gives. The narrower come first."""
         polys = [factor.poly for factor in self.factors]
-        goals = [factor.poly for factor in self.factors if self._is_wanted(factor)] or self.equations
+        goals = [factor.poly for k, factor in enumerate(self.factors) if self._is_wanted((k,))] or self.equations
         total = (
             {x: self.degree((x,)) for x in self.unknowns + self.vectors},
             max(map(self._top, goals), default=0) + extra,
@@ -224,27 +263,20 @@ class Relaxation:
             for factor in self.factors
         ]
         closed = [self._is_closed(factor.rows[0]) for factor in self.factors]
-        found = layer = [(_Multiplier((), ONE), 0 * room, 0)]
+        layer: list[tuple[_Multiplier, np.ndarray]] = [((), 0 * room)]
+        found = list(layer)
         while layer:
-            longer = [
-                (multiplier, used + degrees[k], k)
-                for multiplier, used, start in layer
-                for k in range(start, len(degrees))
-                if (used + degrees[k] <= room).all() and not (closed[k] and any(map(self._is_closed, multiplier.rows)))
-            ]
-            if len(found) > 1 and len(found) + len(longer) > _MAX_PRODUCTS:
-                break
             self.clock.check()
             layer = [
-                (
-                    _Multiplier(m.rows + self.factors[k].rows, self.ideal.normal_form(m.poly * self.factors[k].poly)),
-                    d,
-                    k + 1,
-                )
-                for m, d, k in longer
+                ((*multiplier, k), used + degrees[k])
+                for multiplier, used in layer
+                for k in range(max(multiplier, default=-1) + 1, len(degrees))
+                if (used + degrees[k] <= room).all() and not (closed[k] and any(closed[j] for j in multiplier))
             ]
-            found = found + layer
-        return [(multiplier, used) for multiplier, used, _ in found]
+            if len(found) > 1 and len(found) + len(layer) > _MAX_PRODUCTS:
+                break
+            found += layer
+        return found
 
     @cached_property
     def _balanced(self) -> list[list[Monomial]]:
@@ -258,8 +290,8 @@ class Relaxation:
         """The weight of each unknown in a basis of the gradings under which every row is homogeneous."""
         unknowns = self.unknowns + self.vectors
         steps = [[m.count(x) - alike[0].count(x) for x in unknowns] for alike in self._balanced for m in alike]
-        matrix = np.array(steps, dtype=float).reshape(-1, len(unknowns))
-        space = linalg.null_space(matrix.T @ matrix, 1e-10)
+        matrix = np.array(steps, dtype=float).reshape(len(steps), len(unknowns))
+        space = linalg.null_space(matrix.T @ matrix, 1e-10) if unknowns else np.zeros((0, 0))
         pivots = linalg.qr(space.T, mode="r", pivoting=True)[1][: space.shape[1]] if space.size else []
         weights = space @ np.linalg.inv(space[pivots]) if space.size else space
         return dict(zip(unknowns, (weights * _FINE).round().astype(int), strict=True))
@@ -289,9 +321,10 @@ class Relaxation:
         for monomial in numbers:
             if pair := tuple(x for x in monomial if x in self.vectors):
                 monomial = (*(x for x in monomial if x not in pair), self.dots[pair])
-            shifted = Poly((tuple(sorted(m + monomial)), c) for m, c in multiplier.poly.terms.items())
+            shifted = Poly((tuple(sorted(m + monomial)), c) for m, c in self._product(multiplier).terms.items())
             products.append(self.ideal.normal_form(shifted))
-        return Block(table, products, places, self._is_wanted(multiplier))
+        strict = all(self.factors[k].is_strict for k in multiplier)
+        return Block(table, products, places, wanted=self._is_wanted(multiplier), strict=strict)
 
     @cached_property
     def _zeros(self) -> list[Zero] | None:
@@ -304,7 +337,7 @@ class Relaxation:
         for zero in self._zeros or ():
             self.clock.check()
             for (multiplier, basis), block in zip(cones, blocks, strict=True):
-                if block.size and zero.positive.issuperset(multiplier.rows):
+                if block.size and zero.positive.issuperset(self._rows(multiplier)):
                     block.restrict(zero.values(basis)[None, :] @ block.face)
 
 

@@ -14,7 +14,9 @@ from .gram_matrices import Block, Square, exact_squares
 from .interior_point import Solution, most_definite
 from .null_spaces import rational_kernel
 
+_Maps = dict[Block, sparse.csc_array]  # the linear map of each block
 _ROUNDS = 12
+_THINNING_WORK = 600_000  # in entries of the equations
 _DEFINITE = 1e-10  # the least eigenvalue that is worth rounding
 _MAX_DEGREE = 4  # of the algebraic numbers in a case of equality
 
@@ -43,16 +45,40 @@ def solve(blocks: list[Block], clock: Clock) -> list[list[Square]] | None:
         live = [block for block in blocks if block.size]
         if not any(block.wanted for block in live):
             return None
-        equations = sparse.hstack([block.linear_map() for block in live], "csr")
-        equations = equations[np.diff(equations.indptr) > 0].toarray()
-        solution = most_definite(equations, [block.size for block in live], clock)
-        if solution is None:
+        maps = {block: block.linear_map() for block in live}
+        if (solution := most_definite(_equations(maps), [block.size for block in live], clock)) is None:
             return None
-        if solution.margin > _DEFINITE and (squares := exact_squares(live, equations, solution.matrices, clock)):
-            return [squares.pop(0) if block.size else [] for block in blocks]
+        if solution.margin > _DEFINITE:
+            fewer, nearby = _thinned(maps, solution, clock)
+            if squares := exact_squares(list(fewer), _equations(fewer), nearby.matrices, clock):
+                return [squares.pop(0) if block in fewer else [] for block in blocks]
         if not _reduce_faces(live, solution, clock):
             return None
     return None
+
+
+def _equations(maps: _Maps) -> np.ndarray:
+    whole = sparse.hstack(list(maps.values()), "csr")
+    return np.asarray(whole[np.diff(whole.indptr) > 0].toarray())
+
+
+def _thinned(maps: _Maps, solution: Solution, clock: Clock) -> tuple[_Maps, Solution]:
+    """Do without blocks while the others stay well inside their cones, for a shorter certificate."""
+    keep_strict = not any(block.wanted and block.strict for block in maps)
+    spare = [block for block in reversed(maps) if not block.wanted and not (keep_strict and block.strict)]
+    groups, least, work = [spare], solution.margin / 30, 0
+    while groups and work < _THINNING_WORK:
+        group = groups.pop(0)
+        if group and len(group) < len(maps):
+            fewer = {block: matrix for block, matrix in maps.items() if block not in group}
+            equations = _equations(fewer)
+            work += equations.size + _THINNING_WORK // 25
+            found = most_definite(equations, [block.size for block in fewer], clock, least)
+            if found is not None and found.margin > least:
+                maps, solution = fewer, found
+            elif len(group) > 1:
+                groups += [group[: len(group) // 2], group[len(group) // 2 :]]
+    return maps, solution
 
 
 def _reduce_faces(blocks: list[Block], solution: Solution, clock: Clock) -> bool:

@@ -17,7 +17,7 @@ from math import gcd
 import numpy as np
 
 from ...kernel.polynomials import Monomial, Poly
-from ...kernel.terms import ONE, RELATIONS, Term, negation, substitute
+from ...kernel.terms import ONE, RELATIONS, ZERO, Term, negation, substitute
 from ..arithmetic import FLOATS
 from ..branch import Branch
 from ..evaluation import ApproximatePoint, NoEstimate
@@ -175,38 +175,29 @@ def _compare(
     prover: SignProver, branch: Branch, roots: _RootSum, weights: list[Term], gap: Term, strict: bool, depth: int
 ) -> bool:
     """Prove what Hölder's inequality leaves, and then the goal from one inequality of means for each term."""
-    q, bound, total = roots.degree, roots.bound, Term("+", *weights)
-    pairs = list(zip(roots.terms, weights, strict=True))
-    if roots.side > 0:
-        left = total ** (q + 1) - bound**q * Term("+", *(w ** (q + 1) * (ONE / t) ** q for t, w in pairs))
-        means = [
-            (
-                _double_root(t * total, bound * w, q) * (ONE / t) ** q,
-                total ** (q + 1) * t * q - total**q * bound * w * (q + 1) + (bound * w) ** (q + 1) * (ONE / t) ** q,
-            )
-            for t, w in pairs
-        ]
-        factor, scale = bound, total ** (q + 1)
+    q, bound, total, side = roots.degree, roots.bound, Term("+", *weights), roots.side
+    n, means, quotients = q if side > 0 else q - 1, [], []
+    for t, w in zip(roots.terms, weights, strict=True):
+        x, y, divisor = (t * total, bound * w, t) if side > 0 else (bound * w, t * total, w)
+        inverse = (ONE / divisor) ** n
+        linear = (total if side > 0 else bound) ** n * (x * n - y * (n + 1))
+        means.append((divisor, _double_root(x, y, n) * inverse, linear, linear + y ** (n + 1) * inverse))
+        quotients.append((w if side > 0 else t) ** (n + 1) * inverse)
+    if side > 0:
+        left, factor, scale = total ** (q + 1) - bound**q * Term("+", *quotients), bound, total ** (q + 1)
     else:
-        left = bound**q - total ** (q - 1) * Term("+", *(t**q * (ONE / w) ** (q - 1) for t, w in pairs))
-        means = [
-            (
-                _double_root(bound * w, t * total, q - 1) * (ONE / w) ** (q - 1),
-                (t * total) ** q * (ONE / w) ** (q - 1) - t * total * bound ** (q - 1) * q + bound**q * w * (q - 1),
-            )
-            for t, w in pairs
-        ]
-        factor, scale = total, total * bound ** (q - 1)
+        left, factor, scale = bound**q - total**n * Term("+", *quotients), total, total * bound**n
     if not prover.prove(branch, left, strict, depth - 1):
         return False
-    for (t, w), (product_form, sum_form) in zip(pairs, means, strict=True):
-        prover.prepare(branch, sum_form, 0)
-        prover.prove(branch, ONE / (t if roots.side > 0 else w), True, 0)
-        nulls = cleared(branch, branch.algebra.poly(sum_form - product_form)).nulls
-        branch.sign(Term("+", product_form, *(branch.term_of(a) * branch.term_of(null) for a, null in nulls)))
+    for divisor, product_form, linear, _ in means:
+        null = ONE - (divisor * (ONE / divisor)) ** n
+        prover.prepare(branch, null, 0)
+        prover.prove(branch, ONE / divisor, True, 0)
+        cleared(branch, branch.algebra.poly(null)).conclude(branch, ZERO)
+        branch.sign(product_form + null * linear)
     inner = branch.child()
     inner.assume(negation(above_zero(gap, strict)), from_goal=True, stated=False)
-    inner.sign(Term("+", *(sum_form for _, sum_form in means), factor * left, -(scale * gap * q)))
+    inner.sign(Term("+", *(sum_form for *_, sum_form in means), factor * left, -(scale * gap * q)))
     return conclude(branch, inner, above_zero(gap, strict))
 
 

@@ -12,7 +12,7 @@ from ...kernel.limits import MAX_WORK, LimitExceeded
 from ...kernel.operators import dot
 from ...kernel.polynomials import Poly
 from ...kernel.steps import HaveStep
-from ...kernel.terms import RELATIONS, VECTOR, Term, all_of, any_of, equal, negation, unequal
+from ...kernel.terms import FALSE, RELATIONS, VECTOR, Term, all_of, any_of, equal, negation, unequal
 from ..branch import INEQUALITIES, Branch, excess, product
 from ..polynomial.elimination import Row
 from ..polynomial.presentations import presentations
@@ -26,7 +26,11 @@ from .signs import SignProver, above_zero, is_transcendental
 if TYPE_CHECKING:
     from ..polynomial.relaxations import Relaxation, Summand
 
-_SIZES = {1: (150, 1200), 2: (150, 1200, 4000), 3: (150, 1200, 4000, 9000)}  # rising limits on the unknowns, by effort
+_SIZES = {
+    1: (200, 1500, 4000),
+    2: (200, 1500, 4000, 9000),
+    3: (200, 1500, 4000, 16000),
+}  # rising limits on the unknowns, by effort
 _SHARES = {1: 0.5, 2: 0.8, 3: 0.7}
 _EXTRA_DEGREES = 5
 _MAX_SPLITS = 5
@@ -92,19 +96,18 @@ class SquaresProver(SignProver):
         for fact in vectors.written("==") + vectors.written("!="):
             if fact.args[0].sort == VECTOR:
                 branch.axiom("vector_square", fact.args[0] - fact.args[1])
-        dependent = _dependent(branch, vectors.equations())
         while branch.conflict is None and splits >= 0:
             splits -= 1
             if cases := [clause for clause in branch.clauses if clause not in branch.optional]:
                 parts = branch.ordered(min(cases, key=lambda clause: (len(clause.parts), hash(clause))).parts)
                 case, inner = next(part for part in parts if branch.truth(part)[0] is None), branch.child()
                 inner.assume(branch.fact_of(case), from_goal=True)
-                if not (self.refuter.close(inner, 0) or self._close(inner, sizes, splits)):
+                if not (self.refuter.by_contradiction(inner, FALSE, 0) or self._close(inner, sizes, splits)):
                     return False
                 conclude(branch, inner, branch.fact_of(opposite(case)), from_goal=True)
-            elif not self._identity(branch, dependent, sizes):
+            elif not self._identity(branch, _dependent(branch, vectors.equations()), sizes):
                 return False
-            self.refuter.close(branch, 0)
+            self.refuter.by_contradiction(branch, FALSE, 1)
         return branch.conflict is not None
 
     def _identity(self, branch: Branch, dependent: set[int], sizes: tuple[int, ...]) -> bool:
@@ -174,6 +177,8 @@ def _apply(branch: Branch, relaxation: Relaxation, summands: list[Summand]) -> b
             steps, needs, _ = inner.proof(inner.conflict)
             branch.infer(HaveStep(zero, steps), zero, needs)
             learnt = True
+            if len(terms) == 1 and terms[0].op in ("dot", "norm") and len(set(terms[0].args)) == 1:
+                branch.stated.append((equal(vector := terms[0].args[0], vector * 0), True))
     return learnt
 
 
