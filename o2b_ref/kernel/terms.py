@@ -129,6 +129,9 @@ def _term(op: str, args: tuple[Term, ...], name: str, ratio: tuple[int, int]) ->
 class Term:
     """An immutable tree. `==` compares trees; the arithmetic operators, `<` and `<=` build new ones."""
 
+    __slots__ = (
+        "_hash", "args", "depth", "free", "is_binder", "is_variable", "name", "nodes", "op", "operands", "sort", "value"
+    )  # fmt: skip
     op: str
     args: tuple[Term, ...]
     operands: tuple[Term, ...]  # the arguments outside the scope of a bound variable: a binder's limits, or else all
@@ -141,7 +144,6 @@ class Term:
     is_binder: bool
     is_variable: bool
     _hash: int
-    __slots__ = tuple(__annotations__)
 
     def __new__(cls, op: str, *args: Term, name: str = "", value: Fraction | None = None) -> Term:
         return _term(op, args, name, (0, 1) if value is None else value.as_integer_ratio())

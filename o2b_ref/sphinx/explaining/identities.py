@@ -46,8 +46,9 @@ class Reasons(Context):
             whole = exponent.op == "num" and exponent.value.denominator == 1 and exponent.value > 0
             plain_square = exponent.value % 2 == 0 and self.by_parts(term) == SIGNS_OF[">="]
             return term.with_args(self._part(base), exponent) if whole and not plain_square else term
-        zeros = [arg for arg in term.args if term.op == "*" and self._known(arg) == SIGNS_OF["=="]]
-        return term.with_args(*(self._part(arg) if not zeros or arg is zeros[0] else arg for arg in term.args))
+        zeros = [at for at, arg in enumerate(term.args) if term.op == "*" and self._known(arg) == SIGNS_OF["=="]]
+        parts = (self._part(arg) if not zeros or at == zeros[0] else arg for at, arg in enumerate(term.args))
+        return term.with_args(*parts)
 
     def _known(self, term: Term) -> Signs:
         return self._signs_by_parts(term) & self.signs_of(self.algebra.poly(term))
