@@ -9,7 +9,7 @@ from ...kernel.polynomials import Monomial, Poly
 from ...kernel.terms import Term
 from ..branch import Branch
 from ..theories.instantiation import is_closed
-from .elimination import NONNEGATIVE, NULL, POSITIVE, Row, System, quotient
+from .elimination import NONNEGATIVE, NONZERO, NULL, POSITIVE, Row, System, quotient
 from .rewriting import power, root_of
 
 _MAX_ATOMS = 30
@@ -42,7 +42,20 @@ def _selections(system: System) -> Iterator[list[Row]]:
         linked = linked.union(*(parts for parts in subjects.values() if parts & linked))
     for chosen in (own, wider, linked):
         if len(chosen) <= _MAX_ATOMS:
-            yield _without_idle(branch, [row for row in rows if subjects[row] <= chosen])
+            yield from _with_enclosures(branch, _without_idle(branch, [row for row in rows if subjects[row] <= chosen]))
+
+
+def _with_enclosures(branch: Branch, rows: list[Row]) -> Iterator[list[Row]]:
+    """With no bounds on constants, with those on one side, and with all. Two close bounds are hard on the solver."""
+    sides = {row: row.poly.terms[max(row.poly.terms)] > 0 for row in rows if is_enclosure(branch, row)}
+    for wanted in ((), (True,), (False,), (True, False)) if sides else ((),):
+        yield [row for row in rows if row not in sides or sides[row] in wanted]
+
+
+def is_enclosure(branch: Branch, row: Row) -> bool:
+    """Is it a bound on constants, other than a sign?"""
+    is_bound = row.signs != NULL and not row.from_goal and len(row.poly.terms) > 1
+    return is_bound and all(map(is_closed, branch.atoms_of(row.poly)))
 
 
 def _without_loose_bounds(rows: list[Row]) -> list[Row]:
@@ -86,9 +99,11 @@ def _is_evident(system: System, row: Row) -> bool:
         return (
             row.signs != NULL and not row.from_goal
         )  # an enclosure of an algebraic number, which its equation makes needless
+    signs = {x: system.signs_of(Poly.of(1, x)) for x in row.poly.unknowns}
+    if len(row.poly.terms) == 1 and row.signs == NONZERO and all(0 not in each for each in signs.values()):
+        return True
     if row.signs not in (POSITIVE, NONNEGATIVE):
         return row.signs != NULL and not row.from_goal and not _is_assumed(system.branch, row)
-    signs = {x: system.signs_of(Poly.of(1, x)) for x in row.poly.unknowns}
     if all(c > 0 and all(-1 not in signs[x] or m.count(x) % 2 == 0 for x in m) for m, c in row.poly.terms.items()):
         return 0 in row.signs or any(all(0 not in signs[x] for x in m) for m in row.poly.terms)
     return not row.from_goal and not _is_assumed(system.branch, row) and row.poly.monic()[1] in _operands(system.branch)

@@ -22,16 +22,18 @@ from ...kernel.operators import dot
 from ...kernel.polynomials import Monomial, Poly
 from ..branch import Branch
 from ..clock import Clock
+from ..evaluation import NoEstimate, precise_point
 from ..theories.instantiation import is_closed
 from .elimination import NONZERO, NULL, Row
 from .gram_matrices import Block
 from .ideals import Ideal
+from .presentations import is_enclosure
 from .rewriting import ONE, power, root_of
 from .semidefinite import drop_unmatched, solve
-from .zeros import Zero, simple_zeros
+from .zeros import Zero, has_model, simple_zeros
 
 _MAX_MONOMIALS = 1500
-_MAX_PRODUCTS = 150
+_MAX_PRODUCTS = 400
 _MAX_GRADES = 40
 _FINE = 55440  # a multiple of every likely denominator of a weight
 
@@ -99,7 +101,7 @@ class Relaxation:
 
     def identity(self, extra: int, size: int) -> list[Summand] | None:
         """An identity of `extra` degrees above the goal's, from a programme with at most `size` unknowns."""
-        if not (self.unknowns or self.factors) or self._zeros is None:
+        if not (self.unknowns or self.factors) or self._has_model:
             return None
         if extra not in self._waiting:
             self._waiting[extra] = list(self._programmes(extra))
@@ -212,10 +214,6 @@ class Relaxation:
             wanted = [cones for cones in grades.values() if any(self._is_wanted(m) for m, _ in cones)]
             yield from sorted(wanted, key=lambda cones: sum(len(basis) ** 2 for _, basis in cones))[:_MAX_GRADES]
 
-    def _is_closed(self, row: Row) -> bool:
-        """Is it a bound on a constant? The product of a lower and an upper one is too near 0 for the solver."""
-        return len(row.poly.terms) > 1 and all(map(is_closed, self.branch.atoms_of(row.poly)))
-
     def _is_wanted(self, multiplier: _Multiplier) -> bool:
         return not self._from_goal or any(row.from_goal for row in self._rows(multiplier))
 
@@ -257,12 +255,15 @@ class Relaxation:
         return sorted([m for m, _ in found] + scaled, key=len)
 
     def _multipliers(self, gauge: dict[int, np.ndarray], room: np.ndarray) -> list[tuple[_Multiplier, np.ndarray]]:
-        """Products of distinct rows within the bounds, with their degrees. Those of fewest factors are taken."""
+        """Products of distinct rows within the bounds, with their degrees. Those of fewest factors are taken.
+
+        A product of two bounds on constants is left out, as it may be too near 0 for the solver.
+        """
         degrees = [
             np.max([sum((gauge[x] for x in m), 0 * room) for m in factor.poly.terms or [()]], axis=0)
             for factor in self.factors
         ]
-        closed = [self._is_closed(factor.rows[0]) for factor in self.factors]
+        closed = [is_enclosure(self.branch, factor.rows[0]) for factor in self.factors]
         layer: list[tuple[_Multiplier, np.ndarray]] = [((), 0 * room)]
         found = list(layer)
         while layer:
@@ -327,14 +328,22 @@ class Relaxation:
         return Block(table, products, places, wanted=self._is_wanted(multiplier), strict=strict)
 
     @cached_property
-    def _zeros(self) -> list[Zero] | None:
-        if self.vectors:
-            return []
-        return simple_zeros(self.unknowns, self.equations, [(f.rows[0], f.poly) for f in self.factors])
+    def _zeros(self) -> list[Zero]:
+        rows = {factor.rows[0]: factor.poly for factor in self.factors}
+        return [] if self.vectors else simple_zeros(self.unknowns, self.equations, rows)
+
+    @cached_property
+    def _has_model(self) -> bool:
+        atoms, constants = self.branch.algebra.atoms, dict[int, float]()
+        for x in self.unknowns:
+            with suppress(NoEstimate):
+                constants |= {x: float(precise_point({}).value(atoms[x]))} if is_closed(atoms[x]) else {}
+        rows = {factor.rows[0]: factor.poly for factor in self.factors}
+        return not self.vectors and has_model(self.unknowns, self.equations, rows, constants)
 
     def _vanish_at_zeros(self, cones: list[_Cone], blocks: list[Block]) -> None:
         """Where no term of the identity is below 0, each is 0."""
-        for zero in self._zeros or ():
+        for zero in self._zeros:
             self.clock.check()
             for (multiplier, basis), block in zip(cones, blocks, strict=True):
                 if block.size and zero.positive.issuperset(self._rows(multiplier)):

@@ -6,7 +6,6 @@ inequality without those roots. The weights are chosen from a family, by how lit
 
 from __future__ import annotations
 
-import random
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -17,18 +16,16 @@ from math import gcd
 import numpy as np
 
 from ...kernel.polynomials import Monomial, Poly
-from ...kernel.terms import ONE, RELATIONS, ZERO, Term, negation, substitute
-from ..arithmetic import FLOATS
+from ...kernel.terms import ONE, ZERO, Term, negation, substitute
 from ..branch import Branch
 from ..evaluation import ApproximatePoint, NoEstimate
 from ..polynomial.rewriting import cleared, root_of
+from ..ray_points import ray_points
 from ..refuter import conclude
-from ..sample_points import plain_facts
 from ..theories.instantiation import is_closed
 from .signs import SignProver, above_zero
 
 _MAX_VARIABLES = 5
-_RAYS = 240
 _ATTEMPTS = 3
 
 
@@ -48,7 +45,7 @@ def by_holder(prover: SignProver, branch: Branch, term: Term, strict: bool, dept
     """Prove the sign of a sum with several roots on one side, and at most one on the other."""
     if len(term.free) > _MAX_VARIABLES or (roots := _root_sum(branch, branch.algebra.poly(term))) is None:
         return False
-    points = _points(branch, term)
+    points = ray_points(branch, term)
     if not points or not prover.prove(branch, roots.bound, True, 0):
         return False
     if not all(prover.prove(branch, part, roots.side > 0, 0) for part in roots.terms):
@@ -79,35 +76,6 @@ def _root_sum(branch: Branch, poly: Poly) -> _RootSum | None:
             radicands = [roots[m[0]][1] for m in own]
             return _RootSum(list(map(branch.term_of, terms)), list(own.values()), radicands, min(degrees), side, bound)
     return None
-
-
-def _points(branch: Branch, term: Term) -> list[ApproximatePoint]:
-    """Positive points where the hypotheses hold: on random rays, at the place where a hypothesis is tight."""
-    variables, chance, found = sorted(term.free, key=lambda x: x.name), random.Random(0), []
-    facts = [fact for fact in plain_facts(branch) if fact.op in RELATIONS and fact.free and fact.free <= term.free]
-    equations = [fact for fact in facts if fact.op == "=="]
-
-    def at(ray: dict[Term, float], scale: float) -> ApproximatePoint:
-        return ApproximatePoint(FLOATS, lambda cell: ray[cell[0]] * 2**scale)
-
-    for _ in range(_RAYS):
-        spread = chance.choice((0.05, 0.3, 1, 1, 2, 4))
-        ray = {x: 2 ** chance.gauss(0, spread) for x in variables}
-        with suppress(NoEstimate):
-            low, high = -16.0, 16.0
-            crossed = (f for f in equations or facts if at(ray, low).gap(f) * at(ray, high).gap(f) < 0)
-            if (fact := next(crossed, None)) is not None and (equations or chance.random() < 0.7):
-                rising = at(ray, high).gap(fact) > 0
-                while high - low > 1e-8:
-                    middle = (low + high) / 2
-                    low, high = (low, middle) if (at(ray, middle).gap(fact) > 0) == rising else (middle, high)
-                point = at(ray, high if rising == (fact.op[0] == ">") else low)
-            else:
-                point = at(ray, chance.gauss(0, spread))
-            if all(point.holds(other) for other in facts if other is not fact or not equations):
-                point.value(term)
-                found.append(point)
-    return found
 
 
 def _weights(branch: Branch, roots: _RootSum, variables: list[Term]) -> Iterator[tuple[list[Term], list[Term]]]:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from ...kernel.formulas import opposite
+from ...kernel.formulas import literal, opposite
 from ...kernel.limits import MAX_WORK, LimitExceeded
 from ...kernel.operators import dot
 from ...kernel.polynomials import Poly
@@ -17,9 +17,11 @@ from ..branch import INEQUALITIES, Branch, excess, product
 from ..polynomial.elimination import Row
 from ..polynomial.presentations import presentations
 from ..polynomial.rewriting import TooLarge
+from ..ray_points import RaySamples
 from ..refuter import Refuter, conclude
 from ..sample_points import is_scalar_formula
 from ..theories.vectors import VectorInstantiator
+from .cyclic_sums import by_cyclic_sum
 from .holder import by_holder
 from .signs import SignProver, above_zero, is_transcendental
 
@@ -32,6 +34,7 @@ _SIZES = {
     3: (200, 1500, 4000, 16000),
 }  # rising limits on the unknowns, by effort
 _SHARES = {1: 0.5, 2: 0.8, 3: 0.7}
+_FIRST_ATTEMPT = 1.5  # seconds, as the search for a counterexample is still to come
 _EXTRA_DEGREES = 5
 _MAX_SPLITS = 5
 _MAX_ZEROS = 6
@@ -43,6 +46,7 @@ class SquaresProver(SignProver):
 
     def __init__(self, refuter: Refuter) -> None:
         super().__init__(refuter, [by_holder])
+        self.samples = RaySamples()
         self._sizes: tuple[int, ...] = ()
         self._strict = False  # is the goal of the present attempt?
         self._tried: set[object] = set()
@@ -53,7 +57,9 @@ class SquaresProver(SignProver):
             return False
         self._sizes = _SIZES[effort]
         self._failed.clear()
-        with self.refuter.clock.share(_SHARES[effort]), suppress(LimitExceeded, TooLarge):
+        clock = self.refuter.clock
+        brief = _FIRST_ATTEMPT / max(clock.left, _FIRST_ATTEMPT) if effort == 1 else 1
+        with clock.share(min(brief, _SHARES[effort])), suppress(LimitExceeded, TooLarge):
             if goal.op in INEQUALITIES and is_scalar_formula(goal):
                 gap, self._strict = excess(goal)
                 if not self.plausible(branch, gap, self._strict):
@@ -64,14 +70,16 @@ class SquaresProver(SignProver):
         return branch.knows(goal)
 
     def _by_algebra(self, branch: Branch, gap: Term) -> bool:
+        """The devices that leave a smaller programme get a part of the time each."""
         if not any(atom.args for atom in branch.atoms_of(branch.algebra.poly(gap))):
             return False
         self.prepare(branch, gap, 0)
-        return (
-            by_holder(self, branch, gap, self._strict, _DEPTH)
-            or self._by_squares(branch, above_zero(gap, self._strict), self._sizes[:1])
-            or self.prove(branch, gap, self._strict, _DEPTH)
-        )
+        for tactic in (by_cyclic_sum, by_holder):
+            with self.refuter.clock.share(0.4):
+                if tactic(self, branch, gap, self._strict, _DEPTH):
+                    return True
+        goal = above_zero(gap, self._strict)
+        return self._by_squares(branch, goal, self._sizes[:1]) or self.prove(branch, gap, self._strict, _DEPTH)
 
     def _last_resort(self, branch: Branch, poly: Poly, strict: bool, depth: int) -> bool:
         goal = above_zero(branch.term_of(poly), strict)
@@ -93,6 +101,7 @@ class SquaresProver(SignProver):
         vectors = VectorInstantiator(branch, 1, self.refuter.easy)
         vectors.define_all()
         vectors.constants()
+        vectors.triangles()
         for fact in vectors.written("==") + vectors.written("!="):
             if fact.args[0].sort == VECTOR:
                 branch.axiom("vector_square", fact.args[0] - fact.args[1])
@@ -114,7 +123,7 @@ class SquaresProver(SignProver):
         """Say if a contradiction, or a new fact, was found."""
         from ..polynomial.relaxations import Relaxation
 
-        forms = {frozenset((row.poly, row.signs) for row in rows): rows for rows in presentations(branch)}
+        forms = {frozenset(literal(row.poly, row.signs) for row in rows): rows for rows in presentations(branch)}
         relaxations = {key: Relaxation(branch, rows, dependent, self.refuter.clock) for key, rows in forms.items()}
         for size in sizes:
             for extra in range(_EXTRA_DEGREES):

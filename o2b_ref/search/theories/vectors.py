@@ -7,6 +7,7 @@ from itertools import combinations, product
 
 from ...kernel.operators import dot
 from ...kernel.polynomials import Poly
+from ...kernel.steps import HaveStep
 from ...kernel.terms import VECTOR, Term
 from ..branch import uses_goal
 from .instantiation import Instantiator
@@ -40,6 +41,29 @@ class VectorInstantiator(Instantiator):
         for vector in distinct([*basic, *written, *combined])[:100]:
             self.branch.axiom("vector_square", vector)
         self.define_all()
+
+    def triangles(self) -> None:
+        """Add the triangle inequalities of three norms that occur unsquared, if a signed sum of the vectors is 0."""
+        poly, atoms = self.algebra.poly, self.algebra.atoms
+        odd = {x for fact in self.branch.signs if len(fact.terms) > 1 for m in fact.terms for x in m if m.count(x) % 2}
+        norms = [atoms[x] for x in sorted(odd) if atoms[x].op == "norm"][:_MAX_BASIC]
+        for three, (s, t) in product(combinations(norms, 3), product((1, -1), repeat=2)):
+            sides = dict(zip(three, (1, s, t), strict=True))
+            if not sum((poly(norm.args[0]).scaled(sign) for norm, sign in sides.items()), Poly()).terms:
+                for a, b, c in (three, (*three[1:], three[0]), (three[2], *three[:2])):
+                    self._triangle(a, b, c, sides[a] * sides[b])
+
+    def _triangle(self, a: Term, b: Term, c: Term, sign: int) -> None:
+        """c <= a + b for the norms of u, v and ±(u + sign·v)."""
+        (u,), (v,), (w,), inner = a.args, b.args, c.args, self.branch.child()
+        inner.assume(c > a + b, stated=False)
+        inner.axiom("cauchy_schwarz", u, v)
+        nulls = (dot(w, w) - c * c, a * a - dot(u, u), b * b - dot(v, v))
+        longer = c - a - b
+        inner.sign(Term("+", longer * (longer + (a + b) * 2), (a * b - dot(u, v) * sign) * 2, *nulls))
+        if inner.conflict is not None and not self.branch.knows(c <= a + b):
+            steps, needs, _ = inner.proof(inner.conflict)
+            self.branch.infer(HaveStep(c <= a + b, steps), c <= a + b, needs)
 
     def equations(self) -> list[Term]:
         """Multiply each known equation of vectors by the basic vectors. Returns the differences of their sides."""
