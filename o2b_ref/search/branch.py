@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -14,8 +14,8 @@ from ..kernel.context import Context
 from ..kernel.formulas import ANY_SIGN, RELATION_OF, SIGNS_OF, Formula, Junction, Literal, Signs, literal, opposite
 from ..kernel.limits import Fuel
 from ..kernel.polynomials import Poly
-from ..kernel.steps import AxiomStep, Proof, ProofStep, SignStep, SupposeStep
-from ..kernel.terms import TRUE, ZERO, Term, all_of, any_of, lift, negation
+from ..kernel.steps import AxiomStep, HaveStep, Proof, ProofStep, SignStep, SupposeStep
+from ..kernel.terms import FALSE, TRUE, ZERO, Term, all_of, any_of, lift, negation
 
 INEQUALITIES = ("<", "<=", ">", ">=")
 
@@ -75,6 +75,7 @@ class Branch(Context):
         self.done: set[object] = set()  # axiom instances and the like that need not be made again
         self.stated: list[tuple[Term, bool]] = []  # facts as the author wrote them, and whether each is from the goal
         self.indices: list[Term] = []  # the variables of the inductions that we are inside
+        self.inducting = False  # whether one of them has an induction hypothesis that the goal may need
         self._consulted: set[Inference] = set()
         self._terms: dict[Poly, Term] = {}
 
@@ -83,6 +84,7 @@ class Branch(Context):
         inner.signs, inner.why, inner.clauses = dict(self.signs), dict(self.why), dict(self.clauses)
         inner.optional, inner.done, inner.conflict = set(self.optional), set(self.done), self.conflict
         inner.stated, inner.indices, inner._terms = list(self.stated), list(self.indices), self._terms
+        inner.inducting = self.inducting
         return inner
 
     def narrowed(self, goal: Term) -> Branch | None:
@@ -246,9 +248,9 @@ class Branch(Context):
         return self.algebra.atoms[max(poly.unknowns)].op == "forall"
 
 
-def branch_of(*facts: Term) -> Branch:
+def branch_of(*facts: Term, opaque: Collection[Term] = ()) -> Branch:
     """A new branch that assumes these facts."""
-    branch = Branch(Algebra(Fuel(inf)))
+    branch = Branch(Algebra(Fuel(inf), opaque))
     for fact in facts:
         branch.assume(fact)
     return branch
@@ -263,6 +265,16 @@ def suppose(branch: Branch, condition: Term, goal: Term, method: Callable[[Branc
     steps, needs, _ = inner.proof(why)
     step = SupposeStep(condition, goal, steps)
     branch.infer(step, step.fact, needs, stated=stated)
+    return True
+
+
+def conclude(branch: Branch, inner: Branch, goal: Term, *, from_goal: bool = False) -> bool:
+    """If `inner`, which assumed that the goal fails, is closed, add the goal to the branch."""
+    if inner.conflict is None:
+        return False
+    steps, needs, relevant = inner.proof(inner.conflict)
+    goal = goal if relevant else FALSE  # if the assumption played no part, the whole branch is closed
+    branch.infer(HaveStep(goal, steps), goal, needs, from_goal=from_goal)
     return True
 
 

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 
 
 class OutOfTime(Exception):
@@ -10,23 +10,30 @@ class OutOfTime(Exception):
 
 
 class Clock:
-    """A deadline in seconds of this process's CPU time. `check` raises `OutOfTime` once it has passed."""
+    """A deadline in seconds of this thread's CPU time. `check` raises `OutOfTime` once it has passed."""
 
     def __init__(self, seconds: float) -> None:
-        self._end = time.process_time() + seconds
+        self._end = time.thread_time() + seconds
+        self._earliest = 0.0  # the deadline cannot pass before this reading of the wall clock, which is cheaper to read
 
     @property
     def left(self) -> float:
-        return self._end - time.process_time()
+        return self._end - time.thread_time()
 
     def check(self) -> None:
-        if self.left <= 0:
-            raise OutOfTime
+        if (now := time.monotonic()) >= self._earliest:
+            self._earliest = now + (left := self.left)
+            if left <= 0:
+                raise OutOfTime
+
+    def share(self, fraction: float) -> AbstractContextManager[None]:
+        """Give the block a part of the time that is left, and carry on if it uses that up."""
+        return self.at_most(fraction * self.left)
 
     @contextmanager
-    def share(self, fraction: float) -> Iterator[None]:
-        """Give the block a part of the time that is left, and carry on if it uses that up."""
-        end, self._end = self._end, time.process_time() + fraction * self.left
+    def at_most(self, seconds: float) -> Iterator[None]:
+        """Give the block this long, and carry on if it uses that up."""
+        end, self._end, self._earliest = self._end, min(self._end, time.thread_time() + seconds), 0.0
         try:
             with suppress(OutOfTime):
                 yield

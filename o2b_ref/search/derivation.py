@@ -1,16 +1,17 @@
 """The proof of a claim, step by step. A later attempt, with more effort, resumes where the last one stopped."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from ..claims.claim import Claim, Step, Use
 from ..kernel.proofs import lemma_instance
-from ..kernel.steps import UseStep
+from ..kernel.steps import AtomsStep, UseStep
 from ..kernel.terms import FALSE, RELATIONS, TRUE, TRUTH, Term, instance, negation, substitute
 from ..kernel.validity import domain, valid
 from ..language.elaborator import parse
 from ..language.printing import show
-from .branch import INEQUALITIES, Branch, branch_of, complement, suppose
+from .branch import INEQUALITIES, Branch, Justification, branch_of, complement, suppose
 from .clock import Clock
 from .encoding import encode_proof
 from .prover import Prover
@@ -20,14 +21,16 @@ from .theories.selection import instantiate
 class Derivation:
     """How far the proof of a claim has come. The claim's conclusion counts as the last of `steps`."""
 
-    def __init__(self, claim: Claim, clock: Clock) -> None:
+    def __init__(self, claim: Claim, clock: Clock, opaque: Sequence[Term] = ()) -> None:
+        """The `opaque` terms are atoms throughout."""
+        self.opaque = opaque
         self.claim, self.clock, self.prover = claim, clock, Prover(clock)
         self.steps = [*claim.steps, claim.last_step]
         self.done = 0
         self.found: dict[int, str] = {}  # what SymPy found, by step
         self.obstacle = ""
         self._reached = (-1, 0, 0)  # the step, link and part that `obstacle` speaks of
-        self.branch = branch_of(*map(valid, claim.statement.assumptions))
+        self.branch = branch_of(*map(valid, claim.statement.assumptions), opaque=opaque)
 
     @property
     def finished(self) -> bool:
@@ -36,7 +39,11 @@ class Derivation:
     @property
     def remainder(self) -> str:
         """The part of the present step that is left to prove."""
-        starts = (start for goal, start in self.prover.base_cases.items() if self.obstacle.endswith(f" {show(goal)}"))
+        starts = (
+            start
+            for goal, start in self.prover.induction.base_cases.items()
+            if self.obstacle.endswith(f" {show(goal)}")
+        )
         return self.obstacle + next(
             (f"; it holds at {show(start)}, so the induction step remains" for start in starts), ""
         )
@@ -66,13 +73,16 @@ class Derivation:
     def proof(self) -> list[dict[str, Any]]:
         why = self.branch.because(valid(self.claim.derivation(self.found.values(), self.done).conclusion))
         assert why is not None
-        return encode_proof(self.branch.proof(why)[0])
+        return self._encoded(why)
 
     def contradiction(self, level: int) -> list[dict[str, Any]] | None:
         """A proof that the assumptions, with the steps so far, cannot all hold."""
         if not self.prover.refuter.by_contradiction(self.branch, FALSE, level):
             self._disprove_an_assumption(level)
-        return None if self.branch.conflict is None else encode_proof(self.branch.proof(self.branch.conflict)[0])
+        return None if self.branch.conflict is None else self._encoded(self.branch.conflict)
+
+    def _encoded(self, why: Justification) -> list[dict[str, Any]]:
+        return encode_proof([*([AtomsStep(self.opaque)] if self.opaque else []), *self.branch.proof(why)[0]])
 
     def _disprove_an_assumption(self, level: int) -> None:
         """Induction, derivatives and the guessing of squares need a goal, so make the opposite of an assumption one."""

@@ -51,6 +51,7 @@ class ApproximatePoint:
     def __init__(self, arithmetic: Arithmetic, invent: Callable[[Cell], Any], dimension: int = 1) -> None:
         self.arithmetic, self.invent, self.dimension = arithmetic, invent, dimension
         self.values: dict[Cell, Any] = {}
+        self.tolerance = 0.0  # a further difference, relative to 1 plus the sides' size, that counts as a tie
         self._known: dict[Term, Any] = {}
         self._indices: dict[Term, Any] = {}
         self._width = 1  # the product of the lengths of the ranges that we are inside
@@ -116,7 +117,7 @@ class ApproximatePoint:
             gap, size = left - right, abs(left) + abs(right)
             if not math.isfinite(size):
                 raise OverflowError
-            sign = 0 if abs(gap) <= self._tolerance * size else _sign(gap)
+            sign = 0 if abs(gap) <= self._tolerance * size + self.tolerance * (1 + size) else _sign(gap)
             residuals.append(Residual(sign in SIGNS_OF[relation.op], gap, size, read))
         return [max(residuals, key=lambda residual: residual.holds)] if relation.op == "!=" else residuals
 

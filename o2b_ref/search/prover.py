@@ -2,30 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from math import inf
 
-from ..kernel.polynomials import Poly
 from ..kernel.proofs import induction_hypotheses
 from ..kernel.steps import InductionStep
-from ..kernel.terms import NUMBER, RELATIONS, TRUE, Term, all_of, equal, implies, instance, lift, substitute
+from ..kernel.terms import NUMBER, RELATIONS, Term, all_of, instance
 from .branch import INEQUALITIES, Branch, excess, subterms, suppose
 from .clock import Clock
-from .polynomial.elimination import split
+from .induction import Induction
 from .polynomial.squares import complete_squares
 from .refuter import Refuter
+from .shapes import sums_in
+from .sums.strategy import SumProver
 from .tactics.bisection import by_bisection, by_enclosure
 from .tactics.derivatives import by_changing_sign, by_clearing, by_slope
 from .tactics.ellipsoids import by_ellipsoid
 from .tactics.estimates import by_estimate
 from .tactics.log_sums import by_log_sum, by_logarithms
 from .tactics.merging import by_merging
+from .tactics.monotonicity import Monotonicity, by_like_atoms, sides
+from .tactics.products import by_expanding_logarithms, by_taking_logarithms
 from .tactics.relaxation import by_relaxation
 from .tactics.series import SeriesProver
-from .tactics.signs import DEPTH, SignProver, Tactic, is_transcendental
+from .tactics.signs import DEPTH, SignProver, Tactic, above_zero, is_transcendental
+from .tactics.substitution import by_substitution
 from .tactics.sums_of_squares import SquaresProver
+from .theories.powers import square_absolute
 from .theories.selection import define_atoms
+from .theories.sums import SumInstantiator, known_relations
 
-_SHORT_ATTEMPT = 0.25  # seconds for a short identity, before a long analysis
 _TACTICS: list[Tactic] = [
     by_ellipsoid,
     by_enclosure,
@@ -38,6 +44,9 @@ _TACTICS: list[Tactic] = [
     by_estimate,
     by_bisection,
 ]
+_COMPARISONS = (*INEQUALITIES, "==")
+_FIRST_LOOK = 0.4  # seconds for the rules for sums, before any of their subgoals gets more effort
+_SHORT_ATTEMPT = 0.25  # seconds for a short identity, before a long analysis
 
 
 class Prover:
@@ -45,44 +54,145 @@ class Prover:
 
     def __init__(self, clock: Clock) -> None:
         self.refuter = Refuter(clock)
-        self.signs = SignProver(self.refuter, _TACTICS)
+        self.signs = SignProver(self.refuter, [self._by_sums, *_TACTICS])
         self.squares = SquaresProver(self.refuter)
-        self._fresh = self.signs.fresh
-        self.base_cases: dict[Term, Term] = {}  # a goal, and where an induction for it is known to start
+        self.models, self.sums = self.signs.samples.models, SumProver(self)
+        self.induction, self._fresh = Induction(self), self.signs.fresh
+
+    def new_index(self) -> Term:
+        return Term("int", name=f"k'{next(self._fresh)}")
 
     def prove(self, branch: Branch, goal: Term, level: int) -> bool:
         """Make the goal known in the branch, trying each level of effort up to `level`."""
         if branch.knows(goal):
             return True
-        if level and not branch.indices and goal.op in ("and", "forall", *RELATIONS):
-            self._signs_of_sums(branch, goal)
         if goal.op == "and":
             return all(self.prove(branch, part, level) for part in goal.args)
         if goal.op == "if":
             condition, fact = goal.args
             return suppose(branch, condition, fact, lambda inner: self.prove(inner, fact, level))
         if goal.op == "forall":
-            return self._forall(branch, goal, level)
-        define_atoms(branch, self.refuter.easy)
-        if self.refuter.easy(branch, goal) or _by_completing_squares(branch, goal):
+            return self.induction.forall(branch, goal, level)
+        easy = self.refuter.easy
+        SumInstantiator(branch, 0, easy).instances_for(goal)
+        define_atoms(branch, easy)
+        for size in _squared_absolutes(branch, goal):
+            square_absolute(branch, size)
+        if easy(branch, goal) or _by_completing_squares(branch, goal):
+            return True
+        if goal.op in _COMPARISONS and (self._at_sight(branch, goal) or by_substitution(branch, goal, self._at_sight)):
+            return True
+        if goal.op in (*RELATIONS, "or") and sums_in(goal):
+            return self._with_sums(branch, goal, level)
+        return any(
+            (effort > 0 and self._by_parts(branch, goal, effort, []))
+            or self._plainly(branch, goal, effort, level)
+            or self._by_induction(branch, goal, effort)
+            for effort in range(level + 1)
+        )
+
+    def _with_sums(self, branch: Branch, goal: Term, level: int) -> bool:
+        """The rules for sums prove their own subgoals at each effort in turn, so they are tried just once."""
+        if goal.op == "or":
+            return any(self.prove(branch, part, level) for part in goal.args)
+        own, clock = sums_in(goal), self.refuter.clock
+        known = {branch.algebra.poly(total) for each in known_relations(branch) for total in sums_in(each)}
+        fixed = branch.indices and not any(branch.indices[-1] in total.free for total in own)
+        if (fixed or known.issuperset(map(branch.algebra.poly, own))) and self._plainly(branch, goal, 0, 0):
+            return True
+        reduced: list[Term] = []
+        with clock.at_most(min(0.7 * clock.left, inf if level else _FIRST_LOOK)):
+            if self._by_parts(branch, goal, level, reduced):
+                return True
+            if not any(len(sums_in(part)) == len(own) for part in reduced) and self.sums.prove(branch, goal, level):
+                return True
+        return any(
+            self._plainly(branch, goal, effort, level) or (effort == level and self._by_induction(branch, goal, effort))
+            for effort in range(level + 1)
+        )
+
+    def _at_sight(self, branch: Branch, goal: Term) -> bool:
+        """Signs, linear arithmetic and monotonicity: no search, and nothing is multiplied out."""
+        define_atoms(branch, easy := self.refuter.easy)
+        return easy(branch, goal) or Monotonicity(self, branch, easy).reduce(*sides(goal))
+
+    def _by_parts(self, branch: Branch, goal: Term, level: int, tried: list[Term]) -> bool:
+        """Take off what the two sides share, and prove what is left. The parts that are tried go into `tried`."""
+
+        def leaf(inner: Branch, part: Term) -> bool:
+            if self.refuter.easy(inner, part):
+                return True
+            if not self.models.suggest(inner, part):
+                return False
+            tried.append(part)
+            return (bool(sums_in(part)) and self.sums.prove(inner, part, level)) or self.without_sum_rules(
+                inner, part, level
+            )
+
+        with self.refuter.clock.share(0.9 if sums_in(goal) else 0.4):
+            return goal.op in _COMPARISONS and Monotonicity(self, branch, leaf).reduce(*sides(goal))
+        return False
+
+    def without_sum_rules(self, branch: Branch, goal: Term, level: int) -> bool:
+        return any(self._plainly(branch, goal, effort, level) for effort in range(level + 1))
+
+    def _plainly(self, branch: Branch, goal: Term, effort: int, level: int) -> bool:
+        """The methods for which a sum is an atom, at one effort on the way up to `level`."""
+        if goal.op in _COMPARISONS and goal.args[0].sort == NUMBER and self._by_laws(branch, goal, effort):
             return True
         if goal.op == "==" and goal.args[0].sort == NUMBER:
-            return self.prove(branch, all_of(Term("<=", *goal.args), Term(">=", *goal.args)), level)
-        early = _suits_analysis(branch, goal)
-        for effort in range(level + 1):
-            if (
-                (effort == 1 and self._by_relaxation(branch, goal, level, early))
-                or (effort and early and self._by_analysis(branch, goal, effort))
-                or (effort < 2 and self.refuter.by_contradiction(branch, goal, effort, narrow=True))
-                or (not effort and self.refuter.by_contradiction(branch, goal, effort))
-                or (not branch.indices and self._by_induction(branch, goal, effort))
-                or (effort > 1 and self.squares.attempt(branch, goal, effort))
-                or (effort and self.refuter.by_contradiction(branch, goal, effort))
-                or (effort and not early and self._by_analysis(branch, goal, effort))
-                or (effort == 1 and self.squares.attempt(branch, goal, effort))
-            ):
-                return True
-        return False
+            halves = (Term(op, *goal.args) for op in ("<=", ">="))
+            return all(self.refuter.easy(branch, half) or self._general(branch, half, effort, level) for half in halves)
+        return self._general(branch, goal, effort, level)
+
+    def _by_laws(self, branch: Branch, goal: Term, effort: int) -> bool:
+        """The laws of logarithms and of exponents."""
+
+        def leaf(inner: Branch, part: Term) -> bool:
+            define_atoms(inner, self.refuter.easy)
+            return self.refuter.easy(inner, part) or (self.models.allow(inner, part) and self.prove(inner, part, 0))
+
+        return not effort and (
+            by_expanding_logarithms(self, branch, goal, leaf) or by_taking_logarithms(self, branch, goal, leaf)
+        )
+
+    def _general(self, branch: Branch, goal: Term, effort: int, level: int) -> bool:
+        refuter, early = self.refuter, effort > 0 and _suits_analysis(branch, goal)
+        return (
+            (effort == 1 and self._by_relaxation(branch, goal, level, early))
+            or (early and self._by_analysis(branch, goal, effort))
+            or (effort < 2 and refuter.by_contradiction(branch, goal, effort, narrow=True))
+            or (not effort and refuter.by_contradiction(branch, goal, effort))
+            or (not effort and self._by_hypotheses(branch, goal))
+            or (effort > 1 and self.squares.attempt(branch, goal, effort))
+            or (effort > 0 and refuter.by_contradiction(branch, goal, effort))
+            or (effort > 0 and not early and self._by_analysis(branch, goal, effort))
+            or (effort == 1 and self.squares.attempt(branch, goal, effort))
+        )
+
+    def _by_hypotheses(self, branch: Branch, goal: Term) -> bool:
+        """Bring a hypothesis nearer to the goal: by its functions' arguments, or by the rules for its sums."""
+        if goal.op not in RELATIONS or goal.args[0].sort != NUMBER:
+            return False
+        relations = known_relations(branch)
+        differences = (branch.algebra.poly(x.args[0] - x.args[1]) for x in relations if x.args[0].sort == NUMBER)
+        atoms = list(dict.fromkeys(atom for poly in differences for atom in branch.atoms_of(poly)))
+        if by_like_atoms(self, branch, goal, atoms):
+            return True
+        unknowns = branch.algebra.poly(goal.args[0] - goal.args[1]).unknowns
+        linked = (x for x in relations if sums_in(x) and x.args[0].sort == NUMBER)
+        if sums_in(goal) or branch.indices or self.sums.depth:
+            return False
+        if any(unknowns & branch.algebra.poly(x.args[0] - x.args[1]).unknowns for x in linked):
+            with self.refuter.clock.at_most(_FIRST_LOOK):
+                self.sums.prove(branch, goal, 0)
+        return branch.knows(goal)
+
+    def _by_induction(self, branch: Branch, goal: Term, level: int) -> bool:
+        return not (branch.indices or self.sums.depth) and self.induction.on_a_limit(branch, goal, level)
+
+    def _by_sums(self, _: SignProver, branch: Branch, gap: Term, strict: bool, _depth: int) -> bool:
+        return bool(sums_in(gap)) and self.sums.prove(branch, above_zero(gap, strict), 1)
 
     def _by_relaxation(self, branch: Branch, goal: Term, level: int, early: bool) -> bool:
         """A short identity comes first, and so does analysis if it suits a goal without roots or cases."""
@@ -90,7 +200,7 @@ class Prover:
         if goal.op not in INEQUALITIES or level > 2 or (level == 1 and early and not rough):
             return False
         clock = self.refuter.clock
-        with clock.share(min(0.1, _SHORT_ATTEMPT / max(clock.left, _SHORT_ATTEMPT))):
+        with clock.at_most(min(0.1 * clock.left, _SHORT_ATTEMPT)):
             if any(self.refuter.by_contradiction(branch, goal, 1, narrow=narrow) for narrow in (True, False)):
                 return True
         with clock.share(0.3):
@@ -99,38 +209,20 @@ class Prover:
 
     def _by_analysis(self, branch: Branch, goal: Term, effort: int) -> bool:
         """Sums and transcendental functions have few other methods, so they get more of the time."""
-        if goal.op not in INEQUALITIES or any(part.op in ("dot", "norm") for part in goal.walk()):
+        if goal.op not in INEQUALITIES or any(part.op in ("dot", "norm") for part in subterms(goal)):
             return False
         gap, strict = excess(goal)
         sums = [part for part in subterms(gap) if part.op == "sum" and part.free]
         clock = self.refuter.clock
         brief = min(0.3, 2 * _SHORT_ATTEMPT * effort**2 / max(clock.left, _SHORT_ATTEMPT))
         share = 0.75 if sums or is_transcendental(branch, gap) else brief
-        with clock.share(min(0.1, _SHORT_ATTEMPT / max(clock.left, _SHORT_ATTEMPT))):
+        with clock.at_most(min(0.1 * clock.left, _SHORT_ATTEMPT)):
             if not sums and self.refuter.by_contradiction(branch, goal, 1):
                 return True
         with clock.share(share):
-            if sums and not branch.indices:
-                SeriesProver(self, self.signs).prove(branch, gap, strict)
-            else:
+            if not (sums and not branch.inducting and SeriesProver(self, self.signs).prove(branch, gap, strict)):
                 self.signs.prove(branch, gap, strict, DEPTH)
         return branch.knows(goal)
-
-    def _signs_of_sums(self, branch: Branch, goal: Term) -> None:
-        """Partial sums of a sequence keep the sign of its terms, which roots, logarithms and quotients depend on."""
-        for outer in (part for part in goal.walk() if part.is_binder and not part.args[3].free - goal.free):
-            inner = [part for part in outer.args[0].walk() if part.op == "sum" and outer.args[1] in part.args[3].free]
-            for total in inner:
-                (body, index, first, _), last = total.args, outer.args[3]
-                k = Term("int", name="k'0")
-                partial = total.with_args(body, index, first, k)
-                if total.sort == NUMBER and partial.free <= {k, *goal.free}:
-                    for lemma in (
-                        Term("forall", partial >= 0, k, first - 1, last),
-                        Term("forall", partial > 0, k, first, last),
-                    ):
-                        if branch.first_time(("lemma", branch.algebra.formula(lemma))):
-                            self._induct(branch, lemma, 0)
 
     def for_each(
         self, branch: Branch, goal: Term, method: Callable[[Branch, Term], bool], induct: bool = False
@@ -148,64 +240,6 @@ class Prover:
         branch.infer(InductionStep(fact, steps), fact, needs)
         return True
 
-    def _forall(self, branch: Branch, goal: Term, level: int) -> bool:
-        def directly(effort: int) -> bool:
-            return self.for_each(branch, goal, lambda inner, k: self.prove(inner, instance(goal, k), effort))
-
-        return any(directly(effort) or self._induct(branch, goal, effort) for effort in range(level + 1))
-
-    def _induct(self, branch: Branch, goal: Term, level: int, origin: Term | None = None) -> bool:
-        """`origin` is the goal of which this `forall` is the general form."""
-        first, varying = goal.args[2], goal.args[1 if origin is None else 3]
-
-        def base_and_step(inner: Branch, k: Term) -> bool:
-            body = instance(goal, k)
-            if not self.prove(inner, instance(goal, first), level):
-                return False
-            self.base_cases.setdefault(goal if origin is None else origin, equal(varying, first))
-            if not self.prove(inner, implies(first <= k - 1, body), level):
-                return False
-            for relation in subterms(body):
-                if relation.op in RELATIONS:
-                    difference = relation.args[0] - relation.args[1]
-                    difference = difference if difference.sort == NUMBER else Term("dot", difference, difference)
-                    inner.axiom("congruence", difference, k, k, first)
-            inner.axiom("integer_gap", k - first)
-            return self.prove(inner, implies(k <= first, body), 0) and self.prove(inner, body, 0)
-
-        return self.for_each(branch, goal, base_and_step, induct=True)
-
-    def _by_induction(self, branch: Branch, goal: Term, level: int) -> bool:
-        """Generalise a sum's upper limit in the goal, or the index of a sequence with a recursion, and induct on it."""
-        k = Term("int", name=f"k'{next(self._fresh)}")
-        tried = set()
-        ranges = [part.args[2:] for part in subterms(goal) if part.op == "sum"]
-        if level and any(fact.op == "forall" for whole, _ in branch.stated for fact in subterms(whole)):
-            ranges += [(lift(1), part.args[0]) for part in subterms(goal) if part.is_element]
-        for first, last in ranges:
-            integers = [x for x in last.free if x.op == "int" and branch.algebra.poly(last - x).constant is not None]
-            n = integers[0] if integers else last
-            if not n.free:
-                continue
-            start = branch.term_of(branch.algebra.poly(first + n - last))
-            bounds = [bound for bound in _bounds(branch, n) if not bound.free and bound.value.denominator == 1]
-            for begin in [*bounds, start, start - 1]:
-                key = (branch.algebra.poly(n), branch.algebra.poly(begin))
-                if key in tried or not self.refuter.easy(branch, begin <= n):
-                    continue
-                tried.add(key)
-                general = Term("forall", _replace(goal, n, k), k, begin, n)
-
-                def method(inner: Branch, general: Term = general, n: Term = n) -> bool:
-                    if not self._induct(inner, general, level, goal):
-                        return False
-                    inner.axiom("forall_instance", general, n)
-                    return self.prove(inner, goal, 0)
-
-                if suppose(branch, TRUE, goal, method):
-                    return True
-        return False
-
 
 def _by_completing_squares(branch: Branch, goal: Term) -> bool:
     if goal.op not in INEQUALITIES:
@@ -216,6 +250,13 @@ def _by_completing_squares(branch: Branch, goal: Term) -> bool:
     return branch.knows(goal)
 
 
+def _squared_absolutes(branch: Branch, goal: Term) -> list[Term]:
+    if goal.op not in RELATIONS or goal.args[0].sort != NUMBER:
+        return []
+    poly, atoms = branch.algebra.poly(goal.args[0] - goal.args[1]), branch.algebra.atoms
+    return [atoms[x] for x in sorted(poly.unknowns) if atoms[x].op == "abs" and any(m.count(x) > 1 for m in poly.terms)]
+
+
 def _suits_analysis(branch: Branch, goal: Term) -> bool:
     """Is it a sum of explicit terms, or transcendental in a few variables? Others tend to follow from hypotheses."""
     if len(goal.free) > 4 or goal.nodes > 50 or any(part.is_element for part in goal.walk()):
@@ -223,20 +264,3 @@ def _suits_analysis(branch: Branch, goal: Term) -> bool:
     return any(part.op == "sum" for part in goal.walk()) or (
         is_transcendental(branch, goal) and len(branch.stated) <= 12
     )
-
-
-def _bounds(branch: Branch, x: Term) -> Iterator[Term]:
-    """The terms with which a known linear fact compares x."""
-    unknowns = branch.algebra.poly(x).unknowns
-    for poly in list(branch.signs) if x.is_variable else ():
-        if unknowns <= poly.unknowns:
-            powers = split(poly, min(unknowns))
-            if len(powers) == 2 and (slope := powers[1].constant) is not None:
-                bound: Poly = powers[0].scaled(-1 / slope)
-                yield branch.term_of(bound) if bound.constant is None else lift(bound.constant)
-
-
-def _replace(term: Term, old: Term, new: Term) -> Term:
-    if old.is_variable:
-        return substitute(term, {old: new})
-    return new if term == old else term.with_args(*(_replace(arg, old, new) for arg in term.args))

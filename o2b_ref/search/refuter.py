@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from ..kernel.formulas import SIGNS_OF, Formula, Literal, opposite
-from ..kernel.steps import HaveStep
-from ..kernel.terms import FALSE, RELATIONS, VECTOR, Term, all_of, any_of, negation
+from ..kernel.terms import RELATIONS, VECTOR, ZERO, Term, all_of, any_of, negation
 from .branch import Branch, unknowns_of, uses_goal
+from .branch import conclude as conclude
 from .clock import Clock
 from .polynomial.elimination import NONNEGATIVE, NONZERO, POSITIVE, System
 from .polynomial.positivstellensatz import Effort, IdentitySearch
 from .polynomial.squares import complete_squares
+from .shapes import factors, multiplied
 from .theories.selection import instantiate
 
 _EFFORTS = (
@@ -66,6 +67,8 @@ class Refuter:
         if goal.args[0].sort != VECTOR:
             branch.sign(goal.args[0] - goal.args[1])
             branch.sign(branch.term_of(formula.poly))
+        if branch.truth(formula)[0] is None and goal.args[0].sort != VECTOR and ZERO in goal.args:
+            self._sign_of_product(branch, goal.args[goal.args[0] == ZERO])
         if branch.truth(formula)[0] is not None or branch.conflict is not None:
             return branch.knows(goal)
         if goal.op in ("==", "!="):
@@ -78,6 +81,18 @@ class Refuter:
         inner.assume(negation(goal), from_goal=True, stated=False)
         self._identities(inner, [Effort()], eliminating=False)
         return conclude(branch, inner, goal)
+
+    def _sign_of_product(self, branch: Branch, term: Term) -> None:
+        """Find the sign of each factor, as it is written, that is not a mere atom."""
+        parts = factors(term)
+        if len(parts) > 1 or _is_natural_power(term):
+            for part in parts:
+                base = part.args[0] if _is_natural_power(part) else part
+                if len(branch.signs_of(poly := branch.algebra.poly(base))) > 1 and (
+                    len(poly.terms) > 1 or len(poly.unknowns) > 1
+                ):
+                    any(self.easy(branch, Term(op, base, ZERO)) for op in (">", "<", ">=", "<="))
+            branch.sign(multiplied(parts))
 
     def close(self, branch: Branch, level: int, splits: int = 0, optional_splits: int = 0) -> bool:
         """Try to reach a contradiction."""
@@ -127,6 +142,12 @@ class Refuter:
         return False
 
 
+def _is_natural_power(term: Term) -> bool:
+    return (
+        term.op == "^" and term.args[1].op == "num" and term.args[1].value.denominator == 1 and term.args[1].value > 0
+    )
+
+
 def _against_squares(branch: Branch, system: System) -> bool:
     """Does a row from the goal say that a sum of squares is negative?"""
     for row in (row for row in system.rows if row.from_goal and row.signs in (POSITIVE, NONNEGATIVE)):
@@ -135,16 +156,6 @@ def _against_squares(branch: Branch, system: System) -> bool:
             branch.sign(squares)
             return branch.conflict is not None
     return False
-
-
-def conclude(branch: Branch, inner: Branch, goal: Term, *, from_goal: bool = False) -> bool:
-    """If `inner`, which assumed that the goal fails, is closed, add the goal to the branch."""
-    if inner.conflict is None:
-        return False
-    steps, needs, relevant = inner.proof(inner.conflict)
-    goal = goal if relevant else FALSE  # if the assumption played no part, the whole branch is closed
-    branch.infer(HaveStep(goal, steps), goal, needs, from_goal=from_goal)
-    return True
 
 
 def _cases(branch: Branch, *, optional: bool) -> list[Formula]:

@@ -14,6 +14,7 @@ from ..kernel.terms import RELATIONS, VECTOR, Term
 from .arithmetic import LONG_FLOATS, MP
 from .branch import Branch
 from .evaluation import ApproximatePoint, NoEstimate, OutsideDomain, precise_point
+from .models import Models
 
 _POINTS, _TRIES = 20, 80
 
@@ -47,6 +48,7 @@ class SamplePoints:
     """Draws points at 200 bits, and keeps them for each set of hypotheses."""
 
     def __init__(self) -> None:
+        self.models = Models()
         self._points: dict[tuple[tuple[Term, ...], frozenset[Term]], list[ApproximatePoint]] = {}
 
     def points(self, branch: Branch, about: Term) -> list[ApproximatePoint]:
@@ -75,6 +77,9 @@ class SamplePoints:
 
     def each_sign(self, branch: Branch, term: Term) -> Iterator[int]:
         """The term's sign at each point. A 0 counts only at moderate values, as elsewhere it may be cancellation."""
+        if any(part.is_element or part.sort == VECTOR for part in term.walk()):
+            yield from self.models.each_sign(branch, term)
+            return
         for point in self.points(branch, term):
             with suppress(NoEstimate):
                 sign = int(MP.sign(point.value(term)))

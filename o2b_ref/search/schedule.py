@@ -15,6 +15,7 @@ from .branch import branch_of
 from .clock import Clock, OutOfTime
 from .counterexamples.witnesses import ConfirmedPoint, PointFinder
 from .derivation import Derivation
+from .sharing import closed_terms
 from .theories.selection import define_atoms
 
 _PROOF_METHODS = {
@@ -46,6 +47,7 @@ class _Attempt:
     def __init__(self, claim: Claim, clock: Clock) -> None:
         self.claim, self.clock = claim, clock
         self.against = PointFinder(claim.refutable, claim.example, clock, refuting=True)
+        self.inside = PointFinder(claim.statement, claim.example, clock, refuting=False)
         self.tried: dict[str, None] = {}
         self.derivation: Derivation | None = None
         self.witness: ConfirmedPoint | None = None
@@ -60,17 +62,19 @@ class _Attempt:
         claim, clock = self.claim, self.clock
         expects_a_point = claim.expect in BY_A_POINT
         yield from self._refute(self.against.by_example() or (self._sample(0.3) if expects_a_point else None))
+        yield from self._prove_at_sight()
         try:
             self.derivation = Derivation(claim, clock)
         except LimitExceeded:
             yield from self._refute(self._sample(0.5))
             raise
-        inside = PointFinder(claim.statement, claim.example, clock, refuting=False)
-        self.witness = inside.by_example() or inside.by_local_search(0.2)
+        if not claim.steps and any(part.is_element or part.is_binder for part in claim.conclusion.walk()):
+            yield from self._refute(self.against.by_models(self.derivation.prover.models.of(self.derivation.branch)))
+        self._find_witness()
         for level in range(4):
             if level and self.witness is None:
-                self.witness = inside.by_z3(0.2 * level) or inside.by_local_search(0.2 * level)
-            yield from self._prove(level)
+                self.witness = self.inside.by_z3(0.2 * level) or self.inside.by_local_search(0.2 * level)
+            yield from self._prove(level, (0.8 if claim.steps else 0.35, 0.7, 0.5, 0.7)[level])
             if level != 0 and not self.derivation.finished and self.by_z3 is None:
                 self.tried["counterexamples from z3"] = None
                 yield from self._refute(
@@ -88,6 +92,22 @@ class _Attempt:
                 return
         if self.by_z3 is None and not self.derivation.finished:
             yield from self._refute(self._sample(min(3.0, clock.left)))
+
+    def _find_witness(self) -> None:
+        self.witness = self.witness or self.inside.by_example() or self.inside.by_local_search(0.2)
+
+    def _prove_at_sight(self) -> Iterator[Proposal]:
+        """A first attempt, in which the large terms that the claim repeats are atoms."""
+        claim = self.claim
+        lines = (line.relation for line in (*claim.steps, claim.last_step) if line.relation is not None)
+        if not (opaque := closed_terms([*claim.statement.assumptions, *lines])):
+            return
+        with suppress(LimitExceeded):
+            self.derivation = Derivation(claim, self.clock, opaque)
+            self._find_witness()
+            for level in (0, 1):
+                yield from self._prove(level, 0.1)
+        self.derivation, self.partial = None, None
 
     @property
     def _stuck_at_a_false_step(self) -> bool:
@@ -146,13 +166,13 @@ class _Attempt:
                     self.false_step = number, witness.data
                     return
 
-    def _prove(self, level: int) -> Iterator[Proposal]:
+    def _prove(self, level: int, share: float) -> Iterator[Proposal]:
         derivation = self.derivation
         assert derivation is not None
         if self._stuck_at_a_false_step:
             return
         self.tried[_PROOF_METHODS[min(max(level, 1), 2)]] = None
-        share, proof = (0.9, 0.7, 0.5, 0.7)[level], None
+        proof = None
         if self.witness is None:
             with self.clock.share(share / 2):
                 derivation.advance(min(level, 1))

@@ -102,7 +102,7 @@ class LocalSearch:
             step = (abs(old) or 1) * 10 ** self.random.uniform(-4, 0)
             guesses = [0.0, 1.0, 0.5, old + 1, old - 1, 2 * old, old / 2, -old, old + step, old - step]
             guesses += [self._random_value() for _ in range(4)]
-            for root in _roots(gap, old, guesses):
+            for root in secant_roots(gap, old, guesses):
                 guesses += [root + s * (abs(root) or 1) for s in (0.5, -0.5, 1e-2, -1e-2, 0, 1e-8, -1e-8)]
             for value in dict.fromkeys(self._fit(cell, guess) for guess in guesses if abs(guess) < 1e300):
                 values[cell] = value
@@ -127,7 +127,7 @@ def _total(faults: list[tuple[Term, Residual]]) -> float:
     return sum(1 + _distance(residual) + 0.5 * (not residual.holds) for _, residual in faults)
 
 
-def _roots(gap: Callable[[float], float], start: float, others: list[float]) -> list[float]:
+def secant_roots(gap: Callable[[float], float], start: float, others: list[float]) -> list[float]:
     """Where the gap vanishes, by the secant method from the start and from the most promising other value."""
     trials = [(x, y) for x in dict.fromkeys([start, *others]) if math.isfinite(y := gap(x))]
     if len(trials) < 2:

@@ -33,11 +33,13 @@ from ..branch import branch_of
 from ..clock import Clock
 from ..encoding import encode_proof
 from ..evaluation import Cell
+from ..models import Model
 from ..prover import Prover
 from ..theories.selection import define_atoms
 from .extremes import exact_form, extremes
-from .local_search import LocalSearch
+from .local_search import LocalSearch, rational
 
+_TIE_SECONDS, _PLAIN_TIE = 0.4, 12
 _SIMPLEST = [Fraction(x) for x in ("0", "1", "-1", "2", "1/2", "3", "-2", "4", "10", "1/10")]
 
 
@@ -75,6 +77,15 @@ class PointFinder:
 
     def by_example(self) -> ConfirmedPoint | None:
         return self.confirm(self._completed({})) if self.example or not self.variables else None
+
+    def by_models(self, models: list[Model]) -> ConfirmedPoint | None:
+        """Among points where the assumptions hold, one where the conclusion clearly fails."""
+        for model in models:
+            if not model.allows(self.statement.conclusion):
+                cells = {cell: rational(value) for cell, value in model.values.items()}
+                if (witness := self.confirm(self._completed(_as_point(cells)), ties=False)) is not None:
+                    return self._simplified(witness)
+        return None
 
     def by_local_search(self, seconds: float) -> ConfirmedPoint | None:
         for attempt, cells in enumerate(self.search.points(seconds)):
@@ -122,7 +133,10 @@ class PointFinder:
                 observation = observe(self.statement, data, Fuel())
             except Undecided as tie:
                 branch, goal = branch_of(), equal(tie.term, 0)
-                if not (ties and Prover(self.clock).prove(branch, goal, 1)) or (why := branch.because(goal)) is None:
+                if ties or tie.term.nodes < _PLAIN_TIE:
+                    with self.clock.at_most(_TIE_SECONDS):
+                        Prover(self.clock).prove(branch, goal, int(ties))
+                if (why := branch.because(goal)) is None:
                     return None
                 data["ties"] = [*data.get("ties", []), *encode_proof(branch.proof(why)[0])]
             except Rejected:

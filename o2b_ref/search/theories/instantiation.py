@@ -15,6 +15,7 @@ from ...kernel.terms import NUMBER, OPERATORS, Term, Values, lift
 from ...language.operators import NOTATIONS
 from ..branch import Branch, subterms, unknowns_of, uses_goal
 from ..polynomial.elimination import NULL
+from .powers import bound_absolute, bound_inverse, bound_power
 
 HOLE = Term("real", name="z'")
 _DEFINED = tuple(name for name, operator in OPERATORS.items() if operator.definition and not operator.binds)
@@ -26,6 +27,7 @@ class Instantiator:
 
     def __init__(self, branch: Branch, level: int, easy: Callable[[Branch, Term], bool]) -> None:
         self.branch, self.level, self.algebra = branch, level, branch.algebra
+        self._easy = easy
         self.easy: Callable[[Term], bool] = lambda goal: easy(branch, goal)
 
     def atoms(self, *ops: str, focus: bool = False) -> list[Term]:
@@ -72,6 +74,16 @@ class Instantiator:
             if atom.op == "^" and self.algebra.poly(atom.args[0]).constant == 1:  # its logarithm is that of 1
                 self.branch.axiom("log_order", atom, lift(1))
                 self.branch.axiom("log_order", lift(1), atom)
+            if (
+                atom.op == "^"
+                and atom.args[1].free
+                and self.branch.first_time(("power", atom, len(self.branch.stated)))
+            ):
+                bound_power(self.branch, atom, self._easy)
+            if atom.op == "/":
+                bound_inverse(self.branch, atom, self._easy)
+            if atom.op == "abs":
+                bound_absolute(self.branch, atom)
             if atom.op in ("max", "min", "norm", "^") and not self.easy(atom > 0):
                 self.easy(atom >= 0)
 

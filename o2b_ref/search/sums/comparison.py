@@ -1,0 +1,198 @@
+"""Termwise comparison, for a goal that is linear in some sums. It includes shifting a range and telescoping."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from ...kernel.terms import NUMBER, ONE, TRUE, ZERO, Term, lift
+from ..branch import Branch, excess, suppose
+from ..proving import Proving
+from ..shapes import added, factors, has_elements, multiplied, normalised, offset, summands, sums_in, tidied
+from ..theories.sums import known_relations
+from . import potentials
+from .increments import LONGEST_UNROLLED, Total, by_increments, settled, up_to
+
+Parts = list[tuple[Term, Term]]  # sums, each after its coefficient
+_MAX_GUESSES, _BLIND_GUESSES, _MAX_ATTEMPTS = 120, 4, 4
+
+
+def linear_parts(term: Term, is_open: Callable[[Term], bool]) -> tuple[Parts, Term]:
+    """A term as multiples of some sums, and a rest. Of a product of such sums, the first is taken."""
+    parts: Parts = []
+    rest = []
+    for sign, summand in summands(term):
+        others = [lift(sign), *factors(summand)]
+        for i, factor in enumerate(others):
+            inner, left = linear_parts(factor, is_open) if factor.op == "+" else ([], ZERO)
+            if factor.op == "sum" and factor.sort == NUMBER and is_open(factor):
+                inner = [(ONE, factor)]
+            if inner:
+                del others[i]
+                parts += [(multiplied([*others, c]), total) for c, total in inner]
+                rest += [multiplied([*others, left])] if left != ZERO else []
+                break
+        else:
+            rest.append(multiplied(others))
+    return parts, added(rest)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The goal follows if the total rises from `first` to `last`, and what is `left` of the gap has the right sign."""
+
+    total: Total
+    first: Term
+    last: Term
+    left: Term
+
+
+def by_comparison(prover: Proving, branch: Branch, gap: Term, op: str, level: int) -> bool:
+    """Show that the gap is `op` 0, where `op` is ==, >= or >."""
+    goal, models, attempts = Term(op, gap, ZERO), prover.models, 0
+    weakly = "==" if op == "==" else ">="
+    for number, plan in enumerate(islice(_plans(prover, branch, gap), _MAX_GUESSES)):
+        if number == _BLIND_GUESSES and not models.of(branch):
+            return False
+        n = plan.total.n
+        increment = plan.total.increment(branch, n)
+        for each, remaining in dict.fromkeys([(weakly, op), (op, weakly)]):
+            claims = [
+                Term(remaining, plan.left, ZERO),
+                Term("forall", Term(each, increment, ZERO), n, plan.first, plan.last),
+            ]
+            if not all(branch.knows(claim) or models.allow(branch, claim) for claim in claims):
+                continue
+
+            def method(inner: Branch, plan: Plan = plan, each: str = each, remaining: str = remaining) -> bool:
+                return _follow(prover, inner, gap, plan, each, remaining, level)
+
+            with prover.refuter.clock.share(0.6):
+                if suppose(branch, TRUE, goal, method, stated=False):
+                    return True
+            if (attempts := attempts + 1) == _MAX_ATTEMPTS:
+                return False
+    return False
+
+
+def by_comparison_with_a_hypothesis(prover: Proving, branch: Branch, gap: Term, op: str, level: int) -> bool:
+    """First subtract the multiple of a hypothesis about sums, such as Σp = 1, that cancels the rest of the gap."""
+    rest = linear_parts(gap, lambda _: True)[1]
+    poly, goal = branch.algebra.poly, Term(op, gap, ZERO)
+    for relation in known_relations(branch):
+        if relation.op == "!=" or relation.args[0].sort != NUMBER or (op == "==" != relation.op):
+            continue
+        margin = excess(relation)[0]
+        theirs, constant = linear_parts(margin, lambda _: True)
+        if not theirs or len(poly(constant).terms) != 1:
+            continue
+        multiple = potentials.with_atoms(poly(rest), poly(constant).unknowns) if constant.free else poly(rest)
+        factor = branch.term_of(potentials.cancelled(branch, poly(branch.term_of(multiple) / constant)))
+        weaker = tidied(branch, gap - factor * margin)
+
+        def method(inner: Branch, weaker: Term = weaker, factor: Term = factor, margin: Term = margin) -> bool:
+            if prover.refuter.easy(inner, Term(op, weaker, ZERO)) or by_comparison(prover, inner, weaker, op, level):
+                inner.sign(weaker + factor * margin)
+            return inner.knows(goal)
+
+        signed = multiple.terms and (relation.op == "==" or prover.refuter.easy(branch, factor >= 0))
+        if (
+            signed
+            and prover.models.allow(branch, Term(op, weaker, ZERO))
+            and suppose(branch, TRUE, goal, method, stated=False)
+        ):
+            return True
+    return False
+
+
+def _follow(prover: Proving, branch: Branch, gap: Term, plan: Plan, each: str, remaining: str, level: int) -> bool:
+    ends = {total.args[:3]: total.args[3] for total in sums_in(plan.total.at(plan.last))}
+    gain = by_increments(
+        prover, branch, plan.total, plan.first, plan.last, each, lambda inner, goal: prover.prove(inner, goal, level)
+    )
+    if gain is None:
+        return False
+    rest = tidied(branch, gap - gain)
+    left = settled(prover, branch, rest, lambda total: ends.get(total.args[:3]))
+    if not prover.prove(branch, Term(remaining, left, ZERO), level):
+        return False
+    branch.sign(gain + left + (rest - left))
+    return True
+
+
+def _plans(prover: Proving, branch: Branch, gap: Term) -> Iterator[Plan]:
+    n, seen = prover.new_index(), set()
+    for parts, rest, first, last in _alignments(branch, gap, n):
+        plain = Total(n, tuple(parts))
+        for extra, potential in _potentials(branch, plain.increment(branch, n), rest, n, first, last):
+            total = Total(n, (*plain.parts, *((-ONE, Term("sum", r, n, first, n)) for r in extra)), potential)
+            key = (branch.algebra.poly(total.at(n)), first, last)
+            if key in seen:
+                continue
+            seen.add(key)
+            for start in (first, normalised(branch, first + 1))[: 1 + (potential != ZERO)]:
+                left = gap - total.at(last) + total.at(normalised(branch, start - 1))
+                yield Plan(total, start, last, left)
+
+
+def _alignments(branch: Branch, gap: Term, n: Term) -> Iterator[tuple[Parts, Term, Term, Term]]:
+    """Sums of about one length, each up to n plus its shift, with the rest of the gap and the range that they share."""
+
+    def length(total: Term) -> Term:
+        return total.args[3] - total.args[2]
+
+    seen = set()
+    for main in sums_in(gap)[::-1]:
+        (start, end), alone = main.args[2:], {main}
+        for only in (False, True):
+
+            def is_open(total: Term, main: Term = main, only: bool = only, alone: set[Term] = alone) -> bool:
+                distance = offset(branch, length(total), length(main))
+                return total in alone if only else distance is not None and abs(distance) <= LONGEST_UNROLLED
+
+            parts, rest = linear_parts(gap, is_open)
+            if not parts or (only and not any(sums_in(c) for c, _ in linear_parts(gap, lambda _: True)[0])):
+                continue
+            if only:  # the other factor of a product of sums, with the sums that stand alone
+                more, rest = linear_parts(
+                    rest, lambda total, main=main: offset(branch, length(total), length(main)) == 0
+                )
+                parts += more
+            by_end = [total.args[3] - end for _, total in parts]
+            unshifted = [shift if offset(branch, shift, ZERO) is None else ZERO for shift in by_end]
+            for shifts in (unshifted, by_end):
+                moved = [
+                    (c, up_to(total, normalised(branch, n + d))) for (c, total), d in zip(parts, shifts, strict=True)
+                ]
+                ranges = [
+                    (offset(branch, total.args[2] - d, start) or 0, offset(branch, total.args[3] - d, end) or 0)
+                    for (_, total), d in zip(parts, shifts, strict=True)
+                ]
+                first = normalised(branch, start + max(low for low, _ in ranges))
+                last = normalised(branch, end + min(high for _, high in ranges))
+                if (key := (frozenset(moved), first, last)) not in seen:
+                    seen.add(key)
+                    yield moved, rest, first, last
+
+
+def _potentials(
+    branch: Branch, term: Term, rest: Term, n: Term, first: Term, last: Term
+) -> Iterator[tuple[tuple[Term, ...], Term]]:
+    """Potentials for a sum of this term. Some come with a simpler term, whose sum is left for later."""
+    yield (), ZERO
+    poly, guesses = branch.algebra.poly, []
+    for estimate in potentials.estimates(branch, term, n):
+        for closed, remainder in potentials.telescoping(branch, poly(estimate), n):
+            moving = potentials.with_atoms(remainder, potentials.varying(branch, remainder, n))
+            exact = branch.term_of((closed + (remainder - moving) * poly(n)).scaled(-1))
+            yield (), exact
+            if moving.terms and (closed.terms or estimate != term):
+                guesses.append(((estimate if moving == poly(estimate) else branch.term_of(moving),), exact))
+            if estimate == term:
+                guesses += [((), added([exact, g])) for g in potentials.geometric(branch, term, n) if not closed.terms]
+                for bound in potentials.from_the_bound(branch, rest, n, first, last):
+                    if sums_in(term) or not any(n in total.free for total in sums_in(bound)):
+                        guesses.append(((), added([branch.term_of(closed.scaled(-1)), bound])))
+    # A sum without sequences is the easiest thing to be left with, and any other sum the hardest.
+    yield from sorted(guesses, key=lambda guess: sum(1 if has_elements(r) else -1 for r in guess[0]))

@@ -1,0 +1,221 @@
+"""The order in which the rules for sums are tried on a goal."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from ...kernel.terms import NUMBER, TRUE, VECTOR, ZERO, Term, equal, instance
+from ..branch import INEQUALITIES, Branch, excess, subterms, suppose
+from ..congruence import rewrite
+from ..proving import Proving
+from ..shapes import added, has_elements, summands, sums_in, tidied
+from ..tactics.monotonicity import Monotonicity
+from ..theories.selection import define_atoms
+from ..theories.sums import SumInstantiator, known_relations
+from . import inequalities, ranges
+from .comparison import by_comparison, by_comparison_with_a_hypothesis
+from .increments import is_short, moved, settled, up_to
+from .jensen import by_jensen
+from .linearity import has_vector_sum, normal_forms, projected, projections, pulled_out
+
+_MAX_DEPTH = 6  # of rules within each other
+_MAX_SUMS = 10
+_COMPARISONS = (by_comparison, by_comparison_with_a_hypothesis)
+Move = Callable[[Branch, Term], Term | None]  # it adds facts to a branch, and gives a term that equals the gap
+
+
+def stated_sums(branch: Branch) -> list[Term]:
+    """The sums of numbers in the hypotheses, the latest first."""
+    found = (total for relation in known_relations(branch) for total in sums_in(relation))
+    return list({branch.algebra.poly(total): total for total in found if total.sort == NUMBER}.values())
+
+
+class SumProver:
+    def __init__(self, prover: Proving) -> None:
+        self.prover = prover
+        self.depth = 0
+        self._failed: set[object] = set()
+
+    def prove(self, branch: Branch, goal: Term, level: int) -> bool:
+        """Try a relation that has sums, or that may follow from hypotheses that do."""
+        attempt = (tuple(branch.stated), branch.algebra.formula(goal), level)
+        if attempt in self._failed or self.depth >= _MAX_DEPTH:
+            return False
+        self.depth += 1
+        try:
+            if self._prove(branch, goal, level):
+                return True
+        finally:
+            self.depth -= 1
+        self._failed.add(attempt)
+        return False
+
+    def _prove(self, branch: Branch, goal: Term, level: int) -> bool:
+        prover = self.prover
+        if goal.args[0].sort == VECTOR:
+            difference = goal.args[0] - goal.args[1]
+            goal = Term(goal.op, Term("dot", difference, difference), ZERO)
+        gap, op = goal.args[0] - goal.args[1], goal.op
+        if op in INEQUALITIES:
+            gap, strict = excess(goal)
+            op = ">" if strict else ">="
+        gap = tidied(branch, gap)
+
+        def after(move: Move) -> bool:
+            def method(inner: Branch) -> bool:
+                if (value := move(inner, gap)) is None:
+                    return False
+                changed = inner.algebra.poly(value) != inner.algebra.poly(gap)
+                if not (prover.prove if changed else prover.without_sum_rules)(inner, Term(op, value, ZERO), level):
+                    return False
+                inner.sign(value + (gap - value))
+                return True
+
+            with prover.refuter.clock.share(0.6):
+                suppose(branch, TRUE, goal, method, stated=False)
+            return branch.knows(goal)
+
+        if any(is_short(branch, total) for total in sums_in(gap)):
+            return after(lambda inner, gap: None if (value := settled(prover, inner, gap)) == gap else value)
+        own, guessing = _numbers(sums_in(gap)), level // 2  # what is only guessed to be of use gets less effort
+        if branch.inducting and any(branch.indices[-1] in total.args[3].free for total in own):
+            inequalities.add_signs(prover, branch, own, guessing)
+            return after(self._peel) or after(partial(self._relate, guessing))
+        ordered = op in (">", ">=")
+        if after(partial(self._change_ranges, ranges.splittings)) or (
+            ordered and self._by_dropping(branch, gap, op, level)
+        ):
+            return True
+        if ordered:
+            inequalities.add_triangles(prover, branch, gap)
+        if op != "!=" and any(method(prover, branch, gap, op, level) for method in _COMPARISONS):
+            return True
+        inequalities.add_signs(prover, branch, own, guessing)
+        inequalities.add_term_bounds(prover, branch, own, gap, guessing)
+        define_atoms(branch, prover.refuter.easy)
+        return (
+            prover.refuter.easy(branch, goal)
+            or after(self._peel)
+            or after(self._pull_out)
+            or (ordered and "jensen" not in branch.done and self._by_jensen(branch, gap, op, level))
+            or after(self._project)
+            or after(partial(self._change_ranges, ranges.exchanges))
+            or (ordered and self._by_inverting(branch, gap, op, level))
+            or after(partial(self._relate, guessing))
+            or after(partial(self._change_ranges, ranges.reversals))
+        )
+
+    def _by_dropping(self, branch: Branch, gap: Term, op: str, level: int) -> bool:
+        """Where all sums are explicit, drop the elements that only help, such as what is left after telescoping."""
+        if not sums_in(gap) or any(map(has_elements, sums_in(gap))):
+            return False
+        parts = [
+            part if sign > 0 else -part for sign, part in summands(gap) if has_elements(part) and not sums_in(part)
+        ]
+        helping = added(part for part in parts if self.prover.refuter.easy(branch, part >= 0))
+        weaker = Term(op, tidied(branch, gap - helping), ZERO)
+        if helping != ZERO and self.prover.models.allow(branch, weaker) and self.prover.prove(branch, weaker, level):
+            branch.sign(weaker.args[0] + helping)
+        return branch.knows(Term(op, gap, ZERO))
+
+    def _by_inverting(self, branch: Branch, gap: Term, op: str, level: int) -> bool:
+        def leaf(inner: Branch, goal: Term) -> bool:
+            return self.prover.models.allow(inner, goal) and self.prover.prove(inner, goal, level)
+
+        own = sums_in(gap)
+        if not any(sums_in(total.args[0]) for total in own) and len({total.args[3] for total in own}) == 1:
+            for total in own:  # a bound on |a[t]| is then known not to be negative
+                SumInstantiator(branch, 0, self.prover.refuter.easy).instances_for(instance(total, total.args[2]))
+            define_atoms(branch, self.prover.refuter.easy)
+            with self.prover.refuter.clock.share(0.6):
+                Monotonicity(self.prover, branch, leaf).invert(gap, op.replace(">", "<"))
+        return branch.knows(Term(op, gap, ZERO))
+
+    def _by_jensen(self, branch: Branch, gap: Term, op: str, level: int) -> bool:
+        branch.done.add("jensen")  # what is left after one tangent is not to get another
+        try:
+            return by_jensen(self.prover, branch, gap, op, level)
+        finally:
+            branch.done.remove("jensen")
+
+    def _pull_out(self, branch: Branch, gap: Term) -> Term | None:
+        """Where sums are multiplied, take out their constant factors, which the two sides may then share."""
+        poly, atoms = branch.algebra.poly(gap), branch.algebra.atoms
+        if not any(sum(atoms[x].op == "sum" for x in monomial) > 1 for monomial in poly.terms):
+            return None
+        own = [total for total in branch.atoms_of(poly) if total.op == "sum"]
+        values = {total: value for total in own if (value := pulled_out(self.prover, branch, total)) is not None}
+        return rewrite(branch, gap, values) if values else None
+
+    def _peel(self, branch: Branch, gap: Term) -> Term | None:
+        """Where the goal has one sum with two upper limits, write the longer through the shorter."""
+        own, poly = _numbers(sums_in(gap)), branch.algebra.poly
+        shorter = {total: up_to(total, total.args[3] - 1) for total in own}
+        pairs = [(total, short) for total, short in shorter.items() if poly(short) in map(poly, own)]
+        values = {total: moved(self.prover, branch, total, short.args[3]) for total, short in pairs}
+        if not values or None in values.values():
+            return None
+        return tidied(
+            branch, rewrite(branch, gap, {total: value for total, value in values.items() if value is not None})
+        )
+
+    def _project(self, branch: Branch, gap: Term) -> Term | None:
+        """Make each inner product with a sum of vectors a sum of inner products."""
+        if any(has_vector_sum(total.args[0]) for total in sums_in(gap)):
+            return None
+        values = {}
+        for part in dict.fromkeys(subterms(gap)):
+            sides = part.args if part.op == "dot" else ()
+            if part.op == "^" and part.args[0].op == "norm" and part.args[1].value == 2:
+                sides = part.args[0].args * 2
+            for u, v in [sides, sides[::-1]] if sides else ():
+                if (
+                    has_vector_sum(u)
+                    and part not in values
+                    and (value := projected(self.prover, branch, u, v)) is not None
+                ):
+                    values[part] = value
+        return rewrite(branch, gap, values) if values else None
+
+    def _change_ranges(
+        self, equations: Callable[[Proving, Branch, list[Term]], Iterator[ranges.Equation]], branch: Branch, gap: Term
+    ) -> Term | None:
+        own, values = _numbers(sums_in(gap)), {}
+        for total, prove in equations(self.prover, branch, own):
+            if branch.first_time((equations, total)) and (value := prove(branch)) is not None:
+                values[total] = value
+                branch.done |= {(equations, part) for part in sums_in(value) if equations is not ranges.splittings}
+                if equations is ranges.exchanges:
+                    break
+        return tidied(branch, rewrite(branch, gap, values)) if values else None
+
+    def _relate(self, level: int, branch: Branch, gap: Term) -> Term | None:
+        """Bring the sums of the goal and of the hypotheses to normal form, and add what is known about them."""
+        prover, poly, before = self.prover, branch.algebra.poly, len(branch.inferences)
+        own = _numbers(sums_in(gap))
+        others = [total for total in stated_sums(branch) if poly(total) not in set(map(poly, own))][:_MAX_SUMS]
+        key = ("related", frozenset(map(poly, own)), level)
+        if not branch.first_time(key):
+            return None
+        values = inequalities.add_comparisons(prover, branch, own, others, level)
+        if values:
+            return tidied(branch, rewrite(branch, gap, values))
+        made = inequalities.add_basel(branch, own, gap)
+        made += projections(prover, branch, [gap, *(total.args[0] for total in own)], gap.free)
+        if branch.first_time(("bounded", level)):
+            made += inequalities.add_bounds(prover, branch, own + others, level)
+        values = normal_forms(prover, branch, own + others + made)
+        for total, value in values.items():
+            branch.stated.append((equal(total, value), False))
+        value = tidied(branch, rewrite(branch, gap, values))
+        plain = _numbers(sums_in(value))
+        branch.done.add(("related", frozenset(map(poly, plain)), level))
+        inequalities.add_signs(prover, branch, plain + others, level)
+        for sums in dict.fromkeys([tuple(own + others), tuple(plain + others)]):
+            inequalities.add_cauchy_schwarz(prover, branch, list(sums), level)
+        return value if len(branch.inferences) > before else None
+
+
+def _numbers(sums: list[Term]) -> list[Term]:
+    return [total for total in sums if total.sort == NUMBER][:_MAX_SUMS]
