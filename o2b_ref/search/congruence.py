@@ -1,6 +1,6 @@
 """Replacing equals by equals in a term, with the steps that show the result to be equal to it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from ..kernel.terms import NUMBER, Term, substitute
 from .branch import Branch
@@ -8,16 +8,18 @@ from .polynomial.elimination import split
 from .shapes import added, multiplied, replaced
 
 
+def same_as(branch: Branch, atom: Term) -> Callable[[Term], bool]:
+    """A test for the other spellings of an atom."""
+    poly = branch.algebra.poly
+    return lambda term: term.op == atom.op and term.sort == atom.sort and poly(term) == poly(atom)
+
+
 def rewrite(branch: Branch, term: Term, values: Mapping[Term, Term]) -> Term:
     """Replace subterms, in turn, by values that they are known to have. The branch learns that nothing has changed."""
     poly, links = branch.algebra.poly, []
     for old, new in values.items():
         hole = _hole(old)
-
-        def is_old(part: Term, old: Term = old) -> bool:
-            return part.op == old.op and part.sort == old.sort and poly(part) == poly(old)
-
-        if hole not in (pattern := replaced(term, is_old, hole)).free or poly(old) == poly(new):
+        if hole not in (pattern := replaced(term, same_as(branch, old), hole)).free or poly(old) == poly(new):
             continue
         after = substitute(pattern, {hole: new})
         if (slope := _slope(branch, pattern, hole)) is not None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 from ...kernel.terms import NUMBER, ONE, TRUE, ZERO, Term, lift
@@ -109,7 +110,7 @@ def by_comparison_with_a_hypothesis(prover: Proving, branch: Branch, gap: Term, 
 def _follow(prover: Proving, branch: Branch, gap: Term, plan: Plan, each: str, remaining: str, level: int) -> bool:
     ends = {total.args[:3]: total.args[3] for total in sums_in(plan.total.at(plan.last))}
     gain = by_increments(
-        prover, branch, plan.total, plan.first, plan.last, each, lambda inner, goal: prover.prove(inner, goal, level)
+        prover, branch, plan.total, (plan.first, plan.last), each, lambda inner, goal: prover.prove(inner, goal, level)
     )
     if gain is None:
         return False
@@ -136,44 +137,37 @@ def _plans(prover: Proving, branch: Branch, gap: Term) -> Iterator[Plan]:
                 yield Plan(total, start, last, left)
 
 
+def _is_as_long(branch: Branch, main: Term, total: Term) -> bool:
+    distance = offset(branch, total.args[3] - total.args[2], main.args[3] - main.args[2])
+    return distance is not None and abs(distance) <= LONGEST_UNROLLED
+
+
+def _groups(branch: Branch, gap: Term) -> Iterator[tuple[Term, Parts, Term]]:
+    """For each sum, those of about its length, and the rest. In a product of sums, each is once the one taken."""
+    has_products = any(sums_in(c) for c, _ in linear_parts(gap, lambda _: True)[0])
+    for main in sums_in(gap)[::-1]:
+        yield main, *linear_parts(gap, is_as_long := partial(_is_as_long, branch, main))
+        if has_products:
+            own, rest = linear_parts(gap, main.__eq__)
+            others, rest = linear_parts(rest, is_as_long)
+            yield main, own + others, rest
+
+
 def _alignments(branch: Branch, gap: Term, n: Term) -> Iterator[tuple[Parts, Term, Term, Term]]:
     """Sums of about one length, each up to n plus its shift, with the rest of the gap and the range that they share."""
-
-    def length(total: Term) -> Term:
-        return total.args[3] - total.args[2]
-
     seen = set()
-    for main in sums_in(gap)[::-1]:
-        (start, end), alone = main.args[2:], {main}
-        for only in (False, True):
-
-            def is_open(total: Term, main: Term = main, only: bool = only, alone: set[Term] = alone) -> bool:
-                distance = offset(branch, length(total), length(main))
-                return total in alone if only else distance is not None and abs(distance) <= LONGEST_UNROLLED
-
-            parts, rest = linear_parts(gap, is_open)
-            if not parts or (only and not any(sums_in(c) for c, _ in linear_parts(gap, lambda _: True)[0])):
-                continue
-            if only:  # the other factor of a product of sums, with the sums that stand alone
-                more, rest = linear_parts(
-                    rest, lambda total, main=main: offset(branch, length(total), length(main)) == 0
-                )
-                parts += more
-            by_end = [total.args[3] - end for _, total in parts]
-            unshifted = [shift if offset(branch, shift, ZERO) is None else ZERO for shift in by_end]
-            for shifts in (unshifted, by_end):
-                moved = [
-                    (c, up_to(total, normalised(branch, n + d))) for (c, total), d in zip(parts, shifts, strict=True)
-                ]
-                ranges = [
-                    (offset(branch, total.args[2] - d, start) or 0, offset(branch, total.args[3] - d, end) or 0)
-                    for (_, total), d in zip(parts, shifts, strict=True)
-                ]
-                first = normalised(branch, start + max(low for low, _ in ranges))
-                last = normalised(branch, end + min(high for _, high in ranges))
-                if (key := (frozenset(moved), first, last)) not in seen:
-                    seen.add(key)
-                    yield moved, rest, first, last
+    for main, parts, rest in _groups(branch, gap):
+        start, end = main.args[2:]
+        by_end = [total.args[3] - end for _, total in parts]
+        unshifted = [shift if offset(branch, shift, ZERO) is None else ZERO for shift in by_end]
+        for shifts in (unshifted, by_end) if parts else ():
+            pairs = list(zip(parts, shifts, strict=True))
+            shifted = [(c, up_to(total, normalised(branch, n + d))) for (c, total), d in pairs]
+            first = normalised(branch, start + max(offset(branch, x.args[2] - d, start) or 0 for (_, x), d in pairs))
+            last = normalised(branch, end + min(offset(branch, x.args[3] - d, end) or 0 for (_, x), d in pairs))
+            if (key := (frozenset(shifted), first, last)) not in seen:
+                seen.add(key)
+                yield shifted, rest, first, last
 
 
 def _potentials(
@@ -181,7 +175,7 @@ def _potentials(
 ) -> Iterator[tuple[tuple[Term, ...], Term]]:
     """Potentials for a sum of this term. Some come with a simpler term, whose sum is left for later."""
     yield (), ZERO
-    poly, guesses = branch.algebra.poly, []
+    poly, guesses = branch.algebra.poly, list[tuple[tuple[Term, ...], Term]]()
     for estimate in potentials.estimates(branch, term, n):
         for closed, remainder in potentials.telescoping(branch, poly(estimate), n):
             moving = potentials.with_atoms(remainder, potentials.varying(branch, remainder, n))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ...kernel.terms import NUMBER, ZERO, Term, equal, instance, negation, substitute
@@ -51,12 +51,13 @@ class Total:
 
 
 def by_increments(
-    prover: Proving, branch: Branch, total: Total, first: Term, last: Term, op: str, method: Method
+    prover: Proving, branch: Branch, total: Total, limits: Sequence[Term], op: str, method: Method
 ) -> Term | None:
-    """If `method` shows each increment from `first` to `last` to be `op` 0, then so is the gain, which is returned.
+    """If `method` shows each increment between the `limits` to be `op` 0, then so is the gain, which is returned.
 
     `op` is ==, >= or >. Short sums in the gain are written out.
     """
+    first, last = limits
     easy, n, before = prover.refuter.easy, total.n, normalised(branch, first - 1)
     start = total.at(before)
     base = settled(prover, branch, start)
@@ -99,9 +100,9 @@ def by_increments(
 
 def termwise(prover: Proving, branch: Branch, parts: list[tuple[Term, Term]], op: str, method: Method) -> bool:
     """Show that multiples of sums over one range add up to something `op` 0, because their terms do."""
-    n, (first, last) = prover.new_index(), parts[0][1].args[2:]
+    n = prover.new_index()
     total = Total(n, tuple((c, up_to(part, n)) for c, part in parts))
-    return by_increments(prover, branch, total, first, last, op, method) is not None
+    return by_increments(prover, branch, total, parts[0][1].args[2:], op, method) is not None
 
 
 def last_term(branch: Branch, total: Term) -> tuple[Term, ...]:
@@ -151,7 +152,7 @@ def settled(prover: Proving, branch: Branch, term: Term, end: Callable[[Term], T
     """An equal term, with its short sums written out, and each other one taken up to its `end`."""
     start = term
     for _ in range(3):  # writing out a sum may bring further ones to the surface
-        values = {}
+        values: dict[Term, Term] = {}
         for total in sums_in(term):
             value = unrolled(prover, branch, total)
             if value is None and (last := end(total)) is not None and offset(branch, total.args[3], last):

@@ -76,7 +76,7 @@ def _above_a_term(prover: Proving, branch: Branch, total: Term, place: Term, lev
     for start, end in ((first, place - 1), (place + 1, last)):
         if offset(branch, end, start) != -1:
             start, end = normalised(branch, start), normalised(branch, end)
-            if (gain := by_increments(prover, branch, rising, start, end, ">=", _at_level(prover, level))) is None:
+            if (gain := by_increments(prover, branch, rising, (start, end), ">=", _at_level(prover, level))) is None:
                 return
             links.append(gain)
     fact = total >= instance(total, place)
@@ -189,7 +189,7 @@ def _cauchy_schwarz(prover: Proving, branch: Branch, sums: tuple[Term, Term, Ter
         pairs = list(zip((a**2, -a * b * 2, b**2), sums, strict=True))
         parts = tuple((c, up_to(x, n)) for c, x in pairs if x.args[0] != ONE)
         total = Total(n, parts, added(c * n for c, x in pairs if x.args[0] == ONE))
-        return by_increments(prover, outer, total, *V.args[2:], ">=", each)
+        return by_increments(prover, outer, total, V.args[2:], ">=", each)
 
     add_signs(prover, branch, [x for x in (U, W) if x in values], level)
     if branch.knows(goal) or not all(prover.refuter.easy(branch, x >= 0) for x in (u_total, w_total)):
@@ -238,7 +238,7 @@ def add_triangles(prover: Proving, branch: Branch, gap: Term) -> None:
             return inner.knows(goal)
 
         whole = Total(n, ((ONE, Term("sum", norm(instance(total, k)), k, total.args[2], n)),), -norm(up_to(total, n)))
-        if (gain := by_increments(prover, branch, whole, *total.args[2:], ">=", step)) is not None:
+        if (gain := by_increments(prover, branch, whole, total.args[2:], ">=", step)) is not None:
             _state(branch, gain >= 0)
 
 

@@ -32,33 +32,31 @@ def normal_forms(prover: Proving, branch: Branch, sums: list[Term]) -> dict[Term
     for total, expansion in expansions.items():
         for monomial, shift in sorted(expansion, key=lambda key: abs(key[1])):
             ranges[family(total, monomial)].append([normalised(branch, end + shift) for end in total.args[2:]])
-    values = {}
+    values, ends = {}, dict[Poly, Term]()
     for total, expansion in expansions.items():
         if expansion and not any(len(ranges[family(total, m)]) > 1 or not m for m, _ in expansion):
             continue
-        n, parts, potential, ends = prover.new_index(), [], ZERO, {}
+        n, parts, potential = prover.new_index(), [], ZERO
         for (monomial, shift), c in expansion.items():
             alike = ranges[family(total, monomial)]
             first = min((low for low, _ in alike), key=lambda low: poly(low).terms.get((), 0))
             basic = Term("sum", branch.term_of(Poly.of(1, *monomial)), k, first, normalised(branch, n + shift))
             if monomial:
                 parts.append((branch.term_of(c.scaled(-1)), basic))
-                ends[poly(up_to(basic, n))] = alike[0][1]
+                ends[poly(up_to(basic, k))] = alike[0][1]
             else:
                 potential = branch.term_of(c.scaled(-1)) * n
         whole = Total(n, ((ONE, up_to(total, n)), *parts), potential)
         gain = total
         if poly(whole.at(n)).terms:
-            found = by_increments(
-                prover, branch, whole, *total.args[2:], "==", lambda b, goal: prover.prove(b, goal, 0)
-            )
+            found = by_increments(prover, branch, whole, total.args[2:], "==", lambda b, goal: prover.prove(b, goal, 0))
             if found is None:
                 continue
             gain = found
         else:
             gain = ZERO
         exact = tidied(branch, total - gain)
-        value = settled(prover, branch, exact, lambda each, n=n, ends=ends: ends.get(poly(up_to(each, n))))
+        value = settled(prover, branch, exact, lambda each: ends.get(poly(up_to(each, k))))
         branch.sign(gain + (exact - value))
         if poly(value) != poly(total) and branch.knows(equal(total, value)):
             values[total] = value
@@ -108,7 +106,7 @@ def projected(prover: Proving, branch: Branch, u: Term, v: Term) -> Term | None:
             rewrite_arguments(inner, dot(longer, v), dot(parts, v))
             return inner.knows(goal)
 
-        if by_increments(prover, branch, total, *vector.args[2:], "==", by_last_term) is None:
+        if by_increments(prover, branch, total, vector.args[2:], "==", by_last_term) is None:
             return None
         parts.append(c * scalar)
         links.append(c * (dot(vector, v) - scalar))

@@ -40,6 +40,11 @@ def varying(branch: Branch, poly: Poly, k: Term) -> set[int]:
     return {x for x in poly.unknowns if k in branch.algebra.atoms[x].free}
 
 
+def _both_ways(relation: Term) -> list[tuple[Term, Term, str]]:
+    left, right = relation.args
+    return [(left, right, relation.op[0]), (right, left, _CONVERSE[relation.op[0]])]
+
+
 def with_bounds(branch: Branch, term: Term) -> list[Term]:
     """The term with the values that equations give its elements, and also with their upper bounds, or lower ones."""
     found = []
@@ -48,7 +53,7 @@ def with_bounds(branch: Branch, term: Term) -> list[Term]:
         for statement in known_foralls(branch)
         for place in places_for(branch, statement, term)[:1]
         for relation in relations_in(instance(statement, place))
-        for old, new, kind in ((*relation.args, relation.op[0]), (*relation.args[::-1], _CONVERSE[relation.op[0]]))
+        for old, new, kind in _both_ways(relation)
         if any(part.is_element for part in old.walk()) and (kind == "=" or new != ZERO) and old.op != "floor"
     ]
     for wanted in ("=", "=<", "=>"):

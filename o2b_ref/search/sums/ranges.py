@@ -31,10 +31,14 @@ def _solved(prover: Proving, total: Term, whole: Total, first: Term, last: Term,
             inner.sign(plain + (gap - plain))
         return inner.knows(goal)
 
-    if (gain := by_increments(prover, branch, whole, first, last, "==", method)) is None:
+    if (gain := by_increments(prover, branch, whole, (first, last), "==", method)) is None:
         return None
     branch.sign(gain)
     return value if branch.knows(equal(total, value := tidied(branch, total - gain))) else None
+
+
+def _depends_on(index: Term, total: Term) -> bool:
+    return index in total.free
 
 
 def _is_nested(total: Term) -> bool:
@@ -85,7 +89,7 @@ def exchanges(prover: Proving, branch: Branch, sums: list[Term]) -> Iterator[Equ
     """Exchange the order of summation, over a rectangle or a triangle."""
     for total in sums:
         t, k, n = prover.new_index(), prover.new_index(), prover.new_index()
-        parts, rest = linear_parts(instance(total, t), lambda inner, t=t: t in inner.free)
+        parts, rest = linear_parts(instance(total, t), partial(_depends_on, t))
         if len(parts) != 1:
             continue
         ((weight, inner),), (first, last) = parts, total.args[2:]

@@ -116,7 +116,7 @@ class Monotonicity:
         if shared:
             common, a, b = multiplied(shared), multiplied(lows), multiplied(highs)
             side = 1 if op == "==" else self._sign(common, shared, strict=op == "<")
-            if side and self.compare(*(a, b)[::side], op):
+            if side and (self.compare(a, b, op) if side > 0 else self.compare(b, a, op)):
                 branch.sign(multiplied([*shared, b - a]) if not branch.knows(common * side >= 0) else common * (b - a))
         elif max(len(lows), len(highs)) == 1:
             self._functions(_like(low, high), _like(high, low), op)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ...kernel.terms import NUMBER, TRUE, VECTOR, ZERO, Term
 from ..branch import Branch, subterms, suppose
-from ..congruence import rewrite
+from ..congruence import rewrite, same_as
 from ..proving import Method
 from ..shapes import replaced, sums_in
 from ..theories.sums import known_relations
@@ -47,7 +47,7 @@ def by_substitution(branch: Branch, goal: Term, leaf: Method) -> bool:
         for old, new in equations if len(chain) < _MAX_CHAIN else ():
             if poly(old) not in hidden or old in chain:
                 continue
-            after = replaced(term, lambda part, old=old: part.op == old.op and poly(part) == poly(old), new)
+            after = replaced(term, same_as(branch, old), new)
             if poly(after) in seen:
                 continue
             seen.add(poly(after))
