@@ -15,35 +15,18 @@ from .polynomial.squares import complete_squares
 from .refuter import Refuter
 from .shapes import sums_in
 from .sums.strategy import SumProver
-from .tactics.bisection import by_bisection, by_enclosure
-from .tactics.derivatives import by_changing_sign, by_clearing, by_slope
-from .tactics.ellipsoids import by_ellipsoid
-from .tactics.estimates import by_estimate
-from .tactics.log_sums import by_log_sum, by_logarithms
-from .tactics.merging import by_merging
+from .tactics.analysis import AnalysisProver
+from .tactics.bounding import by_bounding
 from .tactics.monotonicity import Monotonicity, by_like_atoms, sides
 from .tactics.products import by_expanding_logarithms, by_taking_logarithms
-from .tactics.relaxation import by_relaxation
 from .tactics.series import SeriesProver
-from .tactics.signs import DEPTH, SignProver, Tactic, above_zero, is_transcendental
+from .tactics.signs import DEPTH, SignProver, above_zero, is_transcendental
 from .tactics.substitution import by_substitution
 from .tactics.sums_of_squares import SquaresProver
 from .theories.powers import square_absolute
 from .theories.selection import define_atoms
 from .theories.sums import SumInstantiator, known_relations
 
-_TACTICS: list[Tactic] = [
-    by_ellipsoid,
-    by_enclosure,
-    by_clearing,
-    by_log_sum,
-    by_logarithms,
-    by_merging,
-    by_slope,
-    by_changing_sign,
-    by_estimate,
-    by_bisection,
-]
 _COMPARISONS = (*INEQUALITIES, "==")
 _FIRST_LOOK = 0.4  # seconds for the rules for sums, before any of their subgoals gets more effort
 _SHORT_ATTEMPT = 0.25  # seconds for a short identity, before a long analysis
@@ -54,7 +37,7 @@ class Prover:
 
     def __init__(self, clock: Clock) -> None:
         self.refuter = Refuter(clock)
-        self.signs = SignProver(self.refuter, [self._by_sums, *_TACTICS])
+        self.signs = AnalysisProver(self.refuter, self._by_sums)
         self.squares = SquaresProver(self.refuter)
         self.models, self.sums = self.signs.samples.models, SumProver(self)
         self.induction, self._fresh = Induction(self), self.signs.fresh
@@ -159,7 +142,7 @@ class Prover:
     def _general(self, branch: Branch, goal: Term, effort: int, level: int) -> bool:
         refuter, early = self.refuter, effort > 0 and _suits_analysis(branch, goal)
         return (
-            (effort == 1 and self._by_relaxation(branch, goal, level, early))
+            (effort == 1 and self._by_bounding(branch, goal, level, early))
             or (early and self._by_analysis(branch, goal, effort))
             or (effort < 2 and refuter.by_contradiction(branch, goal, effort, narrow=True))
             or (not effort and refuter.by_contradiction(branch, goal, effort))
@@ -194,17 +177,17 @@ class Prover:
     def _by_sums(self, _: SignProver, branch: Branch, gap: Term, strict: bool, _depth: int) -> bool:
         return bool(sums_in(gap)) and self.sums.prove(branch, above_zero(gap, strict), 1)
 
-    def _by_relaxation(self, branch: Branch, goal: Term, level: int, early: bool) -> bool:
-        """A short identity comes first, and so does analysis if it suits a goal without roots or cases."""
+    def _by_bounding(self, branch: Branch, goal: Term, level: int, early: bool) -> bool:
+        """A short identity comes first, and so does analysis if it suits a smooth goal in two variables at most."""
         rough = any(part.op in ("sqrt", "abs", "max", "min") for part in subterms(goal))
-        if goal.op not in INEQUALITIES or level > 2 or (level == 1 and early and not rough):
+        if goal.op not in INEQUALITIES or level > 2 or (level == 1 and early and not rough and len(goal.free) < 3):
             return False
         clock = self.refuter.clock
         with clock.at_most(min(0.1 * clock.left, _SHORT_ATTEMPT)):
             if any(self.refuter.by_contradiction(branch, goal, 1, narrow=narrow) for narrow in (True, False)):
                 return True
         with clock.share(0.3):
-            by_relaxation(self.signs, branch, *excess(goal))
+            by_bounding(self.signs, branch, *excess(goal))
         return branch.knows(goal)
 
     def _by_analysis(self, branch: Branch, goal: Term, effort: int) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations_with_replacement
 from typing import NamedTuple
@@ -12,18 +12,16 @@ import numpy as np
 
 from ...kernel.operators import log
 from ...kernel.polynomials import Monomial, Poly
-from ...kernel.terms import ONE, Term, lift, negation
+from ...kernel.terms import ONE, ZERO, Term, lift, negation
 from ..branch import Branch, product
 from ..point_cloud import PointCloud
 from ..polynomial.elimination import split
 from ..polynomial.rewriting import cleared
 from ..refuter import conclude
 from ..sample_points import simple
-from ..theories.instantiation import is_closed
-from .log_sums import logarithm_of_product
-from .signs import above_zero
-
-Prove = Callable[[Branch, Term, bool], bool]  # makes it known that a term is at least 0, or above 0 if strict
+from ..theories.instantiation import HOLE, is_closed
+from .log_sums import Prove, logarithm_of_product
+from .signs import above_zero, is_transcendental
 
 
 class Bound(NamedTuple):
@@ -31,6 +29,7 @@ class Bound(NamedTuple):
 
     gap: Poly
     justify: Callable[[Branch, Prove], object]
+    only: int | None = None  # the one unknown that it is meant to bound
 
 
 def by_signs(branch: Branch, goal: Term, steps: Callable[[Branch], None]) -> None:
@@ -49,6 +48,13 @@ def pieces_of(atom: Term) -> tuple[Term, ...]:
     return atom.args if atom.op in ("max", "min") else ()
 
 
+def is_beside_a_logarithm(branch: Branch, poly: Poly, x: int) -> bool:
+    """Is an algebraic root beside a logarithm of the same variables, which squaring would square too?"""
+    root = branch.algebra.atoms[x]
+    logarithms = (atom for atom in branch.atoms_of(poly) if atom.op == "log")
+    return not is_transcendental(branch, root) and any(atom.free & root.free for atom in logarithms)
+
+
 def from_hypotheses(branch: Branch, facts: list[Poly]) -> Iterator[Bound]:
     """Each short fact without its denominators. A bound on an `abs`, `max` or `min` also bounds its pieces."""
     for fact in (fact for fact in facts if len(fact.terms) <= 6):
@@ -56,12 +62,18 @@ def from_hypotheses(branch: Branch, facts: list[Poly]) -> Iterator[Bound]:
         if signs == {0} and not any(branch.algebra.atoms[x].is_variable and (x,) in fact.terms for x in fact.unknowns):
             continue
         for side in (side for side in (1, -1) if -side not in signs):
-            yield from _cleared(branch, branch.term_of(fact.scaled(side)))
+            if not _defines_abs(branch, fact):
+                yield from _cleared(branch, branch.term_of(fact.scaled(side)))
             for x in fact.unknowns:
                 atom, parts = branch.algebra.atoms[x], split(fact.scaled(side), x)
                 slope = (len(parts) == 2 and parts[1].constant) or 0
                 for value in pieces_of(atom) if (slope > 0 if atom.op == "min" else slope < 0) else ():
                     yield from _cleared(branch, branch.term_of(fact.scaled(side)) + (value - atom) * slope)
+
+
+def _defines_abs(branch: Branch, fact: Poly) -> bool:
+    sizes = (atom for atom in branch.atoms_of(fact) if atom.op == "abs")
+    return any(fact == branch.algebra.poly(atom - x).monic()[1] for atom in sizes for x in pieces_of(atom))
 
 
 def _cleared(branch: Branch, gap: Term) -> Iterator[Bound]:
@@ -75,6 +87,28 @@ def _cleared(branch: Branch, gap: Term) -> Iterator[Bound]:
 
     if numerator.constant is None:
         yield Bound(numerator, justify)
+        yield from _solved(branch, Bound(numerator, justify))
+
+
+def _solved(branch: Branch, quadratic: Bound) -> Iterator[Bound]:
+    """If a·x² ≤ b·x + c, then 2a·x − b is at most the root of the discriminant."""
+    for x in quadratic.gap.unknowns:
+        parts = split(quadratic.gap, x)
+        if len(parts) != 3 or not parts[1].terms or max(parts[2].terms.values()) > 0:
+            continue
+        c, b, a = (branch.term_of(part) for part in (*parts[:2], parts[2].scaled(-1)))
+        low = a * branch.algebra.atoms[x] * 2 - b
+        root = Term("sqrt", branch.term_of(branch.algebra.poly(b * b + a * c * 4)))
+
+        def justify(inner: Branch, prove: Prove, a: Term = a, low: Term = low, root: Term = root) -> None:
+            quadratic.justify(inner, prove)
+            if prove(inner, a, False):
+                inner.sign(a * inner.term_of(quadratic.gap) * 4 + low**2)
+                inner.axiom("definition", root)
+                inner.sign(a * inner.term_of(quadratic.gap) * 4 + (root * root - root.args[0]))
+                compare_squares(inner, low, root, strict=False)
+
+        yield Bound(branch.algebra.poly(root - low), justify, x)
 
 
 def from_form(branch: Branch, cloud: PointCloud, atom: Term, others: list[Term]) -> Iterator[Bound]:
@@ -83,17 +117,62 @@ def from_form(branch: Branch, cloud: PointCloud, atom: Term, others: list[Term])
         side = 1 if atom.op == "max" else -1
         mean = Term("+", *((atom - arg) * side for arg in atom.args))
         yield Bound(branch.algebra.poly(mean), lambda inner, _: inner.sign(mean))
+    elif atom.op == "abs":
+        yield from (Bound(branch.algebra.poly(atom - value), lambda *_: None) for value in pieces_of(atom))
     elif atom.op == "sqrt":
         yield from _root_bounds(branch, atom)
+    elif atom.op in ("exp", "log"):
+        yield from _tangents(branch, atom)
     if atom.op in ("sqrt", "log", "exp"):
         arguments = [other.args[0] for other in others if other.op == atom.op and other != atom]
         for argument in [*arguments, *_extremes(branch, cloud, atom.args[0])]:
             yield _increasing(branch, atom, atom.with_args(argument))
             if is_closed(argument):
                 yield _increasing(branch, atom.with_args(argument), atom)
-        for count in (2, 3) if atom.op == "log" else ():
-            for factors in combinations_with_replacement(arguments[:3], count):
-                yield _below_a_product(branch, atom, factors)
+        if atom.op == "log":
+            yield from _expansion(branch, atom)
+            products = [x for count in (2, 3) for x in combinations_with_replacement(arguments[:3], count)]
+            products += [(c, y) for y in arguments[:3] for c in _extremes(branch, cloud, atom.args[0] / y)[1:]]
+            yield from (_below_a_product(branch, atom, factors) for factors in products)
+
+
+def _expansion(branch: Branch, atom: Term) -> Iterator[Bound]:
+    """The logarithm of a monomial is a sum of logarithms."""
+    argument, terms = atom.args[0], branch.algebra.poly(atom.args[0]).terms
+    if len(terms) != 1:
+        return
+    ((monomial, c),) = terms.items()
+    factors = [branch.algebra.atoms[x] for x in monomial]
+    above = [lift(c)] * (c != 1) + [x for x in factors if x.op != "/"]
+    below = [x.args[1] for x in factors if x.op == "/"]
+    if c < 0 or len(above) + 2 * len(below) < 2:
+        return
+    gap = Term("+", -atom, *map(log, above), *(-log(x) for x in below))
+
+    def justify(inner: Branch, prove: Prove) -> None:
+        if all(prove(inner, x, True) for x in above + below):
+            top, same = logarithm_of_product(inner, above), logarithm_of_product(inner, [argument, *below])
+            if prove(inner, top - same, False) and prove(inner, same - top, False):
+                inner.axiom("congruence", log(HOLE), HOLE, top, same)
+                null = log(top) - Term("+", ZERO, *map(log, above))
+                inner.sign((log(top) - log(same)) - null + (log(same) - Term("+", atom, *map(log, below))))
+
+    yield from (Bound(branch.algebra.poly(gap * side), justify) for side in (1, -1))
+
+
+def _tangents(branch: Branch, atom: Term) -> Iterator[Bound]:
+    """1 − 1/y ≤ log y ≤ y − 1. For an exponential, y is the atom."""
+    y, logarithm = (atom, atom.args[0]) if atom.op == "exp" else (atom.args[0], atom)
+    for gap, points, null in (
+        (y - 1 - logarithm, (y, ONE), log(y) - logarithm),
+        (y * logarithm - y + 1, (ONE, y), y * (logarithm - log(y))),
+    ):
+
+        def justify(inner: Branch, _: Prove, gap: Term = gap, at: Sequence[Term] = points, null: Term = null) -> None:
+            inner.axiom("log_tangent", *at)
+            inner.sign((gap - null) + null)
+
+        yield Bound(branch.algebra.poly(gap), justify)
 
 
 def _extremes(branch: Branch, cloud: PointCloud, term: Term) -> list[Term]:
@@ -134,7 +213,7 @@ def _below_a_product(branch: Branch, atom: Term, factors: tuple[Term, ...]) -> B
     whole, total = Term("*", *factors), Term("+", *map(log, factors))
 
     def justify(inner: Branch, prove: Prove) -> None:
-        if prove(inner, whole - atom.args[0], False):
+        if all(prove(inner, factor, True) for factor in factors) and prove(inner, whole - atom.args[0], False):
             logarithm_of_product(inner, factors)
             inner.axiom("log_order", atom.args[0], whole)
             inner.sign((log(whole) - atom) - (log(whole) - total))

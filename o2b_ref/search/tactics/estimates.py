@@ -33,7 +33,8 @@ def _polynomial(coefficients: Iterable[Fraction | int], y: Term = _Y) -> Term:
 def _logarithm_bounds() -> list[Term]:
     """The convergents of the continued fraction of log y, and their mirror images under y ↦ 1/y, by rising order.
 
-    Between them stand the partial sums of log y = 2 atanh z, with a geometric series for their tail.
+    Between them stand the partial sums of log y = 2 atanh z, with a geometric series for their tail. The first
+    two of those come again at the end, applied to log y = 2 log √y.
     """
     t, bounds = Poly.of(1, 0) - Poly.of(1), []
     before, now = (Poly(), Poly.of(1)), (t, Poly.of(1))
@@ -48,7 +49,7 @@ def _logarithm_bounds() -> list[Term]:
             bounds.append(Term("+", *(z**k * Fraction(2, k) for k in range(1, n - 1, 2)), tail))
         step = t.scaled(((n + 1) // 2) ** 2)
         before, now = now, (now[0].scaled(n + 1) + before[0] * step, now[1].scaled(n + 1) + before[1] * step)
-    return [*bounds[:4], (_Y - 1) / Term("sqrt", _Y), *bounds[4:]]
+    return bounds + [substitute(bounds[i], {_Y: Term("sqrt", _Y)}) * 2 for i in (3, 7)]
 
 
 def _pade_numerator(order: int, y: Term) -> Term:

@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from functools import partial, reduce
 from math import gcd, lcm
+from operator import and_
 
 from ...kernel.operators import log
-from ...kernel.polynomials import Poly
-from ...kernel.terms import ONE, TRUE, ZERO, Term, lift
+from ...kernel.polynomials import Monomial, Poly
+from ...kernel.terms import ONE, TRUE, ZERO, Term
 from ..branch import Branch, suppose
 from ..polynomial.elimination import split
 from ..polynomial.rewriting import cleared
 from .signs import SignProver, above_zero
 
 _MAX_FACTORS = 6
+Prove = Callable[[Branch, Term, bool], bool]  # makes it known that a term is at least 0, or above 0 if strict
 _Group = tuple[Poly, dict[Term, Fraction]]  # a weight, and the multiple of it that each argument's logarithm has
+_Ratio = tuple[Term, list[Term], list[Term]]  # a weight, and the factors above and below the line
 
 
 def logarithm_of_product(branch: Branch, factors: Sequence[Term]) -> Term:
@@ -35,23 +40,35 @@ def by_logarithms(signs: SignProver, branch: Branch, f: Term, strict: bool, dept
     """Compare two products with a varying exponent by their logarithms, in which the exponents are factors."""
     form = cleared(branch, branch.algebra.poly(f))
     whole = form.numerator.scaled(form.sign)
-    powers = [atom for atom in branch.atoms_of(whole) if atom.op == "^" and atom.args[1].free]
-    if len(whole.terms) != 2 or not powers or not min(whole.terms.values()) < 0 < max(whole.terms.values()):
-        return False
+    if any(atom.op == "^" and atom.args[1].free for atom in branch.atoms_of(whole)):
+        compare_logarithms(signs, branch, whole, strict, partial(signs.prove, depth=depth - 1))
+        if branch.knows(above_zero(branch.term_of(whole), strict)):
+            form.conclude(branch, branch.term_of(form.numerator))
+    return branch.knows(above_zero(f, strict))
+
+
+def compare_logarithms(signs: SignProver, branch: Branch, poly: Poly, strict: bool, prove: Prove) -> None:
+    """Show the sign of a difference of two products, which differ in their exponentials and real powers."""
+    atoms, groups = branch.algebra.atoms, defaultdict[Monomial, Poly](Poly)
+    for monomial, c in poly.terms.items():
+        groups[tuple(x for x in monomial if atoms[x].op in ("exp", "^") and atoms[x].free)] += Poly.of(c, *monomial)
+    if len(groups) != 2 or any(len(part.terms) > 3 for part in groups.values()):
+        return
+    low = [part.scaled(-1) for part in groups.values() if signs.samples.signs(branch, branch.term_of(part)) == {-1}]
+    if len(low) != 1:
+        return
     sides, logarithms = [], []
-    for monomial, c in sorted(whole.terms.items(), key=lambda term: term[1]):
-        factors = [lift(abs(c)), *(branch.algebra.atoms[x] for x in monomial)]
-        if not all(signs.prove(branch, factor, True, 0) for factor in factors):
-            return False
+    for side in (low[0], poly + low[0]):
+        common = reduce(and_, map(Counter, side.terms))
+        rest = Poly((tuple((Counter(monomial) - common).elements()), c) for monomial, c in side.terms.items())
+        factors = [branch.term_of(rest), *(atoms[x] for x in common.elements())]
+        if not all(prove(branch, factor, True) for factor in factors):
+            return
         sides.append(logarithm_of_product(branch, factors))
         logarithms.append(Term("+", *map(_logarithm, factors)))
-    gap = logarithms[1] - logarithms[0]
-    if not signs.samples.is_defined(branch, gap) or not signs.prove(branch, gap, strict, depth - 1):
-        return False
-    branch.axiom("log_order", sides[1], sides[0])
-    if signs.by_linear_facts(branch, above_zero(log(sides[1]) - log(sides[0]), strict)):
-        form.conclude(branch, branch.term_of(form.numerator))
-    return branch.knows(above_zero(f, strict))
+    if prove(branch, logarithms[1] - logarithms[0], strict):
+        branch.axiom("log_order", sides[1], sides[0])
+        signs.by_linear_facts(branch, above_zero(log(sides[1]) - log(sides[0]), strict))
 
 
 def _logarithm(factor: Term) -> Term:
@@ -84,9 +101,6 @@ def by_log_sum(signs: SignProver, branch: Branch, f: Term, strict: bool, depth: 
         if suppose(branch, TRUE, above_zero(f, strict), method, stated=False):
             return True
     return False
-
-
-_Ratio = tuple[Term, list[Term], list[Term]]  # a weight, and the factors above and below the line
 
 
 def _grouped(coefficients: dict[Term, Poly], weights: list[Poly]) -> list[_Group]:

@@ -1,4 +1,4 @@
-"""The relaxation tactic: a chain of estimates, each of which bounds one atom or one term in the safe direction.
+"""The bounding tactic: a chain of estimates, each of which bounds one atom or one term in the safe direction.
 
 It is how loose bounds with many constants, roots and maxima are proved on paper. A cloud of points tells which
 estimates leave the inequality true.
@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial, reduce
-from itertools import islice
+from itertools import islice, permutations
 from math import ceil
 from operator import and_
 from typing import NamedTuple
@@ -25,7 +25,17 @@ from ..polynomial.coefficients import by_coefficients
 from ..polynomial.elimination import split
 from ..polynomial.rewriting import ONE, TooLarge, cleared, from_powers
 from ..theories.instantiation import is_closed
-from .atom_bounds import Bound, by_signs, compare_squares, from_form, from_hypotheses, majorant, pieces_of
+from .atom_bounds import (
+    Bound,
+    by_signs,
+    compare_squares,
+    from_form,
+    from_hypotheses,
+    is_beside_a_logarithm,
+    majorant,
+    pieces_of,
+)
+from .log_sums import compare_logarithms
 from .signs import DEPTH, SignProver, above_zero, is_transcendental
 
 _LONGEST_CHAIN, _MAX_TERMS, _ALTERNATIVES = 12, 80, 3
@@ -40,16 +50,16 @@ class _Estimate(NamedTuple):
     scale: Poly = ONE
 
 
-def by_relaxation(signs: SignProver, branch: Branch, f: Term, strict: bool) -> bool:
+def by_bounding(signs: SignProver, branch: Branch, f: Term, strict: bool) -> bool:
     """Prove that f is at least 0, or above 0. A curve in one variable is left to derivatives and enclosures."""
     poly = branch.algebra.poly(f)
     if len(poly.terms) > _MAX_TERMS or (len(f.free) < 2 and is_transcendental(branch, f)):
         return False
     cloud = PointCloud(branch, poly)
-    return len(cloud) > 0 and _Relaxation(signs, cloud, branch).prove(branch, f, strict, _LONGEST_CHAIN)
+    return len(cloud) > 0 and _Chain(signs, cloud, branch).prove(branch, f, strict, _LONGEST_CHAIN)
 
 
-class _Relaxation:
+class _Chain:
     def __init__(self, signs: SignProver, cloud: PointCloud, branch: Branch) -> None:
         self.signs, self.cloud, self.clock = signs, cloud, signs.refuter.clock
         self._hypotheses = list(from_hypotheses(branch, cloud.facts))
@@ -64,6 +74,7 @@ class _Relaxation:
 
         def method(inner: Branch) -> bool:
             self.signs.prepare(inner, term, 0)
+            self._sign_denominators(inner, poly, length)
             form = cleared(inner, poly)
             content, core = _without_content(inner, form.numerator.scaled(form.sign), strict)
             if self._core(inner, core, strict, length):
@@ -74,6 +85,15 @@ class _Relaxation:
             return suppose(branch, TRUE, goal, method, stated=False)
         except TooLarge:
             return False
+
+    def _sign_denominators(self, branch: Branch, poly: Poly, length: int) -> None:
+        for atom in branch.atoms_of(poly) if length else ():
+            if atom.op == "/" and not (branch.knows(atom > 0) or branch.knows(atom < 0)):
+                for side in (atom.args[1], -atom.args[1]):
+                    if self.cloud.is_nonnegative(branch.algebra.poly(side)) and self.prove(
+                        branch, side, False, length - 1
+                    ):
+                        self.signs.prepare(branch, atom, 0)
 
     def _core(self, branch: Branch, poly: Poly, strict: bool, length: int) -> bool:
         term = branch.term_of(poly)
@@ -91,7 +111,7 @@ class _Relaxation:
                 return True
         self._seen.add(key)
         for move in self._moves(branch, poly, strict, length - 1) if length and len(poly.terms) <= _MAX_TERMS else ():
-            with self.clock.share(0.6):
+            with self.clock.share(0.75):
                 move()
             if branch.knows(goal):
                 self._seen.remove(key)
@@ -110,18 +130,35 @@ class _Relaxation:
             return
         roots = [x for x, atom in atoms.items() if atom.op == "sqrt" and len(split(poly, x)) == 2]
         plain = not any(pieces_of(atom) or atom.op == "sqrt" for atom in atoms.values())
-        curve = len(term.free) == 1 and is_transcendental(branch, term)
-        if curve and plain:
+        if len(term.free) == 1 and is_transcendental(branch, term):
             yield partial(self.signs.prove, branch, term, strict, DEPTH)
+        if any(atom.op in ("exp", "^") for atom in atoms.values()):
+            yield partial(compare_logarithms, self.signs, branch, poly, strict, partial(self.prove, length=length))
         estimates = sorted(self._estimates(branch, poly, atoms), key=lambda each: _difficulty(branch, each.weaker))
         moves = [partial(self._estimated, branch, poly, each, strict, length) for each in estimates[:_ALTERNATIVES]]
         squarings = (self._squaring(branch, poly, x, strict, length) for x in roots)
         yield from moves[:1]
         yield from islice(filter(None, squarings), 1)
         yield from moves[1:] + cases
+        if undecided := [atom for atom in atoms.values() if self._changes_piece(branch, atom)]:
+            yield partial(self._cases, branch, undecided[-1], term, strict, length)
         if plain and length < _LONGEST_CHAIN - 1:
             yield partial(self.signs.refuter.by_contradiction, branch, above_zero(term, strict), 1)
             yield partial(self.signs.prove, branch, term, strict, 2)
+
+    def _changes_piece(self, branch: Branch, atom: Term) -> bool:
+        values = pieces_of(atom)
+        orders = (branch.algebra.poly(u - v) for u, v in permutations(values, 2))
+        return len(values) == 2 and not any(map(self.cloud.is_nonnegative, orders))
+
+    def _cases(self, branch: Branch, atom: Term, term: Term, strict: bool, length: int) -> None:
+        """Start again where the atom is one of its pieces, and where it is the other."""
+
+        def method(inner: Branch) -> bool:
+            cloud = PointCloud(inner, inner.algebra.poly(term))
+            return _Chain(self.signs, cloud, inner).prove(inner, term, strict, length)
+
+        self.signs.cases(branch, Term(">", *pieces_of(atom)), above_zero(term, strict), method)
 
     def _each_piece(self, branch: Branch, poly: Poly, x: int, strict: bool, length: int) -> None:
         """An `abs`, `max` or `min` is one of its pieces, so it is enough that the inequality holds with each."""
@@ -144,7 +181,7 @@ class _Relaxation:
         rest = split(poly, x)[0]
         sides = [(high, high - poly) for high in (rest, poly - rest)]
         found = next((pair for pair in sides if all(map(self.cloud.is_nonnegative, pair))), None)
-        if found is None or not rest.terms or len(poly.terms) > 12:
+        if found is None or not rest.terms or len(poly.terms) > 12 or is_beside_a_logarithm(branch, poly, x):
             return None
         high, low = map(branch.term_of, found)
 
@@ -163,8 +200,10 @@ class _Relaxation:
             yield _Estimate(bound, poly - bound.gap)
         for x, atom in atoms.items():
             self.clock.check()
-            for bound in (*self._hypotheses, *from_form(branch, self.cloud, atom, list(atoms.values()))):
-                if x not in bound.gap.unknowns or any(part.terms for part in split(bound.gap, x)[1:-1]):
+            for bound in (*self._hypotheses, *from_form(branch, self.cloud, atom, branch.atoms_of(poly))):
+                if bound.only not in (None, x) or x not in bound.gap.unknowns:
+                    continue
+                if any(part.terms for part in split(bound.gap, x)[1:-1]):
                     continue
                 lead = split(bound.gap, x)[-1]
                 for side in (side for side in (1, -1) if holds(lead.scaled(side))):
