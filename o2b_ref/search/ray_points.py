@@ -18,6 +18,7 @@ from .sample_points import SamplePoints, plain_facts
 _RAYS = 240
 _PRECISE_POINTS = 30
 _REACH = 16  # along a ray, from 2^−16 to 2^16
+_SIMPLE = ((1, 1), (1, 2), (2, 1), (1, 3), (3, 1), (1, 4), (4, 1), (2, 3), (3, 2))
 _Ray = Callable[[Any], ApproximatePoint]  # of the logarithm of the scale
 
 
@@ -48,14 +49,20 @@ def ray_points(branch: Branch, term: Term) -> list[ApproximatePoint]:
 
 
 def diagonal_value(branch: Branch, term: Term) -> Any:
-    """At 200 bits, the common value of a term's variables at which a hypothesis is tight, or else 1."""
+    """At 200 bits, the common value of a term's variables at which a hypothesis is tight, or it is 0, or else 1."""
     variables, facts = _facts(branch, term)
 
     def ray(scale: Any) -> ApproximatePoint:
         return precise_point(dict.fromkeys(variables, 2**scale))
 
     crossing = _crossing(ray, facts, MP.mpf(_REACH), 100)
-    return MP.one if crossing is None else 2 ** crossing[1]
+    if crossing is not None:
+        return 2 ** crossing[1]
+    for value in (MP.mpf(n) / d for n, d in _SIMPLE):
+        with suppress(NoEstimate):
+            if abs(precise_point(dict.fromkeys(variables, value)).value(term)) < 1e-40:
+                return value
+    return MP.one
 
 
 def _facts(branch: Branch, term: Term) -> tuple[frozenset[Term], list[Term]]:

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from math import gcd, lcm
+from math import frexp, gcd, lcm
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import linalg
 
 from ...kernel.polynomials import Monomial, Poly
 from ..clock import Clock
 from .interior_point import triangle
 from .linear_programme import exact_weights
 
+LinearMap = tuple[np.ndarray, np.ndarray]  # the numbers of some monomials, and a row for each
 Square = tuple[Fraction, list[int]]  # a positive weight, and the coefficients of a root in the block's basis
 _MAX_BITS = 44
 _LONGEST_FACTORED = 6  # the exact factors of a larger matrix have long numbers
@@ -29,33 +30,40 @@ class Block:
     def __init__(
         self, table: np.ndarray, products: Sequence[Poly], places: dict[Monomial, int], *, wanted: bool, strict: bool
     ) -> None:
-        self.table, self.wanted, self.strict, self._places = table, wanted, strict, places
+        self.table, self.wanted, self.strict = table, wanted, strict
         self.products = [{places.setdefault(m, len(places)): c for m, c in p.terms.items()} for p in products]
-        largest = max((abs(c) for product in self.products for c in product.values()), default=Fraction(1))
-        self.scale = Fraction(2) ** (largest.numerator.bit_length() - largest.denominator.bit_length())
+        values = np.array([c.numerator / c.denominator for product in self.products for c in product.values()])
+        self.scale = Fraction(2) ** (frexp(abs(values).max(initial=0))[1] - 1)
+        # The products as a sparse matrix of floats, which are divided by `scale`.
+        self.keys = np.array([key for product in self.products for key in product], dtype=int)
+        self.owners = np.repeat(np.arange(len(products)), list(map(len, self.products)))
+        self.values = values / float(self.scale)
         self.face = np.eye(len(table), dtype=int).astype(object)
 
     @property
     def size(self) -> int:
         return int(self.face.shape[1])
 
-    def coefficients(self) -> sparse.csc_array:
-        """The products in floats and divided by `scale`, one in each column."""
-        scale = float(self.scale)
-        values = [float(c) / scale for product in self.products for c in product.values()]
-        keys = [key for product in self.products for key in product]
-        starts = np.cumsum([0, *map(len, self.products)])
-        return sparse.csc_array((values, keys, starts), shape=(len(self._places), len(self.products)))
-
     def lengths(self) -> np.ndarray:
         """For each column of the face, the power of 2 by which `linear_map` divides it."""
         return np.array([2.0 ** (int(max(abs(column))).bit_length() - 1) for column in self.face.T])
 
-    def linear_map(self) -> sparse.csc_array:
+    def in_use(self) -> np.ndarray:
+        """Which entries of the sparse matrix belong to products that the face has not ruled out."""
+        rows, needed = np.flatnonzero(self.face.astype(bool).any(axis=1)), np.zeros(len(self.products), dtype=bool)
+        needed[self.table[rows[:, None], rows]] = True
+        return np.asarray(needed[self.owners])
+
+    def linear_map(self) -> LinearMap:
         """From the upper triangle of Y, scaled, to the coefficients of the polynomial."""
-        face, (i, j) = sparse.csc_array(self.face.astype(float) / self.lengths()), triangle(self.size)
-        whole = self.coefficients()[:, self.table.ravel()] @ sparse.kron(face, face, "csc")[:, i * self.size + j]
-        return sparse.csc_array(whole.multiply(np.where(i == j, 1.0, 2.0)))
+        face, (i, j) = self.face.astype(float) / self.lengths(), triangle(self.size)
+        used = face.any(axis=1)
+        face, table = face[used], self.table[used][:, used]
+        present = self.in_use()
+        keys, rows = np.unique(self.keys[present], return_inverse=True)
+        coefficients = np.zeros((len(keys), len(self.products)))
+        coefficients[rows, self.owners[present]] = self.values[present]
+        return keys, (face.T @ coefficients[:, table] @ face)[:, i, j] * np.where(i == j, 1, 2)
 
     def restrict(self, nulls: np.ndarray) -> None:
         """Go to the face on which Y annihilates these rows of integers."""

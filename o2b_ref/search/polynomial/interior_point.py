@@ -69,9 +69,7 @@ class _Layout:
         return [found[k] for k in sorted(found)]
 
 
-def most_definite(
-    equations: np.ndarray, sizes: Sequence[int], clock: Clock, least: float = -100 * _ZERO
-) -> Solution | None:
+def most_definite(equations: np.ndarray, sizes: Sequence[int], clock: Clock, least: float = -_ZERO) -> Solution | None:
     """Maximise the least eigenvalue t where `equations` annihilate the upper triangles. None if t is below `least`.
 
     With the matrix as X + t·I and its trace fixed, this is to minimise the trace of a semidefinite X.
@@ -99,7 +97,7 @@ def most_definite(
 
 def _orthonormal(rows: np.ndarray) -> np.ndarray:
     lengths = np.linalg.norm(rows, axis=1)
-    scaled = rows[lengths > 1e-13] / lengths[lengths > 1e-13, None]
+    scaled = rows[lengths > 1e-12] / lengths[lengths > 1e-12, None]
     if not len(scaled):
         return rows[:0]
     basis, factor, _ = linalg.qr(scaled.T, mode="economic", pivoting=True)

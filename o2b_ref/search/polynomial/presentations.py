@@ -30,7 +30,7 @@ def presentations(branch: Branch) -> Iterator[list[Row]]:
 
 
 def _selections(system: System) -> Iterator[list[Row]]:
-    """The rows about the goal's own atoms, and then all that are linked to them."""
+    """The rows about the goal's own atoms; then with linked constants; with linked variables; with all linked atoms."""
     branch, atoms = system.branch, system.branch.algebra.atoms
     rows = [row for row in system.rows if not _is_evident(system, row)]
     rows = _without_loose_bounds(rows)
@@ -40,15 +40,16 @@ def _selections(system: System) -> Iterator[list[Row]]:
     wider = linked = own.union(*(parts for parts in subjects.values() if parts & own and parts <= own | closed))
     for _ in range(4):
         linked = linked.union(*(parts for parts in subjects.values() if parts & linked))
-    for chosen in (own, wider, linked):
+    for chosen in (own, wider, wider | {atom for atom in linked if not atom.args}, linked):
         if len(chosen) <= _MAX_ATOMS:
             yield from _with_enclosures(branch, _without_idle(branch, [row for row in rows if subjects[row] <= chosen]))
 
 
 def _with_enclosures(branch: Branch, rows: list[Row]) -> Iterator[list[Row]]:
-    """With no bounds on constants, with those on one side, and with all. Two close bounds are hard on the solver."""
+    """With no bounds on constants, then those on one side. Two close bounds are hard on the solver, and come last."""
     sides = {row: row.poly.terms[max(row.poly.terms)] > 0 for row in rows if is_enclosure(branch, row)}
-    for wanted in ((), (True,), (False,), (True, False)) if sides else ((),):
+    constants = {x for row in sides for x in row.poly.unknowns}
+    for wanted in [(), (True,), (False,), (True, False)][: (1, 3, 4)[min(len(constants), 2)]]:
         yield [row for row in rows if row not in sides or sides[row] in wanted]
 
 
@@ -81,14 +82,15 @@ def _subjects(branch: Branch, atom: Term) -> list[Term]:
 
 
 def _without_idle(branch: Branch, rows: list[Row]) -> list[Row]:
-    """Leave out a hypothesis that an unknown of its own can satisfy, as its only linear term in the system."""
-
-    def is_idle(row: Row) -> bool:
-        own = row.poly.unknowns.difference(*(other.poly.unknowns for other in rows if other is not row))
-        own = {x for x in own if branch.algebra.atoms[x].op != "dot"}
-        return not row.from_goal and any([m for m in row.poly.terms if x in m] == [(x,)] for x in own)
-
-    return [row for row in rows if not is_idle(row)] if any(row.from_goal for row in rows) else rows
+    """Leave out the definition of a root that nothing else mentions, and a row that its own unknown can satisfy."""
+    idle: set[Row] = set()
+    for x in {x for row in rows for x in row.poly.unknowns} if any(row.from_goal for row in rows) else ():
+        own = [row for row in rows if x in row.poly.unknowns]
+        is_linear = [m for row in own for m in row.poly.terms if x in m] == [(x,)]
+        is_defined = [row.signs for row in own if row.poly.monic()[1] != Poly.of(1, x)] == [NULL] and root_of(branch, x)
+        if (is_linear or is_defined) and branch.algebra.atoms[x].op != "dot" and not any(row.from_goal for row in own):
+            idle.update(own)
+    return [row for row in rows if row not in idle]
 
 
 def _is_evident(system: System, row: Row) -> bool:

@@ -7,15 +7,15 @@ exactly and removed, until the matrices that are left are definite.
 from __future__ import annotations
 
 import numpy as np
-from scipy import sparse
 
 from ..clock import Clock
-from .gram_matrices import Block, Square, exact_squares
+from .gram_matrices import Block, LinearMap, Square, exact_squares
 from .interior_point import Solution, most_definite
 from .null_spaces import rational_kernel
 
-_Maps = dict[Block, sparse.csc_array]  # the linear map of each block
+_Maps = dict[Block, LinearMap]
 _ROUNDS = 12
+_MAX_FLOATS = 12_000_000  # in the equations, of which the solver keeps a few copies
 _THINNING_WORK = 600_000  # in entries of the equations
 _DEFINITE = 1e-10  # the least eigenvalue that is worth rounding
 _MAX_DEGREE = 4  # of the algebraic numbers in a case of equality
@@ -23,18 +23,21 @@ _MAX_DEGREE = 4  # of the algebraic numbers in a case of equality
 
 def drop_unmatched(blocks: list[Block]) -> None:
     """Drop each basis element whose square has a monomial that nothing can cancel. This finds Newton polytopes."""
-    signs = [(matrix > 0, matrix < 0) for matrix in (block.coefficients() for block in blocks)]
-    above, below = (sparse.hstack(side, "csr").astype(float) for side in zip(*signs, strict=True))
-    either, starts = above + below, np.cumsum([0, *(len(block.products) for block in blocks)])
+    starts = np.cumsum([0, *(len(block.products) for block in blocks)])
+    keys, above = np.concatenate([b.keys for b in blocks]), np.concatenate([b.values > 0 for b in blocks])
+    owners = np.concatenate([block.owners + start for block, start in zip(blocks, starts, strict=False)])
     kept, before = [np.arange(block.size) for block in blocks], None
     while before != (before := sum(map(len, kept))):
-        squares, mixed = np.zeros(starts[-1]), np.zeros(starts[-1])
+        squares, mixed, doomed = np.zeros((3, starts[-1]), dtype=bool)
         for block, start, alive in zip(blocks, starts, kept, strict=False):
-            table = block.table[alive][:, alive] + start
-            squares[table.diagonal()] = 1
-            mixed[table[alive[:, None] < alive]] = 1
-        doomed = either.T @ ((either @ mixed == 0) & ((above @ squares == 0) | (below @ squares == 0)))
-        kept = [k[doomed[b.table[k, k] + start] == 0] for b, start, k in zip(blocks, starts, kept, strict=False)]
+            if len(alive):
+                table = block.table[alive[:, None], alive] + start
+                squares[table.diagonal()] = mixed[table[alive[:, None] < alive]] = True
+        sides = np.zeros((2, keys.max(initial=0) + 1), dtype=bool)  # can each monomial get a coefficient of each sign?
+        for side, has_sign in zip(sides, (above, ~above), strict=True):
+            side[keys[mixed[owners] | (squares[owners] & has_sign)]] = True
+        doomed[owners[~(sides[0] & sides[1])[keys]]] = True
+        kept = [k[~doomed[b.table[k, k] + start]] for b, start, k in zip(blocks, starts, kept, strict=False)]
     for block, alive in zip(blocks, kept, strict=True):
         block.face = block.face[:, alive]
 
@@ -44,6 +47,9 @@ def solve(blocks: list[Block], clock: Clock) -> list[list[Square]] | None:
     for _ in range(_ROUNDS):
         live = [block for block in blocks if block.size]
         if not any(block.wanted for block in live):
+            return None
+        monomials = len(np.unique(np.concatenate([block.keys[block.in_use()] for block in live])))
+        if monomials * sum(block.size**2 for block in live) > _MAX_FLOATS:
             return None
         maps = {block: block.linear_map() for block in live}
         if (solution := most_definite(_equations(maps), [block.size for block in live], clock)) is None:
@@ -58,8 +64,12 @@ def solve(blocks: list[Block], clock: Clock) -> list[list[Square]] | None:
 
 
 def _equations(maps: _Maps) -> np.ndarray:
-    whole = sparse.hstack(list(maps.values()), "csr")
-    return np.asarray(whole[np.diff(whole.indptr) > 0].toarray())
+    keys = np.unique(np.concatenate([keys for keys, _ in maps.values()]))
+    starts = np.cumsum([0, *(rows.shape[1] for _, rows in maps.values())])
+    whole = np.zeros((len(keys), starts[-1]))
+    for (own, rows), start in zip(maps.values(), starts, strict=False):
+        whole[np.searchsorted(keys, own), start : start + rows.shape[1]] = rows
+    return whole
 
 
 def _thinned(maps: _Maps, solution: Solution, clock: Clock) -> tuple[_Maps, Solution]:

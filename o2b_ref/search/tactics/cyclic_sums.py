@@ -19,6 +19,7 @@ from ...kernel.terms import ZERO, Term, lift, substitute
 from ..arithmetic import MP
 from ..branch import Branch
 from ..evaluation import ApproximatePoint, NoEstimate, precise_point
+from ..polynomial.rewriting import cleared
 from ..ray_points import diagonal_value, ray_points
 from ..sample_points import is_scalar_formula
 from ..theories.instantiation import is_closed
@@ -32,11 +33,9 @@ _STEP = MP.mpf(2) ** -50
 
 def by_cyclic_sum(prover: SignProver, branch: Branch, term: Term, strict: bool, depth: int) -> bool:
     """Prove the sign of a term that a rotation of its variables leaves alone, piece by piece."""
-    if not 3 <= len(term.free) <= _MAX_VARIABLES or not is_scalar_formula(term):
+    if not _is_cyclic(branch, term) or not (points := ray_points(branch, term)):
         return False
     cycle = _Cycle(branch, term)
-    if len(set(cycle.orbit(cycle.whole))) > 1 or not (points := ray_points(branch, term)):
-        return False
     found: dict[Poly, Term] = {}
     with suppress(NoEstimate):
         centre = diagonal_value(branch, term)
@@ -49,28 +48,66 @@ def by_cyclic_sum(prover: SignProver, branch: Branch, term: Term, strict: bool, 
         if cycle.complexity(piece) < cycle.complexity(cycle.whole):
             cycle.bound_variables(prover)
             if all(prover.prove(branch, part, strict, depth - 1) for part in parts):
-                branch.sign(Term("+", *parts, found[piece] * len(parts)))
+                rest = branch.algebra.poly(term - Term("+", *parts, found[piece] * len(parts)))
+                prover.prepare(branch, branch.term_of(rest), 0)
+                cleared(branch, rest).conclude(branch, ZERO)
+                branch.sign(Term("+", *parts, found[piece] * len(parts), branch.term_of(rest)))
                 return branch.knows(above_zero(term, strict))
     return False
+
+
+def middle_terms(branch: Branch, term: Term) -> Iterator[tuple[Term, Term]]:
+    """For a cyclic sum with several roots on each side, its two gaps from a symmetric polynomial that lies between."""
+    high, low = _sides(branch, branch.algebra.poly(term))
+    if min(_compound_atoms(branch, branch.algebra.poly(side)) for side in (high, low)) < 2 or not _is_cyclic(
+        branch, term
+    ):
+        return
+    variables, points = sorted(term.free, key=lambda x: x.name), ray_points(branch, term)
+    total, squares = Term("+", *variables), Term("+", *(x**2 for x in variables))
+    with suppress(NoEstimate):
+        centre = precise_point(dict.fromkeys(variables, diagonal_value(branch, term)))
+        for shape in (lift(1), total, squares, total**2, total**2 - squares) if points else ():
+            if (weight := _recognised(centre.value(high) / centre.value(shape))) is not None:
+                gaps = high - weight * shape, weight * shape - low
+                if all(_holds(branch, branch.algebra.poly(gap), points) for gap in gaps):
+                    yield gaps
+
+
+def _is_cyclic(branch: Branch, term: Term) -> bool:
+    if not 3 <= len(term.free) <= _MAX_VARIABLES or not is_scalar_formula(term):
+        return False
+    return len(set(_Cycle(branch, term).orbit(branch.algebra.poly(term)))) == 1 and all(
+        x.op == "real" for x in term.free
+    )
+
+
+def _compound_atoms(branch: Branch, poly: Poly) -> int:
+    return sum(bool(atom.args and atom.free) for atom in branch.atoms_of(poly))
+
+
+def _sides(branch: Branch, poly: Poly) -> list[Term]:
+    """The terms with a positive coefficient, and the opposite of the others."""
+    return [branch.term_of(Poly(item for item in poly.scaled(sign).terms.items() if item[1] > 0)) for sign in (1, -1)]
 
 
 class _Cycle:
     """A polynomial in atoms, under the rotation of its variables in the order of their names."""
 
     def __init__(self, branch: Branch, term: Term) -> None:
+        self._orbits: dict[Poly, list[Poly]] = {}
         self.branch, self.whole = branch, branch.algebra.poly(term)
         self.variables = sorted(term.free, key=lambda x: x.name)
         self._rotation = dict(zip(self.variables, self.variables[1:] + self.variables[:1], strict=True))
 
     def orbit(self, poly: Poly) -> list[Poly]:
-        images = [poly]
-        for _ in self.variables[1:]:
+        images = self._orbits.setdefault(poly, [poly])
+        while len(images) < len(self.variables):
             images.append(self.branch.algebra.poly(substitute(self.branch.term_of(images[-1]), self._rotation)))
         return images
 
     def complexity(self, poly: Poly) -> tuple[int, int, int]:
-        compound = sum(bool(atom.args and atom.free) for atom in self.branch.atoms_of(poly))
-        return compound, len(self.branch.term_of(poly).free), len(poly.terms)
+        return _compound_atoms(self.branch, poly), len(self.branch.term_of(poly).free), len(poly.terms)
 
     def pieces(self) -> Iterator[Poly]:
         """Polynomials whose orbits add up to the whole. Each takes a term from each orbit of terms, or half of two."""
@@ -85,22 +122,33 @@ class _Cycle:
             shares = [part.scaled(Fraction(len(set(orbit)), len(orbit))) for part in orbit]
             halves = [(a + b).scaled(Fraction(1, 2)) for a, b in zip(shares, shares[1:] + shares[:1], strict=True)]
             is_linear = all(sum(not is_closed(atoms[x]) for x in m) <= 1 for m in orbit[0].terms)
-            is_fixed = not choices or (is_linear and not self.complexity(orbit[0])[0])  # a correction will move it
+            is_fixed = not choices or (
+                is_linear and not _compound_atoms(self.branch, orbit[0])
+            )  # a correction will move it
             choices.append(shares[:1] if is_fixed else list(dict.fromkeys(shares + halves)))
         return (sum(parts, Poly()) for parts in islice(product(*choices), _MAX_PIECES))
 
     def corrected(self, piece: Poly, centre: Any) -> Iterator[Poly]:
-        """The piece plus multiples of x, x², 1/x or x/Σx for each variable x, which make its slopes equal."""
-        term, total = self.branch.term_of(piece), Term("+", *self.variables)
-        slopes = [self._slope(term, x, centre) for x in self.variables]
-        for shapes in zip(*((x, x**2, lift(1) / x, x / total) for x in self.variables), strict=True):
-            first, second = (self._slope(shapes[0], x, centre) for x in self.variables[:2])
-            weights = [_recognised((sum(slopes) / len(slopes) - slope) / (first - second)) for slope in slopes]
-            parts = [k * shape for k, shape in zip(weights, shapes, strict=True) if k is not None]
-            if len(parts) == len(slopes):
-                correction = self.branch.algebra.poly(Term("+", *parts))
-                if not sum(self.orbit(correction), Poly()).terms:
-                    yield piece + correction
+        """The piece plus a multiple of one shape in each variable, such as x², so that its slopes are equal.
+
+        For a case of equality away from the centre, its constant may also be shared out in proportion to x or x².
+        """
+        term, poly, x = self.branch.term_of(piece), self.branch.algebra.poly, self.variables[0]
+        slopes = [self._slope(term, y, centre) for y in self.variables]
+        shares = [x**k / Term("+", *(y**k for y in self.variables)) for k in (1, 2)]
+        given = (self.branch.term_of(Poly.of(1, *m)) for equation in self._equations() for m in equation.terms)
+        for shape in dict.fromkeys([x, x**2, lift(1) / x, shares[0], *(t for t in given if t.free == {x})]):
+            first, second = (self._slope(shape, y, centre) for y in self.variables[:2])
+            if first != second:
+                weights = [_recognised((sum(slopes) / len(slopes) - slope) / (first - second)) for slope in slopes]
+                if all(k is not None for k in weights):
+                    parts = zip(weights, self.orbit(poly(shape)), strict=True)
+                    correction = sum((poly(k) * part for k, part in parts if k is not None), Poly())
+                    if not sum(self.orbit(correction), Poly()).terms:
+                        yield piece + correction
+        if constant := piece.terms.get(()):
+            for share in (image for first in shares for image in self.orbit(poly(first))):
+                yield piece + (share.scaled(len(self.variables)) - Poly.of(1)).scaled(constant)
 
     def simplified(self, piece: Poly) -> tuple[Poly, Term]:
         """The piece less the multiple of a symmetric equation that simplifies it most, and that multiple."""
@@ -115,7 +163,7 @@ class _Cycle:
     def bound_variables(self, prover: SignProver) -> None:
         """A piece in one variable needs the bound that a fixed sum of positive variables puts on each."""
         for equation in self._equations():
-            if max(map(len, equation.terms)) == 1 and () in equation.terms:
+            if set(equation.terms) == {(), *self.branch.algebra.poly(Term("+", *self.variables)).terms}:
                 total = -equation.terms[()] / equation.terms[max(equation.terms)]
                 for x in self.variables:
                     _ = prover.by_linear_facts(self.branch, x < total) or prover.by_linear_facts(
@@ -123,8 +171,8 @@ class _Cycle:
                     )
 
     def _equations(self) -> list[Poly]:
-        plain = self.branch.algebra.poly(Term("+", *self.variables)).unknowns
-        equations = [poly for poly, signs in self.branch.signs.items() if signs == {0} and poly.unknowns == plain]
+        equations = [poly for poly, signs in self.branch.signs.items() if signs == {0}]
+        equations = [poly for poly in equations if self.branch.term_of(poly).free == set(self.variables)]
         return [poly for poly in equations if len(set(self.orbit(poly))) == 1]
 
     def _slope(self, term: Term, x: Term, centre: Any) -> Any:
@@ -145,6 +193,6 @@ def _recognised(value: Any) -> Term | None:
 
 def _holds(branch: Branch, piece: Poly, points: list[ApproximatePoint]) -> bool:
     """Is the piece at least 0 at every point, to within the error of those points?"""
-    above, below = (branch.term_of(Poly(t for t in piece.scaled(s).terms.items() if t[1] > 0)) for s in (1, -1))
+    above, below = _sides(branch, piece)
     values = ((point.value(above), point.value(below)) for point in points)
     return all(high >= low - 1e-7 * abs(low) for high, low in values)

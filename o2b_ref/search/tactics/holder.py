@@ -15,6 +15,7 @@ from math import gcd
 
 import numpy as np
 
+from ...kernel.limits import LimitExceeded
 from ...kernel.polynomials import Monomial, Poly
 from ...kernel.terms import ONE, ZERO, Term, negation, substitute
 from ..branch import Branch
@@ -51,9 +52,10 @@ def by_holder(prover: SignProver, branch: Branch, term: Term, strict: bool, dept
     if not all(prover.prove(branch, part, roots.side > 0, 0) for part in roots.terms):
         return False
     for weights in _best_weights(branch, roots, points):
-        positive = all(prover.prove(branch, weight, True, 0) for weight in weights)
-        if positive and _compare(prover, branch, roots, weights, term, strict, depth):
-            return True
+        with suppress(LimitExceeded):
+            positive = all(prover.prove(branch, weight, True, 0) for weight in weights)
+            if positive and _compare(prover, branch, roots, weights, term, strict, depth):
+                return True
     return False
 
 

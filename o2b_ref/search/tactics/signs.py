@@ -222,7 +222,10 @@ class SignProver:
                 return self._by_factors(inner, constant, factors, strict, depth - 1)
 
             return depth > 0 and self.cases(branch, min(changing, key=lambda term: term.nodes) > 0, goal, again)
-        if all(self.sign_of(branch, term, strict, depth) for term in sorted(needed, key=lambda term: term.nodes)):
+        zero = not strict and any(self.samples.signs(branch, t) == {0} and self.vanishes(branch, t) for t in needed)
+        if zero or all(
+            self.sign_of(branch, term, strict, depth) for term in sorted(needed, key=lambda term: term.nodes)
+        ):
             branch.sign(whole)
         return branch.knows(goal)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from contextlib import suppress
 from fractions import Fraction
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from ...kernel.formulas import literal, opposite
@@ -21,7 +22,7 @@ from ..ray_points import RaySamples
 from ..refuter import Refuter, conclude
 from ..sample_points import is_scalar_formula
 from ..theories.vectors import VectorInstantiator
-from .cyclic_sums import by_cyclic_sum
+from .cyclic_sums import by_cyclic_sum, middle_terms
 from .holder import by_holder
 from .signs import SignProver, above_zero, is_transcendental
 
@@ -75,10 +76,15 @@ class SquaresProver(SignProver):
             return False
         self.prepare(branch, gap, 0)
         for tactic in (by_cyclic_sum, by_holder):
-            with self.refuter.clock.share(0.4):
+            with self.refuter.clock.share(0.4), suppress(LimitExceeded):
                 if tactic(self, branch, gap, self._strict, _DEPTH):
                     return True
         goal = above_zero(gap, self._strict)
+        for gaps in islice(middle_terms(branch, gap), 0 if self._strict else 1):
+            with self.refuter.clock.share(0.6):
+                if all(self._by_algebra(branch, part) for part in gaps):
+                    branch.sign(Term("+", *gaps))
+                    return branch.knows(goal)
         return self._by_squares(branch, goal, self._sizes[:1]) or self.prove(branch, gap, self._strict, _DEPTH)
 
     def _last_resort(self, branch: Branch, poly: Poly, strict: bool, depth: int) -> bool:
