@@ -61,7 +61,7 @@ def univariate(coefficients, size):
     "coefficients",
     [
         [1, -1, 0, 0, 1],
-        [1, 0, 0, 0, 0, 0, 0, -1, 0, 0, 0, 0, 0, 0, 0, -1, 1],  # too large to be factored exactly
+        [2, 0, 0, 0, 0, 0, 0, -1, 0, 0, 0, 0, 0, 0, 0, -1, 1],  # too large to be factored exactly
         [49, -42, 58, -42, 9],  # (3x − 7)²(x² + 1)
         [4, 0, 0, 0, -3, 0, 1],  # (x² − 2)²(x² + 1)
     ],

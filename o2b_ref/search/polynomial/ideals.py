@@ -46,6 +46,11 @@ class Ideal:
             first = Poly.of(1 / left.poly.terms[m], *_excess(n, m))
             self._add([(first, left), (Poly.of(-1 / right.poly.terms[n], *_excess(m, n)), right)], _MAX_TERMS)
 
+    def relations(self) -> list[tuple[Monomial, Poly]]:
+        """The equations that are not substitutions, in the unknowns that are left, each with its leading monomial."""
+        leads = [lead for lead, _ in self.basis if len(lead) > 1]
+        return [(lead, Poly.of(1, *lead) - self._form(lead)) for lead in leads]
+
     def is_standard(self, monomial: Monomial) -> bool:
         return self._divisor(monomial) is None
 
@@ -102,7 +107,12 @@ class Ideal:
         if remainder.terms and len(remainder.terms) <= (max_terms or len(remainder.terms)):
             parents = [row for _, row in parts]
             row = Row(remainder, NULL, parents=parents, derivation=lambda: Term("+", *null_terms(self._branch, parts)))
-            self.basis.append((self._lead(remainder), parents[0] if len(parts) == 1 else row))
+            lead = self._lead(remainder)
+            superseded = [old for other, old in self.basis if not _excess(lead, other)]
+            self.basis = [item for item in self.basis if item[1] not in superseded]
+            self.basis.append((lead, parents[0] if len(parts) == 1 else row))
+            for old in superseded:
+                self._add([(Poly.of(1), old)])
 
 
 def null_terms(branch: Branch, multiples: Iterable[tuple[Poly, Row]]) -> list[Term]:

@@ -131,14 +131,14 @@ class Relaxation:
         A root or a norm that normal forms leave nowhere but in its own sign is left out, with its equation.
         """
         forms = {row: self.ideal.normal_form(row.poly) for row in rows if row.signs != NULL}
-        equations, signs = {row: lead for lead, row in self.ideal.basis if len(lead) > 1}, dict[Row, int]()
-        for row, lead in list(equations.items()):
-            own, others = Poly.of(1, lead[0]), [other.poly for other in equations if other is not row]
-            alone = [m for m in row.poly.terms if lead[0] in m] == [lead] == [lead[:1] * len(lead)]
+        equations, signs = dict(self.ideal.relations()), dict[Row, int]()
+        for lead, equation in list(equations.items()):
+            own, others = Poly.of(1, lead[0]), [poly for other, poly in equations.items() if other != lead]
+            alone = [m for m in equation.terms if lead[0] in m] == [lead] == [lead[:1] * len(lead)]
             if alone and self.branch.algebra.atoms[lead[0]].args:
                 others += [poly for other, poly in forms.items() if other.from_goal or poly != own]
                 if all(lead[0] not in poly.unknowns for poly in others):
-                    del equations[row]
+                    del equations[lead]
                     signs |= {other: len(lead) for other, poly in forms.items() if poly == own}
         found: dict[Poly, _Factor] = {}
         for row in sorted(forms, key=lambda row: (0 in row.signs, not row.from_goal)):
@@ -149,7 +149,7 @@ class Relaxation:
             if not says_nothing and not (row in signs and 0 in row.signs):
                 key = poly.scaled(1 / abs(poly.monic()[0])) if poly.terms else poly
                 found.setdefault(key, _Factor((row,) * exponent, poly))
-        return list(found.values()), [row.poly for row in equations]
+        return list(found.values()), list(equations.values())
 
     def _rows(self, multiplier: _Multiplier) -> tuple[Row, ...]:
         return tuple(row for k in multiplier for row in self.factors[k].rows)

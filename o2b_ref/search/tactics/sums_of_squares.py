@@ -59,7 +59,7 @@ class SquaresProver(SignProver):
         self._sizes = _SIZES[effort]
         self._failed.clear()
         clock = self.refuter.clock
-        brief = _FIRST_ATTEMPT / max(clock.left, _FIRST_ATTEMPT) if effort == 1 else 1
+        brief = max(0.2, _FIRST_ATTEMPT / max(clock.left, _FIRST_ATTEMPT)) if effort == 1 else 1
         with clock.share(min(brief, _SHARES[effort])), suppress(LimitExceeded, TooLarge):
             if goal.op in INEQUALITIES and is_scalar_formula(goal):
                 gap, self._strict = excess(goal)
