@@ -37,7 +37,7 @@ class Prover:
 
     def __init__(self, clock: Clock) -> None:
         self.refuter = Refuter(clock)
-        self.signs = AnalysisProver(self.refuter, self._by_sums)
+        self.signs: SignProver = AnalysisProver(self.refuter, self._by_sums)
         self.squares = SquaresProver(self.refuter)
         self.models, self.sums = self.signs.samples.models, SumProver(self)
         self.induction, self._fresh = Induction(self), self.signs.fresh
@@ -186,7 +186,7 @@ class Prover:
         with clock.at_most(min(0.1 * clock.left, _SHORT_ATTEMPT)):
             if any(self.refuter.by_contradiction(branch, goal, 1, narrow=narrow) for narrow in (True, False)):
                 return True
-        with clock.share(0.3):
+        with clock.at_most(min(0.3 * clock.left, 4 * _SHORT_ATTEMPT if early and level == 1 else inf)):
             by_bounding(self.signs, branch, *excess(goal))
         return branch.knows(goal)
 

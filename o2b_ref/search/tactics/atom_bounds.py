@@ -12,15 +12,16 @@ import numpy as np
 
 from ...kernel.operators import log
 from ...kernel.polynomials import Monomial, Poly
-from ...kernel.terms import ONE, ZERO, Term, lift, negation
+from ...kernel.terms import ONE, Term, lift, negation
 from ..branch import Branch, product
 from ..point_cloud import PointCloud
 from ..polynomial.elimination import split
 from ..polynomial.rewriting import cleared
 from ..refuter import conclude
 from ..sample_points import simple
-from ..theories.instantiation import HOLE, is_closed
+from ..theories.instantiation import is_closed
 from .log_sums import Prove, logarithm_of_product
+from .products import Logarithms
 from .signs import above_zero, is_transcendental
 
 
@@ -137,27 +138,13 @@ def from_form(branch: Branch, cloud: PointCloud, atom: Term, others: list[Term])
 
 
 def _expansion(branch: Branch, atom: Term) -> Iterator[Bound]:
-    """The logarithm of a monomial is a sum of logarithms."""
-    argument, terms = atom.args[0], branch.algebra.poly(atom.args[0]).terms
-    if len(terms) != 1:
-        return
-    ((monomial, c),) = terms.items()
-    factors = [branch.algebra.atoms[x] for x in monomial]
-    above = [lift(c)] * (c != 1) + [x for x in factors if x.op != "/"]
-    below = [x.args[1] for x in factors if x.op == "/"]
-    if c < 0 or len(above) + 2 * len(below) < 2:
-        return
-    gap = Term("+", -atom, *map(log, above), *(-log(x) for x in below))
+    """The logarithm of a product is a sum of logarithms."""
 
-    def justify(inner: Branch, prove: Prove) -> None:
-        if all(prove(inner, x, True) for x in above + below):
-            top, same = logarithm_of_product(inner, above), logarithm_of_product(inner, [argument, *below])
-            if prove(inner, top - same, False) and prove(inner, same - top, False):
-                inner.axiom("congruence", log(HOLE), HOLE, top, same)
-                null = log(top) - Term("+", ZERO, *map(log, above))
-                inner.sign((log(top) - log(same)) - null + (log(same) - Term("+", atom, *map(log, below))))
+    def expand(inner: Branch, *_: Prove) -> Term | None:
+        return Logarithms(inner, Branch.knows).of(atom.args[0])
 
-    yield from (Bound(branch.algebra.poly(gap * side), justify) for side in (1, -1))
+    if (total := expand(branch.child())) is not None and (gap := branch.algebra.poly(total - atom)).terms:
+        yield from (Bound(gap.scaled(side), expand) for side in (1, -1))
 
 
 def _tangents(branch: Branch, atom: Term) -> Iterator[Bound]:

@@ -6,6 +6,7 @@ from functools import partial
 
 from ...kernel.terms import Term, all_of, substitute
 from ..branch import Branch, subterms, suppose
+from ..shapes import replaced
 from ..theories.instantiation import HOLE
 from .atom_bounds import pieces_of
 from .signs import SignProver, above_zero, is_transcendental
@@ -17,7 +18,7 @@ def by_pieces(signs: SignProver, branch: Branch, f: Term, strict: bool, depth: i
     if not atoms or not is_transcendental(branch, f):
         return False
     atom, goal = min(atoms, key=lambda part: part.nodes), above_zero(f, strict)
-    outer, side = _with_hole(f, atom), -1 if atom.op == "min" else 1
+    outer, side = replaced(f, lambda part: part == atom, HOLE), -1 if atom.op == "min" else 1
     leads = {value: [(value - x) * side for x in pieces_of(atom) if x != value] for value in pieces_of(atom)}
 
     def at(inner: Branch, value: Term) -> bool:
@@ -40,9 +41,3 @@ def by_pieces(signs: SignProver, branch: Branch, f: Term, strict: bool, depth: i
         if not branch.knows(goal) and not suppose(branch, condition, goal, partial(at, value=value), stated=False):
             return False
     return branch.knows(goal) or signs.refuter.by_contradiction(branch, goal, 0)
-
-
-def _with_hole(term: Term, atom: Term) -> Term:
-    if term == atom:
-        return HOLE
-    return term if term.is_binder else term.with_args(*(_with_hole(arg, atom) for arg in term.args))
