@@ -21,6 +21,7 @@ from ..polynomial.rewriting import TooLarge
 from ..ray_points import RaySamples
 from ..refuter import Refuter, conclude
 from ..sample_points import is_scalar_formula
+from ..theories.selection import instantiate
 from ..theories.vectors import VectorInstantiator
 from .cyclic_sums import by_cyclic_sum, middle_terms
 from .holder import by_holder
@@ -105,8 +106,7 @@ class SquaresProver(SignProver):
     def _close(self, branch: Branch, sizes: tuple[int, ...], splits: int) -> bool:
         """Reach a contradiction in each case of the open disjunctions."""
         vectors = VectorInstantiator(branch, 1, self.refuter.easy)
-        vectors.define_all()
-        vectors.constants()
+        instantiate(branch, 0, self.refuter.easy)
         vectors.triangles()
         for fact in vectors.written("==") + vectors.written("!="):
             if fact.args[0].sort == VECTOR:

@@ -36,8 +36,6 @@ class VectorInstantiator(Instantiator):
         for poly, why in list(self.branch.why.items()):
             if uses_goal(why) and len(poly.terms) <= 30:
                 combined += self._completed_squares(poly, 3)
-        if self.level > 1 and len(basic) <= 4:
-            combined = [*_residuals(basic), *_small_combinations(basic), *combined]
         for vector in distinct([*basic, *written, *combined])[:100]:
             self.branch.axiom("vector_square", vector)
         self.define_all()
@@ -99,21 +97,3 @@ class VectorInstantiator(Instantiator):
                         self.algebra.poly(dot(vector, vector)) - (a * form).scaled(4), depth - 1
                     )
         return found
-
-
-def _residuals(vectors: list[Term]) -> list[Term]:
-    """What is left of a vector after projecting it on two others, times their Gram determinant."""
-    found = []
-    for u, v in combinations(vectors, 2) if len(vectors) == 3 else ():
-        (w,) = (vector for vector in vectors if vector not in (u, v))
-        uu, uv, vv, wu, wv = dot(u, u), dot(u, v), dot(v, v), dot(w, u), dot(w, v)
-        found.append((uu * vv - uv * uv) * w - (wu * vv - wv * uv) * u - (wv * uu - wu * uv) * v)
-    return found
-
-
-def _small_combinations(vectors: list[Term]) -> list[Term]:
-    """Sums of the vectors with small integer weights. Their squares approximate the positive semidefinite cone."""
-    weights = product((0, 1, -1, 2, -2) if len(vectors) <= 3 else (0, 1, -1), repeat=len(vectors))
-    return [
-        Term("+", *(v * n for v, n in zip(vectors, row, strict=True))) for row in weights if sum(map(bool, row)) > 1
-    ]
