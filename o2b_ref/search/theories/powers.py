@@ -25,8 +25,9 @@ def bound_power(branch: Branch, power: Term, easy: Easy) -> None:
     if not (easy(branch, x >= 0) and easy(branch, y >= 0)):
         return
 
-    def compare(op: str, low: Term, high: Term, gap: Term, at_zero: list[Term]) -> None:
+    def compare(op: str, sides: tuple[Term, ...], gap: Term, at_zero: list[Term]) -> None:
         """`gap` is log(high) − log(low), as a product whose sign is plain."""
+        low, high = sides
 
         def positive(inner: Branch) -> None:
             for pair in ((x, ONE), (ONE, x)) if low != ZERO else ():
@@ -45,13 +46,13 @@ def bound_power(branch: Branch, power: Term, easy: Easy) -> None:
 
         _have(branch, Term(op, low, high), refute)
 
-    compare("<=", ZERO, power, ZERO, [(power - 1) + 1])
+    compare("<=", (ZERO, power), ZERO, [(power - 1) + 1])
     for side in (1, -1):
         if easy(branch, (ONE - x) * side >= 0):
             strict = easy(branch, (ONE - x) * side > 0) and easy(branch, y > 0)
-            compare("<" if strict else "<=", *(power, ONE)[::side], y * log(x) * -side, [ONE - power])
+            compare("<" if strict else "<=", (power, ONE)[::side], y * log(x) * -side, [ONE - power])
             if easy(branch, y >= 1):
-                compare("<=", *(power, x)[::side], (y - 1) * log(x) * -side, [x - power])
+                compare("<=", (power, x)[::side], (y - 1) * log(x) * -side, [x - power])
             return
 
 
@@ -65,8 +66,13 @@ def bound_inverse(branch: Branch, inverse: Term, easy: Easy) -> None:
 def bound_absolute(branch: Branch, size: Term) -> None:
     """|x| is above 0 if x is not 0. Its definition is known."""
     (x,) = size.args
+
+    def refute(inner: Branch) -> None:
+        for side in (x, -x):
+            inner.sign((size + side) - size)
+
     if branch.knows(unequal(x, 0)):
-        _have(branch, size > 0, lambda inner: [inner.sign((size + side) - size) for side in (x, -x)])
+        _have(branch, size > 0, refute)
 
 
 def square_absolute(branch: Branch, size: Term) -> None:
