@@ -6,33 +6,47 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
 from math import inf
 
 from ..kernel.algebra import Algebra
 from ..kernel.context import Context
-from ..kernel.formulas import ANY_SIGN, RELATION_OF, SIGNS_OF, Formula, Junction, Literal, Signs, literal, opposite
+from ..kernel.formulas import (
+    ANY_SIGN,
+    RELATION_OF,
+    SIGNS_OF,
+    Formula,
+    Junction,
+    Literal,
+    Signs,
+    literal,
+    opposite,
+    sign,
+    signs_of_product,
+    signs_of_sum,
+)
 from ..kernel.limits import Fuel
 from ..kernel.polynomials import Poly
 from ..kernel.steps import AxiomStep, HaveStep, Proof, ProofStep, SignStep, SupposeStep
-from ..kernel.terms import FALSE, TRUE, ZERO, Term, all_of, any_of, lift, negation
+from ..kernel.terms import FALSE, NUMBER, TRUE, ZERO, Term, all_of, any_of, lift, negation
 
 INEQUALITIES = ("<", "<=", ">", ">=")
 
 
 @dataclass(eq=False)
 class Inference:
-    """A step of the certificate, or with no `step` a hypothesis.
+    """Steps of the certificate, or with no `steps` a hypothesis.
 
     It is `from_goal` if it rests on the negated goal: such facts are the set of support, and are tried first.
     """
 
-    step: ProofStep | None = None
+    steps: Proof | None = None
     needs: frozenset[Inference] = frozenset()
     from_goal: bool = False
 
 
 Justification = frozenset[Inference]
+_GIVEN: Justification = frozenset()
 
 
 def uses_goal(why: Justification) -> bool:
@@ -76,7 +90,6 @@ class Branch(Context):
         self.stated: list[tuple[Term, bool]] = []  # facts as the author wrote them, and whether each is from the goal
         self.indices: list[Term] = []  # the variables of the inductions that we are inside
         self.inducting = False  # whether one of them has an induction hypothesis that the goal may need
-        self._consulted: set[Inference] = set()
         self._terms: dict[Poly, Term] = {}
 
     def child(self) -> Branch:
@@ -103,7 +116,7 @@ class Branch(Context):
 
     def infer(
         self,
-        step: ProofStep | None,
+        step: ProofStep | list[ProofStep] | None,
         fact: Term | Formula,
         needs: Justification = frozenset(),
         *,
@@ -111,7 +124,9 @@ class Branch(Context):
         stated: bool = False,
         optional: bool = False,
     ) -> Inference:
-        inference = Inference(step, needs, from_goal or uses_goal(needs))
+        inference = Inference(
+            step if step is None or isinstance(step, list) else [step], needs, from_goal or uses_goal(needs)
+        )
         self.inferences.append(inference)
         if stated and isinstance(fact, Term):
             self.stated.append((fact, inference.from_goal))
@@ -135,16 +150,36 @@ class Branch(Context):
 
     def sign(self, term: Term) -> None:
         """Apply the kernel's rule of signs, if it tells us something new."""
-        self._consulted = set()
-        signs, poly = self._signs_by_parts(term), self.algebra.poly(term)
-        needs = frozenset(self._consulted)
+        (signs, needs), poly = self._by_parts(term), self.algebra.poly(term)
         if not self.signs_of(poly) <= signs:
             self.infer(SignStep(term), literal(poly, signs), needs)
 
-    def signs_of(self, poly: Poly) -> Signs:
-        if poly.constant is None:
-            self._consulted.update(self.why.get(poly.monic()[1], ()))
-        return super().signs_of(poly)
+    def _by_parts(self, term: Term) -> tuple[Signs, Justification]:
+        """As the kernel's `_signs_by_parts`, with just the inferences that the result rests on."""
+        if term.sort == NUMBER:
+            match term.op, term.args:
+                case (("+" | "*" | "-"), args):
+                    parts = list(map(self._part, args))
+                    if term.op == "*" and (zero := next((part for part in parts if part[0] == {0}), None)):
+                        return zero
+                    signs = reduce(signs_of_sum if term.op == "+" else signs_of_product, (each for each, _ in parts))
+                    why = frozenset().union(*(why for _, why in parts)) if signs != ANY_SIGN else _GIVEN
+                    return signs_of_product([-1], signs) if term.op == "-" else signs, why
+                case "^", (x, n) if n.op == "num" and n.value.denominator == 1 and n.value > 0:
+                    signs, why = self._part(x)
+                    if n.value.numerator % 2:
+                        return signs, why
+                    return (signs := frozenset(s * s for s in signs)), why if len(signs) == 1 else _GIVEN
+        return ANY_SIGN, _GIVEN
+
+    def _part(self, term: Term) -> tuple[Signs, Justification]:
+        if (constant := (poly := self.algebra.poly(term)).constant) is not None:
+            return frozenset({sign(constant)}), _GIVEN
+        (signs, why), known = self._by_parts(term), self.signs_of(poly)
+        if signs <= known and (known != signs or not why):
+            return signs, why
+        reason = self.why.get(poly.monic()[1], _GIVEN)
+        return signs & known, reason if known <= signs else why | reason
 
     def because(self, fact: Term) -> Justification | None:
         """Justification the fact is known, or None if it is not."""
@@ -212,8 +247,8 @@ class Branch(Context):
             if (inference := pending.pop()) in own:
                 pending.extend(inference.needs - used)
                 used |= inference.needs
-        steps = [inference.step for inference in self.inferences if inference in used]
-        return [step for step in steps if step is not None], frozenset(used - own), None in steps
+        groups = [inference.steps for inference in self.inferences if inference in used]
+        return [step for steps in groups for step in steps or ()], frozenset(used - own), None in groups
 
     def atoms_of(self, poly: Poly) -> list[Term]:
         """The atoms of a polynomial, inner ones first."""
@@ -264,7 +299,7 @@ def suppose(branch: Branch, condition: Term, goal: Term, method: Callable[[Branc
         return False
     steps, needs, _ = inner.proof(why)
     step = SupposeStep(condition, goal, steps)
-    branch.infer(step, step.fact, needs, stated=stated)
+    branch.infer(step if stated or condition != TRUE else list(steps), step.fact, needs, stated=stated)
     return True
 
 
@@ -273,9 +308,34 @@ def conclude(branch: Branch, inner: Branch, goal: Term, *, from_goal: bool = Fal
     if inner.conflict is None:
         return False
     steps, needs, relevant = inner.proof(inner.conflict)
-    goal = goal if relevant else FALSE  # if the assumption played no part, the whole branch is closed
-    branch.infer(HaveStep(goal, steps), goal, needs, from_goal=from_goal)
+    if relevant and not from_goal and _directly(branch, steps, goal):
+        return True
+    if relevant:
+        branch.infer(HaveStep(goal, steps), goal, needs, from_goal=from_goal)
+    else:  # the assumption played no part, so the whole branch is closed
+        branch.infer(list(steps), FALSE, needs, from_goal=from_goal)
     return True
+
+
+def _directly(branch: Branch, steps: Proof, goal: Term) -> bool:
+    """Where one identity refutes the goal's opposite, the rest of that identity is a shorter proof of the goal."""
+    formula = branch.algebra.formula(goal)
+    if (
+        len(steps) == 1
+        and isinstance(step := steps[0], SignStep)
+        and step.term.op == "+"
+        and isinstance(formula, Literal)
+    ):
+        polys = map(branch.algebra.poly, step.term.args)
+        rest = [
+            x
+            for x, poly in zip(step.term.args, polys, strict=True)
+            if not poly.terms or poly.monic()[1] != formula.poly
+        ]
+        if 0 < len(rest) < len(step.term.args):
+            branch.sign(Term("+", *rest))
+            return branch.knows(goal)
+    return False
 
 
 def product(coefficient: Fraction, factors: Iterable[tuple[Term, int]]) -> Term:

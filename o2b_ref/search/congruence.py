@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from ..kernel.terms import NUMBER, Term, substitute
+from ..kernel.terms import NUMBER, ZERO, Term, substitute
 from .branch import Branch
 from .polynomial.elimination import split
 from .shapes import added, multiplied, replaced
@@ -23,7 +23,7 @@ def rewrite(branch: Branch, term: Term, values: Mapping[Term, Term]) -> Term:
             continue
         after = substitute(pattern, {hole: new})
         if (slope := _slope(branch, pattern, hole)) is not None:
-            links.append(multiplied([slope, old - new]))
+            links.append(multiplied([slope, old if new == ZERO else old - new]))
         else:
             branch.axiom("congruence", pattern, hole, old, new)
             links.append(term - after)

@@ -3,14 +3,25 @@
 from typing import Any, assert_never
 
 from ..kernel import steps
-from ..kernel.terms import encode
+from ..kernel.terms import Term, encode
 
 
 def encode_proof(proof: steps.Proof) -> list[dict[str, Any]]:
-    return [{"rule": step.rule, **_fields(step)} for step in proof]
+    return _encode(proof, set())
 
 
-def _fields(step: steps.ProofStep) -> dict[str, Any]:
+def _encode(proof: steps.Proof, known: set[Term]) -> list[dict[str, Any]]:
+    """A step is left out if an earlier one in its scope has given the same fact."""
+    known, data = set(known), []
+    for step in proof:
+        fact = step.fact if isinstance(step, steps.AxiomStep | steps.EncloseStep | steps.HaveStep) else None
+        if fact not in known:
+            data.append({"rule": step.rule, **_fields(step, known)})
+            known |= set() if fact is None else {fact}
+    return data
+
+
+def _fields(step: steps.ProofStep, known: set[Term]) -> dict[str, Any]:
     match step:
         case steps.AtomsStep(terms):
             return {"terms": list(map(encode, terms))}
@@ -23,12 +34,12 @@ def _fields(step: steps.ProofStep) -> dict[str, Any]:
         case steps.PositiveStep(term, x, cuts):
             return {"term": encode(term), "variable": encode(x), "cuts": list(map(encode, cuts))}
         case steps.HaveStep(fact, proof) | steps.InductionStep(fact, proof):
-            return {"fact": encode(fact), "proof": encode_proof(proof)}
+            return {"fact": encode(fact), "proof": _encode(proof, known)}
         case steps.SupposeStep(condition, goal, proof):
-            return {"condition": encode(condition), "fact": encode(goal), "proof": encode_proof(proof)}
+            return {"condition": encode(condition), "fact": encode(goal), "proof": _encode(proof, known)}
         case steps.UseStep(lemma, values):
             return {"lemma": lemma, "with": [[encode(key), encode(value)] for key, value in values.items()]}
         case steps.MonotoneStep(f, x, a, b, strict, proof):
             fields = {"function": encode(f), "variable": x.name, "from": encode(a), "to": encode(b)}
-            return fields | {"proof": encode_proof(proof)} | ({"strict": True} if strict else {})
+            return fields | {"proof": _encode(proof, known)} | ({"strict": True} if strict else {})
     assert_never(step)

@@ -14,7 +14,8 @@ from .branch import Branch, names_in
 from .counterexamples.local_search import secant_roots
 from .evaluation import ApproximatePoint, Cell, NoEstimate, Residual
 
-_MODELS, _TRIES, _REPAIRS = 8, 14, 60
+_MODELS, _TRIES, _REPAIRS = 8, 12, 60
+_COMPARISONS = 12_000  # for one list of models, after which those found so far must do
 _TOLERANCE = 1e-9
 
 
@@ -23,7 +24,12 @@ class Model(ApproximatePoint):
 
     def __init__(self, seed: int, values: dict[Cell, float]) -> None:
         super().__init__(FLOATS, self._draw, 2)
+        self.work = 0
         self.seed, self.values, self._chance = seed, dict(values), random.Random(seed + 100 * len(values))
+
+    def _compare(self, relation: Term, read: list[Cell]) -> list[Residual]:
+        self.work += 1 + relation.nodes // 8
+        return super()._compare(relation, read)
 
     @property
     def is_at_the_edge(self) -> bool:
@@ -57,7 +63,7 @@ class Model(ApproximatePoint):
                 number, holding = number + 1, holding + 1
                 continue
             cells = [cell for cell in dict.fromkeys(residuals[failing].cells) if cell not in kept]
-            if not cells or (repairs := repairs + 1) > _REPAIRS:
+            if not cells or (repairs := repairs + 1) > _REPAIRS or self.work > _COMPARISONS / 3:
                 return False
             self._repair(fact, failing, self._choice(cells), facts)
             holding = 0
@@ -82,7 +88,7 @@ class Model(ApproximatePoint):
             return math.nan if (found := residual(value).gap) is None else found
 
         def candidates(old: float) -> Iterator[float]:
-            yield from (self._draw(cell), -old, self._draw(cell))
+            yield from (self._draw(cell), -old if old < 0 or self.seed % 2 else self._draw(cell))
             for root in secant_roots(gap, old, [old + 1, old / 2]):
                 if cell[0].op == "int":
                     yield from map(float, (math.ceil(root), math.floor(root), root // 1 + 1))
@@ -113,7 +119,9 @@ class Models:
             length = next((n for n in range(len(facts) - 1, 0, -1) if self._found.get(facts[:n])), 0)
             starts = [(model.seed, model.values) for model in self._found[facts[:length]]] if length else []
             found = _extended(starts * 2, facts[length:])
-            self._found[facts] = found or _extended([(seed, {}) for seed in range(_TRIES)], facts)
+            hopeless = any(self._found.get(facts[:n]) == [] for n in range(1, len(facts)))
+            fresh = [] if hopeless else [(seed, dict[Cell, float]()) for seed in range(_TRIES)]
+            self._found[facts] = found or _extended(fresh, facts)
         return self._found[facts]
 
     def allow(self, branch: Branch, statement: Term) -> bool:
@@ -133,11 +141,11 @@ class Models:
 
 
 def _extended(starts: list[tuple[int, dict[Cell, float]]], facts: Sequence[Term]) -> list[Model]:
-    found: list[Model] = []
+    found, work = list[Model](), 0
     for number, (seed, values) in enumerate(starts):
         if (model := Model(seed + 24 * number, values)).satisfy(facts):
             found.append(model)
-        if len(found) == _MODELS or (number == 5 and not found and not values):
+        if len(found) == _MODELS or (work := work + model.work) > _COMPARISONS:
             break
     return [] if all(model.is_at_the_edge for model in found) else found
 

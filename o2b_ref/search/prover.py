@@ -25,7 +25,7 @@ from .tactics.substitution import by_substitution
 from .tactics.sums_of_squares import SquaresProver
 from .theories.powers import square_absolute
 from .theories.selection import define_atoms
-from .theories.sums import SumInstantiator, known_relations
+from .theories.sums import SumInstantiator, known_foralls, known_relations
 
 _COMPARISONS = (*INEQUALITIES, "==")
 _FIRST_LOOK = 0.4  # seconds for the rules for sums, before any of their subgoals gets more effort
@@ -68,9 +68,7 @@ class Prover:
         if goal.op in (*RELATIONS, "or") and sums_in(goal):
             return self._with_sums(branch, goal, level)
         return any(
-            (effort > 0 and self._by_parts(branch, goal, effort, []))
-            or self._plainly(branch, goal, effort, level)
-            or self._by_induction(branch, goal, effort)
+            self._plainly(branch, goal, effort, level) or self._by_induction(branch, goal, effort)
             for effort in range(level + 1)
         )
 
@@ -97,6 +95,11 @@ class Prover:
     def _at_sight(self, branch: Branch, goal: Term) -> bool:
         """Signs, linear arithmetic and monotonicity: no search, and nothing is multiplied out."""
         define_atoms(branch, easy := self.refuter.easy)
+        sizes = {branch.algebra.poly(part) for part in subterms(goal) if part.op == "norm"}
+        for part in (part for part in subterms(goal) if part.op == "dot") if sizes else ():
+            if sizes.issuperset(branch.algebra.poly(Term("norm", side)) for side in part.args):
+                branch.axiom("cauchy_schwarz", *part.args)
+                branch.stated.append((part <= Term("norm", part.args[0]) * Term("norm", part.args[1]), False))
         return easy(branch, goal) or Monotonicity(self, branch, easy).reduce(*sides(goal))
 
     def _by_parts(self, branch: Branch, goal: Term, level: int, tried: list[Term]) -> bool:
@@ -142,11 +145,13 @@ class Prover:
     def _general(self, branch: Branch, goal: Term, effort: int, level: int) -> bool:
         refuter, early = self.refuter, effort > 0 and _suits_analysis(branch, goal)
         return (
-            (effort == 1 and self._by_bounding(branch, goal, level, early))
+            (effort == 1 and self._by_a_short_identity(branch, goal))
+            or (effort == 1 and self._by_bounding(branch, goal, level, early))
             or (early and self._by_analysis(branch, goal, effort))
             or (effort < 2 and refuter.by_contradiction(branch, goal, effort, narrow=True))
             or (not effort and refuter.by_contradiction(branch, goal, effort))
             or (not effort and self._by_hypotheses(branch, goal))
+            or (effort > 0 and not sums_in(goal) and self._by_parts(branch, goal, effort, []))
             or (effort > 1 and self.squares.attempt(branch, goal, effort))
             or (effort > 0 and refuter.by_contradiction(branch, goal, effort))
             or (effort > 0 and not early and self._by_analysis(branch, goal, effort))
@@ -172,20 +177,25 @@ class Prover:
         return branch.knows(goal)
 
     def _by_induction(self, branch: Branch, goal: Term, level: int) -> bool:
-        return not (branch.indices or self.sums.depth) and self.induction.on_a_limit(branch, goal, level)
+        """The rules for sums cover the simplest inductions, but for those that follow a recursion."""
+        worthwhile = level > 0 or any(map(_is_a_recursion, known_foralls(branch)))
+        return worthwhile and not (branch.indices or self.sums.depth) and self.induction.on_a_limit(branch, goal, level)
 
     def _by_sums(self, _: SignProver, branch: Branch, gap: Term, strict: bool, _depth: int) -> bool:
         return bool(sums_in(gap)) and self.sums.prove(branch, above_zero(gap, strict), 1)
 
+    def _by_a_short_identity(self, branch: Branch, goal: Term) -> bool:
+        clock = self.refuter.clock
+        with clock.at_most(_SHORT_ATTEMPT):
+            return any(self.refuter.by_contradiction(branch, goal, 1, narrow=narrow) for narrow in (True, False))
+        return False
+
     def _by_bounding(self, branch: Branch, goal: Term, level: int, early: bool) -> bool:
-        """A short identity comes first, and so does analysis if it suits a smooth goal in two variables at most."""
+        """Analysis comes first if it suits a smooth goal in two variables at most."""
         rough = any(part.op in ("sqrt", "abs", "max", "min") for part in subterms(goal))
         if goal.op not in INEQUALITIES or level > 2 or (level == 1 and early and not rough and len(goal.free) < 3):
             return False
         clock = self.refuter.clock
-        with clock.at_most(min(0.1 * clock.left, _SHORT_ATTEMPT)):
-            if any(self.refuter.by_contradiction(branch, goal, 1, narrow=narrow) for narrow in (True, False)):
-                return True
         with clock.at_most(min(0.3 * clock.left, 4 * _SHORT_ATTEMPT if early and level == 1 else inf)):
             by_bounding(self.signs, branch, *excess(goal))
         return branch.knows(goal)
@@ -199,9 +209,6 @@ class Prover:
         clock = self.refuter.clock
         brief = min(0.3, 2 * _SHORT_ATTEMPT * effort**2 / max(clock.left, _SHORT_ATTEMPT))
         share = 0.75 if sums or is_transcendental(branch, gap) else brief
-        with clock.at_most(min(0.1 * clock.left, _SHORT_ATTEMPT)):
-            if not sums and self.refuter.by_contradiction(branch, goal, 1):
-                return True
         with clock.share(share):
             if not (sums and not branch.inducting and SeriesProver(self, self.signs).prove(branch, gap, strict)):
                 self.signs.prove(branch, gap, strict, DEPTH)
@@ -231,6 +238,11 @@ def _by_completing_squares(branch: Branch, goal: Term) -> bool:
     if (squares := complete_squares(branch, branch.algebra.poly(gap), strict=strict)) is not None:
         branch.sign(squares)
     return branch.knows(goal)
+
+
+def _is_a_recursion(statement: Term) -> bool:
+    elements = {part for part in statement.args[0].walk() if part.is_element}
+    return len({element.name for element in elements}) < len(elements)
 
 
 def _squared_absolutes(branch: Branch, goal: Term) -> list[Term]:

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 from ..kernel.formulas import SIGNS_OF, Formula, Literal, opposite
 from ..kernel.terms import RELATIONS, VECTOR, ZERO, Term, all_of, any_of, negation
-from .branch import Branch, unknowns_of, uses_goal
+from .branch import Branch, excess, unknowns_of, uses_goal
 from .branch import conclude as conclude
 from .clock import Clock
+from .polynomial.cancellation import cancelling
 from .polynomial.elimination import NONNEGATIVE, NONZERO, POSITIVE, System
 from .polynomial.positivstellensatz import Effort, IdentitySearch
 from .polynomial.squares import complete_squares
 from .shapes import factors, multiplied
 from .theories.selection import instantiate
+from .theories.sums import known_relations, relations_in
 
+_SHORT = Effort(40)
 _EFFORTS = (
-    [Effort(), Effort(40)],
+    [Effort(), _SHORT],
     [Effort(250), Effort(400, pairs=True, squares=True)],
     [Effort(1500, pairs=True, squares=True), Effort(1000, pairs=True, squares=True, shifted=True)],
     [Effort(8000, pairs=True, squares=True), Effort(5000, pairs=True, squares=True, shifted=True)],
@@ -50,7 +53,7 @@ class Refuter:
         self.clock.check()
         inner = branch.child()
         inner.assume(negation(goal), from_goal=True, stated=False)
-        while inner.conflict is None and self._identities(inner, [Effort()], eliminating=False):
+        while inner.conflict is None and self._added_up(inner):
             self.clock.check()
         return conclude(branch, inner, goal)
 
@@ -79,7 +82,7 @@ class Refuter:
             return False
         inner = branch.child()
         inner.assume(negation(goal), from_goal=True, stated=False)
-        self._identities(inner, [Effort()], eliminating=False)
+        self._added_up(inner)
         return conclude(branch, inner, goal)
 
     def _sign_of_product(self, branch: Branch, term: Term) -> None:
@@ -98,7 +101,7 @@ class Refuter:
         """Try to reach a contradiction."""
         while branch.conflict is None:
             self.clock.check()
-            if self._identities(branch, [Effort()], eliminating=False):
+            if self._added_up(branch):
                 continue
             instantiate(branch, level, self.easy)
             cases = _cases(branch, optional=False) if splits < _MAX_SPLITS else []
@@ -118,26 +121,35 @@ class Refuter:
             conclude(branch, inner, branch.fact_of(opposite(cases[0])), from_goal=True)
         return True
 
-    def _identities(self, branch: Branch, efforts: list[Effort], *, eliminating: bool = True) -> bool:
-        """Say if a contradiction, or a new fact, was found."""
+    def _added_up(self, branch: Branch) -> bool:
+        """Say if a linear combination of the known facts gives a contradiction, or a new fact."""
         if branch.conflict is not None:
             return True
+        useful = cancelling(branch.signs)
+        if all(len(poly.terms) == 1 == len(max(poly.terms)) or branch.signs[poly] == NONZERO for poly in useful):
+            return False
+        return IdentitySearch(System(branch, useful), Effort(), self.clock).run()
+
+    def _identities(self, branch: Branch, efforts: list[Effort]) -> bool:
+        """Say if a contradiction, or a new fact, was found. An identity that needs no elimination is the shortest."""
+        if IdentitySearch(System(branch), _SHORT, self.clock).run():
+            return True
         systems: list[System] = []
-        for thorough in (False, True) if eliminating else (False,):
+        for thorough in (False, True):
             system = System(branch)
-            if eliminating:
-                system.eliminate(thorough=thorough)
+            system.eliminate(thorough=thorough)
             if system.absurd is not None:
                 system.absurd.establish(branch)
                 return branch.conflict is not None
-            if eliminating and _against_squares(branch, system):
+            if _against_squares(branch, system):
                 return True
             if not systems or system.history != systems[0].history:
                 systems.append(system)
         for effort in efforts:
             for system in systems:
                 self.clock.check()
-                if IdentitySearch(system, effort, self.clock).run():
+                is_new = system.history or effort not in (Effort(), _SHORT)
+                if is_new and IdentitySearch(system, effort, self.clock).run():
                     return True
         return False
 
@@ -158,6 +170,20 @@ def _against_squares(branch: Branch, system: System) -> bool:
     return False
 
 
+def _needs_cases(branch: Branch, x: int) -> bool:
+    """A maximum is above its arguments in every case. Its cases help only where a stated fact says that it is large."""
+    atom, poly = branch.algebra.atoms[x], branch.algebra.poly
+    if atom.op not in ("max", "min", "abs"):
+        return True
+    denied = [fact.args[0] for fact, _ in branch.stated if fact.op == "not"]
+    for side, relations in ((1, known_relations(branch)), (-1, [x for fact in denied for x in relations_in(fact)])):
+        for relation in (relation for relation in relations if relation.args[0].sort != VECTOR):
+            signs = {c * side > 0 for m, c in poly(excess(relation)[0]).terms.items() if x in m}
+            if (atom.op != "min") in signs or (signs and relation.op in ("==", "!=")):
+                return True
+    return False
+
+
 def _cases(branch: Branch, *, optional: bool) -> list[Formula]:
     """One alternative of each open disjunction, the nearest to the goal first."""
     distance = {x: 0 for poly, why in branch.why.items() if uses_goal(why) for x in poly.unknowns}
@@ -167,8 +193,10 @@ def _cases(branch: Branch, *, optional: bool) -> list[Formula]:
     for clause, why in branch.clauses.items():
         parts = [part for part in branch.ordered(clause.parts) if branch.truth(part)[0] is None]
         if (clause in branch.optional) == optional and len(parts) > 1:
-            ranked.append(((not uses_goal(why), distance.get(max(unknowns_of(clause)), 3), hash(clause)), parts[0]))
+            x = max(unknowns_of(clause))
+            rank = (not _needs_cases(branch, x), not uses_goal(why), distance.get(x, 3), hash(clause))
+            ranked.append((rank, parts[0]))
     for poly, signs in branch.signs.items():
         if signs == NONZERO and uses_goal(branch.why[poly]) != optional:
-            ranked.append(((optional, 0, hash(poly)), Literal(poly, SIGNS_OF[">"])))
+            ranked.append(((False, optional, 0, hash(poly)), Literal(poly, SIGNS_OF[">"])))
     return [case for _, case in sorted(ranked, key=lambda item: item[0])]

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, field
-from functools import reduce
+from fractions import Fraction
+from functools import lru_cache, reduce
 from operator import mul
 
 from ...kernel.formulas import ANY_SIGN, SIGNS_OF, Signs, signs_of_product
 from ...kernel.polynomials import Monomial, Poly
 from ...kernel.terms import Term
 from ...language.operators import NOTATIONS
-from ..branch import Branch, uses_goal
+from ..branch import Branch, product, uses_goal
 
 POSITIVE, NONNEGATIVE, NULL, NONZERO = (SIGNS_OF[relation] for relation in (">", ">=", "==", "!="))
 _MAX_TERMS = 300
@@ -44,13 +45,13 @@ _Choice = tuple[tuple[int, ...], int, Row]  # a rank, an unknown, and the equati
 class System:
     """The facts of a branch as rows, one for each polynomial up to a constant factor."""
 
-    def __init__(self, branch: Branch) -> None:
+    def __init__(self, branch: Branch, among: Container[Poly] | None = None) -> None:
         self.branch = branch
         self._rows: dict[Poly, Row] = {}
         self.absurd: Row | None = None  # a constant row with the wrong sign
         self.history: list[tuple[int, Poly]] = []
         for poly, signs in branch.signs.items():
-            if not branch.is_quantified(poly):
+            if (among is None or poly in among) and not branch.is_quantified(poly):
                 self._add(Row(poly, signs, uses_goal(branch.why[poly])))
 
     @property
@@ -162,7 +163,7 @@ class System:
             multiple = reduce(mul, [lead] * exponent, row.poly.scaled(flip))
             first = term_of(row.poly)
             if lead != _ONE:
-                first = Term("*", term_of(Poly.of(flip)), term_of(lead) ** exponent, first)
+                first = product(Fraction(flip), [(term_of(lead), exponent), (first, 1)])
             return first - term_of(quotient(multiple - remainder, equation.poly)) * term_of(equation.poly)
 
         extra = next(iter(lead.terms)) * exponent if len(lead.terms) == 1 else ()
@@ -178,11 +179,16 @@ def _relative(row: Row, multiple: Poly) -> Signs:
 
 def split(poly: Poly, unknown: int) -> list[Poly]:
     """The coefficients of the powers of one unknown."""
-    degree = max(monomial.count(unknown) for monomial in poly.terms)
-    return [
-        Poly((tuple(x for x in m if x != unknown), c) for m, c in poly.terms.items() if m.count(unknown) == power)
-        for power in range(degree + 1)
-    ]
+    return list(_split(poly, unknown))
+
+
+@lru_cache(maxsize=20_000)
+def _split(poly: Poly, unknown: int) -> tuple[Poly, ...]:
+    powers = defaultdict(list)
+    for monomial, c in poly.terms.items():
+        power = monomial.count(unknown)
+        powers[power].append((tuple([x for x in monomial if x != unknown]) if power else monomial, c))
+    return tuple(Poly(powers[power]) for power in range(max(powers) + 1))
 
 
 def quotient(multiple: Poly, divisor: Poly) -> Poly:

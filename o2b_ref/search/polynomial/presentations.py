@@ -112,7 +112,7 @@ def _is_evident(system: System, row: Row) -> bool:
 
 
 def _is_assumed(branch: Branch, row: Row) -> bool:
-    return any(inference.step is None for inference in branch.why.get(row.poly.monic()[1], ()))
+    return any(inference.steps is None for inference in branch.why.get(row.poly.monic()[1], ()))
 
 
 def _operands(branch: Branch) -> set[Poly]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 
 from ...kernel.terms import NUMBER, ONE, TRUE, ZERO, Term, lift
 from ..branch import Branch, excess, suppose
@@ -53,7 +53,10 @@ def by_comparison(prover: Proving, branch: Branch, gap: Term, op: str, level: in
     """Show that the gap is `op` 0, where `op` is ==, >= or >."""
     goal, models, attempts = Term(op, gap, ZERO), prover.models, 0
     weakly = "==" if op == "==" else ">="
-    for number, plan in enumerate(islice(_plans(prover, branch, gap), _MAX_GUESSES)):
+    plans = islice(_plans(prover, branch, gap), _MAX_GUESSES)
+    first = list(islice(plans, _BLIND_GUESSES))
+    exact = next((plan for plan in first if _is_exact(branch, plan)), None)
+    for number, plan in enumerate(chain(sorted(first, key=lambda plan: plan is not exact), plans)):
         if number == _BLIND_GUESSES and not models.of(branch):
             return False
         n = plan.total.n
@@ -63,6 +66,8 @@ def by_comparison(prover: Proving, branch: Branch, gap: Term, op: str, level: in
                 Term(remaining, plan.left, ZERO),
                 Term("forall", Term(each, increment, ZERO), n, plan.first, plan.last),
             ]
+            if plan is exact and remaining == weakly and not level:
+                claims = []  # trying it costs less than finding models
             if not all(branch.knows(claim) or models.allow(branch, claim) for claim in claims):
                 continue
 
@@ -105,6 +110,13 @@ def by_comparison_with_a_hypothesis(prover: Proving, branch: Branch, gap: Term, 
         ):
             return True
     return False
+
+
+def _is_exact(branch: Branch, plan: Plan) -> bool:
+    """Is nothing left of the gap but empty sums?"""
+    poly, atoms = branch.algebra.poly(plan.left), branch.algebra.atoms
+    empty = {x for x in poly.unknowns if atoms[x].op == "sum" and offset(branch, *atoms[x].args[2:]) == 1}
+    return potentials.with_atoms(poly, empty) == poly
 
 
 def _follow(prover: Proving, branch: Branch, gap: Term, plan: Plan, each: str, remaining: str, level: int) -> bool:

@@ -125,7 +125,7 @@ class Monotonicity:
                 self._multiplied_across(lows, highs, across[0], op)
         elif pairs := _halves(lows, highs):
             (a, b), (c, d) = pairs
-            if self.compare(a, b, _WEAK[op]) and self.compare(c, d, _WEAK[op]):
+            if all(self._factor(x, y, _WEAK[op]) for x, y in sorted(pairs, key=lambda pair: ONE not in pair)):
                 for x, y, written in ((a, d, (b - a) * d + a * (d - c)), (b, c, (b - a) * c + b * (d - c))):
                     if op == "==" or all(self._sign(z, factors(z), strict=op == "<") > 0 for z in (x, y)):
                         for smaller, greater in pairs if op == "<" else ():
@@ -133,6 +133,11 @@ class Monotonicity:
                         branch.sign(written)
                         break
         return branch.knows(goal)
+
+    def _factor(self, low: Term, high: Term, op: str) -> bool:
+        """That a factor can simply be left out is a guess, and gets no search."""
+        leaf = self.prover.refuter.easy if ONE in (low, high) else self.leaf
+        return Monotonicity(self.prover, self.branch, leaf).compare(low, high, op)
 
     def _multiplied_across(self, lows: list[Term], highs: list[Term], inverse: Term, op: str) -> None:
         """Move a denominator that is above 0 to the other side."""
