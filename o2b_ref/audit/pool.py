@@ -28,7 +28,8 @@ from .jobs import Job
 from .worker import send
 
 START_SECONDS = 120
-_GRACE = 0.25  # the search gets this long to stop by itself and say where it was
+_GRACE = 1.5  # CPU seconds for the search to load its libraries, stop by itself and say where it was
+_PATIENCE = 20  # the wall-clock backstop, as a multiple of the CPU time that a search may take
 _POLL = 0.05  # seconds between two looks at the limits
 _RELIST = 0.5  # seconds between two listings of a worker's processes, each of which reads the whole process table
 _SCRIPT = f"from {__package__}.worker import main; main()"
@@ -141,7 +142,8 @@ class Worker:
         self.ready = False
         self.claim: Claim | None = None
         self.latest = Proposal()
-        self.started, self._allowed = time.monotonic(), float(START_SECONDS)
+        self.started = time.monotonic()
+        self._deadline, self._cpu_limit = self.started + START_SECONDS, math.inf
         self._tree: list[psutil.Process] = []
         self._listed = -math.inf
         threading.Thread(target=self._listen, args=(inbox,), daemon=True).start()
@@ -157,29 +159,33 @@ class Worker:
     def is_starting(self) -> bool:
         return not self.ready and self.claim is None
 
-    def start(self, claim: Claim, job: Job) -> None:
+    def start(self, claim: Claim, job: Job, deadline: float = math.inf) -> None:
+        """`deadline` is a reading of `time.monotonic` that the search may not outlast, however busy the machine."""
         assert self._process.stdin is not None
         self.claim, self.ready, self.latest = claim, False, Proposal()
-        self.started, self._allowed = time.monotonic(), job.seconds
+        self.started, self._cpu_limit = time.monotonic(), self._usage()[0] + job.seconds + _GRACE
+        self._deadline = min(self.started + _PATIENCE * (job.seconds + _GRACE), deadline + _GRACE)
         with suppress(OSError):  # if the child has died, its listener says so
             send(self._process.stdin, job)
 
     def exceeded_limit(self, megabytes: int) -> str:
         """The limit that its start, or the present claim, has run into, if any."""
-        if time.monotonic() - self.started > self._allowed + _GRACE:
-            return f"it was not ready after {self._allowed:g} seconds" if self.is_starting else "the time ran out"
-        if not self.is_starting and self._memory() > megabytes * 10**6:
-            return f"the memory limit of {megabytes:,} MB was reached"
-        return ""
+        if self.is_starting:
+            return f"it was not ready after {START_SECONDS:g} seconds" if time.monotonic() > self._deadline else ""
+        seconds, memory = self._usage()
+        if seconds > self._cpu_limit or time.monotonic() > self._deadline:
+            return "the time ran out"
+        return f"the memory limit of {megabytes:,} MB was reached" if memory > megabytes * 10**6 else ""
 
-    def _memory(self) -> int:
+    def _usage(self) -> tuple[float, int]:
+        """The CPU seconds so far, and the bytes now."""
         if time.monotonic() - self._listed > _RELIST:
             self._list_tree()
-        total = 0
+        seconds, memory = 0.0, 0
         for process in self._tree:
             with suppress(psutil.Error):
-                total += process.memory_info().rss
-        return total
+                seconds, memory = seconds + sum(process.cpu_times()[:2]), memory + process.memory_info().rss
+        return seconds, memory
 
     def _list_tree(self) -> None:
         self._listed = time.monotonic()

@@ -70,7 +70,7 @@ class Runner:
             yield late
         for worker in self._pool.idle_workers(agenda.queued):
             next_claim = agenda.next_queued()
-            worker.start(next_claim, self._job(next_claim))
+            worker.start(next_claim, self._job(next_claim), self.deadline)
         if self._pool.replies:  # only now, so that the children search while the kernel checks
             self._enter(reply := self._pool.replies.popleft())
             yield reply.claim

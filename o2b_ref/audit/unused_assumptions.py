@@ -17,7 +17,7 @@ MAX_WORK = 300_000
 
 
 class _TimedFuel(Fuel):
-    """A limit on the kernel's work that also ends at a deadline."""
+    """A limit on the kernel's work that also ends at a reading of `time.thread_time`."""
 
     def __init__(self, deadline: float) -> None:
         super().__init__(MAX_WORK)
@@ -25,7 +25,7 @@ class _TimedFuel(Fuel):
 
     def spend(self, amount: int) -> None:
         super().spend(amount)
-        if amount > 1 and time.monotonic() > self.deadline:
+        if amount > 1 and time.thread_time() > self.deadline:
             raise LimitExceeded("the time ran out")
 
 

@@ -49,7 +49,7 @@ def _private_pipes() -> tuple[IO[bytes], IO[bytes]]:
 
 def _work(job: Job, search: Callable[[Claim, float, bool], Iterable[Proposal]], replies: IO[bytes]) -> None:
     try:
-        deadline, claim, proposal = time.monotonic() + job.seconds, from_records(job.records)[-1], Proposal()
+        deadline, claim, proposal = time.thread_time() + job.seconds, from_records(job.records)[-1], Proposal()
         for proposal in search(claim, job.seconds, job.blocked):
             send(replies, proposal)
         with suppress(MemoryError):  # the evidence is sent, and stands

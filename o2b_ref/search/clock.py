@@ -4,6 +4,22 @@ import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 
+_uncounted = [0.0]
+
+
+def _now() -> float:
+    return time.thread_time() - _uncounted[0]
+
+
+@contextmanager
+def uncounted() -> Iterator[None]:
+    """Stop all clocks while a library loads, so that the first claim to need it is not at a disadvantage."""
+    before, started = _uncounted[0], time.thread_time()
+    try:
+        yield
+    finally:
+        _uncounted[0] = before + time.thread_time() - started
+
 
 class OutOfTime(Exception):
     """The deadline of a `Clock` has passed."""
@@ -13,12 +29,12 @@ class Clock:
     """A deadline in seconds of this thread's CPU time. `check` raises `OutOfTime` once it has passed."""
 
     def __init__(self, seconds: float) -> None:
-        self._end = time.thread_time() + seconds
+        self._end = _now() + seconds
         self._earliest = 0.0  # the deadline cannot pass before this reading of the wall clock, which is cheaper to read
 
     @property
     def left(self) -> float:
-        return self._end - time.thread_time()
+        return self._end - _now()
 
     def check(self) -> None:
         if (now := time.monotonic()) >= self._earliest:
@@ -33,7 +49,7 @@ class Clock:
     @contextmanager
     def at_most(self, seconds: float) -> Iterator[None]:
         """Give the block this long, and carry on if it uses that up."""
-        end, self._end, self._earliest = self._end, min(self._end, time.thread_time() + seconds), 0.0
+        end, self._end, self._earliest = self._end, min(self._end, _now() + seconds), 0.0
         try:
             with suppress(OutOfTime):
                 yield

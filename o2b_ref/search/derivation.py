@@ -12,7 +12,7 @@ from ..kernel.validity import domain, valid
 from ..language.elaborator import parse
 from ..language.printing import show
 from .branch import INEQUALITIES, Branch, Justification, branch_of, complement, suppose
-from .clock import Clock
+from .clock import Clock, uncounted
 from .encoding import encode_proof
 from .prover import Prover
 from .theories.selection import instantiate
@@ -55,7 +55,8 @@ class Derivation:
 
     def advance_by_z3(self, seconds: float) -> bool:
         """Take z3's word for the present step, and for any later one that does not soon get a certificate."""
-        from .smt import SmtProblem
+        with uncounted():
+            from .smt import SmtProblem
 
         while not self.advance(1):
             step = self.steps[self.done]
@@ -95,7 +96,8 @@ class Derivation:
             return False
         if step.unknown is None and step.expression is None:
             return True
-        from .symbolic import simplifications, solutions
+        with uncounted():
+            from .symbolic import simplifications, solutions
 
         if step.expression is not None:
             proposals = list(simplifications(step.expression))

@@ -16,8 +16,8 @@ from .refuter import Refuter
 from .shapes import sums_in
 from .sums.strategy import SumProver
 from .tactics.analysis import AnalysisProver
+from .tactics.both_sides import BothSides, by_like_atoms, sides
 from .tactics.bounding import by_bounding
-from .tactics.monotonicity import Monotonicity, by_like_atoms, sides
 from .tactics.products import by_expanding_logarithms, by_taking_logarithms
 from .tactics.series import SeriesProver
 from .tactics.signs import DEPTH, SignProver, above_zero, is_transcendental
@@ -100,7 +100,7 @@ class Prover:
             if sizes.issuperset(branch.algebra.poly(Term("norm", side)) for side in part.args):
                 branch.axiom("cauchy_schwarz", *part.args)
                 branch.stated.append((part <= Term("norm", part.args[0]) * Term("norm", part.args[1]), False))
-        return easy(branch, goal) or Monotonicity(self, branch, easy).reduce(*sides(goal))
+        return easy(branch, goal) or BothSides(self, branch, easy).reduce(*sides(goal))
 
     def _by_parts(self, branch: Branch, goal: Term, level: int, tried: list[Term]) -> bool:
         """Take off what the two sides share, and prove what is left. The parts that are tried go into `tried`."""
@@ -116,7 +116,7 @@ class Prover:
             )
 
         with self.refuter.clock.share(0.9 if sums_in(goal) else 0.4):
-            return goal.op in _COMPARISONS and Monotonicity(self, branch, leaf).reduce(*sides(goal))
+            return goal.op in _COMPARISONS and BothSides(self, branch, leaf).reduce(*sides(goal))
         return False
 
     def without_sum_rules(self, branch: Branch, goal: Term, level: int) -> bool:

@@ -12,7 +12,7 @@ from ..claims.verdicts import BY_A_POINT, Verdict
 from ..kernel.limits import LimitExceeded, Rejected
 from ..kernel.validity import valid
 from .branch import branch_of
-from .clock import Clock, OutOfTime
+from .clock import Clock, OutOfTime, uncounted
 from .counterexamples.witnesses import ConfirmedPoint, PointFinder
 from .derivation import Derivation
 from .sharing import closed_terms
@@ -192,7 +192,8 @@ class _Attempt:
             self.partial = PartialProof(derivation.done, derivation.proof(), found)
 
     def _ask_z3(self, seconds: float) -> None:
-        from .smt import SmtProblem
+        with uncounted():
+            from .smt import SmtProblem
 
         self.tried["a proof by z3"] = None
         derivation = Derivation(self.claim, self.clock)

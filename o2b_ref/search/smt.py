@@ -1,6 +1,9 @@
 """The translation of a branch for z3. Each atom is an unknown, constrained only by instances of the kernel's axioms."""
 
+import threading
+import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any
 
@@ -39,10 +42,10 @@ class SmtProblem:
         """z3's answer, which is `sat` with a model, `unsat` or `unknown`."""
         self.clock.check()
         solver = z3.Solver(ctx=self.context)
-        solver.set("timeout", max(1, int(1000 * min(seconds, self.clock.left))))
         solver.add(*self.facts, *more)
         try:
-            answer = str(solver.check())
+            with _interrupted_after(solver, min(seconds, self.clock.left)):
+                answer = str(solver.check())
         except z3.Z3Exception:
             return "unknown", None
         return answer, solver.model() if answer == "sat" else None
@@ -103,6 +106,24 @@ class SmtProblem:
             return getattr(self._poly(formula.poly), _COMPARE[RELATION_OF[formula.signs]])(0)
         parts = [self._formula(part) for part in sorted(formula.parts, key=hash)]
         return (z3.And if formula.every else z3.Or)(*parts, self.context)
+
+
+@contextmanager
+def _interrupted_after(solver: Any, seconds: float) -> Iterator[None]:
+    """A limit in CPU time. z3's own is by the wall clock."""
+    end, finished = time.process_time() + seconds, threading.Event()
+
+    def watch() -> None:
+        while not finished.wait(max(end - time.process_time(), 0.002)):
+            if time.process_time() >= end:
+                solver.interrupt()
+
+    (watcher := threading.Thread(target=watch, daemon=True)).start()
+    try:
+        yield
+    finally:
+        finished.set()
+        watcher.join()
 
 
 def _is_determined(atom: Term) -> bool:

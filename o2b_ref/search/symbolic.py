@@ -9,6 +9,7 @@ import sympy
 
 from ..kernel.terms import Term, all_of, lift
 from .branch import INEQUALITIES
+from .clock import uncounted
 
 
 class _Translation:
@@ -118,7 +119,8 @@ def _proposal(f: Term, x: Term, operation: Callable[[Any, Any], Any]) -> Term | 
 @lru_cache(maxsize=64)
 def antiderivative(f: Term, x: Term) -> Term | None:
     """A candidate, in the functions of the claim syntax, for the general values of the parameters."""
-    from sympy.integrals.manualintegrate import manualintegrate
+    with uncounted():
+        from sympy.integrals.manualintegrate import manualintegrate
 
     def integral(expression: Any, symbol: Any) -> Any:
         found = manualintegrate(sympy.powsimp(expression), symbol)
@@ -132,7 +134,8 @@ def antiderivative(f: Term, x: Term) -> Term | None:
 @lru_cache(maxsize=64)
 def antidifference(f: Term, k: Term) -> Term | None:
     """A candidate for G with G(k) − G(k − 1) = f(k), by Gosper's algorithm."""
-    from sympy.concrete.gosper import gosper_term
+    with uncounted():
+        from sympy.concrete.gosper import gosper_term
 
     def total(expression: Any, symbol: Any) -> Any:
         ratio = gosper_term(expression, symbol)

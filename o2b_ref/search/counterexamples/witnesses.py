@@ -30,7 +30,7 @@ from ...kernel.validity import valid
 from ...kernel.verdicts import Observation, observe
 from ...language.printing import number, rounded, show
 from ..branch import branch_of
-from ..clock import Clock
+from ..clock import Clock, uncounted
 from ..encoding import encode_proof
 from ..evaluation import Cell
 from ..models import Model
@@ -102,7 +102,8 @@ class PointFinder:
         return None
 
     def by_z3(self, seconds: float) -> ConfirmedPoint | None:
-        from ..smt import SmtProblem
+        with uncounted():
+            from ..smt import SmtProblem
 
         whole = all_of(*map(valid, self.statement.assumptions), TRUE)
         whole = all_of(whole, negation(valid(self.statement.conclusion))) if self.refuting else whole

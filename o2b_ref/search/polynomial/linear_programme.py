@@ -8,6 +8,8 @@ from functools import cache
 import highspy
 import numpy as np
 
+_WORK_A_SECOND = 10**8  # iterations times entries. HiGHS's own limit on time is by the wall clock
+
 
 @dataclass
 class Column:
@@ -50,7 +52,9 @@ def approximate_weights(columns: Sequence[Column], seconds: float) -> dict[int, 
     model.a_matrix_.start_, model.a_matrix_.index_, model.a_matrix_.value_ = starts, indices, values
     solver = _solver()
     solver.passModel(model)
-    solver.setOptionValue("time_limit", solver.getRunTime() + max(seconds, 0.01))
+    solver.setOptionValue(
+        "simplex_iteration_limit", int(min(10**9, 200 + _WORK_A_SECOND * max(seconds, 0) / (1 + len(values))))
+    )
     solver.run()
     if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
         return None

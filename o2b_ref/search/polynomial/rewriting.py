@@ -10,6 +10,7 @@ from operator import mul
 from ...kernel.polynomials import Poly
 from ...kernel.terms import Term, equal
 from ..branch import Branch, product
+from ..clock import uncounted
 from .elimination import split
 
 ONE = Poly.of(1)
@@ -106,8 +107,9 @@ def factored(poly: Poly) -> tuple[Fraction, tuple[tuple[Poly, int], ...]]:
     unknowns = sorted(poly.unknowns)
     if not unknowns or max(map(len, poly.terms)) == 1 or len(poly.terms) > 150 or len(unknowns) > 8:
         return (poly.terms.get((), Fraction(0)), ()) if not unknowns else (Fraction(1), ((poly, 1),))
-    from sympy import QQ
-    from sympy.polys.rings import ring
+    with uncounted():
+        from sympy import QQ
+        from sympy.polys.rings import ring
 
     space, *_ = ring([f"x{x}" for x in unknowns], QQ)
     terms = {tuple(map(m.count, unknowns)): QQ(c.numerator, c.denominator) for m, c in poly.terms.items()}

@@ -10,7 +10,7 @@ from ..branch import INEQUALITIES, Branch, excess, subterms, suppose
 from ..congruence import rewrite
 from ..proving import Proving
 from ..shapes import added, has_elements, summands, sums_in, tidied
-from ..tactics.monotonicity import Monotonicity
+from ..tactics.both_sides import BothSides
 from ..theories.selection import define_atoms
 from ..theories.sums import SumInstantiator, known_relations
 from . import inequalities, ranges
@@ -129,7 +129,7 @@ class SumProver:
                 SumInstantiator(branch, 0, self.prover.refuter.easy).instances_for(instance(total, total.args[2]))
             define_atoms(branch, self.prover.refuter.easy)
             with self.prover.refuter.clock.share(0.6):
-                Monotonicity(self.prover, branch, leaf).invert(gap, op.replace(">", "<"))
+                BothSides(self.prover, branch, leaf).invert(gap, op.replace(">", "<"))
         return branch.knows(Term(op, gap, ZERO))
 
     def _by_jensen(self, branch: Branch, gap: Term, op: str, level: int) -> bool:

@@ -9,7 +9,7 @@ from ..congruence import rewrite, rewrite_arguments
 from ..proving import Method, Proving
 from ..shapes import added, factors, multiplied, summands, tidied
 from ..theories.powers import bound_absolute, square_absolute
-from .monotonicity import sides
+from .both_sides import sides
 
 
 class Logarithms:

@@ -16,6 +16,7 @@ from ...kernel.calculus import derivative
 from ...kernel.limits import Rejected
 from ...kernel.terms import NUMBER, ONE, TRUE, ZERO, Term, equal, instance, lift, substitute
 from ..branch import Branch, subterms, suppose
+from ..clock import uncounted
 from ..polynomial.coefficients import bounds
 from ..polynomial.elimination import split
 from ..refuter import conclude
@@ -54,7 +55,8 @@ def _function(term: Term, x: Term) -> Function:
 
 
 def _potentials(body: Term, index: Term) -> Iterator[Potential]:
-    from ..symbolic import antiderivative, antidifference
+    with uncounted():
+        from ..symbolic import antiderivative, antidifference
 
     f = _function(body, index)
     if (exact := antidifference(body, index)) is not None:

@@ -15,6 +15,7 @@ from ...kernel.polynomials import Poly
 from ...kernel.steps import HaveStep
 from ...kernel.terms import FALSE, RELATIONS, VECTOR, Term, all_of, any_of, equal, negation, unequal
 from ..branch import INEQUALITIES, Branch, excess, product
+from ..clock import uncounted
 from ..polynomial.elimination import Row
 from ..polynomial.presentations import presentations
 from ..polynomial.rewriting import TooLarge
@@ -127,7 +128,8 @@ class SquaresProver(SignProver):
 
     def _identity(self, branch: Branch, dependent: set[int], sizes: tuple[int, ...]) -> bool:
         """Say if a contradiction, or a new fact, was found."""
-        from ..polynomial.relaxations import Relaxation
+        with uncounted():
+            from ..polynomial.relaxations import Relaxation
 
         forms = {frozenset(literal(row.poly, row.signs) for row in rows): rows for rows in presentations(branch)}
         relaxations = {key: Relaxation(branch, rows, dependent, self.refuter.clock) for key, rows in forms.items()}

@@ -1,4 +1,4 @@
-"""The monotonicity tactic: it drops what the two sides share, and undoes a function that is applied to both.
+"""The tactic that drops what the two sides share, and undoes a monotone function that is applied to both.
 
 It works on terms as they are written, so nothing that they share is opened.
 """
@@ -24,7 +24,7 @@ def sides(relation: Term) -> tuple[Term, Term, str]:
     return low, high, relation.op.replace(">", "<")
 
 
-class Monotonicity:
+class BothSides:
     """Reduces a comparison to comparisons of parts. `leaf` proves those that it cannot take further apart."""
 
     def __init__(self, prover: Proving, branch: Branch, leaf: Method) -> None:
@@ -137,7 +137,7 @@ class Monotonicity:
     def _factor(self, low: Term, high: Term, op: str) -> bool:
         """That a factor can simply be left out is a guess, and gets no search."""
         leaf = self.prover.refuter.easy if ONE in (low, high) else self.leaf
-        return Monotonicity(self.prover, self.branch, leaf).compare(low, high, op)
+        return BothSides(self.prover, self.branch, leaf).compare(low, high, op)
 
     def _multiplied_across(self, lows: list[Term], highs: list[Term], inverse: Term, op: str) -> None:
         """Move a denominator that is above 0 to the other side."""
@@ -221,7 +221,7 @@ class Monotonicity:
             return
 
         def positive(inner: Branch) -> bool:
-            within = Monotonicity(self.prover, inner, self.leaf)
+            within = BothSides(self.prover, inner, self.leaf)
             if within.compare(ZERO, b, "<"):
                 for base in (a, b):
                     for x, y in ((ONE, base), (base, ONE)):
@@ -307,7 +307,7 @@ def by_like_atoms(prover: Proving, branch: Branch, goal: Term, others: list[Term
         for y in [*own[:i], *(y for y in others if y not in own)]
         if (x.op, x.name) == (y.op, y.name)
     ]
-    tactic, found = Monotonicity(prover, branch, easy), False
+    tactic, found = BothSides(prover, branch, easy), False
     for x, y in pairs[:8]:
         if branch.first_time(("like atoms", x, y, len(branch.stated))) and not branch.knows(equal(x, y)):
             for low, high, op in ((x, y, "=="), (x, y, "<"), (y, x, "<"), (x, y, "<="), (y, x, "<=")):
