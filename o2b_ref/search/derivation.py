@@ -1,13 +1,14 @@
 """The proof of a claim, step by step. A later attempt, with more effort, resumes where the last one stopped."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ..claims.claim import Claim, Step, Use
 from ..kernel.proofs import lemma_instance
 from ..kernel.steps import AtomsStep, UseStep
-from ..kernel.terms import FALSE, RELATIONS, TRUE, TRUTH, Term, instance, negation, substitute
+from ..kernel.terms import FALSE, RELATIONS, TRUE, TRUTH, Term, all_of, instance, negation, substitute
 from ..kernel.validity import domain, valid
 from ..language.elaborator import parse
 from ..language.printing import show
@@ -28,13 +29,17 @@ class Derivation:
         self.steps = [*claim.steps, claim.last_step]
         self.done = 0
         self.found: dict[int, str] = {}  # what SymPy found, by step
-        self.obstacle = ""
+        self._obstacle: Callable[[], str] = str
         self._reached = (-1, 0, 0)  # the step, link and part that `obstacle` speaks of
         self.branch = branch_of(*map(valid, claim.statement.assumptions), opaque=opaque)
 
     @property
     def finished(self) -> bool:
         return self.done == len(self.steps)
+
+    @property
+    def obstacle(self) -> str:
+        return self._obstacle()
 
     @property
     def remainder(self) -> str:
@@ -110,13 +115,13 @@ class Derivation:
                 if self._establish(replace(step, use=None), parse(text, self.claim.scope, TRUTH), effort):
                     self.found[self.done] = text
                     return True
-        self.obstacle = "no answer of SymPy's was confirmed" if proposals else "SymPy found no answer"
+        self._obstacle = lambda: "no answer of SymPy's was confirmed" if proposals else "SymPy found no answer"
         return False
 
     def _establish(self, step: Step, relation: Term, level: int) -> bool:
         goal, condition = valid(relation), TRUE if step.when is None else valid(step.when)
         if step.use is not None or relation is not step.relation or self._reached[0] < self.done:
-            self.obstacle, self._reached = f"no proof was found of {show(relation)}", (self.done, 0, 0)
+            self._obstacle, self._reached = partial(_obstacle, (), relation, goal), (self.done, 0, 0)
 
         def method(inner: Branch) -> bool:
             if step.use is None:
@@ -132,15 +137,13 @@ class Derivation:
         """Prove that each link of the relation is defined, and then true."""
         links = relation.args if relation.op == "and" else (relation,)
         for number, link in enumerate(links):
-            settled = f"{show(Term('and', *links[:number]) if number > 1 else links[0])} holds, but " if number else ""
-            conditions = domain(link) if link.op in RELATIONS else []
-            undefined = f"{settled}{show(link)} is not known to be defined: no proof was found for"
-            parts = [(x, f"{undefined} {show(x) if x.op in RELATIONS else 'its terms'}") for x in conditions]
-            parts.append((valid(link), f"{settled}no proof was found of {show(link)}"))
-            for place, (goal, obstacle) in enumerate(parts):
+            for place, goal in enumerate([*(domain(link) if link.op in RELATIONS else []), valid(link)]):
                 # Each attempt starts again, and may be cut short in a part that an earlier one proved.
                 if (self.done, number, place) >= self._reached:
-                    self.obstacle, self._reached = obstacle, (self.done, number, place)
+                    self._obstacle, self._reached = (
+                        partial(_obstacle, links[:number], link, goal),
+                        (self.done, number, place),
+                    )
                 if not self.prover.prove(branch, goal, level):
                     return False
         return True
@@ -154,7 +157,7 @@ class Derivation:
         needs = []
         for premise, text in goals:
             if not self.prover.prove(branch, premise, level) or (why := branch.because(premise)) is None:
-                self.obstacle = f"'{use.lemma.id}' needs {show(text)}, of which no proof was found"
+                self._obstacle = partial("'{}' needs {}, of which no proof was found".format, use.lemma.id, show(text))
                 return False
             needs.append(why)
         step = UseStep(use.lemma.id, {key: value for key, value in values.items() if key != value})
@@ -172,3 +175,12 @@ class Derivation:
         return all(self.prover.prove(branch, limit, level) for limit in limits) and self.prover.for_each(
             branch, each, at
         )
+
+
+def _obstacle(settled: Sequence[Term], link: Term, goal: Term) -> str:
+    """What remains of a chain, where `goal` is one link, or a condition for that link to be defined."""
+    start = f"{show(all_of(*settled))} holds, but " if settled else ""
+    if goal == valid(link):
+        return f"{start}no proof was found of {show(link)}"
+    condition = show(goal) if goal.op in RELATIONS else "its terms"
+    return f"{start}{show(link)} is not known to be defined: no proof was found for {condition}"

@@ -128,11 +128,22 @@ class Refuter:
         useful = cancelling(branch.signs)
         if all(len(poly.terms) == 1 == len(max(poly.terms)) or branch.signs[poly] == NONZERO for poly in useful):
             return False
-        return IdentitySearch(System(branch, useful), Effort(), self.clock).run()
+        return self._search(System(branch, useful), Effort())
+
+    def _search(self, system: System, effort: Effort) -> bool:
+        attempt = (frozenset((row.poly, row.signs, row.from_goal) for row in system.rows), effort)
+        if attempt in self._failed:
+            return False
+        self.clock.check()
+        if IdentitySearch(system, effort, self.clock).run():
+            return True
+        self.clock.check()  # a search that was cut short has not failed
+        self._failed.add(attempt)
+        return False
 
     def _identities(self, branch: Branch, efforts: list[Effort]) -> bool:
         """Say if a contradiction, or a new fact, was found. An identity that needs no elimination is the shortest."""
-        if IdentitySearch(System(branch), _SHORT, self.clock).run():
+        if self._search(System(branch), _SHORT):
             return True
         systems: list[System] = []
         for thorough in (False, True):
@@ -147,9 +158,7 @@ class Refuter:
                 systems.append(system)
         for effort in efforts:
             for system in systems:
-                self.clock.check()
-                is_new = system.history or effort not in (Effort(), _SHORT)
-                if is_new and IdentitySearch(system, effort, self.clock).run():
+                if (system.history or effort.columns) and self._search(system, effort):
                     return True
         return False
 
