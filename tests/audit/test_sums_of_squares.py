@@ -108,3 +108,14 @@ def test_the_ideal_derives_what_its_equations_imply_together():
     for _, row in multiples:
         row.establish(branch)
         assert branch.signs_of(row.poly) == NULL
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "bound", "barely_false"),
+    [("two-gradient-steps", "/10", "/10.01"), ("vectors-with-an-irrational-bound", "2*sqrt(2)", "2.8284")],
+)
+def test_a_bound_on_vectors_that_is_barely_too_good_is_refuted(name, bound, barely_false):
+    (fields,) = (each.fields for each in CLAIMS if each.id == name)
+    subject = claim(fields.show.replace(bound, barely_false), *fields.assume, vectors=list(fields.vectors))
+    assert outcome(subject).verdict == "refuted"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR
 from fractions import Fraction
@@ -38,6 +38,7 @@ from ..prover import Prover
 from ..theories.selection import define_atoms
 from .extremes import exact_form, extremes
 from .local_search import LocalSearch, rational
+from .worst_cases import worst_cases
 
 _TIE_SECONDS, _PLAIN_TIE = 0.4, 12
 _SIMPLEST = [Fraction(x) for x in ("0", "1", "-1", "2", "1/2", "3", "-2", "4", "10", "1/10")]
@@ -102,6 +103,9 @@ class PointFinder:
         return None
 
     def by_z3(self, seconds: float) -> ConfirmedPoint | None:
+        """For vectors a numerical worst case comes first, as z3 is slow on many coordinates."""
+        if (witness := self._by_worst_cases(seconds)) is not None:
+            return witness
         with uncounted():
             from ..smt import SmtProblem
 
@@ -123,6 +127,17 @@ class PointFinder:
                     if (witness := self.confirm(candidate)) is not None:
                         return self._simplified(witness)
         return None
+
+    def _by_worst_cases(self, seconds: float) -> ConfirmedPoint | None:
+        assumptions, conclusion, witness = self.search.assumptions, self.search.conclusion, None
+        sides = (side for fact in assumptions if fact.op == "==" for side in fact.args)
+        on_spheres = {x for side in sides if len(side.free) == 1 for x in side.free}
+        with self.clock.at_most(2 * seconds):
+            for cells in () if conclusion is None else worst_cases(assumptions, conclusion, self.clock):
+                point = _on_rational_spheres(_as_point(cells), on_spheres)
+                if (witness := self.confirm(self._completed(point), ties=False)) is not None:
+                    break
+        return witness and self._simplified(witness)
 
     def confirm(self, point: Point, *, ties: bool = True) -> ConfirmedPoint | None:
         """Ask the kernel. Where it cannot tell a tie from a near miss, try to prove the tie."""
@@ -205,11 +220,11 @@ def _folded(term: Term) -> Term:
         return ZERO
 
 
-def _on_rational_spheres(point: Point) -> Point:
-    """Move each irrational vector of rational length to a nearby rational one of that length, stereographically."""
+def _on_rational_spheres(point: Point, also: Container[Term] = ()) -> Point:
+    """Move each vector that is irrational, or in `also`, stereographically to a rational one of rational length."""
     moved = dict(point)
     for key, terms in point.items():
-        if key.sort == VECTOR and any(term.op != "num" for term in terms):
+        if key.sort == VECTOR and (key in also or any(term.op != "num" for term in terms)):
             xs = [_folded(term).value for term in terms]
             length = Fraction(sum(x * x for x in xs) ** 0.5).limit_denominator(1000)
             pole = 1 if xs[0] >= 0 else -1

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from math import comb
 
 from ...kernel.polynomials import Monomial, Poly
 from ...kernel.terms import Term
@@ -13,6 +14,8 @@ from .elimination import NONNEGATIVE, NONZERO, NULL, POSITIVE, Row, System, quot
 from .rewriting import power, root_of
 
 _MAX_ATOMS = 30
+_MAX_DEGREE = 80
+_MAX_TERMS = 500  # of the power of a form that makes a row homogeneous
 _LONGEST_BOUND = 10**8
 
 
@@ -33,7 +36,9 @@ def _selections(system: System) -> Iterator[list[Row]]:
     """The rows about the goal's own atoms; then with linked constants; with linked variables; with all linked atoms."""
     branch, atoms = system.branch, system.branch.algebra.atoms
     rows = [row for row in system.rows if not _is_evident(system, row)]
-    rows = _without_loose_bounds(rows)
+    if any(row.from_goal and max(map(len, row.poly.terms)) > _MAX_DEGREE for row in rows):
+        return
+    rows = _without_loose_bounds([row for row in rows if max(map(len, row.poly.terms)) <= _MAX_DEGREE])
     subjects = {row: {part for atom in branch.atoms_of(row.poly) for part in _subjects(branch, atom)} for row in rows}
     own = set().union(*(subjects[row] for row in [row for row in rows if row.from_goal] or rows))
     closed = {atom for atom in atoms if is_closed(atom)}
@@ -142,6 +147,11 @@ def _homogenised(branch: Branch, rows: list[Row]) -> list[Row] | None:
     for row in (row for row in rows if row is not equation):
         top = max(map(degree, row.poly.terms))
         if any((top - degree(monomial)) % step for monomial in row.poly.terms):
+            return None
+        if (
+            comb(len(unit.terms) - 1 + (top - min(map(degree, row.poly.terms))) // step, len(unit.terms) - 1)
+            > _MAX_TERMS
+        ):
             return None
         poly = sum((Poly([(m, c)]) * power(unit, (top - degree(m)) // step) for m, c in row.poly.terms.items()), Poly())
         if not poly.terms:

@@ -129,10 +129,14 @@ class SquaresProver(SignProver):
     def _identity(self, branch: Branch, dependent: set[int], sizes: tuple[int, ...]) -> bool:
         """Say if a contradiction, or a new fact, was found."""
         with uncounted():
+            from ..polynomial.reduced_systems import ReducedSystem
             from ..polynomial.relaxations import Relaxation
 
+        clock = self.refuter.clock
         forms = {frozenset(literal(row.poly, row.signs) for row in rows): rows for rows in presentations(branch)}
-        relaxations = {key: Relaxation(branch, rows, dependent, self.refuter.clock) for key, rows in forms.items()}
+        relaxations = {
+            key: Relaxation(ReducedSystem(branch, rows, dependent, clock), clock) for key, rows in forms.items()
+        }
         for size in sizes:
             for extra in range(_EXTRA_DEGREES):
                 for key, relaxation in relaxations.items():
@@ -173,7 +177,7 @@ def _apply(branch: Branch, relaxation: Relaxation, summands: list[Summand]) -> b
             branch.sign(root)
     for row in dict.fromkeys(row for summand in summands for row in summand.rows):
         row.establish(branch)
-    multiples, _ = relaxation.ideal.divide(branch.algebra.poly(_sum(branch, summands)).scaled(-1))
+    multiples, _ = relaxation.system.ideal.divide(branch.algebra.poly(_sum(branch, summands)).scaled(-1))
     for _, row in multiples:
         row.establish(branch)
     nulls = null_terms(branch, multiples)
