@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations_with_replacement
+from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ from ..branch import Branch, product
 from ..point_cloud import PointCloud
 from ..polynomial.elimination import split
 from ..polynomial.rewriting import cleared
+from ..proving import Method
 from ..refuter import conclude
 from ..sample_points import simple
 from ..theories.instantiation import is_closed
@@ -60,7 +61,7 @@ def from_hypotheses(branch: Branch, facts: list[Poly]) -> Iterator[Bound]:
     """Each short fact without its denominators. A bound on an `abs`, `max` or `min` also bounds its pieces."""
     for fact in (fact for fact in facts if len(fact.terms) <= 6):
         signs = branch.signs_of(fact)
-        if signs == {0} and not any(branch.algebra.atoms[x].is_variable and (x,) in fact.terms for x in fact.unknowns):
+        if signs == {0} and not _defines_a_variable(branch, fact):
             continue
         for side in (side for side in (1, -1) if -side not in signs):
             if not _defines_abs(branch, fact):
@@ -70,6 +71,12 @@ def from_hypotheses(branch: Branch, facts: list[Poly]) -> Iterator[Bound]:
                 slope = (len(parts) == 2 and parts[1].constant) or 0
                 for value in pieces_of(atom) if (slope > 0 if atom.op == "min" else slope < 0) else ():
                     yield from _cleared(branch, branch.term_of(fact.scaled(side)) + (value - atom) * slope)
+
+
+def _defines_a_variable(branch: Branch, equation: Poly) -> bool:
+    atoms = branch.atoms_of(equation)
+    alone = (branch.algebra.atoms[monomial[0]] for monomial in equation.terms if len(monomial) == 1)
+    return any(x.is_variable and sum(x in atom.free for atom in atoms) == 1 for x in alone)
 
 
 def _defines_abs(branch: Branch, fact: Poly) -> bool:
@@ -112,8 +119,8 @@ def _solved(branch: Branch, quadratic: Bound) -> Iterator[Bound]:
         yield Bound(branch.algebra.poly(root - low), justify, x)
 
 
-def from_form(branch: Branch, cloud: PointCloud, atom: Term, others: list[Term]) -> Iterator[Bound]:
-    """`others` are the atoms beside it."""
+def from_form(branch: Branch, cloud: PointCloud, atom: Term, others: list[Term], leaf: Method) -> Iterator[Bound]:
+    """`others` are the atoms beside it, and `leaf` proves side conditions."""
     if atom.op in ("max", "min"):
         side = 1 if atom.op == "max" else -1
         mean = Term("+", *((atom - arg) * side for arg in atom.args))
@@ -131,17 +138,18 @@ def from_form(branch: Branch, cloud: PointCloud, atom: Term, others: list[Term])
             if is_closed(argument):
                 yield _increasing(branch, atom.with_args(argument), atom)
         if atom.op == "log":
-            yield from _expansion(branch, atom)
+            yield from _expansion(branch, atom, leaf)
             products = [x for count in (2, 3) for x in combinations_with_replacement(arguments[:3], count)]
-            products += [(c, y) for y in arguments[:3] for c in _extremes(branch, cloud, atom.args[0] / y)[1:]]
+            for factors in (x for count in (1, 2) for x in combinations(arguments[:3], count)):
+                products += [(c, *factors) for c in _extremes(branch, cloud, atom.args[0] / Term("*", *factors))[-1:]]
             yield from (_below_a_product(branch, atom, factors) for factors in products)
 
 
-def _expansion(branch: Branch, atom: Term) -> Iterator[Bound]:
+def _expansion(branch: Branch, atom: Term, leaf: Method) -> Iterator[Bound]:
     """The logarithm of a product is a sum of logarithms."""
 
     def expand(inner: Branch, *_: Prove) -> Term | None:
-        return Logarithms(inner, Branch.knows).of(atom.args[0])
+        return Logarithms(inner, leaf).of(atom.args[0])
 
     if (total := expand(branch.child())) is not None and (gap := branch.algebra.poly(total - atom)).terms:
         yield from (Bound(gap.scaled(side), expand) for side in (1, -1))

@@ -192,7 +192,7 @@ class _Chain:
         return move
 
     def _estimates(self, branch: Branch, poly: Poly, atoms: dict[int, Term]) -> Iterator[_Estimate]:
-        holds = self.cloud.is_nonnegative
+        holds, leaf = self.cloud.is_nonnegative, partial(self.signs.side_condition, depth=0)
         present = {x for fact in (poly, *self.cloud.facts) for x in fact.unknowns}
         sizes = {x: Term("abs", atom) for x, atom in atoms.items() if branch.signs_of(Poly.of(1, x)) >= {-1, 1}}
         sizes = {x: size for x, size in sizes.items() if branch.algebra.poly(size).unknowns <= present}
@@ -200,7 +200,7 @@ class _Chain:
             yield _Estimate(bound, poly - bound.gap)
         for x, atom in atoms.items():
             self.clock.check()
-            for bound in (*self._hypotheses, *from_form(branch, self.cloud, atom, branch.atoms_of(poly))):
+            for bound in (*self._hypotheses, *from_form(branch, self.cloud, atom, branch.atoms_of(poly), leaf)):
                 if bound.only not in (None, x) or x not in bound.gap.unknowns:
                     continue
                 if any(part.terms for part in split(bound.gap, x)[1:-1]):

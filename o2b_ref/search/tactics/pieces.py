@@ -8,7 +8,7 @@ from ...kernel.terms import Term, all_of, substitute
 from ..branch import Branch, subterms, suppose
 from ..shapes import replaced
 from ..theories.instantiation import HOLE
-from .atom_bounds import pieces_of
+from .atom_bounds import by_signs, pieces_of
 from .signs import SignProver, above_zero, is_transcendental
 
 
@@ -23,8 +23,12 @@ def by_pieces(signs: SignProver, branch: Branch, f: Term, strict: bool, depth: i
 
     def at(inner: Branch, value: Term) -> bool:
         simpler = substitute(outer, {HOLE: value})
-        if not all(signs.refuter.by_contradiction(inner, order, 0) for order in (atom <= value, atom >= value)):
-            return False
+
+        def beyond_every_piece(innermost: Branch) -> None:
+            for gap in leads[value]:
+                innermost.sign((atom - value) * side + gap)
+
+        by_signs(inner, (atom - value) * side <= 0, beyond_every_piece)
         inner.axiom("congruence", outer, HOLE, atom, value)
         if signs.prove(inner, simpler, strict, depth):
             inner.sign(simpler + (f - simpler))
