@@ -173,9 +173,10 @@ class Branch(Context):
         return ANY_SIGN, _GIVEN
 
     def _part(self, term: Term) -> tuple[Signs, Justification]:
-        if (constant := (poly := self.algebra.poly(term)).constant) is not None:
-            return frozenset({sign(constant)}), _GIVEN
-        (signs, why), known = self._by_parts(term), self.signs_of(poly)
+        (signs, why), poly = self._by_parts(term), self.algebra.poly(term)
+        if (constant := poly.constant) is not None:  # parts that give it another sign are a contradiction
+            return (frozenset({sign(constant)}), _GIVEN) if sign(constant) in signs else (frozenset(), why)
+        known = self.signs_of(poly)
         if signs <= known and (known != signs or not why):
             return signs, why
         reason = self.why.get(poly.monic()[1], _GIVEN)

@@ -30,6 +30,7 @@ class Clock:
 
     def __init__(self, seconds: float) -> None:
         self._end = _now() + seconds
+        self.expiries = 0  # how often a deadline has cut some work short
         self._earliest = 0.0  # the deadline cannot pass before this reading of the wall clock, which is cheaper to read
 
     @property
@@ -40,6 +41,7 @@ class Clock:
         if (now := time.monotonic()) >= self._earliest:
             self._earliest = now + (left := self.left)
             if left <= 0:
+                self.expiries += 1
                 raise OutOfTime
 
     def share(self, fraction: float) -> AbstractContextManager[None]:

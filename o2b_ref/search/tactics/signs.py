@@ -50,6 +50,7 @@ class SignProver:
         if self._failed.get(attempt, -1) >= depth or not self.plausible(branch, term, strict):
             return False
         self._failed[attempt] = depth  # which also ends a circle of reductions
+        expiries = self.refuter.clock.expiries
         try:
             if suppose(branch, TRUE, goal, lambda inner: self._prove(inner, term, strict, depth), stated=False):
                 del self._failed[attempt]
@@ -59,6 +60,8 @@ class SignProver:
         except OutOfTime:
             del self._failed[attempt]
             raise
+        if self.refuter.clock.expiries > expiries:  # with more time it may succeed
+            self._failed.pop(attempt, None)
         return False
 
     def sign_of(self, branch: Branch, term: Term, strict: bool, depth: int) -> int:
