@@ -146,6 +146,7 @@ class Prover:
         refuter, early = self.refuter, effort > 0 and _suits_analysis(branch, goal)
         return (
             (effort == 1 and self._by_a_short_identity(branch, goal))
+            or (effort == 1 and self.squares.suits(branch, goal) and self.squares.attempt(branch, goal, effort))
             or (effort == 1 and self._by_bounding(branch, goal, level, early))
             or (early and self._by_analysis(branch, goal, effort))
             or (effort < 2 and refuter.by_contradiction(branch, goal, effort, narrow=True))

@@ -33,7 +33,7 @@ _STEP = MP.mpf(2) ** -50
 
 def by_cyclic_sum(prover: SignProver, branch: Branch, term: Term, strict: bool, depth: int) -> bool:
     """Prove the sign of a term that a rotation of its variables leaves alone, piece by piece."""
-    if not _is_cyclic(branch, term) or not (points := ray_points(branch, term)):
+    if not is_cyclic(branch, term) or not (points := ray_points(branch, term)):
         return False
     cycle = _Cycle(branch, term)
     found: dict[Poly, Term] = {}
@@ -59,7 +59,7 @@ def by_cyclic_sum(prover: SignProver, branch: Branch, term: Term, strict: bool, 
 def middle_terms(branch: Branch, term: Term) -> Iterator[tuple[Term, Term]]:
     """For a cyclic sum with several roots on each side, its two gaps from a symmetric polynomial that lies between."""
     high, low = _sides(branch, branch.algebra.poly(term))
-    if min(_compound_atoms(branch, branch.algebra.poly(side)) for side in (high, low)) < 2 or not _is_cyclic(
+    if min(_compound_atoms(branch, branch.algebra.poly(side)) for side in (high, low)) < 2 or not is_cyclic(
         branch, term
     ):
         return
@@ -74,7 +74,8 @@ def middle_terms(branch: Branch, term: Term) -> Iterator[tuple[Term, Term]]:
                     yield gaps
 
 
-def _is_cyclic(branch: Branch, term: Term) -> bool:
+def is_cyclic(branch: Branch, term: Term) -> bool:
+    """Does a rotation of its three or more variables leave the term alone?"""
     if not 3 <= len(term.free) <= _MAX_VARIABLES or not is_scalar_formula(term):
         return False
     return len(set(_Cycle(branch, term).orbit(branch.algebra.poly(term)))) == 1 and all(

@@ -24,7 +24,7 @@ from ..refuter import Refuter, conclude
 from ..sample_points import is_scalar_formula
 from ..theories.selection import instantiate
 from ..theories.vectors import VectorInstantiator
-from .cyclic_sums import by_cyclic_sum, middle_terms
+from .cyclic_sums import by_cyclic_sum, is_cyclic, middle_terms
 from .holder import by_holder
 from .signs import SignProver, above_zero, is_transcendental
 
@@ -36,7 +36,7 @@ _SIZES = {
     2: (200, 1500, 4000, 9000),
     3: (200, 1500, 4000, 16000),
 }  # rising limits on the unknowns, by effort
-_SHARES = {1: 0.5, 2: 0.8, 3: 0.7}
+_SHARE = 0.7  # of the time that is left
 _FIRST_ATTEMPT = 1.5  # seconds, as the search for a counterexample is still to come
 _EXTRA_DEGREES = 5
 _MAX_SPLITS = 5
@@ -54,22 +54,31 @@ class SquaresProver(SignProver):
         self._strict = False  # is the goal of the present attempt?
         self._tried: set[object] = set()
 
+    def suits(self, branch: Branch, goal: Term) -> bool:
+        """Is it a cyclic algebraic inequality? Such a goal is mostly tight, and few other methods reach it."""
+        return goal.op in INEQUALITIES and not is_transcendental(branch, goal) and is_cyclic(branch, excess(goal)[0])
+
     def attempt(self, branch: Branch, goal: Term, effort: int) -> bool:
         """Try the goal as it stands, with small programmes, and then with its roots and common factors taken out."""
         if goal.op not in (*RELATIONS, "or") or (effort < 2 and any(part.is_binder for part in goal.walk())):
             return False
+        if (attempt := (tuple(branch.stated), goal, effort)) in self._tried:
+            return False
         self._sizes = _SIZES[effort]
         self._failed.clear()
         clock = self.refuter.clock
-        brief = max(0.2, _FIRST_ATTEMPT / max(clock.left, _FIRST_ATTEMPT)) if effort == 1 else 1
-        with clock.share(min(brief, _SHARES[effort])), suppress(LimitExceeded, TooLarge):
+        seconds = _SHARE * clock.left
+        if effort == 1 and not self.suits(branch, goal):
+            seconds = min(seconds, _FIRST_ATTEMPT)
+        with clock.at_most(seconds), suppress(LimitExceeded, TooLarge):
             if goal.op in INEQUALITIES and is_scalar_formula(goal):
                 gap, self._strict = excess(goal)
                 if not self.plausible(branch, gap, self._strict):
                     return False
                 if not is_transcendental(branch, gap) and self._by_algebra(branch, gap):
                     return True
-            self._by_squares(branch, goal, self._sizes)
+            if not self._by_squares(branch, goal, self._sizes):
+                self._tried.add(attempt)
         return branch.knows(goal)
 
     def _by_algebra(self, branch: Branch, gap: Term) -> bool:
