@@ -48,25 +48,42 @@ def root_of(branch: Branch, unknown: int) -> tuple[int, Poly] | None:
     return (degree, poly(radicand)) if branch.knows(atom >= 0) and branch.knows(equal(atom**degree, radicand)) else None
 
 
+@dataclass(frozen=True)
+class _Difference:
+    """coefficient · monomial · (high^n − low^n), where high − low is known to be 0."""
+
+    coefficient: Poly
+    monomial: tuple[tuple[int, int], ...]  # atoms and their exponents
+    high: Poly
+    low: Poly
+    n: int
+
+    def term(self, branch: Branch) -> Term:
+        """In factors, which are far shorter than their product."""
+        high, low, one = branch.term_of(self.high), branch.term_of(self.low), Fraction(1)
+        series = (product(one, [(high, k * (self.high != ONE)), (low, self.n - 1 - k)]) for k in range(self.n))
+        factors = [(branch.term_of(self.high - self.low), 1), (Term("+", *series), int(self.n > 1))]
+        factors += [(branch.algebra.atoms[x], n) for x, n in self.monomial]
+        return product(one, [*factors, (branch.term_of(self.coefficient), int(self.coefficient != ONE))])
+
+
 @dataclass
 class Cleared:
     """The original polynomial is `numerator` times the `inverses`, plus multiples of polynomials known to be 0."""
 
     numerator: Poly
     inverses: list[tuple[int, int]] = field(default_factory=list)  # atoms of known sign, and their exponents
-    nulls: list[tuple[Poly, Poly]] = field(default_factory=list)
+    nulls: list[_Difference] = field(default_factory=list)
     sign: int = 1  # of the product of the inverses
 
     def conclude(self, branch: Branch, numerator: Term) -> None:
         """Pass the sign of `numerator`, which is some way to write it, on to the original."""
         inverses = product(Fraction(1), [(branch.algebra.atoms[x], n) for x, n in self.inverses])
-        branch.sign(
-            Term("+", numerator * inverses, *(branch.term_of(q) * branch.term_of(null) for q, null in self.nulls))
-        )
+        branch.sign(Term("+", numerator * inverses, *(null.term(branch) for null in self.nulls)))
 
-    def _note(self, multiple: Poly, null: Poly) -> None:
-        scale = Poly.of(1, *(x for x, n in self.inverses for _ in range(n)))
-        self.nulls.append((multiple * scale, null))
+    def _note(self, coefficient: Poly, factor: tuple[int, int], high: Poly, low: Poly, n: int) -> None:
+        if coefficient.terms and n:
+            self.nulls.append(_Difference(coefficient, (*self.inverses, factor), high, low, n))
 
 
 def cleared(branch: Branch, poly: Poly) -> Cleared:
@@ -79,21 +96,20 @@ def cleared(branch: Branch, poly: Poly) -> Cleared:
         atom, unknown, parts = branch.algebra.atoms[x], Poly.of(1, x), split(result.numerator, x)
         if atom.op == "/" and branch.signs_of(unknown) in ({1}, {-1}):
             divisor, top = branch.algebra.poly(atom.args[1]), len(parts) - 1
-            if branch.signs_of(null := ONE - unknown * divisor) != {0}:
+            if branch.signs_of(ONE - (unit := unknown * divisor)) != {0}:
                 continue
-            series = [
-                c * power(unknown, i) * from_powers([ONE] * (top - i), unknown * divisor) for i, c in enumerate(parts)
-            ]
-            result._note(sum(series, Poly()), null)
+            for i, coefficient in enumerate(parts):
+                result._note(coefficient, (x, i), ONE, unit, top - i)
             result.numerator = from_powers(parts[::-1], divisor)
             result.inverses.append((x, top))
             result.sign *= min(branch.signs_of(unknown)) ** top
             done -= divisor.unknowns
         elif (root := root_of(branch, x)) is not None and len(parts) > root[0]:
-            (degree, radicand), quotient = root, [Poly()] * len(parts)
+            degree, radicand = root
+            for i, coefficient in enumerate(parts):
+                result._note(coefficient, (x, i % degree), power(unknown, degree), radicand, i // degree)
             for i in range(len(parts) - 1, degree - 1, -1):
-                quotient[i - degree], parts[i - degree] = parts[i], parts[i - degree] + parts[i] * radicand
-            result._note(from_powers(quotient, unknown), power(unknown, degree) - radicand)
+                parts[i - degree] += parts[i] * radicand
             result.numerator = from_powers(parts[:degree], unknown)
             done -= radicand.unknowns
     if len(result.numerator.terms) > MAX_TERMS:

@@ -182,7 +182,7 @@ def _apply(branch: Branch, relaxation: Relaxation, summands: list[Summand]) -> b
     for summand in summands:
         if (root := branch.term_of(summand.root)).sort == VECTOR:
             branch.axiom("vector_square", root)
-        elif len(summand.root.terms) == 1:
+        elif len({c > 0 for c in summand.root.terms.values()}) == 1:
             branch.sign(root)
     for row in dict.fromkeys(row for summand in summands for row in summand.rows):
         row.establish(branch)
