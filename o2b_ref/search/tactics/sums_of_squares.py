@@ -41,6 +41,7 @@ _FIRST_ATTEMPT = 1.5  # seconds, as the search for a counterexample is still to 
 _EXTRA_DEGREES = 5
 _MAX_SPLITS = 5
 _MAX_ZEROS = 6
+_FEW_VARIABLES = 4
 _DEPTH = 3
 
 
@@ -55,8 +56,14 @@ class SquaresProver(SignProver):
         self._tried: set[object] = set()
 
     def suits(self, branch: Branch, goal: Term) -> bool:
-        """Is it a cyclic algebraic inequality? Such a goal is mostly tight, and few other methods reach it."""
-        return goal.op in INEQUALITIES and not is_transcendental(branch, goal) and is_cyclic(branch, excess(goal)[0])
+        """Is it a cyclic algebraic inequality, or a polynomial one in a few variables? Few other methods reach them."""
+        if goal.op not in INEQUALITIES or is_transcendental(branch, goal):
+            return False
+        gap = excess(goal)[0]
+        atoms = branch.atoms_of(branch.algebra.poly(gap))
+        return (
+            len(atoms) <= _FEW_VARIABLES and all(atom.op == "real" and not atom.args for atom in atoms)
+        ) or is_cyclic(branch, gap)
 
     def attempt(self, branch: Branch, goal: Term, effort: int) -> bool:
         """Try the goal as it stands, with small programmes, and then with its roots and common factors taken out."""
@@ -68,7 +75,7 @@ class SquaresProver(SignProver):
         self._failed.clear()
         clock = self.refuter.clock
         seconds = _SHARE * clock.left
-        if effort == 1 and not self.suits(branch, goal):
+        if effort == 1 and not (goal.op in INEQUALITIES and is_cyclic(branch, excess(goal)[0])):
             seconds = min(seconds, _FIRST_ATTEMPT)
         with clock.at_most(seconds), suppress(LimitExceeded, TooLarge):
             if goal.op in INEQUALITIES and is_scalar_formula(goal):
@@ -86,8 +93,8 @@ class SquaresProver(SignProver):
         if not any(atom.args for atom in branch.atoms_of(branch.algebra.poly(gap))):
             return False
         self.prepare(branch, gap, 0)
-        for tactic in (by_cyclic_sum, by_holder):
-            with self.refuter.clock.share(0.4), suppress(LimitExceeded):
+        for tactic, share in ((by_cyclic_sum, 0.25), (by_holder, 0.5)):
+            with self.refuter.clock.share(share), suppress(LimitExceeded):
                 if tactic(self, branch, gap, self._strict, _DEPTH):
                     return True
         goal = above_zero(gap, self._strict)
