@@ -125,11 +125,19 @@ def factored(poly: Poly) -> tuple[Fraction, tuple[tuple[Poly, int], ...]]:
         return (poly.terms.get((), Fraction(0)), ()) if not unknowns else (Fraction(1), ((poly, 1),))
     with uncounted():
         from sympy import QQ
+        from sympy.core.random import rng
+        from sympy.polys.polyconfig import using
         from sympy.polys.rings import ring
 
     space, *_ = ring([f"x{x}" for x in unknowns], QQ)
     terms = {tuple(map(m.count, unknowns)): QQ(c.numerator, c.denominator) for m, c in poly.terms.items()}
-    constant, factors = space.from_dict(terms).factor_list()
+    # Wang's algorithm draws small evaluation points, and an unlucky one costs it many seconds that no clock can cut
+    # short. So it compares more points, from a wider range, and the same ones in every run.
+    state = rng.getstate()
+    rng.seed(0)
+    with using(EEZ_NUMBER_OF_CONFIGS=10, EEZ_NUMBER_OF_TRIES=3, EEZ_MODULUS_STEP=6):
+        constant, factors = space.from_dict(terms).factor_list()
+    rng.setstate(state)
 
     def back(factor: dict[tuple[int, ...], Fraction]) -> Poly:
         return Poly(

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
+from math import inf
 from typing import TYPE_CHECKING
 
 from ...kernel.formulas import literal, opposite
@@ -38,6 +39,7 @@ _SIZES = {
 }  # rising limits on the unknowns, by effort
 _SHARE = 0.7  # of the time that is left
 _FIRST_ATTEMPT = 1.5  # seconds, as the search for a counterexample is still to come
+_PIECES = 0.7  # seconds for each effort, as the pieces of a cyclic sum are meant to be easy
 _EXTRA_DEGREES = 5
 _MAX_SPLITS = 5
 _MAX_ZEROS = 6
@@ -51,8 +53,7 @@ class SquaresProver(SignProver):
     def __init__(self, refuter: Refuter) -> None:
         super().__init__(refuter, [by_holder])
         self.samples = RaySamples()
-        self._sizes: tuple[int, ...] = ()
-        self._strict = False  # is the goal of the present attempt?
+        self._effort, self._strict = 1, False  # of the present attempt and its goal
         self._tried: set[object] = set()
 
     def suits(self, branch: Branch, goal: Term) -> bool:
@@ -71,7 +72,7 @@ class SquaresProver(SignProver):
             return False
         if (attempt := (tuple(branch.stated), goal, effort)) in self._tried:
             return False
-        self._sizes = _SIZES[effort]
+        self._effort = effort
         self._failed.clear()
         clock = self.refuter.clock
         seconds = _SHARE * clock.left
@@ -84,7 +85,7 @@ class SquaresProver(SignProver):
                     return False
                 if not is_transcendental(branch, gap) and self._by_algebra(branch, gap):
                     return True
-            if not self._by_squares(branch, goal, self._sizes):
+            if not self._by_squares(branch, goal, _SIZES[self._effort]):
                 self._tried.add(attempt)
         return branch.knows(goal)
 
@@ -93,23 +94,24 @@ class SquaresProver(SignProver):
         if not any(atom.args for atom in branch.atoms_of(branch.algebra.poly(gap))):
             return False
         self.prepare(branch, gap, 0)
-        for tactic, share in ((by_cyclic_sum, 0.25), (by_holder, 0.5)):
-            with self.refuter.clock.share(share), suppress(LimitExceeded):
+        clock = self.refuter.clock
+        for tactic, seconds in ((by_cyclic_sum, _PIECES * self._effort), (by_holder, inf)):
+            with clock.at_most(min(seconds, clock.left / 2)), suppress(LimitExceeded):
                 if tactic(self, branch, gap, self._strict, _DEPTH):
                     return True
         goal = above_zero(gap, self._strict)
         for gaps in islice(middle_terms(branch, gap), 0 if self._strict else 1):
-            with self.refuter.clock.share(0.6):
+            with clock.share(0.6):
                 if all(self._by_algebra(branch, part) for part in gaps):
                     branch.sign(Term("+", *gaps))
                     return branch.knows(goal)
-        return self._by_squares(branch, goal, self._sizes[:1]) or self.prove(branch, gap, self._strict, _DEPTH)
+        return self._by_squares(branch, goal, _SIZES[self._effort][:1]) or self.prove(branch, gap, self._strict, _DEPTH)
 
     def _last_resort(self, branch: Branch, poly: Poly, strict: bool, depth: int) -> bool:
         goal = above_zero(branch.term_of(poly), strict)
         is_side_condition = strict and not self._strict
         return self.refuter.easy(branch, goal) or self._by_squares(
-            branch, goal, self._sizes[: 1 if is_side_condition else None]
+            branch, goal, _SIZES[self._effort][: 1 if is_side_condition else None]
         )
 
     def _by_squares(self, branch: Branch, goal: Term, sizes: tuple[int, ...]) -> bool:
