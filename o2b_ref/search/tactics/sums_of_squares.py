@@ -18,7 +18,9 @@ from ...kernel.terms import FALSE, RELATIONS, VECTOR, Term, all_of, any_of, equa
 from ..branch import INEQUALITIES, Branch, excess, product
 from ..clock import uncounted
 from ..polynomial.elimination import Row
+from ..polynomial.ideals import null_terms
 from ..polynomial.presentations import presentations
+from ..polynomial.reduced_systems import ReducedSystem
 from ..polynomial.rewriting import TooLarge
 from ..ray_points import RaySamples
 from ..refuter import Refuter, conclude
@@ -147,7 +149,6 @@ class SquaresProver(SignProver):
     def _identity(self, branch: Branch, dependent: set[int], sizes: tuple[int, ...]) -> bool:
         """Say if a contradiction, or a new fact, was found."""
         with uncounted():
-            from ..polynomial.reduced_systems import ReducedSystem
             from ..polynomial.relaxations import Relaxation
 
         clock = self.refuter.clock
@@ -177,7 +178,6 @@ def _dependent(branch: Branch, differences: list[Term]) -> set[int]:
 
 def _apply(branch: Branch, relaxation: Relaxation, summands: list[Summand]) -> bool:
     """Turn the identity into steps. If no summand is known to be above 0, learn that the simplest are 0."""
-    from ..polynomial.ideals import null_terms
 
     def factors(summand: Summand) -> list[Term]:
         root = branch.term_of(summand.root)
