@@ -14,7 +14,8 @@ from .induction import Induction
 from .polynomial.squares import complete_squares
 from .refuter import Refuter
 from .shapes import sums_in
-from .sums.strategy import SumProver
+from .sums.sequences import add_orders
+from .sums.strategy import SumProver, stated_sums
 from .tactics.analysis import AnalysisProver
 from .tactics.both_sides import BothSides, by_like_atoms, sides
 from .tactics.bounding import by_bounding
@@ -58,6 +59,7 @@ class Prover:
             return self.induction.forall(branch, goal, level)
         easy = self.refuter.easy
         SumInstantiator(branch, 0, easy).instances_for(goal)
+        add_orders(self, branch, goal)
         define_atoms(branch, easy)
         for size in _squared_absolutes(branch, goal):
             square_absolute(branch, size)
@@ -82,7 +84,7 @@ class Prover:
         if (fixed or known.issuperset(map(branch.algebra.poly, own))) and self._plainly(branch, goal, 0, 0):
             return True
         reduced: list[Term] = []
-        with clock.at_most(min(0.7 * clock.left, inf if level else _FIRST_LOOK)):
+        with clock.at_most(min(0.7 * clock.left, inf if level or self.sums.depth else _FIRST_LOOK)):
             if self._by_parts(branch, goal, level, reduced):
                 return True
             if not any(len(sums_in(part)) == len(own) for part in reduced) and self.sums.prove(branch, goal, level):
@@ -157,6 +159,7 @@ class Prover:
             or (effort > 0 and refuter.by_contradiction(branch, goal, effort))
             or (effort > 0 and not early and self._by_analysis(branch, goal, effort))
             or (effort == 1 and self.squares.attempt(branch, goal, effort))
+            or (effort > 0 and self._by_stated_sums(branch, goal, effort))
         )
 
     def _by_hypotheses(self, branch: Branch, goal: Term) -> bool:
@@ -170,12 +173,16 @@ class Prover:
             return True
         unknowns = branch.algebra.poly(goal.args[0] - goal.args[1]).unknowns
         linked = (x for x in relations if sums_in(x) and x.args[0].sort == NUMBER)
-        if sums_in(goal) or branch.indices or self.sums.depth:
-            return False
         if any(unknowns & branch.algebra.poly(x.args[0] - x.args[1]).unknowns for x in linked):
             with self.refuter.clock.at_most(_FIRST_LOOK):
-                self.sums.prove(branch, goal, 0)
+                self._by_stated_sums(branch, goal, 0)
         return branch.knows(goal)
+
+    def _by_stated_sums(self, branch: Branch, goal: Term, level: int) -> bool:
+        """For a goal without sums of its own."""
+        if goal.op not in RELATIONS or sums_in(goal) or branch.indices or self.sums.depth or not stated_sums(branch):
+            return False
+        return self.sums.prove(branch, goal, level)
 
     def _by_induction(self, branch: Branch, goal: Term, level: int) -> bool:
         """The rules for sums cover the simplest inductions, but for those that follow a recursion."""

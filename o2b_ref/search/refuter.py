@@ -86,14 +86,12 @@ class Refuter:
         return conclude(branch, inner, goal)
 
     def _sign_of_product(self, branch: Branch, term: Term) -> None:
-        """Find the sign of each factor, as it is written, that is not a mere atom."""
+        """Find the sign of each factor, as it is written."""
         parts = factors(term)
         if len(parts) > 1 or _is_natural_power(term):
             for part in parts:
                 base = part.args[0] if _is_natural_power(part) else part
-                if len(branch.signs_of(poly := branch.algebra.poly(base))) > 1 and (
-                    len(poly.terms) > 1 or len(poly.unknowns) > 1
-                ):
+                if len(branch.signs_of(branch.algebra.poly(base))) > 1:
                     any(self.easy(branch, Term(op, base, ZERO)) for op in (">", "<", ">=", "<="))
             branch.sign(multiplied(parts))
 

@@ -16,7 +16,7 @@ from . import potentials
 from .increments import LONGEST_UNROLLED, Total, by_increments, settled, up_to
 
 Parts = list[tuple[Term, Term]]  # sums, each after its coefficient
-_MAX_GUESSES, _BLIND_GUESSES, _MAX_ATTEMPTS = 120, 4, 4
+_MAX_GUESSES, _BLIND_GUESSES, _MAX_ATTEMPTS = 120, 6, 4
 
 
 def linear_parts(term: Term, is_open: Callable[[Term], bool]) -> tuple[Parts, Term]:
@@ -144,7 +144,7 @@ def _plans(prover: Proving, branch: Branch, gap: Term) -> Iterator[Plan]:
             if key in seen:
                 continue
             seen.add(key)
-            for start in (first, normalised(branch, first + 1))[: 1 + (potential != ZERO)]:
+            for start in (first, normalised(branch, first + 1)):
                 left = gap - total.at(last) + total.at(normalised(branch, start - 1))
                 yield Plan(total, start, last, left)
 
@@ -202,3 +202,4 @@ def _potentials(
                         guesses.append(((), added([branch.term_of(closed.scaled(-1)), bound])))
     # A sum without sequences is the easiest thing to be left with, and any other sum the hardest.
     yield from sorted(guesses, key=lambda guess: sum(1 if has_elements(r) else -1 for r in guess[0]))
+    yield from (((), potential) for potential in potentials.by_an_integral(term, n))

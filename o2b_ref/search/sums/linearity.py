@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from functools import partial
 
 from ...kernel.operators import dot
 from ...kernel.polynomials import Monomial, Poly
@@ -11,6 +12,9 @@ from ..branch import Branch, subterms
 from ..congruence import rewrite_arguments
 from ..proving import Proving
 from ..shapes import added, factors, multiplied, normalised, offset, sums_in, tidied
+from ..tactics.separation import separate, separated
+from ..theories.selection import define_atoms
+from ..theories.sums import SumInstantiator
 from .increments import Total, by_increments, last_term, settled, termwise, up_to
 from .potentials import cancelled, varying
 
@@ -66,11 +70,38 @@ def normal_forms(prover: Proving, branch: Branch, sums: list[Term]) -> dict[Term
 def pulled_out(prover: Proving, branch: Branch, total: Term) -> Term | None:
     """A sum as a product of the factors that its terms share and the sum of the rest. That is proved."""
     body, k = total.args[:2]
-    shared = multiplied(part for part in factors(body) if k not in part.free)
-    bare = total.with_args(multiplied(part for part in factors(body) if k in part.free), *total.args[1:])
-    if shared == ONE or bare.args[0] == ONE:
+
+    def by_separating(inner: Branch, goal: Term) -> bool:
+        term = instance(total, inner.indices[-1])
+        SumInstantiator(inner, 0, prover.refuter.easy).instances_for(term)
+        define_atoms(inner, prover.refuter.easy)
+        return separate(inner, term, prover.refuter.easy) and inner.knows(goal)
+
+    for parts in (separated(body), factors(body)):
+        shared = multiplied(part for part in parts if k not in part.free)
+        bare = total.with_args(multiplied(part for part in parts if k in part.free), *total.args[1:])
+        method = Branch.knows if parts == factors(body) else by_separating
+        if ONE not in (shared, bare.args[0]) and termwise(
+            prover, branch, [(ONE, total), (-shared, bare)], "==", method
+        ):
+            return shared * bare
+    return None
+
+
+def collapsed(prover: Proving, branch: Branch, total: Term) -> Term | None:
+    """A sum in whose terms each inner sum of a constant is a product. That is proved."""
+
+    def product(term: Term) -> Term:
+        term = term.with_args(*map(product, term.args))
+        is_constant = term.op == "sum" and term.args[1] not in term.args[0].free
+        return normalised(branch, term.args[3] - term.args[2] + 1) * term.args[0] if is_constant else term
+
+    plain = total.with_args(body := product(total.args[0]), *total.args[1:])
+    if body == total.args[0] or not prover.models.allow(branch, equal(total, plain)):
         return None
-    return shared * bare if termwise(prover, branch, [(ONE, total), (-shared, bare)], "==", Branch.knows) else None
+    return (
+        plain if termwise(prover, branch, [(ONE, total), (-ONE, plain)], "==", partial(prover.prove, level=0)) else None
+    )
 
 
 def _expansion(branch: Branch, body: Term, k: Term) -> _Expansion:

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from ...kernel.polynomials import Poly
 from ...kernel.terms import NUMBER, ONE, ZERO, Term, instance, substitute
 from ..branch import Branch, excess, subterms
+from ..clock import uncounted
 from ..polynomial.elimination import split
-from ..shapes import added, normalised, offset, replaced, summands
+from ..shapes import added, factors, multiplied, normalised, offset, replaced, summands, sums_in
 from ..theories.sums import known_foralls, places_for, relations_in
 
 _MAX_TERMS, _MAX_ESTIMATES = 80, 7
@@ -83,9 +84,12 @@ def estimates(branch: Branch, term: Term, k: Term) -> list[Term]:
                     gap = poly(excess(relation)[0])
                     for x in sorted(varying(branch, gap, k) & source.unknowns):
                         own, theirs = split(source, x), split(gap, x)
-                        if len(own) == len(theirs) == 2 and len(theirs[1].terms) == 1 and theirs[0].terms:
-                            value = poly(-branch.term_of(theirs[0]) / branch.term_of(theirs[1]))
-                            new = cancelled(branch, own[0] + own[1] * value)
+                        is_one_power = len(own) == len(theirs) and not any(
+                            part.terms for part in own[1:-1] + theirs[1:-1]
+                        )
+                        if is_one_power and len(theirs[-1].terms) == 1 and theirs[0].terms:
+                            value = poly(-branch.term_of(theirs[0]) / branch.term_of(theirs[-1]))
+                            new = cancelled(branch, own[0] + own[-1] * value)
                             if new not in found and len(found) < _MAX_ESTIMATES and len(new.terms) <= _MAX_TERMS:
                                 found.append(new)
     terms = [term, *map(branch.term_of, found[1:])]
@@ -117,15 +121,40 @@ def telescoping(branch: Branch, poly: Poly, k: Term) -> Iterator[tuple[Poly, Pol
 
 
 def from_the_bound(branch: Branch, bound: Term, n: Term, first: Term, last: Term) -> Iterator[Term]:
-    """The claimed bound as a function of the upper limit, and then the bound shared out equally among the terms."""
+    """The claimed bound as a function of the upper limit, then of the lower, and then shared out among the terms."""
     for x in sorted(last.free & bound.free, key=lambda x: x.name):
         if (distance := offset(branch, last, x)) is not None:
             place = normalised(branch, n - distance)
             moving = added(part if sign > 0 else -part for sign, part in summands(bound) if x in part.free)
             yield substitute(moving, {x: place})
             yield _in_indices(moving, x, place)
+    start = [part if sign > 0 else -part for sign, part in summands(bound) if _at_the_start(part)]
+    if start and not first.free:
+        yield -_advanced(added(start), normalised(branch, n + 1 - first))
     if bound != ZERO:
         yield bound * n / normalised(branch, last - first + 1)
+
+
+def _at_the_start(term: Term) -> bool:
+    return any(part.is_element and not part.args[0].free for part in subterms(term))
+
+
+def _advanced(term: Term, distance: Term) -> Term:
+    if term.is_element:
+        return term if term.args[0].free else term.with_args(term.args[0] + distance)
+    return term if term.is_binder else term.with_args(*(_advanced(arg, distance) for arg in term.args))
+
+
+def by_an_integral(term: Term, k: Term) -> Iterator[Term]:
+    """For a(k)·f(S(k)), where S is the sum of a up to k: minus the integral of f up to S(k)."""
+    x, parts = Term("real", name="h'"), factors(term)
+    for total in (total for total in sums_in(term) if total.args[3] == k):
+        if all(part in parts for part in factors(instance(total, k))):
+            rest = multiplied(part for part in parts if part not in factors(instance(total, k)))
+            with uncounted():
+                from ..symbolic import antiderivative
+            if k not in (f := replaced(rest, total.__eq__, x)).free and (found := antiderivative(f, x)) is not None:
+                yield -substitute(found, {x: total})
 
 
 def _in_indices(term: Term, x: Term, place: Term) -> Term:

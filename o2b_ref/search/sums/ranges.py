@@ -7,12 +7,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import permutations
+from itertools import product
 
 from ...kernel.terms import NUMBER, ONE, ZERO, Term, equal, instance
 from ..branch import Branch
 from ..proving import Proving
 from ..shapes import multiplied, normalised, offset, sums_in, tidied
+from ..theories.sums import known_foralls, places_for
 from .comparison import linear_parts
 from .increments import Total, by_increments, over, settled, up_to
 
@@ -46,14 +47,15 @@ def _is_nested(total: Term) -> bool:
 
 
 def splittings(prover: Proving, branch: Branch, sums: list[Term]) -> Iterator[Equation]:
-    """Cut a sum where another one begins or ends, if that is inside its range and not next to an end."""
+    """Cut a sum where another sum or a hypothesis begins or ends, if that is well inside its range."""
     seen = set()
-    for total, other in permutations(sums, 2):
+    for total, other in product(sums, [*sums, *known_foralls(branch)]):
         first, last = total.args[2:]
         for cut in (other.args[3], normalised(branch, other.args[2] - 1)):
             near = offset(branch, cut, first) is not None or offset(branch, cut, last) is not None
             if (
                 near
+                or (other.op == "forall" and not places_for(branch, other, total.args[0]))
                 or total in seen
                 or not all(prover.refuter.easy(branch, x) for x in (first - 1 <= cut, cut <= last))
             ):

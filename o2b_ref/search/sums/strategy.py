@@ -17,7 +17,7 @@ from . import inequalities, ranges
 from .comparison import by_comparison, by_comparison_with_a_hypothesis
 from .increments import is_short, moved, settled, up_to
 from .jensen import by_jensen
-from .linearity import has_vector_sum, normal_forms, projected, projections, pulled_out
+from .linearity import collapsed, has_vector_sum, normal_forms, projected, projections, pulled_out
 
 _MAX_DEPTH = 6  # of rules within each other
 _MAX_SUMS = 10
@@ -82,6 +82,8 @@ class SumProver:
         if branch.inducting and any(branch.indices[-1] in total.args[3].free for total in own):
             inequalities.add_signs(prover, branch, own, guessing)
             return after(self._peel) or after(partial(self._relate, guessing))
+        if after(partial(self._peel, entirely=True)):
+            return True
         ordered = op in (">", ">=")
         if after(partial(self._change_ranges, ranges.splittings)) or (
             ordered and self._by_dropping(branch, gap, op, level)
@@ -97,7 +99,8 @@ class SumProver:
         return (
             prover.refuter.easy(branch, goal)
             or after(self._peel)
-            or after(self._pull_out)
+            or after(partial(self._each, collapsed))
+            or (_is_one_product_a_side(gap) and after(partial(self._each, pulled_out)))
             or (ordered and "jensen" not in branch.done and self._by_jensen(branch, gap, op, level))
             or after(self._project)
             or after(partial(self._change_ranges, ranges.exchanges))
@@ -139,26 +142,23 @@ class SumProver:
         finally:
             branch.done.remove("jensen")
 
-    def _pull_out(self, branch: Branch, gap: Term) -> Term | None:
-        """Where sums are multiplied, take out their constant factors, which the two sides may then share."""
-        poly, atoms = branch.algebra.poly(gap), branch.algebra.atoms
-        if not any(sum(atoms[x].op == "sum" for x in monomial) > 1 for monomial in poly.terms):
-            return None
-        own = [total for total in branch.atoms_of(poly) if total.op == "sum"]
-        values = {total: value for total in own if (value := pulled_out(self.prover, branch, total)) is not None}
+    def _each(self, rule: Callable[[Proving, Branch, Term], Term | None], branch: Branch, gap: Term) -> Term | None:
+        """Rewrite each sum that is not inside a function."""
+        own = [total for total in branch.atoms_of(branch.algebra.poly(gap)) if total.op == "sum"]
+        values = {total: value for total in own if (value := rule(self.prover, branch, total)) is not None}
         return rewrite(branch, gap, values) if values else None
 
-    def _peel(self, branch: Branch, gap: Term) -> Term | None:
-        """Where the goal has one sum with two upper limits, write the longer through the shorter."""
+    def _peel(self, branch: Branch, gap: Term, *, entirely: bool = False) -> Term | None:
+        """Where the goal has one sum with two upper limits, write the longer through the shorter.
+
+        With `entirely`, only if no sum is then left.
+        """
         own, poly = _numbers(sums_in(gap)), branch.algebra.poly
         shorter = {total: up_to(total, total.args[3] - 1) for total in own}
         pairs = [(total, short) for total, short in shorter.items() if poly(short) in map(poly, own)]
         values = {total: moved(self.prover, branch, total, short.args[3]) for total, short in pairs}
-        if not values or None in values.values():
-            return None
-        return tidied(
-            branch, rewrite(branch, gap, {total: value for total, value in values.items() if value is not None})
-        )
+        value = tidied(branch, rewrite(branch, gap, known := {x: y for x, y in values.items() if y is not None}))
+        return value if known and not (entirely and sums_in(value)) else None
 
     def _project(self, branch: Branch, gap: Term) -> Term | None:
         """Make each inner product with a sum of vectors a sum of inner products."""
@@ -215,6 +215,11 @@ class SumProver:
         for sums in dict.fromkeys([tuple(own + others), tuple(plain + others)]):
             inequalities.add_cauchy_schwarz(prover, branch, list(sums), level)
         return value if len(branch.inferences) > before else None
+
+
+def _is_one_product_a_side(gap: Term) -> bool:
+    """Then the constant factors of its sums may be shared with the other side."""
+    return len(summands(gap)) == 2
 
 
 def _numbers(sums: list[Term]) -> list[Term]:

@@ -13,6 +13,7 @@ from ..polynomial.grouping import evident_factors
 from ..proving import Method, Proving
 from ..shapes import added, factors, multiplied, summands, sums_in
 from ..theories.instantiation import Instantiator
+from .separation import difference_of_products, separate, separated
 
 _MAX_SUMMANDS = 6
 _WEAK = {"<": "<=", "<=": "<=", "==": "=="}
@@ -118,6 +119,10 @@ class BothSides:
             side = 1 if op == "==" else self._sign(common, shared, strict=op == "<")
             if side and (self.compare(a, b, op) if side > 0 else self.compare(b, a, op)):
                 branch.sign(multiplied([*shared, b - a]) if not branch.knows(common * side >= 0) else common * (b - a))
+        elif self._unshared(separated(low), separated(high))[2] and self._separate(low, high):
+            a, b = multiplied(separated(low)), multiplied(separated(high))
+            if self.compare(a, b, op):
+                branch.sign((b - a) + (high - b) - (low - a))
         elif max(len(lows), len(highs)) == 1:
             self._functions(_like(low, high), _like(high, low), op)
         elif op != "==" and (across := [x for x in (*lows, *highs) if _is_inverse(x)]) and not _halves(lows, highs):
@@ -133,6 +138,10 @@ class BothSides:
                         branch.sign(written)
                         break
         return branch.knows(goal)
+
+    def _separate(self, *sides: Term) -> bool:
+        self._define(*sides)
+        return all(separate(self.branch, side, self.prover.refuter.easy) for side in sides)
 
     def _factor(self, low: Term, high: Term, op: str) -> bool:
         """That a factor can simply be left out is a guess, and gets no search."""
@@ -273,12 +282,7 @@ def _squared(term: Term) -> tuple[Term, Term]:
     """The square of a product without its roots, and the true square's excess over that, as multiples of zeros."""
     parts = factors(term)
     squares = [part.args[0] if part.op == "sqrt" else part**2 for part in parts]
-    excess = (
-        multiplied([*squares[:i], part * part - squares[i], *(x**2 for x in parts[i + 1 :])])
-        for i, part in enumerate(parts)
-        if part.op == "sqrt"
-    )
-    return multiplied(squares), added(excess)
+    return multiplied(squares), difference_of_products([part**2 for part in parts], squares)
 
 
 def _halves(lows: list[Term], highs: list[Term]) -> list[tuple[Term, Term]]:
