@@ -21,7 +21,6 @@ from ..kernel.formulas import (
     Signs,
     literal,
     opposite,
-    sign,
     signs_of_product,
     signs_of_sum,
 )
@@ -169,14 +168,13 @@ class Branch(Context):
                     signs, why = self._part(x)
                     if n.value.numerator % 2:
                         return signs, why
-                    return (signs := frozenset(s * s for s in signs)), why if len(signs) == 1 else _GIVEN
+                    return (signs := frozenset(s * s for s in signs)), why if len(signs) < 2 else _GIVEN
         return ANY_SIGN, _GIVEN
 
     def _part(self, term: Term) -> tuple[Signs, Justification]:
-        (signs, why), poly = self._by_parts(term), self.algebra.poly(term)
-        if (constant := poly.constant) is not None:  # parts that give it another sign are a contradiction
-            return (frozenset({sign(constant)}), _GIVEN) if sign(constant) in signs else (frozenset(), why)
-        known = self.signs_of(poly)
+        (signs, why), known = self._by_parts(term), self.signs_of(poly := self.algebra.poly(term))
+        if poly.constant is not None:
+            return signs & known, _GIVEN if known <= signs else why
         if signs <= known and (known != signs or not why):
             return signs, why
         reason = self.why.get(poly.monic()[1], _GIVEN)

@@ -147,7 +147,7 @@ class Prover:
     def _general(self, branch: Branch, goal: Term, effort: int, level: int) -> bool:
         refuter, early = self.refuter, effort > 0 and _suits_analysis(branch, goal)
         return (
-            (effort == 1 and self._by_a_short_identity(branch, goal))
+            (effort == 1 and self.by_a_short_identity(branch, goal))
             or (effort == 1 and self.squares.suits(branch, goal) and self.squares.attempt(branch, goal, effort))
             or (effort == 1 and self._by_bounding(branch, goal, level, early))
             or (early and self._by_analysis(branch, goal, effort))
@@ -192,7 +192,7 @@ class Prover:
     def _by_sums(self, _: SignProver, branch: Branch, gap: Term, strict: bool, _depth: int) -> bool:
         return bool(sums_in(gap)) and self.sums.prove(branch, above_zero(gap, strict), 1)
 
-    def _by_a_short_identity(self, branch: Branch, goal: Term) -> bool:
+    def by_a_short_identity(self, branch: Branch, goal: Term) -> bool:
         clock = self.refuter.clock
         with clock.at_most(_SHORT_ATTEMPT):
             return any(self.refuter.by_contradiction(branch, goal, 1, narrow=narrow) for narrow in (True, False))

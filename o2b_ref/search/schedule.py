@@ -18,7 +18,6 @@ from .derivation import Derivation
 from .sharing import closed_terms
 from .theories.selection import define_atoms
 
-_GLANCE = 0.3  # seconds for a short identity, before the longer searches for a counterexample
 _PROOF_METHODS = {
     1: "polynomial identities, case splits, induction, derivatives, estimates and enclosures",
     2: "larger identities",
@@ -83,9 +82,7 @@ class _Attempt:
                 )
                 self._refute_steps(level)
             elif level == 0 and not self.derivation.finished and not claim.steps:
-                yield from self._refute(self._sample(0.02))
-                yield from self._prove(1, min(0.1, _GLANCE / max(clock.left, _GLANCE)))
-                yield from self._refute(self._extremes(0.15))
+                yield from self._refute(self._sample(0.02) or self._extremes(0.15))
             if level and self.by_z3 is None and self.false_step is None:
                 with clock.share(0.5):
                     self._ask_z3(0.4 * level)

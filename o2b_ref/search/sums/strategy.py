@@ -42,13 +42,14 @@ class SumProver:
         attempt = (tuple(branch.stated), branch.algebra.formula(goal), level)
         if attempt in self._failed or self.depth >= _MAX_DEPTH:
             return False
-        self.depth += 1
+        self.depth, expiries = self.depth + 1, self.prover.refuter.clock.expiries
         try:
             if self._prove(branch, goal, level):
                 return True
         finally:
             self.depth -= 1
-        self._failed.add(attempt)
+        if expiries == self.prover.refuter.clock.expiries:
+            self._failed.add(attempt)
         return False
 
     def _prove(self, branch: Branch, goal: Term, level: int) -> bool:
