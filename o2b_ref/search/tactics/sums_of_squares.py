@@ -70,7 +70,8 @@ class SquaresProver(SignProver):
 
     def attempt(self, branch: Branch, goal: Term, effort: int) -> bool:
         """Try the goal as it stands, with small programmes, and then with its roots and common factors taken out."""
-        if goal.op not in (*RELATIONS, "or") or (effort < 2 and any(part.is_binder for part in goal.walk())):
+        is_algebraic = not is_transcendental(branch, goal) and not any(part.is_binder for part in goal.walk())
+        if goal.op not in (*RELATIONS, "or") or (effort < 2 and not is_algebraic):
             return False
         if (attempt := (tuple(branch.stated), goal, effort)) in self._tried:
             return False
