@@ -25,6 +25,7 @@ from ..polynomial.rewriting import TooLarge
 from ..ray_points import RaySamples
 from ..refuter import Refuter, conclude
 from ..sample_points import is_scalar_formula
+from ..theories.instantiation import is_closed
 from ..theories.selection import instantiate
 from ..theories.vectors import VectorInstantiator
 from .cyclic_sums import by_cyclic_sum, is_cyclic, middle_terms
@@ -70,7 +71,7 @@ class SquaresProver(SignProver):
 
     def attempt(self, branch: Branch, goal: Term, effort: int) -> bool:
         """Try the goal as it stands, with small programmes, and then with its roots and common factors taken out."""
-        is_algebraic = not is_transcendental(branch, goal) and not any(part.is_binder for part in goal.walk())
+        is_algebraic = not any(x.is_binder or (x.op in ("exp", "log") and not is_closed(x)) for x in goal.walk())
         if goal.op not in (*RELATIONS, "or") or (effort < 2 and not is_algebraic):
             return False
         if (attempt := (tuple(branch.stated), goal, effort)) in self._tried:
