@@ -39,7 +39,7 @@ class Model(ApproximatePoint):
     def _draw(self, cell: Cell) -> float:
         chance = self._chance
         if cell[0].op == "int":
-            return float(chance.randint(0, 6) if "'" in cell[0].name else chance.choice((2, 3, 3, 4, 4, 5)))
+            return float(chance.randint(0, 6) if "'" in cell[0].name else chance.choice((2, 3, 3, 4, 4, 5, 8)))
         if self.is_at_the_edge and chance.random() < (0.4 if cell[1] is not None else 0.1) + 0.6 * (self.seed % 8 == 7):
             return 0.0
         size = chance.uniform(0.03, 0.97) * chance.choice(((1,), (1, 4), (0.2, 1, 5))[self.seed % 3])

@@ -20,7 +20,6 @@ from .tactics.analysis import AnalysisProver
 from .tactics.both_sides import BothSides, by_like_atoms, sides
 from .tactics.bounding import by_bounding
 from .tactics.products import by_expanding_logarithms, by_taking_logarithms
-from .tactics.series import SeriesProver
 from .tactics.signs import DEPTH, SignProver, above_zero, is_transcendental
 from .tactics.substitution import by_substitution
 from .tactics.sums_of_squares import SquaresProver
@@ -81,7 +80,8 @@ class Prover:
         own, clock = sums_in(goal), self.refuter.clock
         known = {branch.algebra.poly(total) for each in known_relations(branch) for total in sums_in(each)}
         fixed = branch.indices and not any(branch.indices[-1] in total.free for total in own)
-        if (fixed or known.issuperset(map(branch.algebra.poly, own))) and self._plainly(branch, goal, 0, 0):
+        is_about_atoms = fixed or known.issuperset(map(branch.algebra.poly, own))
+        if is_about_atoms and self.refuter.by_contradiction(branch, goal, 0):
             return True
         reduced: list[Term] = []
         with clock.at_most(min(0.7 * clock.left, inf if level or self.sums.depth else _FIRST_LOOK)):
@@ -218,8 +218,7 @@ class Prover:
         brief = min(0.3, 2 * _SHORT_ATTEMPT * effort**2 / max(clock.left, _SHORT_ATTEMPT))
         share = 0.75 if sums or is_transcendental(branch, gap) else brief
         with clock.share(share):
-            if not (sums and not branch.inducting and SeriesProver(self, self.signs).prove(branch, gap, strict)):
-                self.signs.prove(branch, gap, strict, DEPTH)
+            self.signs.prove(branch, gap, strict, DEPTH)
         return branch.knows(goal)
 
     def for_each(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..kernel.formulas import SIGNS_OF, Formula, Literal, opposite
-from ..kernel.terms import RELATIONS, VECTOR, ZERO, Term, all_of, any_of, negation
+from ..kernel.terms import ONE, RELATIONS, VECTOR, ZERO, Term, all_of, any_of, negation
 from .branch import Branch, excess, unknowns_of, uses_goal
 from .branch import conclude as conclude
 from .clock import Clock
@@ -86,9 +86,14 @@ class Refuter:
         return conclude(branch, inner, goal)
 
     def _sign_of_product(self, branch: Branch, term: Term) -> None:
-        """Find the sign of each factor, as it is written."""
+        """Find the sign of each factor, as it is written. That of a logarithm is by its argument's side of 1."""
         parts = factors(term)
-        if len(parts) > 1 or _is_natural_power(term):
+        if term.op == "log":
+            for low, high in ((ONE, term.args[0]), (term.args[0], ONE)):
+                if (self.easy(branch, low < high) or self.easy(branch, low <= high)) and self.easy(branch, low > 0):
+                    branch.sign((high - low) + low)
+                    branch.axiom("log_order", low, high)
+        elif len(parts) > 1 or _is_natural_power(term):
             for part in parts:
                 base = part.args[0] if _is_natural_power(part) else part
                 if len(branch.signs_of(branch.algebra.poly(base))) > 1:

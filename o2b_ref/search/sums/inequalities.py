@@ -45,6 +45,7 @@ def add_signs(prover: Proving, branch: Branch, sums: list[Term], level: int) -> 
                 and termwise(prover, branch, [(side, total)], op, _at_level(prover, level))
             ):
                 _state(branch, fact)
+                branch.done.add(("derived", fact))
                 break
         if 0 in branch.signs_of(poly) and branch.knows(total >= 0):
             for place in total.args[2:]:

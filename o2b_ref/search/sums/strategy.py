@@ -9,6 +9,7 @@ from ...kernel.terms import NUMBER, TRUE, VECTOR, ZERO, Term, equal, instance
 from ..branch import INEQUALITIES, Branch, excess, subterms, suppose
 from ..congruence import rewrite
 from ..proving import Proving
+from ..sample_points import is_scalar_formula
 from ..shapes import added, has_elements, summands, sums_in, tidied
 from ..tactics.both_sides import BothSides
 from ..theories.selection import define_atoms
@@ -18,6 +19,7 @@ from .comparison import by_comparison, by_comparison_with_a_hypothesis
 from .increments import is_short, moved, settled, up_to
 from .jensen import by_jensen
 from .linearity import collapsed, has_vector_sum, normal_forms, projected, projections, pulled_out
+from .series import SeriesProver
 
 _MAX_DEPTH = 6  # of rules within each other
 _MAX_SUMS = 10
@@ -27,7 +29,8 @@ Move = Callable[[Branch, Term], Term | None]  # it adds facts to a branch, and g
 
 def stated_sums(branch: Branch) -> list[Term]:
     """The sums of numbers in the hypotheses, the latest first."""
-    found = (total for relation in known_relations(branch) for total in sums_in(relation))
+    stated = (relation for relation in known_relations(branch) if ("derived", relation) not in branch.done)
+    found = (total for relation in stated for total in sums_in(relation))
     return list({branch.algebra.poly(total): total for total in found if total.sort == NUMBER}.values())
 
 
@@ -90,6 +93,8 @@ class SumProver:
             ordered and self._by_dropping(branch, gap, op, level)
         ):
             return True
+        if level and op != "!=" and self._by_series(branch, gap, op):
+            return True
         if ordered:
             inequalities.add_triangles(prover, branch, gap)
         if op != "!=" and any(method(prover, branch, gap, op, level) for method in _COMPARISONS):
@@ -109,6 +114,15 @@ class SumProver:
             or after(partial(self._relate, guessing))
             or after(partial(self._change_ranges, ranges.reversals))
         )
+
+    def _by_series(self, branch: Branch, gap: Term, op: str) -> bool:
+        """Closed forms and integrals, for sums of explicit terms."""
+        own = sums_in(gap)
+        if own and all(is_scalar_formula(total.args[0]) for total in own):
+            with self.prover.refuter.clock.share(0.7 if len(own) == 1 else 0.3):
+                series = SeriesProver(self.prover)
+                return series.prove(branch, gap, op == ">") and (op != "==" or series.prove(branch, -gap, False))
+        return False
 
     def _by_dropping(self, branch: Branch, gap: Term, op: str, level: int) -> bool:
         """Where all sums are explicit, drop the elements that only help, such as what is left after telescoping."""

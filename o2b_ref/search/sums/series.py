@@ -1,4 +1,4 @@
-"""The series tactic, by potentials: if f(k) ≤ G(k) − G(k − 1) past m, the terms past m total at most G(n) − G(m).
+"""Sums of explicit terms, by potentials: if f(k) ≤ G(k) − G(k − 1) past m, the terms past m total at most G(n) − G(m).
 
 G is an exact antidifference, an integral by the rectangle, midpoint or trapezoid rule,
 a multiple of the last term, or the claimed bound.
@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain
-from typing import Protocol
 
 from ...kernel.calculus import derivative
 from ...kernel.limits import Rejected
@@ -19,25 +18,16 @@ from ..branch import Branch, subterms, suppose
 from ..clock import uncounted
 from ..polynomial.coefficients import bounds
 from ..polynomial.elimination import split
+from ..proving import Proving
 from ..refuter import conclude
 from ..sample_points import is_scalar_formula
+from ..tactics.derivatives import monotone
+from ..tactics.signs import DEPTH, above_zero
 from ..theories.instantiation import HOLE, is_closed
-from .derivatives import monotone
-from .signs import DEPTH, SignProver, above_zero
 
 _HEADS = (-1, 0, 1, 2, 4, 7, 12, 20, 40)  # how many further terms may be added up one by one
 _HALF = Fraction(1, 2)
 Function = Callable[[Term], Term]
-
-
-class Inductive(Protocol):
-    """What the series tactic needs of the `Prover`."""
-
-    def prove(self, branch: Branch, goal: Term, level: int) -> bool: ...
-
-    def for_each(
-        self, branch: Branch, goal: Term, method: Callable[[Branch, Term], bool], induct: bool = False
-    ) -> bool: ...
 
 
 @dataclass(frozen=True)
@@ -86,8 +76,8 @@ def _apart(term: Term, index: Term) -> tuple[Term, Term]:
 
 
 class SeriesProver:
-    def __init__(self, prover: Inductive, signs: SignProver) -> None:
-        self.prover, self.signs = prover, signs
+    def __init__(self, prover: Proving) -> None:
+        self.prover, self.signs = prover, prover.signs
 
     def prove(self, branch: Branch, gap: Term, strict: bool, depth: int = 2) -> bool:
         """Replace one sum in the gap by a bound, and go on with what is left."""
@@ -117,7 +107,7 @@ class SeriesProver:
 
     def _pulled_out(self, branch: Branch, total: Term, constant: Term, bare: Term) -> bool:
         """A factor comes out of a sum, by induction on the upper limit alone: the factor may mention that limit."""
-        k, (first, last) = Term("int", name=f"k'{next(self.signs.fresh)}"), total.args[2:]
+        k, (first, last) = self.prover.new_index(), total.args[2:]
         same = equal(total.with_args(*total.args[:3], k), constant * bare.with_args(*bare.args[:3], k))
         general = Term("forall", same, k, first - 1, last)
         if self.signs.by_linear_facts(branch, first - 1 <= last) and self.prover.prove(branch, general, 0):
@@ -129,7 +119,7 @@ class SeriesProver:
     ) -> bool:
         """The sign of rest + lead·total, where lead has the sign `side`."""
         (body, index, first, last), gap = total.args, rest + lead * total
-        k, f = Term("int", name=f"k'{next(self.signs.fresh)}"), _function(body, index)
+        k, f = self.prover.new_index(), _function(body, index)
         countable = (
             not first.free
             and len(last.free) == 1
@@ -211,7 +201,7 @@ class SeriesProver:
         return conclude(branch, inner, goal)
 
     def _induct(self, branch: Branch, total: Term, potential: Potential, m: Term, bound: Function, side: int) -> bool:
-        (body, index, first, last), n = total.args, Term("int", name=f"n'{next(self.signs.fresh)}")
+        (body, index, first, last), n = total.args, self.prover.new_index()
         difference = (total.with_args(body, index, first, n) - bound(n)) * side
         general = Term("forall", difference >= 0, n, m, last)
 
