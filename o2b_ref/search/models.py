@@ -16,6 +16,7 @@ from .evaluation import ApproximatePoint, Cell, NoEstimate, Residual
 
 _MODELS, _TRIES, _REPAIRS = 8, 12, 60
 _COMPARISONS = 12_000  # for one list of models, after which those found so far must do
+_LENGTHS = [(3,), (3, 4), (2, 3, 4), (2, 3), (4, 5), (3, 5), (5, 8), (2, 3, 4)]  # by seed: short ones are found soonest
 _TOLERANCE = 1e-9
 
 
@@ -39,7 +40,7 @@ class Model(ApproximatePoint):
     def _draw(self, cell: Cell) -> float:
         chance = self._chance
         if cell[0].op == "int":
-            return float(chance.randint(0, 6) if "'" in cell[0].name else chance.choice((2, 3, 3, 4, 4, 5, 8)))
+            return float(chance.randint(0, 6) if "'" in cell[0].name else chance.choice(_LENGTHS[self.seed % 8]))
         if self.is_at_the_edge and chance.random() < (0.4 if cell[1] is not None else 0.1) + 0.6 * (self.seed % 8 == 7):
             return 0.0
         size = chance.uniform(0.03, 0.97) * chance.choice(((1,), (1, 4), (0.2, 1, 5))[self.seed % 3])
@@ -88,7 +89,7 @@ class Model(ApproximatePoint):
             return math.nan if (found := residual(value).gap) is None else found
 
         def candidates(old: float) -> Iterator[float]:
-            yield from (self._draw(cell), -old if old < 0 or self.seed % 2 else self._draw(cell))
+            yield from (self._draw(cell), -old) if old < 0 or self.seed % 2 else ()
             for root in secant_roots(gap, old, [old + 1, old / 2]):
                 if cell[0].op == "int":
                     yield from map(float, (math.ceil(root), math.floor(root), root // 1 + 1))
@@ -96,6 +97,7 @@ class Model(ApproximatePoint):
                 slack = self._chance.random() * (abs(root) or 1)
                 near = [root + side * size * slack for size in (0.5, 0.02) for side in (1, -1)]
                 yield from [root, *near] if self.is_at_the_edge else [*near, root]
+            yield self._draw(cell)
 
         related, best = [each for each in facts if cell[0].name in names_in(each)], (math.inf, self._draw(cell))
         for value in candidates(self.values[cell]):

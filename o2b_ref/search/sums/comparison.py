@@ -16,6 +16,7 @@ from . import potentials
 from .increments import LONGEST_UNROLLED, Total, by_increments, settled, up_to
 
 Parts = list[tuple[Term, Term]]  # sums, each after its coefficient
+Guess = tuple[tuple[Term, ...], Term]  # simpler terms, whose sums are left for later, and a potential
 _MAX_GUESSES, _BLIND_GUESSES, _MAX_ATTEMPTS = 120, 6, 4
 
 
@@ -51,7 +52,7 @@ class Plan:
 
 def by_comparison(prover: Proving, branch: Branch, gap: Term, op: str, level: int) -> bool:
     """Show that the gap is `op` 0, where `op` is ==, >= or >."""
-    goal, models, attempts = Term(op, gap, ZERO), prover.models, 0
+    goal, models, attempted = Term(op, gap, ZERO), prover.models, set()
     weakly = "==" if op == "==" else ">="
     plans = islice(_plans(prover, branch, gap), _MAX_GUESSES)
     first = list(islice(plans, _BLIND_GUESSES))
@@ -77,7 +78,8 @@ def by_comparison(prover: Proving, branch: Branch, gap: Term, op: str, level: in
             with prover.refuter.clock.share(0.6):
                 if suppose(branch, TRUE, goal, method, stated=False):
                     return True
-            if (attempts := attempts + 1) == _MAX_ATTEMPTS:
+            attempted.add(plan.total)
+            if len(attempted) == _MAX_ATTEMPTS:
                 return False
     return False
 
@@ -182,17 +184,18 @@ def _alignments(branch: Branch, gap: Term, n: Term) -> Iterator[tuple[Parts, Ter
                 yield shifted, rest, first, last
 
 
-def _potentials(
-    branch: Branch, term: Term, rest: Term, n: Term, first: Term, last: Term
-) -> Iterator[tuple[tuple[Term, ...], Term]]:
-    """Potentials for a sum of this term. Some come with a simpler term, whose sum is left for later."""
+def _potentials(branch: Branch, term: Term, rest: Term, n: Term, first: Term, last: Term) -> Iterator[Guess]:
+    """For a sum of this term, the likeliest first."""
     yield (), ZERO
-    poly, guesses = branch.algebra.poly, list[tuple[tuple[Term, ...], Term]]()
+    poly, loose, guesses = branch.algebra.poly, list[Guess](), list[Guess]()
     for estimate in potentials.estimates(branch, term, n):
         for closed, remainder in potentials.telescoping(branch, poly(estimate), n):
             moving = potentials.with_atoms(remainder, potentials.varying(branch, remainder, n))
             exact = branch.term_of((closed + (remainder - moving) * poly(n)).scaled(-1))
-            yield (), exact
+            if moving.terms:
+                loose.append(((), exact))
+            else:
+                yield (), exact
             if moving.terms and (closed.terms or estimate != term):
                 guesses.append(((estimate if moving == poly(estimate) else branch.term_of(moving),), exact))
             if estimate == term:
@@ -200,6 +203,7 @@ def _potentials(
                 for bound in potentials.from_the_bound(branch, rest, n, first, last):
                     if sums_in(term) or not any(n in total.free for total in sums_in(bound)):
                         guesses.append(((), added([branch.term_of(closed.scaled(-1)), bound])))
+    yield from loose  # they drop the part that does not telescope
     # A sum without sequences is the easiest thing to be left with, and any other sum the hardest.
     yield from sorted(guesses, key=lambda guess: sum(1 if has_elements(r) else -1 for r in guess[0]))
     yield from (((), potential) for potential in potentials.by_an_integral(term, n))
