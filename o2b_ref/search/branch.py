@@ -159,8 +159,8 @@ class Branch(Context):
             match term.op, term.args:
                 case (("+" | "*" | "-"), args):
                     parts = list(map(self._part, args))
-                    if term.op == "*" and (zero := next((part for part in parts if part[0] == {0}), None)):
-                        return zero
+                    if zeros := [part for part in parts if not part[0] or (term.op == "*" and part[0] == {0})]:
+                        return min(zeros, key=lambda part: len(part[0]))  # the other parts do not matter
                     signs = reduce(signs_of_sum if term.op == "+" else signs_of_product, (each for each, _ in parts))
                     why = frozenset().union(*(why for _, why in parts)) if signs != ANY_SIGN else _GIVEN
                     return signs_of_product([-1], signs) if term.op == "-" else signs, why

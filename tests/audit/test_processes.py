@@ -1,24 +1,29 @@
 """Starting and ending a search process, in the ways that Windows needs too."""
 
+import itertools
 import subprocess
 import sys
+import time
 
 import psutil
 import pytest
 
 from o2b_ref.audit import pool
 from o2b_ref.audit.pool import WorkerError
+from o2b_ref.search.clock import Clock, OutOfTime, uncounted
 from tests.helpers import claim, decide
 
 
-def decided(megabytes=2000):
-    (result,) = decide([claim("x^2 >= 0")], megabytes=megabytes).values()
+def decided(**options):
+    (result,) = decide([claim("x^2 >= 0")], **options).values()
     return result
 
 
 def test_no_thread_reads_while_numpy_loads_and_standard_input_is_no_pipe(monkeypatch):
     script = """
-import os, sys, threading
+import itertools
+import os
+import time, sys, threading
 from o2b_ref.audit import worker
 assert "numpy" not in sys.modules
 class Watch:
@@ -43,6 +48,47 @@ def test_a_process_that_never_gets_ready_is_an_error(monkeypatch, script, second
     with pytest.raises(WorkerError, match=cause):
         decided()
     assert not child_processes()
+
+
+def with_search(body):
+    """A child whose search first runs these lines."""
+    return f"""
+import time
+from o2b_ref.audit import worker
+from o2b_ref.search import schedule
+search = schedule.search
+def changed(*args):
+    {body}
+    yield from search(*args)
+schedule.search = changed
+worker.main()
+"""
+
+
+def test_time_spent_waiting_is_not_counted(monkeypatch):
+    monkeypatch.setattr(pool, "_SCRIPT", with_search("time.sleep(1)"))
+    monkeypatch.setattr(pool, "_GRACE", 0.2)
+    assert decided(seconds=0.5).verdict == "proved"
+
+
+@pytest.mark.parametrize(("body", "patience"), [("while True: pass", 10**6), ("time.sleep(600)", 1)])
+def test_a_search_that_does_not_stop_is_ended(monkeypatch, body, patience):
+    monkeypatch.setattr(pool, "_SCRIPT", with_search(body))
+    monkeypatch.setattr(pool, "_GRACE", 0.1)
+    monkeypatch.setattr(pool, "_PATIENCE", patience)
+    assert decided(seconds=0.1).reason == "the time ran out"
+
+
+def test_a_clock_stands_still_while_its_thread_waits_or_loads_a_library():
+    clock = Clock(0.05)
+    time.sleep(0.1)
+    with uncounted():
+        end = time.thread_time() + 0.1
+        while time.thread_time() < end:
+            pass
+    clock.check()
+    with pytest.raises(OutOfTime):
+        any(clock.check() for _ in itertools.count())
 
 
 @pytest.mark.slow

@@ -137,7 +137,7 @@ def test_z3_does_not_vouch_for_vectors_that_cannot_exist():
 
 
 def test_a_limit_of_the_kernel_gives_unknown():
-    result = outcome(claim("(a + b + c + d + f + 1)^200 >= 0"), seconds=20)
+    result = outcome(claim("(a + b + c + d + f + 1)^200 + (a + b + c + d + f - 1)^200 >= 2"), seconds=20)
     assert result.verdict == "unknown"
     assert "past the limit" in result.reason
 

@@ -117,6 +117,13 @@ REFUTED = entry("refuted", "norm(u + v) <= norm(u)", "dot(u, v) == 0", verdict="
 
 CASES = [
     SQUARE,
+    entry(
+        "absurd-part",
+        "x*y >= 0",
+        "x > 0",
+        "y > 0",
+        proof=[{"rule": "have", "fact": fact("x*y >= 0"), "proof": [sign("x*y*z + 1")]}],
+    ),
     ELEMENTS,
     GAP,
     LOG_2,

@@ -54,13 +54,20 @@ Fixpoint joined (x : parts) : term :=
   | Plus a b => Bin Add (joined a) (joined b) | Times a b => Bin Mul (joined a) (joined b)
   | Power n a => Un (Natural n) (joined a)
   end.
+(* A part with no possible sign leaves the whole with none. *)
+Definition combined (f : signs -> signs -> signs) s t := if no_sign s then s else if no_sign t then t else f s t.
+Lemma has_combined f s t x y z : has s x -> has t y -> has (f s t) z -> has (combined f s t) z.
+Proof.
+  intros X Y Z. unfold combined. destruct (no_sign s) eqn:S; [now apply has_none in X|].
+  destruct (no_sign t) eqn:T; [now apply has_none in Y | easy].
+Qed.
 Fixpoint by_parts atoms k (x : parts) : signs :=
   let part := by_parts atoms k in
   match x with
   | Whole _ => any_sign
   | Part a => merged true (part a) (known_signs k (normal (hide atoms (joined a))))
-  | Plus a b => signs_of_sum (part a) (part b)
-  | Times a b => signs_of_product (part a) (part b)
+  | Plus a b => combined signs_of_sum (part a) (part b)
+  | Times a b => combined signs_of_product (part a) (part b)
   | Minus a => mirrored (part a)
   | Power n a => match n with N0 => any_sign | Npos (xO _) => signs_of_square (part a) | _ => part a end
   end.
@@ -88,8 +95,8 @@ Proof.
     + rewrite (as_constant_value e _ _ C). apply has_sign_of. unfold sign_of. now destruct (Qnum c).
     + pose proof (monic_has e p) as M. destruct monic as [t turn]. apply M.
       rewrite (proj2 (M _)). now apply signs_in_has.
-  - now apply has_sum.
-  - now apply has_product.
+  - eapply has_combined; [eassumption.. | now apply has_sum].
+  - eapply has_combined; [eassumption.. | now apply has_product].
   - replace (- _) with (-1 * value e (joined a)) by ring. apply has_scaled; [lra | easy].
   - now apply has_power.
 Qed.
