@@ -82,7 +82,7 @@ def check(
     integers, vectors : str or iterable of str
         The names that range over the integers, and over vectors. Any other name is a real number.
     timeout : float
-        The seconds for the search. After them the verdict is "unknown".
+        The CPU seconds for the search. After them the verdict is "unknown".
     strict : bool
         Whether a proof that rests on z3, with no certificate, makes the result false.
 

@@ -25,7 +25,7 @@ Integers = Annotated[
     list[str] | None, typer.Option(metavar="NAMES", help="Names that range over the integers, such as T,n.")
 ]
 Vectors = Annotated[list[str] | None, typer.Option(metavar="NAMES", help="Names that range over vectors, such as w,g.")]
-Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="The time for each claim.")]
+Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="The CPU time for each claim.")]
 Jobs = Annotated[
     int | None, typer.Option(metavar="N", min=1, help="The claims to work on at once. By default, one a core.")
 ]

@@ -30,7 +30,7 @@ def tighten(
     file: Annotated[Path | None, typer.Option("--file", metavar="FILE", help="Take the claim from this file.")] = None,
     claim_id: Annotated[str | None, typer.Option("--id", metavar="ID", help="Which claim of the file.")] = None,
     tol: Annotated[float, typer.Option(metavar="X", help="The relative gap at which to stop.")] = 1e-6,
-    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="The time for each search.")] = 10,
+    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="The CPU time for each search.")] = 10,
     budget: Annotated[float, typer.Option(metavar="SECONDS", help="The time for all of them.")] = 120,
     memory: Memory = Options.megabytes,
     strict: Strict = False,

@@ -15,7 +15,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini("o2b_claims", "Claim files to collect: paths, folders or glob patterns, from the rootdir.", "args")
     group = parser.getgroup("o2b", "claim files (o2b)")
     group.addoption("--o2b-strict", action="store_true", help="Fail the claims that o2b audit --strict fails.")
-    group.addoption("--o2b-timeout", type=float, metavar="SECONDS", help="The time for each claim; 30 by default.")
+    group.addoption("--o2b-timeout", type=float, metavar="SECONDS", help="The CPU time for each claim; 30 by default.")
     group.addoption("--o2b-no-cache", action="store_true", help="Neither read nor write the cache of certificates.")
 
 

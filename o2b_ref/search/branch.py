@@ -282,9 +282,9 @@ class Branch(Context):
         return self.algebra.atoms[max(poly.unknowns)].op == "forall"
 
 
-def branch_of(*facts: Term, opaque: Collection[Term] = ()) -> Branch:
+def branch_of(*facts: Term, opaque: Collection[Term] = (), fuel: Fuel | None = None) -> Branch:
     """A new branch that assumes these facts."""
-    branch = Branch(Algebra(Fuel(inf), opaque))
+    branch = Branch(Algebra(fuel or Fuel(inf), opaque))
     for fact in facts:
         branch.assume(fact)
     return branch
@@ -314,6 +314,15 @@ def conclude(branch: Branch, inner: Branch, goal: Term, *, from_goal: bool = Fal
     else:  # the assumption played no part, so the whole branch is closed
         branch.infer(list(steps), FALSE, needs, from_goal=from_goal)
     return True
+
+
+def have(branch: Branch, goal: Term, refute: Callable[[Branch], object]) -> None:
+    """Make the goal known, if the steps that `refute` takes contradict its negation."""
+    if not branch.knows(goal):
+        inner = branch.child()
+        inner.assume(negation(goal), stated=False)
+        refute(inner)
+        conclude(branch, inner, goal)
 
 
 def _directly(branch: Branch, steps: Proof, goal: Term) -> bool:

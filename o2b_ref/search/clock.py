@@ -1,8 +1,11 @@
 """The limit of one claim, in CPU time, so that a busy machine gives the same verdicts as an idle one."""
 
+import math
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
+
+from ..kernel.limits import Fuel
 
 _uncounted = [0.0]
 
@@ -23,6 +26,18 @@ def uncounted() -> Iterator[None]:
 
 class OutOfTime(Exception):
     """The deadline of a `Clock` has passed."""
+
+
+class TimedFuel(Fuel):
+    """Lets a clock interrupt the kernel's algebra, between two costly operations."""
+
+    def __init__(self, clock: "Clock") -> None:
+        super().__init__(math.inf)
+        self._clock = clock
+
+    def spend(self, amount: int) -> None:
+        if amount > 200:
+            self._clock.check()
 
 
 class Clock:

@@ -13,7 +13,7 @@ from ..kernel.validity import domain, valid
 from ..language.elaborator import parse
 from ..language.printing import show
 from .branch import INEQUALITIES, Branch, Justification, branch_of, complement, suppose
-from .clock import Clock, uncounted
+from .clock import Clock, TimedFuel, uncounted
 from .encoding import encode_proof
 from .prover import Prover
 from .theories.selection import instantiate
@@ -31,7 +31,7 @@ class Derivation:
         self.found: dict[int, str] = {}  # what SymPy found, by step
         self._obstacle: Callable[[], str] = str
         self._reached = (-1, 0, 0)  # the step, link and part that `obstacle` speaks of
-        self.branch = branch_of(*map(valid, claim.statement.assumptions), opaque=opaque)
+        self.branch = branch_of(*map(valid, claim.statement.assumptions), opaque=opaque, fuel=TimedFuel(clock))
 
     @property
     def finished(self) -> bool:

@@ -14,7 +14,7 @@ from .induction import Induction
 from .polynomial.squares import complete_squares
 from .refuter import Refuter
 from .shapes import sums_in
-from .sums.sequences import add_orders
+from .sums.sequences import add_invariant_signs, add_orders, recurring
 from .sums.strategy import SumProver, stated_sums
 from .tactics.analysis import AnalysisProver
 from .tactics.both_sides import BothSides, by_like_atoms, sides
@@ -54,6 +54,8 @@ class Prover:
         if goal.op == "if":
             condition, fact = goal.args
             return suppose(branch, condition, fact, lambda inner: self.prove(inner, fact, level))
+        if level and not branch.indices:
+            add_invariant_signs(self, branch, goal)
         if goal.op == "forall":
             return self.induction.forall(branch, goal, level)
         easy = self.refuter.easy
@@ -186,7 +188,7 @@ class Prover:
 
     def _by_induction(self, branch: Branch, goal: Term, level: int) -> bool:
         """The rules for sums cover the simplest inductions, but for those that follow a recursion."""
-        worthwhile = level > 0 or any(map(_is_a_recursion, known_foralls(branch)))
+        worthwhile = level > 0 or any(map(recurring, known_foralls(branch)))
         return worthwhile and not (branch.indices or self.sums.depth) and self.induction.on_a_limit(branch, goal, level)
 
     def _by_sums(self, _: SignProver, branch: Branch, gap: Term, strict: bool, _depth: int) -> bool:
@@ -245,11 +247,6 @@ def _by_completing_squares(branch: Branch, goal: Term) -> bool:
     if (squares := complete_squares(branch, branch.algebra.poly(gap), strict=strict)) is not None:
         branch.sign(squares)
     return branch.knows(goal)
-
-
-def _is_a_recursion(statement: Term) -> bool:
-    elements = {part for part in statement.args[0].walk() if part.is_element}
-    return len({element.name for element in elements}) < len(elements)
 
 
 def _squared_absolutes(branch: Branch, goal: Term) -> list[Term]:

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from ..kernel.formulas import SIGNS_OF, Formula, Literal, opposite
 from ..kernel.terms import ONE, RELATIONS, VECTOR, ZERO, Term, all_of, any_of, negation
-from .branch import Branch, excess, unknowns_of, uses_goal
-from .branch import conclude as conclude
+from .branch import Branch, conclude, excess, unknowns_of, uses_goal
 from .clock import Clock
 from .polynomial.cancellation import cancelling
 from .polynomial.elimination import NONNEGATIVE, NONZERO, POSITIVE, System

@@ -108,6 +108,7 @@ class _Attempt:
             for level in (0, 1):
                 yield from self._prove(level, 0.1)
         self.derivation, self.partial = None, None
+        yield from self._refute(self._sample(0.05))  # before the terms are multiplied out
 
     @property
     def _stuck_at_a_false_step(self) -> bool:

@@ -41,7 +41,7 @@ def root_of(branch: Branch, unknown: int) -> tuple[int, Poly] | None:
     atom, poly = branch.algebra.atoms[unknown], branch.algebra.poly
     if atom.op == "sqrt":
         degree, radicand = 2, atom.args[0]
-    elif atom.op == "^" and (exponent := poly(atom.args[1]).constant) is not None and exponent.denominator <= 8:
+    elif atom.op == "^" and (exponent := poly(atom.args[1]).constant) is not None and 1 < exponent.denominator <= 8:
         degree, radicand = exponent.denominator, atom.args[0] ** exponent.numerator
     else:
         return None

@@ -86,32 +86,36 @@ def by_comparison(prover: Proving, branch: Branch, gap: Term, op: str, level: in
 
 def by_comparison_with_a_hypothesis(prover: Proving, branch: Branch, gap: Term, op: str, level: int) -> bool:
     """First subtract the multiple of a hypothesis about sums, such as Σp = 1, that cancels the rest of the gap."""
-    rest = linear_parts(gap, lambda _: True)[1]
-    poly, goal = branch.algebra.poly, Term(op, gap, ZERO)
-    for relation in known_relations(branch):
-        if relation.op == "!=" or relation.args[0].sort != NUMBER or (op == "==" != relation.op):
-            continue
-        margin = excess(relation)[0]
-        theirs, constant = linear_parts(margin, lambda _: True)
-        if not theirs or len(poly(constant).terms) != 1:
-            continue
-        multiple = potentials.with_atoms(poly(rest), poly(constant).unknowns) if constant.free else poly(rest)
-        factor = branch.term_of(potentials.cancelled(branch, poly(branch.term_of(multiple) / constant)))
-        weaker = tidied(branch, gap - factor * margin)
+    easy, goal = prover.refuter.easy, Term(op, gap, ZERO)
 
-        def method(inner: Branch, weaker: Term = weaker, factor: Term = factor, margin: Term = margin) -> bool:
-            if prover.refuter.easy(inner, Term(op, weaker, ZERO)) or by_comparison(prover, inner, weaker, op, level):
-                inner.sign(weaker + factor * margin)
-            return inner.knows(goal)
+    def subtracting(relation: Term, loss: Term, weaker: Term, inner: Branch) -> bool:
+        inner.done.add(("subtracted", relation))
+        if prover.prove(inner, weaker, level):
+            inner.sign(weaker.args[0] + loss)
+        return inner.knows(goal)
 
-        signed = multiple.terms and (relation.op == "==" or prover.refuter.easy(branch, factor >= 0))
-        if (
-            signed
-            and prover.models.allow(branch, Term(op, weaker, ZERO))
-            and suppose(branch, TRUE, goal, method, stated=False)
-        ):
-            return True
+    for relation, factor in _multiples(branch, gap):
+        if relation.op == "==" or (op != "==" and easy(branch, factor >= 0)):
+            margin, strict = excess(relation)
+            weaker = Term(
+                ">=" if strict and easy(branch, factor > 0) else op, tidied(branch, gap - factor * margin), ZERO
+            )
+            with prover.refuter.clock.share(0.6):
+                method = partial(subtracting, relation, factor * margin, weaker)
+                if prover.models.allow(branch, weaker) and suppose(branch, TRUE, goal, method, stated=False):
+                    return True
     return False
+
+
+def _multiples(branch: Branch, gap: Term) -> Iterator[tuple[Term, Term]]:
+    """Each hypothesis that has sums and one other term, with the factor that makes that term one of the gap's."""
+    poly, rest = branch.algebra.poly, branch.algebra.poly(linear_parts(gap, lambda _: True)[1])
+    for relation in known_relations(branch):
+        if relation.op != "!=" and relation.args[0].sort == NUMBER and ("subtracted", relation) not in branch.done:
+            sums, other = linear_parts(excess(relation)[0], lambda _: True)
+            multiple = potentials.with_atoms(rest, poly(other).unknowns) if poly(other).unknowns else rest
+            if sums and len(poly(other).terms) == 1 and multiple.terms:
+                yield relation, branch.term_of(potentials.cancelled(branch, poly(branch.term_of(multiple) / other)))
 
 
 def _is_exact(branch: Branch, plan: Plan) -> bool:

@@ -10,7 +10,7 @@ from ...kernel.terms import NUMBER, ONE, ZERO, Term, instance, negation
 from ..branch import Branch, conclude, subterms
 from ..congruence import rewrite
 from ..proving import Method, Proving
-from ..shapes import added, factors, multiplied, normalised, offset, sums_in, tidied
+from ..shapes import added, factors, multiplied, normalised, offset, tidied
 from ..theories.sums import places_for
 from .increments import Total, by_increments, last_term, moved, settled, termwise, up_to
 from .potentials import with_bounds
@@ -243,9 +243,10 @@ def add_triangles(prover: Proving, branch: Branch, gap: Term) -> None:
             _state(branch, gain >= 0)
 
 
-def add_basel(branch: Branch, sums: list[Term], goal: Term) -> list[Term]:
-    """If the goal speaks of π, the sum of 1/k² is below π²/6. Return the sums that this makes."""
-    if not any(part.op == "pi" for part in goal.walk()):
-        return []
-    facts = [branch.axiom("basel", last) for last in dict.fromkeys(total.args[3] for total in sums)]
-    return [total for fact in facts for total in sums_in(fact)]
+def add_basel(branch: Branch, sums: list[Term], goal: Term) -> None:
+    """If the goal speaks of π: the sum of 1/k² is below π²/6, as far as the denominators of these sums go."""
+    for total in sums if any(part.op == "pi" for part in goal.walk()) else ():
+        bases = (part.args[0] for part in total.args[0].walk() if part.op == "^")
+        shift = next((d for base in bases if (d := offset(branch, base, total.args[1])) is not None), 0)
+        if branch.first_time(("basel", last := normalised(branch, total.args[3] + shift))):
+            _state(branch, branch.axiom("basel", last))

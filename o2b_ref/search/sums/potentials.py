@@ -60,7 +60,9 @@ def with_bounds(branch: Branch, term: Term) -> list[Term]:
     for wanted in ("=", "=<", "=>"):
         values: dict[Term, Term] = {}
         for old, new, kind in bounds:
-            if kind in wanted and new not in values:
+            if old.op == "abs" and (kind, wanted) == ("<", "=>"):
+                values[old.args[0]] = -new
+            elif kind in wanted and new not in values:
                 values[old] = new
                 values |= {old.args[0]: new} if old.op == "abs" else {}
                 values |= {Term("dot", *old.args * 2): new**2} if old.op == "norm" else {}

@@ -1,15 +1,40 @@
-"""Monotone sequences: from a hypothesis about neighbouring elements to the order of any two."""
+"""Sequences with a hypothesis about neighbouring elements: the sign of all of them, and the order of any two."""
 
 from __future__ import annotations
 
 from itertools import permutations
 
 from ...kernel.terms import NUMBER, ZERO, Term
-from ..branch import INEQUALITIES, Branch, excess, subterms
+from ..branch import INEQUALITIES, Branch, excess, names_in, subterms
 from ..proving import Proving
 from ..shapes import normalised, offset
 from ..theories.sums import SumInstantiator, known_foralls, relations_in
 from .increments import Total, by_increments
+
+
+def recurring(statement: Term) -> list[Term]:
+    """The elements of those sequences that a `forall` has at more than one index."""
+    elements = list(dict.fromkeys(part for part in statement.args[0].walk() if part.is_element))
+    return [x for x in elements if sum(other.name == x.name for other in elements) > 1]
+
+
+def add_invariant_signs(prover: Proving, branch: Branch, goal: Term) -> None:
+    """Show by induction that a sequence of the goal stays above 0, or at least 0, as far as its recursion goes."""
+    for statement in known_foralls(branch):
+        (k, first, last), elements = statement.args[1:], recurring(statement)
+        for element in {x.name: x for x in elements if x.sort == NUMBER and x.name in names_in(goal)}.values():
+            shifts = [
+                shift
+                for x in elements
+                if x.name == element.name and (shift := offset(branch, x.args[0], k)) is not None
+            ]
+            if not shifts or not branch.first_time(("invariant", statement, element.name)):
+                continue
+            limits = [normalised(branch, end) for end in (first + min(shifts), last + max(shifts))]
+            for op in (">", ">="):
+                fact = Term("forall", Term(op, element.with_args(k), ZERO), k, *limits)
+                if branch.knows(fact) or (prover.models.suggest(branch, fact) and prover.prove(branch, fact, 0)):
+                    break
 
 
 def add_orders(prover: Proving, branch: Branch, goal: Term) -> None:

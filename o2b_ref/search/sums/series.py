@@ -14,12 +14,11 @@ from itertools import chain
 from ...kernel.calculus import derivative
 from ...kernel.limits import Rejected
 from ...kernel.terms import NUMBER, ONE, TRUE, ZERO, Term, equal, instance, lift, substitute
-from ..branch import Branch, subterms, suppose
+from ..branch import Branch, conclude, subterms, suppose
 from ..clock import uncounted
 from ..polynomial.coefficients import bounds
 from ..polynomial.elimination import split
 from ..proving import Proving
-from ..refuter import conclude
 from ..sample_points import is_scalar_formula
 from ..tactics.derivatives import monotone
 from ..tactics.signs import DEPTH, above_zero

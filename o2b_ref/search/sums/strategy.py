@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from ...kernel.terms import NUMBER, TRUE, VECTOR, ZERO, Term, equal, instance
+from ...language.operators import NOTATIONS
 from ..branch import INEQUALITIES, Branch, excess, subterms, suppose
-from ..congruence import rewrite
+from ..congruence import rewrite, same_as
 from ..proving import Proving
 from ..sample_points import is_scalar_formula
-from ..shapes import added, has_elements, summands, sums_in, tidied
+from ..shapes import added, has_elements, replaced, summands, sums_in, tidied
+from ..tactics.atom_bounds import pieces_of
 from ..tactics.both_sides import BothSides
 from ..theories.selection import define_atoms
 from ..theories.sums import SumInstantiator, known_relations
@@ -93,6 +95,7 @@ class SumProver:
             ordered and self._by_dropping(branch, gap, op, level)
         ):
             return True
+        inequalities.add_basel(branch, own, gap)
         if level and op != "!=" and self._by_series(branch, gap, op):
             return True
         if ordered:
@@ -105,6 +108,7 @@ class SumProver:
         return (
             prover.refuter.easy(branch, goal)
             or after(self._peel)
+            or (ordered and self._by_pieces(branch, gap, op, level))
             or after(partial(self._each, collapsed))
             or (_is_one_product_a_side(gap) and after(partial(self._each, pulled_out)))
             or (ordered and "jensen" not in branch.done and self._by_jensen(branch, gap, op, level))
@@ -136,6 +140,18 @@ class SumProver:
         if helping != ZERO and self.prover.models.allow(branch, weaker) and self.prover.prove(branch, weaker, level):
             branch.sign(weaker.args[0] + helping)
         return branch.knows(Term(op, gap, ZERO))
+
+    def _by_pieces(self, branch: Branch, gap: Term, op: str, level: int) -> bool:
+        """An `abs`, `max` or `min` of sums is one of its pieces, so a goal that holds for each holds for it."""
+        prover = self.prover
+        for atom in branch.atoms_of(branch.algebra.poly(gap)):
+            if NOTATIONS[atom.op].piecewise and sums_in(atom):
+                goals = [Term(op, replaced(gap, same_as(branch, atom), piece), ZERO) for piece in pieces_of(atom)]
+                with prover.refuter.clock.share(0.7):
+                    if all(prover.models.allow(branch, goal) for goal in goals):
+                        proved = all(prover.prove(branch, goal, level) for goal in goals)
+                        return proved and prover.refuter.by_contradiction(branch, Term(op, gap, ZERO), 0)
+        return False
 
     def _by_inverting(self, branch: Branch, gap: Term, op: str, level: int) -> bool:
         def leaf(inner: Branch, goal: Term) -> bool:
@@ -216,8 +232,7 @@ class SumProver:
         values = inequalities.add_comparisons(prover, branch, own, others, level)
         if values:
             return tidied(branch, rewrite(branch, gap, values))
-        made = inequalities.add_basel(branch, own, gap)
-        made += projections(prover, branch, [gap, *(total.args[0] for total in own)], gap.free)
+        made = projections(prover, branch, [gap, *(total.args[0] for total in own)], gap.free)
         if branch.first_time(("bounded", level)):
             made += inequalities.add_bounds(prover, branch, own + others, level)
         values = normal_forms(prover, branch, own + others + made)

@@ -12,13 +12,12 @@ import numpy as np
 
 from ...kernel.operators import log
 from ...kernel.polynomials import Monomial, Poly
-from ...kernel.terms import ONE, Term, lift, negation
-from ..branch import Branch, product
+from ...kernel.terms import ONE, Term, lift
+from ..branch import Branch, have, product
 from ..point_cloud import PointCloud
 from ..polynomial.elimination import split
 from ..polynomial.rewriting import cleared
 from ..proving import Method
-from ..refuter import conclude
 from ..sample_points import simple
 from ..theories.instantiation import is_closed
 from .log_sums import Prove, logarithm_of_product
@@ -32,15 +31,6 @@ class Bound(NamedTuple):
     gap: Poly
     justify: Callable[[Branch, Prove], object]
     only: int | None = None  # the one unknown that it is meant to bound
-
-
-def by_signs(branch: Branch, goal: Term, steps: Callable[[Branch], None]) -> None:
-    """Make the goal known, if its negation is contradictory after these steps."""
-    if not branch.knows(goal):
-        inner = branch.child()
-        inner.assume(negation(goal), stated=False)
-        steps(inner)
-        conclude(branch, inner, goal)
 
 
 def pieces_of(atom: Term) -> tuple[Term, ...]:
@@ -91,7 +81,7 @@ def _cleared(branch: Branch, gap: Term) -> Iterator[Bound]:
     def justify(inner: Branch, _: Prove) -> None:
         inner.sign(gap)
         goal = above_zero(inner.term_of(numerator), inner.knows(gap > 0))
-        by_signs(inner, goal, lambda b: form.conclude(b, b.term_of(form.numerator)))
+        have(inner, goal, lambda b: form.conclude(b, b.term_of(form.numerator)))
 
     if numerator.constant is None:
         yield Bound(numerator, justify)
@@ -227,7 +217,7 @@ def compare_squares(branch: Branch, low: Term, high: Term, *, strict: bool) -> N
     def steps(inner: Branch) -> None:
         inner.sign((low - high) * ((low - high) + high * 2))
 
-    by_signs(branch, low < high if strict else low <= high, steps)
+    have(branch, low < high if strict else low <= high, steps)
 
 
 def _root_bounds(branch: Branch, atom: Term) -> Iterator[Bound]:

@@ -19,7 +19,7 @@ import numpy as np
 
 from ...kernel.polynomials import Monomial, Poly
 from ...kernel.terms import TRUE, Term, equal
-from ..branch import Branch, suppose
+from ..branch import Branch, have, suppose
 from ..point_cloud import PointCloud
 from ..polynomial.coefficients import by_coefficients
 from ..polynomial.elimination import split
@@ -27,7 +27,6 @@ from ..polynomial.rewriting import ONE, TooLarge, cleared, from_powers
 from ..theories.instantiation import is_closed
 from .atom_bounds import (
     Bound,
-    by_signs,
     compare_squares,
     from_form,
     from_hypotheses,
@@ -174,7 +173,7 @@ class _Chain:
                 return True
 
             suppose(branch, equal(atom, value), goal, method, stated=False)
-        by_signs(branch, goal, lambda _: None)
+        have(branch, goal, lambda _: None)
 
     def _squaring(self, branch: Branch, poly: Poly, x: int, strict: bool, length: int) -> Callable[[], None] | None:
         """Put the terms with one root on a side of their own, and compare the squares of the sides."""
@@ -242,7 +241,7 @@ class _Chain:
         if prove(branch, weaker, strict and not has_room):
             branch.sign(weaker + factor * gap)
             term = branch.term_of(poly)
-            by_signs(branch, above_zero(term, strict), lambda inner: inner.sign(scale * term))
+            have(branch, above_zero(term, strict), lambda inner: inner.sign(scale * term))
 
 
 def _divided(poly: Poly, divisor: Poly, x: int) -> tuple[Poly, Poly, Poly]:

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from ...kernel.polynomials import Poly
 from ...kernel.terms import Term
-from ..branch import Branch
+from ..branch import Branch, have
 from ..polynomial.elimination import split
-from .atom_bounds import by_signs
 from .signs import SignProver, above_zero
 
 
@@ -28,6 +27,6 @@ def by_ellipsoid(signs: SignProver, branch: Branch, f: Term, strict: bool, depth
         if signs.prove(branch, a, True, depth - 1) and signs.prove(branch, margin, strict, depth - 1):
             squares = ((a * atoms[x] + slopes[x] * (1 / k)) ** 2 * k for x, k in axes.items())
             branch.sign(Term("+", margin, a**2 * term_of(room), *squares))
-            by_signs(branch, above_zero(f, strict), lambda inner, a=a: inner.sign(a * f))  # type: ignore[misc]
+            have(branch, above_zero(f, strict), lambda inner, a=a: inner.sign(a * f))  # type: ignore[misc]
             return branch.knows(above_zero(f, strict))
     return False

@@ -18,11 +18,10 @@ import numpy as np
 from ...kernel.limits import LimitExceeded
 from ...kernel.polynomials import Monomial, Poly
 from ...kernel.terms import ONE, ZERO, Term, negation, substitute
-from ..branch import Branch
+from ..branch import Branch, conclude
 from ..evaluation import ApproximatePoint, NoEstimate
 from ..polynomial.rewriting import cleared, root_of
 from ..ray_points import ray_points
-from ..refuter import conclude
 from ..theories.instantiation import is_closed
 from .signs import SignProver, above_zero
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from functools import partial
 
 from ...kernel.terms import Term, all_of, substitute
-from ..branch import Branch, subterms, suppose
+from ..branch import Branch, have, subterms, suppose
 from ..shapes import replaced
 from ..theories.instantiation import HOLE
-from .atom_bounds import by_signs, pieces_of
+from .atom_bounds import pieces_of
 from .signs import SignProver, above_zero, is_transcendental
 
 
@@ -28,7 +28,7 @@ def by_pieces(signs: SignProver, branch: Branch, f: Term, strict: bool, depth: i
             for gap in leads[value]:
                 innermost.sign((atom - value) * side + gap)
 
-        by_signs(inner, (atom - value) * side <= 0, beyond_every_piece)
+        have(inner, (atom - value) * side <= 0, beyond_every_piece)
         inner.axiom("congruence", outer, HOLE, atom, value)
         if signs.prove(inner, simpler, strict, depth):
             inner.sign(simpler + (f - simpler))

@@ -12,12 +12,12 @@ from itertools import combinations, count
 from ...kernel.polynomials import Poly
 from ...kernel.terms import TRUE, Term, lift, negation
 from ...language.operators import NOTATIONS
-from ..branch import Branch, complement, product, suppose
+from ..branch import Branch, complement, conclude, product, suppose
 from ..clock import OutOfTime
 from ..polynomial.coefficients import by_coefficients
 from ..polynomial.elimination import split
 from ..polynomial.rewriting import TooLarge, cleared, factored, from_powers, power, root_of
-from ..refuter import Refuter, conclude
+from ..refuter import Refuter
 from ..sample_points import SamplePoints
 from ..theories.instantiation import Instantiator, is_closed
 

@@ -15,7 +15,7 @@ from ...kernel.operators import dot
 from ...kernel.polynomials import Poly
 from ...kernel.steps import HaveStep
 from ...kernel.terms import FALSE, RELATIONS, VECTOR, Term, all_of, any_of, equal, negation, unequal
-from ..branch import INEQUALITIES, Branch, excess, product
+from ..branch import INEQUALITIES, Branch, conclude, excess, product
 from ..clock import uncounted
 from ..polynomial.elimination import Row
 from ..polynomial.ideals import null_terms
@@ -23,7 +23,7 @@ from ..polynomial.presentations import presentations
 from ..polynomial.reduced_systems import ReducedSystem
 from ..polynomial.rewriting import TooLarge
 from ..ray_points import RaySamples
-from ..refuter import Refuter, conclude
+from ..refuter import Refuter
 from ..sample_points import is_scalar_formula
 from ..theories.instantiation import is_closed
 from ..theories.selection import instantiate

@@ -5,18 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ...kernel.operators import log
-from ...kernel.terms import ONE, ZERO, Term, equal, negation, unequal
-from ..branch import Branch, conclude
+from ...kernel.terms import ONE, ZERO, Term, equal, unequal
+from ..branch import Branch, have
 
 Easy = Callable[[Branch, Term], bool]
-
-
-def _have(branch: Branch, goal: Term, refute: Callable[[Branch], object]) -> None:
-    if not branch.knows(goal):
-        inner = branch.child()
-        inner.assume(negation(goal), stated=False)
-        refute(inner)
-        conclude(branch, inner, goal)
 
 
 def bound_power(branch: Branch, power: Term, easy: Easy) -> None:
@@ -40,11 +32,11 @@ def bound_power(branch: Branch, power: Term, easy: Easy) -> None:
                 inner.sign(written)
 
         def refute(inner: Branch) -> None:
-            _have(inner, x <= 0, positive)
-            _have(inner, y <= 0, vanishing)
+            have(inner, x <= 0, positive)
+            have(inner, y <= 0, vanishing)
             vanishing(inner)
 
-        _have(branch, Term(op, low, high), refute)
+        have(branch, Term(op, low, high), refute)
 
     compare("<=", (ZERO, power), ZERO, [(power - 1) + 1])
     for side in (1, -1):
@@ -60,7 +52,7 @@ def bound_inverse(branch: Branch, inverse: Term, easy: Easy) -> None:
     """1/x is below 0 if x is. Its definition, which is known, says that only of the other side."""
     x = inverse.args[1]
     if not branch.knows(inverse > 0) and easy(branch, x < 0):
-        _have(branch, inverse < 0, lambda inner: inner.sign((inverse * x - 1) - inverse * x + 1))
+        have(branch, inverse < 0, lambda inner: inner.sign((inverse * x - 1) - inverse * x + 1))
 
 
 def bound_absolute(branch: Branch, size: Term) -> None:
@@ -72,7 +64,7 @@ def bound_absolute(branch: Branch, size: Term) -> None:
             inner.sign((size + side) - size)
 
     if branch.knows(unequal(x, 0)):
-        _have(branch, size > 0, refute)
+        have(branch, size > 0, refute)
 
 
 def square_absolute(branch: Branch, size: Term) -> None:
@@ -80,8 +72,8 @@ def square_absolute(branch: Branch, size: Term) -> None:
     (x,) = size.args
 
     def refute(inner: Branch) -> None:
-        _have(inner, unequal(size, x), lambda innermost: innermost.sign((size - x) * (size + x)))
+        have(inner, unequal(size, x), lambda innermost: innermost.sign((size - x) * (size + x)))
         inner.sign((size - x) * (size + x))
 
     branch.axiom("definition", size, optional=False)
-    _have(branch, equal(size**2, x**2), refute)
+    have(branch, equal(size**2, x**2), refute)
