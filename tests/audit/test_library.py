@@ -39,8 +39,8 @@ def test_every_lemma_is_in_the_manual():
 
 @pytest.mark.slow
 def test_unknown_names_the_link_and_the_induction_step_that_remain():
-    """The second link needs the value of zeta(2), which no method reaches."""
-    found = outcome(claim("0 <= n <= n + pi^2/6 - sum(1/k^2, k, 1, n)", "n >= 1", integers=["n"]), seconds=4)
+    """The second link needs the value of zeta(4), which no method reaches."""
+    found = outcome(claim("0 <= n <= n + pi^4/90 - sum(1/k^4, k, 1, n)", "n >= 1", integers=["n"]), seconds=4)
     assert found.verdict == "unknown"
-    assert "0 <= n holds, but no proof was found of n <= n + pi^2/6 - sum" in found.reason
+    assert "0 <= n holds, but no proof was found of n <= n + pi^4/90 - sum" in found.reason
     assert "holds at n == 1, so the induction step remains" in found.reason

@@ -122,7 +122,7 @@ CASES = [
         "x*y >= 0",
         "x > 0",
         "y > 0",
-        proof=[{"rule": "have", "fact": fact("x*y >= 0"), "proof": [sign("x*y*z + 1")]}],
+        proof=[{"rule": "have", "fact": fact("x*y >= 0"), "proof": [sign("x*y + z")]}],
     ),
     ELEMENTS,
     GAP,

@@ -89,12 +89,21 @@ def pulled_out(prover: Proving, branch: Branch, total: Term) -> Term | None:
 
 
 def collapsed(prover: Proving, branch: Branch, total: Term) -> Term | None:
-    """A sum in whose terms each inner sum of a constant is a product. That is proved."""
+    """A sum whose inner sums are taken apart, where the pieces then no longer depend on its index. That is proved."""
 
     def product(term: Term) -> Term:
         term = term.with_args(*map(product, term.args))
-        is_constant = term.op == "sum" and term.args[1] not in term.args[0].free
-        return normalised(branch, term.args[3] - term.args[2] + 1) * term.args[0] if is_constant else term
+        if term.op != "sum" or term.sort != NUMBER:
+            return term
+        (body, k, first, last), outer = term.args, total.args[1]
+        length = normalised(branch, last - first + 1)
+        if k not in body.free:
+            return length * body
+        pieces = [(Poly.of(1, *m), c, shift) for (m, shift), c in _expansion(branch, body, k).items()]
+        sums = [(c, term.with_args(branch.term_of(m), k, first, last) if m.unknowns else length) for m, c, _ in pieces]
+        if outer not in body.free or any(outer in x.free for _, x in sums) or any(shift for *_, shift in pieces):
+            return term
+        return added(branch.term_of(c) * x for c, x in sums)
 
     plain = total.with_args(body := product(total.args[0]), *total.args[1:])
     if body == total.args[0] or not prover.models.allow(branch, equal(total, plain)):

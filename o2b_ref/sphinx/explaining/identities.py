@@ -56,8 +56,8 @@ class Reasons(Context):
     def _part(self, term: Term) -> Term:
         poly, by_parts = self.algebra.poly(term), self._signs_by_parts(term)
         recorded = self.signs_of(poly)
-        if term.op == "num" or (poly.constant is not None and not by_parts < ANY_SIGN):
-            return term
+        if poly.constant is not None and (term.op == "num" or not by_parts < ANY_SIGN):
+            return lift(poly.constant) if term.free else term
         if by_parts <= recorded and (by_parts < recorded or term.op != "+"):
             return self.marked(term)
         if recorded == ANY_SIGN:
