@@ -33,7 +33,8 @@ class Induction:
             if not self.prover.prove(inner, instance(goal, first), level):
                 return False
             self._began = True
-            self.base_cases.setdefault(goal if origin is None else origin, equal(varying, first))
+            if origin is None or not self.prover.refuter.easy(branch, varying > first):  # a case that can occur
+                self.base_cases.setdefault(goal if origin is None else origin, equal(varying, first))
             if not self.prover.prove(inner, implies(first <= k - 1, body), level):
                 return False
             for relation in subterms(body):

@@ -10,6 +10,7 @@ from ..claims.claim import Claim
 from ..claims.proposals import PartialProof, Proposal
 from ..claims.verdicts import BY_A_POINT, Verdict
 from ..kernel.limits import LimitExceeded, Rejected
+from ..kernel.terms import TRUE
 from ..kernel.validity import valid
 from .branch import branch_of
 from .clock import Clock, OutOfTime, uncounted
@@ -64,7 +65,7 @@ class _Attempt:
         yield from self._refute(self.against.by_example() or (self._sample(0.3) if expects_a_point else None))
         yield from self._prove_at_sight()
         try:
-            self.derivation = Derivation(claim, clock)
+            self.derivation = self.derivation or Derivation(claim, clock)
         except LimitExceeded:
             yield from self._refute(self._sample(0.5))
             raise
@@ -99,16 +100,19 @@ class _Attempt:
     def _prove_at_sight(self) -> Iterator[Proposal]:
         """A first attempt, in which the large terms that the claim repeats are atoms."""
         claim = self.claim
-        lines = (line.relation for line in (*claim.steps, claim.last_step) if line.relation is not None)
+        lines = [TRUE if line.relation is None else line.relation for line in (*claim.steps, claim.last_step)]
         if not (opaque := closed_terms([*claim.statement.assumptions, *lines])):
             return
         with suppress(LimitExceeded):
             self.derivation = Derivation(claim, self.clock, opaque)
             self._find_witness()
-            for level in (0, 1):
-                yield from self._prove(level, 0.1)
-        self.derivation, self.partial = None, None
-        yield from self._refute(self._sample(0.05))  # before the terms are multiplied out
+            yield from self._prove(0, 0.1)
+            yield from self._refute(self._sample(0.05))
+            yield from self._prove(1, 0.1)
+            done = self.derivation.done
+            if done and not any(part in opaque for line in lines[done:] for part in line.walk()):
+                return  # what is left does not speak of them, so they can stay closed
+        self.derivation = None
 
     @property
     def _stuck_at_a_false_step(self) -> bool:
@@ -194,7 +198,7 @@ class _Attempt:
             from .smt import SmtProblem
 
         self.tried["a proof by z3"] = None
-        derivation = Derivation(self.claim, self.clock)
+        derivation = Derivation(self.claim, self.clock, self.derivation.opaque if self.derivation else ())
         if self.witness is None:
             branch = branch_of(*map(valid, self.claim.statement.assumptions))
             define_atoms(branch, derivation.prover.refuter.easy)

@@ -11,6 +11,8 @@ from ..kernel.terms import Term, all_of, lift
 from .branch import INEQUALITIES
 from .clock import uncounted
 
+_MAX_DEGREE = 8  # no clock can stop SymPy, and Gosper's algorithm takes minutes on a high power
+
 
 class _Translation:
     """Arithmetic and roots go to SymPy as they are. Anything else becomes a symbol, and comes back unchanged."""
@@ -105,6 +107,8 @@ def simplifications(expression: Term) -> Iterator[Term]:
 
 
 def _proposal(f: Term, x: Term, operation: Callable[[Any, Any], Any]) -> Term | None:
+    if any(part.op == "^" and abs(part.args[1].value) > _MAX_DEGREE for part in f.walk()):
+        return None
     translation = _Translation(("exp", "log"))
     symbol, expression = translation.symbol(x), translation.to_sympy(f)
     if any(x in term.free for term in translation.symbols if term != x):

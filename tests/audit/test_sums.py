@@ -46,3 +46,27 @@ def test_lemma_4_takes_a_few_identities():
 def test_a_linear_step_is_one_identity():
     ((step,),) = (part["proof"] for part in outcome(claim("a <= c", "a <= b", "b <= c", "d > 0")).certificate["proof"])
     assert step["rule"] == "sign"
+
+
+@pytest.mark.parametrize(
+    ("show", "assume"),
+    [
+        ("sum(1/(t + x)^31, t, 1, T) >= 0", "-1.5 < x < -1"),
+        ("sum((x + y + t)^30, t, 1, T) >= T*(x + y + 1)^30", "y < 0"),
+    ],
+)
+def test_a_high_power_does_not_delay_a_counterexample_that_is_not_expected(show, assume):
+    assert outcome(claim(show, assume, "T >= 1", integers=["T"])).verdict == "refuted"
+
+
+def test_steps_about_a_closed_term_stay_proved_when_the_conclusion_is_open():
+    fields = {"step": ["(x + y + z)^31 <= 2"], "integers": ["T"]}
+    found = outcome(claim("sum(1/t^4, t, 1, T) <= pi^4/90", "T >= 1", "(x + y + z)^31 <= 1", **fields), seconds=1.5)
+    assert (found.verdict, found.steps[0].verdict) == ("unknown", "proved")
+    assert "step 1" not in found.reason
+
+
+@pytest.mark.slow
+def test_a_range_that_may_be_empty_does_not_break_the_search():
+    found = outcome(claim("sum(1/(t*(t + 1)), t, T, n) <= 1", "T >= 1", "n >= 1", integers=["T", "n"]), seconds=5)
+    assert found.verdict in ("proved", "unknown")

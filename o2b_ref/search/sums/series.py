@@ -174,6 +174,8 @@ class SeriesProver:
             branch, last >= m, 0 if last.is_variable else 1
         ):
             return beyond(branch)
+        if not last.free:
+            return False
         x = min(last.free, key=lambda x: x.name)
         top = branch.algebra.poly(m - last + x).constant
         lows = [
