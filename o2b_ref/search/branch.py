@@ -325,6 +325,11 @@ def have(branch: Branch, goal: Term, refute: Callable[[Branch], object]) -> None
         conclude(branch, inner, goal)
 
 
+def have_by_signs(branch: Branch, goal: Term, identity: Term) -> None:
+    """Make the goal known, if its negation gives this term a sign that it cannot have."""
+    have(branch, goal, lambda inner: inner.sign(identity))
+
+
 def _directly(branch: Branch, steps: Proof, goal: Term) -> bool:
     """Where one identity refutes the goal's opposite, the rest of that identity is a shorter proof of the goal."""
     formula = branch.algebra.formula(goal)

@@ -13,7 +13,7 @@ from .clock import Clock
 from .induction import Induction
 from .polynomial.squares import complete_squares
 from .refuter import Refuter
-from .shapes import sums_in
+from .shapes import has_elements, sums_in
 from .sums.sequences import add_invariant_signs, add_orders, recurring
 from .sums.strategy import SumProver, stated_sums
 from .tactics.analysis import AnalysisProver
@@ -258,7 +258,7 @@ def _squared_absolutes(branch: Branch, goal: Term) -> list[Term]:
 
 def _suits_analysis(branch: Branch, goal: Term) -> bool:
     """Is it a sum of explicit terms, or transcendental in a few variables? Others tend to follow from hypotheses."""
-    if len(goal.free) > 4 or goal.nodes > 50 or any(part.is_element for part in goal.walk()):
+    if len(goal.free) > 4 or goal.nodes > 50 or has_elements(goal):
         return False
     return any(part.op == "sum" for part in goal.walk()) or (
         is_transcendental(branch, goal) and len(branch.stated) <= 12

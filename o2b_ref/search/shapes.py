@@ -58,6 +58,13 @@ def sums_in(term: Term) -> list[Term]:
     return list(dict.fromkeys(part for part in subterms(term) if part.op == "sum"))
 
 
+def pieces_of(atom: Term) -> tuple[Term, ...]:
+    """The terms of which an `abs`, `max` or `min` is one. Any other atom has none."""
+    if atom.op == "abs":
+        return atom.args[0], -atom.args[0]
+    return atom.args if atom.op in ("max", "min") else ()
+
+
 def has_elements(term: Term) -> bool:
     return any(part.is_element for part in term.walk())
 

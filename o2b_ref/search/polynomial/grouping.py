@@ -13,21 +13,20 @@ def evident_factors(poly: Poly) -> list[Poly]:
     """Polynomials whose product is this one."""
     if not 1 < len(poly.terms) <= _MAX_TERMS:
         return [poly]
-    content, rest = _without_content(poly)
+    content, rest = without_content(poly)
     found = [Poly.of(1, *[x] * n) for x, n in content.items()]
     for x in sorted(rest.unknowns) if len(rest.terms) >= 4 else ():
-        parts = [part for part in split(rest, x) if part.terms]
-        shared = [_without_content(part)[1].monic()[1] for part in parts]
-        if len(shared[0].terms) > 1 and len(set(shared)) == 1:
+        groups = {n: without_content(part) for n, part in enumerate(split(rest, x)) if part.terms}
+        shared = {core.monic()[1] for _, core in groups.values()}
+        if len(shared) == 1 and len((factor := shared.pop()).terms) > 1:
             cofactor = Poly(
-                (tuple(sorted([*_without_content(part)[0].elements(), *[x] * n])), _without_content(part)[1].monic()[0])
-                for n, part in enumerate(split(rest, x))
-                if part.terms
+                (tuple(sorted([*common.elements(), *[x] * n])), core.monic()[0]) for n, (common, core) in groups.items()
             )
-            return [*found, cofactor, shared[0]]
+            return [*found, cofactor, factor]
     return [*found, rest]
 
 
-def _without_content(poly: Poly) -> tuple[Counter[int], Poly]:
+def without_content(poly: Poly) -> tuple[Counter[int], Poly]:
+    """The unknowns that all monomials share, with their exponents, and the polynomial divided by them."""
     content = reduce(lambda a, b: a & b, map(Counter, poly.terms))
     return content, Poly((tuple(sorted((Counter(m) - content).elements())), c) for m, c in poly.terms.items())

@@ -1,14 +1,13 @@
 """Sums of squares: exact for a quadratic, and otherwise candidates for the squares that an identity needs."""
 
-from collections import Counter
 from fractions import Fraction
-from functools import reduce
 from itertools import combinations
 
-from ...kernel.polynomials import Monomial, Poly
+from ...kernel.polynomials import Poly
 from ...kernel.terms import Term
 from ..branch import Branch, product
 from .elimination import NULL, System, split
+from .grouping import without_content
 
 
 def likely_roots(system: System) -> list[Poly]:
@@ -50,13 +49,8 @@ def _as_squares(poly: Poly) -> list[tuple[Fraction, Poly]] | None:
     return None if rest < 0 else [*squares, *([(rest, Poly.of(1))] if rest else [])]
 
 
-def _content(poly: Poly) -> Monomial:
-    return tuple(reduce(lambda a, b: a & b, map(Counter, poly.terms)).elements())
-
-
 def _primitive(poly: Poly) -> Poly:
-    content = Counter(_content(poly))
-    return Poly((tuple(sorted((Counter(m) - content).elements())), c) for m, c in poly.terms.items()).monic()[1]
+    return without_content(poly)[1].monic()[1]
 
 
 def _completed_squares(poly: Poly, depth: int) -> list[Poly]:

@@ -7,7 +7,7 @@ from itertools import combinations, combinations_with_replacement
 
 from ...kernel.operators import dot
 from ...kernel.terms import NUMBER, ONE, ZERO, Term, instance, negation
-from ..branch import Branch, conclude, subterms
+from ..branch import Branch, conclude, have_by_signs, subterms
 from ..congruence import rewrite
 from ..proving import Method, Proving
 from ..shapes import added, factors, multiplied, normalised, offset, tidied
@@ -73,7 +73,7 @@ def _above_a_term(prover: Proving, branch: Branch, total: Term, place: Term, lev
         return
     if not all(prover.refuter.easy(branch, x) for x in (first <= place, place <= last)):
         return
-    rising, head, links = Total(n, ((ONE, up_to(total, n)),)), up_to(total, place), []
+    rising, links = Total(n, ((ONE, up_to(total, n)),)), []
     for start, end in ((first, place - 1), (place + 1, last)):
         if offset(branch, end, start) != -1:
             start, end = normalised(branch, start), normalised(branch, end)
@@ -82,20 +82,8 @@ def _above_a_term(prover: Proving, branch: Branch, total: Term, place: Term, lev
             links.append(gain)
     fact = total >= instance(total, place)
     rest = total - instance(total, place) - added(links)
-    branch.sign(
-        added(
-            [
-                *links,
-                rest
-                - settled(
-                    prover,
-                    branch,
-                    rest,
-                    lambda part: place - 1 if offset(branch, part.args[3], head.args[3]) == 0 else None,
-                ),
-            ]
-        )
-    )
+    plain = settled(prover, branch, rest, lambda part: place - 1 if offset(branch, part.args[3], place) == 0 else None)
+    branch.sign(added([*links, rest - plain]))
     _state(branch, fact)
 
 
@@ -182,10 +170,10 @@ def _cauchy_schwarz(prover: Proving, branch: Branch, sums: tuple[Term, Term, Ter
             u, v, w = (instance(total, inner.indices[-1]) for total in sums)
             if not all(prover.prove(inner, x, level) for x in (u >= 0, w >= 0, v * v <= u * w)):
                 return False
-            x, y, absurd = a**2 * u + b**2 * w, a * b * v * 2, inner.child()
-            absurd.assume(negation(wanted), stated=False)
-            absurd.sign((x + x + (y - x)) * (y - x) + (a**2 * u - b**2 * w) ** 2 + (a * b * 2) ** 2 * (u * w - v * v))
-            return conclude(inner, absurd, wanted)
+            x, y = a**2 * u + b**2 * w, a * b * v * 2
+            squares = (x + x + (y - x)) * (y - x) + (a**2 * u - b**2 * w) ** 2
+            have_by_signs(inner, wanted, squares + (a * b * 2) ** 2 * (u * w - v * v))
+            return inner.knows(wanted)
 
         pairs = list(zip((a**2, -a * b * 2, b**2), sums, strict=True))
         parts = tuple((c, up_to(x, n)) for c, x in pairs if x.args[0] != ONE)
@@ -230,10 +218,8 @@ def add_triangles(prover: Proving, branch: Branch, gap: Term) -> None:
             squares = [inner.axiom("definition", each).args[1] for each in sizes]
             x, y, z = (square.args[0] - square.args[1] for square in squares)
             inner.axiom("cauchy_schwarz", a.args[0], b.args[0])
-            absurd, over = inner.child(), whole - a - b
-            absurd.assume(over > 0, stated=False)
-            absurd.sign(over * (over + a * 2 + b * 2) - x + y + z + (a * b - dot(a.args[0], b.args[0])) * 2)
-            conclude(inner, absurd, over <= 0)
+            over, slack = whole - a - b, a * b - dot(a.args[0], b.args[0])
+            have_by_signs(inner, over <= 0, over * (over + a * 2 + b * 2) - x + y + z + slack * 2)
             rewrite(inner, norm(longer), {longer: parts})
             inner.sign(-over + (whole - norm(longer)))
             return inner.knows(goal)

@@ -10,7 +10,7 @@ from ...kernel.terms import NUMBER, ONE, ZERO, Term, instance, substitute
 from ..branch import Branch, excess, subterms
 from ..clock import uncounted
 from ..polynomial.elimination import split
-from ..shapes import added, factors, multiplied, normalised, offset, replaced, summands, sums_in
+from ..shapes import added, factors, has_elements, multiplied, normalised, offset, replaced, summands, sums_in
 from ..theories.sums import known_foralls, places_for, relations_in
 
 _MAX_TERMS, _MAX_ESTIMATES = 80, 7
@@ -55,7 +55,7 @@ def with_bounds(branch: Branch, term: Term) -> list[Term]:
         for place in places_for(branch, statement, term)[:1]
         for relation in relations_in(instance(statement, place))
         for old, new, kind in _both_ways(relation)
-        if any(part.is_element for part in old.walk()) and (kind == "=" or new != ZERO) and old.op != "floor"
+        if has_elements(old) and (kind == "=" or new != ZERO) and old.op != "floor"
     ]
     for wanted in ("=", "=<", "=>"):
         values: dict[Term, Term] = {}

@@ -11,8 +11,7 @@ from ..branch import INEQUALITIES, Branch, excess, subterms, suppose
 from ..congruence import rewrite, same_as
 from ..proving import Proving
 from ..sample_points import is_scalar_formula
-from ..shapes import added, has_elements, replaced, summands, sums_in, tidied
-from ..tactics.atom_bounds import pieces_of
+from ..shapes import added, has_elements, pieces_of, replaced, summands, sums_in, tidied
 from ..tactics.both_sides import BothSides
 from ..theories.selection import define_atoms
 from ..theories.sums import SumInstantiator, known_relations

@@ -19,6 +19,7 @@ from ..polynomial.elimination import split
 from ..polynomial.rewriting import cleared
 from ..proving import Method
 from ..sample_points import simple
+from ..shapes import pieces_of
 from ..theories.instantiation import is_closed
 from .log_sums import Prove, logarithm_of_product
 from .products import Logarithms
@@ -31,13 +32,6 @@ class Bound(NamedTuple):
     gap: Poly
     justify: Callable[[Branch, Prove], object]
     only: int | None = None  # the one unknown that it is meant to bound
-
-
-def pieces_of(atom: Term) -> tuple[Term, ...]:
-    """The terms of which an `abs`, `max` or `min` is one. Any other atom has none."""
-    if atom.op == "abs":
-        return atom.args[0], -atom.args[0]
-    return atom.args if atom.op in ("max", "min") else ()
 
 
 def is_beside_a_logarithm(branch: Branch, poly: Poly, x: int) -> bool:

@@ -6,8 +6,8 @@ It works on terms as they are written, so nothing that they share is opened.
 from __future__ import annotations
 
 from ...kernel.operators import exp, log
-from ...kernel.terms import NUMBER, ONE, ZERO, Term, equal, negation
-from ..branch import Branch, conclude
+from ...kernel.terms import NUMBER, ONE, ZERO, Term, equal
+from ..branch import Branch, have_by_signs
 from ..congruence import rewrite_arguments
 from ..polynomial.grouping import evident_factors
 from ..proving import Method, Proving
@@ -62,10 +62,7 @@ class BothSides:
             self._define(low)
             (x, below), (y, above) = map(_squared, (low, high))
             if self.compare(x, y, op):
-                inner = branch.child()
-                inner.assume(negation(goal), stated=False)
-                inner.sign((low - high) * ((low - high) + high * 2) - below + above + (y - x))
-                conclude(branch, inner, goal)
+                have_by_signs(branch, goal, (low - high) * ((low - high) + high * 2) - below + above + (y - x))
 
     def compare(self, low: Term, high: Term, op: str) -> bool:
         goal = Term(op, low, high)
@@ -195,10 +192,8 @@ class BothSides:
             case "sqrt" if self.compare(x, y, op) and self.compare(ZERO, x, "<="):
                 branch.sign((y - x) + x)
                 self._define(low, high)
-                inner = branch.child()
-                inner.assume(negation(goal), stated=False)
-                inner.sign((low - high) * ((low - high) + high * 2) - (low * low - x) + (high * high - y) + (y - x))
-                conclude(branch, inner, goal)
+                squares = (low - high) * ((low - high) + high * 2)
+                have_by_signs(branch, goal, squares - (low * low - x) + (high * high - y) + (y - x))
             case "log" if self.compare(x, y, op) and self.compare(ZERO, x, "<"):
                 branch.sign((y - x) + x)
                 branch.axiom("log_order", x, y)

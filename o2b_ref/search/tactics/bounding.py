@@ -24,6 +24,7 @@ from ..point_cloud import PointCloud
 from ..polynomial.coefficients import by_coefficients
 from ..polynomial.elimination import split
 from ..polynomial.rewriting import ONE, TooLarge, cleared, from_powers
+from ..shapes import pieces_of
 from ..theories.instantiation import is_closed
 from .atom_bounds import (
     Bound,
@@ -32,7 +33,6 @@ from .atom_bounds import (
     from_hypotheses,
     is_beside_a_logarithm,
     majorant,
-    pieces_of,
 )
 from .log_sums import compare_logarithms
 from .signs import DEPTH, SignProver, above_zero, is_transcendental

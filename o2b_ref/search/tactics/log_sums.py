@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from functools import partial, reduce
+from functools import partial
 from math import gcd, lcm
-from operator import and_
 
 from ...kernel.operators import log
 from ...kernel.polynomials import Monomial, Poly
 from ...kernel.terms import ONE, TRUE, ZERO, Term
 from ..branch import Branch, suppose
 from ..polynomial.elimination import split
+from ..polynomial.grouping import without_content
 from ..polynomial.rewriting import cleared
 from .signs import SignProver, above_zero
 
@@ -59,8 +59,7 @@ def compare_logarithms(signs: SignProver, branch: Branch, poly: Poly, strict: bo
         return
     sides, logarithms = [], []
     for side in (low[0], poly + low[0]):
-        common = reduce(and_, map(Counter, side.terms))
-        rest = Poly((tuple((Counter(monomial) - common).elements()), c) for monomial, c in side.terms.items())
+        common, rest = without_content(side)
         factors = [branch.term_of(rest), *(atoms[x] for x in common.elements())]
         if not all(prove(branch, factor, True) for factor in factors):
             return

@@ -6,9 +6,8 @@ from functools import partial
 
 from ...kernel.terms import Term, all_of, substitute
 from ..branch import Branch, have, subterms, suppose
-from ..shapes import replaced
+from ..shapes import pieces_of, replaced
 from ..theories.instantiation import HOLE
-from .atom_bounds import pieces_of
 from .signs import SignProver, above_zero, is_transcendental
 
 

@@ -19,6 +19,7 @@ from ..polynomial.elimination import split
 from ..polynomial.rewriting import TooLarge, cleared, factored, from_powers, power, root_of
 from ..refuter import Refuter
 from ..sample_points import SamplePoints
+from ..shapes import pieces_of
 from ..theories.instantiation import Instantiator, is_closed
 
 DEPTH = 5  # of derivatives and estimates within each other
@@ -88,12 +89,7 @@ class SignProver:
         """Define the term's atoms, and prove what their definitions need."""
         self.instantiator(branch, depth).define_all(branch.algebra.poly(term).unknowns)
         for atom in (branch.algebra.atoms[x] for x in branch.algebra.poly(term).unknowns):
-            if atom.op == "/" and not branch.knows(atom < 0) and branch.knows(atom.args[1] < 0):
-                inner = branch.child()
-                inner.assume(atom >= 0, stated=False)
-                inner.sign((atom * atom.args[1] - 1) - atom * atom.args[1] + 1)
-                conclude(branch, inner, atom < 0)
-            elif (
+            if (
                 atom.op == "^"
                 and not branch.knows(atom >= 0)
                 and all(self.prove(branch, x, False, 0) for x in atom.args)
@@ -234,7 +230,7 @@ class SignProver:
 
     def _by_pieces(self, branch: Branch, poly: Poly, atom: Term, strict: bool, depth: int) -> bool:
         """In each case of an `abs`, or of a `max` or `min` of two, the atom is one of its arguments."""
-        values = [atom.args[0], -atom.args[0]] if atom.op == "abs" else list(atom.args)
+        values = pieces_of(atom)
         goal = above_zero(branch.term_of(poly), strict)
 
         def each(inner: Branch) -> bool:

@@ -15,6 +15,7 @@ from ...kernel.terms import NUMBER, OPERATORS, Term, Values, lift
 from ...language.operators import NOTATIONS
 from ..branch import Branch, subterms, unknowns_of, uses_goal
 from ..polynomial.elimination import NULL
+from ..shapes import has_elements
 from .powers import bound_absolute, bound_inverse, bound_power
 
 HOLE = Term("real", name="z'")
@@ -170,4 +171,4 @@ def _enclosure(term: Term) -> Interval | None:
 @lru_cache(maxsize=4096)
 def is_closed(term: Term) -> bool:
     """Is it a number without variables or sequences?"""
-    return term.sort == NUMBER and not term.free and not any(part.is_element for part in term.walk())
+    return term.sort == NUMBER and not term.free and not has_elements(term)

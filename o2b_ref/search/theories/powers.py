@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from ...kernel.operators import log
 from ...kernel.terms import ONE, ZERO, Term, equal, unequal
-from ..branch import Branch, have
+from ..branch import Branch, have, have_by_signs
 
 Easy = Callable[[Branch, Term], bool]
 
@@ -52,7 +52,7 @@ def bound_inverse(branch: Branch, inverse: Term, easy: Easy) -> None:
     """1/x is below 0 if x is. Its definition, which is known, says that only of the other side."""
     x = inverse.args[1]
     if not branch.knows(inverse > 0) and easy(branch, x < 0):
-        have(branch, inverse < 0, lambda inner: inner.sign((inverse * x - 1) - inverse * x + 1))
+        have_by_signs(branch, inverse < 0, (inverse * x - 1) - inverse * x + 1)
 
 
 def bound_absolute(branch: Branch, size: Term) -> None:
@@ -72,7 +72,7 @@ def square_absolute(branch: Branch, size: Term) -> None:
     (x,) = size.args
 
     def refute(inner: Branch) -> None:
-        have(inner, unequal(size, x), lambda innermost: innermost.sign((size - x) * (size + x)))
+        have_by_signs(inner, unequal(size, x), (size - x) * (size + x))
         inner.sign((size - x) * (size + x))
 
     branch.axiom("definition", size, optional=False)
