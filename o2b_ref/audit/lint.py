@@ -34,8 +34,8 @@ def _relations(statement: Term) -> Iterator[tuple[str, object]]:
 
 def _typos(claim: Claim, terms: list[Term]) -> Iterator[str]:
     counts = Counter(part.name for term in terms for part in term.walk() if part.name)
-    declared = {*claim.scope.integers, *claim.scope.vectors, *claim.scope.definitions}
-    declared |= {part.name for _, body in claim.scope.definitions.values() for part in body.walk()}
+    declared = {*claim.scope.declared, *claim.scope.definitions}
+    declared |= {part.name for each in claim.scope.definitions.values() for part in each.body.walk()}
     names = sorted((counts.keys() | declared) - {""}, key=lambda name: (-counts[name], name))
     if len(names) > MAX_NAMES:
         return

@@ -7,9 +7,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from ..files import Table
-from ..kernel.points import Point
-from ..kernel.proofs import Statement
-from ..kernel.terms import TRUTH, Term, all_of, equal, implies, integer, substitute
+from ..kernel.functions import throughout
+from ..kernel.geometry import ORIGIN
+from ..kernel.models import Model
+from ..kernel.proofs import Statement, admissible
+from ..kernel.terms import MATRIX, NORM, SET, TRUTH, Term, all_of, equal, implies, integer, substitute
 from ..kernel.validity import domain
 from ..language.elaborator import Scope, parse
 from .fields import ClaimFields, StepFields
@@ -63,6 +65,7 @@ class Use:
 
     lemma: Claim
     values: dict[Term, Term]
+    binders: int = 0  # under how many of the quantifiers that its step starts with
 
     @property
     def conditions(self) -> list[Term]:
@@ -71,10 +74,9 @@ class Use:
         An assumption also says that its terms are defined. A citation must not say that of the values put into it, so
         `v == v`, which holds exactly where v is defined, is a condition for each value that could be undefined.
         """
-        integers = [integer(value) for key, value in self.values.items() if key.op == "int"]
-        partial = {_name(key) for key, value in self.values.items() if not _always_defined(value)}
+        partial = {key.family for key, value in self.values.items() if key.op != "call" and not _always_defined(value)}
         guards = dict.fromkeys(g for citation in self.lemma.citations for g in _guards(citation.relation, partial))
-        return [*integers, *substitute(Term("and", *guards, *self.lemma.assumptions), self.values).args]
+        return [*admissible(self.values), *substitute(Term("and", *guards, *self.lemma.assumptions), self.values).args]
 
 
 def _always_defined(value: Term) -> bool:
@@ -83,21 +85,14 @@ def _always_defined(value: Term) -> bool:
     return indices.issuperset(domain(value))
 
 
-def _name(term: Term) -> tuple[str, str, bool]:
-    return term.op, term.name, term.is_element
-
-
-def _guards(term: Term, names: set[tuple[str, str, bool]]) -> Iterator[Term]:
+def _guards(term: Term, names: set[tuple[object, ...]]) -> Iterator[Term]:
     """`x == x` for each place where one of these variables or sequences occurs, over the range of each binder."""
-    if _name(term) in names:
-        yield equal(term, term)
-    if not term.is_binder:
-        yield from (guard for arg in term.args for guard in _guards(arg, names))
-        return
-    body, index, *limits = term.args
-    yield from (guard for limit in limits for guard in _guards(limit, names))
-    for guard in _guards(body, names - {_name(index)}):
-        yield Term("forall", guard, index, *limits) if index in guard.free else guard
+    if (term.is_variable or term.is_element) and term.family in names:
+        op = {MATRIX: "@", SET: "proj", NORM: "length"}.get(term.sort)
+        yield equal(value := term if op is None else Term(op, term, ORIGIN), value)
+    yield from (guard for operand in term.operands for guard in _guards(operand, names))
+    for guard in _guards(term.args[0], names - {term.args[1].family}) if term.is_binder else ():
+        yield throughout(term, guard) if term.args[1] in guard.free else guard
 
 
 def provided(conditions: Sequence[Term], relation: Term) -> Term:
@@ -133,7 +128,7 @@ class Claim:
     use: Use | None
     citations: tuple[Citation, ...]  # its own, and those of the results that it uses, at the values of each use
     needs: dict[str, Claim]  # every result that it names
-    example: Point = field(default_factory=dict)
+    example: Model = field(default_factory=lambda: Model({}))
     size: int = 0  # the nodes that reading it built
     chain: int = 1  # the longest chain of results that ends in it
     # Why a counterexample, given by the texts of its values, may not be one for the claim as its author meant it.

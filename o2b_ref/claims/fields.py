@@ -17,9 +17,10 @@ Texts = Annotated[list[str], Meta(description='a list of texts, such as ["a", "b
 Formula = str | int
 Formulas = Annotated[dict[str, Formula], Meta(description='a table of formulas in quotes, such as { x = "1/2" }')]
 Values = Annotated[
-    dict[str, Formula | list[Formula]],
+    dict[str, Formula | list[Formula | list[Formula]]],
     Meta(description='a table of values in quotes, such as { x = "1/2", u = ["1", "0"] }'),
 ]
+Signatures = Annotated[dict[str, str], Meta(description='a table of sorts, such as { f = "vector -> real" }')]
 Theorem = Annotated[
     str, Meta(pattern=r"(?a)\A[A-Za-z]\w{0,99}\Z", description='the name of a Coq theorem, such as "theorem_2"')
 ]
@@ -88,6 +89,11 @@ class ClaimFields(Fields, frozen=True):
     coq: Theorem = ""
     integers: Texts = []
     vectors: Texts = []
+    functions: Signatures = {}
+    sets: Texts = []
+    norms: Texts = []
+    matrices: Texts = []
+    dimension: Text = ""
     define: Formulas = {}
     assume: Texts = []
     use: Text = ""

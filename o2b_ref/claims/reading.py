@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from ..errors import InputError
 from ..files import Table
 from ..kernel.limits import MAX_TERM_NODES, Rejected
-from ..kernel.points import Point
-from ..kernel.proofs import Statement
-from ..kernel.terms import NUMBER, TRUTH, VECTOR, Term, all_of, integer, lift, substitute
-from ..language.elaborator import CONSTANTS, Scope, parse
-from ..language.parser import NAME
+from ..kernel.terms import NUMBER, TRUTH, Term, all_of, integer, substitute
+from ..language.elaborator import Scope, parse
 from ..messages import quoted, suggestion
 from .claim import Citation, Claim, Fact, Step, Use, provided
+from .declarations import check_indices, read_scope
 from .fields import ClaimFields, StepFields, validate
+from .values import example_model, lemma_values
 from .verdicts import OF_A_CLAIM
 
 MAX_TOTAL_NODES = 1_000_000
@@ -65,7 +63,7 @@ class _ClaimReader:
         return term
 
     def claim(self, table: Table, fields: ClaimFields) -> Claim:
-        self.scope = self._scope(fields)
+        self.scope = read_scope(fields, self._counted)
         assumptions = tuple(self._parse(text, self.scope, TRUTH) for text in fields.assume)
         for row in fields.step:
             self.steps.append(self._step(validate({"show": row}, StepFields) if isinstance(row, str) else row))
@@ -74,7 +72,9 @@ class _ClaimReader:
         self.needs.update((name, self.find_claim(name)) for name in fields.needs)
         citations = tuple(dict.fromkeys(self.citations))
         claim = Claim(table, fields, self.scope, assumptions, last.relation, steps, last.use, citations, self.needs)
-        example = self._example(fields.example, claim.derivation())
+        whole = claim.derivation()
+        check_indices([*whole.assumptions, whole.conclusion])
+        example = example_model(fields.example, whole, self.scope)
         longest = max(self.needs.values(), key=lambda needed: needed.chain, default=None)
         if longest is not None and longest.chain >= MAX_CHAIN:
             raise chain_too_long(longest.id)
@@ -103,18 +103,22 @@ class _ClaimReader:
         return self._using(step) if fields.use else step
 
     def _using(self, step: Step) -> Step:
-        """Attach the lemma. A step that shows a `forall` uses the lemma at each index, which `with` may mention."""
+        """Attach the lemma. A step that starts with `forall` or `all` uses it at each value, which `with` may name."""
         lemma = self.needs[step.fields.use] = self.find_claim(step.fields.use)
-        binder = step.relation if step.relation is not None and step.relation.op == "forall" else None
-        scope = self.scope if binder is None else self.scope.binding(binder.args[1].name)
+        binders, scope, inside = list[Term](), self.scope, step.relation
+        while inside is not None and inside.op in ("forall", "all"):
+            binders, scope, inside = [*binders, inside], scope.within(inside), inside.args[0]
         self._counted(all_of(*lemma.statement.assumptions, lemma.conclusion))
-        values = self._values(lemma, step.fields.with_, scope)
-        use = Use(lemma, values)
+        values = {key: self._counted(value) for key, value in lemma_values(lemma, step.fields.with_, scope).items()}
+        named = {x for key, value in values.items() for x in value.free.difference(key.inputs)}
+        while binders and binders[-1].args[1] not in named and (len(binders) > 1 or binders[0].op == "all"):
+            binders.pop()
+        use = Use(lemma, values, len(binders))
         conditions = [self._counted(condition) for condition in use.conditions] if lemma.citations else []
         for citation in lemma.citations:
             relation = provided(conditions, substitute(citation.relation, values))
             formula = substitute(citation.formula, values)
-            if binder is not None:
+            for binder in reversed(binders):
                 each, formula = (binder.with_args(body, *binder.args[1:]) for body in (relation, formula))
                 relation = provided([integer(limit) for limit in binder.args[2:]], each)
             self._cite(Citation(citation.fact, step.conditional(relation), step.conditional(formula)))
@@ -124,69 +128,6 @@ class _ClaimReader:
     def _cite(self, citation: Citation) -> None:
         self._counted(citation.assumption)
         self.citations.append(citation)
-
-    def _scope(self, fields: ClaimFields) -> Scope:
-        for name in [*fields.integers, *fields.vectors]:
-            if _pattern(name) != (name, None):
-                raise InputError(f"list the bare name, not {quoted(name)}", near=name)
-        scope = Scope(frozenset(fields.integers), frozenset(fields.vectors))
-        for name in scope.integers & scope.vectors:
-            raise InputError(f"{quoted(name)} cannot be both an integer and a vector", near=name)
-        patterns = {key: _pattern(key) for key in fields.define}
-        names = [name for name, _ in patterns.values()]
-        for key, (name, index) in patterns.items():
-            if name in scope.integers | scope.vectors or name in scope.definitions:
-                raise InputError(f"{quoted(name)} is defined, so it cannot be declared or defined again", near=key)
-            text = str(fields.define[key])
-            body = self._parse(text, scope if index is None else scope.binding(index))
-            parameter = None if index is None else Term("int", name=index)
-            for early in {part.name for part in _parts(body) if part != parameter}.intersection(names):
-                raise InputError(
-                    f"{quoted(early)} is used before it is defined", text=text, offset=max(0, text.find(early))
-                )
-            scope = replace(scope, definitions={**scope.definitions, name: (parameter, body)})
-        return scope
-
-    def _values(self, lemma: Claim, table: Table, scope: Scope) -> dict[Term, Term]:
-        """A term for each name of the lemma. A name that `with` leaves out stands for the same name here."""
-        given = {
-            (name, index is not None): (index, str(table[key])) for key in table for name, index in [_pattern(key)]
-        }
-        wanted = {(part.name, part.is_element): part for part in _names(lemma.statement)}
-        for name, indexed in given.keys() - wanted.keys():
-            choices = [f"{other}[t]" if is_sequence else other for other, is_sequence in wanted]
-            kind = "sequence" if indexed else "variable"
-            raise InputError(
-                f"'{lemma.id}' has no {kind} {quoted(name)}{suggestion(name, choices, 'names')}", near=name
-            )
-        values = {}
-        for (name, indexed), part in sorted(wanted.items(), key=lambda item: item[0]):
-            index, text = given.get((name, indexed), ("_i", f"{name}[_i]") if indexed else (None, name))
-            key = part if index is None else part.with_args(Term("int", name=index))
-            values[key] = self._parse(text, scope if index is None else scope.binding(index))
-            if values[key].sort != key.sort:
-                raise InputError(f"'{name}' is a {key.sort} in '{lemma.id}', but a {values[key].sort} here", near=name)
-        return values
-
-    def _example(self, table: Table, statement: Statement) -> Point:
-        known = {name.name for name in _names(statement)}
-        point = {}
-        for text, value in table.items():
-            key = self._parse(text, self.scope)
-            if key.is_element and key.args[0].op == "-" and key.args[0].args[0].op == "num":
-                key = key.with_args(lift(-key.args[0].args[0].value))
-            if key.name not in known or not (key.is_variable or key.args[0].op == "num"):
-                raise InputError(
-                    f"the claim has no variable {quoted(text)}{suggestion(text, known, 'variables')}", near=text
-                )
-            if (key.sort == VECTOR) != isinstance(value, list) or value == []:
-                raise InputError(
-                    f"the value of {quoted(text)} must be a list for a vector, and only for a vector", near=text
-                )
-            point[key] = tuple(self._parse(str(x), Scope(), NUMBER) for x in (value if key.sort == VECTOR else [value]))
-            if any(part.name for term in point[key] for part in term.walk()):
-                raise InputError(f"the value of {quoted(text)} must be a constant", near=text)
-        return point
 
 
 _GOES_WITH = {"with": "use", "for": "solve", "solve": "for", "needs": "cite", "cite": "show"}
@@ -202,21 +143,3 @@ def _check_combination(step: Collection[str]) -> None:
             raise InputError(f"'{name}' needs '{_GOES_WITH[name]}' beside it", near=name)
         for other in set(step).intersection(_EXCLUDES.get(name, ())):
             raise InputError(f"one step cannot have both '{name}' and '{other}'", near=name)
-
-
-def _pattern(key: str) -> tuple[str, str | None]:
-    """Split "a[t]" into ("a", "t"), and "x" into ("x", None)."""
-    match = re.fullmatch(rf"({NAME})(?:\[({NAME})\])?", key)
-    if not match or not CONSTANTS.keys().isdisjoint(match.groups()):
-        raise InputError(f"{quoted(key)} is not a name that can be used; 'e' and 'pi' are constants", near=key)
-    return match[1], match[2]
-
-
-def _parts(term: Term) -> Iterator[Term]:
-    """The free variables of a term, and its elements of sequences."""
-    yield from term.free
-    yield from (part for part in term.walk() if part.is_element)
-
-
-def _names(statement: Statement) -> set[Term]:
-    return {part for term in (*statement.assumptions, statement.conclusion) for part in _parts(term)}

@@ -9,7 +9,7 @@ from ..files import Table
 from ..language.latex.context import Context
 from ..language.latex.core_names import check_core_names
 from ..language.latex.elements import check_elements
-from ..language.latex.entries import Entry, entries, rewrite
+from ..language.latex.entries import Entry, entries, rewrite, written_entries
 from ..language.latex.evidence import not_negative_names
 from ..language.latex.readings import Readings, explaining
 from ..language.latex.recursions import unstated_range
@@ -39,7 +39,7 @@ def read_written(table: Table, read: Callable[[Table], Claim]) -> tuple[Claim, R
 
 def translate(table: Table) -> Translation:
     every = list(dict.fromkeys(entries(table)))
-    written = [entry for entry in every if not entry.is_core]
+    written = written_entries(table, every)
     if not written:
         check_elements(table)
         check_core_names(table)

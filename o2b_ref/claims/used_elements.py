@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ..kernel.limits import Fuel, Rejected
-from ..kernel.points import Evaluator, Point, Undefined
+from ..kernel.models import Point
+from ..kernel.points import Evaluator, Undefined
 from ..kernel.proofs import Statement
 from ..kernel.terms import Term, lift
 
@@ -29,7 +30,9 @@ def _elements(term: Term, evaluator: Evaluator) -> Iterator[Term]:
         yield from _elements(arg, evaluator)
     with suppress(Undefined):  # an index or a limit that has no value reaches nothing
         if term.is_element:
-            yield term.with_args(lift(evaluator.number(term.args[0]).high // 1))
+            yield term.with_args(*(lift(evaluator.number(index).high // 1) for index in term.args))
         elif term.is_binder and any(part.is_element for part in term.args[0].walk()):
+            if len(term.operands) != 2:
+                raise Rejected("a variable without a range may reach any element")
             for each in evaluator.instances(term):
                 yield from _elements(each, evaluator)

@@ -1,26 +1,26 @@
 """Evaluation at a point, with the ordinary, partial meaning of each operation. Nothing is decided on an estimate."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from fractions import Fraction
 from functools import reduce
 from itertools import zip_longest
 
 from . import intervals
-from .calculus import derivative
+from .calculus import derivative, directional
 from .formulas import ANY_SIGN, SIGNS_OF, Signs, sign
 from .intervals import Interval
 from .limits import MAX_WORK, Fuel, LimitExceeded, Rejected, size_in_bits
-from .terms import OPERATORS, RELATIONS, VECTOR, ZERO, Term, Values, instance, lift, substitute
+from .models import Model, Undecided
+from .terms import NUMBER, ONE, OPERATORS, RELATIONS, VECTOR, ZERO, Term, Values, instance, lift
+from .validity import domain
 
 PRECISIONS = (96, 384, 1536)
 LONGEST_PLAIN_SUM = 1000
 
-# A variable, or an element such as a[3], and its coordinates: closed terms, exactly one for a number.
-# An element of a sequence that is not listed is 0, and so are the further coordinates of a vector.
-Point = Mapping[Term, tuple[Term, ...]]
 _Coordinates = list[Interval]
 _NOUGHT = Interval.of(0)
+_KINKS = ("abs", "max", "min")
 _IRRATIONAL = (Values.ALGEBRAIC, Values.TRANSCENDENTAL)
 
 
@@ -32,24 +32,15 @@ class Undefined(Rejected):
         self.term = term
 
 
-class Undecided(Rejected):
-    """The enclosure of this closed term is too wide to tell its sign."""
-
-    def __init__(self, term: Term) -> None:
-        super().__init__("a comparison is too close to decide at the point")
-        self.term = term
-
-
 class Evaluator:
-    """Evaluates terms at one point and precision. `is_zero` may settle a tie by other, certain, means."""
+    """Evaluates terms in one model at one precision. Its proofs settle ties, and statements about all values."""
 
-    def __init__(self, point: Point, bits: int, fuel: Fuel, is_zero: Callable[[Term], bool] | None = None) -> None:
-        self.bits, self.fuel, self.is_zero = bits, fuel, is_zero
-        self._numbers = {key: value[0] for key, value in point.items() if key.is_variable and key.sort != VECTOR}
+    def __init__(self, model: Model, bits: int, fuel: Fuel) -> None:
+        self.model, self.bits, self.fuel = model, bits, fuel
         self._values: dict[Term, _Coordinates] = {}
         self._known: dict[Term, _Coordinates] = {}
         try:
-            self._values = {key: [self.number(term) for term in value] for key, value in point.items()}
+            self._values = {key: [self.number(term) for term in value] for key, value in model.point.items()}
         except Undefined:
             raise Rejected("a value of the point is undefined") from None
         for key, value in self._values.items():
@@ -57,30 +48,39 @@ class Evaluator:
                 raise Rejected(f"{key.name[:40]!r} must be an integer")
 
     def truth(self, statement: Term) -> bool:
-        """True or false only if every part is defined."""
-        if statement.op in RELATIONS:
-            left, right = statement.args
-            difference = left if right == ZERO else left - right
-            if difference.sort == VECTOR:
-                difference = Term("dot", difference, difference)
-            signs, wanted = _signs(self._operand(difference)), SIGNS_OF[statement.op]
-            if signs <= wanted or not signs & wanted:
-                return signs <= wanted
-            raise Undecided(substitute(difference, self._numbers))
-        if statement.op == "if":
-            condition, consequence = statement.args
-            with suppress(Undefined, Undecided):
-                if self.truth(consequence):
-                    return True
-            try:
-                applies = self.truth(condition)
-            except Undefined:
-                applies = False
-            return not applies or self.truth(consequence)
-        if statement.op in ("and", "forall"):
-            parts = statement.args if statement.op == "and" else self.instances(statement)
-            return False not in {self.truth(part) for part in parts}
-        raise Rejected(f"{statement.op!r} cannot stand here in a claim")
+        """True or false only if every part that counts is defined."""
+        match statement.op, statement.args:
+            case op, (left, right) if op in RELATIONS:
+                difference = left if right == ZERO else left - right
+                if difference.sort == VECTOR:
+                    difference = Term("dot", difference, difference)
+                signs, wanted = _signs(self._operand(difference)), SIGNS_OF[op]
+                if signs <= wanted or not signs & wanted:
+                    return signs <= wanted
+                raise Undecided(difference)
+            case "if", (condition, consequence):
+                with suppress(Undefined, Undecided):
+                    if self.truth(consequence):
+                        return True
+                try:
+                    applies = self.truth(condition)
+                except Undefined:
+                    applies = False
+                return not applies or self.truth(consequence)
+            case "implies", (condition, consequence):
+                return not self.truth(condition) or self.truth(consequence)
+            case "not", (part,):
+                return not self.truth(part)
+            case (("and" | "forall" | "or" | "exists") as op, parts):
+                truths = {self.truth(part) for part in (self.instances(statement) if statement.is_binder else parts)}
+                return False not in truths if op in ("and", "forall") else True in truths
+        self._require(statement)
+        if statement.op == "in":
+            with _as_defined():
+                return self.truth(self._meaning(statement))
+        if statement.op == "differentiable_at" and self._gradient(*statement.args) is not None:
+            return True
+        return self.model.truth(statement)
 
     def number(self, term: Term) -> Interval:
         return self.coordinates(term)[0]
@@ -92,7 +92,7 @@ class Evaluator:
 
     def varying(self, x: Term, low: Fraction | int, high: Fraction | int) -> "Evaluator":
         """The same point, but for x, which ranges over the reals from `low` to `high`. What it finds holds for all."""
-        inner = Evaluator({}, PRECISIONS[0], self.fuel)
+        inner = Evaluator(Model({}, self.model.dimension, self.model.forms), PRECISIONS[0], self.fuel)
         inner._values = self._values | {x: [Interval(Fraction(low), Fraction(high))]}
         return inner
 
@@ -107,16 +107,52 @@ class Evaluator:
         self.fuel.spend(5 + (size_in_bits(x.low) + size_in_bits(x.high)) // 256)
         return x.rounded(self.bits)
 
+    def _require(self, term: Term) -> None:
+        """Raise `Undefined` unless the term's domain holds."""
+        evaluated = [operand for operand in term.operands if operand.sort in (NUMBER, VECTOR)]
+        for operand in evaluated:
+            self.coordinates(operand)
+        met = {condition for operand in evaluated for condition in domain(operand)}
+        self.fuel.spend(term.nodes)
+        for condition in domain(term):
+            if condition not in met and not (self.model.truth if condition.op == "all" else self.truth)(condition):
+                raise Undefined(term)
+
+    def _meaning(self, term: Term) -> Term:
+        """The same value in plainer terms: by the model's closed forms, or else by the operator's meaning."""
+        unfolded = self.model.unfolded(term)
+        if (meaning := unfolded.meaning if unfolded == term else unfolded) is None:
+            raise Rejected(f"{term.op!r} cannot be evaluated in this model")
+        self.fuel.spend(meaning.nodes)
+        return meaning
+
+    def _gradient(self, function: Term, point: Term) -> _Coordinates | None:
+        """By the chain rule, if that applies here."""
+        basis = [Term("unit", lift(i + 1)) for i in range(self.model.dimension)] if point.sort == VECTOR else [ONE]
+        try:
+            slopes = [directional(self.model.unfolded(function), point, direction) for direction in basis]
+            if slopes and all(map(self.truth, slopes[0][1])):
+                return [self.number(slope) for slope, _ in slopes]
+        except (LimitExceeded, Undecided):
+            raise
+        except Rejected:
+            pass
+        return None
+
     def _coordinates(self, term: Term) -> _Coordinates:
         if term.is_variable:
             if term not in self._values:
                 raise Rejected(f"the point has no value for {term.name[:40]!r}")
             return self._values[term]
         if term.is_element:
-            return self._values.get(term.with_args(lift(self._integer(term.args[0], term))), [])
+            element = term.with_args(*(lift(self._integer(index, term)) for index in term.args))
+            form = self.model.unfolded(element)
+            return self._values.get(element, []) if form == element else self.coordinates(form)
         match term.op, term.args:
             case "num", _:
                 return [Interval.of(term.value)]
+            case "origin", _:
+                return []
             case "pi", _:
                 self.fuel.spend(self.bits)
                 return [intervals.pi(self.bits)]
@@ -137,12 +173,32 @@ class Evaluator:
                 return reduce(self._plus, ([abs(a) * abs(a) if u == v else a * b] for a, b in pairs), [])
             case "norm", (u,):
                 return [self._apply("sqrt", self.number(Term("dot", u, u)))]
+            case "prod", _:
+                return reduce(self._times, map(self.coordinates, self.instances(term)), [Interval.of(1)])
+            case (("max_over" | "min_over"), _):
+                if not (values := list(map(self.number, self.instances(term)))):
+                    raise Undefined(term)
+                return [self._apply(term.op[:3], *values)]
+            # An `if` holds where its condition is undefined, which proofs read otherwise. No claim has one here.
+            case (("indicator" | "cases"), (test, *branches)) if not any(part.op == "if" for part in test.walk()):
+                return self.coordinates((branches or [ONE, ZERO])[not self.truth(test)])
+            case "dimension", _ if self.model.dimension:
+                return [Interval.of(self.model.dimension)]
         if not term.operator.is_function:
-            raise Rejected(f"{term.op!r} cannot be evaluated")
+            self._require(term)
+            with _as_defined():
+                return self._of_a_defined(term)
         conditions = term.operator.domain(*term.args)
         if not all(map(self.truth, conditions)):
             raise Undefined(term)
         return [self._apply(term.op, *map(self._operand if conditions else self.number, term.args))]
+
+    def _of_a_defined(self, term: Term) -> _Coordinates:
+        if term.op == "unit":
+            return [_NOUGHT] * (self._integer(term.args[0], term) - 1) + [Interval.of(1)]
+        if term.op == "grad" and (gradient := self._gradient(*term.args)) is not None:
+            return gradient
+        return self.coordinates(self.model.supremum(term) if term.op == "sup" else self._meaning(term))
 
     def _long_sum(self, total: Term) -> Interval | None:
         """Sum a smooth term by blocks. By Taylor's theorem, n terms around m give n·f(m) + n(n² − 1)/24·f″(somewhere).
@@ -153,7 +209,8 @@ class Evaluator:
         first, last = (self._integer(limit, total) for limit in total.args[2:])
         curves = (p.operator.values in _IRRATIONAL or (p.op == "^" and p.args[1].op != "num") for p in body.walk())
         exact = self.bits > PRECISIONS[0] and not any(curves)
-        if last - first < LONGEST_PLAIN_SUM * (5 if exact else 1) or body.sort == VECTOR:
+        nested = any(k in p.free and (p.is_binder or p.sort != NUMBER or p.op in _KINKS) for p in body.walk())
+        if last - first < LONGEST_PLAIN_SUM * (5 if exact else 1) or body.sort == VECTOR or nested:
             return None
         try:
             slope, needs = derivative(body, k)
@@ -213,7 +270,7 @@ class Evaluator:
 
     def _operand(self, term: Term) -> Interval:
         value = self.number(term)
-        if len(_signs(value)) > 1 and self.is_zero and self.is_zero(substitute(term, self._numbers)):
+        if len(_signs(value)) > 1 and self.model.is_zero(term):
             return _NOUGHT
         return value
 
@@ -224,7 +281,7 @@ class Evaluator:
             return value
         if certain and not _signs(value) & SIGNS_OF[relation]:
             raise Undefined(whole)
-        raise Undecided(substitute(term, self._numbers))
+        raise Undecided(term)
 
     def _integer(self, term: Term, whole: Term) -> int:
         value = self.number(term)
@@ -232,8 +289,17 @@ class Evaluator:
         if candidate < value.low:
             raise Undefined(whole)
         if self._operand(term - candidate) != _NOUGHT:
-            raise Undecided(substitute(term - candidate, self._numbers))
+            raise Undecided(term - candidate)
         return candidate
+
+
+@contextmanager
+def _as_defined() -> Iterator[None]:
+    """Around the evaluation of a term that is known to have a value, by way of other terms."""
+    try:
+        yield
+    except Undefined:
+        raise Rejected("a term cannot be evaluated in this model") from None
 
 
 def _signs(value: Interval) -> Signs:
@@ -245,7 +311,7 @@ def is_positive_between(term: Term, x: Term, low: Fraction, high: Fraction, fuel
     if any(part.is_element for part in term.walk()):
         raise Rejected("a sequence cannot be enclosed")
     fuel.spend(term.nodes)
-    origin = Evaluator({}, PRECISIONS[0], fuel)
+    origin = Evaluator(Model({}), PRECISIONS[0], fuel)
     over, middle = origin.varying(x, low, high), (low + high) / 2
     try:
         if over.number(term).low > 0:
@@ -265,4 +331,4 @@ def enclose(term: Term, fuel: Fuel) -> Interval:
     """Bounds on a term without variables or sequences, which must be defined."""
     if any(part.is_element for part in term.walk()):
         raise Rejected("only a constant can be enclosed")
-    return Evaluator({}, PRECISIONS[1], fuel).number(term)
+    return Evaluator(Model({}), PRECISIONS[1], fuel).number(term)

@@ -10,8 +10,8 @@ from .calculus import derivative
 from .context import Context
 from .limits import Rejected
 from .points import enclose, is_positive_between
-from .terms import FALSE, Term, all_of, implies, instance, integer, negation, substitute
-from .validity import valid
+from .terms import FALSE, Term, all_of, for_all, implies, instance, integer, is_pattern, negation, substitute
+from .validity import domain, valid
 
 
 @dataclass(frozen=True)
@@ -22,15 +22,32 @@ class Statement:
     conclusion: Term
 
 
+def is_total(key: Term, value: Term) -> list[Term]:
+    """That the value for a name is defined at all its indices and arguments."""
+    return [for_all(all_of(*needs), *key.inputs)] if (needs := domain(value)) else []
+
+
+def admissible(values: Mapping[Term, Term]) -> list[Term]:
+    """What is asked of the values for a lemma's names: an integer stays one, and a function has a value everywhere."""
+    conditions = []
+    for key, value in values.items():
+        if not is_pattern(key) or key.sort != value.sort:
+            raise Rejected("a substitution replaces a variable, a sequence or a function by a term of the same sort")
+        if key.op == "call":
+            conditions += is_total(key, value)
+        elif key.op == "int" and not key.args:
+            conditions.append(integer(value))
+    return conditions
+
+
 def lemma_instance(lemma: Statement, values: Mapping[Term, Term]) -> tuple[list[Term], Term]:
     """What must be known to use a lemma at these values, and what it then gives."""
-    for key, value in values.items():
-        if not (key.is_variable or (key.is_element and key.args[0].op == "int")) or key.sort != value.sort:
-            raise Rejected("a substitution replaces a variable or a sequence by a term of the same sort")
-    integers = [integer(value) for key, value in values.items() if key.op == "int"]
+    conditions = admissible(values)
+    # A sequence of integers is one at every real index, and the normal form drops a needless floor.
+    rounded = {key: Term("floor", value) if key.op == "int" and key.args else value for key, value in values.items()}
     whole = Term("and", *map(valid, lemma.assumptions), valid(lemma.conclusion))
-    *premises, conclusion = substitute(whole, values).args
-    return integers + premises, conclusion
+    *premises, conclusion = substitute(whole, rounded).args
+    return conditions + premises, conclusion
 
 
 def induction_hypotheses(fact: Term) -> tuple[Term, Term]:
@@ -92,6 +109,10 @@ def run(proof: steps.Proof, context: Context, lemmas: Mapping[str, Statement]) -
             case steps.InductionStep(fact, subproof):
                 require_fresh(fact.args[1], *fact.args[2:])
                 establish(fact.args[0], subproof, *induction_hypotheses(fact))
+                context.add(fact)
+            case steps.GeneraliseStep(fact, subproof):
+                require_fresh(fact.args[1])
+                establish(fact.args[0], subproof)
                 context.add(fact)
             case steps.MonotoneStep(f, x, a, b, strict, subproof):
                 require_fresh(x, a, b)

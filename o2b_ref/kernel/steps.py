@@ -114,6 +114,15 @@ class InductionStep:
 
 
 @dataclass(frozen=True)
+class GeneraliseStep:
+    """An `all` holds, because its body does at its variable, of which nothing is known."""
+
+    rule: ClassVar = "generalise"
+    fact: Term
+    proof: Proof
+
+
+@dataclass(frozen=True)
 class MonotoneStep:
     """A function of one variable does not fall from `start` to `end`, by its derivative. If `strict`, it rises."""
 
@@ -142,6 +151,7 @@ ProofStep = (
     | SupposeStep
     | UseStep
     | InductionStep
+    | GeneraliseStep
     | MonotoneStep
 )
 Proof = Sequence[ProofStep]
@@ -198,6 +208,8 @@ def _read_step(step: Any, fuel: Fuel, depth: int) -> ProofStep:
             return UseStep(name, {read(key): read(value) for key, value in pairs})
         case {"rule": InductionStep.rule, "fact": ["forall", *_] as fact, "proof": proof}:
             return InductionStep(read(fact), subproof(proof))
+        case {"rule": GeneraliseStep.rule, "fact": ["all", *_] as fact, "proof": proof}:
+            return GeneraliseStep(read(fact), subproof(proof))
         case {"rule": MonotoneStep.rule, "function": f, "variable": name, "from": a, "to": b, "proof": proof}:
             f, x, a, b = (read(data, NUMBER) for data in (f, ["real", name], a, b))
             return MonotoneStep(f, x, a, b, step.get("strict") is True, subproof(proof))

@@ -1,8 +1,8 @@
 """Terms, and the record that describes an operator.
 
-A term is a number, a vector or a truth value, and is well-sorted by construction. Inside the kernel every term has
-a value: 1/0, the root of a negative number and so on stand for 0. No axiom speaks of those values, and `validity`
-says when a term has a value in the ordinary sense.
+A term has one of the sorts below, and is well-sorted by construction. Inside the kernel every term has a value: 1/0,
+a gradient where there is none, an infinite supremum and so on stand for 0. No axiom speaks of those values, and
+`validity` says when a term has a value in the ordinary sense.
 """
 
 from __future__ import annotations
@@ -21,7 +21,14 @@ from .limits import MAX_DIGITS, MAX_TERM_DEPTH, MAX_TERM_NODES, Fuel, LimitExcee
 from .polynomials import fraction
 
 NUMBER, VECTOR, TRUTH = "number", "vector", "truth"
-VARIABLES = ("real", "int", "vector")
+MATRIX, SET, NORM = "matrix", "set", "norm"
+FUNCTION, FIELD = "function", "vector field"  # names that a call makes a number, and a vector
+OF_NUMBER, OF_VECTOR = "function of a number", "function of a vector"  # x ↦ a number, as `fn` makes it
+# Each kind of name, with its sort. With indices, a name is an element of a family: a[t], f[t, i].
+VARIABLES = {"real": NUMBER, "int": NUMBER, "vector": VECTOR, "matrix": MATRIX, "set": SET, "any_norm": NORM}
+VARIABLES |= {"function": FUNCTION, "field": FIELD}
+_NAMED = (*VARIABLES, "dimension")
+BOUND = ("real", "int", "vector")  # the kinds that can be quantified
 RELATIONS = ("<=", "<", ">=", ">", "==", "!=")
 
 Sorts = tuple[str, ...]
@@ -46,6 +53,7 @@ class Operator:
     domain: Callable[..., list[Term]]  # of its arguments: when it has a value, given that they have one
     _: KW_ONLY
     definition: Callable[..., Term] | None = None  # of the term and its arguments: a fact that always holds
+    meaning: Callable[..., Term | None] | None = None  # of its arguments: the term that it is short for, if any
     derivative: Callable[..., Derivative] | None = None  # of the term and its arguments' derivatives
     enclosure: Callable[..., Interval] | None = None  # of a number of bits, and intervals within the domain
     exact: Callable[..., Fraction | int | None] | None = None  # of any rationals: the value, if plainly rational
@@ -53,7 +61,6 @@ class Operator:
     fixes_integers: bool = False  # f(n) = n for each integer n
     of_a_set: bool = False  # the order and the repeats of its arguments do not matter
     binds: tuple[str, ...] = ()  # for a binder, whose arguments are a body, a variable and limits: the variable's kinds
-    throughout: str = ""  # for a binder: the quantifier over the same values, at each of which its body needs a value
 
     @property
     def is_function(self) -> bool:
@@ -84,19 +91,29 @@ def _whole_indices(*indices: Term) -> list[Term]:
     return list(map(integer, indices))
 
 
+def _indexed(sort: str) -> Callable[[Sorts], str | None]:
+    return lambda sorts: sort if set(sorts) <= {NUMBER} else None
+
+
+def _call(sorts: Sorts) -> str | None:
+    applies = len(sorts) > 1 and set(sorts[1:]) <= {NUMBER, VECTOR}
+    return {FUNCTION: NUMBER, FIELD: VECTOR}.get(sorts[0]) if applies else None
+
+
 def _statements(sorts: Sorts) -> str | None:
     return TRUTH if set(sorts) <= {TRUTH} else None
 
 
 declare(
     Operator("num", takes({(): NUMBER}), everywhere),
-    Operator("int", takes({(): NUMBER}), everywhere, values=Values.INTEGER),
-    Operator("real", takes({(): NUMBER, (NUMBER,): NUMBER}), _whole_indices),  # with an index: an element of a sequence
-    Operator("vector", takes({(): VECTOR, (NUMBER,): VECTOR}), _whole_indices),
+    Operator("int", _indexed(NUMBER), _whole_indices, values=Values.INTEGER),
+    *(Operator(kind, _indexed(sort), _whole_indices) for kind, sort in VARIABLES.items() if kind != "int"),
+    Operator("call", _call, everywhere),  # a function's name, and its arguments
     Operator("and", _statements, everywhere),
     Operator("or", _statements, everywhere),
     Operator("not", takes({(TRUTH,): TRUTH}), everywhere),
     Operator("if", takes({(TRUTH, TRUTH): TRUTH}), everywhere),
+    Operator("all", takes({(TRUTH, NUMBER): TRUTH, (TRUTH, VECTOR): TRUTH}), everywhere, binds=BOUND),
 )
 
 
@@ -158,6 +175,22 @@ class Term:
     @property
     def is_element(self) -> bool:
         return self.op in VARIABLES and bool(self.args)
+
+    @property
+    def meaning(self) -> Term | None:
+        """The term that this one is short for, or None for a primitive."""
+        return self.operator.meaning(*self.args) if self.operator.meaning else None
+
+    @property
+    def inputs(self) -> tuple[Term, ...]:
+        """Of an element or a call: the indices, and then the arguments."""
+        return (*self.args[0].args, *self.args[1:]) if self.op == "call" else self.args
+
+    @property
+    def family(self) -> tuple[object, ...]:
+        """What the elements of one sequence, or the calls of one function, have in common."""
+        name = self.args[0] if self.op == "call" else self
+        return name.op, name.name, len(name.args), *(x.sort for x in self.inputs)
 
     def with_args(self, *args: Term) -> Term:
         return Term(self.op, *args, name=self.name, value=self.value)
@@ -255,18 +288,41 @@ def integer(term: Term) -> Term:
 
 
 def is_integer_by_form(term: Term) -> bool:
-    """Is this a sum or product of integers, as it is written?"""
-    if term.op in ("+", "-", "*"):
-        return all(map(is_integer_by_form, term.args))
+    """Is this made of integers by sums, products and choices, as it is written?"""
+    if term.op in ("+", "-", "*", "cases"):
+        return all(map(is_integer_by_form, term.args[term.op == "cases" :]))
+    if term.op in ("sum", "prod", "max_over", "min_over"):
+        return is_integer_by_form(term.args[0])
     return term.operator.values is Values.INTEGER or (term.op == "num" and term.value.denominator == 1)
 
 
 ZERO, ONE, TRUE, FALSE = lift(0), lift(1), Term("and"), Term("or")
 
 
+def fresh(kind: str, name: str, *terms: Term) -> Term:
+    """A variable that is free in none of the terms."""
+    spare = (Term(kind, name=name + "'" * primes) for primes in count())
+    return next(variable for variable in spare if not any(variable in term.free for term in terms))
+
+
+def for_all(statement: Term, *variables: Term) -> Term:
+    for variable in reversed(variables):
+        statement = Term("all", statement, variable)
+    return statement
+
+
+def is_pattern(key: Term) -> bool:
+    """Is it a name, with a variable of its own for each index and argument? Those of the indices are integers."""
+    name = key.args[0] if key.op == "call" else key
+    plain = all(x.is_variable for x in key.inputs) and len(set(key.inputs)) == len(key.inputs)
+    return (
+        plain and name.op in VARIABLES and all(x.op == "int" for x in name.args) and key.sort not in (FUNCTION, FIELD)
+    )
+
+
 def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
-    """Replace free variables, all at once and without capture. A key `a[t]` replaces the whole sequence `a`."""
-    sequences = {(key.op, key.name): (key.args[0], value) for key, value in reversed([*values.items()]) if key.args}
+    """Replace free variables, all at once and without capture. A key `a[t]` or `f(x)` replaces all of `a` or `f`."""
+    families = {key.family: (key.inputs, value) for key, value in reversed([*values.items()]) if key.args}
     replaced, brought = frozenset(values), frozenset().union(*(value.free for value in values.values()))
     fuel = Fuel(2 * MAX_TERM_NODES, f"a term is past the limit of {MAX_TERM_NODES:,} nodes")
 
@@ -274,7 +330,7 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
         fuel.spend(1)
         if part.is_variable:
             return renamed.get(part, values.get(part, part))
-        if not sequences and part.free.isdisjoint(replaced) and part.free.isdisjoint(renamed):
+        if not families and part.free.isdisjoint(replaced) and part.free.isdisjoint(renamed):
             return part
         if part.is_binder:
             body, index, *limits = part.args
@@ -282,12 +338,11 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
             spare = (Term(index.op, name=index.name + "'" * primes) for primes in count())
             new = next(variable for variable in spare if variable not in taken and variable not in brought)
             return part.with_args(visit(body, renamed | {index: new}), new, *(visit(x, renamed) for x in limits))
-        args = [visit(arg, renamed) for arg in part.args]
-        if part.is_element and (part.op, part.name) in sequences:
-            parameter, value = sequences[part.op, part.name]
+        if families and (part.is_element or part.op == "call") and part.family in families:
+            parameters, value = families[part.family]
             fuel.spend(value.nodes)
-            return substitute(value, {parameter: args[0]})
-        return part.with_args(*args)
+            return substitute(value, {x: visit(arg, renamed) for x, arg in zip(parameters, part.inputs, strict=True)})
+        return part.with_args(*[visit(arg, renamed) for arg in part.args])
 
     return visit(term, {})
 
@@ -303,7 +358,7 @@ def encode(term: Term) -> Any:
         return str(term.value)
     if term.op == "real" and not term.args:
         return term.name
-    return [term.op, *([term.name] if term.op in VARIABLES else []), *map(encode, term.args)]
+    return [term.op, *([term.name] if term.op in _NAMED else []), *map(encode, term.args)]
 
 
 def decode(data: Any, sort: str | None = None) -> Term:
@@ -320,7 +375,7 @@ def _compound(data: Any, depth: int) -> Term:
     if not (isinstance(data, list) and data and isinstance(op := data[0], str)) or op == "num":
         raise Rejected("a term is malformed")
     name, args = "", []
-    if op in VARIABLES and not (len(data) > 1 and isinstance(name := data[1], str) and _is_name(name)):
+    if op in _NAMED and not (len(data) > 1 and isinstance(name := data[1], str) and _is_name(name)):
         raise Rejected("a term is malformed")
     for arg in data[2 if name else 1 :]:
         args.append(_leaf(arg) if isinstance(arg, str) else _compound(arg, depth + 1))

@@ -2,16 +2,21 @@
 
 from functools import lru_cache
 
+from .functions import throughout
 from .limits import Rejected
-from .terms import RELATIONS, Term, all_of, implies
+from .terms import TRUTH, Term, all_of, implies, negation
 
 
 @lru_cache(maxsize=1 << 13)
 def domain(term: Term) -> tuple[Term, ...]:
-    """The conditions under which a term or a relation is defined. Inner ones come first."""
+    """The conditions under which a term or a statement is defined. Inner ones come first."""
+    if term.op in ("cases", "implies", "if"):  # each part after the first needs a value only where it is taken
+        test = term.args[0]
+        parts = zip((test, negation(test)), map(domain, term.args[1:]), strict=False)
+        return (*domain(test), *(implies(case, all_of(*needs)) for case, needs in parts if needs))
     conditions = _outside_body(term)
     if term.is_binder and (body := domain(term.args[0])):
-        conditions.append(Term(term.operator.throughout, all_of(*body), *term.args[1:]))
+        conditions.append(throughout(term, all_of(*body)))
     return tuple(conditions)
 
 
@@ -21,13 +26,16 @@ def _outside_body(term: Term) -> list[Term]:
 
 @lru_cache(maxsize=1 << 12)
 def valid(statement: Term) -> Term:
-    """The formula "this statement is defined and true". A conditional says nothing where its condition is undefined."""
-    if statement.op in RELATIONS:
-        return all_of(*domain(statement), statement)
-    if statement.op == "and":
-        return all_of(*map(valid, statement.args))
-    if statement.op == "if":
-        return implies(*map(valid, statement.args))
-    if statement.op == "forall":
-        return all_of(*_outside_body(statement), statement.with_args(valid(statement.args[0]), *statement.args[1:]))
-    raise Rejected(f"{statement.op!r} cannot stand here in a claim")
+    """The formula "this statement is defined and true". An `if` says nothing where its condition is undefined."""
+    match statement.op, statement.args:
+        case "and", parts:
+            return all_of(*map(valid, parts))
+        case "if", parts:
+            return implies(*map(valid, parts))
+        case "implies", (condition, consequence):
+            return all_of(*domain(condition), implies(condition, valid(consequence)))
+        case (("forall" | "all"), (body, *over)):
+            return all_of(*_outside_body(statement), statement.with_args(valid(body), *over))
+    if statement.sort != TRUTH:
+        raise Rejected(f"{statement.op!r} cannot stand here in a claim")
+    return all_of(*domain(statement), statement)

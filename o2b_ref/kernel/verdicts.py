@@ -6,11 +6,12 @@ from typing import Any
 
 from .algebra import Algebra
 from .context import Context
-from .limits import MAX_WORK, Fuel, LimitExceeded, Rejected
-from .points import PRECISIONS, Evaluator, Point, Undecided, Undefined
-from .proofs import Statement, run
+from .limits import MAX_DIMENSION, MAX_WORK, Fuel, LimitExceeded, Rejected
+from .models import Model, Point, Undecided, Unproved
+from .points import PRECISIONS, Evaluator, Undefined
+from .proofs import Statement, is_total, run
 from .steps import Proof, read_proof, split_atoms
-from .terms import NUMBER, TRUE, VECTOR, ZERO, Term, decode, equal
+from .terms import BOUND, NUMBER, TRUE, VECTOR, ZERO, Term, decode, is_integer_by_form, is_pattern
 from .validity import valid
 
 
@@ -65,15 +66,12 @@ def check_steps(statement: Statement, proof: Proof, lemmas: Mapping[str, Stateme
 
 def observe(statement: Statement, data: Any, fuel: Fuel) -> Observation:
     """Check the assumptions at a point and evaluate the conclusion, raising the precision until both are certain."""
-    point = read_point(data)
-    ties = Context(Algebra(fuel))
-    run(read_proof(data.get("ties", []), fuel), ties, {})
+    model = read_model(data, fuel)
     for bits in PRECISIONS:
         try:
-            evaluator = Evaluator(point, bits, fuel, lambda term: ties.knows(equal(term, 0)))
-            return _observe(statement, evaluator)
-        except Undecided:
-            if bits == PRECISIONS[-1]:
+            return _observe(statement, Evaluator(model, bits, fuel))
+        except Undecided as tie:
+            if bits == PRECISIONS[-1] or isinstance(tie, Unproved):
                 raise
     raise AssertionError
 
@@ -90,6 +88,41 @@ def _observe(statement: Statement, evaluator: Evaluator) -> Observation:
         return Observation(evaluator, None, fault.term)
 
 
+def read_model(data: Any, fuel: Fuel) -> Model:
+    """A point, with its optional keys "dimension", "forms" ([[name, term], ...]), "suprema" and "ties" (a proof)."""
+    point, dimension = read_point(data), data.get("dimension", 0)
+    if type(dimension) is not int or not 0 <= dimension <= MAX_DIMENSION:
+        raise Rejected(f"a model's dimension is an integer, at most {MAX_DIMENSION:,}")
+    if dimension and any(len(value) > dimension for value in point.values()):
+        raise Rejected("a vector has more coordinates than the dimension")
+    forms, suprema = _read_forms(data.get("forms", []), point), data.get("suprema", [])
+    if not isinstance(suprema, list) or not all(map(_is_closed, suprema := [decode(x, NUMBER) for x in suprema])):
+        raise Rejected("'suprema' must be a list of constants")
+    ties = Context(Algebra(fuel, dimension=dimension))
+    run(read_proof(data.get("ties", []), fuel), ties, {})
+    if not all(ties.knows(condition) for form in forms.items() for condition in is_total(*form)):
+        raise Rejected("a closed form is not proved to be defined everywhere")
+    return Model(point, dimension, forms, suprema, ties)
+
+
+def _is_closed(term: Term, *parameters: Term) -> bool:
+    return term.free <= set(parameters) and not any(part.is_element for part in term.walk())
+
+
+def _read_forms(rows: Any, point: Point) -> dict[Term, Term]:
+    if not isinstance(rows, list) or not all(isinstance(row, list) and len(row) == 2 for row in rows):
+        raise Rejected("'forms' must be a list of pairs")
+    forms, taken = {}, {key.family for key in point}
+    for key, form in (map(decode, row) for row in rows):
+        named = is_pattern(key) and key.family not in taken and (key.args or key.op not in BOUND)
+        fits = key.sort == form.sort and (key.op != "int" or is_integer_by_form(form))
+        if not (named and fits and _is_closed(form, *key.inputs)):
+            raise Rejected("a model gives each name one closed form of its sort")
+        forms[key] = form
+        taken.add(key.family)
+    return forms
+
+
 def read_point(data: Any) -> Point:
     """{"values": [[name, coordinate, ...], ...]}, with one coordinate for a number."""
     if not isinstance(data, dict) or not isinstance(data.get("values"), list):
@@ -99,9 +132,8 @@ def read_point(data: Any) -> Point:
         if not isinstance(row, list) or len(row) < 2:
             raise Rejected("a point is malformed")
         key, coordinates = decode(row[0]), tuple(decode(item, NUMBER) for item in row[1:])
-        named = key.is_variable or (key.is_element and key.args[0].op == "num")
-        closed = not any(term.free or any(part.is_element for part in term.walk()) for term in coordinates)
-        if not (named and closed) or key in point or (key.sort != VECTOR and len(coordinates) > 1):
+        named = key.op in BOUND and all(index.op == "num" for index in key.args) and key not in point
+        if not (named and all(map(_is_closed, coordinates))) or (key.sort != VECTOR and len(coordinates) > 1):
             raise Rejected("a point gives each name one constant value")
         point[key] = coordinates
     return point

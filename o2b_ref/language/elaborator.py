@@ -2,60 +2,54 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from fractions import Fraction
+from collections.abc import Mapping, Sequence
+from functools import reduce
 from itertools import pairwise
 
 from ..errors import InputError
-from ..kernel.limits import (
-    MAX_BITS,
-    MAX_DIGITS,
-    MAX_EXPONENT,
-    MAX_TERM_NODES,
-    LimitExceeded,
-    Rejected,
-    bounded,
-    size_in_bits,
-)
+from ..kernel.geometry import EUCLIDEAN, ORIGIN, SPACE
+from ..kernel.limits import MAX_TERM_NODES, LimitExceeded, Rejected
 from ..kernel.terms import (
+    BOUND,
+    MATRIX,
+    NORM,
     NUMBER,
+    OF_NUMBER,
     ONE,
     OPERATORS,
+    SET,
     TRUTH,
     VECTOR,
     ZERO,
     Term,
     all_of,
+    equal,
+    for_all,
+    fresh,
     is_integer_by_form,
     lift,
+    negation,
     substitute,
 )
-from ..kernel.validity import domain
 from ..messages import quoted, suggestion
+from .application import applied, is_plainly_defined
+from .numerals import Rationals, read_numeral
 from .operators import NOTATIONS
-from .parser import MAX_NESTING, TOO_DEEP, called, parse_tree
+from .parser import MAX_NESTING, TOO_DEEP, called, parse_tree, words
+from .scope import Definition, Scope
 from .surface import Expression, Kind
+
+__all__ = ["CONSTANTS", "Elaborator", "Scope", "parse"]
 
 CONSTANTS = {"e": Term("exp", ONE), "pi": Term("pi")}
 _Sign = tuple[str, int]  # an operator as it is spelt, and its offset
-
-
-@dataclass(frozen=True)
-class Scope:
-    """What names mean in one claim. A definition maps a name to its index, if it is a sequence, and its body."""
-
-    integers: frozenset[str] = frozenset()
-    vectors: frozenset[str] = frozenset()
-    definitions: Mapping[str, tuple[Term | None, Term]] = field(default_factory=dict)
-    indices: frozenset[str] = frozenset()
-
-    def binding(self, index: str) -> Scope:
-        return replace(self, indices=self.indices | {index})
+_DEFAULTS = {"K": SPACE, "N": EUCLIDEAN}
+_NORMS = {"1": "l1", "2": "l2", "inf": "linf"}
+_FIELDS = {"vector": "vectors", "set": "sets", "a norm": "norms", "matrix": "matrices"}
 
 
 def parse(text: str, scope: Scope, sort: str | None = None) -> Term:
-    """Read a statement (`sort` TRUTH), a number, a vector, or with no `sort` either of the last two."""
+    """Read a statement (`sort` TRUTH), a term of some other sort, or with no `sort` any term."""
     term = Elaborator(text).term(parse_tree(text), scope, 0)
     if sort == TRUTH and term.sort != TRUTH:
         raise InputError("a relation such as <= or == is missing", text=text, offset=len(text.rstrip()))
@@ -64,13 +58,19 @@ def parse(text: str, scope: Scope, sort: str | None = None) -> Term:
     return term
 
 
+def parse_value(text: str, scope: Scope, sort: str | None = None) -> Definition:
+    """Read what a name may stand for: a function with its parameters, a statement or a term, perhaps of this sort."""
+    elaborator, tree = Elaborator(text), parse_tree(text)
+    return elaborator.function(tree, scope, 0) or Definition((), (), elaborator.as_a(sort, tree, scope, 0))
+
+
 class Elaborator:
     """Turns the surface tree of one text into a term, checking sorts and the size of its constants on the way."""
 
     def __init__(self, text: str) -> None:
         self.text = text
         self._expanded = 0
-        self._rationals: dict[Term, Fraction | None] = {}
+        self._rationals = Rationals()
 
     def error(self, cause: str, offset: int) -> InputError:
         return InputError(cause, text=self.text, offset=offset)
@@ -79,22 +79,34 @@ class Elaborator:
         if depth > MAX_NESTING:
             raise self.error(TOO_DEEP, node.start)
         try:
-            if not node.operands:
-                return _number(node.symbol) if node.is_number() else self._name(node, None, scope)
+            if node.is_number():
+                return read_numeral(node.symbol)
             term = self._compound(node, scope, depth + 1)
-            self._rational(term)
-        except LimitExceeded as error:
+            self._rationals[term]
+        except Rejected as error:
             raise self.error(str(error), node.start) from None
         return term
 
+    def as_a(self, sort: str | None, node: Expression, scope: Scope, depth: int) -> Term:
+        """Where a vector or a matrix is wanted, 0 is one, and where a set is, `space` is all of R^d."""
+        if sort == SET and node.is_name("space") and "space" not in {*scope.declared, *scope.definitions}:
+            return SPACE
+        return _zero_as(sort, self.term(node, scope, depth))
+
     def _compound(self, node: Expression, scope: Scope, depth: int) -> Term:
-        if node.kind in (Kind.CALL, Kind.BINDER):
+        if node.kind in (Kind.NAME, Kind.ELEMENT):
+            meaning = self._named(node, scope, depth)
+            if meaning.parameters:
+                raise self.error(f"{quoted(node.symbol)} is a function, and needs its arguments here", node.start)
+            return meaning.body
+        if node.kind in (Kind.CALL, Kind.BINDER, Kind.APPLICATION):
             return self._call(node, scope, depth)
-        operands = [self.term(operand, scope, depth) for operand in node.operands]
         signs = list(zip(node.signs, node.sign_offsets, strict=True))
+        if node.signs == ("in",):
+            sides = zip((VECTOR, SET), node.operands, strict=True)
+            return self._build("in", signs[0], *(self.as_a(*side, scope, depth) for side in sides))
+        operands = [self.term(operand, scope, depth) for operand in node.operands]
         match node.kind:
-            case Kind.ELEMENT:
-                return self._name(node, operands[0], scope)
             case Kind.SIGNED:
                 return self._build(node.symbol, (node.symbol, node.start), *operands)
             case Kind.CHAIN:
@@ -107,7 +119,9 @@ class Elaborator:
                 return self._sum(operands, signs)
             case Kind.PRODUCT:
                 return self._quotient(operands, signs)
-        raise self.error("core syntax has no connectives", node.start)
+        raise self.error("write a connective as a call, such as and(a, b)", node.start)
+
+    # Arithmetic and relations
 
     def _sum(self, operands: list[Term], signs: list[_Sign]) -> Term:
         terms = operands[:1]
@@ -126,13 +140,21 @@ class Elaborator:
         return self._product(factors, signs[0])
 
     def _product(self, factors: list[Term], sign: _Sign) -> Term:
+        maps = [factor for factor in factors if factor.sort != NUMBER]
+        if len(maps) > 1 and any(factor.sort == MATRIX for factor in maps):
+            image = reduce(lambda left, right: self._build("@", sign, left, right), maps)
+            factors = [*(factor for factor in factors if factor.sort == NUMBER), image]
         return factors[0] if len(factors) == 1 else self._build("*", sign, *factors)
 
     def _relation(self, sign: _Sign, left: Term, right: Term) -> Term:
-        if (left.sort, right) == (VECTOR, ZERO):
+        if left.sort in (VECTOR, MATRIX) and right == ZERO:
             right = ZERO * left
-        if (left, right.sort) == (ZERO, VECTOR):
+        if right.sort in (VECTOR, MATRIX) and left == ZERO:
             left = ZERO * right
+        if left.sort == right.sort == MATRIX and sign[0] in ("==", "!="):
+            z = fresh("vector", "z", left, right)
+            same = for_all(equal(Term("@", left, z), Term("@", right, z)), z)
+            return same if sign[0] == "==" else negation(same)
         return self._build(sign[0], sign, left, right)
 
     def _build(self, op: str, sign: _Sign, *args: Term) -> Term:
@@ -141,77 +163,173 @@ class Elaborator:
         except LimitExceeded:
             raise
         except Rejected:
-            sorts = " and ".join("a relation" if arg.sort == TRUTH else f"a {arg.sort}" for arg in args[:4])
-            takes = NOTATIONS[op].takes and f"; it takes {NOTATIONS[op].takes}"
-            hint = " (list a vector's name under 'vectors')" if "vector" in takes else ""
-            raise self.error(f"'{sign[0]}' does not apply to {sorts}{takes}{hint}", sign[1]) from None
+            raise self._misapplied(sign, NOTATIONS[op].takes, args) from None
+
+    def _misapplied(self, sign: _Sign, takes: str, args: Sequence[Term]) -> InputError:
+        given = [arg for arg in args if arg not in _DEFAULTS.values()]
+        sorts = " and ".join("a relation" if arg.sort == TRUTH else f"a {arg.sort}" for arg in given[:4])
+        missing = (word for word in _FIELDS if word in takes and (word == "vector" or word not in sorts))
+        hints = [f"a {word.removeprefix('a ')}'s name under '{_FIELDS[word]}'" for word in missing]
+        advice = (takes and f"; it takes {takes}") + (f" (list {', '.join(hints)})" if hints else "")
+        return self.error(f"'{sign[0]}' does not apply to {sorts}{advice}", sign[1])
+
+    # Calls
 
     def _call(self, node: Expression, scope: Scope, depth: int) -> Term:
-        if (op := called().get(node.symbol)) is None:
-            hint = suggestion(node.symbol, called(), "functions") if len(node.symbol) > 2 else "; a product needs '*'"
+        if node.kind is Kind.APPLICATION:
+            head, *operands = node.operands
+        else:
+            head, operands = Expression(Kind.NAME, node.symbol, span=node.span), list(node.operands)
+        if (function := self.function(head, scope, depth, norms=True)) is not None:
+            return self._apply(function, head, operands, scope, depth)
+        if node.kind is Kind.APPLICATION:
+            raise self.error(f"{quoted(head.symbol)} is not a function; a product needs '*'", node.start)
+        if (op := called().get(node.symbol) or words().get(node.symbol)) is None:
+            known = {*called(), *words(), *scope.functions}
+            hint = suggestion(node.symbol, known, "functions") if len(node.symbol) > 2 else "; a product needs '*'"
             raise self.error(f"unknown function {quoted(node.symbol)}{hint}", node.start)
-        if OPERATORS[op].binds and (node.kind is not Kind.BINDER or node.variable in CONSTANTS):
-            raise self.error(f"'{op}' takes {NOTATIONS[op].takes}; 'e' and 'pi' cannot be an index", node.start)
-        scoped = ((operand, replace(scope, indices=frozenset(bound))) for operand, bound in node.scoped(scope.indices))
-        return self._build(op, (node.symbol, node.start), *(self.term(*each, depth) for each in scoped))
+        if op == "fn":
+            raise self.error("'fn' makes a function, which needs its arguments here", node.start)
+        if OPERATORS[op].binds:
+            return self._binder(op, node, scope, depth)
+        if op == "norm" and len(operands) == 2 and not operands[1].operands and operands[1].symbol in _NORMS:
+            length = self._build(op, (op, node.start), self.term(operands[0], scope, depth))
+            norm = Term(_NORMS[operands[1].symbol], ONE)
+            return length if norm == EUCLIDEAN else Term("length", norm, *length.args)
+        return self._operator(op, node, scope, depth)
 
-    def _name(self, node: Expression, index: Term | None, scope: Scope) -> Term:
-        name, subscript = node.symbol, () if index is None else (index,)
-        if index is not None and (index.sort != NUMBER or name in {*CONSTANTS, *scope.indices, *scope.integers}):
-            raise self.error("only a sequence of reals or of vectors takes an index, which is a number", node.start)
+    def _operator(self, op: str, node: Expression, scope: Scope, depth: int) -> Term:
+        notation, sign = NOTATIONS[op], (node.symbol, node.start)
+        args = []
+        for letter, operand in zip(notation.arguments.ljust(len(node.operands)), node.operands, strict=False):
+            if letter == "f":
+                args.append(self._fn(operand, scope, depth))
+            else:
+                args.append(self.as_a({"K": SET, "v": VECTOR}.get(letter), operand, scope, depth))
+        of_a_number = any(arg.sort == OF_NUMBER for arg in args)
+        if of_a_number and any(arg.sort in (SET, NORM) for arg in args):
+            raise self.error("a set or a norm goes only with a function of a vector", node.start)
+        for at, letter in enumerate(notation.arguments):
+            if letter == "x" and at < len(args) and not of_a_number:
+                args[at] = _zero_as(VECTOR, args[at])
+            elif letter in _DEFAULTS and at and [arg.sort for arg in args[at : at + 1]] != [_DEFAULTS[letter].sort]:
+                args.insert(at, _DEFAULTS[letter])
+        if op == "cases" and len(args) == 3:
+            args[1:] = _zero_as(args[2].sort, args[1]), _zero_as(args[1].sort, args[2])
+        if op in _NORMS.values():
+            if len(args) != 1 or (scale := self._rationals[args[0]]) is None or scale <= 0:
+                raise self.error(f"'{op}' takes {notation.takes}", node.start)
+            args = [lift(scale)]
+        return self._build(op, sign, *args)
+
+    def _binder(self, op: str, node: Expression, scope: Scope, depth: int) -> Term:
+        sign, ranges = (node.symbol, node.start), OPERATORS[op].binds == ("int",)
+        if node.kind is not Kind.BINDER or not CONSTANTS.keys().isdisjoint(node.variables):
+            raise self.error(f"'{op}' takes {NOTATIONS[op].takes}; 'e' and 'pi' cannot be an index", node.start)
+        if ranges:
+            inner = scope.binding(node.variable)
+            parts = (self.term(x, inner if at < 2 else scope, depth) for at, x in enumerate(node.operands))
+            return self._build(op, sign, *parts)
+        variables, body = self._abstraction(node, scope, depth)
+        if op == "all":
+            return reduce(lambda inside, x: self._build(op, sign, inside, x), reversed(variables), body)
+        region = [self.as_a(SET, operand, scope, depth) for operand in node.operands[2:]]
+        if region and variables[0].sort != VECTOR:
+            raise self.error(f"a set holds vectors; list {quoted(node.variable)} under 'vectors'", node.start)
+        return self._build(op, sign, body, *variables, *(region or [SPACE]))
+
+    def _abstraction(self, node: Expression, scope: Scope, depth: int) -> tuple[tuple[Term, ...], Term]:
+        """The variables and the body of an `fn`, an `all`, a `sup` or an `inf`."""
+        inner = scope.with_parameters(*node.variables)
+        for name in node.variables:
+            if inner.kind(name) not in BOUND or name in scope.functions or name in CONSTANTS:
+                raise self.error(f"{quoted(name)} cannot be a variable: only a number or a vector can", node.start)
+            if node.variables.count(name) > 1:
+                raise self.error(f"the variable {quoted(name)} is given twice", node.start)
+        return tuple(Term(inner.kind(x), name=x) for x in node.variables), self.term(node.operands[0], inner, depth)
+
+    # Names and functions
+
+    def function(self, node: Expression, scope: Scope, depth: int, norms: bool = False) -> Definition | None:
+        """The function that a name, an element or an `fn` is, if any. With `norms`, a norm counts as one."""
+        name = node.symbol
+        if node.kind in (Kind.BINDER, Kind.CALL) and name == "fn" and name not in scope.functions:
+            if node.kind is Kind.CALL:
+                raise self.error(f"'fn' takes {NOTATIONS['fn'].takes}", node.start)
+            return Definition((), *self._abstraction(node, scope, depth + 1))
+        if node.kind not in (Kind.NAME, Kind.ELEMENT) or scope.is_bound(name):
+            return None
+        defined = scope.definitions.get(name)
+        if name in scope.functions or (defined and defined.parameters):
+            return self._named(node, scope, depth + 1)
+        if norms and (name in scope.norms or (defined and defined.body.sort == NORM)):
+            x = fresh("vector", "x", norm := self._named(node, scope, depth + 1).body)
+            return Definition((), (x,), Term("length", norm, x))
+        return None
+
+    def _fn(self, node: Expression, scope: Scope, depth: int) -> Term:
+        """The function of a property or a gradient."""
+        if (function := self.function(node, scope, depth, norms=True)) is None:
+            cause = "a function is needed here: a name under 'functions', one defined with a parameter, or fn(term, x)"
+            raise self.error(cause, node.start)
+        if len(function.parameters) != 1 or function.parameters[0].op == "int" or function.body.sort != NUMBER:
+            raise self.error("this function must take one vector, or one real, and give a number", node.start)
+        return Term("fn", function.body, *function.parameters)
+
+    def _apply(
+        self, function: Definition, head: Expression, operands: list[Expression], scope: Scope, depth: int
+    ) -> Term:
+        wanted = [x.sort for x in function.parameters]
+        sorts = [*wanted, *[None] * len(operands)]
+        args = [self.as_a(sort, operand, scope, depth) for sort, operand in zip(sorts, operands, strict=False)]
+        if [arg.sort for arg in args] != wanted:
+            raise self._misapplied((head.symbol, head.start), " and ".join(f"a {sort}" for sort in wanted), args)
+        self._check_integers(head, dict(zip(function.parameters, args, strict=True)), function.body)
+        return applied(function, args)
+
+    def _named(self, node: Expression, scope: Scope, depth: int) -> Definition:
+        """What a name means at its indices. A function still has its parameters."""
+        name, indices = node.symbol, [self.term(operand, scope, depth) for operand in node.operands]
+        if any(index.sort != NUMBER for index in indices):
+            raise self.error("an index must be a number", node.start)
+        if indices and name in {*CONSTANTS, *scope.indices, scope.dimension}:
+            raise self.error("only a sequence takes an index, and no constant, dimension or index is one", node.start)
         if name in CONSTANTS:
-            return CONSTANTS[name]
-        if name in scope.indices or name not in scope.definitions:
-            integer = name in scope.indices or name in scope.integers
-            return Term("int" if integer else "vector" if name in scope.vectors else "real", *subscript, name=name)
-        parameter, body = scope.definitions[name]
-        if (parameter is None) != (index is None):
-            raise self.error(f"'{name}' is defined {'without' if parameter is None else 'with'} an index", node.start)
-        if hidden := {variable.name for variable in body.free - {parameter}} & scope.indices:
-            k = min(hidden)
+            return Definition((), (), CONSTANTS[name])
+        if name in scope.definitions and (indices or not scope.is_bound(name)):
+            return self._defined(node, indices, scope)
+        if name in scope.functions and not scope.is_bound(name):
+            signature = scope.functions[name]
+            xs = [fresh(kind, "z" + f"{at or ''}", *indices) for at, kind in enumerate(signature.arguments)]
+            return Definition((), tuple(xs), Term("call", signature.symbol(name, *indices), *xs))
+        return Definition((), (), Term(scope.kind(name), *indices, name=name))
+
+    def _defined(self, node: Expression, indices: list[Term], scope: Scope) -> Definition:
+        name, definition = node.symbol, scope.definitions[node.symbol]
+        body, count = definition.body, len(definition.indices)
+        if count != len(indices):
+            how = ("without an index", "with an index", f"with {count} indices")[min(count, 2)]
+            raise self.error(f"'{name}' is defined {how}", node.start)
+        free = {x.name for x in body.free.difference(definition.variables)}
+        for k in sorted(free & scope.indices):
             raise self.error(f"'{name}' depends on '{k}', which is an index here; define '{name}[{k}]'", node.start)
+        for z in sorted(free & scope.bound):
+            raise self.error(f"'{name}' depends on '{z}', which is a variable here; define '{name}({z})'", node.start)
         self._expanded += body.nodes
         if self._expanded > MAX_TERM_NODES:
             raise LimitExceeded(f"written out, the formula is past the limit of {MAX_TERM_NODES:,} nodes")
-        if parameter is None or index is None:
-            return body
-        if not is_integer_by_form(index) or (parameter not in body.free and domain(index)):
-            raise self.error(f"'{name}' is defined, so its index must plainly be an integer", node.start)
-        return substitute(body, {parameter: index})
+        values = dict(zip(definition.indices, indices, strict=True))
+        self._check_integers(node, values, body)
+        for x in definition.parameters if indices else ():  # an index may mention a parameter's name
+            values[x] = fresh(x.op, x.name, *values.values(), *(body.free - {x}))
+        parameters = tuple(values.get(x, x) for x in definition.parameters)
+        return Definition((), parameters, substitute(body, values) if values else body)
 
-    def _rational(self, term: Term) -> Fraction | None:
-        """The value of plain arithmetic on numbers. Computing it here refuses 9^9^9 before any work is done."""
-        if term not in self._rationals:
-            args = [self._rational(arg) for arg in term.args]
-            if term.op == "^" and args[1] is not None and abs(args[1]) > MAX_EXPONENT:
-                raise LimitExceeded(f"an exponent is past the limit of {MAX_EXPONENT:,}")
-            known = [arg for arg in args if arg is not None]
-            self._rationals[term] = _arithmetic(term, known) if len(known) == len(args) else None
-        return self._rationals[term]
+    def _check_integers(self, node: Expression, values: Mapping[Term, Term], body: Term) -> None:
+        for x, k in values.items():
+            if x.op == "int" and not (is_integer_by_form(k) and (x in body.free or is_plainly_defined(k))):
+                raise self.error(f"'{node.symbol}' is defined, so its index must plainly be an integer", node.start)
 
 
-def _arithmetic(term: Term, args: list[Fraction]) -> Fraction | None:
-    match term.op:
-        case "num":
-            return term.value
-        case "-":
-            return -args[0]
-        case "+" | "*":
-            total = args[0]
-            for arg in args[1:]:
-                total = bounded(total + arg if term.op == "+" else total * arg)
-            return total
-        case "/" if args[1]:
-            return bounded(args[0] / args[1])
-        case "^" if args[0] and args[1].denominator == 1:
-            if (size_in_bits(args[0]) - 1) * abs(args[1]) > MAX_BITS:
-                raise LimitExceeded(f"a number is past the limit of {MAX_DIGITS:,} digits")
-            return bounded(args[0] ** args[1].numerator)
-    return None
-
-
-def _number(text: str) -> Term:
-    digits, _, exponent = text.lower().partition("e")
-    if len(digits) > MAX_DIGITS or len(exponent) > 20 or abs(int(exponent or 0)) > MAX_DIGITS:
-        raise LimitExceeded(f"a number is past the limit of {MAX_DIGITS:,} digits")
-    return lift(Fraction(text))
+def _zero_as(sort: str | None, term: Term) -> Term:
+    return {VECTOR: ORIGIN, MATRIX: Term("outer", ORIGIN, ORIGIN)}.get(sort or "", term) if term == ZERO else term

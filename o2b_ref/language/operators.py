@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from enum import IntEnum
 from typing import Any
 
-from ..kernel.terms import RELATIONS
+from ..kernel.terms import RELATIONS, VARIABLES
 
 
 class Precedence(IntEnum):
@@ -26,6 +26,10 @@ class Notation:
     precedence: Precedence = Precedence.ATOM
     _: KW_ONLY
     calls: tuple[str, ...] = ()  # the names by which core syntax calls it; the first is the kernel's
+    word: bool = False  # its name is special only in a claim that calls it, and is otherwise free for a value
+    # A letter for each argument that is read in its own way: a function f, a point x of that, a vector v, a set K or a
+    # norm N. After the first place, a set or a norm may be left out.
+    arguments: str = ""
     takes: str = ""  # its arguments, in the words of an error
     fences: tuple[str, str] | None = None  # the brackets that stand for it in print
     latex_fences: tuple[str, str] | None = None
@@ -36,10 +40,15 @@ class Notation:
 
 _ONE, _SEVERAL = "one number", "two or more numbers"
 _RANGE = "an index name, and the first and last index"
+_IN_A_SET, _IN_A_NORM = "and perhaps a set", "and perhaps a set and a norm"
+_SCALE = "a positive rational number, by which the norm is scaled"
 
 NOTATIONS: dict[str, Notation] = {
-    **dict.fromkeys(("num", "int", "real", "vector"), Notation()),
-    **dict.fromkeys(("and", "or", "not", "if"), Notation(Precedence.LOGIC)),
+    **dict.fromkeys(("num", *VARIABLES, "dimension", "origin", "space"), Notation()),
+    **dict.fromkeys(("call", "at", "length", "differentiable_at"), Notation()),
+    "if": Notation(Precedence.LOGIC),
+    "in": Notation(Precedence.RELATION, takes="a vector and a set"),
+    "@": Notation(Precedence.PRODUCT, takes="a matrix on the left, and a matrix or a vector on the right"),
     **dict.fromkeys(RELATIONS, Notation(Precedence.RELATION)),
     "pi": Notation(estimate=lambda m: +m.pi),
     "+": Notation(Precedence.SUM, estimate=lambda m, *xs: m.fsum(xs)),
@@ -48,7 +57,12 @@ NOTATIONS: dict[str, Notation] = {
     "/": Notation(Precedence.PRODUCT, estimate=lambda _, x, y: x / y),
     "^": Notation(Precedence.POWER, estimate=lambda m, x, y: m.pow(x, y)),
     "dot": Notation(calls=("dot",), takes="two vectors", fences=("⟨", "⟩"), latex_fences=(r"\langle", r"\rangle")),
-    "norm": Notation(calls=("norm",), takes="one vector", fences=("‖", "‖"), latex_fences=(r"\lVert", r"\rVert")),
+    "norm": Notation(
+        calls=("norm",),
+        takes="one vector, and perhaps 1 or inf",
+        fences=("‖", "‖"),
+        latex_fences=(r"\lVert", r"\rVert"),
+    ),
     "sqrt": Notation(calls=("sqrt",), takes=_ONE, estimate=lambda m, x: m.sqrt(x)),
     "exp": Notation(calls=("exp",), takes=_ONE, estimate=lambda m, x: m.exp(x)),
     "log": Notation(calls=("log", "ln"), takes=_ONE, estimate=lambda m, x: m.log(x)),
@@ -79,3 +93,46 @@ NOTATIONS: dict[str, Notation] = {
     "sum": Notation(calls=("sum",), takes=f"a term, {_RANGE}"),
     "forall": Notation(calls=("forall",), takes=f"a relation, {_RANGE}"),
 }
+
+
+def _word(name: str, takes: str, arguments: str = "", precedence: Precedence = Precedence.ATOM, **more: Any) -> None:
+    NOTATIONS[name] = Notation(precedence, calls=(name,), word=True, takes=takes, arguments=arguments, **more)
+
+
+_word("and", "statements", precedence=Precedence.LOGIC)
+_word("or", "statements", precedence=Precedence.LOGIC)
+_word("not", "one statement", precedence=Precedence.LOGIC)
+_word("implies", "two statements", precedence=Precedence.LOGIC)
+_word("all", "a statement, and the names of its variables")
+_word("exists", f"a relation, {_RANGE}")
+_word("indicator", "one statement", piecewise=True)
+_word("cases", "a statement, and two terms of one sort")
+_word("prod", f"a number, {_RANGE}")
+_word("max_over", f"a number, {_RANGE}")
+_word("min_over", f"a number, {_RANGE}")
+_word("sup", f"a number, the name of its variable, {_IN_A_SET}")
+_word("inf", f"a number, the name of its variable, {_IN_A_SET}")
+_word("fn", "a term, and the names of its variables")
+_word("grad", "a function, and a point of it", "fx")
+_word("proj", "a set and a vector", "Kv")
+_word("dual", "a norm and a vector", "Nv")
+_word("coord", "a vector and an index", "v")
+_word("transpose", "one matrix")
+_word("convex", f"a function, {_IN_A_SET}", "fK")
+_word("concave", f"a function, {_IN_A_SET}", "fK")
+_word("strongly_convex", f"a function, a number, {_IN_A_NORM}", "f KN")
+_word("lipschitz", f"a function, a number, {_IN_A_NORM}", "f KN")
+_word("differentiable", "one function", "f")
+_word("smooth", "a function, a number, and perhaps a norm", "f N")
+_word("subgradient", f"a slope, a function, a point of it, {_IN_A_SET}", "xfxK")
+_word("minimises", f"a point, a function, {_IN_A_SET}", "xfK")
+_word("symmetric", "one matrix")
+_word("psd", "one matrix")
+# Closed forms, for the values of names
+_word("unit", "the index of a coordinate")
+_word("outer", "two vectors", "vv")
+_word("ball", "a vector, which is its centre, and a radius", "v")
+_word("halfspace", "two vectors: a point of its boundary, and an outward normal", "vv")
+_word("l1", _SCALE)
+_word("l2", _SCALE)
+_word("linf", _SCALE)

@@ -1,7 +1,7 @@
 """The core parser: from text in core syntax to a surface tree. Parsing a formula never runs code."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from functools import cache, lru_cache
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
@@ -10,24 +10,28 @@ from ..errors import InputError
 from ..kernel.terms import OPERATORS
 from ..messages import quoted
 from .operators import NOTATIONS
-from .surface import Expression, Kind, Span
+from .surface import SEVERAL_VARIABLES, Expression, Kind, Span
 
 MAX_NESTING = 50
 MAX_LENGTH = 20_000
 NAME = r"[A-Za-z_][A-Za-z0-9_]*"
+_NAMES = rf"\s*{NAME}\s*(?:,\s*{NAME}\s*)*"
+KEY = re.compile(rf"({NAME})(?:\[({_NAMES})\])?(?:\(({_NAMES})\))?")  # a name with its variables: f[t, i](x)
 TOO_DEEP = f"nesting is past the limit of {MAX_NESTING} levels"
 
 _GRAMMAR = rf"""
-    ?formula: sum (RELATION sum)*
+    ?formula: sum (RELATION sum)* | sum IN sum
     ?sum: product ((PLUS | MINUS) product)*
     ?product: unary ((TIMES | OVER) unary)*
     ?unary: (PLUS | MINUS) unary -> signed | power
     ?power: atom (POWER unary)?
-    ?atom: NUMBER -> number | NAME -> name | call | element | "(" sum ")"
+    ?atom: NUMBER -> number | (NAME | IN) -> name | call | element | application | "(" formula ")"
     call: NAME "(" formula ("," formula)* RPAR
-    element: NAME "[" sum RSQB
+    element: (NAME | IN) "[" sum ("," sum)* RSQB
+    application: (call | element) "(" formula ("," formula)* RPAR
 
     RELATION: "<=" | ">=" | "==" | "!=" | "<" | ">"
+    IN: "in"
     PLUS: "+"
     MINUS: "-"
     POWER.2: "^" | "**"
@@ -44,8 +48,13 @@ _Children = list[Expression | Token]
 
 
 def called() -> dict[str, str]:
-    """The operator for each name that core syntax can call."""
-    return {call: operator for operator, notation in NOTATIONS.items() for call in notation.calls}
+    """The operator for each name that is a function in every claim."""
+    return {call: operator for operator, notation in NOTATIONS.items() for call in notation.calls if not notation.word}
+
+
+def words() -> dict[str, str]:
+    """The operator for each name that is special only where it is called."""
+    return {call: operator for operator, notation in NOTATIONS.items() for call in notation.calls if notation.word}
 
 
 def parse_tree(text: str) -> Expression:
@@ -60,13 +69,25 @@ def parse_tree(text: str) -> Expression:
     return _parsed(text)
 
 
-def is_core(text: str) -> bool:
-    """Whether a text fits the grammar, and calls only known functions."""
+def is_core(text: str, functions: Set[str] = frozenset(), values: Set[str] = frozenset()) -> bool:
+    """Whether a text fits the grammar, and calls only the language's functions and these of its claim.
+
+    One of the `words` that the claim also uses as one of its `values` makes a product with a term in brackets.
+    """
     try:
         tree = _parsed(text)
     except InputError:
         return False
-    return called().keys() >= {node.symbol for node in tree.walk() if node.kind is Kind.CALL}
+    known, special = {*called(), *functions}, words()
+
+    def is_call(node: Expression) -> bool:
+        if node.kind is Kind.APPLICATION:
+            head = node.operands[0]
+            return head.symbol in functions if head.kind is Kind.ELEMENT else head.symbol == "fn"
+        may_be_a_factor = len(node.operands) == 1 and node.operands[0].kind is not Kind.CHAIN
+        return node.symbol in known or (node.symbol in special and not (may_be_a_factor and node.symbol in values))
+
+    return all(is_call(node) for node in tree.walk() if node.kind in (Kind.CALL, Kind.APPLICATION))
 
 
 def core_tree(text: str) -> Expression | None:
@@ -109,11 +130,13 @@ def _node(kind: Kind, children: _Children) -> Expression:
     """A rule starts with its symbol, or else has a sign between each two operands."""
     head, span = children[0], Span(_span(children[0]).start, _span(children[-1]).end)
     operands = tuple(child for child in children if isinstance(child, Expression))
+    if kind is Kind.APPLICATION:
+        return Expression(kind, "", operands, span=span)
     if isinstance(head, Expression):
         signs = children[1::2]
         return Expression(kind, "", operands, tuple(map(str, signs)), span, tuple(_span(sign).start for sign in signs))
-    binds = kind is Kind.CALL and head in called() and OPERATORS[called()[head]].binds
-    named = len(operands) > 1 and operands[1].is_name()
+    binds = kind is Kind.CALL and (op := called().get(head) or words().get(head)) and OPERATORS[op].binds
+    named = len(operands) > 1 and all(x.is_name() for x in operands[1 : None if head in SEVERAL_VARIABLES else 2])
     return Expression(Kind.BINDER if binds and named else kind, str(head), operands, span=span)
 
 
@@ -124,6 +147,7 @@ def _rule(kind: Kind) -> Callable[[object, _Children], Expression]:
 class _Builder(Transformer[Token, Expression]):
     formula, sum, product, power = map(_rule, (Kind.CHAIN, Kind.SUM, Kind.PRODUCT, Kind.POWER))
     signed, number, name, call, element = map(_rule, (Kind.SIGNED, Kind.NUMBER, Kind.NAME, Kind.CALL, Kind.ELEMENT))
+    application = _rule(Kind.APPLICATION)
 
 
 @cache

@@ -4,10 +4,13 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 from itertools import pairwise
 
+from ..kernel.geometry import EUCLIDEAN, SPACE
 from ..kernel.intervals import Interval
-from ..kernel.terms import ONE, RELATIONS, Term
+from ..kernel.terms import ONE, RELATIONS, VARIABLES, Term
 from . import surface
 from .surface import Expression, Kind
+
+_NORMS = {"l1": (surface.numeral("1"),), "l2": (), "linf": (surface.name("inf"),)}  # what follows x in norm(x, ...)
 
 
 def show(term: Term) -> str:
@@ -39,7 +42,16 @@ def enclosure(value: Interval, digits: int) -> str:
 
 
 def surface_tree(term: Term) -> Expression:
-    """The way to write a term."""
+    """The way to write a term. The connectives of a whole statement stand between its parts, as in prose."""
+    if term.op in ("and", "or") and not chain_links(term):
+        parts = (surface.in_brackets(surface_tree(x)) if x.op in ("and", "or") else surface_tree(x) for x in term.args)
+        return surface.joined(Kind.CONNECTIVE, parts, [term.op] * (len(term.args) - 1))
+    if term.op == "if":
+        return Expression(Kind.CASE, "", tuple(map(surface_tree, term.args)))
+    return _tree(term)
+
+
+def _tree(term: Term) -> Expression:
     args = term.args
     match term.op:
         case "num":
@@ -50,29 +62,55 @@ def surface_tree(term: Term) -> Expression:
                 else surface.numeral(*digits)
             )
             return surface.signed("-", size) if term.value < 0 else size
-        case "real" | "int" | "vector":
-            return Expression(Kind.ELEMENT if args else Kind.NAME, term.name, tuple(map(surface_tree, args)))
-        case "pi":
-            return surface.name("pi")
+        case op if op in VARIABLES or op == "dimension":
+            return Expression(Kind.ELEMENT if args else Kind.NAME, term.name, tuple(map(_tree, args)))
+        case "pi" | "space":
+            return surface.name(term.op)
+        case "origin":
+            return surface.numeral("0")
         case "exp" if args[0] == ONE:
             return surface.name("e")
         case "+":
             terms = [args[0], *(x.args[0] if x.op == "-" else x for x in args[1:])]
-            return surface.joined(Kind.SUM, map(surface_tree, terms), ("-" if x.op == "-" else "+" for x in args[1:]))
+            return surface.joined(Kind.SUM, map(_tree, terms), ("-" if x.op == "-" else "+" for x in args[1:]))
         case "-":
-            return surface.signed("-", surface_tree(args[0]))
-        case "*" | "/" | "^":
+            return surface.signed("-", _tree(args[0]))
+        case "*" | "/" | "^" | "@":
             kind = Kind.POWER if term.op == "^" else Kind.PRODUCT
-            return surface.joined(kind, map(surface_tree, args), [term.op] * (len(args) - 1))
+            return surface.joined(kind, map(_tree, args), [term.op.replace("@", "*")] * (len(args) - 1))
         case _ if links := chain_links(term):
             sides = [links[0].args[0], *(link.args[1] for link in links)]
-            return surface.joined(Kind.CHAIN, map(surface_tree, sides), (link.op for link in links))
-        case "and" | "or":
-            parts = (surface.in_brackets(surface_tree(x)) if x.op in ("and", "or") else surface_tree(x) for x in args)
-            return surface.joined(Kind.CONNECTIVE, parts, [term.op] * (len(args) - 1))
+            return surface.joined(Kind.CHAIN, map(_tree, sides), (link.op for link in links))
+        case "in":
+            return surface.joined(Kind.CHAIN, map(_tree, args), ["in"])
         case "if":
-            return Expression(Kind.CASE, "", tuple(map(surface_tree, args)))
-    return Expression(Kind.BINDER if term.is_binder else Kind.CALL, term.op, tuple(map(surface_tree, args)))
+            return surface_tree(term)
+        case "length" if args[0].op in _NORMS:
+            length = Expression(Kind.CALL, "norm", (_tree(args[1]), *_NORMS[args[0].op]))
+            scale = args[0].args[0]
+            return length if scale == ONE else surface.joined(Kind.PRODUCT, (_tree(scale), length), "*")
+        case "call" | "at" | "length":
+            head, *operands = map(_tree, args)
+            if head.is_name():
+                return Expression(Kind.CALL, head.symbol, tuple(operands))
+            return Expression(Kind.APPLICATION, "", (head, *operands))
+        case "fn" if (symbol := named_function(term)) is not None:
+            return _tree(symbol)
+        case "all" if args[0].op == "all" and args[1] in args[0].free:
+            body, *variables = _tree(args[0]).operands
+            return Expression(Kind.BINDER, "all", (body, _tree(args[1]), *variables))
+    return Expression(Kind.BINDER if term.is_binder else Kind.CALL, term.op, tuple(map(_tree, written_arguments(term))))
+
+
+def named_function(function: Term) -> Term | None:
+    """The name or the element f, for the function x ↦ f(x)."""
+    body, x = function.args
+    return body.args[0] if body.op == "call" and body.args[1:] == (x,) and x not in body.args[0].free else None
+
+
+def written_arguments(term: Term) -> list[Term]:
+    """Without the whole space and the Euclidean norm, where they go without saying."""
+    return [x for at, x in enumerate(term.args) if not at or x not in (SPACE, EUCLIDEAN)]
 
 
 def chain_links(term: Term) -> tuple[Term, ...]:

@@ -14,6 +14,8 @@ from typing import NamedTuple
 
 from .operators import NOTATIONS, Precedence
 
+SEVERAL_VARIABLES = ("all", "fn")
+
 
 class Kind(Enum):
     """The forms of an expression. Each comment gives its `symbol` and its `operands`."""
@@ -22,7 +24,8 @@ class Kind(Enum):
     NAME = auto()  # the name
     ELEMENT = auto()  # the name of a sequence, and its indices
     CALL = auto()  # the name of a function, and its arguments
-    BINDER = auto()  # its name; the body, the variable that it binds there, and the limits of that variable if any
+    APPLICATION = auto()  # a function that is an element or an `fn`, and its arguments
+    BINDER = auto()  # its name; the body, the variables that it binds there, and their limits or set if any
     SIGNED = auto()  # the sign, and one operand
     POWER = auto()  # the base and the exponent
     PRODUCT = auto()  # the factors, with * or / between them
@@ -87,6 +90,11 @@ class Expression:
         """The name that a binder binds."""
         return self.operands[1].symbol
 
+    @property
+    def variables(self) -> list[str]:
+        """The names that a binder binds. Only `all` and `fn` may have several."""
+        return [operand.symbol for operand in self.operands[1 : None if self.symbol in SEVERAL_VARIABLES else 2]]
+
     def is_name(self, *names: str) -> bool:
         """Whether it is a plain name, and one of these if any are given."""
         return self.kind is Kind.NAME and (not names or self.symbol in names)
@@ -122,12 +130,13 @@ class Expression:
         return {node.symbol for node in self.walk() if node.kind is Kind.ELEMENT}
 
     def bound_names(self) -> set[str]:
-        return {node.variable for node in self.walk() if node.kind is Kind.BINDER}
+        return {name for node in self.walk() if node.kind is Kind.BINDER for name in node.variables}
 
     def scoped(self, bound: Set[str]) -> Iterator[tuple[Expression, Set[str]]]:
         """Each operand, with the names that are bound in it if `bound` are bound here."""
+        variables = self.variables if self.kind is Kind.BINDER else []
         for at, operand in enumerate(self.operands):
-            yield operand, bound | {self.variable} if self.kind is Kind.BINDER and at < 2 else bound
+            yield operand, bound | set(variables) if variables and at <= len(variables) else bound
 
     @cached_property
     def text(self) -> str:
@@ -155,6 +164,8 @@ class Expression:
             for at, operand in enumerate(self.operands):
                 yield from (", " if at else self.symbol + opening, operand)
             yield closing
+        elif self.kind is Kind.APPLICATION:
+            yield from (self.operands[0], Expression(Kind.CALL, "", self.operands[1:]))
         elif self.kind is Kind.CASE:
             yield from ("when ", self.operands[0], ": ", self.operands[1])
         else:

@@ -26,8 +26,8 @@ from ..kernel.formulas import (
 )
 from ..kernel.limits import Fuel
 from ..kernel.polynomials import Poly
-from ..kernel.steps import AxiomStep, HaveStep, Proof, ProofStep, SignStep, SupposeStep
-from ..kernel.terms import FALSE, NUMBER, TRUE, ZERO, Term, all_of, any_of, lift, negation
+from ..kernel.steps import AxiomStep, GeneraliseStep, HaveStep, Proof, ProofStep, SignStep, SupposeStep
+from ..kernel.terms import FALSE, NUMBER, TRUE, TRUTH, ZERO, Term, all_of, any_of, instance, lift, negation
 
 INEQUALITIES = ("<", "<=", ">", ">=")
 
@@ -270,7 +270,7 @@ class Branch(Context):
         if isinstance(formula, Junction):
             return (all_of if formula.every else any_of)(*map(self.fact_of, self.ordered(formula.parts)))
         term = self.algebra.atoms[max(formula.poly.unknowns)]
-        if term.op == "forall":
+        if term.sort == TRUTH:
             return term if 1 in formula.signs else negation(term)
         return Term(RELATION_OF[formula.signs], self.term_of(formula.poly), ZERO)
 
@@ -279,7 +279,7 @@ class Branch(Context):
         return sorted(formulas, key=lambda formula: (isinstance(formula, Junction), hash(formula)))
 
     def is_quantified(self, poly: Poly) -> bool:
-        return self.algebra.atoms[max(poly.unknowns)].op == "forall"
+        return self.algebra.atoms[max(poly.unknowns)].sort == TRUTH
 
 
 def branch_of(*facts: Term, opaque: Collection[Term] = (), fuel: Fuel | None = None) -> Branch:
@@ -299,6 +299,16 @@ def suppose(branch: Branch, condition: Term, goal: Term, method: Callable[[Branc
     steps, needs, _ = inner.proof(why)
     step = SupposeStep(condition, goal, steps)
     branch.infer(step if stated or condition != TRUE else list(steps), step.fact, needs, stated=stated)
+    return True
+
+
+def generalise(branch: Branch, goal: Term, x: Term, method: Callable[[Branch, Term], bool]) -> bool:
+    """Prove an `all`: `method` makes its body known at x, a variable of the bound one's kind that is new here."""
+    fact, inner = goal.with_args(instance(goal, x), x), branch.child()
+    if not method(inner, fact.args[0]) or (why := inner.because(fact.args[0])) is None:
+        return False
+    steps, needs, _ = inner.proof(why)
+    branch.infer(GeneraliseStep(fact, steps), fact, needs)
     return True
 
 

@@ -12,7 +12,7 @@ from ..kernel.terms import FALSE, RELATIONS, TRUE, TRUTH, Term, all_of, instance
 from ..kernel.validity import domain, valid
 from ..language.elaborator import parse
 from ..language.printing import show
-from .branch import INEQUALITIES, Branch, Justification, branch_of, complement, suppose
+from .branch import INEQUALITIES, Branch, Justification, branch_of, complement, generalise, suppose
 from .clock import Clock, TimedFuel, uncounted
 from .encoding import encode_proof
 from .prover import Prover
@@ -126,9 +126,7 @@ class Derivation:
         def method(inner: Branch) -> bool:
             if step.use is None:
                 return self._part_by_part(inner, relation, level)
-            if relation.op == "forall" and step.fields.show:
-                return self._use_at_each_index(inner, step.use, relation, level)
-            return self._use(inner, step.use, step.use.values, level) and self.prover.prove(inner, goal, level)
+            return self._use_at_each_value(inner, step.use, relation, level)
 
         known = step.use is None and self.branch.knows(valid(step.conditional(relation)))
         return known or suppose(self.branch, condition, goal, method)
@@ -153,12 +151,13 @@ class Derivation:
         open_parts = [part for part in (goal.args if goal.op == "and" else [goal]) if not branch.knows(part)]
         return all(part.op in INEQUALITIES and self.prover.by_a_short_identity(branch, part) for part in open_parts)
 
-    def _use(self, branch: Branch, use: Use, values: dict[Term, Term], level: int) -> bool:
+    def _use(self, branch: Branch, use: Use, level: int) -> bool:
+        values = use.values
         premises, conclusion = lemma_instance(use.lemma.statement, values)
         written = [substitute(assumption, values) for assumption in use.lemma.statement.assumptions]
         goals = list(zip(premises, [*premises[: len(premises) - len(written)], *written], strict=True))
         if use.lemma.citations:  # they are inherited on condition that the lemma applies
-            goals = [(valid(condition), condition) for condition in Use(use.lemma, values).conditions] + goals
+            goals = [(valid(condition), condition) for condition in use.conditions] + goals
         needs = []
         for premise, text in goals:
             if not self.prover.prove(branch, premise, level) or (why := branch.because(premise)) is None:
@@ -169,17 +168,24 @@ class Derivation:
         branch.infer(step, conclusion, frozenset().union(*needs), stated=True)
         return True
 
-    def _use_at_each_index(self, branch: Branch, use: Use, relation: Term, level: int) -> bool:
-        *limits, each = valid(relation).args
+    def _use_at_each_value(self, branch: Branch, use: Use, relation: Term, level: int) -> bool:
+        """Go under the quantifiers whose variables the lemma's values may name, and use it there."""
+        if not use.binders:
+            return self._use(branch, use, level) and self.prover.prove(branch, valid(relation), level)
+        *limits, each = whole.args if (whole := valid(relation)).op == "and" else (whole,)
 
-        def at(inner: Branch, k: Term) -> bool:
-            index = {relation.args[1]: k}
-            values = {key: v if relation.args[1] in key.args else substitute(v, index) for key, v in use.values.items()}
-            return self._use(inner, use, values, level) and self.prover.prove(inner, instance(each, k), level)
+        def at(inner: Branch, x: Term) -> bool:
+            bound = {relation.args[1]: x}
+            values = {
+                key: v if relation.args[1] in key.inputs else substitute(v, bound) for key, v in use.values.items()
+            }
+            return self._use_at_each_value(inner, Use(use.lemma, values, use.binders - 1), instance(relation, x), level)
 
-        return all(self.prover.prove(branch, limit, level) for limit in limits) and self.prover.for_each(
-            branch, each, at
-        )
+        if relation.op == "all":
+            x = self.prover.new_variable(relation.args[1])
+            return generalise(branch, each, x, lambda inner, _: at(inner, x))
+        limited = all(self.prover.prove(branch, limit, level) for limit in limits)
+        return limited and self.prover.for_each(branch, each, at)
 
 
 def _obstacle(settled: Sequence[Term], link: Term, goal: Term) -> str:

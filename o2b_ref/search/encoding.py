@@ -33,7 +33,7 @@ def _fields(step: steps.ProofStep, known: set[Term]) -> dict[str, Any]:
             return {"term": encode(term), "low": encode(low), "high": encode(high)}
         case steps.PositiveStep(term, x, cuts):
             return {"term": encode(term), "variable": encode(x), "cuts": list(map(encode, cuts))}
-        case steps.HaveStep(fact, proof) | steps.InductionStep(fact, proof):
+        case steps.HaveStep(fact, proof) | steps.InductionStep(fact, proof) | steps.GeneraliseStep(fact, proof):
             return {"fact": encode(fact), "proof": _encode(proof, known)}
         case steps.SupposeStep(condition, goal, proof):
             return {"condition": encode(condition), "fact": encode(goal), "proof": _encode(proof, known)}

@@ -8,7 +8,7 @@ from math import inf
 from ..kernel.proofs import induction_hypotheses
 from ..kernel.steps import InductionStep
 from ..kernel.terms import NUMBER, RELATIONS, Term, all_of, instance
-from .branch import INEQUALITIES, Branch, excess, subterms, suppose
+from .branch import INEQUALITIES, Branch, excess, generalise, subterms, suppose
 from .clock import Clock
 from .induction import Induction
 from .polynomial.squares import complete_squares
@@ -45,10 +45,18 @@ class Prover:
     def new_index(self) -> Term:
         return Term("int", name=f"k'{next(self._fresh)}")
 
+    def new_variable(self, like: Term) -> Term:
+        return Term(like.op, name=f"{like.name.partition(chr(39))[0].replace('#', 'x')}'{next(self._fresh)}")
+
     def prove(self, branch: Branch, goal: Term, level: int) -> bool:
         """Make the goal known in the branch, trying each level of effort up to `level`."""
         if branch.knows(goal):
             return True
+        if (meaning := goal.meaning) is not None:
+            return self.prove(branch, meaning, level)
+        if goal.op == "all":
+            x = self.new_variable(goal.args[1])
+            return generalise(branch, goal, x, lambda inner, body: self.prove(inner, body, level))
         if goal.op == "and":
             return all(self.prove(branch, part, level) for part in goal.args)
         if goal.op == "if":
@@ -227,7 +235,7 @@ class Prover:
         self, branch: Branch, goal: Term, method: Callable[[Branch, Term], bool], induct: bool = False
     ) -> bool:
         """Prove a `forall` by applying `method` at an arbitrary index."""
-        k = Term("int", name=f"{goal.args[1].name.partition(chr(39))[0]}'{next(self._fresh)}")
+        k = self.new_variable(goal.args[1])
         fact = goal.with_args(instance(goal, k), k, *goal.args[2:])
         inner = branch.child()
         inner.indices.append(k)

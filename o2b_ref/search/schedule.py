@@ -47,8 +47,8 @@ class _Attempt:
 
     def __init__(self, claim: Claim, clock: Clock) -> None:
         self.claim, self.clock = claim, clock
-        self.against = PointFinder(claim.refutable, claim.example, clock, refuting=True)
-        self.inside = PointFinder(claim.statement, claim.example, clock, refuting=False)
+        self.against = PointFinder(claim.refutable, claim.example.point, clock, refuting=True)
+        self.inside = PointFinder(claim.statement, claim.example.point, clock, refuting=False)
         self.tried: dict[str, None] = {}
         self.derivation: Derivation | None = None
         self.witness: ConfirmedPoint | None = None

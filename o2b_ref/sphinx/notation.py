@@ -72,8 +72,8 @@ class Notation:
         names |= {key.name for use in (claim.use, *(step.use for step in claim.steps)) if use for key in use.values}
         for key, text in reversed(claim.fields.define.items()):
             if (name := key.partition("[")[0]) in names:
-                index = claim.scope.definitions[name][0]
-                body = as_written(str(text), claim.scope if index is None else claim.scope.binding(index.name))
+                indices = claim.scope.definitions[name].indices
+                body = as_written(str(text), claim.scope.binding(*(index.name for index in indices)))
                 names |= {part.name for part in body.walk()}
                 needed = {name: equal(defined_name(claim.scope, name), body), **needed}
         return needed

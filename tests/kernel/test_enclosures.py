@@ -9,6 +9,7 @@ import pytest
 from o2b_ref.kernel import intervals
 from o2b_ref.kernel.intervals import Interval
 from o2b_ref.kernel.limits import MAX_BITS, Fuel, LimitExceeded
+from o2b_ref.kernel.models import Model
 from o2b_ref.kernel.points import Evaluator, Undefined, is_positive_between
 from o2b_ref.kernel.terms import OPERATORS
 from tests.oracle import mp
@@ -93,7 +94,7 @@ def test_extreme_arguments_are_enclosed_or_refused():
 
 
 def total(text, bits=96):
-    return Evaluator({}, bits, Fuel()).number(term(text))
+    return Evaluator(Model({}), bits, Fuel()).number(term(text))
 
 
 @pytest.mark.parametrize(("first", "last"), [(1, 1001), (-700, 1300), (5, 10**6 + 2), (-3001, -1)])

@@ -11,7 +11,8 @@ from o2b_ref.kernel import intervals
 from o2b_ref.kernel.algebra import Algebra
 from o2b_ref.kernel.calculus import derivative
 from o2b_ref.kernel.limits import Fuel
-from o2b_ref.kernel.points import Evaluator, Undecided, Undefined, is_positive_between
+from o2b_ref.kernel.models import Model, Undecided
+from o2b_ref.kernel.points import Evaluator, Undefined, is_positive_between
 from o2b_ref.kernel.terms import decode, encode, substitute
 from o2b_ref.kernel.validity import domain
 from o2b_ref.language.elaborator import Scope, parse
@@ -56,7 +57,7 @@ def test_pi_is_enclosed():
 @settings(max_examples=500)
 @given(expressions, points)
 def test_values_and_domains_agree_with_the_oracle(text, point):
-    evaluator = Evaluator({term(name): (term(value),) for name, value in point.items()}, 96, Fuel())
+    evaluator = Evaluator(Model({term(name): (term(value),) for name, value in point.items()}), 96, Fuel())
     try:
         value = evaluator.number(term(text))
     except Undecided:
@@ -174,18 +175,18 @@ SUMMANDS = [
 @pytest.mark.parametrize("body", SUMMANDS)
 def test_a_long_sum_is_enclosed(body, bits):
     text = f"sum({body}, k, 1, 1500)"
-    found, exact = Evaluator({}, bits, Fuel()).number(term(text)), evaluate(text, {})
+    found, exact = Evaluator(Model({}), bits, Fuel()).number(term(text)), evaluate(text, {})
     assert inside(exact, found)
     assert real(found.high - found.low) <= 1e-3 * abs(exact)
 
 
 def test_a_very_long_sum_is_enclosed_and_a_pole_within_one_is_found():
-    harmonic = Evaluator({}, 96, Fuel()).number(term("sum(1/k, k, 1, 10^15)"))
+    harmonic = Evaluator(Model({}), 96, Fuel()).number(term("sum(1/k, k, 1, 10^15)"))
     assert inside(mp.harmonic(10**15), harmonic)
     assert harmonic.high - harmonic.low < 0.01
     for body in ("1/(k - 123456)", "0*log(abs(k - 5000)) + 1", "sqrt((k - 5000)^2 - 1)"):
         with pytest.raises(Undefined):
-            Evaluator({}, 96, Fuel()).number(term(f"sum({body}, k, 1, {10**6 if body[0] != '0' else 6000})"))
+            Evaluator(Model({}), 96, Fuel()).number(term(f"sum({body}, k, 1, {10**6 if body[0] != '0' else 6000})"))
 
 
 @settings(max_examples=200)
@@ -200,5 +201,5 @@ def test_what_is_positive_between_two_ends_is_so_at_each_point(text, low, share,
 
 
 def test_a_rational_sum_of_some_thousand_terms_is_exact_at_the_higher_precisions():
-    found = Evaluator({}, 384, Fuel()).number(term("sum(1/(k*(k + 1)), k, 1, 2000)"))
+    found = Evaluator(Model({}), 384, Fuel()).number(term("sum(1/(k*(k + 1)), k, 1, 2000)"))
     assert found.low == found.high == Fraction(2000, 2001)

@@ -23,6 +23,7 @@ from o2b_ref.kernel.axioms import definition
 from o2b_ref.kernel.calculus import derivative
 from o2b_ref.kernel.intervals import Interval
 from o2b_ref.kernel.limits import Fuel, Rejected
+from o2b_ref.kernel.models import Model
 from o2b_ref.kernel.operators import exp, log
 from o2b_ref.kernel.points import PRECISIONS, Evaluator, Undefined
 from o2b_ref.kernel.terms import (
@@ -67,6 +68,8 @@ BODIES = {NUMBER: K * X, VECTOR: K * U, TRUTH: K > X}
 LEAVES = {"num": [lift(Fraction(3, 2))], "int": [N], "real": [X, Term("real", Y, name="a")]}
 LEAVES["vector"] = [U, Term("vector", Y, name="w")]
 ONLY_IN_PROOFS = ("or", "not")  # no claim has them, so they are never evaluated at a point
+_ARITHMETIC = "num int real vector and or not if pi + - * / ^ <= < >= > == != dot norm sum forall"
+OF_ALGEBRA = [name for name, operator in OPERATORS.items() if operator.is_function or name in _ARITHMETIC.split()]
 CONNECTIVES = ("and", "if", *ONLY_IN_PROOFS)  # no formula spells them
 
 
@@ -161,7 +164,7 @@ def defining_fact(term):
 
 def point_evaluation(term):
     for point in grid():
-        evaluator, value = Evaluator(point, PRECISIONS[1], Fuel()), expected(term, point)
+        evaluator, value = Evaluator(Model(point), PRECISIONS[1], Fuel()), expected(term, point)
         evaluate = evaluator.truth if term.sort == TRUTH else evaluator.number
         if term.op in ONLY_IN_PROOFS or value is None:
             with pytest.raises(Undefined if value is None else Rejected):
@@ -174,7 +177,7 @@ def enclosure(term):
     """Over a range of x, and not only at one value."""
     for point, value in defined_at(term) if term.sort != TRUTH else ():
         if (x := point[X][0].value) > 0:
-            over = Evaluator(point, PRECISIONS[0], Fuel()).varying(X, x / 2, x + 1)
+            over = Evaluator(Model(point), PRECISIONS[0], Fuel()).varying(X, x / 2, x + 1)
             assert inside(value, over.number(scalar(term)))
 
 
@@ -281,7 +284,7 @@ def test_each_operator_has_both_records():
 
 
 @pytest.mark.parametrize("stage", STAGES)
-@pytest.mark.parametrize("name", list(OPERATORS))
+@pytest.mark.parametrize("name", OF_ALGEBRA)
 def test_the_stage_knows_the_operator(name, stage):
     for term in examples(name):
         stage(term)

@@ -10,6 +10,7 @@ import pytest
 from o2b_ref.claims.translation import translate
 from o2b_ref.errors import InputError
 from o2b_ref.kernel.limits import Fuel
+from o2b_ref.kernel.models import Model
 from o2b_ref.kernel.points import Evaluator
 from o2b_ref.kernel.terms import Term, lift
 from o2b_ref.language.elaborator import Scope, parse
@@ -91,7 +92,7 @@ def test_a_formula_keeps_its_value(seed):
             if "|" not in text or "two readings" not in error.cause:
                 raise
             continue
-        (found,) = Evaluator(point, 384, Fuel(), lambda _: False).coordinates(parse(core, Scope()))
+        (found,) = Evaluator(Model(point), 384, Fuel()).coordinates(parse(core, Scope()))
         assert found.low <= expected <= found.high, (text, core)
         compared += 1
     assert compared > 135

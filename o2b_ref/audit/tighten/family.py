@@ -22,8 +22,8 @@ class Family:
         self.start: Fraction | None = None
         whole = all_of(*claim.statement.assumptions, claim.conclusion)
         if name in claim.scope.definitions:
-            index, body = claim.scope.definitions[name]
-            if index is not None or body.sort != NUMBER or body.free or any(x.is_element for x in body.walk()):
+            indices, parameters, body = claim.scope.definitions[name]
+            if indices or parameters or body.sort != NUMBER or body.free or any(x.is_element for x in body.walk()):
                 raise InputError(f"{quoted(name)} is defined as a formula with variables, so it is not a constant")
             with suppress(ValueError, ZeroDivisionError):
                 self.start = Fraction(str(claim.fields.define[name]))

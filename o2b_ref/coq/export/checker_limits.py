@@ -1,15 +1,16 @@
 """The limits of the Coq checker. An evaluation that only the kernel can do is listed, and does not fail in Coq."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 from ...kernel.intervals import Interval
 from ...kernel.limits import Fuel, Rejected
-from ...kernel.points import PRECISIONS, Evaluator, Point
+from ...kernel.models import Model
+from ...kernel.points import PRECISIONS, Evaluator
 from ...kernel.proofs import Statement
 from ...kernel.terms import VECTOR, Term
-from ...kernel.verdicts import observe, read_point
+from ...kernel.verdicts import observe
 from .entries import NotExportable
 
 MAX_TERMS = 5000
@@ -18,9 +19,16 @@ MAX_TERMS = 5000
 class _TermByTerm(Evaluator):
     """Evaluates as the kernel does, but adds every sum up term by term, as the checker must."""
 
-    def __init__(self, point: Point, bits: int, is_zero: Callable[[Term], bool] | None = None) -> None:
-        self._terms = 0
-        super().__init__(point, bits, Fuel(float("inf")), is_zero)
+    def __init__(self, model: Model, bits: int, has_ties: bool = False) -> None:
+        self._terms, self._has_ties = 0, has_ties
+        super().__init__(model, bits, Fuel(float("inf")))
+
+    def _operand(self, term: Term) -> Interval:
+        value = super()._operand(term)
+        plain = not any(part.sort == VECTOR or part.is_element for part in term.walk())
+        if self._has_ties and not plain and value != self.number(term):
+            raise NotExportable("it needs a proof that two constants with vectors or sequences in them are equal")
+        return value
 
     def _long_sum(self, total: Term) -> None:
         return None
@@ -50,7 +58,7 @@ class _TermByTerm(Evaluator):
 def require_enclosable(term: Term) -> None:
     if any(part.op == "sum" for part in term.walk()):
         with suppress(Rejected):  # Coq is to find what is wrong
-            _TermByTerm({}, PRECISIONS[0]).number(term)
+            _TermByTerm(Model({}), PRECISIONS[0]).number(term)
 
 
 def precision_at(statement: Statement, data: Any) -> int:
@@ -60,14 +68,8 @@ def precision_at(statement: Statement, data: Any) -> int:
     except Rejected:
         return PRECISIONS[0]
 
-    def is_zero(term: Term) -> bool:
-        tied = kernel.is_zero is not None and kernel.is_zero(term)
-        if tied and data.get("ties") and any(part.sort == VECTOR or part.is_element for part in term.walk()):
-            raise NotExportable("it needs a proof that two constants with vectors or sequences in them are equal")
-        return tied
-
     with suppress(Rejected):
-        checker = _TermByTerm(read_point(data), kernel.bits, is_zero)
+        checker = _TermByTerm(kernel.model, kernel.bits, bool(data.get("ties")))
         for formula in (*statement.assumptions, statement.conclusion):
             checker.truth(formula)
     return kernel.bits

@@ -5,7 +5,8 @@ from functools import partial, reduce
 from typing import Any
 
 from ...kernel.limits import Fuel, Rejected
-from ...kernel.points import PRECISIONS, Point, enclose
+from ...kernel.models import Point
+from ...kernel.points import PRECISIONS, enclose
 from ...kernel.proofs import Statement
 from ...kernel.terms import FALSE, TRUE, ZERO, Term, all_of
 from ...kernel.validity import valid

@@ -100,7 +100,8 @@ class _Abbreviating(Printer):
         super().__init__()
         self._definitions = [
             (name, index, body)
-            for name, (index, body) in claim.scope.definitions.items()
+            for name, (indices, parameters, body) in claim.scope.definitions.items()
+            for index in (indices or [None] if len(indices) < 2 and not parameters else [])
             if body.args and body.free - {index} <= variables and (index is None or index in body.free)
         ]
         self._used: set[str] = set()

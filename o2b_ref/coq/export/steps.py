@@ -66,6 +66,8 @@ class StepWriter:
             case steps.MonotoneStep(function, x, a, b, strict, proof):
                 parts = map(out.term, (function, a, b))
                 return call("monotone", out.flag(strict), out.name(x), *parts, self._steps(proof))
+            case steps.GeneraliseStep():
+                raise NotExportable("the checker has no rule 'generalise'")
             case steps.AtomsStep():
                 raise Rejected("'atoms' can only be the first step of a whole proof")
         assert_never(step)

@@ -8,10 +8,11 @@ from ...errors import InputError
 from ...kernel.terms import VECTOR
 from ...messages import quoted
 from .. import elaborator, surface
+from ..parser import KEY
 from ..surface import Expression, Kind
 from .ambiguities import check_tokens, check_tree
 from .constants import check_constants
-from .entries import KEY, Entry
+from .entries import Entry
 from .escaped_indices import check_single_elements, check_tied_names
 from .evidence import Evidence
 from .grammar import Node, parse

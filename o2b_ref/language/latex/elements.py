@@ -21,14 +21,14 @@ def check_elements(table: Table) -> None:
     if not any("[" in entry.text for entry in formulas):
         return
     trees = {entry: entry.tree for entry in formulas}
-    integers = frozenset(table.get("integers", ()))
+    integers = frozenset([*table.get("integers", ()), table.get("dimension", "")])
     defined = {entry.key.text: tree for entry, tree in trees.items() if entry.key and entry.key.role == "define"}
     values = {name for tree in trees.values() for name in _values(tree)}
     assumed = set(table.get("assume", ()))
     for entry, tree in trees.items():
         for element, bound in _elements(tree, integers | _outer_indices(entry)):
             name = element.symbol
-            reals = _written_out(_reals(element.operands[0], bound), integers, defined)
+            reals = _written_out(set().union(*(_reals(x, bound) for x in element.operands)), integers, defined)
             cause = operator_named(name)
             counts = reals <= COUNTERS and name.partition("_")[0] in _OFTEN_SEQUENCES and "".join(reals).islower()
             if reals and cause in (EXPECTATION, VARIANCE, PROBABILITY) and not counts:
@@ -45,8 +45,10 @@ def check_elements(table: Table) -> None:
 def _outer_indices(entry: Entry) -> set[str]:
     """The index of its key, and that of the `forall` of its step."""
     key, step = (entry.key or Entry("")).tree, Entry(entry.step).tree
-    found = key.operands[0].names() if key.kind is Kind.ELEMENT else set()
-    return found | {step.variable} if step.kind is Kind.BINDER else found
+    found = {name for node in key.walk() if node.kind is Kind.ELEMENT for name in node.names()}
+    while step.kind is Kind.BINDER:
+        found, step = found | {step.variable}, step.operands[0]
+    return found
 
 
 def _elements(node: Expression, integers: Set[str]) -> Iterator[tuple[Expression, Set[str]]]:
@@ -72,7 +74,7 @@ def _reals(node: Expression, integers: Set[str]) -> set[str]:
     if node.is_name():
         return set() if node.symbol in integers else {node.symbol}
     if node.kind is Kind.ELEMENT:
-        return {node.symbol}
+        return set() if node.symbol in integers else {node.symbol}
     if node.kind is Kind.CALL and OPERATORS[called().get(node.symbol, "real")].values is Values.INTEGER:
         return set()
     return set().union(*(_reals(operand, bound) for operand, bound in node.scoped(integers)))

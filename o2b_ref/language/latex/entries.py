@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -12,12 +12,12 @@ from ...errors import InputError
 from ...files import Table
 from ...messages import quoted
 from .. import parser, surface
-from ..parser import MAX_LENGTH, NAME, core_tree
-from ..surface import Expression
+from ..parser import KEY, MAX_LENGTH, core_tree
+from ..surface import Expression, Kind
 
-KEY = re.compile(rf"({NAME})(?:\[({NAME})\])?")
 # x^+ - x, x_* - x, x* - x and (2e-1) fit the core grammar, but only by accident.
 _MARKED = re.compile(r"\^\s*(?:\+|-\s*[-+]|-\s)|(?<!\w)[A-Za-z]_[-+*]|[A-Za-z]\*\s+[-+]\s|(?<!\w)\([2-9]e[-+]1\)")
+_VALUE = re.compile(r"(?<![\w\\])\w++(?!\s*\()")
 _FORMULAS = ("assume", "show", "when", "solve", "for", "simplify")
 
 
@@ -30,12 +30,12 @@ class Entry:
     key: Entry | None = None
     step: str = ""
 
-    @property
-    def is_core(self) -> bool:
-        """Whether the core reader takes it as it is. That reader also refuses what is too long."""
-        if self.role in ("formula", "example"):
-            return len(self.text) > MAX_LENGTH or (parser.is_core(self.text) and not _MARKED.search(self.text))
-        return len(self.text) > MAX_LENGTH or KEY.fullmatch(self.text) is not None
+    def is_core(self, functions: Set[str] = frozenset(), values: Set[str] = frozenset()) -> bool:
+        """Whether the core reader takes it as it is, as `parser.is_core` says. That also refuses what is too long."""
+        if len(self.text) > MAX_LENGTH or (self.role != "formula" and KEY.fullmatch(self.text)):
+            return True
+        is_formula = self.role in ("formula", "example")
+        return is_formula and parser.is_core(self.text, functions, values) and not _MARKED.search(self.text)
 
     @cached_property
     def tree(self) -> Expression:
@@ -53,6 +53,18 @@ def entries(table: Table) -> list[Entry]:
 
     rewrite(table, note)
     return found
+
+
+def written_entries(table: Table, every: list[Entry]) -> list[Entry]:
+    """Those of `every` entry of a claim that are not in core syntax."""
+    functions = {*table.get("functions", ()), *table.get("norms", ())}
+    for body in every:
+        if body.key and body.key.role == "define" and (key := KEY.fullmatch(body.key.text)):
+            head = body.tree
+            is_function = head.symbol == "fn" if head.kind is Kind.BINDER else head.symbol in functions
+            functions |= {key[1]} if key[3] or (is_function and head.kind is not Kind.CALL) else set()
+    values = {word for entry in every for word in _VALUE.findall(entry.text[:MAX_LENGTH])}
+    return [entry for entry in every if not entry.is_core(functions, values)]
 
 
 def rewrite(table: Table, change: Callable[[Entry], str]) -> Table:

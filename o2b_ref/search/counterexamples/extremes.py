@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import islice
 
-from ...kernel.points import Point
+from ...kernel.models import Point
 from ...kernel.terms import ONE, Term, lift
 from ..arithmetic import FLOATS
 from ..clock import Clock

@@ -10,7 +10,9 @@ from typing import Any
 
 from ...claims.used_elements import used_part
 from ...kernel.limits import MAX_WORK, Fuel, Rejected
-from ...kernel.points import PRECISIONS, Evaluator, Point, Undecided
+from ...kernel.models import Model as ExactModel
+from ...kernel.models import Point, Undecided
+from ...kernel.points import PRECISIONS, Evaluator
 from ...kernel.proofs import Statement
 from ...kernel.terms import (
     NUMBER,
@@ -148,8 +150,10 @@ class PointFinder:
             try:
                 observation = observe(self.statement, data, Fuel())
             except Undecided as tie:
-                branch, goal = branch_of(), equal(tie.term, 0)
-                if ties or tie.term.nodes < _PLAIN_TIE:
+                if tie.term.sort != NUMBER:
+                    return None
+                branch, goal = branch_of(), equal(term := ExactModel(point).with_numbers(tie.term), 0)
+                if ties or term.nodes < _PLAIN_TIE:
                     with self.clock.at_most(_TIE_SECONDS):
                         Prover(self.clock).prove(branch, goal, int(ties))
                 if (why := branch.because(goal)) is None:
@@ -170,7 +174,7 @@ class PointFinder:
         numbers = {key: value[0] for key, value in full.items() if key.is_variable and key.sort == NUMBER}
         for variable, term in self.solved.items():
             try:
-                value = Evaluator(full, PRECISIONS[0], Fuel()).coordinates(term)
+                value = Evaluator(ExactModel(full), PRECISIONS[0], Fuel()).coordinates(term)
             except Rejected:
                 continue
             if all(coordinate.is_exact for coordinate in value):
@@ -206,7 +210,7 @@ def _unrolled(term: Term) -> Term:
     """Write out each sum and `forall`, all of whose limits are constant."""
     if not term.is_binder:
         return term.with_args(*map(_unrolled, term.args))
-    parts = [_unrolled(part) for part in Evaluator({}, PRECISIONS[0], Fuel(5000)).instances(term)]
+    parts = [_unrolled(part) for part in Evaluator(ExactModel({}), PRECISIONS[0], Fuel(5000)).instances(term)]
     if term.op == "forall":
         return all_of(*parts)
     return Term("+", *parts) if parts else _unrolled(instance(term, ZERO)) * 0
@@ -215,7 +219,7 @@ def _unrolled(term: Term) -> Term:
 def _folded(term: Term) -> Term:
     """A rational at or near the value of a constant term."""
     try:
-        return lift(Evaluator({}, PRECISIONS[0], Fuel()).number(term).low)
+        return lift(Evaluator(ExactModel({}), PRECISIONS[0], Fuel()).number(term).low)
     except Rejected:
         return ZERO
 

@@ -36,9 +36,8 @@ def known_relations(branch: Branch) -> list[Term]:
 
 def known_foralls(branch: Branch) -> list[Term]:
     atoms = branch.algebra.atoms
-    return [
-        atoms[max(poly.unknowns)] for poly, signs in branch.signs.items() if signs == {1} and branch.is_quantified(poly)
-    ]
+    known = (atoms[max(poly.unknowns)] for poly, signs in branch.signs.items() if signs == {1})
+    return [atom for atom in known if atom.op == "forall"]
 
 
 def places_for(branch: Branch, binder: Term, term: Term) -> list[Term]:

@@ -25,17 +25,17 @@ class Abbreviations:
         parts = {part for term in terms for part in term.walk()}
         taken = {part.name for part in parts}
         beside = parts | {part for term in others for part in term.walk()}
-        parameters = [index.name for index, _ in scope.definitions.values() if index is not None]
-        names = {*(part.name for part in beside), *scope.definitions, *scope.integers, *scope.vectors, *parameters}
+        parameters = [x.name for definition in scope.definitions.values() for x in definition.variables]
+        names = {*(part.name for part in beside), *scope.definitions, *scope.declared, *parameters}
         self._stems = {letter for name in names if "'" not in name for letter in letters_of(name)}
         free = {part.name for part in beside if part.is_variable and part.op != "int"}
         clashing = {part for part in parts if part.op == "int" and part.is_variable and part.name in free}  # indices
         self._renamed = self._letters_for(sorted({part for part in parts if "'" in part.name} | clashing, key=repr))
         indices = sorted((part for part in parts if part.op == "int"), key=lambda index: index.name)
         for name in shown:
-            (parameter, body), short = scope.definitions[name], defined_name(scope, name)
-            if body.nodes > 2 and name not in taken:
-                for values in [{}] if parameter is None else [{parameter: index} for index in indices]:
+            (own, parameters_, body), short = scope.definitions[name], defined_name(scope, name)
+            if body.nodes > 2 and name not in taken and len(own) < 2 and not parameters_:
+                for values in [{own[0]: index} for index in indices] if own else [{}]:
                     self._names.setdefault(substitute(body, values), substitute(short, values))
 
     def _letters_for(self, variables: Sequence[Term]) -> dict[Term, Term]:

@@ -138,6 +138,8 @@ class _Replay:
                 return _showing(["To show: ", goal, *given, "."], self._supposing(step, context))
             case steps.InductionStep(fact, proof):
                 return self._induction(fact, proof, context)
+            case steps.GeneraliseStep(fact, proof):
+                return self._induction(fact, proof, context)
             case steps.MonotoneStep():
                 return self._monotone(step, context)
             case steps.AxiomStep("definition", [term]):
