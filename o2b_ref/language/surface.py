@@ -95,6 +95,11 @@ class Expression:
         """The names that a binder binds. Only `all` and `fn` may have several."""
         return [operand.symbol for operand in self.operands[1 : None if self.symbol in SEVERAL_VARIABLES else 2]]
 
+    @property
+    def has_range(self) -> bool:
+        """Whether it binds an index, from a first to a last value."""
+        return self.kind is Kind.BINDER and self.symbol not in (*SEVERAL_VARIABLES, "sup", "inf")
+
     def is_name(self, *names: str) -> bool:
         """Whether it is a plain name, and one of these if any are given."""
         return self.kind is Kind.NAME and (not names or self.symbol in names)
@@ -131,6 +136,10 @@ class Expression:
 
     def bound_names(self) -> set[str]:
         return {name for node in self.walk() if node.kind is Kind.BINDER for name in node.variables}
+
+    def indices(self) -> set[str]:
+        """The names that are bound over a range."""
+        return {node.variable for node in self.walk() if node.has_range}
 
     def scoped(self, bound: Set[str]) -> Iterator[tuple[Expression, Set[str]]]:
         """Each operand, with the names that are bound in it if `bound` are bound here."""

@@ -17,7 +17,7 @@ def check_core_names(table: Table) -> None:
     """Refuse such a name in a claim that is all in core syntax."""
     formulas = [entry for entry in entries(table) if entry.role == "formula"]
     unvisited = {entry.key.tree.symbol: entry for entry in formulas if entry.key and entry.key.role == "define"}
-    binders = [(entry.text, node) for entry in formulas for node in entry.tree.walk() if node.kind is Kind.BINDER]
+    binders = [(entry.text, node) for entry in formulas for node in entry.tree.walk() if node.has_range]
     indices = {binder.variable for _, binder in binders}
     pending = [(text, binder.operands[0], {binder.variable}) for text, binder in binders]
     while pending:  # the terms under a binder, and the definitions that they use
@@ -28,7 +28,8 @@ def check_core_names(table: Table) -> None:
     assumptions = {text: Entry(text).tree for text in table.get("assume", ())}
     for text, tree in assumptions.items():
         _check_sign(text, tree)
-    check_tied_names(assumptions, Entry(table["show"]).tree, frozenset(table.get("integers", ())))
+    integers = frozenset([*table.get("integers", ()), table.get("dimension", "")])
+    check_tied_names(assumptions, Entry(table["show"]).tree, integers, integers.union(table.get("vectors", ())))
 
 
 def _check_term(text: str, term: Expression, indices: Set[str]) -> None:

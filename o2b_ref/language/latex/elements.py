@@ -6,7 +6,7 @@ from ...errors import InputError
 from ...files import Table
 from ...kernel.terms import OPERATORS, Values
 from ...messages import quoted
-from ..parser import called
+from ..parser import called, words
 from ..surface import Expression, Kind
 from .entries import Entry, entries
 from .indices import COUNTERS
@@ -22,7 +22,7 @@ def check_elements(table: Table) -> None:
         return
     trees = {entry: entry.tree for entry in formulas}
     integers = frozenset([*table.get("integers", ()), table.get("dimension", "")])
-    defined = {entry.key.text: tree for entry, tree in trees.items() if entry.key and entry.key.role == "define"}
+    defined = {_head(entry.key).symbol: entry for entry in formulas if entry.key and entry.key.role == "define"}
     values = {name for tree in trees.values() for name in _values(tree)}
     assumed = set(table.get("assume", ()))
     for entry, tree in trees.items():
@@ -42,12 +42,17 @@ def check_elements(table: Table) -> None:
             raise InputError(f"{readings}; {advice}", text=entry.text, offset=element.start)
 
 
+def _head(key: Entry) -> Expression:
+    """A key without its parameters, if it has indices too."""
+    return key.tree.operands[0] if key.tree.kind is Kind.APPLICATION else key.tree
+
+
 def _outer_indices(entry: Entry) -> set[str]:
     """The index of its key, and that of the `forall` of its step."""
     key, step = (entry.key or Entry("")).tree, Entry(entry.step).tree
     found = {name for node in key.walk() if node.kind is Kind.ELEMENT for name in node.names()}
     while step.kind is Kind.BINDER:
-        found, step = found | {step.variable}, step.operands[0]
+        found, step = found | set(step.variables), step.operands[0]
     return found
 
 
@@ -59,12 +64,12 @@ def _elements(node: Expression, integers: Set[str]) -> Iterator[tuple[Expression
         yield from _elements(operand, bound)
 
 
-def _written_out(reals: Set[str], integers: Set[str], defined: Mapping[str, Expression]) -> set[str]:
+def _written_out(reals: Set[str], integers: Set[str], defined: Mapping[str, Entry]) -> set[str]:
     """With each defined name replaced by the reals of its definition."""
     seen, pending = set(reals), list(reals)
     while pending:
         if (name := pending.pop()) in defined:
-            pending += (new := _reals(defined[name], integers) - seen)
+            pending += (new := _reals(defined[name].tree, integers | _outer_indices(defined[name])) - seen)
             seen |= new
     return {name for name in seen if name not in defined}
 
@@ -75,9 +80,11 @@ def _reals(node: Expression, integers: Set[str]) -> set[str]:
         return set() if node.symbol in integers else {node.symbol}
     if node.kind is Kind.ELEMENT:
         return set() if node.symbol in integers else {node.symbol}
-    if node.kind is Kind.CALL and OPERATORS[called().get(node.symbol, "real")].values is Values.INTEGER:
+    operator = (called() | words()).get(node.symbol, "real") if node.kind is Kind.CALL else "real"
+    if OPERATORS[operator].values is Values.INTEGER:
         return set()
-    return set().union(*(_reals(operand, bound) for operand, bound in node.scoped(integers)))
+    parts = list(node.scoped(integers))[operator == "cases" :]
+    return set().union(*(_reals(operand, bound) for operand, bound in parts))
 
 
 def _values(node: Expression) -> Iterator[str]:

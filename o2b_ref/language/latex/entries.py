@@ -61,8 +61,8 @@ def written_entries(table: Table, every: list[Entry]) -> list[Entry]:
     for body in every:
         if body.key and body.key.role == "define" and (key := KEY.fullmatch(body.key.text)):
             head = body.tree
-            is_function = head.symbol == "fn" if head.kind is Kind.BINDER else head.symbol in functions
-            functions |= {key[1]} if key[3] or (is_function and head.kind is not Kind.CALL) else set()
+            makers = {Kind.BINDER: ("fn",), Kind.CALL: ("l1", "l2", "linf")}.get(head.kind, functions)
+            functions |= {key[1]} if key[3] or head.symbol in makers else set()
     values = {word for entry in every for word in _VALUE.findall(entry.text[:MAX_LENGTH])}
     return [entry for entry in every if not entry.is_core(functions, values)]
 

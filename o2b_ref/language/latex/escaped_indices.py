@@ -2,23 +2,30 @@
 
 from collections.abc import Mapping, Set
 
+from ..parser import called
 from ..surface import Expression, Kind
 from .source import Source
 
 
-def check_tied_names(assumptions: Mapping[str, Expression], conclusion: Expression, integers: Set[str]) -> None:
-    """Refuse `eta = 1/t` as an assumption for every t, or of a claim that sums eta over t."""
-    binders = [node for tree in (conclusion, *assumptions.values()) for node in tree.walk() if node.kind is Kind.BINDER]
+def check_tied_names(
+    assumptions: Mapping[str, Expression], conclusion: Expression, integers: Set[str], own: Set[str] = frozenset()
+) -> None:
+    """Refuse `eta = 1/t` as an assumption for every t, or of a claim that sums eta over t.
+
+    A name that the claim has as its `own` may be an index elsewhere. It is in doubt only in such an equation.
+    """
     under: dict[str, set[str]] = {}  # the names in the terms of the sums over each index
-    for binder in binders:
+    for binder in (node for tree in (conclusion, *assumptions.values()) for node in tree.walk() if node.has_range):
         under.setdefault(binder.variable, set()).update(binder.operands[0].names())
     fixed = _fixed(conclusion)
     for text, tree in sorted(assumptions.items()):
         _check_schedule(text, tree, integers)
-        values = tree.free_names(in_indices=False)
+        values = tree.free_names(in_indices=False) - _places(tree)
         others = values - (set() if "==" in tree.signs else integers)
+        given = {side.symbol for side in tree.operands if side.is_name() and tree.signs == ("==",)}
         for index in sorted(values & under.keys()):
-            if tied := (others & under[index] if index in fixed else others) - {index}:
+            tied = (others & under[index] if index in fixed | own else others) - {index}
+            if tied := tied & given if index in own else tied:
                 advice = (
                     f"make {min(tied)} a sequence in {index} and add its range, or use another letter for one index"
                 )
@@ -27,7 +34,7 @@ def check_tied_names(assumptions: Mapping[str, Expression], conclusion: Expressi
 
 def check_single_elements(assumptions: Mapping[str, Expression], conclusion: Expression) -> None:
     """Refuse `a_t >= 0` as an assumption of a claim that only sums over t."""
-    summed = conclusion.bound_names() - _fixed(conclusion)
+    summed = conclusion.indices() - _fixed(conclusion)
     for text, tree in sorted(assumptions.items()):
         for index in sorted(_indices(tree) & summed):
             advice = f"add its range, as in \\forall {index} = 1, ..., T, or use another letter for one index"
@@ -41,14 +48,32 @@ def _fixed(conclusion: Expression) -> set[str]:
 
 def _check_schedule(text: str, assumption: Expression, integers: Set[str]) -> None:
     """`eta = 1/t` for every t can hold only if there is just one t."""
-    if assumption.kind is not Kind.BINDER:
+    if assumption.kind is not Kind.BINDER or assumption.symbol != "forall":
         return
     body, index = assumption.operands[0], assumption.variable
     names = body.free_names()
-    if "==" in body.signs and index in names - _indices(body) and (others := names - integers - {index}):
+    varies = _indices(body).union(*(node.names() for node in body.walk() if _may_be_any_sequence(node)))
+    if "==" in body.signs and index in names - varies and (others := names - integers - {index}):
         advice = f"give it the index {index}, as a subscript or in square brackets"
         readings = f"one {min(others)} for every {index}", "a sequence"
         raise Source(text).ambiguous(0, len(text), *readings, advice)
+
+
+def _may_be_any_sequence(node: Expression) -> bool:
+    """Whether it is a sum of elements, a coordinate or a value of the claim's own function, say."""
+    if node.kind is Kind.BINDER:
+        return any(part.kind in (Kind.ELEMENT, Kind.APPLICATION) or _may_be_any_sequence(part) for part in _below(node))
+    return node.kind is Kind.APPLICATION or (node.kind is Kind.CALL and node.symbol not in called())
+
+
+def _below(node: Expression) -> list[Expression]:
+    return [part for part in node.operands[0].walk() if part.kind is not Kind.BINDER]
+
+
+def _places(tree: Expression) -> set[str]:
+    """The names that say which coordinate is taken."""
+    calls = (node for node in tree.walk() if node.kind is Kind.CALL and node.symbol == "coord")
+    return {name for node in calls for index in node.operands[1:] for name in index.names()}
 
 
 def _indices(tree: Expression) -> set[str]:
