@@ -9,11 +9,34 @@ from ...kernel.limits import Fuel, Rejected
 from ...kernel.models import Model
 from ...kernel.points import PRECISIONS, Evaluator
 from ...kernel.proofs import Statement
-from ...kernel.terms import VECTOR, Term
+from ...kernel.terms import RELATIONS, VECTOR, Term
 from ...kernel.verdicts import observe
 from .entries import NotExportable
 
 MAX_TERMS = 5000
+_KNOWN = {
+    *[
+        "num",
+        "pi",
+        "int",
+        "real",
+        "vector",
+        "+",
+        "-",
+        "*",
+        "/",
+        "^",
+        "dot",
+        "norm",
+        "sum",
+        "forall",
+        "and",
+        "or",
+        "not",
+        "if",
+    ],
+    *RELATIONS,
+}
 
 
 class _TermByTerm(Evaluator):
@@ -53,6 +76,15 @@ class _TermByTerm(Evaluator):
     def _require_no_tie(self, term: Term) -> None:
         if self._operand(term) != self.number(term):
             raise NotExportable("a limit, an index or a power needs a proof that two constants are equal")
+
+
+def require_known(*terms: Term) -> None:
+    """The checker has the old operators, and sequences of reals and of vectors with one index."""
+    for part in (part for term in terms for part in term.walk()):
+        if part.op not in _KNOWN and not part.operator.is_function:
+            raise NotExportable(f"the checker has no operator '{part.op}'")
+        if part.is_element and (part.op == "int" or len(part.args) > 1):
+            raise NotExportable("the checker has no sequences of integers, and none with several indices")
 
 
 def require_enclosable(term: Term) -> None:

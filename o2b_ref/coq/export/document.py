@@ -10,6 +10,7 @@ from ...errors import InputError
 from ...kernel.limits import Rejected
 from ...kernel.terms import Term
 from ..terms import comment, identifier, vocabulary
+from .checker_limits import require_known
 from .entries import ExportEntry, NotExportable
 from .expressions import ExpressionWriter
 from .replays import by_point, by_proof
@@ -137,6 +138,7 @@ def _add(result: Export, out: ExpressionWriter, entry: ExportEntry, stem: str) -
         raise NotExportable(entry.missing)
     if not (isinstance(verdict, str) and verdict in _MEANINGS and isinstance(evidence, dict)):
         raise Rejected("it has no verdict with evidence")
+    require_known(*claim.statement.assumptions, claim.conclusion)
     name, said = ("claim" if verdict == "proved" else verdict) + stem, theorem(claim, verdict)
     text = "\n".join([*map(wrapped, map(comment, _remarks(entry))), said.text(name)])
     if verdict in BY_A_POINT:

@@ -10,6 +10,7 @@ from functools import partial, reduce
 from ...kernel.limits import Rejected
 from ...kernel.terms import NUMBER, VECTOR, Term
 from ..terms import Name, name_of, plain_exponent, scalar_and_vector
+from .checker_limits import require_known
 
 _RELATIONS = {"<=": "Le", "<": "Lt", ">=": "Ge", ">": "Gt", "==": "Equal", "!=": "Unequal"}
 _LIST, _PAIR = "[]", "(,)"
@@ -74,6 +75,8 @@ class ExpressionWriter:
         """A term that unfolds to what `Printer` writes. `indices` are those of the binders around it, inner first."""
         key = term, () if term.free.isdisjoint(indices) else indices
         if key not in self._terms:
+            if term.is_element or not indices:
+                require_known(term)
             self._terms[key] = self._term(*key)
         return self._terms[key]
 

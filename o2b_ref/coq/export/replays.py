@@ -13,6 +13,7 @@ from ...kernel.validity import valid
 from ...kernel.verdicts import read_point
 from ..terms import Name, name_of
 from .checker_limits import precision_at
+from .entries import NotExportable
 from .expressions import CoqExpression, ExpressionWriter, numeral
 from .statements import Theorem
 from .steps import StepWriter
@@ -59,6 +60,8 @@ def by_proof(
 def by_point(out: ExpressionWriter, name: str, theorem: Theorem, data: Any) -> list[str]:
     """The Coq proof of `name`, which says that a point exists."""
     point, statement, names = read_point(data), theorem.claim.statement, theorem.names
+    if data.keys() & {"forms", "suprema"} or (data.get("dimension") and data.get("ties")):
+        raise NotExportable("the checker has no models with closed forms")
     bits = precision_at(statement if theorem.conclusion else Statement(statement.assumptions, TRUE), data)
     precisions = ["12", "48", *(str(each + 16) for each in PRECISIONS if each <= bits)]
     last = max(map(len, point.values()), default=1) - 1

@@ -8,7 +8,7 @@ from ...kernel import steps
 from ...kernel.limits import Fuel, Rejected
 from ...kernel.terms import NUMBER, VECTOR, Term, substitute
 from ..terms import name_of
-from .checker_limits import require_enclosable
+from .checker_limits import require_enclosable, require_known
 from .entries import NotExportable
 from .expressions import CoqExpression, ExpressionWriter, numeral
 
@@ -64,6 +64,8 @@ class StepWriter:
             case steps.InductionStep(fact, proof):
                 return call("induct", out.name(fact.args[1]), *out.binder_parts(fact), self._steps(proof))
             case steps.MonotoneStep(function, x, a, b, strict, proof):
+                if any(x in p.free and p.op in ("abs", "max", "min", "dot", "norm", "sum") for p in function.walk()):
+                    raise NotExportable("the checker has no derivative of abs, max, min, dot, norm or sum")
                 parts = map(out.term, (function, a, b))
                 return call("monotone", out.flag(strict), out.name(x), *parts, self._steps(proof))
             case steps.GeneraliseStep():
@@ -90,6 +92,7 @@ class StepWriter:
 
     def _law(self, name: str, terms: Sequence[Term]) -> CoqExpression:
         out = self.out
+        require_known(*terms)
         if _PLAIN_AXIOMS.get(name) == tuple(term.sort for term in terms):
             return out.call(f"{name}_law", *map(out.operand, terms))
         match name, terms:
@@ -104,10 +107,14 @@ class StepWriter:
             case "forall_instance", [Term(op="forall") as statement, k]:
                 return out.call("forall_instance_law", *out.binder_parts(statement), out.term(k))
             case "congruence", [f, x, a, b] if x.is_variable:
+                if f.sort not in (NUMBER, VECTOR):
+                    raise NotExportable("the checker has no congruence for statements")
                 if x.op == "int":
                     f, x = substitute(f, {x: _HOLE}), _HOLE
                 sorts = (out.flag(term.sort == VECTOR) for term in (f, x))
                 return out.call("congruence_law", *sorts, out.term(f), out.name(x), out.term(a), out.term(b))
+        if name not in (*_PLAIN_AXIOMS, "definition", "root", "forall_instance", "congruence"):
+            raise NotExportable(f"the checker has no axiom '{name}'")
         raise Rejected(f"the axiom {name!r} is given the wrong terms")
 
     def _use(self, name: str, values: Mapping[Term, Term]) -> CoqExpression:
@@ -115,5 +122,6 @@ class StepWriter:
             raise NotExportable(f"it uses '{name}', which is not exported as proved")
         if not all(key.name for key in values):
             raise Rejected("a substitution replaces a variable or a sequence")
+        require_known(*values)
         lists = self.out.substitution((name_of(key), self.out.term(value, key.args)) for key, value in values.items())
         return self.out.call(f"use {self.lemmas[name]}", *lists)
