@@ -1,12 +1,13 @@
 """`o2b check` as a Python function."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from html import escape
 from numbers import Real
 
 from ..claims.verdicts import Evidence, Verdict
 from ..errors import InputError
+from ..files import Table
 from .lint import warnings
 from .options import Options
 from .report import Report, as_text
@@ -68,6 +69,12 @@ def check(
     *,
     integers: str | Iterable[str] = (),
     vectors: str | Iterable[str] = (),
+    functions: Mapping[str, str] | None = None,
+    sets: str | Iterable[str] = (),
+    norms: str | Iterable[str] = (),
+    matrices: str | Iterable[str] = (),
+    dimension: str | None = None,
+    define: Mapping[str, str] | None = None,
     timeout: float = Options.seconds,
     strict: bool = False,
 ) -> CheckResult:
@@ -80,7 +87,15 @@ def check(
     assume : str or iterable of str
         The assumptions.
     integers, vectors : str or iterable of str
-        The names that range over the integers, and over vectors. Any other name is a real number.
+        The names that range over the integers, and over vectors. A name that is not declared is a real number.
+    functions : mapping of str to str, optional
+        The sorts of each function, such as ``{"f": "vector -> real"}``.
+    sets, norms, matrices : str or iterable of str
+        The names that range over non-empty closed convex sets, over norms, and over square matrices.
+    dimension : str, optional
+        The name of the vectors' dimension.
+    define : mapping of str to str, optional
+        Definitions, such as ``{"h(x)": "f(x) + r(x)"}``. Each may use those before it.
     timeout : float
         The CPU seconds for the search. After them the verdict is "unknown".
     strict : bool
@@ -102,8 +117,12 @@ def check(
         raise InputError(f"show must be text, not {type(show).__name__}")
     if isinstance(timeout, bool) or not isinstance(timeout, Real):
         raise InputError(f"timeout must be a number of seconds, not {type(timeout).__name__}")
-    texts = _texts(assume, "assume"), _texts(integers, "integers"), _texts(vectors, "vectors")
-    audit = audit_one(show, *texts, seconds=float(timeout), strict=strict)
+    if not isinstance(dimension, str | None):
+        raise InputError(f"dimension must be a name, not {type(dimension).__name__}")
+    lists = {"integers": integers, "vectors": vectors, "sets": sets, "norms": norms, "matrices": matrices}
+    table: Table = {name: _texts(value, name) for name, value in (lists | {"assume": assume}).items()}
+    table |= {"functions": _table(functions, "functions"), "define": _table(define, "define")}
+    audit = audit_one(table | {"dimension": dimension, "show": show}, seconds=float(timeout), strict=strict)
     (claim,) = audit.claims
     outcome = audit.outcomes[claim]
     return CheckResult(
@@ -118,6 +137,14 @@ def check(
         _passes=audit.ok,
         _report=as_text(Report.single, audit),
     )
+
+
+def _table(value: object, name: str) -> dict[str, str]:
+    if value is None:
+        return {}
+    if not isinstance(value, Mapping) or not all(isinstance(text, str) for item in value.items() for text in item):
+        raise InputError(f"{name} must be a dict from texts to texts")
+    return dict(value)
 
 
 def _texts(value: object, name: str) -> list[str]:

@@ -4,6 +4,7 @@ from dataclasses import asdict
 
 from ..claims.certificates import Verification
 from ..claims.claim import Claim, Fact, Hypothesis, Step
+from ..claims.fields import DECLARATIONS
 from ..claims.files import Document
 from ..claims.outcomes import Counterexample
 from ..files import Table
@@ -82,7 +83,7 @@ def verification_as_json(result: Verification) -> Table:
 
 def _statement(claim: Claim) -> Table:
     return {
-        **{name: getattr(claim.fields, name) for name in ("integers", "vectors", "assume", "define", "show")},
+        **{name: getattr(claim.fields, name) for name in (*DECLARATIONS, "assume", "define", "show")},
         "uses": list(claim.needs),
         "cites": [fact.id for fact in claim.facts()],
         "conditional": bool(claim.facts()),

@@ -10,6 +10,7 @@ from rich.text import Text
 
 from ..claims.certificates import Verification
 from ..claims.claim import Claim, Fact
+from ..claims.declarations import read_key
 from ..claims.files import Document, bundled_proofs
 from ..claims.outcomes import Counterexample, Outcome
 from ..claims.verdicts import BY_A_PROOF, Evidence, Verdict
@@ -18,7 +19,7 @@ from ..language.printing import show
 from ..messages import one_line, paragraphs
 from .links import SCOPE
 from .lint import warnings
-from .results import ABOUT_CITATIONS, Audit, step_text
+from .results import ABOUT_CITATIONS, Audit, is_single_element, step_text
 
 MARGIN = 13  # the width of the column of verdicts
 _WIDEST = 120
@@ -169,10 +170,12 @@ class Report:
         shown = " ".join([*fields.assume, fields.show, *steps])
         definitions: list[str] = []
         for name, body in reversed(fields.define.items()):
-            if re.search(rf"\b{name.partition('[')[0]}\b", " ".join([shown, *definitions])):
+            if re.search(rf"\b{read_key(name).name}\b", " ".join([shown, *definitions])):
                 definitions.insert(0, f"{name} = {body}")
-        declared = {"integers": fields.integers, "vectors": fields.vectors}
+        declared = {kind: getattr(fields, kind) for kind in ("integers", "vectors", "sets", "norms", "matrices")}
         kinds = [f"{kind} {', '.join(names)}" for kind, names in declared.items() if names]
+        kinds += [f"function {name}: {sorts}" for name, sorts in fields.functions.items()]
+        kinds += [f"dimension {fields.dimension}"] if fields.dimension else []
         if kinds or definitions:
             self.line("let " + "; ".join(kinds + definitions), MARGIN)
         if fields.assume:
@@ -193,12 +196,13 @@ class Report:
         if example is None:
             return
         point = ", ".join(f"{name} = {value}" for name, value in example.point.items())
-        point += "; other elements are 0" if any("[" in name for name in example.point) else ""
+        point += "; other elements are 0" if any(map(is_single_element, example.point)) else ""
         self.line(f"counterexample: {point or 'there is no variable to choose'}", indent, "magenta")
         if example.undefined is not None:
             self.line(f"{example.undefined} has no value there", indent + 2, "magenta")
         else:
             self.line(f"{example.relation} is false there", indent + 2, "magenta")
+        if example.left is not None and example.right is not None:
             self.line(f"left side: {example.left}; right side: {example.right}", indent + 2, "magenta")
 
     @staticmethod

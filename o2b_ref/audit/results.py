@@ -1,5 +1,6 @@
 """A finished audit, and whether each of its claims passes."""
 
+import re
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -70,6 +71,11 @@ class Audit:
 
     def unused(self, claim: Claim) -> list[str]:
         return [claim.fields.assume[number] for number in self.outcomes[claim].unused]
+
+
+def is_single_element(name: str) -> bool:
+    """Whether a name in a counterexample is like `a[3]`, and not a whole sequence like `a[t]`."""
+    return bool(re.fullmatch(r"\w+\[[-0-9, ]+\]", name))
 
 
 def step_text(step: Step) -> str:

@@ -1,6 +1,5 @@
 """What the commands that decide claims share: their options and their progress bar."""
 
-import re
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -20,11 +19,6 @@ _QUIET = 60  # seconds between lines of progress in a log
 Files = Annotated[
     list[Path] | None, typer.Argument(metavar="FILE", help="Claim files, or folders of them. Without any, the paper.")
 ]
-Assume = Annotated[list[str] | None, typer.Option(metavar="RELATION", help="An assumption; may be repeated.")]
-Integers = Annotated[
-    list[str] | None, typer.Option(metavar="NAMES", help="Names that range over the integers, such as T,n.")
-]
-Vectors = Annotated[list[str] | None, typer.Option(metavar="NAMES", help="Names that range over vectors, such as w,g.")]
 Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="The CPU time for each claim.")]
 Jobs = Annotated[
     int | None, typer.Option(metavar="N", min=1, help="The claims to work on at once. By default, one a core.")
@@ -35,11 +29,6 @@ Strict = Annotated[
 ]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache of certificates.")]
 Certificates = Annotated[Path | None, typer.Option(metavar="DIR", help="Save the certificates here.")]
-
-
-def split_names(options: list[str] | None) -> list[str]:
-    """The names in options such as `--integer T,n`. A comma between braces, as in x_{1,2}, is part of a name."""
-    return [name.strip() for option in options or [] for name in re.split(r",(?![^{}]*\})", option)]
 
 
 @rare_collections()

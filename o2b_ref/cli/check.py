@@ -10,7 +10,8 @@ from ..audit.json_report import audit_as_json
 from ..audit.options import Options
 from ..audit.report import Report
 from ..audit.single import audit_one
-from .auditing import Assume, Integers, Timeout, Vectors, split_names
+from .auditing import Timeout
+from .claim_options import Assume, Define, Dimension, Functions, Integers, Matrices, Norms, Sets, Vectors, given_fields
 from .options import Json
 
 
@@ -19,12 +20,21 @@ def check(
     assume: Assume = None,
     integer: Integers = None,
     vector: Vectors = None,
+    function: Functions = None,
+    sets: Sets = None,
+    norm: Norms = None,
+    matrix: Matrices = None,
+    dimension: Dimension = None,
+    define: Define = None,
     as_json: Json = False,
     timeout: Timeout = Options.seconds,
     strict: Annotated[bool, typer.Option("--strict", help="Do not accept z3's answer without a certificate.")] = False,
 ) -> None:
     """Decide one claim. Exit with 0 if it is proved, 1 if it is not, and 2 on bad input."""
-    result = audit_one(show, assume or [], split_names(integer), split_names(vector), seconds=timeout, strict=strict)
+    fields = given_fields(
+        assume, function, define, dimension, integers=integer, vectors=vector, sets=sets, norms=norm, matrices=matrix
+    )
+    result = audit_one(fields | {"show": show}, seconds=timeout, strict=strict)
     if as_json:
         whole = audit_as_json(result)
         print(json.dumps({key: whole["claims"][0][key] for key in ("verdict", "evidence")} | whole, indent=2))

@@ -17,7 +17,8 @@ from ..audit.saving import save
 from ..audit.single import read_one
 from ..errors import InputError
 from ..files import make_folder
-from .auditing import Assume, Certificates, Integers, Memory, NoCache, Strict, Vectors, split_names
+from .auditing import Certificates, Memory, NoCache, Strict
+from .claim_options import Assume, Define, Dimension, Functions, Integers, Matrices, Norms, Sets, Vectors, given_fields
 from .options import Json
 
 
@@ -27,6 +28,12 @@ def tighten(
     assume: Assume = None,
     integer: Integers = None,
     vector: Vectors = None,
+    function: Functions = None,
+    sets: Sets = None,
+    norm: Norms = None,
+    matrix: Matrices = None,
+    dimension: Dimension = None,
+    define: Define = None,
     file: Annotated[Path | None, typer.Option("--file", metavar="FILE", help="Take the claim from this file.")] = None,
     claim_id: Annotated[str | None, typer.Option("--id", metavar="ID", help="Which claim of the file.")] = None,
     tol: Annotated[float, typer.Option(metavar="X", help="The relative gap at which to stop.")] = 1e-6,
@@ -55,10 +62,13 @@ def tighten(
     if not 1e-30 <= tol < 1:
         raise InputError("--tol must be at least 1e-30 and below 1")
     deadline = time.monotonic() + budget
-    if file is not None and show is None and not (assume or integer or vector):
+    fields = given_fields(
+        assume, function, define, dimension, integers=integer, vectors=vector, sets=sets, norms=norm, matrices=matrix
+    )
+    if file is not None and show is None and not fields:
         claim = claim_in_file(file, claim_id)
     elif show is not None and file is None and claim_id is None:
-        claim = read_one(show, assume or [], split_names(integer), split_names(vector))[0]
+        claim = read_one(fields | {"show": show})[0]
     else:
         raise InputError("after the constant's name, give either SHOW with its assumptions, or --file with --id")
     family = Family(claim, name)

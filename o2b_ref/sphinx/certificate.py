@@ -1,19 +1,23 @@
 """A certificate on an HTML page: its lines in the claim's own symbols, folded away."""
 
 from collections.abc import Iterator, Sequence
+from math import inf
 
 from docutils import nodes
 
 from ..claims.claim import Claim
+from ..claims.declarations import name_of
 from ..claims.outcomes import Outcome
-from ..kernel.limits import Rejected
-from ..kernel.terms import VECTOR, ZERO, Term, equal
-from ..kernel.verdicts import read_point
+from ..kernel.geometry import DIMENSION
+from ..kernel.limits import Fuel, Rejected
+from ..kernel.terms import VECTOR, ZERO, Term, equal, lift
+from ..kernel.verdicts import read_model
 from ..language.typesetting.terms import Typesetter
 from .explaining.abbreviations import Abbreviations
 from .explaining.replay import Line, Part, explain
 from .markup import Inline, Markup, block, joined
 from .notation import Notation
+from .points import sequences_in
 
 MAX_NODES = 20_000  # of the formulas shown for one certificate
 _GIVEN = "It takes as given each cited step, of this result and of those that it rests on."
@@ -38,21 +42,20 @@ def folded_certificate(claim: Claim, outcome: Outcome, notation: Notation, marku
 
 
 def _witness(point: object, claim: Claim, notation: Notation, markup: Markup) -> list[nodes.Node]:
-    statement = claim.statement
-    names = {part.name for term in statement.assumptions for part in term.walk()}
-    values = {key: value for key, value in read_point(point).items() if key.name in names}
-    if not values:
+    assumptions, model = claim.statement.assumptions, read_model(point, Fuel(inf))
+    names = {part.name for term in assumptions for part in term.walk()}
+    values = {key: value for key, value in model.point.items() if key.name in names}
+    forms = {key: form for key, form in model.forms.items() if name_of(key) in names}
+    if not values and not forms:
         return []
     values = {key: value for key, value in values.items() if not key.is_element or set(value) != {ZERO}}
-    if not values:
+    if not values and not forms:
         return [markup.line("The assumptions can all hold, as they do where every element is 0.")]
-    pairs = (
-        markup.span(
-            "pair", notation.math(key), " = ", notation.vector(value) if key.sort == VECTOR else notation.math(value[0])
-        )
-        for key, value in values.items()
-    )
-    rest = "; other elements are 0" * any(part.is_element for term in statement.assumptions for part in term.walk())
+    shown = {key: notation.vector(x) if key.sort == VECTOR else notation.math(x[0]) for key, x in values.items()}
+    shown |= {key: notation.math(form) for key, form in forms.items()}
+    shown |= {DIMENSION: notation.math(lift(model.dimension))} if model.dimension else {}
+    pairs = (markup.span("pair", notation.math(key), " = ", value) for key, value in shown.items())
+    rest = "; other elements are 0" * bool(sequences_in(assumptions) - set(map(name_of, forms)))
     return [markup.line("The assumptions can all hold, as they do at ", *joined(pairs), f"{rest}.")]
 
 

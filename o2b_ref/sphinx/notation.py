@@ -1,22 +1,24 @@
 """Typesetting the formulas of one claim, as its author wrote them and with one set of symbols."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from docutils import nodes
 
 from ..claims.claim import Claim, Hypothesis, Step
-from ..claims.fields import StepFields
+from ..claims.declarations import name_of, read_key
 from ..claims.verdicts import Verdict
 from ..errors import InputError
 from ..kernel.limits import Rejected
-from ..kernel.terms import Term, equal
+from ..kernel.terms import TRUTH, VARIABLES, Term
 from ..language.elaborator import Scope
+from ..language.parser import KEY
 from ..language.printing import show
 from ..language.typesetting.terms import Typesetter
-from ..language.written import as_written, defined_name
+from ..language.written import Meaning, as_written, meaning_as_written, spelt
 from .explaining.abbreviations import Abbreviations
-from .markup import Markup
+from .markup import Inline, Markup
 
 
 def _checked(claim: Claim) -> list[Term]:
@@ -35,16 +37,16 @@ class Notation:
         self.checked = _checked(claim)
         self.steps = [self._step(step) for step in claim.steps]
         terms = [*self.assumptions, self.conclusion, *(term for step in self.steps for term in step.values())]
-        lines = [step.fields for step in (claim.last_step, *claim.steps)]
-        terms += [side for fields in lines for pair in self.values(fields) for side in pair[1:]]
+        values = [value for step in (claim.last_step, *claim.steps) for value in self.values(step)]
+        terms += [value.body for value in values]
         self.definitions = self._definitions(terms)
-        self.terms = [*terms, *self.definitions.values()]
-        keys = [as_written(key, Scope()) for fields in lines for key in fields.with_]
-        heads = [*keys, *(definition.args[0] for definition in self.definitions.values())]
-        self.indices = {head.args[0].name for head in heads if head.is_element}
+        self.terms = [*terms, *(side for definition in self.definitions.values() for side in definition)]
+        self.terms += [Term("dimension", name=scope.dimension)] if scope.dimension else []
+        heads = [meaning.head for meaning in (*values, *self.definitions.values())]
+        self.indices = {x.name for head in heads for x in head.free if x.op == "int"}
         self._typesetter = Typesetter(self.terms, self.indices)
         used = [term for other in claim.needs.values() for term in (*other.assumptions, other.conclusion)]
-        self._foreign = Typesetter([*keys, *used], self.indices)
+        self._foreign = Typesetter([*(value.head for value in values), *used], self.indices)
 
     def _step(self, step: Step) -> dict[str, Term]:
         """By field. A step that only names a result shows that result's conclusion, at the values given."""
@@ -56,31 +58,43 @@ class Notation:
             )
         return terms
 
-    def values(self, fields: StepFields) -> Iterator[tuple[str, Term]]:
+    def values(self, step: Step) -> Iterator[Meaning]:
         """Each name under `with`, which is the used result's, and its value here."""
-        shown = as_written(fields.show, self._claim.scope) if fields.show else None
-        scope = self._claim.scope
-        scope = scope.binding(shown.args[1].name) if shown is not None and shown.op == "forall" else scope
-        for key, text in fields.with_.items():
-            index = key.partition("[")[2].rstrip("]")
-            yield key, as_written(str(text), scope.binding(index) if index else scope)
+        scope, inside = self._claim.scope, step.relation if step.fields.show else None
+        while inside is not None and inside.op in ("forall", "all"):
+            scope, inside = scope.within(inside), inside.args[0]
+        sorts = {name_of(key): key.sort for key in step.use.values} if step.use else {}
+        for key, text in step.fields.with_.items():
+            yield meaning_as_written(key, str(text), scope, sorts.get(read_key(key).name))
 
-    def _definitions(self, terms: list[Term]) -> dict[str, Term]:
+    def _definitions(self, terms: list[Term]) -> dict[str, Meaning]:
         """Those that are needed, in order. A file's shared definitions are in every claim's table."""
-        claim, needed = self._claim, dict[str, Term]()
+        claim, needed = self._claim, dict[str, Meaning]()
         names = {part.name for term in terms for part in term.walk()}
-        names |= {key.name for use in (claim.use, *(step.use for step in claim.steps)) if use for key in use.values}
+        uses = (claim.use, *(step.use for step in claim.steps))
+        names |= {name_of(key) for use in uses if use for key in use.values}
         for key, text in reversed(claim.fields.define.items()):
-            if (name := key.partition("[")[0]) in names:
-                indices = claim.scope.definitions[name].indices
-                body = as_written(str(text), claim.scope.binding(*(index.name for index in indices)))
-                names |= {part.name for part in body.walk()}
-                needed = {name: equal(defined_name(claim.scope, name), body), **needed}
+            if (name := read_key(key).name) in names:
+                meaning = meaning_as_written(key, str(text), claim.scope)
+                names |= {part.name for part in meaning.body.walk()}
+                needed = {name: meaning, **needed} if meaning.head != meaning.body else needed
         return needed
 
     def math(self, term: Term, typesetter: Typesetter | None = None) -> nodes.Element:
         row = (typesetter or self._typesetter).row(term)
-        return self._markup.math(row, "" if self._markup.is_html else show(term))
+        return self._markup.math(row, "" if self._markup.is_html else spelt(term))
+
+    def meaning(self, head: Term, body: Term) -> nodes.Element:
+        """A definition, or a name with its value in a model."""
+        row = self._typesetter.meaning(self._typesetter.row(head), body)
+        return self._markup.math(row, f"{spelt(head)} {'mean' if body.sort == TRUTH else '=='} {spelt(body)}")
+
+    def declared(self, name: str) -> nodes.Element:
+        """A name, with its sorts if it is a function."""
+        if (signature := self._claim.scope.functions.get(name)) is None:
+            return self._markup.math((self._typesetter.names.symbol(name),), name)
+        text = f"{name}: {', '.join(signature.arguments)} -> {signature.value}"
+        return self._markup.math(self._typesetter.signature(name, *signature), text)
 
     def cited(self, hypothesis: Hypothesis, verdict: Verdict) -> nodes.Element:
         """With this claim's definitions put back, if it is in this claim's variables."""
@@ -97,18 +111,24 @@ class Notation:
         except (InputError, Rejected):
             return self._markup.code(text)
 
-    def foreign(self, key: str) -> nodes.Element:
-        """A name of another result, such as `x` or `a[t]`."""
-        return self.math(as_written(key, Scope()), self._foreign)
+    def foreign(self, head: Term) -> nodes.Element:
+        """A name of another result, such as `x`, `a[t]` or `f(x)`."""
+        return self.math(head, self._foreign)
 
     def vector(self, coordinates: Sequence[Term]) -> nodes.Element:
         return self._markup.math(self._typesetter.vector(coordinates), f"[{', '.join(map(show, coordinates))}]")
 
-    def value(self, text: str) -> nodes.Element:
-        """A value of a point, as the audit printed it: a number, or the coordinates of a vector in square brackets."""
-        if not text.startswith("["):
-            return self.read(text)
+    def pair(self, key: str, text: str) -> list[Inline]:
+        """A name of a model with its value, as the audit printed them. What cannot be read back stays text."""
+        scope, match = replace(self._claim.scope, definitions={}), KEY.fullmatch(key)
+        name = key.partition("[")[0].partition("(")[0]
+        sort = VARIABLES.get(scope.kind(name))
+        if match and (signature := scope.functions.get(name)):
+            kinds = dict(zip(re.findall(r"\w+", match[3] or ""), signature.arguments, strict=False))
+            vectors = {x for x, kind in kinds.items() if kind == "vector"}
+            scope, sort = Scope(vectors=frozenset(vectors)), VARIABLES[signature.value]
         try:
-            return self.vector(as_written(f"max(0, {text[1:-1]})", Scope()).args[1:])
+            head, body = meaning_as_written(key, text, scope, sort)
         except (InputError, Rejected):
-            return self._markup.code(text)
+            return [self._markup.code(key), " = ", self._markup.code(text)]
+        return [self.math(head), " = ", self._markup.math(self._typesetter.row(body), text)]

@@ -1,12 +1,21 @@
 """Shortening a counterexample for display."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+
+from ..audit.results import is_single_element
+from ..kernel.terms import BOUND, Term
 
 
-def abridged(point: Mapping[str, str], *, has_elements: bool = False) -> tuple[dict[str, str], str]:
-    """The point without the elements of sequences that are 0, and the words that say so."""
-    kept = {name: value for name, value in point.items() if "[" not in name or not re.fullmatch(r"[][0, ]+", value)}
-    if not has_elements and len(kept) == len(point):
+def abridged(point: Mapping[str, str], terms: Iterable[Term] = ()) -> tuple[dict[str, str], str]:
+    """The point without the elements of sequences that are 0, and the words that say so. It is a point of `terms`."""
+    kept = {key: x for key, x in point.items() if not is_single_element(key) or not re.fullmatch(r"[][0, ]+", x)}
+    whole = {key.partition("[")[0] for key in point if "[" in key and not is_single_element(key)}
+    if len(kept) == len(point) and sequences_in(terms) <= whole:
         return kept, ""
     return kept, "; other elements are 0" if kept else "all elements are 0"
+
+
+def sequences_in(terms: Iterable[Term]) -> set[str]:
+    """The names of the sequences of numbers and of vectors."""
+    return {part.name for term in terms for part in term.walk() if part.is_element and part.op in BOUND}

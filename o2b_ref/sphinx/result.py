@@ -8,8 +8,7 @@ from sphinx import addnodes
 from ..audit.links import SCOPE, STATUSES
 from ..audit.lint import warnings
 from ..audit.results import ABOUT_CITATIONS, Audit
-from ..claims.claim import Claim, Fact, Hypothesis
-from ..claims.fields import StepFields
+from ..claims.claim import Claim, Fact, Hypothesis, Step
 from ..claims.outcomes import Counterexample
 from ..claims.verdicts import Verdict
 from ..kernel.terms import RELATIONS, Term
@@ -19,6 +18,15 @@ from .markup import Inline, Markup, block, joined
 from .notation import Notation
 from .points import abridged
 from .status import status_of
+
+_SORTS = {
+    "integers": ("an integer", "integers"),
+    "vectors": ("a vector", "vectors"),
+    "functions": ("a function", "functions"),
+    "sets": ("a non-empty closed convex set", "non-empty closed convex sets"),
+    "norms": ("a norm", "norms"),
+    "matrices": ("a square matrix", "square matrices"),
+}
 
 
 def fact_statement(fact: Fact) -> str:
@@ -60,14 +68,8 @@ class Result:
         )
 
     def _statement(self) -> Iterator[nodes.Node]:
-        markup, notation, fields = self.markup, self.notation, self.claim.fields
-        groups: list[Inline] = []
-        for names, one, many in ((fields.integers, "an integer", "integers"), (fields.vectors, "a vector", "vectors")):
-            if names:
-                one = f"a sequence of {many}" if self._is_sequence(names[0]) else one
-                kind = one if len(names) == 1 else many
-                groups.append(markup.span("kind", *joined(map(notation.read, names)), f" be {kind}"))
-        if groups := [*groups, *map(notation.math, notation.definitions.values())]:
+        markup, notation = self.markup, self.notation
+        if groups := [*self._declarations(), *(notation.meaning(*each) for each in notation.definitions.values())]:
             yield markup.labelled("Let", *self._spaced(groups))
         if notation.assumptions:
             yield markup.labelled("If", *self._spaced(list(map(notation.math, notation.assumptions))))
@@ -76,6 +78,16 @@ class Result:
         yield markup.labelled(
             "Then" if notation.assumptions or hypotheses else "Claim", notation.math(notation.conclusion)
         )
+
+    def _declarations(self) -> Iterator[Inline]:
+        fields = self.claim.fields
+        for field, (one, many) in _SORTS.items():
+            if names := list(getattr(fields, field)):
+                one = f"a sequence of {many}" if self._is_sequence(names[0]) else one
+                kind = one if len(names) == 1 else many
+                yield self.markup.span("kind", *joined(map(self.notation.declared, names)), f" be {kind}")
+        if fields.dimension:
+            yield self.markup.span("kind", self.notation.declared(fields.dimension), " be the dimension")
 
     def _hypothesis(self, hypothesis: Hypothesis) -> Inline:
         markup = self.markup
@@ -96,9 +108,7 @@ class Result:
             yield self.markup.line(self.markup.strong("Steps"), style="caption")
             yield nodes.enumerated_list("", *items, enumtype="arabic", prefix="", suffix=".", classes=["o2b-steps"])
         if self.claim.use is not None:
-            yield self.markup.line(
-                "The conclusion is drawn ", *self._use(self.claim.fields.last_step), ".", style="aside"
-            )
+            yield self.markup.line("The conclusion is drawn ", *self._use(self.claim.last_step), ".", style="aside")
 
     def _step(self, number: int) -> Iterator[nodes.Node]:
         markup, step, outcome = self.markup, self.claim.steps[number], self.audit.step(self.claim, number)
@@ -114,7 +124,7 @@ class Result:
             parts = ["SymPy found ", self.notation.read(outcome.found)]
         basis: list[Inline] = [markup.badge(status_of(self.audit, self.claim, number))]
         if step.use is not None:
-            basis += [" ", *self._use(step.fields)]
+            basis += [" ", *self._use(step)]
         if step.fact is not None:
             basis += [" from ", markup.link(step.fact), ", and not checked"]
         if needs := step.fields.needs:
@@ -124,21 +134,25 @@ class Result:
         if self.outcome.counterexample is None:  # or else the step fails at the claim's own, which comes next
             yield from self._counterexample(outcome.counterexample, terms.get("show", terms.get("solve")))
 
-    def _use(self, fields: StepFields) -> list[Inline]:
+    def _use(self, step: Step) -> list[Inline]:
         markup, notation = self.markup, self.notation
         values = [
             markup.span("pair", notation.foreign(key), " := ", notation.math(value))
-            for key, value in notation.values(fields)
+            for key, value in notation.values(step)
         ]
-        return ["by ", markup.link(self.claim.needs[fields.use]), *([", with "] if values else []), *joined(values)]
+        return [
+            "by ",
+            markup.link(self.claim.needs[step.fields.use]),
+            *([", with "] if values else []),
+            *joined(values),
+        ]
 
     def _counterexample(self, example: Counterexample | None, written: Term | None) -> Iterator[nodes.Node]:
         if example is None:
             return
         markup, notation = self.markup, self.notation
-        has_elements = any(part.is_element for term in notation.checked for part in term.walk())
-        point, rest = abridged(example.point, has_elements=has_elements)
-        pairs = [markup.span("pair", notation.read(k), " = ", notation.value(v)) for k, v in point.items()]
+        point, rest = abridged(example.point, notation.checked)
+        pairs = [markup.span("pair", *notation.pair(k, v)) for k, v in point.items()]
         rest = rest if pairs or rest else "there is no variable to choose"
         lines = [markup.line(markup.strong("Counterexample: "), *joined(pairs), rest)]
         if example.undefined is not None:
@@ -149,7 +163,8 @@ class Result:
                 notation.math(written) if written is not None and is_single else notation.read(example.relation or "")
             )
             lines.append(markup.line("At that point, ", false, " is false."))
-            lines.append(markup.line(f"Its left side is {example.left}, and its right side is {example.right}."))
+            if example.left is not None and example.right is not None:
+                lines.append(markup.line(f"Its left side is {example.left}, and its right side is {example.right}."))
         if self.claim.citations and example is self.outcome.counterexample:
             lines.append(markup.line("The point meets each cited step."))
         yield block("counterexample", *lines)

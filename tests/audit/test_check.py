@@ -31,6 +31,12 @@ def test_the_public_names():
         ("assume", (), False),
         ("integers", (), True),
         ("vectors", (), True),
+        ("functions", None, True),
+        ("sets", (), True),
+        ("norms", (), True),
+        ("matrices", (), True),
+        ("dimension", None, True),
+        ("define", None, True),
         ("timeout", 30, True),
         ("strict", False, True),
     ]

@@ -25,7 +25,7 @@ def table(text):
 
 def verdict(text):
     each = table(text)
-    audit = audit_one(each["show"], each["assume"], each["integers"], each["vectors"], seconds=30, strict=True)
+    audit = audit_one(each, seconds=30, strict=True)
     return audit_as_json(audit)["claims"][0]
 
 

@@ -26,7 +26,7 @@ def _flat(elements):
         elif _tag(element) in ("msub", "msup", "msubsup"):
             yield from _flat(element[:1])
             yield from zip({"msub": "_", "msup": "^", "msubsup": "_^"}[_tag(element)], element[1:], strict=True)
-        elif _tag(element) == "munder":  # a brace and its remark
+        elif element.get("class") == "o2b-brace":  # a brace and its remark
             yield from _flat(element[:1])
         elif _tag(element) == "mo" and element.text in _FUNCTIONS:
             yield "mi", element

@@ -13,6 +13,7 @@ from o2b_ref.kernel.formulas import SIGNS_OF, sign, signs_of_product, signs_of_s
 from o2b_ref.kernel.limits import Fuel, Rejected
 from o2b_ref.kernel.terms import NUMBER, Term, substitute
 from o2b_ref.language.printing import show
+from o2b_ref.language.written import defined_name
 from o2b_ref.sphinx.explaining import replay
 from o2b_ref.sphinx.explaining.abbreviations import Abbreviations
 from o2b_ref.sphinx.explaining.replay import explain
@@ -39,10 +40,9 @@ def written_out(term, names, scope):
     """Without the author's definitions and the invented names."""
     for name, body in reversed(names):
         term = substitute(term, {name: body})
-    for name, (index, body) in scope.definitions.items():
-        term = substitute(
-            term, {Term("vector" if body.sort == "vector" else "real", *[index] * (index is not None), name=name): body}
-        )
+    for name, definition in scope.definitions.items():
+        if not definition.parameters:
+            term = substitute(term, {defined_name(scope, name): definition.body})
     return term
 
 

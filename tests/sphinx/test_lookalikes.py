@@ -46,14 +46,14 @@ def user_of_the_lemma(folder, values, conclusion):
 def test_a_constant_never_passes_for_an_element_in_a_definition(name):
     subject = claim("eta[T]^2 + 1 >= 2*eta[1]", integers=["T"], define={"eta[t]": name})
     notation = Notation(subject, MARKUP)
-    assert seen(notation.math(notation.definitions["eta"])) == f"ηt={name}"
+    assert seen(notation.meaning(*notation.definitions["eta"])) == f"ηt={name}"
     (_, lines, _) = folded_certificate(subject, outcome(subject), notation, MARKUP)
     assert set(re.findall("G.", seen(lines))) == {"G_"}
 
 
 def test_nor_under_with(tmp_path):
     notation = user_of_the_lemma(tmp_path, '{ "a[s]" = "G_s", b_k = "1" }', "G_s^2 >= 0")
-    pairs = notation.values(notation._claim.steps[0].fields)
+    pairs = notation.values(notation._claim.steps[0])
     assert [(seen(notation.foreign(k)), seen(notation.math(v))) for k, v in pairs] == [("as", "G_s"), ("b_k", "1")]
 
 

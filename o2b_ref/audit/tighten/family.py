@@ -13,6 +13,13 @@ from ...messages import quoted, suggestion
 from .values import written
 
 
+def _sort_of(name: str, claim: Claim) -> str:
+    scope = claim.scope
+    sorts = {"a function": scope.functions, "a set": scope.sets, "a norm": scope.norms, "a matrix": scope.matrices}
+    found = (sort for sort, names in (sorts | {"the dimension": {scope.dimension}}).items() if name in names)
+    return next(found, "a vector, a sequence or an index")
+
+
 class Family:
     """The value becomes a definition in the claim's own text, so a certificate says which value it is for."""
 
@@ -23,7 +30,7 @@ class Family:
         whole = all_of(*claim.statement.assumptions, claim.conclusion)
         if name in claim.scope.definitions:
             indices, parameters, body = claim.scope.definitions[name]
-            if indices or parameters or body.sort != NUMBER or body.free or any(x.is_element for x in body.walk()):
+            if indices or parameters or body.sort != NUMBER or body.free or any(x.name for x in body.walk()):
                 raise InputError(f"{quoted(name)} is defined as a formula with variables, so it is not a constant")
             with suppress(ValueError, ZeroDivisionError):
                 self.start = Fraction(str(claim.fields.define[name]))
@@ -37,7 +44,7 @@ class Family:
                 )
         elif name not in (names := {variable.name for variable in whole.free if variable.sort == NUMBER}):
             if any(part.name == name for part in whole.walk()):
-                raise InputError(f"{quoted(name)} is a vector, a sequence or an index, so it is not a constant")
+                raise InputError(f"{quoted(name)} is {_sort_of(name, claim)}, so it is not a constant")
             hint = suggestion(name, names | claim.scope.definitions.keys(), "names")
             raise InputError(f"the claim has no constant {quoted(name)}{hint}")
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from ..operators import NOTATIONS
@@ -15,7 +15,16 @@ _COMMANDS = {
     "*": r"\cdot",
     "...": r"\dots",
     "forall": r"\forall",
-    "sum": r"\sum",
+    "in": r"\in",
+    "psd": r"\succeq",
+    "partial": r"\partial",
+    "nabla": r"\nabla",
+    "maps": r"\mapsto",
+    "to": r"\to",
+    "times": r"\times",
+    "top": r"\top",
+    "infinity": r"\infty",
+    "place": r"{\cdot}",
     "star": "*",
     "prime": r"\prime",
 }
@@ -46,6 +55,7 @@ class Box:
 
 Row = tuple[Box, ...]
 THIN, WIDE = Box(r"\,", 0), Box(r"\quad", 0)
+INDICATOR = Box(r"\mathbf{1}")
 
 
 def latex(row: Iterable[Box]) -> str:
@@ -79,6 +89,10 @@ def word(text: str) -> Box:
 
 def verbatim(text: str) -> Box:
     return Box(rf"\mathtt{{{text}}}".replace("_", r"\_"), len(text))
+
+
+def blackboard(letter: str) -> Box:
+    return Box(rf"\mathbb{{{letter}}}")
 
 
 def phrase(text: str) -> Box:
@@ -128,8 +142,16 @@ def scripted(base: Box, below: Row = (), above: Row = ()) -> Box:
     return replace(base, tex=tex, width=group(base, *below, *above).width)
 
 
-def summation(below: Row, above: Row) -> Box:
-    return Box(rf"\sum_{{{latex(below)}}}^{{{latex(above)}}}", 1 + group(*below, *above).width, tall=True)
+def large(name: str, below: Row, above: Row = ()) -> Box:
+    """An operator with its limits, such as a sum or a supremum."""
+    limits = f"_{{{latex(below)}}}" + (f"^{{{latex(above)}}}" if above else "")
+    return Box(f"\\{name}{limits}", 1 + group(*below, *above).width, tall=True)
+
+
+def table(environment: str, rows: Sequence[Sequence[Row]]) -> Box:
+    lines = r" \\ ".join(" & ".join(f"{{{latex(cell)}}}" for cell in row) for row in rows)
+    width = max(sum(group(*cell).width + 2 for cell in row) for row in rows)
+    return Box(_fitted(Box(rf"\begin{{{environment}}} {lines} \end{{{environment}}}", width)), width, tall=True)
 
 
 def accented(base: Box, accent: str) -> Box:

@@ -13,14 +13,19 @@ _REWRITES = {
     rf"(?:\\left|\\biggl)?({_OPENING})": r"\\left\1",  # so that a bar says whether it opens or closes
     rf"(?:\\right|\\biggr)?({_CLOSING})": r"\\right\1",
     r"\\[A-Z][a-z]+|\\kappa": r"\\mathrm{\g<0>}",  # the style sheet takes kappa from a text font
-    r"\\sum": r"\\sum\\limits",
+    r"\\(?:sum|prod|max|min|sup|inf)(?=_)": r"\g<0>\\limits",
     r"\*": "∗",
 }
 _FOR_THE_PAGE = {
     'display="inline"': 'displaystyle="true"',
+    '<mn mathvariant="bold">1</mn>': "<mn>&#x1D7D9;</mn>",
+    "<mi>&#x02AB0;</mi>": "<mo>&#x02AB0;</mo>",
+    "<mi>:</mi>": "<mo>:</mo>",
+    "<mo>&#x02207;</mo>": '<mi mathvariant="normal">&#x02207;</mi>',
+    "<mo>&#x02202;</mo>": '<mi mathvariant="normal">&#x02202;</mi>',
     "<mover>": '<mover accent="true">',
     # The style sheet draws a brace as a border, since Chromium stretches its character to the wrong width.
-    "<munder><munder>": "<munder>",
+    "<munder><munder>": '<munder class="o2b-brace">',
     "<mo>&#x23DF;</mo></munder>": "",
 }
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from ...kernel.terms import Term
+from ...kernel.geometry import DIMENSION
+from ...kernel.terms import FUNCTION, NORM, Term
 from ..latex.symbols import FUNCTIONS, GREEK, PROSE
 from . import boxes
 from .boxes import Box, Row
@@ -32,7 +33,7 @@ def _shape(name: str) -> _Shape | None:
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9]*(_[A-Za-z0-9]+)*'*", name):
         return None
     stem, *words = name.rstrip("'").split("_") + ["prime"] * name.count("'")
-    if stem in FUNCTIONS | PROSE:
+    if stem in FUNCTIONS | PROSE | {"sup", "inf"}:
         return None
     accents = [*boxes.ACCENTS, *(["cal"] if re.fullmatch("[A-Z]", stem) else [])]
     accent = words.pop(0) if words and words[0] in accents else ""
@@ -62,12 +63,18 @@ class Names:
 
     def __init__(self, terms: Sequence[Term], indices: Iterable[str] = ()) -> None:
         parts = {part for term in terms for part in term.walk() if part.is_variable or part.is_element}
-        bound = {part.args[1].name for term in terms for part in term.walk() if part.is_binder}
+        every = {part for term in terms for part in term.walk()}
+        bound = {part.args[1].name for part in every if part.is_binder and part.args[1].op == "int"}
         self._indices = {stem for name in (*bound, *indices) for stem in letters_of(name)[:1]}
         self._plain = {_latin(part.name) for part in parts if part.is_variable}
         self._sequences = {_look(_shape(part.name)) for part in parts if part.is_element}
         self._looks = Counter(map(_look, {_shape(part.name) for part in parts}))
         self._counts = Counter(map(_shape, {part.name for part in parts}))
+        self.norms = {part for part in parts if part.sort == NORM}
+        self.has_primes = any("prime" in part.name for part in parts if part.sort == FUNCTION)
+        declared = {part.name for part in every if part.op == "dimension"} - {DIMENSION.name}
+        spare = DIMENSION.name if any(part.name == "d" for part in parts) else "d"
+        self.dimension = self.symbol(min(declared, default=spare))
 
     def symbol(self, name: str, index: Row = (), power: Row = ()) -> Box:
         """With `index`, an element of the sequence."""

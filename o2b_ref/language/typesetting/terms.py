@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 
-from ...kernel.terms import ONE, TRUTH, Term
+from ...kernel.terms import ONE, TRUTH, VARIABLES, Term
 from ..operators import NOTATIONS, Precedence
-from ..printing import chain_links, number
-from . import boxes
-from .boxes import THIN, WIDE, Box, Row
+from ..printing import number
+from . import boxes, geometry
+from .boxes import THIN, Box, Row
 from .names import Names
+from .pieces import Piece
+from .statements import statement
 
 
 def remarked(term: Term, relation: str) -> Term:
@@ -19,54 +21,49 @@ def remarked(term: Term, relation: str) -> Term:
     return Term("+", term, name=relation)
 
 
-@dataclass(frozen=True)
-class _Set:
-    """A typeset term: how tightly it binds, and what its neighbours must know of its two ends."""
-
-    row: Row
-    level: Precedence = Precedence.ATOM
-    first: str = ""  # "bracket", "digit", "fraction", "sum" or "word"
-    last: str = ""  # "digit" or "word"; "sum" if a summation would take in a further factor; "open" if a term too
-    like_a_function: bool = False  # before a bracket it could pass for a function, as `Var` or `f_t` could
-
-    def inside(self, level: Precedence) -> _Set:
-        return self if self.level >= level else self.bracketed()
-
-    def bracketed(self) -> _Set:
-        return _Set((boxes.fenced(self.row),), first="bracket")
-
-
 class Typesetter:
     """`terms` are all that will be shown together, and `indices` are bound by something other than a term."""
 
     def __init__(self, terms: Sequence[Term], indices: Iterable[str] = ()) -> None:
-        self._names = Names(terms, indices)
-        self._done: dict[Term, _Set] = {}
+        self.names = Names(terms, indices)
+        self._done: dict[Term, Piece] = {}
 
     def row(self, term: Term) -> Row:
-        return self._set(term).row
+        return self.piece(term).row
 
     def vector(self, coordinates: Sequence[Term]) -> Row:
         return (boxes.fenced(boxes.listed(map(self.row, coordinates)), "square"),)
 
-    def _set(self, term: Term) -> _Set:
+    def meaning(self, head: Row, body: Term, sign: str = "==") -> Row:
+        """A name, and what it stands for."""
+        return (*head, boxes.phrase(" mean ") if body.sort == TRUTH else boxes.infix(sign), *self.row(body))
+
+    def signature(self, name: str, arguments: Sequence[str], value: str) -> Row:
+        """A function with its sorts, each "real" or "vector"."""
+        *inputs, output = (geometry.values_of(self, Term(kind, name="x")) for kind in (*arguments, value))
+        product = tuple(box for row in inputs for box in (boxes.operator("times"), *row))[1:]
+        return (self.names.symbol(name), boxes.operator(":"), *product, boxes.operator("to"), *output)
+
+    def piece(self, term: Term) -> Piece:
         if term not in self._done:
             self._done[term] = self._afresh(term)
         return self._done[term]
 
-    def _afresh(self, term: Term) -> _Set:
+    def _afresh(self, term: Term) -> Piece:
         args = term.args
+        if not (term.op == "+" and term.name) and (piece := geometry.set_out(self, term)):
+            return piece
         match term.op:
             case "num":
                 return _number(term)
-            case "real" | "int" | "vector":
+            case op if op in VARIABLES:
                 return self._name(term)
             case "pi":
-                return _Set((Box(r"\pi"),))
+                return Piece((Box(r"\pi"),))
             case "exp" if args[0] == ONE:
-                return _Set((Box("e"),))
+                return Piece((Box("e"),))
             case "+" if term.name:
-                inner, remark = self._set(args[0]), (boxes.operator(term.name), boxes.numeral("0"))
+                inner, remark = self.piece(args[0]), (boxes.operator(term.name), boxes.numeral("0"))
                 inner = (
                     inner.bracketed() if inner.level < Precedence.PRODUCT or inner.last in ("sum", "open") else inner
                 )
@@ -76,20 +73,26 @@ class Typesetter:
             case "+" if len(args) > 1:
                 return self._sum(args)
             case "+" | "-":
-                return _signed(term.op, self._set(args[0]))
-            case "*":
+                return _signed(term.op, self.piece(args[0]))
+            case "*" | "@":
                 return self._product(args)
             case "/":
-                return _Set((boxes.fraction(*map(self.row, args)),), Precedence.POWER, "fraction")
+                return Piece((boxes.fraction(*map(self.row, args)),), Precedence.POWER, "fraction")
             case "^":
-                return self._power(*args)
+                return self.raised(args[0], self.row(args[1]))
             case "sqrt":
-                return _Set((boxes.root(self.row(args[0])),), Precedence.POWER)
-            case "sum":
-                return self._summation(*args)
-        return self._statement(term) if term.sort == TRUTH else self._application(term)
+                return Piece((boxes.root(self.row(args[0])),), Precedence.POWER)
+            case "sum" | "prod":
+                return self._summation(term)
+            case "max_over" | "min_over" | "sup" | "inf":
+                return self._extremum(term)
+            case "cases":
+                return self._cases(term)
+            case "indicator":
+                return Piece((boxes.INDICATOR, boxes.fenced(self.row(args[0]), "square")), first="word", last="word")
+        return statement(self, term) if term.sort == TRUTH else self._application(term)
 
-    def _application(self, term: Term) -> _Set:
+    def _application(self, term: Term) -> Piece:
         """An operator with brackets of its own, or else its name before its arguments."""
         if term.is_binder or not NOTATIONS[term.op].calls:
             raise NotImplementedError(f"'{term.op}' cannot be typeset")
@@ -97,42 +100,44 @@ class Typesetter:
         if NOTATIONS[term.op].fences:
             fenced = boxes.fenced(arguments, term.op)
             ends = "word" if fenced.bars else ""  # two bars that touch would pass for one sign
-            return _Set((fenced,), Precedence.ATOM, ends, ends)
+            return Piece((fenced,), Precedence.ATOM, ends, ends)
+        if NOTATIONS[term.op].word:
+            return Piece((boxes.word(term.op), boxes.fenced(arguments)), Precedence.POWER, "word", "word")
         fenced = boxes.fenced(arguments, "curly" if len(term.args) > 1 else "round")
-        return _Set((boxes.function(term.name or term.op), fenced), Precedence.POWER, "word", "word")
+        return Piece((boxes.function(term.name or term.op), fenced), Precedence.POWER, "word", "word")
 
-    def _name(self, term: Term, power: Row = ()) -> _Set:
-        index = self.row(term.args[0]) if term.args else ()
-        ends = "word" if self._names.is_word(term.name) else ""
+    def _name(self, term: Term, power: Row = ()) -> Piece:
+        index = boxes.listed(map(self.row, term.args))
+        ends = "word" if self.names.is_word(term.name) else ""
         like_a_function = not power and bool(ends or index or "_" in term.name)
-        return _Set(
-            (self._names.symbol(term.name, index, power),),
+        return Piece(
+            (self.names.symbol(term.name, index, power),),
             Precedence.POWER if power else Precedence.ATOM,
             ends,
             ends,
             like_a_function,
         )
 
-    def _power(self, base: Term, exponent: Term) -> _Set:
+    def raised(self, base: Term, above: Row) -> Piece:
         if base.is_variable or base.is_element:
-            return self._name(base, self.row(exponent))
-        inner = self._set(base).inside(Precedence.ATOM)
-        power = boxes.scripted(boxes.group(*inner.row), above=self.row(exponent))
-        return _Set((power,), Precedence.POWER, inner.first, inner.last)
+            return self._name(base, above)
+        inner = self.piece(base).inside(Precedence.ATOM)
+        power = boxes.scripted(boxes.group(*inner.row), above=above)
+        return Piece((power,), Precedence.POWER, inner.first, inner.last)
 
-    def _sum(self, terms: Sequence[Term]) -> _Set:
-        head = self._set(terms[0])
+    def _sum(self, terms: Sequence[Term]) -> Piece:
+        head = self.piece(terms[0])
         parts = [head.bracketed() if terms[0].op == "+" and len(terms[0].args) > 1 else head]
-        parts += [self._set(term.args[0] if term.op == "-" else term).inside(Precedence.PRODUCT) for term in terms[1:]]
+        parts += [self.piece(term.args[0] if term.op == "-" else term).inside(Precedence.PRODUCT) for term in terms[1:]]
         row: Row = ()
         for term, part, after in zip(terms, parts, [*parts[1:], None], strict=True):
             unclear = part.last == "open" and after is not None and after.first != "sum"
             sign = (boxes.infix("-" if term.op == "-" else "+"),) if row else ()
             row += sign + (part.bracketed() if unclear else part).row
-        return _Set(row, Precedence.SUM)
+        return Piece(row, Precedence.SUM)
 
-    def _product(self, factors: Sequence[Term]) -> _Set:
-        parts = [self._set(factor) for factor in factors]
+    def _product(self, factors: Sequence[Term]) -> Piece:
+        parts = [self.piece(factor) for factor in factors]
         negative = factors[0].op == "-" or factors[0].value < 0
         parts = [part if negative and not at else part.inside(Precedence.PRODUCT) for at, part in enumerate(parts)]
         parts[:-1] = [part.bracketed() if part.last in ("sum", "open") else part for part in parts[:-1]]
@@ -145,66 +150,66 @@ class Typesetter:
             elif "word" in (left.last, right.first):
                 row += (THIN,)
             row += right.row
-        return _Set(
+        return Piece(
             row, min(parts[0].level, Precedence.PRODUCT), parts[0].first, parts[-1].last, parts[-1].like_a_function
         )
 
-    def _summation(self, body: Term, index: Term, first: Term, last: Term) -> _Set:
-        sign = boxes.summation((*self.row(index), boxes.operator("=="), *self.row(first)), self.row(last))
-        inner = self._set(body)
-        return _Set(
-            (sign, *inner.inside(Precedence.PRODUCT).row),
-            Precedence.PRODUCT,
-            "sum",
-            "sum" if inner.level < Precedence.PRODUCT else "open",
-        )
+    def _summation(self, term: Term) -> Piece:
+        index, first, last = map(self.row, term.args[1:])
+        return self._led_by(boxes.large(term.op, (*index, boxes.operator("=="), *first), last), term.args[0])
 
-    def _statement(self, term: Term) -> _Set:
-        args = term.args
-        if links := chain_links(term):
-            rest = (box for link in links for box in (boxes.infix(link.op), *self.row(link.args[1])))
-            return _Set((*self.row(links[0].args[0]), *rest), Precedence.RELATION)
-        if term.op == "forall":
-            index, first, last = map(self.row, args[1:])
-            limits = boxes.listed([(*index, boxes.operator("=="), *first), (boxes.operator("..."),), last])
-            body = self._set(args[0]).inside(Precedence.RELATION)
-            return _Set((*body.row, WIDE, replace(boxes.operator("forall"), breaks=True), *limits), Precedence.LOGIC)
-        parts = [self._set(arg).inside(Precedence.RELATION).row for arg in args]
-        if term.op == "if":
-            return _Set((boxes.phrase("if "), *parts[0], boxes.phrase(" then "), *parts[1]), Precedence.LOGIC)
-        if term.op == "not":
-            return _Set((boxes.phrase("not "), boxes.fenced(self.row(args[0]))), Precedence.RELATION)
-        joined = tuple(box for part in parts for box in (boxes.phrase(f" {term.op} "), *part))[1:]
-        return _Set(joined or (boxes.phrase("true" if term.op == "and" else "false"),), Precedence.LOGIC)
+    def _extremum(self, term: Term) -> Piece:
+        body, variable, *over = term.args
+        if len(over) == 2:
+            first, last = map(self.row, over)
+            below = (*first, boxes.operator("<="), *self.row(variable), boxes.operator("<="), *last)
+        else:
+            below = (*self.row(variable), boxes.operator("in"), *geometry.values_of(self, variable, *over))
+        return self._led_by(boxes.large(term.op.removesuffix("_over"), below), body)
+
+    def _led_by(self, sign: Box, body: Term) -> Piece:
+        inner = self.piece(body)
+        last = "sum" if inner.level < Precedence.PRODUCT else "open"
+        return Piece((sign, *inner.inside(Precedence.PRODUCT).row), Precedence.PRODUCT, "sum", last)
+
+    def _cases(self, term: Term) -> Piece:
+        rows: list[list[Row]] = []
+        while term.op == "cases":
+            rows.append(
+                [self.row(term.args[1]), (boxes.phrase("else if " if rows else "if "), *self.row(term.args[0]))]
+            )
+            term = term.args[2]
+        table = boxes.table("cases", [*rows, [self.row(term), (boxes.phrase("otherwise"),)]])
+        return Piece((table,), Precedence.PRODUCT, "bracket", "open")
 
 
-def _needs_a_dot(left: _Set, right: _Set) -> bool:
+def _needs_a_dot(left: Piece, right: Piece) -> bool:
     """Side by side they would read as one number, as a mixed number, or as a function at a point."""
     if right.first == "fraction":
         return left.last == "digit" or left.first == "fraction"
     return right.first == "digit" or (right.first == "bracket" and left.like_a_function)
 
 
-def _signed(sign: str, operand: _Set) -> _Set:
+def _signed(sign: str, operand: Piece) -> Piece:
     operand = operand.inside(Precedence.PRODUCT)
-    return _Set((boxes.operator(sign), *operand.row), Precedence.SUM, "", operand.last, operand.like_a_function)
+    return Piece((boxes.operator(sign), *operand.row), Precedence.SUM, "", operand.last, operand.like_a_function)
 
 
-def _number(term: Term) -> _Set:
+def _number(term: Term) -> Piece:
     """In the author's spelling, if the term has one."""
     size = abs(term.value)
     text = term.name or (str(size) if 1 < size.denominator < 100 else number(size))
     digits, _, exponent = text.lower().partition("e")
     digits = ("0" + digits if digits[0] == "." else digits).removesuffix(".")
     if "/" in text:
-        result = _Set(
+        result = Piece(
             (boxes.fraction(*((boxes.numeral(part),) for part in text.split("/"))),), Precedence.POWER, "fraction"
         )
     elif exponent:
         sign = (boxes.operator("-"),) if int(exponent) < 0 else ()
         scale = boxes.scripted(boxes.numeral("10"), above=(*sign, boxes.numeral(str(abs(int(exponent))))))
         row = (scale,) if digits == "1" else (boxes.numeral(digits), boxes.operator("*"), scale)
-        result = _Set(row, Precedence.PRODUCT, "digit", "digit")
+        result = Piece(row, Precedence.PRODUCT, "digit", "digit")
     else:
-        result = _Set((boxes.numeral(digits),), Precedence.ATOM, "digit", "digit")
+        result = Piece((boxes.numeral(digits),), Precedence.ATOM, "digit", "digit")
     return _signed("-", result) if term.value < 0 else result

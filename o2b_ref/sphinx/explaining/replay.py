@@ -31,8 +31,20 @@ _AXIOMS = {
     "vector_square": "As a squared length is not negative, ",
     "cauchy_schwarz": "By the Cauchy-Schwarz inequality, ",
     "forall_instance": "Taking one index, ",
+    "all_instance": "Taking one value, ",
     "congruence": "Putting equals for equals, ",
+    "parseval": "Writing an inner product in coordinates, ",
+    "orthonormal": "As the standard basis is orthonormal, ",
+    "adjoint": "By the definition of the transpose, ",
+    "convex_set": "As the set is convex, ",
+    "nearest_point": "As the projection is the nearest point of the set, ",
+    "norm_scaling": "As a norm scales with its vector, ",
+    "norm_triangle": "By the triangle inequality, ",
+    "least_bound": "By the definition of a least upper bound, ",
+    "gradient": "By the rules of differentiation, ",
+    "fermat": "As a function does not fall from its least value, ",
 }
+_SORTS = {"int": "integer", "real": "number", "vector": "vector"}
 _CLASH = " With the facts so far, that is a contradiction."
 Part = str | Term | Claim
 
@@ -139,7 +151,7 @@ class _Replay:
             case steps.InductionStep(fact, proof):
                 return self._induction(fact, proof, context)
             case steps.GeneraliseStep(fact, proof):
-                return self._induction(fact, proof, context)
+                return self._generalise(fact, proof, context)
             case steps.MonotoneStep():
                 return self._monotone(step, context)
             case steps.AxiomStep("definition", [term]):
@@ -199,6 +211,12 @@ class _Replay:
         first = Line(["Let ", in_range, ", and assume that ", self._brief(before), "."])
         return Line(["By induction on ", fact.args[1], ": ", self._brief(fact), "."], [first, *lines])
 
+    def _generalise(self, fact: Term, proof: steps.Proof, context: Context) -> Line:
+        variable, lines = fact.args[1], self.lines(proof, context.supposing())
+        context.add(fact)
+        first = Line(["Let ", variable, f" be any {_SORTS[variable.op]}."])
+        return Line(["To show: ", self._brief(fact), "."], [first, *lines])
+
     def _monotone(self, step: steps.MonotoneStep, context: Context) -> Line:
         f, x, a, b = step.function, step.variable, step.start, step.end
         slope = derivative(f, x)[0]
@@ -230,9 +248,11 @@ class _Replay:
             parts = [part for arg in fact.args for part in (arg.args if arg.op == "and" else [arg])]
             kept = [part for part in dict.fromkeys(parts) if self.algebra.formula(part) != YES] or parts[-1:]
             return all_of(*map(self._brief, kept))
-        if fact.op == "forall":
+        if fact.op in ("forall", "exists", "all"):
             return fact.with_args(self._brief(fact.args[0]), *map(tidied, fact.args[1:]))
-        return fact.with_args(*map(self._brief, fact.args)) if fact.op in ("if", "or", "not") else tidied(fact)
+        return (
+            fact.with_args(*map(self._brief, fact.args)) if fact.op in ("if", "implies", "or", "not") else tidied(fact)
+        )
 
 
 def _showing(parts: list[Part], inner: list[Line], heading: str = "") -> Line:
