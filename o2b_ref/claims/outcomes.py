@@ -7,16 +7,20 @@ from ..kernel.intervals import Interval
 from ..kernel.limits import Fuel
 from ..kernel.points import Evaluator
 from ..kernel.proofs import Statement
-from ..kernel.terms import RELATIONS, VECTOR, Term
+from ..kernel.terms import RELATIONS, VECTOR, Term, all_of
 from ..kernel.verdicts import observe, read_point
 from ..language.printing import enclosure, rounded, show
+from .closed_forms import forms_in_words
 from .used_elements import used_part
 from .verdicts import Evidence, Verdict
 
 
 @dataclass(frozen=True)
 class Counterexample:
-    """A point with the relation that fails there and both its sides, or with the term that has no value."""
+    """A point with the relation that fails there and both its sides, or with the term that has no value.
+
+    The point also has the dimension and the closed forms. A statement that is no relation has no sides.
+    """
 
     point: dict[str, str]
     relation: str | None = None
@@ -49,14 +53,19 @@ class Outcome:
 def describe(statement: Statement, point: dict[str, Any]) -> Counterexample:
     """Put into words a point at which the kernel finds the conclusion false or undefined."""
     seen = observe(statement, point, Fuel())
-    values = {}
+    model, whole = seen.evaluator.model, all_of(*statement.assumptions, statement.conclusion)
+    values = {part.name: str(model.dimension) for part in whole.walk() if part.op == "dimension" and model.dimension}
+    values |= forms_in_words(model)
     for key, coordinates in used_part(read_point(point), statement, seen.evaluator).items():
-        text = ", ".join(map(show, coordinates))
+        padding = ["0"] * (model.dimension - len(coordinates) if key.sort == VECTOR else 0)
+        text = ", ".join([*map(show, coordinates), *padding])
         values[show(key)] = f"[{text}]" if key.sort == VECTOR else text
     if seen.undefined is not None:
         return Counterexample(values, undefined=show(seen.undefined))
     seen.evaluator.fuel = Fuel(float("inf"))
     relation = _false_part(statement.conclusion, seen.evaluator)
+    if relation.op not in RELATIONS:
+        return Counterexample(values, show(relation))
     sides = [seen.evaluator.coordinates(side) for side in relation.args]
     apart = [(a.low, b.low) for a, b in zip(*sides, strict=False) if a.high < b.low or b.high < a.low]
     enough = (n for n in (6, 10, 15, 25, 100) if any(rounded(a, n - 1) != rounded(b, n - 1) for a, b in apart))
@@ -66,9 +75,9 @@ def describe(statement: Statement, point: dict[str, Any]) -> Counterexample:
 
 
 def _false_part(statement: Term, evaluator: Evaluator) -> Term:
-    if statement.op in RELATIONS:
+    if statement.op not in ("and", "forall", "if", "implies"):
         return statement
-    parts = evaluator.instances(statement) if statement.op == "forall" else statement.args[statement.op == "if" :]
+    parts = evaluator.instances(statement) if statement.op == "forall" else statement.args[statement.op != "and" :]
     return _false_part(next(part for part in parts if not evaluator.truth(part)), evaluator)
 
 

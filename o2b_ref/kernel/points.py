@@ -178,7 +178,7 @@ class Evaluator:
             case (("max_over" | "min_over"), _):
                 if not (values := list(map(self.number, self.instances(term)))):
                     raise Undefined(term)
-                return [self._apply(term.op[:3], *values)]
+                return [self._apply(term.op[:3], values[0], *values)]
             # An `if` holds where its condition is undefined, which proofs read otherwise. No claim has one here.
             case (("indicator" | "cases"), (test, *branches)) if not any(part.op == "if" for part in test.walk()):
                 return self.coordinates((branches or [ONE, ZERO])[not self.truth(test)])

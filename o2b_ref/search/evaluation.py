@@ -10,15 +10,16 @@ from typing import Any, NamedTuple
 from numpy.polynomial.legendre import leggauss
 
 from ..kernel.formulas import SIGNS_OF
-from ..kernel.limits import Rejected
-from ..kernel.terms import RELATIONS, VECTOR, Term, Values
+from ..kernel.terms import BOUND, NUMBER, RELATIONS, VECTOR, Term, Values
 from ..language.operators import NOTATIONS
 from .arithmetic import LONG_FLOATS, MP, Arithmetic
 
-# One number of a point: a variable or a sequence (as a variable), the index in the sequence, and the coordinate.
-Cell = tuple[Term, int | None, int]
+# One number of a point: a variable or a sequence (as a variable), the indices in the sequence, and the coordinate.
+Cell = tuple[Term, tuple[int, ...], int]
 _Compiled = Callable[["ApproximatePoint"], Any]
 
+_NEED_A_FORM = ("function", "field", "set", "any_norm", "matrix")
+_OVER_ALL_VALUES = ("all", "sup", "inf", "fn", "symmetric", "psd")
 _LONGEST_RANGE = 3000
 _QUADRATURE_NOISE = 1e-7
 _ENDS = 24
@@ -40,6 +41,12 @@ class Residual(NamedTuple):
     gap: float | None
     size: float
     cells: list[Cell]
+
+
+@lru_cache(maxsize=4096)
+def is_pointwise(term: Term) -> bool:
+    """Do finitely many numbers decide its value? Not with a function, a set, a norm, a matrix or an `all`."""
+    return not any(part.op in _NEED_A_FORM or part.op in _OVER_ALL_VALUES for part in term.walk())
 
 
 class ApproximatePoint:
@@ -82,7 +89,7 @@ class ApproximatePoint:
                 return (all if fact.op == "and" else any)(map(self.holds, fact.args))
             case "not":
                 return not self.holds(fact.args[0])
-            case "if":
+            case "if" | "implies":
                 return not self.holds(fact.args[0]) or self.holds(fact.args[1])
         raise NoEstimate
 
@@ -96,18 +103,55 @@ class ApproximatePoint:
                 cells = [cell for residual in condition for cell in residual.cells]
                 return [r._replace(cells=r.cells + cells) for r in self.residuals(statement.args[1])]
             return []
-        if statement.op not in (*RELATIONS, "forall"):
-            raise Rejected(f"{statement.op!r} cannot stand here in a claim")
         self._read = read = list[Cell]()
         try:
             if statement.op in RELATIONS:
                 return self._compare(statement, read)
+            if statement.op != "forall":
+                return [self._connective(statement)]
             parts = self._over(statement, lambda point: point.residuals(statement.args[0]))
             return [r._replace(cells=r.cells + read) for part in parts for r in part]
         except (ValueError, ZeroDivisionError):
             return [Residual(False, None, 1.0, read)]
         except OverflowError:
             return [Residual(False, math.nan, 1.0, read)]
+
+    def _connective(self, statement: Term) -> Residual:
+        """A statement that is no conjunction, as the one comparison that is nearest to deciding it."""
+        read = self._read
+        match statement.op, statement.args:
+            case "not", (part,):
+                parts = [_denied(_joined(self.residuals(part), every=True))]
+            case "or", args:
+                parts = [_joined(self.residuals(part), every=True) for part in args]
+            case "exists", (body, *_):
+                parts = self._over(statement, lambda point: _joined(point.residuals(body), every=True))
+            case "implies", (condition, consequence):
+                parts = [_denied(_joined(self.residuals(condition), every=True))]
+                parts += [] if parts[0].holds else [_joined(self.residuals(consequence), every=True)]
+            case "in", _ if (meaning := statement.meaning) is not None:
+                parts = [_joined(self.residuals(meaning), every=True)]
+            case _:
+                raise OverflowError
+        whole = _joined(parts, every=False)
+        return whole._replace(cells=whole.cells + read)
+
+    def _test(self, statement: Term) -> bool:
+        """The truth of a statement inside a term."""
+        read, tolerance = self._read, self._tolerance
+        try:
+            found = _joined(self.residuals(statement), every=True)
+        finally:
+            self._read, self._tolerance = read, tolerance
+        read += found.cells
+        if found.gap is None or math.isnan(found.gap):
+            raise ValueError if found.gap is None else OverflowError
+        return found.holds
+
+    def _coordinate(self, index: Term) -> int:
+        if not 1 <= (place := self._integer(index)) <= self.dimension:
+            raise ValueError
+        return place - 1
 
     def _compare(self, relation: Term, read: list[Cell]) -> list[Residual]:
         residuals = []
@@ -181,11 +225,28 @@ class ApproximatePoint:
         return _compiled(term, coordinate, self.arithmetic, self.dimension)
 
 
+def _joined(parts: list[Residual], *, every: bool) -> Residual:
+    """A conjunction or a disjunction, with the gap of the part that decides it, and the cells of all."""
+    cells = [cell for part in parts for cell in part.cells]
+    if lacking := [part for part in parts if part.gap is None or math.isnan(part.gap)]:
+        return lacking[0]._replace(cells=cells)
+    deciding = (min if every else max)(parts, key=_lead, default=Residual(every, 1.0, 1.0, []))
+    return deciding._replace(cells=cells)
+
+
+def _lead(residual: Residual) -> tuple[bool, float]:
+    return residual.holds, abs(residual.gap or 0) * (1 if residual.holds else -1)
+
+
+def _denied(residual: Residual) -> Residual:
+    return residual if residual.gap is None or math.isnan(residual.gap) else residual._replace(holds=not residual.holds)
+
+
 def precise_point(values: Mapping[Term, Any]) -> ApproximatePoint:
     """A point at 200 bits, which has values for these variables and for nothing else."""
 
     def look_up(cell: Cell) -> Any:
-        if cell[1] is not None or cell[0].sort == VECTOR or cell[0] not in values:
+        if cell[1] or cell[0].sort == VECTOR or cell[0] not in values:
             raise NoEstimate
         return values[cell[0]]
 
@@ -207,12 +268,14 @@ def _compile(term: Term, coordinate: int, arithmetic: Arithmetic, dimension: int
     if term.op == "num":
         value = arithmetic.number(term.value)
         return lambda _: value
-    if term.is_variable:
-        cell, is_integer = (term, None, coordinate), term.op == "int"
+    if term.is_variable and term.op in BOUND:
+        cell, is_integer = (term, (), coordinate), term.op == "int"
         return lambda point: point._indices[term] if is_integer and term in point._indices else point._cell(cell)
-    if term.is_element:
-        sequence = term.with_args()
-        return lambda point: point._cell((sequence, point._integer(term.args[0]), coordinate))
+    if term.is_element and term.op in BOUND:
+        sequence, indices = term.with_args(), term.args
+        if len(indices) == 1:
+            return lambda point: point._cell((sequence, (point._integer(indices[0]),), coordinate))
+        return lambda point: point._cell((sequence, tuple(map(point._integer, indices)), coordinate))
     if term.op == "sum":
         return lambda point: point._sum(term, coordinate)
     if term.op == "norm":
@@ -222,15 +285,49 @@ def _compile(term: Term, coordinate: int, arithmetic: Arithmetic, dimension: int
         pairs = [[part(arg, each) for arg in term.args] for each in range(dimension)]
         return lambda point: sum([u(point) * v(point) for u, v in pairs])
     if (estimate := NOTATIONS[term.op].estimate) is None:
-        raise Rejected(f"{term.op!r} cannot be estimated")
+        return _compile_other(term, coordinate, arithmetic, dimension)
     args = [part(arg, coordinate) for arg in term.args]
     return lambda point: estimate(arithmetic, *[arg(point) for arg in args])
+
+
+def _compile_other(term: Term, coordinate: int, arithmetic: Arithmetic, dimension: int) -> _Compiled:
+    """Choices, folds and coordinates. What needs a closed form or a proof counts as out of range."""
+
+    def part(arg: Term, coordinate: int = coordinate) -> _Compiled:
+        return _compiled(arg, coordinate, arithmetic, dimension)
+
+    match term.op, term.args:
+        case "indicator", (test,):
+            return lambda point: arithmetic.number(int(point._test(test)))
+        case "cases", (test, first, second):
+            branches = part(second), part(first)
+            return lambda point: branches[point._test(test)](point)
+        case "prod", (body, *_):
+            return lambda point: arithmetic.number(1) * arithmetic.prod(point._over(term, part(body)))
+        case (("max_over" | "min_over"), (body, *_)):
+            return lambda point: (max if term.op == "max_over" else min)(point._over(term, part(body)))
+        case "dimension", _ if arithmetic is not LONG_FLOATS or dimension > 1:
+            return lambda _: arithmetic.number(dimension)
+        case "origin", _:
+            return lambda _: arithmetic.number(0)
+        case "unit", (index,):
+            return lambda point: arithmetic.number(int(point._coordinate(index) == coordinate))
+        case "coord", (vector, index):
+            coordinates = [part(vector, each) for each in range(dimension)]
+            return lambda point: coordinates[point._coordinate(index)](point)
+    if is_pointwise(term) and term.sort in (NUMBER, VECTOR) and (meaning := term.meaning) is not None:
+        return part(meaning)
+    return _out_of_range
+
+
+def _out_of_range(_: ApproximatePoint) -> Any:
+    raise OverflowError
 
 
 def _remembered(term: Term, function: _Compiled) -> _Compiled:
     """Computes a value once at a point, and a constant once in all. A complex value of mpmath's is an error."""
     constants: dict[Term, Any] = {}
-    is_constant = not term.free
+    is_constant = not term.free and not any(part.name for part in term.walk())
 
     def remembered(point: ApproximatePoint) -> Any:
         known = constants if is_constant else {} if point._indices else point._known
@@ -252,4 +349,6 @@ def _sign(x: Any) -> int:
 def _is_smooth(term: Term) -> bool:
     """Is it free of sequences, binders and rounding, so that a sum of it is close to an integral?"""
     rounds = any(part.args and part.operator.values is Values.INTEGER for part in term.walk())
-    return not rounds and not any(part.is_element or part.is_binder for part in term.walk())
+    return not rounds and not any(
+        part.is_element or part.is_binder or part.op in ("cases", "coord") for part in term.walk()
+    )

@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
-from ..kernel.terms import RELATIONS, TRUE, VECTOR, Term, all_of, is_integer_by_form
+from ..kernel.terms import TRUE, VECTOR, Term, all_of, is_integer_by_form
 from .arithmetic import FLOATS
 from .branch import Branch, names_in
 from .counterexamples.local_search import secant_roots
-from .evaluation import ApproximatePoint, Cell, NoEstimate, Residual
+from .evaluation import ApproximatePoint, Cell, NoEstimate, Residual, is_pointwise
 
 _MODELS, _TRIES, _REPAIRS = 8, 12, 60
 _COMPARISONS = 12_000  # for one list of models, after which those found so far must do
@@ -39,9 +39,11 @@ class Model(ApproximatePoint):
 
     def _draw(self, cell: Cell) -> float:
         chance = self._chance
+        if cell[0].op == "int" and cell[1]:  # few values, so that they often meet each other and an index
+            return float(chance.randint(1, 2 + self.seed % 2))
         if cell[0].op == "int":
             return float(chance.randint(0, 6) if "'" in cell[0].name else chance.choice(_LENGTHS[self.seed % 8]))
-        if self.is_at_the_edge and chance.random() < (0.4 if cell[1] is not None else 0.1) + 0.6 * (self.seed % 8 == 7):
+        if self.is_at_the_edge and chance.random() < (0.4 if cell[1] else 0.1) + 0.6 * (self.seed % 8 == 7):
             return 0.0
         size = chance.uniform(0.03, 0.97) * chance.choice(((1,), (1, 4), (0.2, 1, 5))[self.seed % 3])
         return -size if chance.random() < (0.5 if cell[0].sort == VECTOR else 0.35 * (self.seed % 2)) else size
@@ -75,7 +77,7 @@ class Model(ApproximatePoint):
         self._chance.shuffle(cells)
         if self._chance.random() < 0.15:
             return cells[0]
-        return max(cells, key=lambda cell: (cell[0].op != "int", -math.inf if cell[1] is None else cell[1]))
+        return max(cells, key=lambda cell: (cell[0].op != "int" or bool(cell[1]), cell[1]))
 
     def _repair(self, fact: Term, place: int, cell: Cell, facts: Sequence[Term]) -> None:
         """Give a cell a value that mends one comparison, and that breaks as few others as can be."""
@@ -116,7 +118,11 @@ class Models:
         self._found: dict[tuple[Term, ...], list[Model]] = {}
 
     def of(self, branch: Branch) -> list[Model]:
-        facts = tuple(dict.fromkeys(part for fact, _ in branch.stated for part in _parts(fact)))
+        """There are none if a hypothesis cannot be estimated, for a point that ignored it would mislead."""
+        if _is_blind(branch):
+            return []
+        stated = (fact for fact, from_goal in branch.stated if not (from_goal and fact.op in ("or", "not")))
+        facts = tuple(dict.fromkeys(part for fact in stated for part in _parts(fact)))
         if facts not in self._found:
             length = next((n for n in range(len(facts) - 1, 0, -1) if self._found.get(facts[:n])), 0)
             starts = [(model.seed, model.values) for model in self._found[facts[:length]]] if length else []
@@ -131,8 +137,8 @@ class Models:
         return all(model.allows(statement) for model in self.of(branch))
 
     def suggest(self, branch: Branch, statement: Term) -> bool:
-        """As `allow`, for a guess that is not worth trying without a model."""
-        return bool(self.of(branch)) and self.allow(branch, statement)
+        """As `allow`, for a guess that is not worth trying where a model was sought in vain."""
+        return _is_blind(branch) or (bool(self.of(branch)) and self.allow(branch, statement))
 
     def each_sign(self, branch: Branch, term: Term) -> Iterator[int]:
         """The term's sign in each model where it is clearly not 0."""
@@ -140,6 +146,10 @@ class Models:
             with suppress(NoEstimate):
                 if _TOLERANCE * 100 < abs(value := model.value(term)) < math.inf:
                     yield 1 if value > 0 else -1
+
+
+def _is_blind(branch: Branch) -> bool:
+    return not all(is_pointwise(fact) for fact, _ in branch.stated)
 
 
 def _extended(starts: list[tuple[int, dict[Cell, float]]], facts: Sequence[Term]) -> list[Model]:
@@ -154,13 +164,18 @@ def _extended(starts: list[tuple[int, dict[Cell, float]]], facts: Sequence[Term]
 
 @lru_cache(maxsize=4096)
 def _parts(fact: Term) -> tuple[Term, ...]:
-    """A fact as statements that the evaluator takes. It leaves out the disjunctions, which come from domains."""
+    """A fact as statements that the evaluator takes. It leaves out the domains of powers."""
     if fact.op == "and":
         return tuple(dict.fromkeys(part for arg in fact.args for part in _parts(arg)))
     if fact.op == "forall":
         return tuple(fact.with_args(part, *fact.args[1:]) for part in _parts(fact.args[0]))
-    if fact.op == "if" and fact.args[0].op not in ("or", "not"):
+    if fact.op == "if":
         condition = all_of(*_parts(fact.args[0]))
         return tuple(part if condition == TRUE else fact.with_args(condition, part) for part in _parts(fact.args[1]))
-    plain = fact.op == "==" and fact.args[0].op == "floor" and fact.args[0].args[0] == fact.args[1]
-    return (fact,) if fact.op in RELATIONS and not (plain and is_integer_by_form(fact.args[1])) else ()
+    if fact.op == "or" and len(fact.args) == 3 and fact.args[1].op == "and" and fact.args[1].args:
+        return () if _says_integer(fact.args[1].args[0]) else (fact,)
+    return () if _says_integer(fact) and is_integer_by_form(fact.args[1]) else (fact,)
+
+
+def _says_integer(fact: Term) -> bool:
+    return fact.op == "==" and fact.args[0].op == "floor" and fact.args[0].args[0] == fact.args[1]

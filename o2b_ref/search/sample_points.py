@@ -13,7 +13,7 @@ from typing import Any
 from ..kernel.terms import RELATIONS, VECTOR, Term
 from .arithmetic import LONG_FLOATS, MP
 from .branch import Branch
-from .evaluation import ApproximatePoint, NoEstimate, OutsideDomain, precise_point
+from .evaluation import ApproximatePoint, NoEstimate, OutsideDomain, is_pointwise, precise_point
 from .models import Models
 
 _POINTS, _TRIES = 20, 80
@@ -21,8 +21,13 @@ _POINTS, _TRIES = 20, 80
 
 @lru_cache(maxsize=4096)
 def is_scalar_formula(term: Term) -> bool:
-    """Is it free of vectors, sequences, sums and quantifiers?"""
-    return not any(part.sort == VECTOR or part.is_element or part.is_binder for part in term.walk())
+    """Is it a formula in real and integer variables alone, without sums and quantifiers?"""
+    return not (_needs_a_model(term) or any(part.is_binder for part in term.walk()))
+
+
+def _needs_a_model(term: Term) -> bool:
+    beyond = (part.is_element or part.sort == VECTOR or part.op == "dimension" for part in term.walk())
+    return any(beyond) or not is_pointwise(term)
 
 
 def _conjuncts(fact: Term) -> Iterator[Term]:
@@ -77,7 +82,7 @@ class SamplePoints:
 
     def each_sign(self, branch: Branch, term: Term) -> Iterator[int]:
         """The term's sign at each point. A 0 counts only at moderate values, as elsewhere it may be cancellation."""
-        if any(part.is_element or part.sort == VECTOR for part in term.walk()):
+        if _needs_a_model(term) or not all(is_pointwise(fact) for fact, _ in branch.stated if fact.free & term.free):
             yield from self.models.each_sign(branch, term)
             return
         for point in self.points(branch, term):

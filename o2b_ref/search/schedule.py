@@ -10,6 +10,7 @@ from ..claims.claim import Claim
 from ..claims.proposals import PartialProof, Proposal
 from ..claims.verdicts import BY_A_POINT, Verdict
 from ..kernel.limits import LimitExceeded, Rejected
+from ..kernel.models import Model
 from ..kernel.terms import TRUE
 from ..kernel.validity import valid
 from .branch import branch_of
@@ -47,8 +48,8 @@ class _Attempt:
 
     def __init__(self, claim: Claim, clock: Clock) -> None:
         self.claim, self.clock = claim, clock
-        self.against = PointFinder(claim.refutable, claim.example.point, clock, refuting=True)
-        self.inside = PointFinder(claim.statement, claim.example.point, clock, refuting=False)
+        self.against = PointFinder(claim.refutable, claim.example, clock, refuting=True)
+        self.inside = PointFinder(claim.statement, claim.example, clock, refuting=False)
         self.tried: dict[str, None] = {}
         self.derivation: Derivation | None = None
         self.witness: ConfirmedPoint | None = None
@@ -69,7 +70,9 @@ class _Attempt:
         except LimitExceeded:
             yield from self._refute(self._sample(0.5))
             raise
-        if not claim.steps and any(part.is_element or part.is_binder for part in claim.conclusion.walk()):
+        if self.against.needs_forms and not claim.steps:
+            yield from self._refute(self._sample(0.4))
+        elif not claim.steps and any(part.is_element or part.is_binder for part in claim.conclusion.walk()):
             yield from self._refute(self.against.by_models(self.derivation.prover.models.of(self.derivation.branch)))
         self._find_witness()
         for level in range(4):
@@ -166,7 +169,7 @@ class _Attempt:
         for number in range(first, end):
             effort = level if number == first else level / (end - first - 1)  # the later steps share one effort
             for statement in self.claim.refutable_step(number):
-                finder = PointFinder(statement, {}, self.clock, refuting=True)
+                finder = PointFinder(statement, Model({}), self.clock, refuting=True)
                 if (witness := finder.by_z3(0.3 * effort) or finder.by_local_search(0.2 * effort)) is not None:
                     self.false_step = number, witness.data
                     return

@@ -59,8 +59,10 @@ class SmtProblem:
         for atom, unknowns in ({self.atoms[x]: [u] for x, u in self.unknowns.items()} | self.coordinates).items():
             if atom.is_variable:
                 cells[atom] = unknowns
-            elif atom.is_element and (index := self.algebra.poly(atom.args[0]).constant) is not None:
-                cells[atom.with_args(lift(index))] = unknowns
+            elif atom.is_element:
+                indices = [self.algebra.poly(index).constant for index in atom.args]
+                if None not in indices:
+                    cells[atom.with_args(*(lift(index or 0) for index in indices))] = unknowns
         model, pins, budget = first, list[Any](), Clock(seconds)
         for unknown in [unknown for key in sorted(cells, key=lambda key: key.name) for unknown in cells[key]]:
             for value in _PINS:
@@ -128,6 +130,8 @@ def _interrupted_after(solver: Any, seconds: float) -> Iterator[None]:
 
 def _is_determined(atom: Term) -> bool:
     """Is the atom a variable, or does its definition fix its value by polynomial relations?"""
+    if atom.is_element or atom.op == "dimension":  # two elements may be one, and the vectors need room
+        return False
     return atom.is_variable or atom.op == "/" or atom.operator.values not in (None, Values.TRANSCENDENTAL)
 
 

@@ -201,7 +201,7 @@ def floats(term):
 
         def look_up(cell, point=point, arithmetic=arithmetic):
             name, index, coordinate = cell
-            return arithmetic.number(point[name if index is None else name.with_args(lift(index))][coordinate].value)
+            return arithmetic.number(point[name.with_args(*map(lift, index))][coordinate].value)
 
         approximate = ApproximatePoint(arithmetic, look_up, dimension=2)
         if term.op in ONLY_IN_PROOFS:

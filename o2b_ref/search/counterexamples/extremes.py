@@ -10,7 +10,7 @@ from ...kernel.terms import ONE, Term, lift
 from ..arithmetic import FLOATS
 from ..clock import Clock
 from ..evaluation import ApproximatePoint, Cell
-from .local_search import LocalSearch, rational
+from .local_search import DIMENSION_CELL, LocalSearch
 
 _SIZES = [10.0**n for n in (*range(0, 10), 12, 15, 20, 25, 30, 40, 50, 70, 100, 200, 300)]
 _SWEEP = sorted({0.0, *(sign * size**power for size in _SIZES for power in (1, -1) for sign in (1, -1))})
@@ -58,7 +58,7 @@ def extremes(search: LocalSearch, seconds: float) -> Iterator[tuple[dict[Cell, F
     budget = Clock(seconds)
     for start in islice(search.inside.points(seconds), 8):
         point = ApproximatePoint(FLOATS, lambda cell: search.fixed.get(cell, 1.0), search.inside.point.dimension)
-        point.values = {cell: float(value) for cell, value in start.items()}
+        point.values = {cell: float(value) for cell, value in start.items() if cell != DIMENSION_CELL}
         least = _margin(search, point)
         for _ in range(4):
             before = least
@@ -75,7 +75,7 @@ def extremes(search: LocalSearch, seconds: float) -> Iterator[tuple[dict[Cell, F
                 break
         moderate = all(not value or 1e-4 < abs(value) < 1e4 for value in point.values.values())  # not a mere limit
         if least < -_TIGHT or (least < _TIGHT and moderate):
-            yield {cell: rational(value) for cell, value in point.values.items()}, least >= -_TIGHT
+            yield search.cells_of(point), least >= -_TIGHT
         if budget.left <= 0:
             return
 

@@ -5,12 +5,21 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
+from ...kernel.geometry import DIMENSION
 from ...kernel.terms import VECTOR, Term
 from ..arithmetic import FLOATS
 from ..clock import Clock
 from ..evaluation import ApproximatePoint, Cell, Residual
 
 _SIMPLE = (0.0, 1.0, -1.0, 2.0, 0.5, 3.0, 4.0, 0.25, 10.0, 0.1, -2.0, -0.5, 100.0, 0.01)
+_CHOICES = ("indicator", "cases", "max_over", "min_over", "exists", "or", "prod")
+_DIMENSIONS = (1, 2, 3, 2, 4, 2, 5, 3, 10)
+DIMENSION_CELL: Cell = (DIMENSION, (), 0)
+
+
+def needs_dimension(term: Term) -> bool:
+    """Would its value change if each vector got a further coordinate 0? It may, with one of these operators."""
+    return any(part.op in ("dimension", "coord", "unit", "l1", "linf") for part in term.walk())
 
 
 class LocalSearch:
@@ -25,6 +34,9 @@ class LocalSearch:
         terms = [*assumptions, *([] if conclusion is None else [conclusion])]
         parts = [part for term in terms for part in term.walk()]
         self.vectors = len({part.name for part in parts if part.sort == VECTOR and part.name})
+        # A choice is flat almost everywhere, so no gap leads to the ties and small ranges that decide such a claim.
+        self.has_choices = any(part.op in _CHOICES or (part.is_element and part.args[1:]) for part in parts)
+        self.has_dimension = any(map(needs_dimension, terms))
         numbers = {float(p.value) for p in parts if p.op == "num" and abs(p.value) < 10**300}
         self.constants = [*_SIMPLE, *sorted(numbers)]
         self.point = ApproximatePoint(FLOATS, self._invent)
@@ -43,6 +55,9 @@ class LocalSearch:
             self.restarts += 1
             least = 1 + max((coordinate for _, _, coordinate in self.fixed), default=0)
             dimension = max(least, 1 + (self.restarts - 1) % max(1, min(self.vectors, 4)))
+            if self.has_dimension:
+                in_turn = _DIMENSIONS[(self.restarts - 1) % len(_DIMENSIONS)]
+                dimension = int(self.fixed.get(DIMENSION_CELL, max(least, in_turn)))
             self.point = ApproximatePoint(FLOATS, self._invent, dimension)
             faults, stalled = self._faults(), 0
             for _ in range(20 + 4 * len(faults)):
@@ -54,15 +69,28 @@ class LocalSearch:
                 faults = self._faults()
                 stalled = 0 if _total(faults) < before - 0.01 * (before - len(faults)) - 1e-12 else stalled + 1
             if not faults:
-                yield {cell: rational(value) for cell, value in self.point.values.items()}
-            elif not any(residual.cells for _, residual in faults):
+                yield self.cells_of(self.point)
+            elif not any(residual.cells for _, residual in faults) and self._has_tried_each_dimension:
                 return
+
+    @property
+    def _has_tried_each_dimension(self) -> bool:
+        return not self.has_dimension or self.restarts >= len(_DIMENSIONS)
+
+    def cells_of(self, point: ApproximatePoint) -> dict[Cell, Fraction]:
+        """A point's values as rationals, and its dimension if that matters."""
+        cells = {cell: rational(value) for cell, value in point.values.items()}
+        return cells | ({DIMENSION_CELL: Fraction(point.dimension)} if self.has_dimension else {})
 
     def _invent(self, cell: Cell) -> float:
         if cell in self.fixed:
             return self.fixed[cell]
         if self.restarts == 1:
-            return 0.0 if cell[1] is not None else 1.0
+            return 0.0 if cell[1] else 1.0
+        if cell[0].op == "int" and self.has_choices and self.random.random() < 0.9:
+            return float(self.random.randint(1, 2 + self.restarts % 2))
+        if self.has_choices and self.restarts % 2:
+            return self._fit(cell, self.random.choice(_SIMPLE[:4]))
         return self._fit(cell, self._random_value())
 
     def _random_value(self) -> float:

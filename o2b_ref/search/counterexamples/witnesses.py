@@ -2,25 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from ...claims.used_elements import used_part
+from ...kernel.geometry import DIMENSION
 from ...kernel.limits import MAX_WORK, Fuel, Rejected
 from ...kernel.models import Model as ExactModel
-from ...kernel.models import Point, Undecided
+from ...kernel.models import Point, Undecided, Unproved
 from ...kernel.points import PRECISIONS, Evaluator
-from ...kernel.proofs import Statement
+from ...kernel.proofs import Statement, is_total
 from ...kernel.terms import (
+    BOUND,
     NUMBER,
+    ONE,
     TRUE,
     VECTOR,
     ZERO,
     Term,
     all_of,
+    any_of,
     encode,
     equal,
     instance,
@@ -34,15 +39,18 @@ from ...language.printing import number, rounded, show
 from ..branch import branch_of
 from ..clock import Clock, uncounted
 from ..encoding import encode_proof
-from ..evaluation import Cell
+from ..evaluation import Cell, is_pointwise
 from ..models import Model
 from ..prover import Prover
 from ..theories.selection import define_atoms
 from .extremes import exact_form, extremes
-from .local_search import LocalSearch, rational
+from .local_search import LocalSearch, needs_dimension
+from .populations import PopulationSearch
+from .ties import TieProver
 from .worst_cases import worst_cases
 
 _TIE_SECONDS, _PLAIN_TIE = 0.4, 12
+_PROPERTY_SECONDS, _MOST_TIES = 0.8, 60
 _SIMPLEST = [Fraction(x) for x in ("0", "1", "-1", "2", "1/2", "3", "-2", "4", "10", "1/10")]
 
 
@@ -63,41 +71,61 @@ class ConfirmedPoint:
 class PointFinder:
     """Finds points where the assumptions hold. With `refuting`, the conclusion must be false or undefined there."""
 
-    def __init__(self, statement: Statement, example: Point, clock: Clock, *, refuting: bool) -> None:
+    def __init__(self, statement: Statement, example: ExactModel, clock: Clock, *, refuting: bool) -> None:
         self.statement = statement if refuting else Statement(statement.assumptions, TRUE)
-        self.example, self.clock, self.refuting = example, clock, refuting
-        self.variables = all_of(*self.statement.assumptions, self.statement.conclusion).free
-        self.solved, assumptions = _solve_equations(statement.assumptions, set(example))
-        fixed = {key: value[0] for key, value in example.items() if key.is_variable and key.sort == NUMBER}
-        conclusion = substitute(substitute(statement.conclusion, self.solved), fixed) if refuting else None
+        self.given, self.clock, self.refuting = example, clock, refuting
+        self.example = {**example.point, **({DIMENSION: (lift(example.dimension),)} if example.dimension else {})}
+        whole = example.unfolded(Term("and", *self.statement.assumptions, self.statement.conclusion))
+        self.variables = frozenset(x for x in whole.free if x.op in BOUND)
+        self.needs_forms, self.has_dimension = not is_pointwise(whole), needs_dimension(whole)
+        self.populations = PopulationSearch(self.statement, example, clock, refuting=refuting)
+        self.unfolded = Statement(whole.args[:-1], whole.args[-1])
+        self.solved, assumptions = _solve_equations(self.unfolded.assumptions, set(self.example))
+        fixed = {key: value[0] for key, value in example.point.items() if key.is_variable and key.sort == NUMBER}
+        conclusion = substitute(substitute(self.unfolded.conclusion, self.solved), fixed) if refuting else None
         cells = {
-            (key.with_args(), int(key.args[0].value) if key.args else None, i): float(value.value)
-            for key, values in example.items()
+            (key.with_args(), tuple(int(index.value) for index in key.args), i): float(value.value)
+            for key, values in self.example.items()
             for i, value in enumerate(map(_folded, values))
             if key not in fixed and abs(value.value) < 10**300
         }
         self.search = LocalSearch([substitute(a, fixed) for a in assumptions], conclusion, cells, clock)
+        self._rejected: set[object] = set()
 
     def by_example(self) -> ConfirmedPoint | None:
-        return self.confirm(self._completed({})) if self.example or not self.variables else None
+        is_given = self.example or self.given.forms or not self.variables
+        return self.confirm(self._completed({})) if is_given else None
 
     def by_models(self, models: list[Model]) -> ConfirmedPoint | None:
         """Among points where the assumptions hold, one where the conclusion clearly fails."""
         for model in models:
             if not model.allows(self.statement.conclusion):
-                cells = {cell: rational(value) for cell, value in model.values.items()}
-                if (witness := self.confirm(self._completed(_as_point(cells)), ties=False)) is not None:
+                point = _as_point(self.search.cells_of(model))
+                if (witness := self.confirm(self._completed(point), ties=False)) is not None:
                     return self._simplified(witness)
         return None
 
     def by_local_search(self, seconds: float) -> ConfirmedPoint | None:
+        """Names that are not numbers or vectors get closed forms from families."""
+        if self.needs_forms:
+            return self._by_families(seconds)
         for attempt, cells in enumerate(self.search.points(seconds)):
             if (witness := self.confirm(self._completed(_as_point(cells)), ties=attempt % 4 == 3)) is not None:
                 return self._simplified(witness)
         return None
 
+    def _by_families(self, seconds: float) -> ConfirmedPoint | None:
+        for model in self.populations.models(seconds):
+            if (key := (*model.point.items(), *model.forms.items())) not in self._rejected:
+                self._rejected.add(key)
+                if (witness := self._confirm(model, ties=True)) is not None:
+                    return witness
+        return None
+
     def by_extremes(self, seconds: float) -> ConfirmedPoint | None:
         """Where the conclusion is nearest to failing. If its sides meet there, try exact values such as e."""
+        if self.needs_forms:
+            return None
         for cells, tight in extremes(self.search, seconds):
             point = exact_form(_as_point(cells)) if tight else _as_point(cells)
             if (witness := self.confirm(self._completed(point), ties=tight)) is not None:
@@ -106,15 +134,19 @@ class PointFinder:
 
     def by_z3(self, seconds: float) -> ConfirmedPoint | None:
         """For vectors a numerical worst case comes first, as z3 is slow on many coordinates."""
+        if self.needs_forms:
+            return None
         if (witness := self._by_worst_cases(seconds)) is not None:
             return witness
         with uncounted():
             from ..smt import SmtProblem
 
-        whole = all_of(*map(valid, self.statement.assumptions), TRUE)
-        whole = all_of(whole, negation(valid(self.statement.conclusion))) if self.refuting else whole
+        whole = all_of(*map(valid, self.unfolded.assumptions), TRUE)
+        whole = all_of(whole, negation(valid(self.unfolded.conclusion))) if self.refuting else whole
         limits = {x for part in whole.walk() if part.is_binder for end in part.args[2:] for x in end.free}
         vectors = len({part.name for part in whole.walk() if part.op == "vector"})
+        if self.has_dimension:  # z3 would take the coordinates, or the dimension, for unrelated unknowns
+            return None
         sizes = range(1, 4) if limits else range(1, 1 + max(1, min(vectors, 3)))
         for size in sizes:  # the number of coordinates, and the value of each name that decides a range
             fixed = {x: self.example.get(x, (lift(size),)) for x in limits & self.variables}
@@ -142,31 +174,68 @@ class PointFinder:
         return witness and self._simplified(witness)
 
     def confirm(self, point: Point, *, ties: bool = True) -> ConfirmedPoint | None:
-        """Ask the kernel. Where it cannot tell a tie from a near miss, try to prove the tie."""
-        values = sorted(point.items(), key=lambda item: (item[0].name, item[0].args[0].value if item[0].args else 0))
-        data: dict[str, Any] = {"values": _rows(dict(values))}
-        for _ in range(12):
+        """Ask the kernel. A point may give the dimension a value, like a variable."""
+        values = {key: value for key, value in point.items() if key != DIMENSION}
+        dimension = 0
+        if self.has_dimension or self.needs_forms or self.given.forms:
+            least = max(map(len, values.values()), default=1)
+            dimension = int(point[DIMENSION][0].value) if DIMENSION in point else least
+        return self._confirm(ExactModel(values, dimension, self.given.forms), ties=ties)
+
+    def _confirm(self, model: ExactModel, *, ties: bool) -> ConfirmedPoint | None:
+        """Prove what the kernel asks for: a statement about all values, or a tie that it cannot evaluate."""
+        point = dict(sorted(model.point.items(), key=lambda item: (item[0].name, [k.value for k in item[0].args])))
+        data: dict[str, Any] = {"values": _rows(point)} | ({"dimension": model.dimension} if model.dimension else {})
+        data |= {"forms": [[encode(key), encode(form)] for key, form in model.forms.items()]} if model.forms else {}
+        prover, equalities = TieProver(model.dimension, self.clock), list[dict[str, Any]]()
+        totality = all_of(*(condition for form in model.forms.items() for condition in is_total(*form)))
+        if totality != TRUE and not self._in_time(lambda: prover.establish(totality)):
+            return None
+        for _ in range(_MOST_TIES if self.needs_forms else 12):
             self.clock.check()
+            if proof := [*prover.proof, *equalities]:
+                data["ties"] = proof
+            if prover.suprema:
+                data["suprema"] = [encode(value) for value in dict.fromkeys(prover.suprema.values())]
             try:
                 observation = observe(self.statement, data, Fuel())
+            except Unproved as lacking:
+                if not self._in_time(partial(prover.decide, lacking.term)):
+                    return None
             except Undecided as tie:
-                if tie.term.sort != NUMBER:
+                if (steps := self._equality(model, tie.term, thoroughly=ties)) is None:
                     return None
-                branch, goal = branch_of(), equal(term := ExactModel(point).with_numbers(tie.term), 0)
-                if ties or term.nodes < _PLAIN_TIE:
-                    with self.clock.at_most(_TIE_SECONDS):
-                        Prover(self.clock).prove(branch, goal, int(ties))
-                if (why := branch.because(goal)) is None:
-                    return None
-                data["ties"] = [*data.get("ties", []), *encode_proof(branch.proof(why)[0])]
+                equalities += steps
             except Rejected:
                 return None
             else:
                 if self.refuting and observation.truth:
                     return None
-                used = used_part(dict(values), self.statement, observation.evaluator)
-                return ConfirmedPoint(used, data | {"values": _rows(used)}, observation)
+                is_tied = model.dimension and "ties" in data  # a proof may speak of a sequence as a whole
+                used = point if is_tied else used_part(point, self.statement, observation.evaluator)
+                sized = {**used, **({DIMENSION: (lift(model.dimension),)} if model.dimension else {})}
+                return ConfirmedPoint(sized, data | {"values": _rows(used)}, observation)
         return None
+
+    def _in_time(self, attempt: Callable[[], bool]) -> bool:
+        with self.clock.at_most(_PROPERTY_SECONDS):
+            return attempt()
+        return False
+
+    def _equality(self, model: ExactModel, term: Term, *, thoroughly: bool) -> list[dict[str, Any]] | None:
+        """A proof that a term is 0 in a model."""
+        if term.sort != NUMBER:
+            return None
+        if model.dimension:
+            prover, goal = TieProver(model.dimension, self.clock), equal(model.closed(term), 0)
+            with self.clock.at_most(_TIE_SECONDS):
+                return prover.proof if prover.establish(goal) else None
+            return None
+        branch, goal = branch_of(), equal(term := model.with_numbers(term), 0)
+        if thoroughly or term.nodes < _PLAIN_TIE:
+            with self.clock.at_most(_TIE_SECONDS):
+                Prover(self.clock).prove(branch, goal, int(thoroughly))
+        return None if (why := branch.because(goal)) is None else encode_proof(branch.proof(why)[0])
 
     def _completed(self, point: Point, *, keep: bool = True) -> Point:
         """Add the author's values, 0 for a variable that plays no part, and the values that equations dictate."""
@@ -174,21 +243,22 @@ class PointFinder:
         numbers = {key: value[0] for key, value in full.items() if key.is_variable and key.sort == NUMBER}
         for variable, term in self.solved.items():
             try:
-                value = Evaluator(ExactModel(full), PRECISIONS[0], Fuel()).coordinates(term)
+                dimension = int(full[DIMENSION][0].value) if DIMENSION in full else 0
+                value = Evaluator(ExactModel(full, dimension), PRECISIONS[0], Fuel()).coordinates(term)
             except Rejected:
                 continue
             if all(coordinate.is_exact for coordinate in value):
                 full[variable] = tuple(lift(coordinate.low) for coordinate in value)
             elif variable.sort == NUMBER:
                 full[variable] = (substitute(term, numbers),)
-        return {key: value for key, value in full.items() if key.args or key in self.variables}
+        return {key: value for key, value in full.items() if key.args or key in self.variables or key == DIMENSION}
 
     def _simplified(self, witness: ConfirmedPoint) -> ConfirmedPoint:
         """Replace each number by the simplest one that shows the same thing."""
         if not self.refuting or witness.observation.evaluator.fuel.left < MAX_WORK - 100_000:  # too costly to vary
             return witness
         budget = Clock(min(1.0, self.clock.left / 3))
-        keys = [key for key in witness.point if key not in self.example and key not in self.solved]
+        keys = [key for key in witness.point if key not in {*self.example, *self.solved, DIMENSION}]
         for key in keys * 2:
             for i, old in enumerate(witness.point.get(key, ())):  # a shorter range may have left an element out
                 for value in _simpler(old) if key in witness.point else ():
@@ -207,12 +277,16 @@ def _rows(point: Point) -> list[list[Any]]:
 
 
 def _unrolled(term: Term) -> Term:
-    """Write out each sum and `forall`, all of whose limits are constant."""
+    """Write out each binder over a range, all of whose limits are constant."""
     if not term.is_binder:
         return term.with_args(*map(_unrolled, term.args))
     parts = [_unrolled(part) for part in Evaluator(ExactModel({}), PRECISIONS[0], Fuel(5000)).instances(term)]
-    if term.op == "forall":
-        return all_of(*parts)
+    if term.op in ("forall", "exists"):
+        return (all_of if term.op == "forall" else any_of)(*parts)
+    if term.op == "prod":
+        return Term("*", ONE, *parts)
+    if term.op != "sum":  # an empty range has no maximum, and its domain says so
+        return Term(term.op[:3], *parts) if parts[1:] else parts[0] if parts else ZERO
     return Term("+", *parts) if parts else _unrolled(instance(term, ZERO)) * 0
 
 
@@ -254,7 +328,7 @@ def _as_point(cells: dict[Cell, Fraction]) -> Point:
     dimension = 1 + max((coordinate for _, _, coordinate in cells), default=0)
     for name, index, _ in cells:
         coordinates = range(dimension if name.sort == VECTOR else 1)
-        key = name if index is None else name.with_args(lift(index))
+        key = name.with_args(*map(lift, index))
         point[key] = tuple(lift(cells.get((name, index, i), 0)) for i in coordinates)
     return point
 

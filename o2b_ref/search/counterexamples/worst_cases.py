@@ -38,7 +38,7 @@ def worst_cases(assumptions: Sequence[Term], conclusion: Term, clock: Clock) -> 
     chance = np.random.default_rng(0)
     for start in range(_STARTS):
         dimension = min(vectors, 2 if start % 2 == 0 else _MAX_DIMENSION)
-        cells: list[Cell] = [(x, None, k) for x in names for k in range(dimension if x.sort == VECTOR else 1)]
+        cells: list[Cell] = [(x, (), k) for x in names for k in range(dimension if x.sort == VECTOR else 1)]
         guess = [chance.normal() if x.sort == VECTOR else chance.uniform(0.5, 1.5) for x, _, _ in cells]
         if len(cells) <= _MAX_CELLS and (values := _widest(gaps, nulls, cells, guess, clock)) is not None:
             for digits in (2, 4, 8):
