@@ -5,12 +5,14 @@ from typing import Any
 
 from ..kernel.intervals import Interval
 from ..kernel.limits import Fuel
-from ..kernel.points import Evaluator
+from ..kernel.models import Model, Point
 from ..kernel.proofs import Statement
-from ..kernel.terms import RELATIONS, VECTOR, Term, all_of
+from ..kernel.steps import read_proof
+from ..kernel.terms import MATRIX, RELATIONS, VECTOR, all_of
 from ..kernel.verdicts import observe, read_point
 from ..language.printing import enclosure, rounded, show
 from .closed_forms import forms_in_words
+from .failing_parts import failing_part
 from .used_elements import used_part
 from .verdicts import Evidence, Verdict
 
@@ -53,20 +55,17 @@ class Outcome:
 def describe(statement: Statement, point: dict[str, Any]) -> Counterexample:
     """Put into words a point at which the kernel finds the conclusion false or undefined."""
     seen = observe(statement, point, Fuel())
-    model, whole = seen.evaluator.model, all_of(*statement.assumptions, statement.conclusion)
-    values = {part.name: str(model.dimension) for part in whole.walk() if part.op == "dimension" and model.dimension}
-    values |= forms_in_words(model)
-    for key, coordinates in used_part(read_point(point), statement, seen.evaluator).items():
-        padding = ["0"] * (model.dimension - len(coordinates) if key.sort == VECTOR else 0)
-        text = ", ".join([*map(show, coordinates), *padding])
-        values[show(key)] = f"[{text}]" if key.sort == VECTOR else text
+    model, used = seen.evaluator.model, used_part(read_point(point), statement, seen.evaluator)
     if seen.undefined is not None:
-        return Counterexample(values, undefined=show(seen.undefined))
+        return Counterexample(_in_words(statement, model, used), undefined=show(seen.undefined))
     seen.evaluator.fuel = Fuel(float("inf"))
-    relation = _false_part(statement.conclusion, seen.evaluator)
+    ties = read_proof(point.get("ties", []), Fuel())
+    relation, evaluator = failing_part(statement.conclusion, seen.evaluator, ties)
+    instance = {key: value for key, value in evaluator.model.point.items() if key not in model.point}
+    values = _in_words(statement, model, {**used, **instance})
     if relation.op not in RELATIONS:
         return Counterexample(values, show(relation))
-    sides = [seen.evaluator.coordinates(side) for side in relation.args]
+    sides = [evaluator.coordinates(side) for side in relation.args]
     apart = [(a.low, b.low) for a, b in zip(*sides, strict=False) if a.high < b.low or b.high < a.low]
     enough = (n for n in (6, 10, 15, 25, 100) if any(rounded(a, n - 1) != rounded(b, n - 1) for a, b in apart))
     digits = next(enough, 500 if apart else 6)
@@ -74,11 +73,18 @@ def describe(statement: Statement, point: dict[str, Any]) -> Counterexample:
     return Counterexample(values, show(relation), left, right)
 
 
-def _false_part(statement: Term, evaluator: Evaluator) -> Term:
-    if statement.op not in ("and", "forall", "if", "implies"):
-        return statement
-    parts = evaluator.instances(statement) if statement.op == "forall" else statement.args[statement.op != "and" :]
-    return _false_part(next(part for part in parts if not evaluator.truth(part)), evaluator)
+def _in_words(statement: Statement, model: Model, point: Point) -> dict[str, str]:
+    """The dimension is given if it has a name, or if no vector or matrix shows that it is above 1."""
+    values = forms_in_words(model)
+    for key, coordinates in point.items():
+        padding = ["0"] * (model.dimension - len(coordinates) if key.sort == VECTOR else 0)
+        text = ", ".join([*map(show, coordinates), *padding])
+        values[show(key)] = f"[{text}]" if key.sort == VECTOR else text
+    parts = all_of(*statement.assumptions, statement.conclusion).walk()
+    names = [part.name for part in parts if part.op == "dimension" and model.dimension]
+    if model.dimension > 1 and not any(key.sort in (VECTOR, MATRIX) for key in (*point, *model.forms)):
+        names.append("dimension")
+    return dict.fromkeys(names[:1], str(model.dimension)) | values
 
 
 def _value(coordinates: list[Interval], digits: int, sort: str) -> str:

@@ -24,6 +24,7 @@ _PROOF_METHODS = {
     1: "polynomial identities, case splits, induction, derivatives, estimates and enclosures",
     2: "larger identities",
 }
+_FAMILY_SECONDS = (1.2, 1.0, 1.5, 2.0)  # for counterexamples with closed forms, after each level of proof
 
 
 def search(claim: Claim, seconds: float, blocked: bool = False) -> Iterator[Proposal]:
@@ -71,7 +72,7 @@ class _Attempt:
             yield from self._refute(self._sample(0.5))
             raise
         if self.against.needs_forms and not claim.steps:
-            yield from self._refute(self._sample(0.4))
+            yield from self._refute(self._sample(0.3))
         elif not claim.steps and any(part.is_element or part.is_binder for part in claim.conclusion.walk()):
             yield from self._refute(self.against.by_models(self.derivation.prover.models.of(self.derivation.branch)))
         self._find_witness()
@@ -79,7 +80,10 @@ class _Attempt:
             if level and self.witness is None:
                 self.witness = self.inside.by_z3(0.2 * level) or self.inside.by_local_search(0.2 * level)
             yield from self._prove(level, (0.8 if claim.steps else 0.35, 0.7, 0.5, 0.7)[level])
-            if level != 0 and not self.derivation.finished and self.by_z3 is None:
+            if self.against.needs_forms and not self.derivation.finished and self.by_z3 is None:
+                yield from self._refute(self._sample(min(_FAMILY_SECONDS[level], 0.4 * clock.left)))
+                self._refute_steps(level)
+            elif level != 0 and not self.derivation.finished and self.by_z3 is None:
                 self.tried["counterexamples from z3"] = None
                 yield from self._refute(
                     self.against.by_z3(0.5 * level) or self._sample(0.2 * level**2) or self._extremes(0.3 * level)
@@ -91,6 +95,9 @@ class _Attempt:
                 with clock.share(0.5):
                     self._ask_z3(0.4 * level)
             yield self.best("the time ran out")
+            if self.derivation.finished and self.witness is None and self.inside.needs_forms and level:
+                self.witness = self.inside.by_local_search(min(2.0, 0.3 * clock.left))
+                yield from self._prove(level, 0.3) if self.witness else ()
             only_a_point_is_missing = self.by_z3 is not None and self.derivation.finished
             if only_a_point_is_missing or (self._stuck_at_a_false_step and level > 1):
                 return
@@ -139,7 +146,8 @@ class _Attempt:
         )
 
     def _sample(self, seconds: float) -> ConfirmedPoint | None:
-        self.tried["counterexamples by local search"] = None
+        method = "among families of closed forms" if self.against.needs_forms else "by local search"
+        self.tried[f"counterexamples {method}"] = None
         witness = self.against.by_local_search(seconds)
         if (
             witness is not None and witness.extra_characters > 5
@@ -166,7 +174,7 @@ class _Attempt:
         assert self.derivation is not None
         first = self.derivation.done
         end = len(self.claim.steps) if self.false_step is None else self.false_step[0]
-        for number in range(first, end):
+        for number in range(first, end) if level else ():
             effort = level if number == first else level / (end - first - 1)  # the later steps share one effort
             for statement in self.claim.refutable_step(number):
                 finder = PointFinder(statement, Model({}), self.clock, refuting=True)

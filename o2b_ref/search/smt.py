@@ -130,7 +130,8 @@ def _interrupted_after(solver: Any, seconds: float) -> Iterator[None]:
 
 def _is_determined(atom: Term) -> bool:
     """Is the atom a variable, or does its definition fix its value by polynomial relations?"""
-    if atom.is_element or atom.op == "dimension":  # two elements may be one, and the vectors need room
+    # Two elements may be one, vectors need room in the dimension, and an indicator hides atoms that are not defined.
+    if atom.is_element or atom.op in ("dimension", "indicator"):
         return False
     return atom.is_variable or atom.op == "/" or atom.operator.values not in (None, Values.TRANSCENDENTAL)
 

@@ -27,7 +27,27 @@ Name = tuple[Term, tuple[int, ...]]  # a variable, or a sequence with the indice
 TIE = 1e-9
 _LONGEST_RANGE, _MOST_NUMBERS, _NEAR, _STEP = 40, 3_000_000, 1e-4, 1 / 64
 _SIZES = (1, 2, 1 / 2, 3, 1 / 4, 3 / 2, 4, 1 / 8, 3 / 4, 8, 1 / 32, 100)
-_SAMPLES = np.array([0, *(sign * size for size in _SIZES for sign in (1, -1))])
+_MORE_SIZES = (
+    10,
+    5,
+    6,
+    12,
+    5 / 2,
+    7 / 2,
+    5 / 4,
+    7 / 4,
+    9 / 4,
+    3 / 8,
+    5 / 8,
+    7 / 8,
+    9 / 8,
+    1 / 16,
+    3 / 16,
+    9 / 2,
+    9,
+    17,
+)
+_SAMPLES = np.array([0, *(sign * size for size in (*_SIZES, *_MORE_SIZES) for sign in (1, -1))])
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "sqrt": lambda x: np.sqrt(np.where(abs(x) < 1e-14, 0, x)),
     "exp": lambda x: np.exp(np.minimum(x, 500)),
@@ -121,9 +141,8 @@ class Batch:
                 pairs = zip(*map(self.value, args[1:]), strict=True)
                 return [np.where(test >= 0, a, b) + 0 * test for a, b in pairs]
             case "grad":
-                slopes, needs = gradient_terms(*args, self.dimension)
-                exists = np.where(self.number(needs) >= 0, 0.0, np.nan)
-                return [self.number(slope) + exists for slope in slopes]
+                exists = np.where(self._is_smooth_at(*args), 0.0, np.nan)
+                return [self.number(slope) + exists for slope in gradient_terms(*args, self.dimension)[0]]
             case "sup":
                 return [self.greatest(term)[0]]
         return [self._margin(term)] if (found := self._by_meaning(term)) is None else found
@@ -146,10 +165,19 @@ class Batch:
             case "all", _:
                 return self.worst_instance(statement)[0]
             case "differentiable_at", (function, point):
-                return np.where(self.number(gradient_terms(function, point, self.dimension)[1]) >= 0, 1.0, -1.0)
+                return np.where(self._is_smooth_at(function, point), 1.0, -1.0)
             case "subgradient", (slope, function, point, region):
                 return np.minimum(self.number(meaning_of(statement)), self._nearby(slope, function, point, region))
         raise NoEstimate
+
+    def _is_smooth_at(self, function: Term, point: Term) -> Any:
+        """The chain rule applies, or else the function shows no kink: the term with the kink may have the factor 0."""
+        applies = self.number(gradient_terms(function, point, self.dimension)[1]) >= 0
+        if np.all(applies):
+            return applies
+        centre = self.value(point)
+        v = self._at_offsets(function, centre, _stencil(len(centre))[: 2 * len(centre) + 1] * _NEAR, SPACE)[0]
+        return applies | (abs(v[1::2] + v[2::2] - 2 * v[0]).max(axis=0) < _NEAR / 20)
 
     @staticmethod
     def _compare(op: str, left: Value, right: Value) -> Any:
@@ -297,12 +325,15 @@ def gradient_terms(function: Term, point: Term, dimension: int) -> tuple[list[Te
 def _sample_rows(kinds: Sequence[str], count: int) -> Any:
     """Values for some variables, the plainest first. A weight is the θ of a convex combination."""
     chance = np.random.default_rng(0)
-    choices = {"weight": np.array([1 / 2, 1 / 4, 3 / 4, 1 / 16]), "int": _SAMPLES[_SAMPLES % 1 == 0]}
-    pools = [choices.get(kind, _SAMPLES) for kind in kinds]
+    choices = {
+        "weight": np.array([1 / 2, 1 / 4, 3 / 4, 1 / 16]),
+        "int": _SAMPLES[(_SAMPLES % 1 == 0) & (abs(_SAMPLES) < 10)],
+    }
+    pools = [choices.get(kind, _SAMPLES if count > 1000 else _SAMPLES[: 2 * len(_SIZES) + 1]) for kind in kinds]
     if np.prod([float(len(pool)) for pool in pools]) <= count:
         places = np.array(list(product(*(range(len(pool)) for pool in pools))))
     else:
-        reach = chance.choice((3, 7, 13, 25, 25), size=(count, 1))
+        reach = chance.choice((3, 7, 13, 25, len(_SAMPLES), len(_SAMPLES)), size=(count, 1))
         places = np.unique(chance.integers(0, np.minimum(reach, list(map(len, pools)))), axis=0)
     places = places[np.argsort(places.sum(axis=1), kind="stable")]
     return np.stack([pool[column] for pool, column in zip(pools, places.T, strict=True)], axis=1).astype(float)

@@ -15,7 +15,12 @@ _SCALES = (1, 1, 2, Fraction(1, 2))
 
 
 def is_parameter(name: Term) -> bool:
-    return name.name.endswith("'p")
+    return name.name.endswith(("'p", "'s"))
+
+
+def is_size(name: Term) -> bool:
+    """Is it a parameter such as a radius, which is best above 0?"""
+    return name.name.endswith("'s")
 
 
 def patterns_in(term: Term) -> list[Term]:
@@ -57,12 +62,12 @@ class Family:
             return self._function() if self.pattern.sort == NUMBER else self._field()
         return {SET: self._set, NORM: self._norm, MATRIX: self._matrix}.get(self.pattern.sort, self._sequence)()
 
-    def _new(self, kind: str = "real") -> Term:
+    def _new(self, kind: str = "real", mark: str = "p") -> Term:
         indices = self.name.args if self.varies and self.name.sort not in (NUMBER, VECTOR) else ()
-        return Term(kind, *indices, name=f"{self.name.name}_{next(self._numbers)}'p")
+        return Term(kind, *indices, name=f"{self.name.name}_{next(self._numbers)}'{mark}")
 
     def _size(self) -> Term:
-        return Term("abs", self._new())
+        return Term("abs", self._new(mark="s"))
 
     def _pick(self, dull: Callable[[], Term], *others: Callable[[], Term]) -> Term:
         return (self.chance.choice(others) if self.chance.random() < self.daring else dull)()

@@ -6,7 +6,6 @@ from functools import reduce
 
 from ...kernel.algebra import Algebra
 from ...kernel.terms import (
-    FALSE,
     MATRIX,
     ONE,
     VECTOR,
@@ -70,7 +69,7 @@ class Pieces:
                     denying.axiom("congruence", instance(statement, k), k, lift(j), k)
                     self._by_clauses(denying, k > j)
                     denying.axiom("integer_gap", k - j)
-                self.refuter.linear(denying, FALSE)
+                self.refuter.close(denying, 0)
 
             have(inner, instance(statement, k), refute)
             return True

@@ -9,25 +9,32 @@ import random
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from ...kernel.algebra import Algebra
+from ...kernel.context import Context
 from ...kernel.geometry import ORIGIN
-from ...kernel.limits import LimitExceeded
+from ...kernel.limits import Fuel, LimitExceeded, Rejected
 from ...kernel.models import Model
+from ...kernel.points import PRECISIONS, Evaluator
 from ...kernel.proofs import Statement
-from ...kernel.terms import BOUND, TRUE, VECTOR, Term, all_of, equal, lift, substitute
+from ...kernel.terms import BOUND, MATRIX, NUMBER, TRUE, VECTOR, Term, all_of, equal, lift, substitute
+from ...language.printing import show
 from ..clock import Clock
 from ..evaluation import NoEstimate
-from .batches import TIE, Batch, Name, Value, basis, gradient_terms
-from .families import Family, is_parameter, patterns_in, tidied
-from .local_search import needs_dimension
+from .batches import TIE, Batch, Name, Value, basis, coordinates, gradient_terms
+from .families import Family, is_parameter, is_size, patterns_in, tidied
+from .local_search import needs_dimension, rational
 
 _PLAINEST = np.array(
     [0, 1, -1, 2, 1 / 2, -2, -1 / 2, 3, 4, -3, -4, 1 / 4, -1 / 4, 3 / 2, -3 / 2, 8, -8, 1 / 8, 10, -10]
 )
-_SAMPLES, _FINAL_SAMPLES, _REDRAWS = 60, 4000, 4
+_SIZE, _SAMPLES, _FINAL_SAMPLES, _REDRAWS = 160, 60, 4000, 4
+_MOST_ROUNDS = 40
+_DULL_ROUNDS, _POLISHING_ROUNDS, _POLISHING_SECONDS = 2, 30, 0.3
 
 
 class PopulationSearch:
@@ -44,47 +51,69 @@ class PopulationSearch:
         """Candidates, for about this long, the dullest first. A later call carries on."""
         budget = Clock(seconds)
         while budget.left > 0:
-            self.clock.check()
-            self.rounds += 1
-            model = None
-            with suppress(NoEstimate, LimitExceeded), np.errstate(all="ignore"):
-                model = self._round()
-            if model is not None:
-                yield model
+            if (model := self._round(self._dimension())) is not None:
+                yield from self._with_plainer(model) if self.refuting and self.rounds > _DULL_ROUNDS else [model]
+
+    def _with_plainer(self, model: Model) -> list[Model]:
+        """Someone will read a counterexample, so look a little further for a shorter one, in no higher dimension."""
+        found, budget = [model], Clock(min(_POLISHING_SECONDS, self.clock.left / 5))
+        for attempt in range(_POLISHING_ROUNDS):
+            if budget.left <= 0:
+                break
+            best = min(found, key=_length)
+            dimension = min(self._dimension(), best.dimension - (attempt % 3 > 0)) if best.dimension > 1 else 1
+            found += filter(None, [self._round(max(dimension, self._least_dimension))])
+        return sorted(found, key=_length)[:3]
+
+    @property
+    def _least_dimension(self) -> int:
+        return self.example.dimension or max(map(len, self.example.point.values()), default=1)
 
     def _dimension(self) -> int:
-        least = max(map(len, self.example.point.values()), default=1)
-        if self.example.dimension or self.rounds < 3 or not self._has_vectors:
-            return self.example.dimension or least
-        is_geometric = needs_dimension(self.whole) or any(x.sort in ("matrix", VECTOR) for x in self.patterns)
-        return max(least, self.chance.choice((1, 2, 2, 2, 3) if is_geometric else (1, 1, 1, 2)))
+        if self.example.dimension or self.rounds < _DULL_ROUNDS or not self._has_vectors:
+            return self._least_dimension
+        is_geometric = needs_dimension(self.whole) or any(x.sort in (MATRIX, VECTOR) for x in self.patterns)
+        return max(self._least_dimension, self.chance.choice((1, 2, 2, 2, 3) if is_geometric else (1, 1, 1, 1, 2)))
 
-    def _round(self) -> Model | None:
-        dimension, daring = self._dimension(), min(0.8, max(0, self.rounds - 2) / 8)
-        forms = {key: Family(key, dimension, daring, self.chance).form() for key in self.patterns}
-        *assumptions, conclusion = substitute(self.whole, forms).args
+    def _daring(self, pattern: Term) -> float:
+        """Quadratics meet most assumptions and are the quickest to prove things of, so other names are varied first."""
+        waits = pattern.op == "call" and not self.refuting
+        return min(0.8, max(0, self.rounds - _DULL_ROUNDS) / (100 if waits else 6))
+
+    def _round(self, dimension: int) -> Model | None:
+        self.clock.check()
+        self.rounds += 1
+        forms = {key: Family(key, dimension, self._daring(key), self.chance).form() for key in self.patterns}
         reach = 3 if self.rounds == 1 else self.chance.choice((3, 7, 7, 13, len(_PLAINEST)))
-        size = 160 if self.refuting else 40
-        population = _Population(self.example, dimension, size, reach, self.rounds, self.clock)
-        if not population.meet(assumptions):
-            return None
-        if self.refuting and not population.break_(conclusion, climbs=0 if self.rounds < 8 else 8):
-            return None
-        if not population.settle(conclusion if self.refuting else None):
-            return None
-        return population.model(forms, self.whole.free)
+        with suppress(NoEstimate, LimitExceeded), np.errstate(all="ignore"):
+            *assumptions, conclusion = substitute(self.whole, forms).args
+            population = _Population(self.example, dimension, reach, self.rounds, self.clock)
+            if not population.meet(assumptions, _SIZE if self.refuting else _SIZE // 4):
+                return None
+            if self.refuting and not population.break_(conclusion, climbs=0 if self.rounds < 8 else 8):
+                return None
+            if population.settle(conclusion if self.refuting else None):
+                return population.model(forms, self.whole.free)
+        return None
+
+
+def _length(model: Model) -> float:
+    """About how much there is to read."""
+    numbers = [show(x) for value in model.point.values() for x in value]
+    return sum(map(len, numbers)) + sum(form.nodes for form in model.forms.values()) / 2 + 4 * model.dimension
 
 
 class _Population:
     """Values for the names in each of many models. The integers are the same in all of them."""
 
-    def __init__(self, example: Model, dimension: int, size: int, reach: int, seed: int, clock: Clock) -> None:
-        self.example, self.dimension, self.size, self.reach, self.clock = example, dimension, size, reach, clock
+    def __init__(self, example: Model, dimension: int, reach: int, seed: int, clock: Clock) -> None:
+        self.example, self.dimension, self.size, self.reach, self.clock = example, dimension, 1, reach, clock
         self.chance, self.seed = np.random.default_rng(seed), seed
         self.fixed: dict[Name, Value] = {}
         self.drawn: dict[Name, Any] = {}  # an array of coordinates by models
         self.solved: dict[Name, Value] = {}
         self.rules: dict[Name, Callable[[], Value]] = {}
+        self.equations: dict[Name, Term] = {}  # the rules that have a formula
         self.facts: list[Term] = []
         self._solving: set[Name] = set()
         for key, value in example.point.items():
@@ -98,6 +127,9 @@ class _Population:
 
     def _look_up(self, name: Name) -> Value:
         if name[0].op == "int" and name not in self.fixed:
+            if name in self.equations:
+                self.fixed[name] = [np.ravel(self._batch().number(self.equations.pop(name)))[0].round()]
+                return self.fixed[name]
             highest = 1 if self.seed == 1 else 3 + self.seed // 20 % 3
             self.fixed[name] = [np.float64(self.chance.integers(self.seed % 7 != 0, highest + 1))]
         if name in self.fixed:
@@ -114,6 +146,8 @@ class _Population:
 
     def _draw(self, name: Name) -> Any:
         shape = (self.dimension if name[0].sort == VECTOR else 1, self.size)
+        if is_size(name[0]):
+            return abs(_PLAINEST[self.chance.integers(1, self.reach, shape)])
         values = _PLAINEST[self.chance.integers(0, self.reach, shape)]
         return np.where(self.chance.random(shape) < (0.25 if is_parameter(name[0]) else 0.1), 0.0, values)
 
@@ -126,19 +160,24 @@ class _Population:
 
     def _add_rule(self, fact: Term) -> None:
         """Let a fact decide the value of a name that it has on its own."""
-        options: list[tuple[Term, Callable[[], Value]]] = []
         match fact.op, fact.args:
             case "==", (left, right):
-                options = [(left, lambda: self._batch().value(right)), (right, lambda: self._batch().value(left))]
-            case "minimises", (point, function, region):
+                for unknown, value in ((left, right), (right, left)):
+                    if unknown.op in BOUND and self._is_open(name := self._batch().name(unknown)):
+                        self.equations[name] = value
+                        self.rules[name] = partial(self._value, value)
+                        return
+            case "minimises", (point, function, region) if point.op in BOUND:
                 top = Term("sup", -function.args[0], function.args[1], region)
-                options = [(point, lambda: self._maximiser(top, point))]
-            case "subgradient", (slope, *_):
-                options = [(slope, lambda: self._subgradient(fact))]
-        for unknown, rule in options:
-            if unknown.op in ("real", "vector") and (name := self._batch().name(unknown)) not in self.rules:
-                self.rules[name] = rule
-                return
+                self.rules.setdefault(self._batch().name(point), partial(self._maximiser, top, point))
+            case "subgradient", (slope, *_) if slope.op in BOUND:
+                self.rules.setdefault(self._batch().name(slope), partial(self._subgradient, fact))
+
+    def _is_open(self, name: Name) -> bool:
+        return name not in self.rules and name not in self.fixed
+
+    def _value(self, term: Term) -> Value:
+        return self._batch().value(term)
 
     def _maximiser(self, top: Term, start: Term) -> Value:
         batch = self._batch()
@@ -161,8 +200,23 @@ class _Population:
         self.solved = {name: [x[rows] for x in value] for name, value in self.solved.items()}
         self.size = len(rows)
 
-    def meet(self, assumptions: list[Term]) -> bool:
-        """Draw until each model meets the assumptions. Say whether any does."""
+    def _choose_integers(self, facts: list[Term]) -> None:
+        """Give small values to the integers in the facts that are about nothing else, such as T >= 8."""
+        plain = all_of(*filter(_is_about_integers, facts))
+        unknown = sorted((x for x in plain.free if (x, ()) not in self.fixed), key=lambda x: x.name)
+        for highest in (1 if self.seed == 1 else 3, 3 + self.seed // 20 % 3, 6, 12, _MOST_ROUNDS) if unknown else ():
+            rows = self.chance.integers(self.seed % 7 != 0 and highest < 6, highest + 1, (len(unknown), 200))
+            values = {(x, ()): [row.astype(float)] for x, row in zip(unknown, rows, strict=True)}
+            margins = Batch((self.fixed | values).__getitem__, 200, self.dimension, 1).margins(plain)
+            if (places := np.flatnonzero(margins >= 0)).size:
+                place = places[0 if highest < 6 else rows[:, places].sum(axis=0).argmin()]
+                self.fixed |= {name: [row[place]] for name, (row,) in values.items()}
+                return
+
+    def meet(self, assumptions: list[Term], size: int) -> bool:
+        """Draw so many models, until each meets the assumptions. Say whether any does."""
+        self._choose_integers([part for fact in assumptions for part in (fact.args if fact.op == "and" else [fact])])
+        self.size = size
         facts = [part for assumption in assumptions for part in self._conjuncts(assumption)]
         for fact in facts:
             self._add_rule(fact)
@@ -290,9 +344,15 @@ class _Population:
                 return None
             values[name] = tuple(lift(_rational(x)) for x in numbers)
         point: dict[Term, tuple[Term, ...]] = {x: (lift(0),) for x in variables if x.op in BOUND}
-        point |= {x.with_args(*map(lift, at)): value for (x, at), value in values.items() if not is_parameter(x)}
+        point |= {x.with_args(*map(lift, at)): value for (x, at), value in values.items()} | {**self.example.point}
+        trivia = Context(Algebra(Fuel(), dimension=self.dimension))  # such as that x² is defined everywhere
+        for (x, at), value in self.solved.items():  # each comes after those that it rests on
+            if (x, at) in self.equations and not all(_is_simple(float(each[0])) for each in value):
+                key = x.with_args(*map(lift, at))
+                point[key] = _exact_value(self.equations[x, at], Model(point, self.dimension, ties=trivia), point[key])
         closed = {key: tidied(self._with_parameters(form, values)) for key, form in forms.items()}
-        return Model({**point, **self.example.point}, self.dimension, {**closed, **self.example.forms})
+        named = {key: value for key, value in point.items() if not is_parameter(key)}
+        return Model(named, self.dimension, {**closed, **self.example.forms})
 
     def _with_parameters(self, form: Term, values: dict[Name, tuple[Term, ...]]) -> Term:
         """A parameter with indices becomes a table, whose last entry is the default."""
@@ -312,6 +372,27 @@ class _Population:
         return substitute(form, tables)
 
 
+def _is_about_integers(fact: Term) -> bool:
+    others = (part.is_element or part.is_binder for part in fact.walk())
+    return all(x.op == "int" for x in fact.free) and not any(others)
+
+
+def _is_simple(x: float) -> bool:
+    return abs(Fraction(x).limit_denominator(1000) - x) < 1e-11
+
+
 def _rational(x: float) -> Fraction:
-    near = (Fraction(x).limit_denominator(most) for most in (1000, 10**6))
-    return next((each for each, slack in zip(near, (1e-8, 1e-14), strict=True) if abs(each - x) < slack), Fraction(x))
+    near = Fraction(x).limit_denominator(1000)
+    return near if abs(near - x) < 1e-8 else rational(x)
+
+
+def _exact_value(term: Term, model: Model, estimate: tuple[Term, ...]) -> tuple[Term, ...]:
+    """The coordinates of a term in a model: rationals if the kernel finds them so, and otherwise constant terms."""
+    try:
+        found = Evaluator(model, PRECISIONS[0], Fuel()).coordinates(term)
+    except Rejected:
+        return estimate
+    if all(x.is_exact for x in found):
+        return tuple(lift(x.low) for x in found)
+    closed = model.closed(term)
+    return (closed,) if term.sort == NUMBER else tuple(coordinates(closed, model.dimension))

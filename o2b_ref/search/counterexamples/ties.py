@@ -47,6 +47,7 @@ from ..clock import Clock
 from ..encoding import encode_proof
 from ..evaluation import NoEstimate
 from ..prover import Prover
+from ..theories.powers import square_absolute
 from .batches import Batch, Name, Value, basis, coordinates
 from .coordinates import CoordinateAlgebra
 from .pieces import Pieces, unrolled
@@ -148,8 +149,12 @@ class TieProver:
         atoms, poly = branch.algebra.atoms, branch.algebra.poly
         if len(poly(high).terms) != 1 or not any(atoms[x].op == "norm" for x in poly(high).unknowns):
             return False
-        squares = Term("<" if excess(goal)[1] else "<=", low * low, high * high)
-        if self.prover.refuter.easy(branch, high >= 0) and self.pieces.prove(branch, squares):
+        relation, refuter = "<" if excess(goal)[1] else "<=", self.prover.refuter
+        if (
+            refuter.easy(branch, high >= 0)
+            and self.pieces.prove(branch, Term(relation, _square(branch, low), _square(branch, high)))
+            and refuter.linear(branch, Term(relation, low * low, high * high))
+        ):
             have_by_signs(branch, goal, (low - high) * ((low - high) + high * 2))
         return branch.knows(goal)
 
@@ -289,7 +294,7 @@ class TieProver:
                 slope = lift(Fraction(sign * quotient - abs(bend) / 4).limit_denominator(64))
                 moved = Term("at", f, p + s * side * step * way)
                 self._does_not_fall(inner_branch, Term("fn", moved * sign - slope * step * s, s))
-            self.prover.refuter.linear(inner_branch, ZERO < ZERO)
+            self.prover.refuter.close(inner_branch, 0)
             if conclude(branch, inner_branch, negation(fact)):
                 return True
         return False
@@ -298,3 +303,13 @@ class TieProver:
         """Derive that the slope at 0 of a function of one number is at least 0."""
         branch.axiom("gradient", line, line, ZERO, ONE)
         self.pieces.discharge(branch, branch.axiom("fermat", line))
+
+
+def _square(branch: Branch, term: Term) -> Term:
+    """The square of a term, without a root if it is a multiple of a norm or an absolute value."""
+    poly = branch.algebra.poly(term)
+    if list(map(len, poly.terms)) == [1] and (atom := branch.atoms_of(poly)[0]).op in ("norm", "abs"):
+        if atom.op == "abs":
+            square_absolute(branch, atom)
+        return lift(max(poly.terms.values()) ** 2) * inner(atom.args[0], atom.args[0])
+    return term * term

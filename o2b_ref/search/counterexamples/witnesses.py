@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, ROUND_FLOOR
 from fractions import Fraction
 from functools import partial
@@ -50,7 +50,7 @@ from .ties import TieProver
 from .worst_cases import worst_cases
 
 _TIE_SECONDS, _PLAIN_TIE = 0.4, 12
-_PROPERTY_SECONDS, _MOST_TIES = 0.8, 60
+_PROPERTY_SECONDS, _MOST_TIES = 1.5, 60
 _SIMPLEST = [Fraction(x) for x in ("0", "1", "-1", "2", "1/2", "3", "-2", "4", "10", "1/10")]
 
 
@@ -90,6 +90,7 @@ class PointFinder:
             if key not in fixed and abs(value.value) < 10**300
         }
         self.search = LocalSearch([substitute(a, fixed) for a in assumptions], conclusion, cells, clock)
+        self._has_tables = any(_is_a_rule_for_a_table(fact) for fact in self.unfolded.assumptions)
         self._rejected: set[object] = set()
 
     def by_example(self) -> ConfirmedPoint | None:
@@ -109,6 +110,8 @@ class PointFinder:
         """Names that are not numbers or vectors get closed forms from families."""
         if self.needs_forms:
             return self._by_families(seconds)
+        if self._has_tables and (witness := self._by_families(seconds := seconds / 2)) is not None:
+            return self._simplified(witness)
         for attempt, cells in enumerate(self.search.points(seconds)):
             if (witness := self.confirm(self._completed(_as_point(cells)), ties=attempt % 4 == 3)) is not None:
                 return self._simplified(witness)
@@ -118,7 +121,8 @@ class PointFinder:
         for model in self.populations.models(seconds):
             if (key := (*model.point.items(), *model.forms.items())) not in self._rejected:
                 self._rejected.add(key)
-                if (witness := self._confirm(model, ties=True)) is not None:
+                sized = self.needs_forms or self.has_dimension or any(x.sort == VECTOR for x in model.point)
+                if (witness := self._confirm(model if sized else replace(model, dimension=0), ties=True)) is not None:
                     return witness
         return None
 
@@ -270,6 +274,12 @@ class PointFinder:
                         witness = other
                         break
         return witness
+
+
+def _is_a_rule_for_a_table(fact: Term) -> bool:
+    """Does it fix a sequence of integers, or one with several indices? Repairs of single numbers seldom meet that."""
+    sides = (side for part in fact.walk() if part.op == "==" for side in part.args)
+    return fact.op == "forall" and any(x.is_element and (x.op == "int" or len(x.args) > 1) for x in sides)
 
 
 def _rows(point: Point) -> list[list[Any]]:
