@@ -149,8 +149,8 @@ REFUSED = [
     (r"int T s; 1 \le s < T ⊢ \sum_{t=T}^{s} a_t = 0", "it counts down"),
     (r"vec x; int n k; \|x_i\| \le 1, \quad i = 1, \dots, n ⊢ \|x^{(k)}\| \le 1", "or of another one"),
     (r"vec w; w^{(1)} = \frac12 (w_1 + w_2) ⊢ w_1 = w_2", "or of another one"),
-    (r"int H ⊢ \sum_{h=1}^H N_{hsa} r_h = N_{hsa} \sum_{h=1}^H r_h", "no double indices"),
-    (r"int n ⊢ \sum_{i=1}^n x_{\mathrm{ij}} = n x_{\mathrm{ij}}", "no double indices"),
+    (r"int H ⊢ \sum_{h=1}^H N_{hsa} r_h = N_{hsa} \sum_{h=1}^H r_h", "a comma between two indices"),
+    (r"int n ⊢ \sum_{i=1}^n x_{\mathrm{ij}} = n x_{\mathrm{ij}}", "a comma between two indices"),
     (r"int T; \eta = 1/\sqrt{t} ⊢ \sum_{t=1}^T \eta g_t = \eta \sum_{t=1}^T g_t", "or for every t"),
     (r"int T; eta <= 1/t ⊢ \sum_{t=1}^T \eta = T \eta", "or for every t"),
     (r"int T; \eta t = 1; \sum_{t=1}^T \eta \le 1 ⊢ T \eta \le 1", "or for every t"),
@@ -174,26 +174,26 @@ REFUSED = [
     (r"vec x; |A| \le 1 ⊢ \|A x\| \le \|x\|", "a number or a matrix"),
     (r"vec x; int t; A > 0 ⊢ \|A_t x\| \ge 0", "a number or a matrix"),
     (r"\mathbf{A}\mathbf{B} = \mathbf{B}\mathbf{A}", "a vector or a matrix"),
-    (r"\begin{pmatrix} a \end{pmatrix} = 0", "no matrices"),
-    (r"A \succeq 0", "no matrices"),
-    (r"\mathrm{tr} A \ge 0", "no matrices"),
+    (r"\begin{pmatrix} a \end{pmatrix} = 0", "under 'matrices'"),
+    (r"A \succeq 0", "under 'matrices'"),
+    (r"\mathrm{tr} A \ge 0", "traces"),
     (r"vec x y; A^2 = 1 ⊢ \langle A x, y \rangle = 0", "a number or a matrix"),
     (r"vec x; \mu I_d \le H \le L I_d ⊢ \|H x\| \ge 0", "a number or a matrix"),
     (r"vec x; \mathrm{Id} \ge A ⊢ \|A x\| \ge 0", "a number or a matrix"),
     (r"vec x; \Sigma > 0 ⊢ x^\top \Sigma x \ge 0", "a number or a matrix"),
     (r"vec x ⊢ \|(1 - \eta A) x\| \ge 0", "a number or a matrix"),
-    (r"\sum_{i=1}^3 x_{i1} = 0", "no double indices"),
-    (r"\sum_{i=1}^2 x_{1i} = 0", "no double indices"),
-    (r"\sum_{i=1}^2 x_{ijk} = 0", "no double indices"),
-    (r"int k \ell ⊢ n_{k\ell} = n_{\ell k}", "no double indices"),
-    ("int i j ⊢ aᵢⱼ = aⱼᵢ", "no double indices"),
+    (r"\sum_{i=1}^3 x_{i1} = 0", "a comma between two indices"),
+    (r"\sum_{i=1}^2 x_{1i} = 0", "a comma between two indices"),
+    (r"\sum_{i=1}^2 x_{ijk} = 0", "a comma between two indices"),
+    (r"int k \ell ⊢ n_{k\ell} = n_{\ell k}", "a comma between two indices"),
+    ("int i j ⊢ aᵢⱼ = aⱼᵢ", "a comma between two indices"),
     (r"vec x y; A > 0 ⊢ (x^\top A y)(x^\top y) \ge 0", "a number or a matrix"),
     (r"vec x; A > 0; B > 0 ⊢ \langle A x, B x \rangle \ge 0", "a number or a matrix"),
     (r"vec x; A \ge B > 0 ⊢ \|A x\| \ge \|B x\|", "a number or a matrix"),
     (r"vec x y; H > 0 ⊢ \langle H x - H y, x - y \rangle^2 = \|H x - H y\|^2 \|x - y\|^2", "a number or a matrix"),
     (r"vec x; G > 0 ⊢ (x^\top G x)(x^\top G^{-1} x) = \|x\|^4", "a number or a matrix"),
     (r"vec x y; L \ge 0 ⊢ (x^\top L y)(x^\top y) \ge 0", "a number or a matrix"),
-    (r"A A^{-1} = I", "no matrices"),
+    (r"A A^{-1} = I", "for the identity"),
     # Vectors
     (r"\mathbf a^\top \mathbf b \times \mathbf c = \mathbf c", "a cross product"),
     (r"vec u ⊢ u \times v = v \times u", "a cross product"),
@@ -205,10 +205,10 @@ REFUSED = [
     (r"vec w ⊢ |w \cdot x| = \|w\| |x|", "a multiple or an inner product"),
     (r"|\mathbf{e}|^2 > 7", "e names a constant"),
     (r"\vec{u} \times \vec{v} = \vec{v} \times \vec{u}", "no cross product"),
-    (r"\mathbf{1} \cdot \mathbf{x} = 0", "a vector of ones"),
+    (r"\mathbf{1} \cdot \mathbf{x} = 0", "no vector of ones"),
     (r"vec w g; int d ⊢ \sum_{i=1}^d w_i \cdot g_i = \langle w, g \rangle", "or a coordinate"),
     (r"\mathbf{w}_1 \cdot \mathbf{g}_1 \le \|\mathbf{w}\| \|\mathbf{g}\|", "or a coordinate"),
-    (r"x_1^2 \le \|\mathbf{x}\|^2", "coordinates"),
+    (r"x_1^2 \le \|\mathbf{x}\|^2", "a coordinate"),
     (r"int d ⊢ \sum_{i=1}^d w_i g_i = w \cdot g", "w*g or an inner product"),
     (r"int d ⊢ \sum_{i=1}^d x_i^2 = |x|^2", "the length of a vector"),
     (r"vec w ⊢ |\bar w \cdot \hat w| \le |\bar w| |\hat w|", "an inner product"),
@@ -358,13 +358,13 @@ REFUSED = [
     (r"vec x y; \Sigma > 0 ⊢ x^\top \Sigma y = 0", "a number or a matrix"),
     (r"y = \beta x + \sigma e ⊢ y \ge \beta x", "the constant or a variable"),
     (r"|\Sigma + \Lambda| \le 1", "a determinant"),
-    (r"(A + \lambda I) B = B (A + \lambda I)", "no matrices"),
+    (r"(A + \lambda I) B = B (A + \lambda I)", "for the identity"),
     (r"int t; 0 \le \theta \le 1 ⊢ |\theta^t - \theta| \le 1", "a power or an iterate"),
     (r"[x] = x", "its integer part"),
     (r"e = x - y ⊢ x > y", "the constant or a variable"),
     (r"\max(1,000, x) \le 10", "more digits"),
     (r"n!=n \cdot 2", "a factorial"),
-    (r"y = \begin{cases} 1 & x > 0 \\ 0 \end{cases}", "no definitions by cases"),
+    (r"y = \begin{cases} 1 & x > 0 \\ 0 \end{cases}", "a value, & and its condition"),
     (r"X \overset{d}{=} Y", "may change what = means"),
     (r"X \overset{(d)}{=} Y", "may change what = means"),
     (r"\underbrace{a}_{b} \le 1", "a brace with its note"),
@@ -437,7 +437,7 @@ def test_the_verdict_is_about_what_was_meant(written, right):
     ("written", "reason"),
     [
         (r"n > 0; a_n = n - 1 ⊢ a_n \ge 0", "n is a subscript, and may be meant as an integer"),
-        (r"a_1 \le 1; 1 \le n \le 1 ⊢ a_n \le 1", "a_1 and a_n differ at one index"),
+        (r"a_1 \le 1; 1 \le n \le 1 ⊢ a_n \le 1", "a_n and a_1 differ at one index"),
     ],
 )
 def test_a_counterexample_must_also_be_one_for_a_sequence(written, reason):
@@ -532,7 +532,7 @@ def test_a_definition_hides_no_second_reading(definition, summand, cause):
 
 
 @pytest.mark.parametrize(
-    ("residual", "cause"), [(r"\hat{y}_t - y_t", "'t' is an index"), ("y_{ict}", "double indices")]
+    ("residual", "cause"), [(r"\hat{y}_t - y_t", "'t' is an index"), ("y_{ict}", "a comma between")]
 )
 def test_a_definition_keeps_its_index_under_a_core_sum(residual, cause):
     with pytest.raises(InputError, match=cause):

@@ -56,7 +56,7 @@ SET = {
     "0 < min_over(a[t, i], i, 1, n)": r"0 < \min_{1 \le i \le n} a_{t , i}",
     "0 < prod(1 + indicator(a > 0), i, 1, n)": r"0 < \prod_{i = 1}^{n} (1 + \mathbf{1} [a > 0])",
     "cases(a > 0, 1, b) < 2": (
-        r"\left(\begin{cases} {1} & {\text{if } a > 0} \\ {b} & {\text{otherwise}} \end{cases}\right) < 2"
+        r"\left(\begin{cases} 1 & \text{if } a > 0 \\ b & \text{otherwise} \end{cases}\right) < 2"
     ),
 }
 
@@ -110,7 +110,7 @@ def test_every_textbook_claim_is_set_with_its_definitions():
         ("K", "ball([0], 1)", r"K = \mathrm{ball} ([0] , 1)"),
         ("K", "space", r"K = \mathbb{R}^{m}"),
         ("N", "linf(2)", r"N = 2 \lVert {\cdot}\rVert _{\infty}"),
-        ("A", "[[0, 1], [-1, 0]]", r"A = \left[\begin{matrix} {0} & {1} \\ {- 1} & {0} \end{matrix}\right]"),
+        ("A", "[[0, 1], [-1, 0]]", r"A = \left[\begin{matrix} 0 & 1 \\ - 1 & 0 \end{matrix}\right]"),
         ("x[2]", "[1/2, 0]", r"x_{2} = \left[\frac{1}{2} , 0\right]"),
         ("m", "2", "m = 2"),
         ("f(x')", "<b>[1", "f(x') = <b>[1"),

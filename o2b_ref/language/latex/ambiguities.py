@@ -1,7 +1,7 @@
 """Spellings that would translate without trouble, but that a paper often uses for something else. They are refused."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from itertools import pairwise
 
 from ...messages import quoted
@@ -9,19 +9,21 @@ from .bars import STARTS_A_VALUE
 from .grammar import Node
 from .lexer import Lexeme
 from .names import Vocabulary, symbol_of, symbols_in
-from .ranges import Range, limits_of, quantified
+from .quantifiers import quantified
+from .ranges import Range, limits_of
 from .source import Source
 from .symbols import GREEK
-from .unsupported import DERIVATIVE, MATRIX, operator_named
+from .unsupported import DERIVATIVE, IDENTITY, INVERSE, operator_named
 
 _OPERATORS = frozenset({"lg", "mod", "sgn", "sign", "sin", "cos", "tan", "tanh", "sinh", "cosh", "Var", "Cov", "Pr"})
+_RENAME_I = f"rename I if it is a number; {IDENTITY}"
 _OF_COMPLEX_NUMBERS = frozenset({"Re", "Im", "arg"})
-_OF_MATRICES = frozenset({"tr", "Tr", "det", "diag", "rank"})
+_OF_MATRICES = frozenset({"tr", "Tr", "det", "diag", "rank", "trace", "inv", "inverse", "integral", "integrate"})
 
 
-def check_tokens(source: Source, tokens: Sequence[Lexeme], names: set[str]) -> None:
-    """Refuse a name that is an operator in papers, such as `sign`, `tr` or an upright d."""
-    for token, after in pairwise(tokens):
+def check_tokens(source: Source, tokens: Sequence[Lexeme], names: set[str], declared: Set[str]) -> None:
+    """Refuse a name that is an operator in papers, such as `sign`, `tr` or an upright d, unless it is `declared`."""
+    for token, after in (pair for pair in pairwise(tokens) if pair[0].text not in declared):
         upright = token.font not in ("", "arrow", "calligraphic") and token.text in ("E", "P")
         known = (
             token.font == "operatorname"
@@ -40,12 +42,10 @@ def check_tokens(source: Source, tokens: Sequence[Lexeme], names: set[str]) -> N
 
 def check_tree(source: Source, tree: Node, vocabulary: Vocabulary, indices: frozenset[str]) -> None:
     """Refuse forms such as d/dx, [x] and A + λI. `indices` are the names that the formula or its key binds."""
-    whole = quantified(tree) if tree.kind == "statement" else None
-    if whole and whole[1].is_interval and whole[1].index not in vocabulary.integers and not _counts(*whole):
-        advice = f"put a real range under 'assume', or write {whole[1].index} = 1, ..., T for whole numbers"
-        raise source.ambiguous(tree.start, tree.end, "for all whole numbers in the range", "for all reals", advice)
     _check_brackets(source, tree, vocabulary)
     for node in tree.walk():
+        if node.kind in ("statement", "term"):
+            _check_intervals(source, node, vocabulary)
         if node.head.kind == "SUM" and (span := limits_of(node)) and span.is_interval:
             for end in (end for end in (span.first, span.last) if end.kind == "NAME"):
                 if end.text not in vocabulary.integers | indices:
@@ -59,20 +59,29 @@ def check_tree(source: Source, tree: Node, vocabulary: Vocabulary, indices: froz
             )
         elif node.text == "||" and any(term.text in ("Sigma", "Lambda") for term in node.parts[0].items("sum")):
             raise source.ambiguous(
-                node.start, node.end, "an absolute value", "a determinant", f"write abs(...); {MATRIX}"
+                node.start, node.end, "an absolute value", "a determinant", f"write abs(...); {INVERSE}"
             )
-        elif node.kind == "chain" and _equals_identity(node):
-            raise source.ambiguous(node.start, node.end, "numbers", "matrices", f"rename I if it is a number; {MATRIX}")
+        elif node.kind == "chain" and "I" not in vocabulary.matrices and _equals_identity(node):
+            raise source.ambiguous(node.start, node.end, "numbers", "matrices", _RENAME_I)
         elif node.kind == "sum":
-            if _adds_identity(node):
-                raise source.ambiguous(
-                    node.start, node.end, "numbers", "matrices", f"rename I if it is a number; {MATRIX}"
-                )
+            if "I" not in vocabulary.matrices and _adds_identity(node):
+                raise source.ambiguous(node.start, node.end, "numbers", "matrices", _RENAME_I)
             for sign, term in pairwise(node.parts):
                 if sign.text == "-" and term.text == "{}" and term.parts[0].kind == "sum":
                     raise source.error("braces do not show, so they may not be meant to group; write ( )", term.start)
         elif node.kind == "SUP" and _is_label(node.parts[0].bare, source, vocabulary):
             raise source.ambiguous(node.start, node.end, "a power", "part of a name", "write a label as a subscript")
+
+
+def _check_intervals(source: Source, node: Node, vocabulary: Vocabulary) -> None:
+    """After a quantifier or under an extremum, 0 <= x <= 1 may be a range of reals."""
+    whole = quantified(node) if node.kind == "statement" else None
+    extrema = (part for part in node.parts if part.head.kind == "SUM" and part.head.text not in ("sum", "prod"))
+    for span in whole.ranges if whole else filter(None, map(limits_of, extrema)):
+        if span.is_interval and span.index not in vocabulary.integers and not _counts(node, span):
+            real = rf"write {span.index} \in [a, b] for reals" if whole else "an extremum takes no interval of reals"
+            advice = f"write {span.index} = 1, ..., T for whole numbers; {real}"
+            raise source.ambiguous(node.start, node.end, "for all whole numbers in the range", "for all reals", advice)
 
 
 def _check_brackets(source: Source, tree: Node, vocabulary: Vocabulary) -> None:
@@ -134,6 +143,8 @@ def _subscripts(relation: Node) -> set[str]:
     for symbol, after in symbols_in(relation):
         found |= symbol.subscript.names() if symbol.subscript else set()
         found |= after.names() if after is not None and after.head.text == "[]" else set()
+    for node in (node for node in relation.walk() if node.head.text in ("[]", "()", "nabla")):
+        found.update(*(script.names() for script in node.scripts if script.kind == "SUB"))
     return found
 
 

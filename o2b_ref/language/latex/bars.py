@@ -9,8 +9,8 @@ from .lexer import Lexeme
 from .source import Source
 
 MAX_TRIES = 100_000
-ENDS_A_VALUE = ("NUMBER", "NAME", "CLOSE", "MARK", "LABEL")
-STARTS_A_VALUE = ("NUMBER", "NAME", "OPEN", "BAR", "FRAC", "SQRT", "ROOT", "ACCENT", "FUNCTION", "SUM")
+ENDS_A_VALUE = ("NUMBER", "NAME", "CLOSE", "MARK", "LABEL", "INFINITY", "NUMBERS")
+STARTS_A_VALUE = ("NUMBER", "NAME", "OPEN", "BAR", "FRAC", "SQRT", "ROOT", "ACCENT", "FUNCTION", "SUM", "OPERATOR")
 
 
 def pair_bars(source: Source, tokens: Sequence[Lexeme]) -> list[Lexeme]:

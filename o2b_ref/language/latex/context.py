@@ -1,34 +1,39 @@
 """The formulas of one claim, read together, as each can say what a name in another is."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Set
 
 from ...errors import InputError
-from ...kernel.terms import VECTOR
+from ...kernel.terms import NUMBER, VECTOR
 from ...messages import quoted
-from .. import elaborator, surface
-from ..parser import KEY
+from .. import surface
+from ..parser import words
 from ..surface import Expression, Kind
 from .ambiguities import check_tokens, check_tree
 from .constants import check_constants
-from .entries import Entry
+from .entries import SORTED, Entry, uncalled_words
 from .escaped_indices import check_single_elements, check_tied_names
 from .evidence import Evidence
 from .grammar import Node, parse
 from .iterates import check_superscripts
+from .keys import Key, WrittenKey, core_key, written_key
 from .lexer import scan
 from .names import Symbol, Vocabulary, names_in, symbol_of, symbols_in
-from .ranges import indices_in
+from .norms import marks_of_norms
+from .quantifiers import indices_in
+from .regrouping import only_ranges, with_applications, with_index_pairs, with_ranges
+from .sorts import Function
 from .source import Source
 from .spacing import check_spacing
 from .translator import Translator
 from .typography import check_shapes, vector_letters
 from .uses import Use, Uses
-from .words import split_words
+from .words import split_words, with_projections
 
 _APPLYING = ("()", "[]", "\\{\\}")
-_DECLARING = ("integers", "vectors", "define")
+_COUNTING = ("integers", "dimension")
+_DECLARING = (*_COUNTING, *SORTED, "define")
 
 
 class Context:
@@ -42,38 +47,51 @@ class Context:
             if entry.role in ("formula", "define") and entry not in self.written:
                 vocabulary.in_core |= entry.tree.names()
                 vocabulary.sequences |= entry.tree.sequences()
-                vocabulary.summed_over |= entry.tree.bound_names()
+                vocabulary.summed_over |= entry.tree.indices()
         self.definitions = {entry.key: entry for entry in every if entry.key and entry.key.role == "define"}
         self.in_brackets = set(vocabulary.sequences)
         self.marked_letters: set[str] = set()  # the letters that are bold or have an arrow
-        self.trees = self._trees(written)
+        self._layouts = self._trees(written, words().keys() - uncalled_words(every))
+        self.trees, self._keys = dict(self._layouts), dict[Entry, WrittenKey]()
         formulas = [entry for entry in written if entry.role == "formula"]
+        core = [entry for entry in every if entry.role == "formula" and entry not in self.written]
+        self._regroup([entry for entry in written if entry.role in ("formula", "example")], core)
         self._survey(formulas)
         self.bound = {name for entry in formulas for name in indices_in(self.trees[entry.text]) | self._indices(entry)}
-        core = [entry for entry in every if entry.role == "formula" and entry not in self.written]
         self.uses = Uses({entry.text: self.trees[entry.text] for entry in formulas}, core, vocabulary, self.bound)
         vocabulary.standing = self.uses.standing()
-        self.marked = self._find_vectors()
+        vocabulary.marks_of_norms = marks_of_norms(self.uses.trees.values())
+        vocabulary.index_counts = {(use.symbol.stem, len(use.symbol.indices)) for use in self.uses.all}
+        elements = (node for entry in core for node in entry.tree.walk() if node.kind is Kind.ELEMENT)
+        vocabulary.index_counts |= {(node.symbol, len(node.operands)) for node in elements}
+        self.marked = self._find_sorts()
         self.uses.check_operators()
 
-    def _find_vectors(self) -> dict[str, str]:
-        """Settle which names are vectors, and return the spelling of each free name that its font makes one."""
+    def _find_sorts(self) -> dict[str, str]:
+        """Settle the sort of each name, and return the spelling of each free name that its font makes a vector."""
         vocabulary = self.vocabulary
         keys = {entry: self._key(entry)[0] for entry in self.declared}
-        vocabulary.whole = {name for entry, name in keys.items() if entry.role != "integers"}
+        vocabulary.whole = {name for entry, name in keys.items() if entry.role not in _COUNTING}
         marked = {
             use.symbol.stem if use.symbol.stem in vocabulary.sequences else use.symbol.name or use.symbol.stem: use.name
             for use in reversed(self.uses.all)
             if use.symbol.letter in self.marked_letters
         }
         vocabulary.vectors = marked.keys() | {name for entry, name in keys.items() if entry.role == "vectors"}
+        for role in ("matrices", "sets", "norms"):
+            setattr(vocabulary, role, {name for entry, name in keys.items() if entry.role == role})
+        for entry in (entry for entry in keys if entry.role == "functions"):
+            *arguments, value = [VECTOR if x == "vector" else NUMBER for x in re.findall(r"\w+", entry.sorts) or [""]]
+            vocabulary.functions[keys[entry]] = Function(tuple(arguments), value)
+        vocabulary.defined = {keys[key] for key in self.definitions}
         for key, entry in self.definitions.items():
-            name, is_vector = keys[key], self._is_vector(entry)
-            if not is_vector and name.partition("_")[0] in self.marked_letters:
+            name = keys[key]
+            marked.pop(name, None)
+            vocabulary.vectors -= {name}
+            vocabulary.define(name, self._key(key).parameters, self._meaning(entry))
+            if name not in vocabulary.not_numbers and name.partition("_")[0] in self.marked_letters:
                 cause = f"{quoted(name)} is bold or has an arrow, but is defined as a number"
                 raise InputError(cause, text=entry.text)
-            marked.pop(name, None)
-            vocabulary.vectors |= {name} if is_vector else set()
         vocabulary.vector_letters = {name.partition("_")[0] for name in vocabulary.vectors}
         bare = {use.symbol.stem for use in self.uses.all if _is_bare(use, vocabulary)} | vocabulary.in_core
         indexed = {name for entry, name in keys.items() if self._key(entry)[1]} | self.in_brackets
@@ -92,24 +110,27 @@ class Context:
         }
         keys = set()
         for key, body in self.definitions.items():
-            stem, _, index = key.text.rpartition("_")
+            stem, _, index = key.text.partition("(")[0].rpartition("_")
             indexed = stem in vocabulary.sequences - self.in_brackets or (
                 stem in others and index in self._names_in(body)
             )
             if indexed and key not in self.written and len(index) == 1 and index.isalpha():
                 found.append(key)
                 keys.add(stem)
-        stems = (vocabulary.sequences - self.in_brackets) | vocabulary.vectors | keys
+        stems = (vocabulary.sequences - self.in_brackets) | vocabulary.not_numbers | keys
         names = {name for stem in stems for name in vocabulary.like_elements.get(stem, ())}
-        names -= vocabulary.whole - {key.text for key in found}
+        names -= vocabulary.whole - {key.text.partition("(")[0] for key in found}
         formulas = (entry for entry in every if entry.role == "formula" and entry not in self.written)
         return found + [entry for entry in formulas if names & self._names_in(entry) or self._has_element(entry)]
 
     def _has_element(self, entry: Entry) -> bool:
         """Whether core text has a name like `a_t` where t is an index: of its key, or of a sum."""
-        indices = self._indices(entry) | entry.tree.bound_names()
+        indices = self._indices(entry) | entry.tree.indices()
         indices |= self.bound | self.vocabulary.summed_over if entry.key in self.definitions else set()
-        names = entry.tree.names() | entry.tree.sequences()
+        calls = {node.symbol for node in entry.tree.walk() if node.kind is Kind.CALL} - words().keys()
+        if any(name.rpartition("_")[0] in self.vocabulary.sequences for name in calls - self.vocabulary.whole):
+            return True
+        names = entry.tree.names() | entry.tree.sequences() | calls
         return any(not indices.isdisjoint(name.split("_")[1:]) for name in names)
 
     def confirm(self, trees: Mapping[Entry, Expression], assumptions: set[str], conclusion: str) -> None:
@@ -132,9 +153,9 @@ class Context:
             if entry.role == "formula" and (entry.key is None or entry.key.role == "define")
         ]
         integers = vocabulary.integers | self.bound
-        shown = Evidence(
-            statements, assumed.values(), integers=integers, vectors=vocabulary.vectors, alike=vocabulary.alike
-        )
+        fields = {name for name, function in vocabulary.functions.items() if function.value != NUMBER}
+        vectors = vocabulary.vectors | vocabulary.matrices | fields
+        shown = Evidence(statements, assumed.values(), integers=integers, vectors=vectors, alike=vocabulary.alike)
         for proviso in vocabulary.provisos:
             if not proviso.holds(shown):
                 raise proviso.otherwise
@@ -145,9 +166,10 @@ class Context:
         trees = [tree for text, tree in self.uses.trees.items() if text not in bodies]
         free = self.vocabulary.in_core.union(*(tree.names() - indices_in(tree) for tree in trees))
         for key, body in self.definitions.items():
-            name, index = self._key(key)
-            if not index or not self._symbol(key)[0].subscript:
+            name, indices, _ = self._key(key)
+            if len(indices) != 1 or not self._symbol(key).symbol.subscript:
                 continue
+            (index,) = indices
             varies = index in self._names_in(body)
             advice = f"write the key as {name}[{index}] for a sequence"
             if index in free and (index.isupper() or not varies):
@@ -158,20 +180,19 @@ class Context:
                 raise Source(key.text).ambiguous(0, len(key.text), "the whole sequence", "a labelled constant", advice)
 
     def is_translated(self, entry: Entry) -> bool:
-        return entry in self.written or entry.role == "vectors"
+        return entry in self.written or entry.role in SORTED
 
     def translate(self, entry: Entry) -> Expression:
         """The surface tree of a formula or a key."""
-        if entry.role == "vectors":
+        if entry.role in SORTED:
             return surface.name(self._key(entry)[0])
         if entry not in self.written:
             return entry.tree
         if entry.role in ("formula", "example"):
             translator, tree = self._translator(entry), self.trees[entry.text]
             check_tree(translator.source, tree, self.vocabulary, translator.bound | translator.indices)
-            return translator.statement(tree).tree
-        name, index = self._key(entry)
-        return surface.name(name) if index is None else Expression(Kind.ELEMENT, name, (surface.name(index),))
+            return translator.translate(tree).tree
+        return self._key(entry).tree
 
     def _names_in(self, entry: Entry) -> set[str]:
         """Those in subscripts included."""
@@ -183,83 +204,123 @@ class Context:
 
     def _translator(self, entry: Entry) -> Translator:
         bound = frozenset(indices_in(self.trees[entry.text]))
-        return Translator(Source(entry.text), self.vocabulary, bound, frozenset(self._indices(entry)))
+        translator = Translator(Source(entry.text), self.vocabulary, bound, frozenset(self._indices(entry)))
+        for name in self._key(entry.key).parameters if entry.key and entry.key.role != "example" else ():
+            translator = translator.with_variable(name)
+        return translator
 
-    def _trees(self, written: list[Entry]) -> dict[str, Node]:
+    def _trees(self, written: list[Entry], special: Set[str]) -> dict[str, Node]:
         in_core = self.vocabulary.in_core
-        declared = {entry.text.partition("[")[0] for entry in self.declared if entry not in self.written}
+        declared = {core_key(entry.text).symbol.stem for entry in self.declared if entry not in self.written}
         names = in_core | declared | self.vocabulary.sequences
-        tokens = {entry.text: scan(Source(entry.text), names) for entry in written}
+        tokens = {entry.text: scan(Source(entry.text), names, special - declared) for entry in written}
+        heads: dict[str, set[str]] = {role: set() for role in _DECLARING}  # the first letter or word of each name
+        for entry in self.declared:
+            stem, row = core_key(entry.text).symbol.stem, tokens[entry.text] if entry in self.written else ()
+            first = [token.text for token in row if token.kind in ("NAME", "WORD")][:1]
+            heads[entry.role].update(first or [stem, stem.partition("_")[0]])
+        others = {name for role in (*SORTED[1:], "define") for name in heads[role]}
+        tokens = {text: [*with_projections(row, heads["sets"], others)] for text, row in tokens.items()}
         own = {entry.text: tokens[entry.text] for entry in written if entry.role in ("formula", "define")}
         check_shapes(own)
         counts = Counter(token.text for row in tokens.values() for token in row)
         for text, row in tokens.items():
-            check_tokens(Source(text), row, names)
+            check_tokens(Source(text), row, names, others)
             check_spacing(Source(text), row, names | {word for word, count in counts.items() if count > 1})
         vectors = [entry for entry in self.declared if entry.role == "vectors"]
         letters = {entry.text.partition("_")[0] for entry in vectors}
         letters |= {token.text for entry in vectors for token in tokens.get(entry.text, ())}
-        self.marked_letters = vector_letters(own, letters)
+        self.marked_letters = vector_letters(own, letters, {name for role in SORTED[1:] for name in heads[role]})
         keys = (token for entry in written if entry.role != "formula" for token in tokens[entry.text])
         declared |= self.vocabulary.sequences | {token.text for token in keys if token.kind == "WORD"}
         letters = {token.text for row in tokens.values() for token in row if token.kind == "NAME"}
         letters |= {name.partition("_")[0] for name in names}
-        words = {
-            text: split_words(Source(text), row, declared=declared, in_core=in_core, letters=letters)
+        rows = {
+            text: split_words(
+                Source(text), row, declared=declared, in_core=in_core, letters=letters, sets=heads["sets"]
+            )
             for text, row in tokens.items()
         }
-        return {text: parse(Source(text), list(row)) for text, row in words.items()}
+        return {text: parse(Source(text), list(row)) for text, row in rows.items()}
 
-    def _symbol(self, key: Entry) -> tuple[Symbol, str | None]:
-        """A name as it is declared or given a value, and the index in square brackets after it."""
-        if key not in self.written:
-            match = KEY.fullmatch(key.text)
-            return (Symbol(match[1]), match[2]) if match else (Symbol(key.text), None)
-        name, *rest = self.trees[key.text].items("term")
-        symbol = symbol_of(name)
-        indexed = len(rest) == 1 and rest[0].text == "[]" and [part.kind for part in rest[0].parts] == ["NAME"]
-        if symbol is None or symbol.rest or symbol.name is None or (rest and not indexed):
-            raise InputError(f"{quoted(key.text)} is not a name that can be used", near=key.text)
-        return symbol, rest[0].parts[0].text if rest else None
+    def _regroup(self, entries: list[Entry], core: list[Entry]) -> None:
+        keys = {entry: self._symbol(entry).symbol for entry in self.declared}
+        functions = {symbol.name or "" for entry, symbol in keys.items() if entry.role in ("functions", "norms")}
+        for key, body in self.definitions.items():
+            tree = self.trees[body.text] if body in self.written else None
+            maps = [part.text for part in tree.items("logic")[1:2]] == ["mapsto"] if tree else body.tree.symbol == "fn"
+            is_alias = body.tree.kind in (Kind.NAME, Kind.ELEMENT) and body.tree.symbol in functions
+            if self._symbol(key).parameters or maps or is_alias:
+                functions.add(keys[key].name or "")
+        stems = functions | {name.rpartition("_")[0] for name in functions}
+        stems |= {symbol.stem for symbol in keys.values() if symbol.name in functions}
+        values = {symbol.name for symbol in keys.values()} - functions
 
-    def _key(self, key: Entry) -> tuple[str, str | None]:
-        """The name and index of a key. Of a sequence g, `g_t` declares or defines the whole."""
-        (symbol, index), vocabulary = self._symbol(key), self.vocabulary
+        def is_function(symbol: Symbol) -> bool:
+            name, stem = (re.sub(r"_prime(?=_|$)", "", text, count=1) for text in (symbol.name or "", symbol.stem))
+            indexed = symbol.subscript is not None and not stems.isdisjoint({stem, symbol.stem})
+            return symbol.name not in values and (indexed or not functions.isdisjoint({name, symbol.name}))
+
+        integers = {symbol.name or "" for entry, symbol in keys.items() if entry.role in _COUNTING}
+        ranges = only_ranges((self.trees[entry.text] for entry in entries), (entry.tree for entry in core))
+        for text in {entry.text for entry in entries}:
+            tree = with_ranges(self.trees[text], ranges)
+            tree = with_index_pairs(tree, Source(text), (integers & set("ijkl")) | indices_in(tree))
+            self.trees[text] = with_applications(tree, is_function)
+
+    def _symbol(self, key: Entry) -> WrittenKey:
+        if key not in self._keys:
+            self._keys[key] = (
+                written_key(key.text, self._layouts[key.text]) if key in self.written else core_key(key.text)
+            )
+        return self._keys[key]
+
+    def _key(self, key: Entry) -> Key:
+        """Of a sequence g, `g_t` declares or defines the whole."""
+        written, vocabulary = self._symbol(key), self.vocabulary
+        symbol, indices, parameters = written
         stem, _, tail = symbol.stem.rpartition("_")
-        if key.role == "vectors" and stem in vocabulary.sequences and len(tail) == 1 and symbol.subscript is None:
-            return (symbol.stem, index) if symbol.stem in vocabulary.in_core else (stem, tail)
+        if key.role in SORTED and parameters:
+            raise InputError(f"list the bare name, not {quoted(key.text)}", near=key.text)
+        if key.role in SORTED and stem in vocabulary.sequences and len(tail) == 1 and symbol.subscript is None:
+            return Key(symbol.stem, indices) if symbol.stem in vocabulary.in_core else Key(stem, (tail,))
         if key.role in _DECLARING and symbol.subscript is not None and symbol.stem in vocabulary.sequences:
-            if key.role == "vectors" or (key.role == "define" and symbol.subscript.kind == "NAME"):
-                return symbol.stem, symbol.subscript.text
+            if key.role in SORTED:
+                return Key(symbol.stem, (symbol.subscript.text,))
+            if key.role == "define" and written.subscripts:
+                return Key(symbol.stem, written.subscripts, parameters)
             raise InputError(f"{quoted(key.text)} is an element of a sequence, and not a name", near=key.text)
-        return symbol.name or "", index
+        return Key(symbol.name or "", indices, parameters)
 
     def _indices(self, entry: Entry) -> set[str]:
         """The indices that a formula gets from outside: from its key, and from the `forall` of its step."""
         found = indices_in(self.trees[entry.step]) if entry.step in self.trees else set()
         if (step := Entry(entry.step).tree).kind is Kind.BINDER:
-            found |= step.bound_names()
-        if entry.key is not None and entry.key.role != "example" and (index := self._key(entry.key)[1]):
-            found.add(index)
+            found |= step.indices()
+        if entry.key is not None and entry.key.role != "example":
+            found.update(self._key(entry.key).indices)
         return found
 
     def _survey(self, formulas: list[Entry]) -> None:
         """Find the names that stand for integers, for values and for sequences."""
         vocabulary = self.vocabulary
-        keys = [(entry.role, *self._symbol(entry)) for entry in self.declared]
-        vocabulary.integers = {symbol.name or "" for role, symbol, _ in keys if role == "integers"}
-        vocabulary.sequences |= {symbol.name or "" for _, symbol, index in keys if index is not None}
-        vectors = {symbol.name or "" for role, symbol, _ in keys if role == "vectors"}
-        named = vocabulary.in_core | {symbol.name or "" for _, symbol, index in keys if index is None}
+        keys = [(entry.role, *self._symbol(entry)[:2]) for entry in self.declared]
+        vocabulary.integers = {symbol.name or "" for role, symbol, _ in keys if role in _COUNTING}
+        vocabulary.dimension = next((symbol.name or "" for role, symbol, _ in keys if role == "dimension"), "")
+        vocabulary.sequences |= {symbol.name or "" for _, symbol, index in keys if index}
+        vectors = {symbol.name or "" for role, symbol, _ in keys if role in SORTED}
+        named = vocabulary.in_core | {symbol.name or "" for _, symbol, index in keys if not index}
         uses = {entry: symbols_in(self.trees[entry.text]) for entry in formulas}
         every = [use for row in uses.values() for use in row]
+        applied = (node.parts for entry in formulas for node in self.trees[entry.text].walk() if node.kind == "APPLY")
+        vocabulary.sequences |= {s.stem for parts in applied if len(parts) == 3 and (s := symbol_of(parts[0]))}
         vocabulary.values |= named - vectors
         vocabulary.values |= {s.name or "" for s, after in every if after is None or after.head.text not in _APPLYING}
         indexed = {symbol.stem for symbol, _ in every if symbol.subscript is not None and symbol.name not in named}
         for key, body in self.definitions.items():
-            symbol = self._symbol(key)[0]
-            if symbol.stem in indexed and symbol.subscript and symbol.subscript.kind == "NAME":
-                vocabulary.sequences |= {symbol.stem} if symbol.subscript.text in self._names_in(body) else set()
+            written = self._symbol(key)
+            if written.symbol.stem in indexed and self._names_in(body).intersection(written.subscripts):
+                vocabulary.sequences.add(written.symbol.stem)
         bound = {entry: indices_in(self.trees[entry.text]) for entry in formulas}
         vocabulary.summed_over.update(*bound.values())
         for entry in [*formulas, *reversed(formulas)]:  # a definition may show that an earlier name is a sequence
@@ -274,7 +335,7 @@ class Context:
         integers = self.vocabulary.integers
         for symbol, after in uses:
             if symbol.subscript is not None:
-                names = names_in(symbol.subscript)
+                names = names_in(symbol.subscript, integers)
                 by_integers = bool(names) and names <= integers
                 if names & indices or (symbol.name not in named and (by_integers or symbol.stem in vectors)):
                     yield symbol.stem
@@ -283,15 +344,13 @@ class Context:
                 if is_index and symbol.stem not in self.vocabulary.values:
                     yield symbol.stem
 
-    def _is_vector(self, entry: Entry) -> bool:
-        if not self.vocabulary.vectors:
-            return False
-        if entry in self.written:
-            return self._translator(entry).statement(self.trees[entry.text]).vector
-        scope = elaborator.Scope(vectors=frozenset(self.vocabulary.vectors))
-        with suppress(InputError):
-            return elaborator.parse(entry.text, scope).sort == VECTOR
-        return False
+    def _meaning(self, body: Entry) -> Expression:
+        """A tree that has the sort of a definition."""
+        if body not in self.written:
+            return body.tree
+        tree = self.trees[body.text]
+        is_number = not self.vocabulary.not_numbers and tree.bare.kind not in ("chain", "logic", "statement")
+        return surface.numeral("0") if is_number else self._translator(body).translate(tree).tree
 
 
 def _is_bare(use: Use, vocabulary: Vocabulary) -> bool:

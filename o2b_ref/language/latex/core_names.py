@@ -1,4 +1,4 @@
-"""Names in core text that its author may mean as something else: `a_t` under a sum over t, and a positive `e`."""
+"""Names in core text that its author may mean as something else: `a_t` under a sum over t, a positive `e`, `A^(-1)`."""
 
 from collections.abc import Set
 from itertools import pairwise
@@ -11,6 +11,8 @@ from ..surface import Expression, Kind
 from .constants import constant_or_variable
 from .entries import Entry, entries
 from .escaped_indices import check_tied_names
+from .sorts import Sorts
+from .unsupported import INVERSE
 
 
 def check_core_names(table: Table) -> None:
@@ -25,6 +27,11 @@ def check_core_names(table: Table) -> None:
         _check_term(text, term, bound)
         used = (unvisited.pop(name) for name in sorted(term.names() | term.sequences()) if name in unvisited)
         pending += [(body.text, body.tree, indices) for body in used]
+    sorts = Sorts(vectors={*table.get("vectors", ())}, matrices={*table.get("matrices", ())})
+    for entry in formulas if sorts.matrices else ():
+        for power in (node for node in entry.tree.walk() if node.kind is Kind.POWER):
+            if power.operands[1].is_negative and sorts.is_matrix(power.operands[0]):
+                raise InputError(INVERSE, text=entry.text, offset=power.start)
     assumptions = {text: Entry(text).tree for text in table.get("assume", ())}
     for text, tree in assumptions.items():
         _check_sign(text, tree)

@@ -10,7 +10,7 @@ from ..parser import called, words
 from ..surface import Expression, Kind
 from .entries import Entry, entries
 from .indices import COUNTERS
-from .unsupported import EXPECTATION, PROBABILITY, VARIANCE, operator_named
+from .unsupported import EXPECTATION, FUNCTION, PROBABILITY, VARIANCE, operator_named
 
 _OFTEN_SEQUENCES = ("V", "P", "mean", "var", "prob")
 
@@ -34,7 +34,7 @@ def check_elements(table: Table) -> None:
             if reals and cause in (EXPECTATION, VARIANCE, PROBABILITY) and not counts:
                 other = {EXPECTATION: "an expectation", VARIANCE: "a variance", PROBABILITY: "a probability"}[cause]
             elif entry.text in assumed and (reals - COUNTERS) & values:
-                other, cause = "the value of a function", "give the value of a function a name"
+                other, cause = "the value of a function", FUNCTION
             else:
                 continue
             readings = f"{quoted(name + '[...]')} has two readings: an element of a sequence or {other}"

@@ -17,7 +17,8 @@ from ..surface import Expression, Kind
 
 # x^+ - x, x_* - x, x* - x and (2e-1) fit the core grammar, but only by accident.
 _MARKED = re.compile(r"\^\s*(?:\+|-\s*[-+]|-\s)|(?<!\w)[A-Za-z]_[-+*]|[A-Za-z]\*\s+[-+]\s|(?<!\w)\([2-9]e[-+]1\)")
-_VALUE = re.compile(r"(?<![\w\\])\w++(?!\s*\()")
+_VALUE = re.compile(r"(?<![\w\\])\w++(?!\}?\s*(?:\\left|\\[Bb]igg?l?)?\()")
+SORTED = ("vectors", "functions", "sets", "norms", "matrices")  # the fields whose names are not numbers
 _FORMULAS = ("assume", "show", "when", "solve", "for", "simplify")
 
 
@@ -26,9 +27,10 @@ class Entry:
     """One text of a claim. A formula has the `key` whose value it is, and under `with` the `step` that it serves."""
 
     text: str
-    role: str = "formula"  # or the field in which it is a name: integers, vectors, define, with, example
+    role: str = "formula"  # or the field in which it is a name, such as vectors, define or with
     key: Entry | None = None
     step: str = ""
+    sorts: str = ""  # of a function, as they are declared
 
     def is_core(self, functions: Set[str] = frozenset(), values: Set[str] = frozenset()) -> bool:
         """Whether the core reader takes it as it is, as `parser.is_core` says. That also refuses what is too long."""
@@ -63,8 +65,13 @@ def written_entries(table: Table, every: list[Entry]) -> list[Entry]:
             head = body.tree
             makers = {Kind.BINDER: ("fn",), Kind.CALL: ("l1", "l2", "linf")}.get(head.kind, functions)
             functions |= {key[1]} if key[3] or head.symbol in makers else set()
-    values = {word for entry in every for word in _VALUE.findall(entry.text[:MAX_LENGTH])}
+    values = uncalled_words(every)
     return [entry for entry in every if not entry.is_core(functions, values)]
+
+
+def uncalled_words(every: list[Entry]) -> set[str]:
+    """The words that stand somewhere with no bracket after them, and so are values."""
+    return {word for entry in every for word in _VALUE.findall(entry.text[:MAX_LENGTH])}
 
 
 def rewrite(table: Table, change: Callable[[Entry], str]) -> Table:
@@ -72,12 +79,17 @@ def rewrite(table: Table, change: Callable[[Entry], str]) -> Table:
 
     def changed(value: Any, entry: Entry) -> Any:
         if isinstance(value, list):
-            return [change(replace(entry, text=item)) if isinstance(item, str) else item for item in value]
+            return [changed(item, entry) for item in value]
         return change(replace(entry, text=value)) if isinstance(value, str) else value
 
     copy = dict(table)
     for field, value in table.items():
-        if field in (*_FORMULAS, "integers", "vectors"):
+        if field == "functions" and isinstance(value, dict):
+            copy[field] = {}
+            for text, sorts in value.items():
+                if copy[field].setdefault(name := change(Entry(text, field, sorts=str(sorts))), sorts) != sorts:
+                    raise InputError(f"{quoted(name)} is given twice, in two spellings", near=text)
+        elif field in (*_FORMULAS, *SORTED, "integers", "dimension"):
             copy[field] = changed(value, Entry("", "formula" if field in _FORMULAS else field))
         elif field in ("define", "with", "example") and isinstance(value, dict):
             step, copy[field] = str(table.get("show", "")) if field == "with" else "", {}

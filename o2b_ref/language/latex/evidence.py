@@ -17,7 +17,8 @@ from ..surface import Expression, Kind
 CERTAIN = ""  # stands for whatever is surely a number, or surely a vector
 _IDENTITY = re.compile(r"(?:I|Id)(?:_\w+)?")
 _OF_MATRICES_TOO = ("sqrt", "exp", "log", "ln", "sum")
-_APPLIED = (Kind.CALL, Kind.BINDER)
+_MAY_BE_VECTORS = ("grad", "proj", "cases", "transpose", "outer", *_OF_MATRICES_TOO)
+_APPLIED = (Kind.CALL, Kind.BINDER, Kind.APPLICATION)
 
 
 @dataclass(frozen=True)
@@ -106,8 +107,10 @@ class _NumberInference:
             acts_on_vector = acts_on_vector or self._has_vector(node)
         elif node.kind is Kind.ELEMENT or (node.kind is Kind.CALL and node.symbol in ("max", "min", "floor", "ceil")):
             self._same_sort(parts, certain=True)
-        elif node.kind is Kind.BINDER:
+        elif node.has_range:
             self._same_sort(parts[1:], certain=True)
+        elif node.kind is Kind.CALL and node.symbol in ("smooth", "lipschitz", "strongly_convex"):
+            self._same_sort(parts[1:2], certain=True)
         for part in parts:
             self._visit(part, acts_on_vector=acts_on_vector)
 
@@ -122,7 +125,9 @@ class _NumberInference:
     def _has_vector(self, node: Expression) -> bool:
         if node.kind in (Kind.NAME, Kind.ELEMENT):
             return node.symbol in self._vectors
-        return node.symbol not in ("norm", "dot") and any(map(self._has_vector, node.operands))
+        if node.kind in (Kind.CALL, Kind.APPLICATION) and node.symbol not in _MAY_BE_VECTORS:
+            return (node.symbol or node.operands[0].symbol) in self._vectors
+        return any(map(self._has_vector, node.operands))
 
 
 def not_negative_names(assumption: Expression) -> set[str]:

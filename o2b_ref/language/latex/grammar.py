@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from lark import Lark, Token, Tree, UnexpectedToken
@@ -15,19 +15,20 @@ from .lexer import Lexeme
 from .source import Source
 
 _GRAMMAR = """
-    ?statement: FORALL? chain ((COMMA FORALL? | FORALL | COLON) chain)*
+    ?statement: FORALL? logic (((COMMA | COLON) FORALL? | FORALL) logic)*
+    ?logic: NOT* chain (CONNECTIVE NOT* chain)*
     ?chain: sum (RELATION sum)*
     ?sum: SIGN? term (SIGN SIGN? term)*
     ?term: factor (((TIMES | OVER) SIGN?)? factor)*
     ?factor: primary (script | MARK | LABEL)*
-    ?primary: NUMBER | NAME | FUNCTION | SUM | DOTS | INFINITY | group | command
+    ?primary: NUMBER | NAME | FUNCTION | SUM | OPERATOR | DOTS | INFINITY | NUMBERS | OTHERWISE | group | command
     script: (SUP | SUB) SIGN? argument
     command: (FRAC | ROOT) argument argument | (SQRT | ACCENT) argument
     ?argument: NUMBER | NAME | INFINITY | group | command
-    group: OPEN chain (COMMA chain)* CLOSE
+    group: OPEN statement CLOSE
 
     %declare NUMBER NAME FUNCTION SUM DOTS INFINITY FRAC ROOT SQRT ACCENT SUP SUB MARK LABEL
-    %declare OPEN CLOSE RELATION SIGN TIMES OVER COMMA COLON FORALL
+    %declare OPEN CLOSE RELATION SIGN TIMES OVER COMMA COLON FORALL CONNECTIVE NOT OPERATOR NUMBERS OTHERWISE
 """
 
 
@@ -40,6 +41,7 @@ class Node:
     start: int
     end: int
     parts: tuple[Node, ...] = ()
+    separators: tuple[str, ...] = ()  # of a group, what stands between each two parts
 
     def items(self, kind: str) -> tuple[Node, ...]:
         """Its parts as a rule of this kind, which may have just one."""
@@ -98,13 +100,17 @@ def _parser() -> Lark:
 
 
 def _without_gaps(source: Source, tokens: Sequence[Lexeme]) -> list[Lexeme]:
-    """A wide space between two values sets apart two formulas, or a formula and its number."""
+    """A wide space between two values sets apart two formulas, a formula and its number, or a quantifier."""
     kept: list[Lexeme] = []
     relations = [token.start for token in tokens if token.kind == "RELATION"] or [0]
+    ends_quantifiers = bool(tokens) and tokens[0].kind == "FORALL" and all(token.kind != "COLON" for token in tokens)
     for before, token in zip([None, *tokens], tokens, strict=False):
         starts = token.kind in STARTS_A_VALUE or (token.text == "-" and relations[0] < token.start < relations[-1])
         if before and before.kind == "GAP" and kept and kept[-1].kind in ENDS_A_VALUE and starts:
-            raise source.error("a wide space is not a product; give each formula by itself", before.start)
+            if not ends_quantifiers:
+                raise source.error("a wide space is not a product; give each formula by itself", before.start)
+            kept.append(replace(before, kind="COLON", text=":"))
+            ends_quantifiers = False
         if token.kind != "GAP":
             kept.append(token)
     return kept
@@ -120,7 +126,11 @@ def _node(source: Source, tree: Tree[Token] | Token, depth: int) -> Node:
         parts = tuple(p.parts[0] if p.text == "{}" and [q.text for q in p.parts] == ["()"] else p for p in parts)
     first, last = parts[0], parts[-1]
     if tree.data == "group":
-        return Node("group", first.text + last.text, first.start, last.end, parts[1::2])
+        inside = parts[1].items("statement")
+        if any(part.kind in ("FORALL", "COLON") for part in inside):
+            inside = parts[1:2]
+        separators = tuple(part.text for part in inside[1::2])
+        return Node("group", first.text + last.text, first.start, last.end, inside[::2], separators)
     if tree.data in ("script", "command"):
         return Node(first.kind, first.text, first.start, last.end, parts[1:])
     return Node(str(tree.data), "", first.start, last.end, parts)

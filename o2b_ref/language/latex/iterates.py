@@ -14,7 +14,8 @@ _EXPONENTS = frozenset({"p", "q", *GREEK}) - COUNTERS - {"pi"}  # letters that n
 def check_superscripts(uses: Uses, assumptions: Set[str]) -> None:
     """`x^k` is a power only if x is also a value by itself, and nothing speaks for iterates or for a label."""
     vocabulary = uses.vocabulary
-    numbers = [use for use in uses.all if use.symbol.stem not in vocabulary.vectors | uses.integers]
+    others = vocabulary.not_numbers | uses.integers
+    numbers = [use for use in uses.all if use.symbol.stem not in others]
     _check_transposes(numbers)
     _check_labels(uses, numbers, assumptions)
     lettered = {use.symbol.stem for use in numbers if lettered_superscript(use.symbol)}

@@ -2,14 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Set
+from collections.abc import Mapping, Set
 from dataclasses import dataclass
 
 from ...messages import quoted
 from ..parser import MAX_NESTING, NAME, TOO_DEEP
-from . import layout, symbols
+from . import layout, spellings, symbols
 from .source import Source
-from .unsupported import COORDINATE, cause_for
+from .unsupported import cause_for
 
 _SIZE = re.compile(r"\\(?:(left|right)|[Bb]igg?([lr]?))(?![A-Za-z])\s*")
 _FOR_ALL = re.compile(r"\\text\{\s*for(?: all| each| every)?\s*\}|for (?:all|each|every)\b")
@@ -29,6 +29,10 @@ _UPRIGHT = rf"\\(?:{'|'.join(symbols.UPRIGHT)})\s*\{{([A-Za-z][A-Za-z0-9]*)\}}"
 _LABEL = re.compile(
     rf"_\s*(?:\{{\s*(?:{_UPRIGHT}|\\(max|min)|(?:\\rm )?([A-Za-z]{{2,}}))\s*\}}|{_UPRIGHT}|\\(max|min)(?![A-Za-z]))"
 )
+_OPENS = r"(?=\s*(?:\\left|\\[Bb]igg?l?)?\s*\()"
+_CALLED = re.compile(rf"(?:([a-z][a-z0-9_]++)|\\(?:{'|'.join(symbols.UPRIGHT)})\{{((?:[a-z0-9]|\\?_)++)\}}){_OPENS}")
+_INFINITY_NORM = re.compile(r"inf(?=\s*\))")
+_EXTREMUM = re.compile(r"(?:(sup|inf)|\\(?:operatorname\*?|mathrm)\{(sup|inf)\})(?=_\{|_.(?!\w))")
 _NAMED = re.compile(_UPRIGHT)
 _FONT_COMMAND = rf"\\({'|'.join([*symbols.FONTS, *symbols.UPRIGHT])})(?![A-Za-z])\s*"
 _FONT = re.compile(rf"((?:{_FONT_COMMAND}\{{?\s*){{1,4}})")
@@ -37,6 +41,7 @@ _TILDE_EQUALS = re.compile(r"\s*+~=(?!~)")
 _BOLD_SWITCH = re.compile(r"\\(?:bf|boldmath)(?![A-Za-z])")
 _LOOSE_STAR = re.compile(r"(?<=[^\W\d]|[‖∥|])(?:∗|\*\s)|(?<=[‖∥|])\*[-+−]")  # text from a PDF lowers a raised star
 _NUMBER = re.compile(r"(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+_LIMITS = re.compile(r"_[{(][^})]{0,20}=|.₌")
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*")
 _CORE_NAME = re.compile(NAME)
 _SCRIPT = re.compile(f"([{symbols.SUPERSCRIPTS}]+)|[{symbols.SUBSCRIPTS}]+")
@@ -56,18 +61,19 @@ class Lexeme:
     font: str = ""
 
 
-def scan(source: Source, names: Set[str]) -> list[Lexeme]:
-    """`names` are those that the claim declares, or uses in core syntax."""
-    return _Scanner(source, names).run()
+def scan(source: Source, names: Set[str], special: Set[str] = frozenset()) -> list[Lexeme]:
+    """`names` are those that the claim declares, or uses in core syntax. The `special` words are calls before "("."""
+    return _Scanner(source, names, special).run()
 
 
 class _Scanner:
-    def __init__(self, source: Source, names: Set[str]) -> None:
-        self.source, self.names = source, names
+    def __init__(self, source: Source, names: Set[str], special: Set[str]) -> None:
+        self.source, self.names, self.special = source, names, special
         self.at, end = layout.extent(source.text)
         self.text = source.text[:end]
         self.tokens: list[Lexeme] = []
         self.waiting: list[list[str]] = [[]]  # inside each open bracket, the commands that still lack an argument
+        self.brackets = [""]  # those that are open
         self.fonts = [""]  # inside each open bracket, the font of its letters
 
     def run(self) -> list[Lexeme]:
@@ -77,6 +83,8 @@ class _Scanner:
         while self.at < len(self.text):
             if tilde := self._match(_TILDE_EQUALS):
                 raise self.source.ambiguous(self.at, tilde.end(), "!=", "about equal", "write != or an exact relation")
+            if self.brackets[-1] == "cases" and self._one_of(spellings.IN_CASES):
+                continue
             if skipped := self._match(layout.SKIPPED):
                 self.at = skipped.end()
             elif switch := self._match(_BOLD_SWITCH):
@@ -91,6 +99,8 @@ class _Scanner:
     def _emit(self, kind: str, text: str, end: int, shape: str = "", font: str = "") -> None:
         start = self.at if end > self.at or not self.tokens else self.tokens[-1].start
         around = "" if self.waiting[-1][-1:] in (["SUB"], ["SUP"]) else self.fonts[-1]  # a script is not a vector
+        if kind == "FUNCTION" and text in ("max", "min") and spellings.HAS_LIMITS.match(self.text, end):
+            kind = "SUM"
         if around and kind in ("WORD", "FUNCTION", "NUMBER"):
             raise self.source.error("bold or an arrow goes on single letters here", start)
         self.tokens.append(Lexeme(kind, text, start, end, shape, around if around and kind == "NAME" else font))
@@ -98,17 +108,49 @@ class _Scanner:
         if kind == "CLOSE" and len(self.waiting) > 1:
             self.waiting.pop()
             self.fonts.pop()
+            self.brackets.pop()
         elif kind not in ("SIGN", "CLOSE") and self.waiting[-1]:
             self.waiting[-1].pop()
         if kind == "OPEN":
             self.waiting.append([])
             self.fonts.append(around)
+            self.brackets.append(text)
             if len(self.waiting) > MAX_NESTING + 1:
                 raise self.source.error(TOO_DEEP, start)
         self.waiting[-1] += [kind] * _ARGUMENTS.get(kind, 0)
 
+    def _one_of(self, patterns: Mapping[tuple[str, str], re.Pattern[str]]) -> bool:
+        for token, pattern in patterns.items():
+            if match := self._match(pattern):
+                self._emit(*token, match.end())
+                return True
+        return False
+
+    def _operator(self) -> bool:
+        """Read one that has several spellings, or that is a word of the core syntax."""
+        if (match := self._match(_CALLED)) and (word := (match[1] or match[2]).replace("\\", "")) in self.special:
+            self._emit("OPERATOR" if word == "indicator" else "FUNCTION", word, match.end())
+        elif (match := self._match(_INFINITY_NORM)) and [token.kind for token in self.tokens[-1:]] == ["COMMA"]:
+            self._emit("INFINITY", "∞", match.end())
+        elif (match := self._match(_EXTREMUM)) and (word := match[1] or match[2]) not in self.names:
+            self._emit("SUM", word, match.end())
+        elif (match := self._match(spellings.MINIMISER)) and f"arg{match['which']}" not in self.names:
+            closed = re.compile(rf"(?:\s*\}}){{{match['open'].count('{')}}}").match(self.text, match.end())
+            self._emit("SUM", f"arg{match['which']}", (closed or match).end())
+        elif match := self._match(spellings.NUMBERS):
+            field, *size = (unicodedata.normalize("NFKC", part) for part in match.groups() if part)
+            self._emit("NUMBERS", "^".join([field, *size]), match.end())
+        elif (match := self._match(spellings.STAR_IN_SUBSCRIPT)) and self.brackets[-1] == "{":
+            self._emit("CLOSE", "}", match.end())
+            self._emit("MARK", "star", match.end(), "_")
+        else:
+            return self._one_of(spellings.WORDS)
+        return True
+
     def _token(self) -> None:
-        if match := self._match(_FOR_ALL):
+        if self._operator():
+            pass
+        elif match := self._match(_FOR_ALL):
             self._emit("FORALL", "forall", match.end())
         elif match := self._match(_PRIMES):
             self._spell_out("'" * match[0].count("prime"), match.end())
@@ -147,7 +189,7 @@ class _Scanner:
         font = "arrow" if "arrow" in fonts else "bold" if "bold" in fonts else "calligraphic"
         if letter and closed and letter[0].isdigit():
             if letter[0] != "0" or font == "calligraphic":
-                raise self.source.error(f"a vector of ones or an indicator cannot be read: {COORDINATE}", self.at)
+                raise self.source.error("only 0 and 1 can be set in this font", self.at)
             self._emit("NUMBER", "0", closed.end())
         elif letter and closed and (name := _letter_name(letter[0])):
             self._emit("NAME", f"{name}_cal" if "calligraphic" in fonts else name, closed.end(), letter[0], font)
@@ -238,8 +280,8 @@ class _Scanner:
             self._emit({"l": "OPEN", "r": "CLOSE"}[side] if kind == "BAR" and side else kind, value, end)
         elif kind == "SQRT" and self.text[end:].lstrip().startswith("["):
             self._emit("ROOT", value, end)
-        elif kind == "NAME" and value == "Sigma" and re.match(r"_[{(][^})]{0,20}=|.₌", self.text[end : end + 24]):
-            self._emit("SUM", "sum", end)
+        elif kind == "NAME" and value in ("Sigma", "Pi") and _LIMITS.match(self.text, end):
+            self._emit("SUM", "sum" if value == "Sigma" else "prod", end)
         elif kind == "NAME":
             self._letter(value, end, symbol)
         elif symbol in ("*", "∗") and _LOOSE_STAR.match(self.text, self.at):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -10,6 +10,7 @@ from ...errors import InputError
 from .evidence import Evidence, Proviso
 from .grammar import Node
 from .indices import Index, index_of
+from .sorts import Sorts
 
 TRANSPOSES = ("T", "t", "H")  # the letters that mark one, as a superscript
 _DECORATIONS = ("bar", "hat", "tilde", "star", "prime")
@@ -88,17 +89,23 @@ def symbols_in(tree: Node) -> list[tuple[Symbol, Node | None]]:
     return found
 
 
-def names_in(index: Node) -> set[str]:
-    """The names in an index, each whole: `t'` is `t_prime`, and not `t`."""
-    return {symbol.name or symbol.stem for symbol, _ in symbols_in(index)}
+def names_in(index: Node, integers: Set[str] = frozenset()) -> set[str]:
+    """The names in an index, each whole: `t'` is `t_prime`, and not `t`. But `A_t` is `A`, if that is an integer."""
+    return {symbol.stem if symbol.stem in integers else symbol.name or symbol.stem for symbol, _ in symbols_in(index)}
+
+
+def leading_symbol(factor: Node) -> Symbol | None:
+    """The factor as a decorated letter, or the function of which it is a value."""
+    return symbol_of(factor.head.parts[0] if factor.head.kind == "APPLY" else factor)
 
 
 @dataclass
-class Vocabulary:
+class Vocabulary(Sorts):
     """What the names of one claim are, and what the readings of its formulas leave to be confirmed."""
 
     integers: set[str] = field(default_factory=set)
-    vectors: set[str] = field(default_factory=set)
+    dimension: str = ""
+    defined: set[str] = field(default_factory=set)
     sequences: set[str] = field(default_factory=set)  # a subscript of one of these is an index
     values: set[str] = field(default_factory=lambda: {"e", "pi"})  # seen where they cannot be a function
     not_negative: set[str] = field(default_factory=lambda: {"e", "pi"})  # plainly so, by an assumption
@@ -110,6 +117,9 @@ class Vocabulary:
     iterated: set[str] = field(default_factory=set)  # the vectors with an index in a superscript, as `x^t`
     subscripted: set[str] = field(default_factory=set)  # the sequences with an index in a subscript, as `x_i`
     summed_over: set[str] = field(default_factory=set)  # the index of any sum or "for all" in the claim
+    index_counts: set[tuple[str, int]] = field(default_factory=set)  # each letter, with how many indices it is seen
+    marks_of_norms: set[str] = field(default_factory=set)  # what stands under double bars
+    sizes: set[str] = field(default_factory=set)  # the d of each R^d
     alike: list[frozenset[str]] = field(default_factory=list)  # subscripted vectors that are added or equated
     provisos: list[Proviso] = field(default_factory=list)
 

@@ -5,10 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from ...errors import InputError
+from ...kernel.terms import VECTOR
 from .. import surface
 from ..operators import Precedence
 from ..parser import MAX_NESTING, TOO_DEEP
 from ..surface import Expression, Kind, Span
+from .evidence import CERTAIN
 from .grammar import Node
 
 
@@ -41,6 +43,11 @@ def numeral(digits: str) -> Operand:
 
 def call(function: str, *arguments: Operand) -> Operand:
     return Operand(Expression(Kind.CALL, function, tuple(argument.tree for argument in arguments)))
+
+
+def of_sort(operand: Operand, sort: str) -> Operand:
+    """A value that is surely of this sort."""
+    return replace(operand, vector=True, letters=frozenset({CERTAIN})) if sort == VECTOR else operand
 
 
 def binder(name: str, body: Operand, *rest: Operand) -> Operand:

@@ -1,5 +1,6 @@
 """Products of numbers and vectors. What might be a matrix or a cross product is not taken for one."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
@@ -11,7 +12,7 @@ from .grammar import Node
 from .names import Vocabulary
 from .operands import Operand, call, numeral, over, times
 from .source import Source
-from .unsupported import MATRIX
+from .unsupported import IDENTITY, MATRIX
 
 _CONSTANTS = frozenset("DGLRT")  # the capitals that papers use for bounds and Lipschitz constants
 Factors = list[tuple[str, Operand]]  # each with the operator before it, or ""
@@ -38,7 +39,7 @@ class Product:
             if operand.transposed and row is None:
                 row = operand
                 continue
-            if row is not None and operator != "/" and not operand.vector and self._capitals(operand):
+            if row is not None and operator != "/" and not operand.vector and self._may_be_matrix(operand):
                 between = operand if between is None else times(between, operand)
                 continue
             if operand.vector and row is not None:
@@ -49,6 +50,8 @@ class Product:
                 total = over(total or numeral("1"), operand)
             else:
                 total = operand if total is None else self._times(total, operand)
+        if total and total.vector and row and not between and row is operands[-1][1] and self.vocabulary.matrices:
+            return call("outer", total, row)
         if total is None or row is not None:
             cause = "a transposed vector needs a vector after it, which is listed under 'vectors'"
             raise self.source.error(f"{cause}; for the last iterate, write ^{{(T)}}; {MATRIX}", self.first.start)
@@ -88,6 +91,8 @@ class Product:
                 raise self.source.ambiguous(self.first.start, self.last.end, product, "an inner product", advice)
             other = right if left.vector else left
             if operator == "·" and len(vectors) == 1 and left.vector != right.vector and _may_be_vector(other, right):
+                if self.vocabulary.is_matrix(other.tree):
+                    continue
                 advice = f"list {other.text} under 'vectors', or write * for a multiple"
                 refusal = self.source.ambiguous(
                     self.first.start, self.last.end, "a multiple", "an inner product", advice
@@ -100,7 +105,12 @@ class Product:
             return operands
         at = vectors[0]
         operator, row = operands[at]
-        while at and operator in ("", "*", "×") and self._capitals(operands[at - 1][1]) and operands[at - 1][0] != "/":
+        while (
+            at
+            and operator in ("", "*", "×")
+            and self._may_be_matrix(operands[at - 1][1])
+            and operands[at - 1][0] != "/"
+        ):
             at -= 1  # in `A x · y`, the capital acts on x
             operator, row = operands[at][0], self._times(operands[at][1], row)
         return [*operands[:at], (operator, replace(row, transposed=True)), *operands[vectors[0] + 1 :]]
@@ -111,6 +121,7 @@ class Product:
             for name, tree in self._capitals(right if left.vector else left).items():
                 by_sign = name.partition("_")[0] == "L" and not in_a_form
                 advice = f"if it is a number, compare it with one, or use a small letter; {MATRIX}"
+                advice = IDENTITY if name == "I" else advice
                 cause = f"{quoted(name)} multiplies a vector, so it has two readings: a number or a matrix; {advice}"
                 refusal = self.source.error(cause, self.first.start)
                 if name.partition("_")[0] == "Sigma":  # Σ > 0 is said of a covariance
@@ -118,11 +129,22 @@ class Product:
                 self.vocabulary.provided(partial(Evidence.is_number, tree=tree, by_sign=by_sign), refusal)
         return times(left, right)
 
+    def _may_be_matrix(self, operand: Operand) -> bool:
+        return self.vocabulary.is_matrix(operand.tree) or bool(self._capitals(operand))
+
     def _capitals(self, operand: Operand) -> dict[str, Expression]:
         """The capital letters in a factor that is no vector, each with the name or the element that it is."""
-        named = (node for node in operand.tree.walk() if not operand.vector and node.kind in (Kind.NAME, Kind.ELEMENT))
-        known = self.vocabulary.vectors | self.vocabulary.integers
+        named = () if operand.vector else _outside_functions(operand.tree, self.vocabulary)
+        known = self.vocabulary.not_numbers | self.vocabulary.integers
         return {node.symbol: node for node in named if node.symbol[0].isupper() and node.symbol not in known}
+
+
+def _outside_functions(tree: Expression, vocabulary: Vocabulary) -> Iterator[Expression]:
+    """The names and elements that are in no argument of the claim's functions, which take no matrices."""
+    if tree.kind in (Kind.NAME, Kind.ELEMENT):
+        yield tree
+    if tree.kind is not Kind.APPLICATION and not (tree.kind is Kind.CALL and tree.symbol in vocabulary.functions):
+        yield from (name for operand in tree.operands for name in _outside_functions(operand, vocabulary))
 
 
 def surely_a_vector(vocabulary: Vocabulary, *operands: Operand) -> None:

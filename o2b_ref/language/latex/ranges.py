@@ -7,7 +7,6 @@ from ..surface import Expression, Kind
 from .evidence import Evidence, without_offset
 from .grammar import Node
 from .indices import index_of
-from .symbols import BINDERS
 
 
 @dataclass(frozen=True)
@@ -70,7 +69,7 @@ def _listed(index: str, members: Sequence[Node]) -> Range | None:
 
 
 def limits_of(factor: Node) -> Range | None:
-    """The range of a summation sign."""
+    """The range of a summation sign, or of another large operator."""
     scripts = {script.kind: script.parts[0].bare for script in factor.scripts if len(script.parts) == 1}
     if len(scripts) != len(factor.scripts) or "SUB" not in scripts:
         return None
@@ -80,27 +79,3 @@ def limits_of(factor: Node) -> Range | None:
         case (Node("NAME", index), Node("RELATION", "=="), first):
             return Range(index, first, scripts["SUP"])
     return None
-
-
-def quantified(statement: Node) -> tuple[Node, Range] | None:
-    """A relation with "for all" and a range, before or after it. After it, `t = 1, ..., T` or `t in [T]` is enough."""
-    parts = [part for part in statement.items("statement") if part.kind not in ("COMMA", "COLON")]
-    if parts[0].kind == "FORALL":
-        relation, span = parts[-1], range_of(parts[1:-1])
-    elif len(parts) > 2 and parts[1].kind == "FORALL":
-        relation, span = parts[0], range_of(parts[2:])
-    else:
-        relation, span = parts[0], range_of(parts[1:])
-        span = span if span and not span.is_interval else None
-    return None if span is None else (relation, span)
-
-
-def indices_in(tree: Node) -> set[str]:
-    """The names that are an index somewhere in the formula."""
-    spans = [limits_of(node) for node in tree.walk() if node.head.kind == "SUM"]
-    found = {span.index for span in spans if span} | ({whole[1].index} if (whole := quantified(tree)) else set())
-    for term in (node for node in tree.walk() if node.kind == "term"):
-        for function, arguments in zip(term.parts, (part.head.parts for part in term.parts[1:]), strict=False):
-            if function.kind == "FUNCTION" and function.text in BINDERS and len(arguments) == 4:
-                found.add(arguments[1].text)
-    return found

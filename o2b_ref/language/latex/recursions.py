@@ -65,7 +65,7 @@ def _elements(uses: Uses, trees: Iterable[Expression]) -> set[Element]:
 
 
 def _summed(tree: Expression) -> Iterator[str]:
-    """The sequences that a sum in it runs through."""
-    for total in (node for node in tree.walk() if node.kind is Kind.BINDER and node.symbol == "sum"):
+    """The sequences that a sum, a product or an extremum in it runs through."""
+    for total in (node for node in tree.walk() if node.has_range and node.symbol not in ("forall", "exists")):
         terms = total.operands[0].walk()
         yield from (node.symbol for node in terms if node.kind is Kind.ELEMENT and total.variable in node.names())

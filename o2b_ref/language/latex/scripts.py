@@ -8,10 +8,10 @@ from ..operators import Precedence
 from .grammar import Node
 from .indices import COUNTERS, index_of
 from .names import Vocabulary, symbol_of
-from .operands import Operand, call, negative, numeral, power
+from .operands import Operand, call, negative, numeral, power, times
 from .products import surely_a_vector
 from .source import Source
-from .unsupported import MATRIX
+from .unsupported import INVERSE, MATRIX
 
 
 @dataclass(frozen=True)
@@ -26,16 +26,21 @@ class Scripts:
         raised = False
         for script in scripts:
             is_t = script.kind == "SUP" and [part.bare.text for part in script.parts] == ["T"]
-            if (script.kind, script.text) == ("MARK", "top") or (is_t and operand.vector):
+            if self.vocabulary.is_matrix(operand.tree):
+                operand = self._of_matrix(operand, script, start, is_t=is_t)
+            elif script.kind == "SUB" and operand.vector and not operand.transposed and start.head.text in ("()", "[]"):
+                surely_a_vector(self.vocabulary, operand)
+                operand = call("coord", operand, self.exponent(script))
+            elif (script.kind, script.text) == ("MARK", "top") or (is_t and operand.vector):
                 if not operand.vector or operand.transposed:
-                    cause = "only a vector has a transpose (list a vector's name under 'vectors')"
+                    cause = "only a vector or a matrix has a transpose; list a vector's name under 'vectors'"
                     raise self.source.error(f"{cause}; {MATRIX}", start.start)
                 surely_a_vector(self.vocabulary, operand)
                 operand = replace(operand, transposed=True)
             elif script.kind == "MARK" and script.text in ("plus", "minus"):
                 operand = self._signed_part(operand, script, start, raised=raised)
             elif script.kind != "SUP":
-                cause = "the only norm is the Euclidean one" if start.head.text == "‖‖" else "only a name can have this"
+                cause = "no norm is written so" if start.head.text == "‖‖" else "only a name can have this"
                 raise self.source.error(
                     f"unexpected {quoted(self.source.text[script.start : script.end])}: {cause}", script.start
                 )
@@ -45,6 +50,17 @@ class Scripts:
                 self._check_power(operand, script, start, is_t=is_t)
                 operand, raised = power(operand, self.exponent(script)), True
         return operand
+
+    def _of_matrix(self, matrix: Operand, script: Node, start: Node, *, is_t: bool) -> Operand:
+        if is_t and "T" in self.vocabulary.integers | self.vocabulary.standing:
+            raise self.source.ambiguous(start.start, script.end, "a transpose", "a power", r"write ^\top")
+        if is_t or (script.kind, script.text) == ("MARK", "top"):
+            return call("transpose", matrix)
+        exponent = self.exponent(script).tree if script.kind == "SUP" else None
+        if exponent is not None and exponent.is_number("2") and not script.in_parentheses:
+            return times(matrix, matrix)
+        inverts = exponent is not None and any(node.is_negative for node in exponent.walk())
+        raise self.source.error(INVERSE if inverts else "a matrix may only be transposed or squared", script.start)
 
     def _signed_part(self, operand: Operand, mark: Node, start: Node, *, raised: bool) -> Operand:
         if mark.text == "minus":

@@ -2,14 +2,14 @@
 
 from ...kernel.terms import OPERATORS
 from ..operators import NOTATIONS
-from ..parser import called
+from ..parser import called, words
 
 _LETTERS = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma tau upsilon"
 _LOWER = dict(zip("αβγδεζηθικλμνξοπρστυφχψω", [*_LETTERS.split(), "phi", "chi", "psi", "omega"], strict=True))
 _UPPER = {letter: _LOWER[letter.lower()].capitalize() for letter in "ΓΔΘΛΞΠΣΥΦΨΩ"}
 GREEK = frozenset({*_LOWER.values(), *_UPPER.values(), "ell"})
 FUNCTIONS = frozenset(called())
-BINDERS = frozenset(name for name, operator in called().items() if OPERATORS[operator].binds)
+BINDERS = frozenset(name for name, operator in (called() | words()).items() if OPERATORS[operator].binds == ("int",))
 PROSE = frozenset({"and", "or", "if", "for", "all", "in", "is", "as", "iff", "not", "then", "where", "when", "with"})
 
 # A second shape of a letter. It has the letter's name, so one claim may not use both shapes.
@@ -30,6 +30,17 @@ _SPELLINGS = {
     ("RELATION", "=="): "== =",
     ("RELATION", "!="): r"!= ≠ \ne \neq",
     ("RELATION", "in"): r"∈ \in",
+    ("RELATION", "notin"): r"∉ \notin",
+    ("RELATION", "succeq"): r"⪰ ≽ \succeq \succcurlyeq",
+    ("RELATION", "preceq"): r"⪯ ≼ \preceq \preccurlyeq",
+    ("CONNECTIVE", "and"): r"\land",
+    ("CONNECTIVE", "or"): r"\lor",
+    ("CONNECTIVE", "wedge"): r"∧ \wedge",
+    ("CONNECTIVE", "vee"): r"∨ \vee",
+    ("CONNECTIVE", "implies"): r"⇒ ⟹ \implies \Rightarrow \Longrightarrow",
+    ("CONNECTIVE", "iff"): r"⇔ ⟺ \iff \Leftrightarrow \Longleftrightarrow",
+    ("CONNECTIVE", "mapsto"): r"↦ \mapsto",
+    ("NOT", "not"): r"¬ \neg \lnot",
     ("SIGN", "+"): "+",
     ("SIGN", "-"): "- − – ‐ ‑",
     ("TIMES", "*"): r"* ∗ \ast",
@@ -42,10 +53,16 @@ _SPELLINGS = {
     ("MARK", "star"): "⋆",
     ("MARK", "top"): "⊤",
     ("COMMA", ","): ",",
+    ("COMMA", ";"): ";",
     ("COLON", ":"): r": \colon",
     ("DOTS", "..."): r"... … \dots \ldots \cdots",
     ("FORALL", "forall"): r"∀ \forall",
+    ("FORALL", "exists"): r"∃ \exists",
     ("SUM", "sum"): r"∑ \sum",
+    ("SUM", "prod"): r"∏ \prod",
+    ("SUM", "sup"): r"\sup",
+    ("SUM", "inf"): r"\inf",
+    ("OPERATOR", "partial"): r"∂ \partial",
     ("FRAC", "frac"): r"\frac \tfrac \dfrac \cfrac \nicefrac",
     ("SQRT", "sqrt"): r"\sqrt",
     ("FUNCTION", "√"): "√",

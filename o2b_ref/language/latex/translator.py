@@ -7,24 +7,35 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ...errors import InputError
+from ...kernel.terms import MATRIX, SET
 from .. import surface
 from ..operators import NOTATIONS, Precedence
-from ..parser import MAX_LENGTH, MAX_NESTING, TOO_DEEP, is_core
-from ..surface import Kind
+from ..parser import MAX_LENGTH, MAX_NESTING, TOO_DEEP, is_core, words
+from ..surface import SEVERAL_VARIABLES, Kind
+from . import statements
 from .evidence import is_not_negative
+from .folds import Fold
+from .functions import value_of
 from .grammar import Node
 from .names import TRANSPOSES, Symbol, Vocabulary, symbol_of
-from .operands import Operand, binder, call, chain, negative, numeral, over, plus, power, times
+from .norms import length
+from .operands import Operand, binder, call, negative, numeral, of_sort, over, plus, power, times
 from .products import Factors, Product, surely_a_vector
-from .ranges import Range, limits_of, quantified
+from .ranges import Range
 from .scripts import Scripts
 from .source import Source
 from .symbols import BINDERS
-from .unsupported import COORDINATE, ORDER, operator_named
+from .unsupported import COORDINATE, DERIVATIVE, FUNCTION, INVERSE, ORDER, operator_named
 from .variables import Variables
 
 _PLAIN = ("()", "[]", "{}", "\\{\\}")
 _BETWEEN = ("TIMES", "OVER", "SIGN")
+_LACKS = {
+    "nabla": rf"\nabla needs a function's value after it, as in \nabla f(x); {FUNCTION}",
+    "partial": rf"\partial is read only as in g \in \partial f(x); {DERIVATIVE}",
+    "proj": "a projection needs its point in brackets",
+    "indicator": "an indicator needs its statement in brackets, and claims have no vector of ones",
+}
 _ENCLOSING = {"".join(notation.fences): name for name, notation in NOTATIONS.items() if notation.fences}
 
 
@@ -36,25 +47,26 @@ class Translator:
     vocabulary: Vocabulary
     bound: frozenset[str]  # the names that are an index anywhere in the formula
     indices: frozenset[str]  # those that are one here
+    variables: frozenset[str] = frozenset()  # the names that take every value of their sort here
+    places: frozenset[str] = frozenset()  # the indices that run up to the dimension
     depth: int = 0
 
-    def statement(self, tree: Node) -> Operand:
-        if tree.kind != "statement":
-            return self.translate(tree)
-        if whole := quantified(tree):
-            return self._binder("forall", self._binding(whole[1].index).translate(whole[0]), whole[1])
-        if any(part.kind == "FORALL" for part in tree.parts):
-            raise self._error("'for all' needs one index and its rising range, such as t = 1, ..., T", tree)
-        raise self._error(f"unexpected '{tree.parts[1].text}'; give each relation by itself", tree.parts[1])
-
     def translate(self, node: Node) -> Operand:
-        if node.kind == "chain":
-            return self._chain(node.parts).at(node, node)
-        return (self._sum(node.parts) if node.kind == "sum" else self._term(node.items("term"))).at(node, node)
+        match node.kind:
+            case "statement":
+                operand = statements.statement(self, node)
+            case "logic":
+                operand = statements.logic(self, node.parts)
+            case "chain":
+                operand = statements.relation(self, node.parts)
+            case _:
+                operand = self._sum(node.parts) if node.kind == "sum" else self.term(node.items("term"))
+        return operand.at(node, node)
 
     @property
     def _variables(self) -> Variables:
-        return Variables(self.source, self.vocabulary, self.bound, self.indices, self.translate)
+        scope = self.bound, self.indices, self.variables, self.places
+        return Variables(self.source, self.vocabulary, *scope, self.translate)
 
     def _error(self, cause: str, node: Node) -> InputError:
         return self.source.error(cause, node.start)
@@ -62,10 +74,17 @@ class Translator:
     def _ambiguous(self, start: Node, end: Node, first: Operand, second: Operand) -> InputError:
         return self.source.ambiguous(start.start, end.end, first.text, second.text)
 
-    def _binding(self, index: str) -> Translator:
-        return replace(self, indices=self.indices | {index})
+    def over(self, span: Range) -> Translator:
+        is_place = span.last.kind == "NAME" and span.last.text == self.vocabulary.dimension
+        places = self.places | {span.index} if is_place else self.places - {span.index}
+        return replace(self, indices=self.indices | {span.index}, places=places)
 
-    def _binder(self, name: str, body: Operand, span: Range) -> Operand:
+    def with_variable(self, name: str) -> Translator:
+        if name in self.vocabulary.integers:
+            return replace(self, indices=self.indices | {name}, places=self.places - {name})
+        return replace(self, variables=self.variables | {name})
+
+    def ranged(self, name: str, body: Operand, span: Range) -> Operand:
         first, last = self.translate(span.first), self.translate(span.last)
         cause = f"the range from {first.text} to {last.text} has two readings: it rises, or it counts down"
         advice = f"start at its lower end; if it may be empty, write {first.text} <= {span.index} <= {last.text}"
@@ -73,25 +92,7 @@ class Translator:
         self.vocabulary.provided(lambda shown: span.rises(shown, first.tree, last.tree), refusal)
         return binder(name, body, Operand(surface.name(span.index)), first, last)
 
-    # Relations and sums
-
-    def _chain(self, parts: Sequence[Node]) -> Operand:
-        if all(part.text != "in" for part in parts[1::2]):
-            sides = [self.translate(part) for part in parts[::2]]
-            self.vocabulary.alike.append(frozenset().union(*(side.letters for side in sides)))
-            return chain(sides, [part.text for part in parts[1::2]])
-        interval = parts[-1]
-        if len(parts) != 3 or interval.text not in ("()", "[]", "(]", "[)") or len(interval.parts) != 2:
-            raise self._error("'in' takes an interval here, such as (0, 1]", parts[1])
-        (low, high), (left, right) = interval.parts, ("<" if end in "()" else "<=" for end in interval.text)
-        sides, relations = [self.translate(parts[0])], list[str]()
-        if [node.text for node in low.items("sum")] != ["-", "∞"]:
-            sides, relations = [self.translate(low), *sides], [left]
-        if [node.text for node in high.items("sum")] not in (["∞"], ["+", "∞"]):
-            sides, relations = [*sides, self.translate(high)], [*relations, right]
-        if not relations:
-            raise self._error("this says nothing, as every name is real unless it is declared; remove it", parts[1])
-        return chain(sides, relations)
+    # Sums
 
     def _sum(self, parts: Sequence[Node]) -> Operand:
         total, signs = None, []
@@ -103,11 +104,11 @@ class Translator:
             self._check_extent(parts, number)
             operand = self.translate(part)
             for index in sorted(operand.tree.free_names() & ended.keys() - self.indices if ended else ()):
-                readings = f"a term after the sum over {index}", "one inside it"
+                readings = f"a term after the {ended[index].head.text} over {index}", "one inside it"
                 advice = f"put all of the summation's terms in brackets, or use another letter for one {index}"
                 raise self.source.ambiguous(ended[index].start, part.end, *readings, advice)
             signs_here = (factor for factor in part.items("term") if factor.head.kind == "SUM")
-            ended |= {span.index: factor for factor in signs_here if (span := limits_of(factor))}
+            ended |= {letter: factor for factor in signs_here for letter in Fold(self, factor).letters}
             operand = negative(operand) if signs[total is not None :] == ["-"] else operand
             total, signs = operand if total is None else plus(total, signs[0], operand), []
         assert total is not None
@@ -115,27 +116,15 @@ class Translator:
         return total
 
     def _check_extent(self, parts: Sequence[Node], number: int) -> None:
-        """A summation ends before a + or - only if its term is in brackets, or if another summation comes next."""
         factors = parts[number].items("term")
         at = next((at for at, factor in enumerate(factors) if factor.head.kind == "SUM"), None)
-        if at is None or number + 1 == len(parts) or (span := limits_of(factors[at])) is None:
-            return
-        sign, following, body = parts[number + 1], parts[number + 2], factors[at + 1 :]
-        if not body or following.kind == "SIGN":
-            raise self._error("put the summation's term in brackets", sign)
-        bracketed = all(factor.head.kind == "SUM" for factor in body[:-1]) and body[-1].text in ("()", "[]", "\\{\\}")
-        if any(factor.head.kind == "SUM" for factor in following.items("term")):
-            return
-        if bracketed and span.index not in following.names():
-            return
-        inner = self._binding(span.index)
-        term, after = inner._term(body), inner.translate(following)
-        short, long = plus(self._binder("sum", term, span), sign.text, after), plus(term, sign.text, after)
-        raise self._ambiguous(factors[at], following, short, self._binder("sum", long, span))
+        if at is not None and number + 1 < len(parts) and (fold := Fold(self, factors[at])).letters:
+            is_added = at == 0 and all(sign.text != "-" for sign in parts[max(0, number - 2) : number])
+            fold.check_extent(factors[at + 1 :], parts[number + 1 :], is_added=is_added)
 
     # Products
 
-    def _term(self, parts: Sequence[Node]) -> Operand:
+    def term(self, parts: Sequence[Node]) -> Operand:
         operands: Factors = []
         at = previous = 0
         while at < len(parts):
@@ -174,10 +163,11 @@ class Translator:
                 raise self._ambiguous(left, right, product, power(base, times(self._exponent(last), second)))
         letter = last.parts[0].bare.text if last.kind == "SUP" and len(last.parts) == 1 else ""
         unused = letter in TRANSPOSES and letter not in self.vocabulary.integers | self.vocabulary.standing
-        if unused and left.head.kind == "group" and not first.transposed and not _adds_one(left.head):
+        is_matrix = self.vocabulary.is_matrix(first.tree)
+        if unused and left.head.kind == "group" and not first.transposed and not is_matrix and not _adds_one(left.head):
             advice = f"list vectors under 'vectors' and write ^\\top, or list {letter} under 'integers'"
             raise self.source.ambiguous(left.start, right.end, product.text, "a transpose in an inner product", advice)
-        if alone and not first.transposed and (symbol := symbol_of(left)):
+        if alone and not first.transposed and not is_matrix and (symbol := symbol_of(left)):
             self._check_after_name(symbol, left, right, first, second)
 
     def _check_after_name(self, symbol: Symbol, left: Node, right: Node, first: Operand, second: Operand) -> None:
@@ -198,7 +188,7 @@ class Translator:
             element = f"{first.text}[{self.translate(head.parts[0]).text}]"
             raise self.source.ambiguous(left.start, right.end, product, element, advice)
         if symbol.name not in vocabulary.values or head.parts[0].kind == "NUMBER" or symbol_of(head.parts[0]):
-            advice = "write * for a product, and give the value of a function a name"
+            advice = f"write * for a product, and {FUNCTION}"
             cause = ORDER if symbol.letter in ("Theta", "Omega") else operator_named(symbol.letter)
             advice += f"; {cause}" if cause and symbol.letter != "V" else ""
             applied = f"the function {first.text} at {second.text}"
@@ -217,41 +207,14 @@ class Translator:
                 raise self._error(f"'{node.head.text}' needs something to apply to; put that in brackets", node)
             deeper = replace(self, depth=self.depth + 1)
             if node.head.kind == "SUM":
-                return deeper._summation(parts, at, enclosed=enclosed)
+                return Fold(deeper, node).read(parts, at, enclosed=enclosed)
             return deeper._function(parts, at)
-        if after is not None and after.head.text == "[]" and len(after.head.parts) == 1:
+        if after is not None and after.head.text == "[]":
             symbol = symbol_of(node)
             if symbol and not symbol.rest and symbol.subscript is None and symbol.stem in self.vocabulary.sequences:
-                element = self._variables.element(symbol.stem, after.head.parts[0], node)
+                element = self._variables.element(symbol.stem, after.head.parts, node)
                 return self._scripted(element, after.scripts, node), at + 2
         return self._factor(node), at + 1
-
-    def _summation(self, parts: Sequence[Node], at: int, *, enclosed: bool) -> tuple[Operand, int]:
-        """It takes the rest of the product, up to a divisor or another summation that is free of its index.
-
-        A factor without the index gives the same value inside or out, unless the sum is a divisor or an argument.
-        """
-        sign, span = parts[at], limits_of(parts[at])
-        if span is None:
-            raise self._error("a summation needs its index and both limits, rising, as in \\sum_{t=1}^T", sign)
-        last = at + 1  # the last factor that must be in the term
-        for later in range(at + 1, len(parts)):
-            other = limits_of(parts[later]) if parts[later].head.kind == "SUM" else None
-            if other is not None and other.index == span.index:
-                break
-            last = later if span.index in parts[later].names() else last
-        cuts = (
-            later - (parts[later - 1].kind in ("TIMES", "OVER"))
-            for later in range(last + 1, len(parts))
-            if (parts[later - 1].kind == "OVER" or parts[later].head.kind == "SUM")
-            and parts[later - 1].head.kind not in ("FUNCTION", "SUM", "SIGN")
-            and not (parts[later - 1].kind == "OVER" and parts[later - 3].head.kind == "FUNCTION")
-        )
-        inner, end = self._binding(span.index), next(cuts, len(parts))
-        if enclosed and last + 1 < len(parts) and parts[last].head.kind not in ("FUNCTION", "SUM"):
-            whole, short = (self._binder("sum", inner._term(parts[at + 1 : stop]), span) for stop in (None, last + 1))
-            raise self.source.ambiguous(sign.start, parts[-1].end, whole.text, f"{short.text}, with the rest outside")
-        return self._binder("sum", inner._term(parts[at + 1 : end]), span), end
 
     # Functions
 
@@ -301,17 +264,24 @@ class Translator:
     def _arguments(self, function: str, group: Node) -> list[Operand]:
         while group.text == "{}" and len(group.parts) == 1 and group.parts[0].text in _PLAIN:
             group = group.parts[0]
-        if function in BINDERS and len(group.parts) == 4:
-            body, index, *limits = group.parts
-            inner = self._binding(index.text)
-            return [inner.translate(body), inner.translate(index), *map(self.translate, limits)]
-        return [self.translate(part) for part in group.parts]
+        body, *rest = group.parts
+        if function in BINDERS and len(rest) == 3:
+            inner = self.over(Range(rest[0].text, rest[1], rest[2]))
+            return [inner.translate(body), inner.translate(rest[0]), *map(self.translate, rest[1:])]
+        if function == "norm" and [part.kind for part in rest] == ["INFINITY"]:
+            return [self.translate(body), Operand(surface.name("inf"))]
+        inner = self
+        for variable in rest if function in SEVERAL_VARIABLES else rest[:1] if function in ("sup", "inf") else ():
+            inner = inner.with_variable(self.translate(variable).text)
+        return [inner.translate(body), *map(self.translate, rest)]
 
     def _applied(self, function: Node, *arguments: Operand) -> Operand:
         name = {"√": "sqrt", "ln": "log"}.get(function.head.text, function.head.text)
-        binds = name in BINDERS and len(arguments) > 1 and arguments[1].tree.is_name()
+        binds = name in (*BINDERS, *SEVERAL_VARIABLES, "sup", "inf") and arguments[1:] and arguments[1].tree.is_name()
         value = (binder if binds else call)(name, *arguments)
-        if name in ("norm", "dot"):
+        if name in words():
+            value = of_sort(Operand(value.tree), self.vocabulary.sort_of(value.tree))
+        if name in ("norm", "dot", "proj", "grad", "dual", "coord", "subgradient", "minimises"):
             surely_a_vector(self.vocabulary, *arguments)
         scripts = {script.kind: script for script in function.scripts}
         if scripts and (name != "log" or len(scripts) != len(function.scripts) or scripts.keys() - {"SUB", "SUP"}):
@@ -334,12 +304,14 @@ class Translator:
     def _factor(self, node: Node) -> Operand:
         if symbol := symbol_of(node):
             if index := self._variables.iterate(symbol):
-                return self._scripted(self._variables.element(symbol.stem, index, node), symbol.rest[1:], node)
+                return self._scripted(self._variables.element(symbol.stem, [index], node), symbol.rest[1:], node)
             self._check_last_iterate(symbol, node)
             return self._scripted(self._variables.symbol(symbol, node), symbol.rest, node)
         head, scripts = node.head, node.scripts
-        if head.text == "‖‖":
-            scripts = tuple(s for s in scripts if s.kind != "SUB" or [p.bare.text for p in s.parts] != ["2"])
+        if head.text == "||" and [part.text for part in head.parts] == ["||"]:
+            head = replace(head.parts[0], text="‖‖")
+        if head.text in ("‖‖", "||") and len(head.parts) == 1:
+            return self._bars(head, scripts, node)
         operand = self._primary(head)
         if (
             head.text == "{}"
@@ -362,7 +334,11 @@ class Translator:
         if node.kind == "NUMBER":
             return numeral(node.text)
         if node.kind == "group":
-            return self._group(node)
+            return statements.cases(self, node) if node.text == "casescases" else self._group(node)
+        if node.kind == "APPLY":
+            return statements.indicator(self, node) if node.parts[0].head.text == "indicator" else value_of(self, node)
+        if node.kind == "OPERATOR":
+            raise self._error(_LACKS[node.text], node)
         if node.kind == "FRAC":
             return over(*map(self._argument, node.parts))
         if node.kind == "SQRT":
@@ -372,7 +348,9 @@ class Translator:
         causes = {
             "ACCENT": "an accent goes on one letter",
             "DOTS": "dots cannot be read here; write a summation",
-            "INFINITY": "infinity can only be an end of an interval",
+            "INFINITY": "infinity can only be an end of an interval, or name a norm",
+            "NUMBERS": r"a set of numbers is read only after \in; a name is real unless it is declared",
+            "OTHERWISE": "only the last case may say 'otherwise'",
         }
         raise self._error(causes[node.kind], node)
 
@@ -394,24 +372,29 @@ class Translator:
         if node.text not in (*_PLAIN, *_ENCLOSING):
             raise self._error("the closing bracket does not match this one", node)
         if len(node.parts) != (2 if node.text == "⟨⟩" else 1):
-            needs = "two vectors" if node.text == "⟨⟩" else "one expression; give the value of a function a name"
+            needs = "two vectors" if node.text == "⟨⟩" else f"one expression; {FUNCTION}"
             raise self._error(f"these brackets take {needs}", node)
-        if node.text == node.parts[0].text == "||":
-            node = replace(node.parts[0], text="‖‖")
         operands = [self.translate(part) for part in node.parts]
-        if node.text in ("‖‖", "⟨⟩"):
-            surely_a_vector(self.vocabulary, *operands)
         if node.text == "⟨⟩":
+            surely_a_vector(self.vocabulary, *operands)
             Product(self.source, self.vocabulary, node, node).check_quadratic_form(*operands)
-        if node.text in _PLAIN:
-            return operands[0]
-        if node.text == "||":
-            self._check_bars(node, operands[0])
-        return call("norm" if node.text == "||" and operands[0].vector else _ENCLOSING[node.text], *operands)
+        return operands[0] if node.text in _PLAIN else call(_ENCLOSING[node.text], *operands)
+
+    def _bars(self, bars: Node, scripts: Sequence[Node], start: Node) -> Operand:
+        inside = self.translate(bars.parts[0])
+        if bars.text == "||":
+            self._check_bars(bars, inside)
+            if not inside.vector:
+                return self._scripted(call("abs", inside), scripts, start)
+        else:
+            surely_a_vector(self.vocabulary, inside)
+        return self._scripted(*length(self, bars, inside, scripts), start)
 
     def _check_bars(self, node: Node, inside: Operand) -> None:
         """Single bars also give the length of a vector, and the size of a set."""
         symbol = symbol_of(node.parts[0])
+        if (sort := self.vocabulary.sort_of(inside.tree) if symbol else "") in (MATRIX, SET):
+            raise self._error(INVERSE if sort == MATRIX else "claims have no sizes of sets", node)
         if inside.vector and symbol and inside.tree.kind is Kind.ELEMENT:
             advice = f"write double bars for a norm; {COORDINATE}"
             raise self.source.ambiguous(node.start, node.end, f"norm({inside.text})", "a coordinate's size", advice)

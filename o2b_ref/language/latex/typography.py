@@ -14,14 +14,19 @@ from .unsupported import COORDINATE, MATRIX
 Tokens = Mapping[str, Sequence[Lexeme]]  # by the text of each formula
 
 
-def vector_letters(tokens: Tokens, declared: Set[str]) -> set[str]:
-    """The letters that are bold or have an arrow. A bold capital must be `declared` a vector, as it may be a matrix."""
+def vector_letters(tokens: Tokens, declared: Set[str], others: Set[str]) -> set[str]:
+    """The letters that are bold or have an arrow, but for the `others`, which are declared as something else.
+
+    A bold capital must be `declared` a vector, as it may be a matrix.
+    """
     found = set()
     for text, row in tokens.items():
         for token in (token for token in row if token.kind == "NAME" and token.font in ("bold", "arrow")):
+            if token.text in others - declared:
+                continue
             written = quoted(text[token.start : token.end])
             if token.text in CONSTANTS:
-                cause = f"{written} is a vector, but {token.text} names a constant; rename it ({COORDINATE})"
+                cause = f"{written} is a vector, but {token.text} names a constant; rename it, or write unit(i)"
                 raise Source(text).error(cause, token.start)
             if token.font == "bold" and token.text[0].isupper() and token.text not in declared:
                 advice = f"for a vector, list {token.text} under 'vectors'; {MATRIX}"

@@ -9,36 +9,35 @@ from . import symbols
 EXPECTATION = "claims have no expectations; give the mean a name"
 VARIANCE = "claims have no variances; give the variance a name"
 PROBABILITY = "claims have no probabilities; give the probability a name"
-MATRIX = "claims have no matrices; give each vector that a matrix yields a name"
+MATRIX = "list a matrix's name under 'matrices'"
+IDENTITY = "for the identity, list I under 'matrices' and assume all(I*z == z, z)"
+INVERSE = "claims have no inverses, traces or determinants of matrices; give the value a name"
+INTEGRAL = "claims have no integrals"
+FUNCTION = "list a function's name under 'functions'"
 ORDER = "claims have no O(·) or other asymptotic notation; state an exact relation, with its constants"
-DERIVATIVE = "claims have no derivatives or gradients; give the derivative a name"
-COORDINATE = "claims cannot name a vector's coordinates"
+DERIVATIVE = rf"write a derivative as f'(x) or \nabla f(x), and {FUNCTION}"
+COORDINATE = "write a coordinate as [x]_i"
 
 _SYMBOLS = {
     r"\E \Exp \Expectation \EE 𝔼": EXPECTATION,
     r"\Var \Cov 𝕍": VARIANCE,
     r"\Pr \P \Prob \PP ℙ": PROBABILITY,
     r"\mid": "claims have no conditioning or divisibility; for an absolute value, write | |",
-    r"\mathbb \Bbb ℝ ℕ ℤ ℚ": "claims have no sets; a name is real unless listed under 'integers' or 'vectors'",
-    r"\mathds \mathbbm 𝟙": "claims have no indicators; state each case in a claim of its own",
+    r"\mathbb \Bbb \mathds \mathbbm ℚ ℂ": "a name is real unless it is declared, and a set has a name under 'sets'",
     r"\pm \mp ± ∓": "state each sign in a claim of its own",
     r"\approx \sim \simeq \asymp \lesssim \gtrsim \ll \gg \propto ≈ ≲ ≳ ≪ ≫ ∝": ORDER,
-    r"\implies \Rightarrow \Longrightarrow \iff \Leftrightarrow \land \lor \neg \exists ⇒ ⟹ ⇔ ∃ ¬": (
-        "claims have no connectives; give each assumption by itself, apart from the conclusion"
-    ),
-    r"\wedge \vee ∧ ∨": r"write \min or \max, or give each assumption by itself",
-    r"\nabla \partial \dot \ddot ∇ ∂": DERIVATIVE,
-    r"\int \iint \oint ∫": "claims have no integrals",
-    r"\prod ∏": "claims have no products over a range",
+    r"\dot \ddot": DERIVATIVE,
+    r"\int \iint \oint ∫": INTEGRAL,
     r"\lim \limsup \liminf \to \rightarrow \longrightarrow →": "claims have no limits",
-    r"\sup \inf \arg \argmin \argmax": "claims have no suprema, infima or minimisers; give the value a name",
     r"\sin \cos \tan \cot \arcsin \arccos \arctan \sinh \cosh \tanh": "claims have no trigonometric functions",
     r"\binom \tbinom \dbinom \choose !": "claims have no factorials or binomial coefficients",
     r"\mod \bmod \pmod \gcd \equiv ≡": "claims have no congruences or divisibility; for an identity, write =",
-    r"\preceq \succeq \prec \succ \preccurlyeq \succcurlyeq \det \tr \dagger \otimes ⪯ ⪰ ≺ ≻ † ⊗": MATRIX,
+    r"\prec \succ ≺ ≻": r"claims have no strict order of matrices; write \succeq, or a bound on z^\top A z for all z",
+    r"\det \tr \dagger †": INVERSE,
+    r"\otimes ⊗": "claims have no tensor products",
     r"\odot \circ ⊙ ∘": "claims have no composition, and no product by coordinates",
-    r"\cup \cap \subset \subseteq \supset \supseteq \setminus \notin \emptyset \varnothing \bigcup ∪ ∩ ⊂ ⊆ ∉ ∅": (
-        "claims have no sets"
+    r"\cup \cap \subset \subseteq \supset \supseteq \setminus \emptyset \varnothing \bigcup ∪ ∩ ⊂ ⊆ ∅": (
+        r"claims have no operations on sets; say it of their members, with x \in K"
     ),
     r"\perp ⊥": r"write \langle u, v \rangle = 0 for vectors; claims have no independence",
     r"\coloneqq \triangleq \doteq \defeq ≔ ≜": "put a definition under 'define', or assume an equation",
@@ -57,20 +56,34 @@ _SYMBOLS = {
 }
 _CAUSES = {spelling: cause for spellings, cause in _SYMBOLS.items() for spelling in spellings.split()}
 _ENVIRONMENTS = {
-    "cases": "claims have no definitions by cases; state each case in a claim of its own, or use max and min",
-    "matrix": MATRIX,
-    "array": "claims have no arrays or matrices",
+    "matrix": f"a matrix cannot be given by its entries; {MATRIX}",
+    "array": "write definitions by cases in a 'cases' environment",
 }
 _OPERATORS = {
     **dict.fromkeys(("E", "EE", "Ex", "Exp", "Expect", "Expectation", "Mean", "mean"), EXPECTATION),
     **dict.fromkeys(("V", "Var", "var", "Cov", "cov", "Variance"), VARIANCE),
     **dict.fromkeys(("P", "PP", "Pr", "Prob", "prob"), PROBABILITY),
     **dict.fromkeys(("O", "o"), ORDER),
-    **dict.fromkeys(("tr", "Tr", "trace", "det", "diag", "rank"), MATRIX),
+    **dict.fromkeys(("tr", "Tr", "trace", "det", "inv", "inverse"), INVERSE),
+    **dict.fromkeys(("diag", "rank"), "claims have no diagonals or ranks of matrices"),
+    **dict.fromkeys(("integral", "integrate"), INTEGRAL),
 }
 COMMANDS = frozenset(
     {spelling[1:] for spelling in (*symbols.TOKENS, *_CAUSES) if spelling[0] == "\\" and spelling[1:].isalpha()}
-    | {*symbols.UPRIGHT, *symbols.FONTS, "left", "right", "top", "tag", "begin", "bf"}
+    | {
+        *symbols.UPRIGHT,
+        *symbols.FONTS,
+        "left",
+        "right",
+        "top",
+        "tag",
+        "begin",
+        "bf",
+        "nabla",
+        "arg",
+        "argmin",
+        "argmax",
+    }
     | {"big", "bigg", "bigl", "bigr", "biggl", "biggr"}
 )
 
@@ -88,7 +101,7 @@ def cause_for(symbol: str, following: str) -> str:
         cause = next((cause for kind, cause in _ENVIRONMENTS.items() if kind in word), _CAUSES[r"\end"])
         return f"{quoted(symbol + argument[0])} cannot be read: {cause}"
     if symbol in (r"\mathbb", r"\Bbb", r"\mathds", r"\mathbbm") and argument:
-        cause = _CAUSES[r"\mathds"] if word in ("1", "I") else operator_named(word) or _CAUSES[r"\mathbb"]
+        cause = operator_named(word) or _CAUSES[r"\mathbb"]
         return f"{quoted(symbol + argument[0])} cannot be read: {cause}"
     if symbol in _CAUSES:
         return f"{quoted(symbol)} cannot be read: {_CAUSES[symbol]}"

@@ -10,11 +10,11 @@ from ..surface import Expression, Kind
 from .entries import Entry
 from .grammar import Node
 from .indices import COUNTERS, Index, index_of
-from .names import TRANSPOSES, Symbol, Vocabulary, symbol_of, symbols_in
+from .names import TRANSPOSES, Symbol, Vocabulary, leading_symbol, symbol_of, symbols_in
 from .source import Source
 from .subscripts import Subscripts
 from .symbols import GREEK
-from .unsupported import DERIVATIVE, EXPECTATION, VARIANCE, operator_named
+from .unsupported import DERIVATIVE, EXPECTATION, FUNCTION, VARIANCE, operator_named
 
 _FUNCTIONS = frozenset({"f", "g", "h", "F", "ell", "phi", "psi", "Phi", "Psi"})  # the letters that papers use for one
 _OPERATORS = {
@@ -23,7 +23,7 @@ _OPERATORS = {
     "V": ("a variance", VARIANCE),
     "Delta": ("an increment", "give the increment a name"),
     "Sigma": ("a summation", r"write \sum with its limits"),
-    "Pi": ("a projection, or a product over a range", "give its value a name"),
+    "Pi": ("a projection, or a product over a range", r"write \prod, or list the set of \Pi_K under 'sets'"),
     "d": ("a differential", DERIVATIVE),
 }
 
@@ -69,7 +69,7 @@ class Uses:
         for symbol in (use.symbol for use in self.all):
             scripts = [symbol.subscript, None if symbol.stem == "e" else lettered_superscript(symbol)]
             counts.subtract(inner.name or "" for script in filter(None, scripts) for inner, _ in symbols_in(script))
-        factors = (node for tree in self.trees.values() for node in tree.walk() if node.head.kind == "group")
+        factors = (node for tree in self.trees.values() for node in tree.walk() if node.head.kind in ("group", "APPLY"))
         raised = (
             script.parts[0].bare.text
             for node in factors
@@ -107,9 +107,11 @@ class Uses:
     def _as_operator(self, use: Use) -> tuple[str, str] | None:
         """What else the symbol may be, and what to write for that."""
         symbol, after = use.symbol, use.after
-        if after is None or after.kind in ("TIMES", "OVER") or symbol.stem in self.vocabulary.vectors:
+        if after is None or after.kind in ("TIMES", "OVER") or symbol.stem in self.vocabulary.not_numbers:
             return None
-        follower = symbol_of(after)
+        follower = leading_symbol(after)
+        if symbol.name == "D" and after.head.kind == "APPLY" and follower and not symbol.rest:
+            return "a derivative", DERIVATIVE
         if symbol.stem in ("Sigma", "Pi") and follower and follower.letter in self.vocabulary.vector_letters:
             return None  # it may be a matrix, which is settled with the product
         if _is_applied(use) and not symbol.stem.endswith(("_prime", "_star")):  # most are refused as functions
@@ -122,10 +124,12 @@ class Uses:
         if symbol.letter == "E" or (symbol.stem in ("Sigma", "Pi") and not symbol.rest):
             return _OPERATORS[symbol.letter]
         if symbol.stem in ("Delta", "d") and symbol.subscript is None and follower:
-            differential = follower.letter in (*"stuvwxyzBWXYZ", "theta") and not symbol.rest
+            differential = (
+                follower.letter in (*"stuvwxyzBWXYZ", "theta") or after.head.kind == "APPLY"
+            ) and not symbol.rest
             return _OPERATORS[symbol.stem] if symbol.stem == "Delta" or differential else None
         if len(symbol.letter) > 1 and symbol.letter.removesuffix("_cal")[1:] and symbol.letter not in GREEK:
-            cause = operator_named(symbol.letter) or "give the value of a function a name"
+            cause = operator_named(symbol.letter) or FUNCTION
             return (f"the function {symbol.letter}", cause) if "\\" in use.name else None
         adjoint = symbol.stem.endswith(("_prime", "_star")) and not symbol.rest
         if adjoint and (after.head.text == "()" or (follower and self._may_be_vector(follower))):
@@ -141,10 +145,11 @@ class Uses:
     def _check_functions(self) -> None:
         """`f >= 0` is said of a function too, so such a letter must be a value in the formula that applies it."""
         values = {(use.text, use.symbol.name) for use in self.all if not _is_applied(use)}
+        declared = self.vocabulary.not_numbers
         for use in self.all:
             applied = use.after is not None and use.after.head.text == "()" and use.symbol.letter in _FUNCTIONS
-            if applied and (use.text, use.symbol.name) not in values and use.symbol.stem not in self.vocabulary.vectors:
-                advice = "write * for a product, and give the value of a function a name"
+            if applied and (use.text, use.symbol.name) not in values and use.symbol.stem not in declared:
+                advice = f"write * for a product, and {FUNCTION}"
                 raise use.ambiguous("a product", f"a value of the function {use.name}", advice, with_next=True)
 
     def check_defined_functions(self, equations: Iterable[Sequence[Expression]]) -> None:
@@ -155,7 +160,11 @@ class Uses:
                 variables.setdefault(left.symbol, []).append(names)
         for use in self.all:
             bracket = use.after if use.after and use.after.text == "()" and not use.symbol.rest else None
-            if bracket and any(_may_be_argument(bracket, names) for names in variables.get(use.symbol.name, ())):
+            if (
+                bracket
+                and use.symbol.stem not in self.vocabulary.matrices
+                and any(_may_be_argument(bracket, names) for names in variables.get(use.symbol.name, ()))
+            ):
                 advice = "write * for a product, and write the value of a function out"
                 raise use.ambiguous("a product", f"a value of the function {use.name}", advice, with_next=True)
 

@@ -1,6 +1,6 @@
 """A symbol as a variable or as an element of a sequence, and as a number or a vector."""
 
-from collections.abc import Callable, Set
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -10,7 +10,7 @@ from .evidence import CERTAIN
 from .grammar import Node
 from .indices import COUNTERS, index_of
 from .names import Symbol, Vocabulary, names_in
-from .operands import Operand
+from .operands import Operand, call, times
 from .source import Source
 from .symbols import GREEK
 from .unsupported import COORDINATE
@@ -30,6 +30,8 @@ class Variables:
     vocabulary: Vocabulary
     bound: frozenset[str]  # the names that are an index anywhere in the formula
     indices: frozenset[str]  # those that are one here
+    variables: frozenset[str]  # the names that take every value of their sort here
+    places: frozenset[str]  # the indices that run up to the dimension
     translate: Callable[[Node], Operand]  # for an index
 
     def iterate(self, symbol: Symbol) -> Node | None:
@@ -61,8 +63,7 @@ class Variables:
                 raise self.source.ambiguous(node.start, script.end, "an element", "an order statistic", advice)
         self._check_one_index(symbol, node)
         if symbol.subscript is not None and symbol.stem in vocabulary.sequences:
-            vocabulary.subscripted.add(symbol.stem)
-            element = self.element(symbol.stem, symbol.subscript, node)
+            element = self._subscripted(symbol.stem, symbol.subscript, node)
             for clash in sorted(vocabulary.like_elements.get(symbol.stem, ())):
                 indexed = f"{symbol.stem}[{clash.rpartition('_')[2]}]"
                 advice = f"{symbol.stem} is a sequence here, so write {indexed} where there is no LaTeX or Unicode"
@@ -72,6 +73,10 @@ class Variables:
             return element
         if symbol.subscript is not None and symbol.subscript.names() & self.indices:
             raise self.source.error("write this element of a sequence with square brackets", node.start)
+        varying = names_in(symbol.subscript) & self.variables if symbol.subscript else set()
+        if varying and name not in vocabulary.whole:
+            advice = "list an index under 'integers', and write a function's argument in brackets"
+            raise self.source.ambiguous(node.start, node.end, "one number", f"one for each {min(varying)}", advice)
         if name is None:
             raise self.source.error(
                 "this subscript cannot be part of a name; list its names under 'integers'", node.start
@@ -82,12 +87,37 @@ class Variables:
             )
         return self._named(symbol, name, node)
 
+    def _subscripted(self, letter: str, subscript: Node, node: Node) -> Operand:
+        """An element, or a coordinate: its index runs up to the dimension, or the vector is seen without it."""
+        vocabulary = self.vocabulary
+        *first, last = subscript.parts if subscript.text == "{}" else [subscript]
+        shorter = bool(first) and (letter, len(first)) in vocabulary.index_counts
+        if letter in vocabulary.vectors and (shorter or last.text in self.places):
+            vector = self.element(letter, first, node) if first else Operand(surface.name(letter))
+            vocabulary.subscripted |= {letter} if first else set()
+            vocabulary.alike.append(vector.letters | {CERTAIN} if first else frozenset())
+            return call("coord", vector, Operand(self._index(letter, last)))
+        if letter in vocabulary.matrices and first:
+            if len(first) > 1 or not {first[0].text, last.text} <= self.places:
+                advice = f"an entry's indices run up to the dimension; write {letter}[i, j] for a matrix"
+                raise self.source.ambiguous(node.start, node.end, "an entry", "one of a family of matrices", advice)
+            column = times(Operand(surface.name(letter)), call("unit", self.translate(last)))
+            return call("coord", column, self.translate(first[0]))
+        vocabulary.subscripted.add(letter)
+        element = self.element(letter, [*first, last], node)
+        if first and element.vector:
+            advice = f"write {letter}[t, i] for a vector, and [{letter}_t]_i for a coordinate"
+            refusal = self.source.ambiguous(node.start, node.end, "a vector with two indices", "a coordinate", advice)
+            vocabulary.provided(lambda shown: shown.is_vector(letter), refusal)
+        return element
+
     def _check_one_index(self, symbol: Symbol, node: Node) -> None:
         """Indices side by side, as in a_{ij}, x_{i1} and n_{k\\ell}, are neither a label nor a product."""
         integers = self.bound | self.indices | self.vocabulary.integers
+        known = integers | self.vocabulary.sequences
         labels = [script for script in node.scripts if script.kind == "LABEL"]
         words = [label.text for label in labels if not self._is_upright(label) or set(label.text) <= COUNTERS]
-        words += [name for name in symbol.subscript.names() if name not in integers] if symbol.subscript else []
+        words += [name for name in symbol.subscript.names() if name not in known] if symbol.subscript else []
         double = any(_is_row_of_indices(word, integers, self.indices | self.vocabulary.summed_over) for word in words)
         for term in (each for each in (symbol.subscript.walk() if symbol.subscript else ()) if each.kind == "term"):
             kinds = [(part.head.kind, part.text) for part in term.parts]
@@ -95,7 +125,7 @@ class Variables:
         for label in (label for label in labels if label.text in self.indices):
             raise self.source.ambiguous(node.start, label.end, "a label", "an index", "write an index in plain italics")
         if double:
-            cause = "a sequence has just one index, and claims have no double indices"
+            cause = "put a comma between two indices"
             raise self.source.error(f"{cause}; for a product, write *, and for a label, \\mathrm{{...}}", node.start)
 
     def _is_upright(self, label: Node) -> bool:
@@ -124,21 +154,24 @@ class Variables:
             self.vocabulary.provided(lambda shown: shown.is_vector(letter), refusal)
         return Operand(tree, vector=True, letters=frozenset({letter}))
 
-    def element(self, sequence: str, index: Node, node: Node) -> Operand:
-        if index.kind == "group" and len(index.parts) > 1:
-            raise self.source.error("a sequence has just one index", index.start)
-        if strangers := names_in(index) - self.indices - self.vocabulary.integers:
+    def _index(self, sequence: str, index: Node) -> Expression:
+        integers = self.vocabulary.integers
+        if strangers := names_in(index, integers & self.vocabulary.sequences) - self.indices - integers:
             name = min(strangers)
             advice = f"list it under 'integers', or give its range, as in \\forall {name} = 1, ..., T"
             raise self.source.error(f"'{name}' is an index of the sequence '{sequence}', so {advice}", index.start)
-        tree = Expression(Kind.ELEMENT, sequence, (position := self.translate(index).tree,))
+        position = self.translate(index).tree
         if any(map(_is_fraction, position.operands if position.kind is Kind.SUM else [position])):
             raise self.source.error(
                 "an index is a whole number; give the half steps a sequence of their own", index.start
             )
+        return position
+
+    def element(self, sequence: str, indices: Sequence[Node], node: Node) -> Operand:
+        tree = Expression(Kind.ELEMENT, sequence, tuple(self._index(sequence, index) for index in indices))
         if sequence in self.vocabulary.vectors:
             return self._vector(tree, sequence, node)
-        if sequence.partition("_")[0] in self.vocabulary.vector_letters:
+        if sequence.partition("_")[0] in self.vocabulary.vector_letters and sequence not in self.vocabulary.not_numbers:
             advice = f"list {sequence} under 'vectors', or show it to be a number, as by assuming a bound on it"
             self._provided_a_number(tree, node, advice)
             return Operand(tree, like_a_vector=True)

@@ -4,16 +4,24 @@ from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 
 from ...messages import quoted, suggestion
+from ..parser import words
 from .lexer import Lexeme
 from .source import Source
 from .symbols import FUNCTIONS, PROSE
 
+_PROJECTIONS = frozenset({"Pi", "P", "P_cal", "proj", "Proj"})
 _ENDS = ("NUMBER", "NAME", "WORD", "CLOSE")
-_STARTS = ("NUMBER", "NAME", "WORD", "FRAC", "SQRT", "FUNCTION")
+_STARTS = ("NUMBER", "NAME", "WORD", "FRAC", "SQRT", "FUNCTION", "OPERATOR")
 
 
 def split_words(
-    source: Source, tokens: Sequence[Lexeme], *, declared: Set[str], in_core: Set[str], letters: Set[str]
+    source: Source,
+    tokens: Sequence[Lexeme],
+    *,
+    declared: Set[str],
+    in_core: Set[str],
+    letters: Set[str],
+    sets: Set[str],
 ) -> Iterator[Lexeme]:
     """`in_core` are the names in the claim's core formulas, and `letters` those that stand alone anywhere in it."""
     for number, token in enumerate(tokens):
@@ -26,11 +34,14 @@ def split_words(
         beside = before in _ENDS or after.kind in _STARTS
         if word in declared or (word in in_core and strangers):
             yield replace(token, kind="NAME")
+        elif word == "in" and after.text in sets:
+            yield replace(token, kind="RELATION")
         elif word in PROSE:
             raise source.error(f"{quoted(word)} is prose; give each relation by itself", token.start)
         elif after.text == "(" and len(word) > 2 and strangers:
             raise source.error(
-                f"unknown function {quoted(word)}{suggestion(word, FUNCTIONS, 'functions')}", token.start
+                f"unknown function {quoted(word)}{suggestion(word, {*FUNCTIONS, *words()} - {word}, 'functions')}",
+                token.start,
             )
         elif word.startswith(("log", "ln", "exp", "sqrt")) and len(word.lstrip("logexpnsqrt")) == 1:
             raise source.ambiguous(token.start, token.end, f"{word[:-1]}({word[-1]})", f"\\mathrm{{{word}}}")
@@ -45,6 +56,15 @@ def split_words(
         else:
             advice = f"write {' '.join(word)} or \\mathrm{{{word}}}" if len(word) < 30 else ""
             raise source.ambiguous(token.start, token.end, "*".join(word), f"the one name {word}", advice)
+
+
+def with_projections(tokens: Sequence[Lexeme], sets: Set[str], declared: Set[str]) -> Iterator[Lexeme]:
+    """Π, P or proj is a projection if its subscript starts with one of the `sets`."""
+    for at, token in enumerate(tokens):
+        below = [each for each in tokens[at + 1 : at + 4] if each.text != "{"]
+        is_one = token.text in _PROJECTIONS - declared and token.kind in ("NAME", "WORD") and len(below) > 1
+        projects = is_one and below[0].kind == "SUB" and below[1].text in sets
+        yield replace(token, kind="OPERATOR", text="proj") if projects else token
 
 
 def _is_short_product(word: str) -> bool:

@@ -149,9 +149,14 @@ def large(name: str, below: Row, above: Row = ()) -> Box:
 
 
 def table(environment: str, rows: Sequence[Sequence[Row]]) -> Box:
-    lines = r" \\ ".join(" & ".join(f"{{{latex(cell)}}}" for cell in row) for row in rows)
+    lines = r" \\ ".join(" & ".join(map(_cell, row)) for row in rows)
     width = max(sum(group(*cell).width + 2 for cell in row) for row in rows)
     return Box(_fitted(Box(rf"\begin{{{environment}}} {lines} \end{{{environment}}}", width)), width, tall=True)
+
+
+def _cell(row: Row) -> str:
+    """Braces keep a leading bracket from being taken for an option of the line break."""
+    return f"{{{latex(row)}}}" if row[0].tex.startswith("[") else latex(row)
 
 
 def accented(base: Box, accent: str) -> Box:

@@ -1,0 +1,291 @@
+"""Statements: relations, membership, connectives and quantifiers, and the terms that hold one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from ...kernel.formulas import ANY_SIGN, SIGNS_OF
+from ...kernel.terms import RELATIONS, TRUTH, VECTOR
+from ..surface import Expression, Kind
+from .folds import Fold, is_own_sort, minimiser_in, variable_of
+from .functions import set_of, varied
+from .grammar import Node
+from .indices import COUNTERS
+from .operands import Operand, binder, call, chain, of_sort, plus
+from .products import surely_a_vector
+from .quantifiers import Binding, Quantified, Variable, name_of, quantified
+from .ranges import Range, range_of
+from .reader import Reader
+from .unsupported import IDENTITY, MATRIX
+
+_ORDERS = ("succeq", "preceq")
+_LATTICE = {"wedge": ("and", "min"), "vee": ("or", "max")}
+
+
+def statement(reader: Reader, node: Node) -> Operand:
+    """One with commas or quantifiers."""
+    if whole := quantified(node):
+        _check_reach(reader, whole)
+        return _quantify(reader, whole.body, whole.quantifiers)
+    if any(part.kind == "FORALL" for part in node.parts):
+        cause = r"a quantifier needs a rising range such as t = 1, ..., T, or variables as in \forall x, y \in K"
+        raise reader.source.error(cause, node.start)
+    *names, last = node.parts[::2]
+    member, *rest = last.items("chain")
+    shares = len(rest) == 2 and rest[0].text == "in" and all(part.text == "," for part in node.parts[1::2])
+    if not shares or any(name.kind in ("chain", "logic") for name in names):
+        raise reader.source.error(
+            f"unexpected '{node.parts[1].text}'; give each relation by itself", node.parts[1].start
+        )
+    return call("and", *(relation(reader, (name, *rest)) for name in (*names, member)))
+
+
+# Quantifiers
+
+
+def _check_reach(reader: Reader, whole: Quantified) -> None:
+    """A quantifier takes in every part of a connective. The part furthest from it must have its variable."""
+    signs, body = {sign for sign, _ in whole.quantifiers}, whole.body
+    if whole.is_postfix and len(signs) > 1:
+        advice = "put the quantifiers first, in order"
+        raise reader.source.ambiguous(body.start, body.end, "one value for all", "a value for each", advice)
+    connectives = {part.text for part in body.items("logic") if part.kind == "CONNECTIVE"}
+    if connectives and not (whole.is_postfix and (signs, connectives) == ({"forall"}, {"implies"})):
+        furthest = next(x for x in body.parts[:: 1 if whole.is_postfix else -1] if x.kind != "NOT")
+        if furthest.names().isdisjoint(name_of(binding) for _, binding in whole.quantifiers):
+            advice = "put brackets around what the quantifier takes in"
+            raise reader.source.ambiguous(body.start, body.end, "all under the quantifier", "only a part", advice)
+
+
+def _quantify(reader: Reader, body: Node, quantifiers: Sequence[tuple[str, Binding]]) -> Operand:
+    if not quantifiers:
+        return reader.translate(body)
+    (sign, first), *rest = quantifiers
+    if isinstance(first, Range):
+        if first.index in reader.vocabulary.not_numbers:
+            raise reader.source.error(
+                f"'{first.index}' is no integer; give it a quantifier of its own", first.first.start
+            )
+        return reader.ranged(sign, _quantify(reader.over(first), body, rest), first)
+    group, names, conditions = [first], list[Operand](), []
+    while rest and rest[0][0] == sign and isinstance(following := rest[0][1], Variable):
+        group, rest = [*group, following], rest[1:]
+    for variable in group:
+        names.append(name := variable_of(reader, variable))
+        reader = reader.with_variable(name.text)
+        conditions += _conditions(reader, name, variable)
+    inside = _quantify(reader, body, rest)
+    for name in (name for name in names if name.text not in inside.tree.names()):
+        raise reader.source.error(f"the statement does not have the variable {name.text} by itself", name.tree.start)
+    inside = call("not", inside) if sign == "exists" else inside
+    whole = binder("all", call("implies", _all_of(conditions), inside) if conditions else inside, *names)
+    return call("not", whole) if sign == "exists" else whole
+
+
+def _conditions(reader: Reader, name: Operand, variable: Variable) -> list[Operand]:
+    vocabulary, node = reader.vocabulary, variable.condition or variable.node
+    sign, region = (node.parts[1].text, node.parts[2]) if variable.condition else ("", node)
+    if sign == "in" and is_own_sort(reader, name, region):
+        return []
+    if name.text in COUNTERS - vocabulary.integers - vocabulary.vectors:
+        is_real = name.text in ("r", "s", "t", "tau") and sign in ("in", ">") and not region.names()
+        if not is_real:
+            advice = rf"list {name.text} under 'integers', or use another letter for a real"
+            raise reader.source.ambiguous(node.start, node.end, "for whole numbers", "for all reals", advice)
+    if not sign:
+        if name.vector and vocabulary.sets:
+            advice = rf"write {name.text} \in \mathbb{{R}}^d, or name the set"
+            raise reader.source.ambiguous(
+                node.start, node.end, "all vectors", f"those in {min(vocabulary.sets)}", advice
+            )
+        return []
+    condition = reader.translate(node)
+    return [] if condition.tree.signs == ("in",) and condition.tree.operands[1].is_name("space") else [condition]
+
+
+# Connectives
+
+
+def logic(reader: Reader, parts: Sequence[Node]) -> Operand:
+    """An arrow binds most loosely, and "not" most tightly."""
+    signs = [at for at, part in enumerate(parts) if part.kind == "CONNECTIVE"]
+    if not signs:
+        return call("not", logic(reader, parts[1:])) if parts[1:] else _truth(reader, parts[0])
+    for at in (at for at in signs if parts[at].text in _LATTICE):
+        _check_lattice(reader, *parts[at - 1 : at + 2])
+    signs = [at for at in signs if parts[at].text in ("implies", "iff", "mapsto")] or signs
+    names = [_LATTICE.get(parts[at].text, (parts[at].text,))[0] for at in signs]
+    if len(set(names)) > 1 or (len(names) > 1 and names[0] not in ("and", "or")):
+        readings = "the first connective inside the second", "the second inside the first"
+        raise reader.source.ambiguous(parts[0].start, parts[-1].end, *readings, "use brackets")
+    if names == ["mapsto"]:
+        return _function(reader, parts)
+    sides = [logic(reader, parts[start + 1 : end]) for start, end in pairwise([-1, *signs, len(parts)])]
+    if names == ["iff"]:
+        return call("and", call("implies", *sides), call("implies", *reversed(sides)))
+    return call(names[0], *sides)
+
+
+def _check_lattice(reader: Reader, left: Node, sign: Node, right: Node) -> None:
+    """Between two numbers, a wedge is their minimum."""
+    connective, function = _LATTICE[sign.text]
+    sides = [[part.text for part in side.items("chain")[1::2]] for side in (left, right)]
+    if all(relations and set(relations) <= set(RELATIONS) for relations in sides):
+        advice = rf"write \l{connective} or \{function}, or put each statement in brackets"
+        raise reader.source.ambiguous(sign.start, sign.end, f"'{connective}'", f"the {function} of two numbers", advice)
+
+
+def _function(reader: Reader, parts: Sequence[Node]) -> Operand:
+    if len(parts) != 3:
+        raise reader.source.error(r"\mapsto stands between variables and a term", parts[0].start)
+    names = [variable_of(reader, Variable(node)) for node in (parts[0].parts if parts[0].text == "()" else parts[:1])]
+    for name in names:
+        reader = reader.with_variable(name.text)
+    return replace(binder("fn", reader.translate(parts[2]), *names), vector=False)
+
+
+def _truth(reader: Reader, node: Node, advice: str = r"for a minimum or a maximum, write \min or \max") -> Operand:
+    operand = reader.translate(node)
+    if reader.vocabulary.sort_of(operand.tree) != TRUTH:
+        raise reader.source.error(f"a statement is needed here; {advice}", node.start)
+    return operand
+
+
+def _all_of(parts: Sequence[Operand]) -> Operand:
+    return parts[0] if len(parts) == 1 else call("and", *parts)
+
+
+# Relations
+
+
+def relation(reader: Reader, parts: Sequence[Node]) -> Operand:
+    signs = [part.text for part in parts[1::2]]
+    if signs in (["in"], ["=="]) and (found := minimiser_in(parts[2])):
+        return Fold(reader, found[0]).is_attained_at(reader.translate(parts[0]), found[1])
+    for sign in (sign for sign in parts[1::2] if sign.text in ("in", "notin")):
+        if len(signs) > 1:
+            raise reader.source.error("'in' takes an interval here, such as (0, 1], or a set, and no chain", sign.start)
+        member = _membership(reader, parts[0], sign, parts[2])
+        return member if sign.text == "in" else call("not", member)
+    sides = [reader.translate(part) for part in parts[::2]]
+    reader.vocabulary.alike.append(frozenset().union(*(side.letters for side in sides)))
+    if set(signs).isdisjoint(_ORDERS):
+        return chain(sides, signs)
+    return _all_of([_of_matrices(reader, sign, *pair) for sign, pair in zip(parts[1::2], pairwise(sides), strict=True)])
+
+
+def _of_matrices(reader: Reader, sign: Node, left: Operand, right: Operand) -> Operand:
+    for side in (x for x in (left, right) if not (reader.vocabulary.is_matrix(x.tree) or x.tree.is_number("0"))):
+        advice = IDENTITY if "I" in side.tree.names() else MATRIX
+        raise reader.source.error(f"this order is one of matrices; {advice}", side.tree.start)
+    if sign.text not in _ORDERS:
+        return chain([left, right], [sign.text])
+    high, low = (left, right) if sign.text == "succeq" else (right, left)
+    if high.tree.is_number():
+        return call("psd", Operand(Expression(Kind.SIGNED, "-", (low.tree,))))
+    return call("psd", high if low.tree.is_number() else plus(high, "-", low))
+
+
+def _membership(reader: Reader, left: Node, sign: Node, right: Node) -> Operand:
+    member, vocabulary = reader.translate(left), reader.vocabulary
+    if right.text in ("()", "[]", "(]", "[)") and len(right.parts) == 2:
+        return _in_interval(reader, member, sign, right)
+    if span := range_of([Node("chain", "", 0, 0, (Node("NAME", "", 0, 0), replace(sign, text="in"), right))]):
+        if not _is_whole(member.tree, reader.indices | vocabulary.integers):
+            raise reader.source.error("a member of a range must be listed under 'integers'", left.start)
+        first, last = map(Operand, reader.ranged("forall", member, span).tree.operands[2:])
+        return chain([first, member, last], ["<=", "<="])
+    surely_a_vector(vocabulary, member)
+    if right.kind == "APPLY" and right.parts[0].head.text == "partial":
+        scripts = right.parts[0].scripts
+        if [(script.kind, len(script.parts)) for script in scripts] not in ([], [("SUB", 1)]):
+            raise reader.source.error(r"\partial may have a subscript, and no other script", right.start)
+        named = reader.translate(scripts[0].parts[0]) if scripts else None
+        return call("subgradient", member, *varied(reader, right.parts[1].bare, named))
+    if right.kind == "NUMBERS" and "^" not in right.text:
+        cause = "a name is real unless it is listed under 'integers'; remove this, and assume any bound"
+        raise reader.source.error(cause, sign.start)
+    region = set_of(reader, right)
+    if not (member.vector or member.tree.is_number("0")):
+        raise reader.source.error("a set holds vectors; list a vector's name under 'vectors'", left.start)
+    return chain([member, region], ["in"])
+
+
+def _is_whole(tree: Expression, integers: frozenset[str]) -> bool:
+    if tree.kind in (Kind.NAME, Kind.ELEMENT):
+        return tree.symbol in integers
+    if tree.kind in (Kind.SUM, Kind.SIGNED):
+        return all(_is_whole(operand, integers) for operand in tree.operands)
+    return tree.is_number() and tree.symbol.isdigit()
+
+
+def _in_interval(reader: Reader, member: Operand, sign: Node, interval: Node) -> Operand:
+    (low, high), (left, right) = interval.parts, ("<" if end in "()" else "<=" for end in interval.text)
+    sides, relations = [member], list[str]()
+    if [node.text for node in low.items("sum")] != ["-", "∞"]:
+        sides, relations = [reader.translate(low), *sides], [left]
+    if [node.text for node in high.items("sum")] not in (["∞"], ["+", "∞"]):
+        sides, relations = [*sides, reader.translate(high)], [*relations, right]
+    if not relations:
+        raise reader.source.error(
+            "this says nothing, as every name is real unless it is declared; remove it", sign.start
+        )
+    return chain(sides, relations)
+
+
+# Terms that hold a statement
+
+
+def indicator(reader: Reader, node: Node) -> Operand:
+    """Commas in its brackets stand for "and"."""
+    sign, event = node.parts
+    if sign.scripts:
+        raise reader.source.error("an indicator has its statement in brackets or as a subscript", sign.start)
+    while event.kind == "group" and len(event.parts) == 1 and event.text in ("()", "[]", "{}", "\\{\\}"):
+        event = event.parts[0]
+    parts = event.parts if event.text in ("()", "[]", "{}", "\\{\\}") else [event]
+    if len(parts) > 1 and all(len(part.items("chain")) == 3 for part in parts):
+        _check_shared_bounds(reader, parts)
+    advice = "this is read as an indicator, and claims have no vector of ones"
+    return call("indicator", _all_of([_truth(reader, part, advice) for part in parts]))
+
+
+def _check_shared_bounds(reader: Reader, relations: Sequence[Node]) -> None:
+    """`0 < a, b < 1` may bound both names on both sides."""
+    for one, other in pairwise(relations):
+        signs = {one.parts[1].text[0], other.parts[1].text[0]}
+        if signs == {"<"} and one.parts[0].kind == "NUMBER" and one.parts[2].kind == other.parts[0].kind == "NAME":
+            raise reader.source.ambiguous(one.start, other.end, "two relations", "bounds on both names", r"write \land")
+
+
+def cases(reader: Reader, node: Node) -> Operand:
+    """The first row whose condition holds gives the value. Together the rows must plainly leave nothing out."""
+    rows: list[list[Node]] = []
+    for separator, part in zip(("row", *node.separators), node.parts, strict=True):
+        rows += [[]] if separator == "row" else []
+        if (separator == "column") != (len(rows[-1]) == 1):
+            raise reader.source.error("each case is a value, & and its condition", part.start)
+        rows[-1].append(part)
+    if len(rows) < 2 or any(len(row) < 2 for row in rows):
+        raise reader.source.error("cases need two rows or more, each with a value, & and its condition", node.start)
+    stated = rows[:-1] if [part.kind for part in rows[-1][1:]] == ["OTHERWISE"] else rows
+    conditions = [_all_of([_truth(reader, part, "a case needs a condition") for part in row[1:]]) for row in stated]
+    if stated is rows and not _cover_everything([condition.tree for condition in conditions]):
+        cause = r"these cases may leave something out; end them with \text{otherwise}"
+        raise reader.source.error(cause, rows[-1][1].start)
+    *values, result = (reader.translate(row[0]) for row in rows)
+    is_vector = any(value.vector for value in (*values, result))
+    for condition, value in reversed(list(zip(conditions, values, strict=False))):
+        result = call("cases", condition, value, result)
+    return of_sort(result, VECTOR) if is_vector else result
+
+
+def _cover_everything(conditions: Sequence[Expression]) -> bool:
+    """Whether some of them compare the same two terms in every way, or one denies another."""
+    signs: dict[tuple[Expression, ...], frozenset[int]] = {}
+    for each in conditions:
+        if each.kind is Kind.CALL and each.symbol == "not" and each.operands[0] in conditions:
+            return True
+        if len(each.signs) == 1 and each.signs[0] in RELATIONS:
+            signs[each.operands] = signs.get(each.operands, frozenset()) | SIGNS_OF[each.signs[0]]
+    return ANY_SIGN in signs.values()
