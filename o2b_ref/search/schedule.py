@@ -62,6 +62,15 @@ class _Attempt:
         yield from self._refute(self.against.by_example() or self._sample(0.05))
 
     def run(self) -> Iterator[Proposal]:
+        try:
+            yield from self._in_turn()
+        except LimitExceeded:
+            raise
+        except Rejected:  # a fault in the search for a proof need not cost a counterexample
+            yield from self._refute(self._sample(min(2.0, self.clock.left / 2)))
+            raise
+
+    def _in_turn(self) -> Iterator[Proposal]:
         claim, clock = self.claim, self.clock
         expects_a_point = claim.expect in BY_A_POINT
         yield from self._refute(self.against.by_example() or (self._sample(0.3) if expects_a_point else None))
@@ -81,8 +90,7 @@ class _Attempt:
                 self.witness = self.inside.by_z3(0.2 * level) or self.inside.by_local_search(0.2 * level)
             yield from self._prove(level, (0.8 if claim.steps else 0.35, 0.7, 0.5, 0.7)[level])
             if self.against.needs_forms and not self.derivation.finished and self.by_z3 is None:
-                yield from self._refute(self._sample(min(_FAMILY_SECONDS[level], 0.4 * clock.left)))
-                self._refute_steps(level)
+                yield from self._refute_in_families(level)
             elif level != 0 and not self.derivation.finished and self.by_z3 is None:
                 self.tried["counterexamples from z3"] = None
                 yield from self._refute(
@@ -90,7 +98,8 @@ class _Attempt:
                 )
                 self._refute_steps(level)
             elif level == 0 and not self.derivation.finished and not claim.steps:
-                yield from self._refute(self._sample(0.02) or self._extremes(0.15))
+                is_discrete = self.against.search.has_choices or self.against.has_dimension
+                yield from self._refute(self._sample(0.4 if is_discrete else 0.02) or self._extremes(0.15))
             if level and self.by_z3 is None and self.false_step is None:
                 with clock.share(0.5):
                     self._ask_z3(0.4 * level)
@@ -169,12 +178,19 @@ class _Attempt:
             verdict = Verdict.REFUTED if witness.observation.undefined is None else Verdict.UNDEFINED
             yield self._propose(verdict, {"point": witness.data})
 
+    def _refute_in_families(self, level: int) -> Iterator[Proposal]:
+        """An author who wrote steps is likely to be right, so those get more effort first."""
+        if level or not self.claim.steps:
+            yield from self._refute(self._sample(min(_FAMILY_SECONDS[level], 0.4 * self.clock.left)))
+        if level:
+            self._refute_steps(level)
+
     def _refute_steps(self, level: int) -> None:
         """Look for the first false step. It may come after one that is true, but not yet proved."""
         assert self.derivation is not None
         first = self.derivation.done
         end = len(self.claim.steps) if self.false_step is None else self.false_step[0]
-        for number in range(first, end) if level else ():
+        for number in range(first, end):
             effort = level if number == first else level / (end - first - 1)  # the later steps share one effort
             for statement in self.claim.refutable_step(number):
                 finder = PointFinder(statement, Model({}), self.clock, refuting=True)

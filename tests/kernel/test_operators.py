@@ -1,6 +1,7 @@
 """Every operator goes through every stage, and a stage that does not know an operator fails.
 
-The examples come from each operator's signature, so a new record is tested as soon as it is declared.
+The examples come from each operator's signature, so a new function of reals is tested as soon as it is declared. The
+operators beyond arithmetic need a model, and are in `test_operators_in_models`.
 """
 
 import re
@@ -13,6 +14,7 @@ from math import inf
 import pytest
 
 from o2b_ref.coq.export.document import checker
+from o2b_ref.coq.export.entries import NotExportable
 from o2b_ref.coq.export.expressions import ExpressionWriter
 from o2b_ref.coq.export.steps import StepWriter
 from o2b_ref.coq.terms import Printer, vocabulary
@@ -52,7 +54,7 @@ from o2b_ref.language.typesetting.terms import Typesetter
 from o2b_ref.search.arithmetic import FLOATS, LONG_FLOATS
 from o2b_ref.search.branch import Branch
 from o2b_ref.search.clock import Clock
-from o2b_ref.search.evaluation import ApproximatePoint
+from o2b_ref.search.evaluation import ApproximatePoint, NoEstimate, _compiled
 from o2b_ref.search.smt import SmtProblem
 from o2b_ref.search.symbolic import simplifications
 from tests import oracle
@@ -67,10 +69,9 @@ ARGUMENTS = {NUMBER: (X, Y), VECTOR: (U, V), TRUTH: (X < Y, Y < 1)}
 BODIES = {NUMBER: K * X, VECTOR: K * U, TRUTH: K > X}
 LEAVES = {"num": [lift(Fraction(3, 2))], "int": [N], "real": [X, Term("real", Y, name="a")]}
 LEAVES["vector"] = [U, Term("vector", Y, name="w")]
-ONLY_IN_PROOFS = ("or", "not")  # no claim has them, so they are never evaluated at a point
 _ARITHMETIC = "num int real vector and or not if pi + - * / ^ <= < >= > == != dot norm sum forall"
 OF_ALGEBRA = [name for name, operator in OPERATORS.items() if operator.is_function or name in _ARITHMETIC.split()]
-CONNECTIVES = ("and", "if", *ONLY_IN_PROOFS)  # no formula spells them
+CONNECTIVES = ("and", "if", "or", "not")  # they are printed as prose
 
 
 def examples(name):
@@ -104,8 +105,6 @@ def expected(term, point):
         return {"and": all(parts), "or": any(parts), "not": not any(parts), "if": parts[:1] <= parts[1:]}[term.op]
     texts = {key: ", ".join(map(show, value)) for key, value in point.items()}
     values = {show(key): f"[{text}]" if key.sort == VECTOR else text for key, text in texts.items()}
-    if term.op == "sum" and term.sort == VECTOR:  # the oracle adds up only numbers
-        return expected(term.with_args(scalar(term.args[0]), *term.args[1:]), point)
     return oracle.truth(show(scalar(term)), values)
 
 
@@ -166,8 +165,8 @@ def point_evaluation(term):
     for point in grid():
         evaluator, value = Evaluator(Model(point), PRECISIONS[1], Fuel()), expected(term, point)
         evaluate = evaluator.truth if term.sort == TRUTH else evaluator.number
-        if term.op in ONLY_IN_PROOFS or value is None:
-            with pytest.raises(Undefined if value is None else Rejected):
+        if value is None:
+            with pytest.raises(Undefined):
                 evaluate(scalar(term))
         else:
             assert evaluate(term) is value if term.sort == TRUTH else inside(value, evaluate(scalar(term)))
@@ -184,7 +183,8 @@ def enclosure(term):
 def differentiation(term):
     """A record without a derivative is refused, and one with it agrees with a difference quotient."""
     for x in term.free & {X, Y}:
-        if term != x and (term.sort != NUMBER or term.operator.derivative is None):
+        is_sum = term.op == "sum" and x == X  # but not in its limit
+        if term != x and term.operator.derivative is None and not is_sum:
             with pytest.raises(Rejected, match="cannot be differentiated"):
                 derivative(term, x)
             continue
@@ -204,9 +204,9 @@ def floats(term):
             return arithmetic.number(point[name.with_args(*map(lift, index))][coordinate].value)
 
         approximate = ApproximatePoint(arithmetic, look_up, dimension=2)
-        if term.op in ONLY_IN_PROOFS:
+        if term.op in CONNECTIVES:
             assert approximate.holds(term) is value
-        elif term.sort == TRUTH:
+        if term.sort == TRUTH:
             assert all(residual.holds for residual in approximate.residuals(term)) is value
         else:
             assert close(approximate.value(scalar(term)), value, 12 if arithmetic is FLOATS else 40)
@@ -303,7 +303,7 @@ def failing_stages(monkeypatch):
     def fails(stage):
         try:
             stage(*examples("softplus"))
-        except (AssertionError, InputError, NotImplementedError, Rejected):
+        except (AssertionError, InputError, NoEstimate, NotExportable, NotImplementedError, Rejected):
             return True
         return False
 
@@ -312,6 +312,7 @@ def failing_stages(monkeypatch):
         monkeypatch.setitem(NOTATIONS, "softplus", notation)
         domain.cache_clear()
         valid.cache_clear()
+        _compiled.cache_clear()
         return set(filter(fails, stages))
 
     return add
@@ -332,7 +333,7 @@ COQ = {coq_statement, coq_checker}
 
 def test_an_operator_with_empty_records_fails(failing_stages):
     failing = failing_stages(Operator("softplus", SOFTPLUS.signature, everywhere), Notation())
-    assert failing == {printed_and_parsed, typeset, normal_form, point_evaluation, enclosure, floats, smt, *COQ}
+    assert failing == {printed_and_parsed, typeset, point_evaluation, enclosure, floats, *COQ}  # elsewhere, an atom
 
 
 def test_two_full_records_leave_only_coq_to_be_taught(failing_stages):

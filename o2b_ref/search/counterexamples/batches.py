@@ -25,7 +25,8 @@ Value = list[Any]
 Name = tuple[Term, tuple[int, ...]]  # a variable, or a sequence with the indices of one element
 
 TIE = 1e-9
-_LONGEST_RANGE, _MOST_NUMBERS, _NEAR, _STEP = 40, 3_000_000, 1e-4, 1 / 64
+_LONGEST_RANGE, _MOST_NUMBERS, _MOST_KEPT = 40, 1_000_000, 30_000
+_NEAR, _STEP = 1e-4, 1 / 64
 _SIZES = (1, 2, 1 / 2, 3, 1 / 4, 3 / 2, 4, 1 / 8, 3 / 4, 8, 1 / 32, 100)
 _MORE_SIZES = (
     10,
@@ -77,7 +78,9 @@ class Batch:
     def value(self, term: Term) -> Value:
         """A statement's value is its margin, which is at least 0 where it holds."""
         if (found := self._known.get(term)) is None:
-            found = self._known[term] = self._value(term)
+            found = self._value(term)
+            if np.size(found[0]) <= _MOST_KEPT:
+                self._known[term] = found
         return found
 
     def margins(self, statement: Term) -> Any:
@@ -351,7 +354,7 @@ def _grid(width: int, whole: bool) -> Any:
 
 @lru_cache(maxsize=16)
 def _stencil(width: int) -> Any:
-    """The origin, each axis in both directions, and then the diagonals."""
+    """The origin, each axis in both directions, and then the diagonals between the first few."""
     axes = np.eye(width)
-    diagonals = [s * a + t * b for a, b in combinations(axes, 2) for s in (1, -1) for t in (1, -1)]
+    diagonals = [s * a + t * b for a, b in combinations(axes[:4], 2) for s in (1, -1) for t in (1, -1)]
     return np.array([np.zeros(width), *(sign * axis for axis in axes for sign in (1, -1)), *diagonals])

@@ -122,6 +122,9 @@ class Family:
             lambda: new() * u**3 + self._round_quadratic(),
             lambda: new() * Term("abs", Term("abs", u) - self._size()) + self._affine(),
             lambda: Term("cases", self.chance.choice((equal, Term.__le__))(u, new()), new(), new()),
+            lambda: Term("max", *(new() * u + new() for _ in range(3))),
+            lambda: new() * beyond(u - new()) + new() * beyond(new() - u) + self._round_quadratic(),
+            lambda: new() * Term("abs", u) + self._affine(),
             huber,
             clipped,
         )

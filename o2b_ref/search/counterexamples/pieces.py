@@ -118,7 +118,7 @@ class Pieces:
                 self._fold(branch, term)
             case "max_over":
                 self._maximum(branch, term)
-            case "sup" if not term.free:
+            case "sup":
                 self._pin_down(branch, term)
             case "forall":
                 self.spread(branch, term)

@@ -33,7 +33,7 @@ _PLAINEST = np.array(
     [0, 1, -1, 2, 1 / 2, -2, -1 / 2, 3, 4, -3, -4, 1 / 4, -1 / 4, 3 / 2, -3 / 2, 8, -8, 1 / 8, 10, -10]
 )
 _SIZE, _SAMPLES, _FINAL_SAMPLES, _REDRAWS = 160, 60, 4000, 4
-_MOST_ROUNDS = 40
+_MOST_ROUNDS, _HIGHEST_DIMENSION = 40, 8
 _DULL_ROUNDS, _POLISHING_ROUNDS, _POLISHING_SECONDS = 2, 30, 0.3
 
 
@@ -50,7 +50,7 @@ class PopulationSearch:
     def models(self, seconds: float) -> Iterator[Model]:
         """Candidates, for about this long, the dullest first. A later call carries on."""
         budget = Clock(seconds)
-        while budget.left > 0:
+        while budget.left > 0 and self._least_dimension <= _HIGHEST_DIMENSION:
             if (model := self._round(self._dimension())) is not None:
                 yield from self._with_plainer(model) if self.refuting and self.rounds > _DULL_ROUNDS else [model]
 

@@ -48,7 +48,7 @@ from ..encoding import encode_proof
 from ..evaluation import NoEstimate
 from ..prover import Prover
 from ..theories.powers import square_absolute
-from .batches import Batch, Name, Value, basis, coordinates
+from .batches import Batch, Name, Value, basis, coordinates, gradient_terms
 from .coordinates import CoordinateAlgebra
 from .pieces import Pieces, unrolled
 
@@ -261,19 +261,38 @@ class TieProver:
 
     def _pin_down(self, branch: Branch, least: Term) -> bool:
         """A supremum is the value at a point, if that is an upper bound."""
-        batch = self._batch()
-        top, coordinates = batch.greatest(least)
-        if np.isnan(top).any() or batch.doubtful.any():
+        if (found := self._vertex(least) if least.free else self._summit(least)) is None:
             return False
-        point = self._constant(least.args[1], [float(np.ravel(x)[0]) for x in coordinates])
-        value = self._constant(least, [float(np.ravel(top)[0])])
+        point, value = found
         if not self.prove(branch, all_of(bounds_above(least, value), *within(least.args[2], point))):
             return False
         branch.axiom("least_bound", least, value)
         branch.axiom("all_instance", bounds_above(least, least), point)
-        self.suprema[least] = value
+        self.suprema |= {} if least.free else {least: value}
         self.pieces.define(branch, instance(least, point))
         return self.pieces.prove(branch, equal(least, value))
+
+    def _summit(self, least: Term) -> tuple[Term, Term] | None:
+        """Where a supremum without free variables seems to be attained, and its value."""
+        batch = self._batch()
+        top, place = batch.greatest(least)
+        if np.isnan(top).any() or batch.doubtful.any():
+            return None
+        point = self._constant(least.args[1], [float(np.ravel(x)[0]) for x in place])
+        return point, self._constant(least, [float(np.ravel(top)[0])])
+
+    def _vertex(self, least: Term) -> tuple[Term, Term] | None:
+        """The same for a concave parabola in each coordinate, such as the conjugate of a quadratic has."""
+        body, x, region = least.args
+        if x.op == "int" or region != SPACE:
+            return None
+        f, units, parts = Term("fn", body, x), basis(x, self.dimension), []
+        for i, unit in enumerate(units):
+            slope, further = (gradient_terms(f, at, self.dimension)[0][i] for at in (unit * 0, unit))
+            if (bend := self.algebra.poly(further - slope).constant) is None or bend > 0:
+                return None
+            parts.append((slope / -bend if bend else ZERO) * unit)
+        return (point := Term("+", *parts)), instance(least, point)
 
     def _has_a_kink(self, branch: Branch, f: Term, p: Term) -> bool:
         """If f bent like that and had a gradient, Fermat's rule on each side would give it two different slopes."""
