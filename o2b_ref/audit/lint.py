@@ -14,13 +14,20 @@ _MIRRORED = {">=": "<=", ">": "<"}
 
 def warnings(claim: Claim) -> list[str]:
     terms = [*claim.assumptions, claim.conclusion, *(s.relation for s in claim.steps if s.relation is not None)]
-    return list(dict.fromkeys([*_repetition(claim), *_typos(claim, terms)]))
+    return list(dict.fromkeys([*_repetition(claim), *_typos(claim, terms), *_identity(claim)]))
 
 
 def _repetition(claim: Claim) -> Iterator[str]:
     assumed = {each for assumption in claim.assumptions for each in _relations(assumption)}
     if assumed.issuperset(_relations(claim.conclusion)):
         yield "the conclusion only repeats what is assumed"
+
+
+def _identity(claim: Claim) -> Iterator[str]:
+    matrix = Term("matrix", name="I")
+    used = any(matrix in term.free for term in (*claim.assumptions, claim.conclusion))
+    if used and all(term.free != {matrix} for term in claim.assumptions):
+        yield "'I' ranges over all matrices; for the identity, assume all(I*z == z, z)"
 
 
 def _relations(statement: Term) -> Iterator[tuple[str, object]]:

@@ -94,6 +94,7 @@ READ = [
     (K + "⊢ proj(K, x − η grad(f, x)) in K", "proj(K, x - eta*grad(f, x)) in K"),
     (F + "⊢ norm(x, inf) ≤ prod(a_i, i, 1, T)", "norm(x, inf) <= prod(a[i], i, 1, T)"),
     ("prod >= 0 ⊢ prod(a + 1) ≥ 0", "prod*(a + 1) >= 0"),
+    ("inf > L_smooth ⊢ max(α, inf) ≥ L_smooth(α + 1)", "max(alpha, inf) >= L_smooth*(alpha + 1)"),
     # Sets
     (
         K + r"⊢ \|\Pi_K(y) - x\| \le \|P_{K}[y] - \mathrm{proj}_K(x)\|",
@@ -144,6 +145,7 @@ READ = [
     (D + r"⊢ g_{t,1} \le \|g_t\| + [x]_1 + (x - g)_d", "coord(g[t], 1) <= norm(g[t]) + coord(x, 1) + coord(x - g, d)"),
     (D + r"⊢ \|x_{t,T}\| \ge 0", "norm(x[t, T]) >= 0"),
     (D + r"fun f ⊢ \max_{1 \le i \le d} |\nabla_i f(x)| \ge 0", "max_over(abs(coord(grad(f, x), i)), i, 1, d) >= 0"),
+    (D + r"fun f ⊢ \nabla f(x)_1 \ge 0", "coord(grad(f, x), 1) >= 0"),
     # Indicators and cases
     (
         INT + r"⊢ \mathbb{1}[a > 0] + \mathbf{1}\{A_T = k, b \ge 1\} \ge \mathbb{1}_{\{k \in [K]\}}",
@@ -178,6 +180,10 @@ READ = [
     ),
     ("⊢ sup_a (a b − a²) = b²/4", "sup(a*b - a^2, a) == b^2/4"),
     # Logic
+    (
+        K + r"⊢ f(\theta z) \ge 0, \forall z \in K, \theta > 0",
+        "all(implies(and(z in K, theta > 0), f(theta*z) >= 0), z, theta)",
+    ),
     (
         K + r"⊢ \forall x, y \in K: |f(x) - f(y)| \le G \|x - y\|",
         "all(implies(and(x in K, y in K), abs(f(x) - f(y)) <= G*norm(x - y)), x, y)",
@@ -266,6 +272,11 @@ REFUSED = [
     (r"⊢ a > 0 \land b > 0 \lor c > 0", "use brackets"),
     (r"⊢ a > 0 \implies b > 0 \implies c > 0", "use brackets"),
     (r"real h ⊢ \forall a: h(a) \ge 0 \implies h(1) \ge 0", "only a part"),
+    (K + r"f(z) \le L, \forall z \in K, L > 0 ⊢ L > 1", "a condition on the claim's own L"),
+    (D + r"⊢ \sum_{i=1}^d x_i^t \ge 0", "a power or an iterate's coordinate"),
+    (D + r"⊢ \sum_{i=1}^d x_i \le \|x_t\|", "a coordinate or one of a sequence of vectors"),
+    (r"vec x ;; norm N M ⊢ \|x\| \le \|x\|_N", "the Euclidean norm or the norm M"),
+    (INT + r"r_t \ge 0, t \in [T] ⊢ \min_t r_t \ge 0", "over a range that is understood"),
     (INT + r"⊢ a_{t,i} > 0 \ \forall t \in [T] \ \exists i \in [n]", "put the quantifiers first"),
     (INT + r"⊢ a_{i,j} > 0 \ \forall k \le i, j \le n", "a quantifier needs"),
 ]
@@ -283,6 +294,22 @@ def test_it_is_refused_with_its_cause(text, cause):
     with pytest.raises(InputError) as caught:
         read(table(text))
     assert cause in caught.value.cause
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "(" * 20 + "a > 0" + r" \iff a > 0)" * 20,
+        "(" * 25 + "A" + ")^2" * 25 + r" \succeq 0",
+        r"\left\|" * 22 + "x" + r"\right\|_A x" * 22 + " = x",
+        r"\mathbb{1}[n \in \arg\min_{i \in [n]} " * 15 + "a_i" + "]" * 15 + " > 0",
+        r"\neg " * 2000 + "a > 0",
+    ],
+    ids=["iff", "squares", "norms", "minimisers", "denials"],
+)
+def test_work_is_bounded(written):
+    with pytest.raises(InputError, match="past the limit"):
+        read(table(f"{A} int n ⊢ {written}"))
 
 
 def test_declarations_and_keys_are_spelt_as_formulas_are():

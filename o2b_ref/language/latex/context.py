@@ -22,7 +22,7 @@ from .lexer import scan
 from .names import Symbol, Vocabulary, names_in, symbol_of, symbols_in
 from .norms import marks_of_norms
 from .quantifiers import indices_in
-from .regrouping import only_ranges, with_applications, with_index_pairs, with_ranges
+from .regrouping import settled_indices, with_applications, with_index_pairs, with_ranges
 from .sorts import Function
 from .source import Source
 from .spacing import check_spacing
@@ -262,9 +262,9 @@ class Context:
             return symbol.name not in values and (indexed or not functions.isdisjoint({name, symbol.name}))
 
         integers = {symbol.name or "" for entry, symbol in keys.items() if entry.role in _COUNTING}
-        ranges = only_ranges((self.trees[entry.text] for entry in entries), (entry.tree for entry in core))
+        settled = settled_indices((self.trees[entry.text] for entry in entries), (entry.tree for entry in core))
         for text in {entry.text for entry in entries}:
-            tree = with_ranges(self.trees[text], ranges)
+            tree = with_ranges(self.trees[text], settled)
             tree = with_index_pairs(tree, Source(text), (integers & set("ijkl")) | indices_in(tree))
             self.trees[text] = with_applications(tree, is_function)
 

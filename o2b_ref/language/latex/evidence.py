@@ -45,6 +45,7 @@ class Evidence:
             by_sign: _NumberInference(statements, vectors, by_sign=by_sign).closure(integers)
             for by_sign in (True, False)
         }
+        self.free_names = {name for statement in statements for name in statement.free_names()}
         self._sure_vectors = _connected(CERTAIN, alike)
         self._below = [pair for assumption in assumptions for pair in _ordered(assumption)]
 

@@ -9,7 +9,7 @@ from ..surface import Expression, Kind
 from .functions import set_of
 from .grammar import Node
 from .indices import COUNTERS
-from .operands import Operand, binder, call, chain, negative, plus
+from .operands import Operand, binder, call, chain, negative, plus, repeated
 from .products import surely_a_vector
 from .quantifiers import Binding, Variable, bound_by, name_of
 from .ranges import Range
@@ -174,6 +174,8 @@ class Fold:
                 raise self.reader.source.error(
                     "give the index another letter than those of the left side", point.tree.start
                 )
+            copies = 2 + sum(node.is_name(span.index) for node in repeated(self.reader.source, body).tree.walk())
+            repeated(self.reader.source, point, copies)
             best = Operand(_replaced(body.tree, span.index, point.tree))
             beats = self.reader.ranged("forall", chain([best, body], ["<=" if is_least else ">="]), span)
             first, last = map(Operand, beats.tree.operands[2:])

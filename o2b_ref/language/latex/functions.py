@@ -128,7 +128,7 @@ def varied(reader: Reader, node: Node, named: Operand | None = None) -> tuple[Op
         places = [0] if len(arguments) == 1 or node.parts[-1].separators[:1] == (";",) else []
     if len(places) != 1:
         cause = r"it is not plain which argument varies; name one, as in \nabla_w \ell(w, z), or write \ell(w; z)"
-        raise reader.source.error(cause, node.start)
+        raise reader.source.error(f"{cause}; list the index of a coordinate under 'integers'", node.start)
     point = arguments[places[0]]
     if len(arguments) == 1:
         return function, point

@@ -128,10 +128,13 @@ class _Scanner:
 
     def _operator(self) -> bool:
         """Read one that has several spellings, or that is a word of the core syntax."""
+        in_subscript, whole = self.waiting[-1][-1:] == ["SUB"], self._match(_CORE_NAME)
+        if whole and (in_subscript or whole[0] in self.names):
+            return False
         if (match := self._match(_CALLED)) and (word := (match[1] or match[2]).replace("\\", "")) in self.special:
             self._emit("OPERATOR" if word == "indicator" else "FUNCTION", word, match.end())
         elif (match := self._match(_INFINITY_NORM)) and [token.kind for token in self.tokens[-1:]] == ["COMMA"]:
-            self._emit("INFINITY", "∞", match.end())
+            self._emit("NAME", "inf", match.end())
         elif (match := self._match(_EXTREMUM)) and (word := match[1] or match[2]) not in self.names:
             self._emit("SUM", word, match.end())
         elif (match := self._match(spellings.MINIMISER)) and f"arg{match['which']}" not in self.names:

@@ -7,18 +7,18 @@ from .. import surface
 from ..surface import Expression, Kind
 from .grammar import Node
 from .names import symbol_of
-from .operands import Operand, call, numeral, times
+from .operands import Operand, call, numeral, repeated, times
 from .reader import Reader
 
 _DUALS = {"1": "∞", "2": "2", "∞": "1"}
 
 
 def marks_of_norms(trees: Iterable[Node]) -> set[str]:
-    """What stands under the double bars of a claim: the stems of names, and "*" for a star alone."""
+    """What stands under the double bars of a claim: names and their stems, and "*" for a star alone."""
     found = set()
     for node in (node for tree in trees for node in tree.walk() if node.head.text in ("‖‖", "||")):
         below = [script.parts[-1].bare for script in node.scripts if script.kind == "SUB"]
-        found |= {symbol.stem for symbol in map(symbol_of, below) if symbol}
+        found |= {name for symbol in map(symbol_of, below) if symbol for name in (symbol.stem, symbol.name or "")}
         found |= {"*"} if not below and any(map(_is_star, node.scripts)) else set()
     return found
 
@@ -51,7 +51,7 @@ def length(reader: Reader, bars: Node, inside: Operand, scripts: Sequence[Node])
     if sort != MATRIX or star:
         cause = "the subscript of a norm is 1, 2, \\infty, *, or a name under 'norms' or 'matrices'"
         raise source.error(cause + "; the dual of a matrix's norm needs an inverse" * (sort == MATRIX), below.start)
-    form = call("dot", inside, times(named, inside))
+    form = call("dot", inside, times(named, repeated(source, inside)))
     squared = [[part.bare.text for part in script.parts] for script in rest if script.kind == "SUP"] == [["2"]]
     return (form, []) if squared and len(rest) == 1 else (call("sqrt", form), rest)
 
@@ -60,7 +60,7 @@ def _understood(reader: Reader, bars: Node, *, is_dual: bool) -> Operand | None:
     """The norm of bars with no subscript, or None for the Euclidean one."""
     vocabulary = reader.vocabulary
     norms, marks = vocabulary.norms, vocabulary.marks_of_norms
-    if not is_dual and (not norms or norms & marks):
+    if not is_dual and (not norms or norms <= marks):
         return None
     if len(norms) == 1 and norms.isdisjoint(vocabulary.sequences) and "*" in marks:
         return Operand(surface.name(min(norms)))

@@ -8,10 +8,11 @@ from ...errors import InputError
 from ...kernel.terms import VECTOR
 from .. import surface
 from ..operators import Precedence
-from ..parser import MAX_NESTING, TOO_DEEP
+from ..parser import MAX_LENGTH, MAX_NESTING, TOO_DEEP
 from ..surface import Expression, Kind, Span
 from .evidence import CERTAIN
 from .grammar import Node
+from .source import Source
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,13 @@ def numeral(digits: str) -> Operand:
 
 def call(function: str, *arguments: Operand) -> Operand:
     return Operand(Expression(Kind.CALL, function, tuple(argument.tree for argument in arguments)))
+
+
+def repeated(source: Source, operand: Operand, copies: int = 2) -> Operand:
+    """One that its translation will hold several times, which must not grow without bound."""
+    if len(operand.text) * (copies - 1) > MAX_LENGTH:
+        raise source.error(f"written out, a formula is past the limit of {MAX_LENGTH:,} characters", 0)
+    return operand
 
 
 def of_sort(operand: Operand, sort: str) -> Operand:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from ..parser import MAX_NESTING
 from .grammar import Node
 from .names import symbol_of
 from .ranges import Range, limits_of, range_of
@@ -15,6 +16,7 @@ class Variable:
 
     node: Node
     condition: Node | None = None
+    is_appended: bool = False  # its condition follows another, with no quantifier of its own
 
 
 Binding = Range | Variable
@@ -35,13 +37,18 @@ class Quantified:
 
 def bindings(clauses: Sequence[Node]) -> list[Binding]:
     """Those of `x, y in K, t = 1, ..., T`, split at its commas. There are none if it is no such list."""
+    if len(clauses) > MAX_NESTING:
+        return []
     found: list[Binding] = []
     waiting: list[Node] = []
     at = 0
     while at < len(clauses):
         parts = clauses[at].items("chain")
         size, span = next(((n, span) for n in (1, 3, 4) if (span := range_of(clauses[at : at + n]))), (1, None))
+        shared = (node.kind for clause in clauses[at : at + size] for node in clause.walk())
         at += size
+        if waiting and not {"SUM", "FORALL"}.isdisjoint(shared):  # copies of copies would grow without bound
+            return []
         if span is not None:
             if waiting and (span.is_interval or any(name.kind != "NAME" for name in waiting)):
                 return []
@@ -54,7 +61,8 @@ def bindings(clauses: Sequence[Node]) -> list[Binding]:
             return []  # as `a <= i, j <= n`, which is not about a
         else:
             condition = clauses[at - 1]
-            found += [Variable(name, replace(condition, parts=(name, *parts[1:]))) for name in (*waiting, parts[0])]
+            names = (*waiting, parts[0])
+            found += [Variable(x, replace(condition, parts=(x, *parts[1:])), is_appended=bool(found)) for x in names]
             waiting = []
     return [*found, *map(Variable, waiting)]
 
@@ -75,7 +83,7 @@ def quantified(statement: Node) -> Quantified | None:
         if not bound or not (sign or all(isinstance(each, Range) and not each.is_interval for each in bound)):
             return None
         quantifiers += [(sign or "forall", each) for each in bound]
-    return Quantified(body, tuple(quantifiers), is_postfix) if quantifiers else None
+    return Quantified(body, tuple(quantifiers), is_postfix) if 0 < len(quantifiers) <= MAX_NESTING else None
 
 
 def bound_by(operator: Node) -> list[Binding]:

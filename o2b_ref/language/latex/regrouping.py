@@ -1,14 +1,13 @@
 """Changes to a layout tree that need the claim's declarations, made before anything is read from it."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 
 from ..surface import Expression
 from .grammar import Node
 from .names import Symbol, symbol_of
 from .quantifiers import Variable, bound_by, ranges_in
-from .ranges import Range
 from .source import Source
 
 _BRACKETS = ("()", "[]", "\\{\\}", "{}")
@@ -42,9 +41,9 @@ def _taken(factor: Node, following: Sequence[Node], is_function: Callable[[Symbo
     """How many of the following factors this one acts on."""
     brackets = [node.head.text for node in following]
     if factor.head.kind == "OPERATOR" and following:
-        if factor.head.text in ("nabla", "partial"):
-            return int(following[0].head.bare.head.kind == "APPLY")
-        return int(brackets[0] in _BRACKETS or following[0].head.kind == "APPLY")
+        inner = following[0].head.bare.head
+        is_value = inner.kind == "APPLY" and inner.parts[0].head.kind != "OPERATOR"
+        return int(is_value or (brackets[0] in _BRACKETS and factor.head.text not in ("nabla", "partial")))
     if not (symbol := symbol_of(factor)) or not is_function(symbol):
         return 0
     return 1 if brackets[:1] == ["()"] else 2 if brackets == ["[]", "()"] and not following[0].scripts else 0
@@ -70,8 +69,8 @@ def with_index_pairs(tree: Node, source: Source, indices: Set[str]) -> Node:
     return _mapped(tree, change)
 
 
-def only_ranges(trees: Iterable[Node], core: Iterable[Expression]) -> dict[str, Range]:
-    """The range of each index that has just one in the claim, with limits that depend on no index."""
+def settled_indices(trees: Iterable[Node], core: Iterable[Expression]) -> set[str]:
+    """Those that have just one range in the claim, with limits that depend on no index."""
     spans = [span for tree in trees for span in ranges_in(tree)]
     spellings: dict[str, set[tuple[str, ...]]] = {}
     for span in spans:
@@ -80,28 +79,26 @@ def only_ranges(trees: Iterable[Node], core: Iterable[Expression]) -> dict[str, 
         limits = ",".join(limit.text for limit in node.operands[2:])
         spellings.setdefault(node.variable, set()).add(tuple(re.findall(r"\w+|\S", limits)))
     fixed = (span for span in spans if (span.first.names() | span.last.names()).isdisjoint(spellings))
-    return {span.index: span for span in fixed if len(spellings[span.index]) == 1}
+    return {span.index for span in fixed if len(spellings[span.index]) == 1}
 
 
 def _leaves(node: Node) -> Iterator[str]:
     return (part.text for part in node.walk() if part.text)
 
 
-def with_ranges(tree: Node, ranges: Mapping[str, Range]) -> Node:
-    """An extremum such as min_t gets the one range that its index has."""
+def with_ranges(tree: Node, settled: Set[str]) -> Node:
+    """An extremum such as min_t gets the range that its index has in this formula, if that index is `settled`."""
+    own = {span.index: span for span in ranges_in(tree) if span.index in settled}
 
     def change(node: Node) -> Node:
         bound = bound_by(node) if node.head.kind == "SUM" and node.head.text not in ("sum", "prod") else []
         if len(bound) != 1 or not isinstance(bound[0], Variable) or bound[0].condition is not None:
             return node
-        if (span := ranges.get(bound[0].node.text)) is None:
+        if (span := own.get(bound[0].node.text)) is None:
             return node
-
-        def here(kind: str, text: str, *parts: Node) -> Node:
-            return Node(kind, text, node.start, node.end, parts)
-
-        first, last = (_mapped(end, lambda x: here(x.kind, x.text, *x.parts)) for end in (span.first, span.last))
-        below = here("SUB", "_", here("chain", "", bound[0].node, here("RELATION", "=="), first))
-        return replace(node, parts=(node.head, below, here("SUP", "^", last)))
+        start, end = node.start, node.end
+        below = Node("chain", "", start, end, (bound[0].node, Node("RELATION", "==", start, end), span.first))
+        scripts = Node("SUB", "_", start, end, (below,)), Node("SUP", "^", start, end, (span.last,))
+        return replace(node, parts=(node.head, *scripts))
 
     return _mapped(tree, change)

@@ -8,7 +8,7 @@ from ..operators import Precedence
 from .grammar import Node
 from .indices import COUNTERS, index_of
 from .names import Vocabulary, symbol_of
-from .operands import Operand, call, negative, numeral, power, times
+from .operands import Operand, call, negative, numeral, power, repeated, times
 from .products import surely_a_vector
 from .source import Source
 from .unsupported import INVERSE, MATRIX
@@ -23,12 +23,12 @@ class Scripts:
     exponent: Callable[[Node], Operand]
 
     def applied(self, operand: Operand, scripts: Sequence[Node], start: Node) -> Operand:
-        raised = False
+        raised, is_closed = False, start.head.text in ("()", "[]") or start.head.kind == "APPLY"
         for script in scripts:
             is_t = script.kind == "SUP" and [part.bare.text for part in script.parts] == ["T"]
             if self.vocabulary.is_matrix(operand.tree):
                 operand = self._of_matrix(operand, script, start, is_t=is_t)
-            elif script.kind == "SUB" and operand.vector and not operand.transposed and start.head.text in ("()", "[]"):
+            elif script.kind == "SUB" and operand.vector and not operand.transposed and is_closed:
                 surely_a_vector(self.vocabulary, operand)
                 operand = call("coord", operand, self.exponent(script))
             elif (script.kind, script.text) == ("MARK", "top") or (is_t and operand.vector):
@@ -58,7 +58,7 @@ class Scripts:
             return call("transpose", matrix)
         exponent = self.exponent(script).tree if script.kind == "SUP" else None
         if exponent is not None and exponent.is_number("2") and not script.in_parentheses:
-            return times(matrix, matrix)
+            return times(matrix, repeated(self.source, matrix))
         inverts = exponent is not None and any(node.is_negative for node in exponent.walk())
         raise self.source.error(INVERSE if inverts else "a matrix may only be transposed or squared", script.start)
 

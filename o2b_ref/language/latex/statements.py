@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 from itertools import pairwise
 
 from ...kernel.formulas import ANY_SIGN, SIGNS_OF
@@ -11,7 +12,7 @@ from .folds import Fold, is_own_sort, minimiser_in, variable_of
 from .functions import set_of, varied
 from .grammar import Node
 from .indices import COUNTERS
-from .operands import Operand, binder, call, chain, of_sort, plus
+from .operands import Operand, binder, call, chain, of_sort, plus, repeated
 from .products import surely_a_vector
 from .quantifiers import Binding, Quantified, Variable, name_of, quantified
 from .ranges import Range, range_of
@@ -37,7 +38,8 @@ def statement(reader: Reader, node: Node) -> Operand:
         raise reader.source.error(
             f"unexpected '{node.parts[1].text}'; give each relation by itself", node.parts[1].start
         )
-    return call("and", *(relation(reader, (name, *rest)) for name in (*names, member)))
+    copies = len(names) + 1
+    return call("and", *(repeated(reader.source, relation(reader, (x, *rest)), copies) for x in (*names, member)))
 
 
 # Quantifiers
@@ -99,6 +101,12 @@ def _conditions(reader: Reader, name: Operand, variable: Variable) -> list[Opera
                 node.start, node.end, "all vectors", f"those in {min(vocabulary.sets)}", advice
             )
         return []
+    if variable.is_appended and not name.vector:
+        readings = f"for every such {name.text}", f"a condition on the claim's own {name.text}"
+        refusal = reader.source.ambiguous(
+            node.start, node.end, *readings, "repeat the quantifier, or assume it by itself"
+        )
+        vocabulary.provided(lambda shown: name.text not in shown.free_names, refusal)
     condition = reader.translate(node)
     return [] if condition.tree.signs == ("in",) and condition.tree.operands[1].is_name("space") else [condition]
 
@@ -110,7 +118,7 @@ def logic(reader: Reader, parts: Sequence[Node]) -> Operand:
     """An arrow binds most loosely, and "not" most tightly."""
     signs = [at for at, part in enumerate(parts) if part.kind == "CONNECTIVE"]
     if not signs:
-        return call("not", logic(reader, parts[1:])) if parts[1:] else _truth(reader, parts[0])
+        return reduce(lambda inside, _: call("not", inside), parts[:-1], _truth(reader, parts[-1]))
     for at in (at for at in signs if parts[at].text in _LATTICE):
         _check_lattice(reader, *parts[at - 1 : at + 2])
     signs = [at for at in signs if parts[at].text in ("implies", "iff", "mapsto")] or signs
@@ -122,6 +130,7 @@ def logic(reader: Reader, parts: Sequence[Node]) -> Operand:
         return _function(reader, parts)
     sides = [logic(reader, parts[start + 1 : end]) for start, end in pairwise([-1, *signs, len(parts)])]
     if names == ["iff"]:
+        sides = [repeated(reader.source, side) for side in sides]
         return call("and", call("implies", *sides), call("implies", *reversed(sides)))
     return call(names[0], *sides)
 
@@ -171,6 +180,7 @@ def relation(reader: Reader, parts: Sequence[Node]) -> Operand:
     reader.vocabulary.alike.append(frozenset().union(*(side.letters for side in sides)))
     if set(signs).isdisjoint(_ORDERS):
         return chain(sides, signs)
+    sides = [repeated(reader.source, side) for side in sides]
     return _all_of([_of_matrices(reader, sign, *pair) for sign, pair in zip(parts[1::2], pairwise(sides), strict=True)])
 
 

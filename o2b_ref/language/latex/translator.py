@@ -10,7 +10,7 @@ from ...errors import InputError
 from ...kernel.terms import MATRIX, SET
 from .. import surface
 from ..operators import NOTATIONS, Precedence
-from ..parser import MAX_LENGTH, MAX_NESTING, TOO_DEEP, is_core, words
+from ..parser import MAX_NESTING, TOO_DEEP, is_core, words
 from ..surface import SEVERAL_VARIABLES, Kind
 from . import statements
 from .evidence import is_not_negative
@@ -19,7 +19,7 @@ from .functions import value_of
 from .grammar import Node
 from .names import TRANSPOSES, Symbol, Vocabulary, symbol_of
 from .norms import length
-from .operands import Operand, binder, call, negative, numeral, of_sort, over, plus, power, times
+from .operands import Operand, binder, call, negative, numeral, of_sort, over, plus, power, repeated, times
 from .products import Factors, Product, surely_a_vector
 from .ranges import Range
 from .scripts import Scripts
@@ -294,8 +294,8 @@ class Translator:
                 next(node for node in exponent.tree.walk() if node.kind is not Kind.SUM).is_negative
                 or scripts["SUP"].in_parentheses
             ):
-                repeated = "the inverse or the repeated function"
-                raise self.source.ambiguous(function.start, function.end, power(value, exponent).text, repeated)
+                other = "the inverse or the repeated function"
+                raise self.source.ambiguous(function.start, function.end, power(value, exponent).text, other)
             value = power(value, exponent)
         return value
 
@@ -360,8 +360,7 @@ class Translator:
         odd = degree.tree.is_number() and re.fullmatch(r"[0-9]*[13579]", degree.tree.symbol)
         if not odd or is_not_negative(operand.tree, self.vocabulary.not_negative - self.indices):
             return power(operand, exponent)
-        if len(operand.text) > MAX_LENGTH:
-            raise self.source.error(f"written out, a formula is past the limit of {MAX_LENGTH:,} characters", 0)
+        operand = repeated(self.source, operand)
         above, below = (power(call("max", part, numeral("0")), exponent) for part in (operand, negative(operand)))
         return plus(above, "-", below)
 

@@ -93,10 +93,7 @@ class Variables:
         *first, last = subscript.parts if subscript.text == "{}" else [subscript]
         shorter = bool(first) and (letter, len(first)) in vocabulary.index_counts
         if letter in vocabulary.vectors and (shorter or last.text in self.places):
-            vector = self.element(letter, first, node) if first else Operand(surface.name(letter))
-            vocabulary.subscripted |= {letter} if first else set()
-            vocabulary.alike.append(vector.letters | {CERTAIN} if first else frozenset())
-            return call("coord", vector, Operand(self._index(letter, last)))
+            return call("coord", self._with_coordinates(letter, first, node), Operand(self._index(letter, last)))
         if letter in vocabulary.matrices and first:
             if len(first) > 1 or not {first[0].text, last.text} <= self.places:
                 advice = f"an entry's indices run up to the dimension; write {letter}[i, j] for a matrix"
@@ -110,6 +107,25 @@ class Variables:
             refusal = self.source.ambiguous(node.start, node.end, "a vector with two indices", "a coordinate", advice)
             vocabulary.provided(lambda shown: shown.is_vector(letter), refusal)
         return element
+
+    def _with_coordinates(self, letter: str, indices: Sequence[Node], node: Node) -> Operand:
+        vocabulary = self.vocabulary
+        for script in (script for script in node.scripts if script.kind == "SUP"):
+            if script.names() & COUNTERS or script.parts[-1].bare.text in ("0", "1"):
+                advice = (
+                    f"write an iterate's index first, as in {letter}_{{t,i}}; for a power, put the base in brackets"
+                )
+                raise self.source.ambiguous(node.start, script.end, "a power", "an iterate's coordinate", advice)
+        if indices:
+            vocabulary.subscripted.add(letter)
+            vocabulary.alike.append(frozenset({letter, CERTAIN}))
+            return self.element(letter, indices, node)
+        advice = f"{COORDINATE}, and one of a sequence as {letter}[i]"
+        refusal = self.source.ambiguous(node.start, node.end, "a coordinate", "one of a sequence of vectors", advice)
+        vocabulary.provided(
+            lambda _: letter in vocabulary.bare_vectors or letter not in vocabulary.subscripted, refusal
+        )
+        return Operand(surface.name(letter))
 
     def _check_one_index(self, symbol: Symbol, node: Node) -> None:
         """Indices side by side, as in a_{ij}, x_{i1} and n_{k\\ell}, are neither a label nor a product."""
