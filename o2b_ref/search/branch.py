@@ -27,7 +27,7 @@ from ..kernel.formulas import (
 from ..kernel.limits import Fuel
 from ..kernel.polynomials import Poly
 from ..kernel.steps import AxiomStep, GeneraliseStep, HaveStep, Proof, ProofStep, SignStep, SupposeStep
-from ..kernel.terms import FALSE, NUMBER, TRUE, TRUTH, ZERO, Term, all_of, any_of, instance, lift, negation
+from ..kernel.terms import FALSE, NUMBER, ONE, TRUE, TRUTH, ZERO, Term, all_of, any_of, instance, lift, negation
 
 INEQUALITIES = ("<", "<=", ">", ">=")
 
@@ -55,6 +55,28 @@ def uses_goal(why: Justification) -> bool:
 def complement(relation: Term) -> Term:
     """The relation that holds where this one fails, such as x >= y for x < y."""
     return Term(RELATION_OF[ANY_SIGN - SIGNS_OF[relation.op]], *relation.args)
+
+
+def denial(statement: Term) -> Term:
+    """The statement that holds where this one fails, with the negation as far inside as it goes."""
+    match statement.op, statement.args:
+        case "not", (part,):
+            return part
+        case (("and" | "or"), parts):
+            return (any_of if statement.op == "and" else all_of)(*map(denial, parts))
+        case (("if" | "implies"), (condition, consequence)):
+            return all_of(condition, denial(consequence))
+        case (("forall" | "exists"), (body, *over)):
+            return Term("exists" if statement.op == "forall" else "forall", denial(body), *over)
+    return complement(statement) if statement.op in SIGNS_OF else negation(statement)
+
+
+@lru_cache(maxsize=4096)
+def unfolded(term: Term) -> Term:
+    """The same normal form, with the 1-norm as a sum and the maximum norm as a `max_over`."""
+    if term.op in ("length", "dual") and term.args[0].op in ("l1", "linf") and (meaning := term.meaning) is not None:
+        return unfolded(meaning.args[term.op == "length"] if term.args[0].args[0] == ONE else meaning)
+    return term.with_args(*map(unfolded, term.args)) if term.args else term
 
 
 def excess(inequality: Term) -> tuple[Term, bool]:
@@ -88,6 +110,7 @@ class Branch(Context):
         self.done: set[object] = set()  # axiom instances and the like that need not be made again
         self.stated: list[tuple[Term, bool]] = []  # facts as the author wrote them, and whether each is from the goal
         self.indices: list[Term] = []  # the variables of the inductions that we are inside
+        self.witnesses: list[Term] = []  # the variables that name an index of which something is known to hold
         self.inducting = False  # whether one of them has an induction hypothesis that the goal may need
         self._terms: dict[Poly, Term] = {}
 
@@ -96,7 +119,7 @@ class Branch(Context):
         inner.signs, inner.why, inner.clauses = dict(self.signs), dict(self.why), dict(self.clauses)
         inner.optional, inner.done, inner.conflict = set(self.optional), set(self.done), self.conflict
         inner.stated, inner.indices, inner._terms = list(self.stated), list(self.indices), self._terms
-        inner.inducting = self.inducting
+        inner.inducting, inner.witnesses = self.inducting, list(self.witnesses)
         return inner
 
     def narrowed(self, goal: Term) -> Branch | None:
@@ -128,6 +151,7 @@ class Branch(Context):
         )
         self.inferences.append(inference)
         if stated and isinstance(fact, Term):
+            fact = unfolded(fact)
             self.stated.append((fact, inference.from_goal))
         before = set(self.clauses) if optional else set()
         self._record(self.algebra.formula(fact) if isinstance(fact, Term) else fact, frozenset([inference]))

@@ -16,6 +16,7 @@ from .branch import INEQUALITIES, Branch, Justification, branch_of, complement, 
 from .clock import Clock, TimedFuel, uncounted
 from .encoding import encode_proof
 from .prover import Prover
+from .sums.sequences import add_invariant_signs, recursions
 from .theories.selection import instantiate
 
 
@@ -122,6 +123,9 @@ class Derivation:
         goal, condition = valid(relation), TRUE if step.when is None else valid(step.when)
         if step.use is not None or relation is not step.relation or self._reached[0] < self.done:
             self._obstacle, self._reached = partial(_obstacle, (), relation, goal), (self.done, 0, 0)
+
+        if any(recursion.others for recursion in recursions(self.branch)):  # weights, whose signs later steps need too
+            add_invariant_signs(self.prover, self.branch, relation)
 
         def method(inner: Branch) -> bool:
             if step.use is None:

@@ -52,20 +52,20 @@ class Induction:
         k, tried = self.prover.new_index(), set()
         ranges = [part.args[2:] for part in subterms(goal) if part.op == "sum"]
         if level and any(fact.op == "forall" for whole, _ in branch.stated for fact in subterms(whole)):
-            ranges += [(lift(1), part.args[0]) for part in subterms(goal) if part.is_element]
+            ranges += [(lift(1), index) for part in subterms(goal) if part.is_element for index in part.args]
         for first, last in ranges:
             integers = [x for x in last.free if x.op == "int" and branch.algebra.poly(last - x).constant is not None]
             n = integers[0] if integers else last
             if not n.free:
                 continue
             start = branch.term_of(branch.algebra.poly(first + n - last))
-            bounds = [bound for bound in _bounds(branch, n) if not bound.free and bound.value.denominator == 1]
+            bounds = [bound for bound in compared_with(branch, n) if not bound.free and bound.value.denominator == 1]
             for begin in [*bounds, start, start - 1]:
                 key = (branch.algebra.poly(n), branch.algebra.poly(begin))
                 if key in tried or not self.prover.refuter.easy(branch, begin <= n):
                     continue
                 tried.add(key)
-                general = Term("forall", _replace(goal, n, k), k, begin, n)
+                general = Term("forall", replace_throughout(goal, n, k), k, begin, n)
 
                 def method(inner: Branch, general: Term = general, n: Term = n) -> bool:
                     if not self._induct(inner, general, level, goal):
@@ -81,7 +81,7 @@ class Induction:
         return False
 
 
-def _bounds(branch: Branch, x: Term) -> Iterator[Term]:
+def compared_with(branch: Branch, x: Term) -> Iterator[Term]:
     """The terms with which a known linear fact compares x."""
     unknowns = branch.algebra.poly(x).unknowns
     for poly in list(branch.signs) if x.is_variable else ():
@@ -92,7 +92,7 @@ def _bounds(branch: Branch, x: Term) -> Iterator[Term]:
                 yield branch.term_of(bound) if bound.constant is None else lift(bound.constant)
 
 
-def _replace(term: Term, old: Term, new: Term) -> Term:
+def replace_throughout(term: Term, old: Term, new: Term) -> Term:
     if old.is_variable:
         return substitute(term, {old: new})
-    return new if term == old else term.with_args(*(_replace(arg, old, new) for arg in term.args))
+    return new if term == old else term.with_args(*(replace_throughout(arg, old, new) for arg in term.args))

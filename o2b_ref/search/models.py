@@ -30,6 +30,13 @@ class Model(ApproximatePoint):
 
     def _compare(self, relation: Term, read: list[Cell]) -> list[Residual]:
         self.work += 1 + relation.nodes // 8
+        left, right = relation.args
+        if relation.op == "==" and left.op == "real" and left.args[1:] and not self.tolerance:
+            # An equation gives a new entry of a table its value. Repairs would take too long for so many.
+            value, known = self._function(right)(self), len(self.values)
+            self._function(left)(self)
+            if len(self.values) > known and (cell := next(reversed(self.values)))[0].name == left.name:
+                self.values[cell] = value
         return super()._compare(relation, read)
 
     @property

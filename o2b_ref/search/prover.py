@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable
 from math import inf
 
+from ..kernel.geometry import DIMENSION
 from ..kernel.proofs import induction_hypotheses
 from ..kernel.steps import InductionStep
 from ..kernel.terms import NUMBER, RELATIONS, Term, all_of, instance
-from .branch import INEQUALITIES, Branch, excess, generalise, subterms, suppose
+from .branch import INEQUALITIES, Branch, denial, excess, generalise, subterms, suppose, unfolded
 from .clock import Clock
+from .indices import strategy as indices
 from .induction import Induction
 from .polynomial.squares import complete_squares
 from .refuter import Refuter
-from .shapes import has_elements, sums_in
-from .sums.sequences import add_invariant_signs, add_orders, recurring
+from .shapes import has_coordinates, has_elements, sums_in
+from .sums.sequences import add_invariant_signs, add_orders, recursions
 from .sums.strategy import SumProver, stated_sums
 from .tactics.analysis import AnalysisProver
 from .tactics.both_sides import BothSides, by_like_atoms, sides
@@ -25,7 +27,7 @@ from .tactics.substitution import by_substitution
 from .tactics.sums_of_squares import SquaresProver
 from .theories.powers import square_absolute
 from .theories.selection import define_atoms
-from .theories.sums import SumInstantiator, known_foralls, known_relations
+from .theories.sums import SumInstantiator, known_relations
 
 _COMPARISONS = (*INEQUALITIES, "==")
 _FIRST_LOOK = 0.4  # seconds for the rules for sums, before any of their subgoals gets more effort
@@ -52,7 +54,8 @@ class Prover:
         """Make the goal known in the branch, trying each level of effort up to `level`."""
         if branch.knows(goal):
             return True
-        if (meaning := goal.meaning) is not None:
+        goal = unfolded(denial(goal.args[0]) if goal.op == "not" else goal)
+        if goal.op != "exists" and (meaning := goal.meaning) is not None:
             return self.prove(branch, meaning, level)
         if goal.op == "all":
             x = self.new_variable(goal.args[1])
@@ -67,6 +70,8 @@ class Prover:
         if goal.op == "forall":
             return self.induction.forall(branch, goal, level)
         easy = self.refuter.easy
+        if has_coordinates(goal) or DIMENSION in subterms(goal):
+            branch.axiom("definition", DIMENSION)
         SumInstantiator(branch, 0, easy).instances_for(goal)
         add_orders(self, branch, goal)
         define_atoms(branch, easy)
@@ -74,9 +79,13 @@ class Prover:
             square_absolute(branch, size)
         if easy(branch, goal) or _by_completing_squares(branch, goal):
             return True
+        if (settled := indices.by_its_form(self, branch, goal, level)) is not None:
+            return settled
         if goal.op in _COMPARISONS and (self._at_sight(branch, goal) or by_substitution(branch, goal, self._at_sight)):
             return True
-        if goal.op in (*RELATIONS, "or") and sums_in(goal):
+        if indices.by_a_guess(self, branch, goal, level):
+            return True
+        if goal.op in RELATIONS and sums_in(goal):
             return self._with_sums(branch, goal, level)
         return any(
             self._plainly(branch, goal, effort, level) or self._by_induction(branch, goal, effort)
@@ -85,8 +94,6 @@ class Prover:
 
     def _with_sums(self, branch: Branch, goal: Term, level: int) -> bool:
         """The rules for sums prove their own subgoals at each effort in turn, so they are tried just once."""
-        if goal.op == "or":
-            return any(self.prove(branch, part, level) for part in goal.args)
         own, clock = sums_in(goal), self.refuter.clock
         known = {branch.algebra.poly(total) for each in known_relations(branch) for total in sums_in(each)}
         fixed = branch.indices and not any(branch.indices[-1] in total.free for total in own)
@@ -94,7 +101,9 @@ class Prover:
         if is_about_atoms and self.refuter.by_contradiction(branch, goal, 0):
             return True
         reduced: list[Term] = []
-        with clock.at_most(min(0.7 * clock.left, inf if level or self.sums.depth else _FIRST_LOOK)):
+        with clock.at_most(
+            min((0.85 if branch.indices else 0.7) * clock.left, inf if level or self.sums.depth else _FIRST_LOOK)
+        ):
             if self._by_parts(branch, goal, level, reduced):
                 return True
             if not any(len(sums_in(part)) == len(own) for part in reduced) and self.sums.prove(branch, goal, level):
@@ -196,7 +205,7 @@ class Prover:
 
     def _by_induction(self, branch: Branch, goal: Term, level: int) -> bool:
         """The rules for sums cover the simplest inductions, but for those that follow a recursion."""
-        worthwhile = level > 0 or any(map(recurring, known_foralls(branch)))
+        worthwhile = level > 0 or bool(recursions(branch))
         return worthwhile and not (branch.indices or self.sums.depth) and self.induction.on_a_limit(branch, goal, level)
 
     def _by_sums(self, _: SignProver, branch: Branch, gap: Term, strict: bool, _depth: int) -> bool:

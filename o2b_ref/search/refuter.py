@@ -81,6 +81,9 @@ class Refuter:
             return False
         inner = branch.child()
         inner.assume(negation(goal), from_goal=True, stated=False)
+        is_whole = goal.op in ("<=", ">=") and branch.algebra.is_integer(branch.algebra.poly(excess(goal)[0]))
+        if is_whole and not self._added_up(inner):
+            inner.axiom("integer_gap", -excess(goal)[0])
         self._added_up(inner)
         return conclude(branch, inner, goal)
 

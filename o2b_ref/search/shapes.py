@@ -1,6 +1,7 @@
 """Terms as their author wrote them: their summands and factors, before anything is multiplied out."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 from ..kernel.terms import NUMBER, ONE, ZERO, Term, lift
 from .branch import Branch, subterms
@@ -66,7 +67,27 @@ def pieces_of(atom: Term) -> tuple[Term, ...]:
 
 
 def has_elements(term: Term) -> bool:
-    return any(part.is_element for part in term.walk())
+    """Has it an element of a sequence, a value of an abstract function, or a coordinate?"""
+    return any(part.is_element or part.op in ("call", "coord", "unit") for part in term.walk())
+
+
+@lru_cache(maxsize=4096)
+def has_coordinates(term: Term) -> bool:
+    return any(part.op in ("coord", "unit") for part in term.walk())
+
+
+def indices_of(term: Term) -> tuple[Term, ...]:
+    """Those of an element, or the one of a coordinate or of a basis vector. Any other term has none."""
+    return term.args if term.is_element else term.args[-1:] if term.op in ("coord", "unit") else ()
+
+
+@lru_cache(maxsize=4096)
+def indexed_parts(term: Term) -> tuple[tuple[Term, frozenset[Term]], ...]:
+    """The subterms that have indices, inner ones first, each with the variables that are bound around it."""
+    found = [item for arg in term.operands for item in indexed_parts(arg)]
+    if term.is_binder:
+        found += [(part, bound | {term.args[1]}) for part, bound in indexed_parts(term.args[0])]
+    return tuple(dict.fromkeys([*found, *([(term, frozenset[Term]())] if indices_of(term) else [])]))
 
 
 def normalised(branch: Branch, term: Term) -> Term:
@@ -91,3 +112,7 @@ def offset(branch: Branch, term: Term, base: Term) -> int | None:
     """The integer by which a term exceeds another, if they differ by no more than that."""
     difference = (branch.algebra.poly(term) - branch.algebra.poly(base)).constant
     return int(difference) if difference is not None and difference.denominator == 1 else None
+
+
+def same_range(branch: Branch, binder: Term, other: Term) -> bool:
+    return all(offset(branch, *ends) == 0 for ends in zip(binder.args[2:], other.args[2:], strict=True))

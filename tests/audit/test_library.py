@@ -6,12 +6,13 @@ from o2b_ref.claims.files import bundled_proofs, load
 from o2b_ref.errors import InputError
 from tests.helpers import by_id, claim, o2b, outcome, write
 
-LIBRARY, EXAMPLE = bundled_proofs() / "library" / "standard.toml", bundled_proofs() / "examples" / "adagrad.toml"
+LIBRARY = bundled_proofs() / "library" / "standard.toml"
+EXAMPLES = sorted((bundled_proofs() / "examples").glob("*.toml"))
 USE = '[[claim]]\nid = "c"\nassume = ["y > 0"]\nshow = "2*sqrt(y) <= y + 1"\nuse = "%s"\nwith = { a = "y", b = "1" }\n'
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("path", [LIBRARY, EXAMPLE], ids=["library", "example"])
+@pytest.mark.parametrize("path", [LIBRARY, *EXAMPLES], ids=lambda path: path.stem)
 def test_every_claim_has_a_certificate_and_no_cited_fact(path):
     run = o2b("audit", path, "--strict", "--json", "--timeout", "60")
     assert [name for name, entry in by_id(run).items() if not entry["ok"] or entry["conditional"]] == []

@@ -75,7 +75,7 @@ def by_comparison(prover: Proving, branch: Branch, gap: Term, op: str, level: in
             def method(inner: Branch, plan: Plan = plan, each: str = each, remaining: str = remaining) -> bool:
                 return _follow(prover, inner, gap, plan, each, remaining, level)
 
-            with prover.refuter.clock.share(0.6):
+            with prover.refuter.clock.share(0.75 if branch.indices else 0.6):
                 if suppose(branch, TRUE, goal, method, stated=False):
                     return True
             attempted.add(plan.total)

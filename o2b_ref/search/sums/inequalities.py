@@ -10,7 +10,7 @@ from ...kernel.terms import NUMBER, ONE, ZERO, Term, instance, negation
 from ..branch import Branch, conclude, have_by_signs, subterms
 from ..congruence import rewrite
 from ..proving import Method, Proving
-from ..shapes import added, factors, multiplied, normalised, offset, tidied
+from ..shapes import added, factors, multiplied, normalised, offset, same_range, tidied
 from ..theories.sums import places_for
 from .increments import Total, by_increments, last_term, moved, settled, termwise, up_to
 from .potentials import with_bounds
@@ -52,7 +52,7 @@ def add_signs(prover: Proving, branch: Branch, sums: list[Term], level: int) -> 
                 if prover.models.suggest(branch, instance(total, place) > 0) and prover.prove(
                     branch, instance(total, place) > 0, 0
                 ):
-                    _above_a_term(prover, branch, total, place, level)
+                    above_a_term(prover, branch, total, place, level)
                     branch.sign((total - instance(total, place)) + instance(total, place))
                     _state(branch, total > 0)
                     break
@@ -64,27 +64,29 @@ def add_term_bounds(prover: Proving, branch: Branch, sums: list[Term], goal: Ter
         if branch.knows(total >= 0):
             for place in places_for(branch, total, goal)[:2]:
                 if branch.first_time(("term of a sum", total, place, level)):
-                    _above_a_term(prover, branch, total, place, level)
+                    above_a_term(prover, branch, total, place, level)
 
 
-def _above_a_term(prover: Proving, branch: Branch, total: Term, place: Term, level: int) -> None:
+def above_a_term(prover: Proving, branch: Branch, total: Term, place: Term, level: int) -> bool:
+    """Show that a sum of nonnegative terms is at least its term at one place."""
     (first, last), n = total.args[2:], prover.new_index()
     if not prover.models.allow(branch, _throughout(total, total.args[1], total.args[0] >= 0)):
-        return
+        return False
     if not all(prover.refuter.easy(branch, x) for x in (first <= place, place <= last)):
-        return
+        return False
     rising, links = Total(n, ((ONE, up_to(total, n)),)), []
     for start, end in ((first, place - 1), (place + 1, last)):
         if offset(branch, end, start) != -1:
             start, end = normalised(branch, start), normalised(branch, end)
             if (gain := by_increments(prover, branch, rising, (start, end), ">=", _at_level(prover, level))) is None:
-                return
+                return False
             links.append(gain)
     fact = total >= instance(total, place)
     rest = total - instance(total, place) - added(links)
     plain = settled(prover, branch, rest, lambda part: place - 1 if offset(branch, part.args[3], place) == 0 else None)
     branch.sign(added([*links, rest - plain]))
     _state(branch, fact)
+    return branch.knows(fact)
 
 
 def add_comparisons(
@@ -145,11 +147,7 @@ def add_cauchy_schwarz(prover: Proving, branch: Branch, sums: list[Term], level:
     """(Σv)² ≤ Σu·Σw, where u and w are at least 0 and v² ≤ u·w. One of them may be 1."""
     k, models = prover.new_index(), prover.models
     for middle in sums[:6]:
-        alike = [
-            x
-            for x in sums[:6]
-            if x != middle and all(offset(branch, *ends) == 0 for ends in zip(x.args[2:], middle.args[2:], strict=True))
-        ]
+        alike = [x for x in sums[:6] if x != middle and same_range(branch, x, middle)]
         ones = Term("sum", ONE, k, *middle.args[2:])
         triples = [(u, middle, w) for u, w in combinations_with_replacement([*alike, ones], 2) if u != w]
         for triple in [*triples, *((middle, ones, w) for w in alike if sums.index(w) > sums.index(middle))]:

@@ -11,7 +11,7 @@ from ...kernel.terms import NUMBER, ONE, VECTOR, ZERO, Term, equal, instance, su
 from ..branch import Branch, subterms
 from ..congruence import rewrite_arguments
 from ..proving import Proving
-from ..shapes import added, factors, multiplied, normalised, offset, sums_in, tidied
+from ..shapes import added, factors, indices_of, multiplied, normalised, offset, sums_in, tidied
 from ..tactics.separation import separate, separated
 from ..theories.selection import define_atoms
 from ..theories.sums import SumInstantiator
@@ -118,7 +118,7 @@ def _expansion(branch: Branch, body: Term, k: Term) -> _Expansion:
     poly, found = cancelled(branch, branch.algebra.poly(body)), defaultdict[tuple[Monomial, int], Poly](Poly)
     for monomial, coefficient in poly.terms.items():
         term = branch.term_of(Poly.of(coefficient, *monomial))
-        shifts = (offset(branch, part.args[0], k) for part in subterms(term) if part.is_element)
+        shifts = (offset(branch, index, k) for part in subterms(term) for index in indices_of(part))
         shift = min((shift for shift in shifts if shift is not None), default=0)
         shifted = branch.algebra.poly(substitute(term, {k: k - shift}) if shift else term)
         moving = varying(branch, shifted, k)

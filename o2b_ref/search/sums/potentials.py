@@ -129,7 +129,7 @@ def from_the_bound(branch: Branch, bound: Term, n: Term, first: Term, last: Term
             place = normalised(branch, n - distance)
             moving = added(part if sign > 0 else -part for sign, part in summands(bound) if x in part.free)
             yield substitute(moving, {x: place})
-            yield _in_indices(moving, x, place)
+            yield in_indices(moving, x, place)
     start = [part if sign > 0 else -part for sign, part in summands(bound) if _at_the_start(part)]
     if start and not first.free:
         yield -_advanced(added(start), normalised(branch, n + 1 - first))
@@ -138,13 +138,13 @@ def from_the_bound(branch: Branch, bound: Term, n: Term, first: Term, last: Term
 
 
 def _at_the_start(term: Term) -> bool:
-    return any(part.is_element and not part.args[0].free for part in subterms(term))
+    return any(not index.free for part in term.walk() if part.is_element for index in part.args)
 
 
 def _advanced(term: Term, distance: Term) -> Term:
     if term.is_element:
-        return term if term.args[0].free else term.with_args(term.args[0] + distance)
-    return term if term.is_binder else term.with_args(*(_advanced(arg, distance) for arg in term.args))
+        return term.with_args(*(index if index.free else index + distance for index in term.args))
+    return term.with_args(*(_advanced(arg, distance) for arg in term.args))
 
 
 def by_an_integral(term: Term, k: Term) -> Iterator[Term]:
@@ -159,12 +159,12 @@ def by_an_integral(term: Term, k: Term) -> Iterator[Term]:
                 yield -substitute(found, {x: total})
 
 
-def _in_indices(term: Term, x: Term, place: Term) -> Term:
+def in_indices(term: Term, x: Term, place: Term) -> Term:
     """Replace x only where it is an index or a limit."""
     if term.is_element or term.is_binder:
         limits = (substitute(arg, {x: place}) for arg in term.operands)
         return term.with_args(*term.args[: 2 * term.is_binder], *limits)
-    return term.with_args(*(_in_indices(arg, x, place) for arg in term.args)) if x in term.free else term
+    return term.with_args(*(in_indices(arg, x, place) for arg in term.args)) if x in term.free else term
 
 
 def geometric(branch: Branch, term: Term, k: Term) -> Iterator[Term]:

@@ -11,12 +11,14 @@ from itertools import product
 
 from ...kernel.terms import NUMBER, ONE, ZERO, Term, equal, instance
 from ..branch import Branch
+from ..congruence import rewrite
 from ..proving import Proving
 from ..shapes import multiplied, normalised, offset, sums_in, tidied
 from ..theories.sums import known_foralls, places_for
 from .comparison import linear_parts
-from .increments import Total, by_increments, over, settled, up_to
+from .increments import Total, by_increments, over, settled, termwise, up_to
 
+REARRANGING = "rearranging"  # marks a branch whose goal needs no rule but linearity
 Equation = tuple[Term, Callable[[Branch], Term | None]]  # a sum, and what proves and gives its new value
 
 
@@ -25,6 +27,7 @@ def _solved(prover: Proving, total: Term, whole: Total, first: Term, last: Term,
 
     def method(inner: Branch, goal: Term) -> bool:
         k, gap = inner.indices[-1], goal.args[0]
+        inner.done.add(REARRANGING)
         plain = settled(
             prover, inner, gap, lambda part: k - 1 if offset(inner, part.args[3], k) == 0 and _is_nested(part) else None
         )
@@ -35,7 +38,21 @@ def _solved(prover: Proving, total: Term, whole: Total, first: Term, last: Term,
     if (gain := by_increments(prover, branch, whole, (first, last), "==", method)) is None:
         return None
     branch.sign(gain)
-    return value if branch.knows(equal(total, value := tidied(branch, total - gain))) else None
+    exact = tidied(branch, total - gain)
+    value = tidied(branch, rewrite(branch, exact, {x: ZERO for x in sums_in(exact) if _vanishes(prover, branch, x)}))
+    branch.sign((total - exact) + (exact - value))
+    return value if branch.knows(equal(total, value)) else None
+
+
+def _vanishes(prover: Proving, branch: Branch, total: Term) -> bool:
+    """Show that a sum of empty sums is 0."""
+
+    def method(inner: Branch, goal: Term) -> bool:
+        inner.axiom("definition", instance(total, inner.indices[-1]))
+        return inner.knows(goal)
+
+    is_empty = total.args[0].op == "sum" and offset(branch, *total.args[0].args[2:]) == 1
+    return is_empty and termwise(prover, branch, [(ONE, total)], "==", method)
 
 
 def _depends_on(index: Term, total: Term) -> bool:
@@ -61,9 +78,14 @@ def splittings(prover: Proving, branch: Branch, sums: list[Term]) -> Iterator[Eq
             ):
                 continue
             seen.add(total)
-            n, start = prover.new_index(), normalised(branch, cut + 1)
-            whole = Total(n, ((ONE, up_to(total, n)), (-ONE, over(total, start, n))))
-            yield total, partial(_solved, prover, total, whole, start, last)
+            yield total, partial(cut_at, prover, total, cut)
+
+
+def cut_at(prover: Proving, total: Term, cut: Term, branch: Branch) -> Term | None:
+    """A sum as that of its terms up to the cut, and that of the later ones. That is proved."""
+    n, start = prover.new_index(), normalised(branch, cut + 1)
+    whole = Total(n, ((ONE, up_to(total, n)), (-ONE, over(total, start, n))))
+    return _solved(prover, total, whole, start, total.args[3], branch)
 
 
 def reversals(prover: Proving, branch: Branch, sums: list[Term]) -> Iterator[Equation]:

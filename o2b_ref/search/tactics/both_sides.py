@@ -6,7 +6,7 @@ It works on terms as they are written, so nothing that they share is opened.
 from __future__ import annotations
 
 from ...kernel.operators import exp, log
-from ...kernel.terms import NUMBER, ONE, ZERO, Term, equal
+from ...kernel.terms import NUMBER, ONE, VECTOR, ZERO, Term, equal
 from ..branch import Branch, have_by_signs
 from ..congruence import rewrite_arguments
 from ..polynomial.grouping import evident_factors
@@ -178,8 +178,10 @@ class BothSides:
         branch, goal = self.branch, Term(op, low, high)
         if (low.op, low.name, len(low.args)) != (high.op, high.name, len(high.args)) or low.is_binder or not low.args:
             return
-        pairs = list(zip(low.args, high.args, strict=True))
-        if op == "==" or low.is_element or low.op in ("norm", "dot"):
+        pairs = [(x, y) for x, y in zip(low.args, high.args, strict=True) if x != y or x.sort in (NUMBER, VECTOR)]
+        if not pairs or any(x.sort != y.sort or x.sort not in (NUMBER, VECTOR) for x, y in pairs):
+            return
+        if op == "==" or low.is_element or low.op in ("norm", "dot", "call", "coord"):
             if op != "<" and low.op != "+" and all(self.compare(x, y, "==") for x, y in pairs):
                 rewrite_arguments(branch, low, high)
             return

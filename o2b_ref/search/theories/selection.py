@@ -22,7 +22,7 @@ def instantiate(branch: Branch, level: int, easy: Callable[[Branch, Term], bool]
         LogarithmInstantiator(branch, level, easy),
     )
     rules = [basic.define_all, sums.quantifiers] * (1 + (level > 1))
-    rules += [basic.define_all, basic.constants, basic.integers, sums.sums, basic.signs, logs.powers]
+    rules += [sums.basis, basic.define_all, basic.constants, basic.integers, sums.sums, basic.signs, logs.powers]
     if level:
         rules += [logs.logarithms, basic.squares, VectorInstantiator(branch, level, easy).vectors, sums.sequences]
     for rule in rules:

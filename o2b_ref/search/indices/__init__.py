@@ -1,0 +1,1 @@
+"""The rules for indicators, products, extrema over a range, witnesses and coordinates."""
