@@ -1,7 +1,8 @@
 """Typesetting the formulas of one claim, as its author wrote them and with one set of symbols."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from docutils import nodes
@@ -104,10 +105,16 @@ class Notation:
             return self.math(relation, Typesetter([relation], self.indices))
         return self.math(Abbreviations([relation], scope, self.definitions, self.checked).shorten(relation))
 
-    def read(self, text: str) -> nodes.Element:
-        """Text that the audit printed. If it renamed an index to one that the grammar lacks, it stays text."""
+    def read(self, text: str, point: Mapping[str, str] | None = None) -> nodes.Element:
+        """Text that the audit printed, perhaps of a point, which may have vectors beside the claim's own."""
+        scope = self._claim.scope
+        vectors = {name for name, value in (point or {}).items() if re.match(r"\[[^[]", value)} - scope.declared
+        return self._read(text, replace(scope, vectors=scope.vectors | vectors))
+
+    def _read(self, text: str, scope: Scope) -> nodes.Element:
+        """If the audit renamed a variable to one that the grammar lacks, it stays text."""
         try:
-            return self.math(as_written(text, replace(self._claim.scope, definitions={})))
+            return self.math(as_written(text, replace(scope, definitions={})))
         except (InputError, Rejected):
             return self._markup.code(text)
 
@@ -120,15 +127,14 @@ class Notation:
 
     def pair(self, key: str, text: str) -> list[Inline]:
         """A name of a model with its value, as the audit printed them. What cannot be read back stays text."""
-        scope, match = replace(self._claim.scope, definitions={}), KEY.fullmatch(key)
-        name = key.partition("[")[0].partition("(")[0]
-        sort = VARIABLES.get(scope.kind(name))
-        if match and (signature := scope.functions.get(name)):
-            kinds = dict(zip(re.findall(r"\w+", match[3] or ""), signature.arguments, strict=False))
-            vectors = {x for x, kind in kinds.items() if kind == "vector"}
-            scope, sort = Scope(vectors=frozenset(vectors)), VARIABLES[signature.value]
-        try:
-            head, body = meaning_as_written(key, text, scope, sort)
-        except (InputError, Rejected):
-            return [self._markup.code(key), " = ", self._markup.code(text)]
-        return [self.math(head), " = ", self._markup.math(self._typesetter.row(body), text)]
+        scope, match = self._claim.scope, KEY.fullmatch(key)
+        name, parameters = (match[1], re.findall(r"\w+", match[3] or "")) if match else ("", [])
+        kinds = scope.functions[name].arguments if name in scope.functions else ("vector",)
+        vectors = frozenset(x for x, kind in zip(parameters, kinds, strict=False) if kind == "vector")
+        own = Scope(vectors=vectors, functions=scope.functions, norms=scope.norms) if parameters else scope
+        head = self._read(key, own)
+        for declared in (vectors, frozenset[str]()):  # in one dimension, a vector is written as a number
+            with suppress(InputError, Rejected):
+                body = meaning_as_written("value", text, Scope(vectors=declared), VARIABLES.get(scope.kind(name))).body
+                return [head, " = ", self._markup.math(self._typesetter.row(body), text)]
+        return [head, " is ", text] if text.startswith("the ") else [head, " = ", self._markup.code(text)]

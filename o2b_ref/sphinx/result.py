@@ -156,11 +156,11 @@ class Result:
         rest = rest if pairs or rest else "there is no variable to choose"
         lines = [markup.line(markup.strong("Counterexample: "), *joined(pairs), rest)]
         if example.undefined is not None:
-            lines.append(markup.line("At that point, ", notation.read(example.undefined), " has no value."))
+            lines.append(markup.line("At that point, ", notation.read(example.undefined, point), " has no value."))
         else:
             is_single = written is not None and written.op in RELATIONS
             false = (
-                notation.math(written) if written is not None and is_single else notation.read(example.relation or "")
+                notation.math(written) if written is not None and is_single else notation.read(example.relation or "", point)
             )
             lines.append(markup.line("At that point, ", false, " is false."))
             if example.left is not None and example.right is not None:

@@ -246,11 +246,11 @@ def test_the_manual_is_true(tmp_path):
         )
         for name in ("read", "refused")
     )
-    assert (len(read), len(refused)) == (20, 13)
+    assert (len(read), len(refused)) == (20, 16)
     assert [core(written)["show"] for written, _, _ in read] == [text for _, text, _ in read]
     assert [row for row in refused if f"{row[1]} or {row[2]};" not in refusal(row[0]).cause] == []
     (document,) = load([write(tmp_path, page.split("```toml")[1].split("```")[0])])
-    assert [outcome(each).verdict for each in document.claims] == ["proved", "proved"]
+    assert [outcome(each).verdict for each in document.claims] == ["proved"] * 3
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,12 @@
 """LaTeX and Unicode for functions, sets, norms, matrices, several indices and logic."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from o2b_ref.claims.records import from_records
-from o2b_ref.claims.translation import read_written
+from o2b_ref.claims.translation import read_written, translate
 from o2b_ref.errors import InputError
 
 FIELDS = {"int": "integers", "vec": "vectors", "set": "sets", "norm": "norms", "mat": "matrices"}
@@ -310,6 +313,14 @@ def test_it_is_refused_with_its_cause(text, cause):
 def test_work_is_bounded(written):
     with pytest.raises(InputError, match="past the limit"):
         read(table(f"{A} int n ⊢ {written}"))
+
+
+def test_the_manual_is_true():
+    page = (Path(__file__).parents[2] / "docs" / "notation.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| `([^`]*)` \| `([^`]*)` \|$", page.split("## Functions")[1].split("##")[0], re.M)
+    declared = "vec x y z g w ;; fun f ;; real h ;; loss ell ;; set K ;; mat A ;; dim d ;; int t T n arm ⊢ "
+    assert len(rows) == 20
+    assert [translate(table(declared + written)).table["show"] for written, _ in rows] == [core for _, core in rows]
 
 
 def test_declarations_and_keys_are_spelt_as_formulas_are():

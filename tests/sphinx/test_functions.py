@@ -112,6 +112,8 @@ def test_every_textbook_claim_is_set_with_its_definitions():
         ("N", "linf(2)", r"N = 2 \lVert {\cdot}\rVert _{\infty}"),
         ("A", "[[0, 1], [-1, 0]]", r"A = \left[\begin{matrix} 0 & 1 \\ - 1 & 0 \end{matrix}\right]"),
         ("x[2]", "[1/2, 0]", r"x_{2} = \left[\frac{1}{2} , 0\right]"),
+        ("N(x)", "2*abs(x)", r"\lVert x\rVert _{N} = 2 \, \lvert x\rvert"),
+        ("K", "the interval [1, inf)", "K is the interval [1, inf)"),
         ("m", "2", "m = 2"),
         ("f(x')", "<b>[1", "f(x') = <b>[1"),
     ],
