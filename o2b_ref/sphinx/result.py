@@ -160,7 +160,9 @@ class Result:
         else:
             is_single = written is not None and written.op in RELATIONS
             false = (
-                notation.math(written) if written is not None and is_single else notation.read(example.relation or "", point)
+                notation.math(written)
+                if written is not None and is_single
+                else notation.read(example.relation or "", point)
             )
             lines.append(markup.line("At that point, ", false, " is false."))
             if example.left is not None and example.right is not None:

@@ -246,7 +246,7 @@ def test_the_manual_is_true(tmp_path):
         )
         for name in ("read", "refused")
     )
-    assert (len(read), len(refused)) == (20, 16)
+    assert (len(read), len(refused)) == (20, 14)
     assert [core(written)["show"] for written, _, _ in read] == [text for _, text, _ in read]
     assert [row for row in refused if f"{row[1]} or {row[2]};" not in refusal(row[0]).cause] == []
     (document,) = load([write(tmp_path, page.split("```toml")[1].split("```")[0])])

@@ -62,7 +62,7 @@ SET = {
 
 
 def plain(tex):
-    return tex.replace(r"\allowbreak", "").removeprefix(r"\displaystyle ").strip()
+    return tex.replace(r"\allowbreak", "").replace(r"\*", "").removeprefix(r"\displaystyle ").strip()
 
 
 def notation(subject, kind):
@@ -90,6 +90,12 @@ def test_no_word_of_the_language_is_left_as_a_command(word):
     for term in terms:
         page = ElementTree.fromstring(f"<all>{mathml(Typesetter([term]).row(term))}</all>")
         assert "\\" not in "".join(page.itertext())
+
+
+def test_only_the_brackets_around_something_tall_stretch():
+    term = as_written("h(a)*h(1/a)*cases(h(b) > 0, 1, 2)", SUBJECT.scope)
+    page = ElementTree.fromstring(mathml(Typesetter([term]).row(term)))
+    assert [x.text for x in page.iter() if x.get("stretchy") == "true"] == ["(", ")", "{"]
 
 
 def test_every_textbook_claim_is_set_with_its_definitions():

@@ -7,6 +7,8 @@ from latex2mathml.converter import convert
 from .boxes import FENCES, SHRINK, Box, Row, latex
 
 _OPENING, _CLOSING = ("|".join(re.escape(pair[side].strip()) for pair in FENCES.values()) for side in (0, 1))
+# Each bracket, in the order of its element. Only one that LaTeX would size may stretch.
+_FENCE = re.compile(rf"(\\left|\\right|\\bigg[lr])?(?:{_OPENING}|{_CLOSING})|(\\begin\{{cases)")
 # From LaTeX for paper to LaTeX for a browser.
 _REWRITES = {
     re.escape(SHRINK) + r"|\$(?:\\(?:display|script)style)?|\\allowbreak": "",
@@ -43,10 +45,11 @@ def mathml(row: Row) -> str:
 def _element(run: list[Box]) -> str:
     head, *rest = run
     tex = f"{head.tex} {{{latex(rest)}}}" if head.breaks else latex(run)  # the braces keep a leading minus a prefix
+    grows = iter([bool(fence[1] or fence[2]) for fence in _FENCE.finditer(tex.replace(SHRINK, ""))])
     for pattern, replacement in _REWRITES.items():
         tex = re.sub(pattern, replacement, tex)
     xml = convert(tex)
     for old, new in _FOR_THE_PAGE.items():
         xml = xml.replace(old, new)
-    xml = xml if any(box.tall for box in run) else xml.replace('stretchy="true"', 'stretchy="false"')
+    xml = re.sub('stretchy="true"', lambda found: found[0] if next(grows, True) else 'stretchy="false"', xml)
     return xml.replace("<mo>", '<mo form="infix">', 1) if head.breaks and head.tex in ("+", "-") else xml
