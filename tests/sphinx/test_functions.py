@@ -1,6 +1,7 @@
 """Functions, sets, norms and matrices in the reports."""
 
 import io
+from math import inf
 from types import SimpleNamespace
 from xml.etree import ElementTree
 
@@ -10,6 +11,9 @@ from rich.console import Console
 from o2b_ref.audit.report import Report
 from o2b_ref.claims.files import load
 from o2b_ref.claims.outcomes import Counterexample
+from o2b_ref.errors import InputError
+from o2b_ref.kernel.algebra import Algebra
+from o2b_ref.kernel.limits import Fuel
 from o2b_ref.kernel.terms import Term, encode, equal, for_all
 from o2b_ref.language.operators import NOTATIONS
 from o2b_ref.language.typesetting.boxes import latex
@@ -20,6 +24,7 @@ from o2b_ref.sphinx.explaining.replay import explain
 from o2b_ref.sphinx.markup import Markup
 from o2b_ref.sphinx.notation import Notation
 from tests.helpers import claim, write
+from tests.language.test_notation_functions import read
 from tests.language.textbook import CLAIMS
 
 DECLARED = {
@@ -106,6 +111,20 @@ def test_every_textbook_claim_is_set_with_its_definitions():
         texts = [shown.math(term).astext() for term in shown.terms]
         assert "?" not in "".join(texts)
         assert shown.definitions.keys() <= {key.partition("[")[0].partition("(")[0] for key in table.get("define", ())}
+
+
+def test_what_is_set_in_symbols_reads_back_or_is_refused():
+    algebra, count = Algebra(Fuel(inf)), 0
+    for table in CLAIMS:
+        subject = read(table)[0]
+        shown = notation(subject, "latex")
+        try:
+            again = read(table | {"show": plain(shown.math(shown.conclusion).astext())})[0]
+        except InputError:
+            continue
+        assert algebra.formula(again.conclusion) == algebra.formula(subject.conclusion), table["show"]
+        count += 1
+    assert count >= 45
 
 
 @pytest.mark.parametrize(

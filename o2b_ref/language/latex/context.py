@@ -1,8 +1,7 @@
 """The formulas of one claim, read together, as each can say what a name in another is."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping
 
 from ...errors import InputError
 from ...kernel.terms import NUMBER, VECTOR
@@ -10,30 +9,25 @@ from ...messages import quoted
 from .. import surface
 from ..parser import words
 from ..surface import Expression, Kind
-from .ambiguities import check_tokens, check_tree
+from .ambiguities import check_tree
 from .constants import check_constants
-from .entries import SORTED, Entry, uncalled_words
+from .entries import COUNTING, DECLARING, SORTED, Entry
 from .escaped_indices import check_single_elements, check_tied_names
 from .evidence import Evidence
-from .grammar import Node, parse
+from .grammar import Node
 from .iterates import check_superscripts
 from .keys import Key, WrittenKey, core_key, written_key
-from .lexer import scan
 from .names import Symbol, Vocabulary, names_in, symbol_of, symbols_in
 from .norms import marks_of_norms
+from .parsing import parse_together
 from .quantifiers import indices_in
-from .regrouping import settled_indices, with_applications, with_index_pairs, with_ranges
+from .regrouping import FunctionNames, settled_indices, with_applications, with_index_pairs, with_ranges
 from .sorts import Function
 from .source import Source
-from .spacing import check_spacing
 from .translator import Translator
-from .typography import check_shapes, vector_letters
 from .uses import Use, Uses
-from .words import split_words, with_projections
 
 _APPLYING = ("()", "[]", "\\{\\}")
-_COUNTING = ("integers", "dimension")
-_DECLARING = (*_COUNTING, *SORTED, "define")
 
 
 class Context:
@@ -42,7 +36,7 @@ class Context:
     def __init__(self, every: list[Entry], written: list[Entry]) -> None:
         self.vocabulary = vocabulary = Vocabulary()
         self.written = set(written)
-        self.declared = [entry for entry in every if entry.role in _DECLARING]
+        self.declared = [entry for entry in every if entry.role in DECLARING]
         for entry in every:
             if entry.role in ("formula", "define") and entry not in self.written:
                 vocabulary.in_core |= entry.tree.names()
@@ -50,8 +44,7 @@ class Context:
                 vocabulary.summed_over |= entry.tree.indices()
         self.definitions = {entry.key: entry for entry in every if entry.key and entry.key.role == "define"}
         self.in_brackets = set(vocabulary.sequences)
-        self.marked_letters: set[str] = set()  # the letters that are bold or have an arrow
-        self._layouts = self._trees(written, words().keys() - uncalled_words(every))
+        self._layouts, self.marked_letters = parse_together(every, written, vocabulary)
         self.trees, self._keys = dict(self._layouts), dict[Entry, WrittenKey]()
         formulas = [entry for entry in written if entry.role == "formula"]
         core = [entry for entry in every if entry.role == "formula" and entry not in self.written]
@@ -71,7 +64,7 @@ class Context:
         """Settle the sort of each name, and return the spelling of each free name that its font makes a vector."""
         vocabulary = self.vocabulary
         keys = {entry: self._key(entry)[0] for entry in self.declared}
-        vocabulary.whole = {name for entry, name in keys.items() if entry.role not in _COUNTING}
+        vocabulary.whole = {name for entry, name in keys.items() if entry.role not in COUNTING}
         marked = {
             use.symbol.stem if use.symbol.stem in vocabulary.sequences else use.symbol.name or use.symbol.stem: use.name
             for use in reversed(self.uses.all)
@@ -134,7 +127,7 @@ class Context:
         return any(not indices.isdisjoint(name.split("_")[1:]) for name in names)
 
     def confirm(self, trees: Mapping[Entry, Expression], assumptions: set[str], conclusion: str) -> None:
-        """Refuse each reading that the claim as a whole leaves in refusal."""
+        """Refuse each reading that the claim as a whole leaves in doubt."""
         vocabulary = self.vocabulary
         self.uses.check(assumptions)
         self._check_keys()
@@ -209,40 +202,6 @@ class Context:
             translator = translator.with_variable(name)
         return translator
 
-    def _trees(self, written: list[Entry], special: Set[str]) -> dict[str, Node]:
-        in_core = self.vocabulary.in_core
-        declared = {core_key(entry.text).symbol.stem for entry in self.declared if entry not in self.written}
-        names = in_core | declared | self.vocabulary.sequences
-        tokens = {entry.text: scan(Source(entry.text), names, special - declared) for entry in written}
-        heads: dict[str, set[str]] = {role: set() for role in _DECLARING}  # the first letter or word of each name
-        for entry in self.declared:
-            stem, row = core_key(entry.text).symbol.stem, tokens[entry.text] if entry in self.written else ()
-            first = [token.text for token in row if token.kind in ("NAME", "WORD")][:1]
-            heads[entry.role].update(first or [stem, stem.partition("_")[0]])
-        others = {name for role in (*SORTED[1:], "define") for name in heads[role]}
-        tokens = {text: [*with_projections(row, heads["sets"], others)] for text, row in tokens.items()}
-        own = {entry.text: tokens[entry.text] for entry in written if entry.role in ("formula", "define")}
-        check_shapes(own)
-        counts = Counter(token.text for row in tokens.values() for token in row)
-        for text, row in tokens.items():
-            check_tokens(Source(text), row, names, others)
-            check_spacing(Source(text), row, names | {word for word, count in counts.items() if count > 1})
-        vectors = [entry for entry in self.declared if entry.role == "vectors"]
-        letters = {entry.text.partition("_")[0] for entry in vectors}
-        letters |= {token.text for entry in vectors for token in tokens.get(entry.text, ())}
-        self.marked_letters = vector_letters(own, letters, {name for role in SORTED[1:] for name in heads[role]})
-        keys = (token for entry in written if entry.role != "formula" for token in tokens[entry.text])
-        declared |= self.vocabulary.sequences | {token.text for token in keys if token.kind == "WORD"}
-        letters = {token.text for row in tokens.values() for token in row if token.kind == "NAME"}
-        letters |= {name.partition("_")[0] for name in names}
-        rows = {
-            text: split_words(
-                Source(text), row, declared=declared, in_core=in_core, letters=letters, sets=heads["sets"]
-            )
-            for text, row in tokens.items()
-        }
-        return {text: parse(Source(text), list(row)) for text, row in rows.items()}
-
     def _regroup(self, entries: list[Entry], core: list[Entry]) -> None:
         keys = {entry: self._symbol(entry).symbol for entry in self.declared}
         functions = {symbol.name or "" for entry, symbol in keys.items() if entry.role in ("functions", "norms")}
@@ -252,21 +211,13 @@ class Context:
             is_alias = body.tree.kind in (Kind.NAME, Kind.ELEMENT) and body.tree.symbol in functions
             if self._symbol(key).parameters or maps or is_alias:
                 functions.add(keys[key].name or "")
-        stems = functions | {name.rpartition("_")[0] for name in functions}
-        stems |= {symbol.stem for symbol in keys.values() if symbol.name in functions}
-        values = {symbol.name for symbol in keys.values()} - functions
-
-        def is_function(symbol: Symbol) -> bool:
-            name, stem = (re.sub(r"_prime(?=_|$)", "", text, count=1) for text in (symbol.name or "", symbol.stem))
-            indexed = symbol.subscript is not None and not stems.isdisjoint({stem, symbol.stem})
-            return symbol.name not in values and (indexed or not functions.isdisjoint({name, symbol.name}))
-
-        integers = {symbol.name or "" for entry, symbol in keys.items() if entry.role in _COUNTING}
+        names = FunctionNames(keys.values(), functions)
+        integers = {symbol.name or "" for entry, symbol in keys.items() if entry.role in COUNTING}
         settled = settled_indices((self.trees[entry.text] for entry in entries), (entry.tree for entry in core))
         for text in {entry.text for entry in entries}:
             tree = with_ranges(self.trees[text], settled)
             tree = with_index_pairs(tree, Source(text), (integers & set("ijkl")) | indices_in(tree))
-            self.trees[text] = with_applications(tree, is_function)
+            self.trees[text] = with_applications(tree, names.is_function)
 
     def _symbol(self, key: Entry) -> WrittenKey:
         if key not in self._keys:
@@ -284,7 +235,7 @@ class Context:
             raise InputError(f"list the bare name, not {quoted(key.text)}", near=key.text)
         if key.role in SORTED and stem in vocabulary.sequences and len(tail) == 1 and symbol.subscript is None:
             return Key(symbol.stem, indices) if symbol.stem in vocabulary.in_core else Key(stem, (tail,))
-        if key.role in _DECLARING and symbol.subscript is not None and symbol.stem in vocabulary.sequences:
+        if key.role in DECLARING and symbol.subscript is not None and symbol.stem in vocabulary.sequences:
             if key.role in SORTED:
                 return Key(symbol.stem, (symbol.subscript.text,))
             if key.role == "define" and written.subscripts:
@@ -305,7 +256,7 @@ class Context:
         """Find the names that stand for integers, for values and for sequences."""
         vocabulary = self.vocabulary
         keys = [(entry.role, *self._symbol(entry)[:2]) for entry in self.declared]
-        vocabulary.integers = {symbol.name or "" for role, symbol, _ in keys if role in _COUNTING}
+        vocabulary.integers = {symbol.name or "" for role, symbol, _ in keys if role in COUNTING}
         vocabulary.dimension = next((symbol.name or "" for role, symbol, _ in keys if role == "dimension"), "")
         vocabulary.sequences |= {symbol.name or "" for _, symbol, index in keys if index}
         vectors = {symbol.name or "" for role, symbol, _ in keys if role in SORTED}

@@ -19,6 +19,8 @@ from ..surface import Expression, Kind
 _MARKED = re.compile(r"\^\s*(?:\+|-\s*[-+]|-\s)|(?<!\w)[A-Za-z]_[-+*]|[A-Za-z]\*\s+[-+]\s|(?<!\w)\([2-9]e[-+]1\)")
 _VALUE = re.compile(r"(?<![\w\\])\w++(?!\}?\s*(?:\\left|\\[Bb]igg?l?)?\()")
 SORTED = ("vectors", "functions", "sets", "norms", "matrices")  # the fields whose names are not numbers
+COUNTING = ("integers", "dimension")
+DECLARING = (*COUNTING, *SORTED, "define")
 _FORMULAS = ("assume", "show", "when", "solve", "for", "simplify")
 
 
@@ -89,7 +91,7 @@ def rewrite(table: Table, change: Callable[[Entry], str]) -> Table:
             for text, sorts in value.items():
                 if copy[field].setdefault(name := change(Entry(text, field, sorts=str(sorts))), sorts) != sorts:
                     raise InputError(f"{quoted(name)} is given twice, in two spellings", near=text)
-        elif field in (*_FORMULAS, *SORTED, "integers", "dimension"):
+        elif field in (*_FORMULAS, *SORTED, *COUNTING):
             copy[field] = changed(value, Entry("", "formula" if field in _FORMULAS else field))
         elif field in ("define", "with", "example") and isinstance(value, dict):
             step, copy[field] = str(table.get("show", "")) if field == "with" else "", {}

@@ -1,7 +1,7 @@
 """Changes to a layout tree that need the claim's declarations, made before anything is read from it."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 
 from ..surface import Expression
@@ -11,6 +11,21 @@ from .quantifiers import Variable, bound_by, ranges_in
 from .source import Source
 
 _BRACKETS = ("()", "[]", "\\{\\}", "{}")
+
+
+class FunctionNames:
+    """Which symbols may stand before arguments. `keys` are all that a claim declares or defines."""
+
+    def __init__(self, keys: Collection[Symbol], functions: Set[str]) -> None:
+        self._functions, self._others = functions, {symbol.name for symbol in keys} - functions
+        self._stems = {*functions, *(name.rpartition("_")[0] for name in functions)}
+        self._stems |= {symbol.stem for symbol in keys if symbol.name in functions}
+
+    def is_function(self, symbol: Symbol) -> bool:
+        """It may have any subscript, and a prime."""
+        name, stem = (re.sub(r"_prime(?=_|$)", "", text, count=1) for text in (symbol.name or "", symbol.stem))
+        indexed = symbol.subscript is not None and not self._stems.isdisjoint({stem, symbol.stem})
+        return symbol.name not in self._others and (indexed or not self._functions.isdisjoint({name, symbol.name}))
 
 
 def _mapped(node: Node, change: Callable[[Node], Node]) -> Node:
