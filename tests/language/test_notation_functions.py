@@ -271,6 +271,7 @@ REFUSED = [
     (r"⊢ n^2 \ge n \quad \forall n \ge 0", "for whole numbers or for all reals"),
     (F + r"⊢ \forall x: f(x) \le L_x", "one number or one for each x"),
     (r"⊢ a \ge 0 ∨ b \ge 0", "'or' or the max of two numbers"),
+    (r"⊢ a + \theta b, \theta \in [0, 1]", "each relation by itself"),
     (r"⊢ a \wedge b \le a", r"write \min or \max"),
     (r"⊢ a > 0 \land b > 0 \lor c > 0", "use brackets"),
     (r"⊢ a > 0 \implies b > 0 \implies c > 0", "use brackets"),

@@ -12,6 +12,7 @@ from .folds import Fold, is_own_sort, minimiser_in, variable_of
 from .functions import set_of, varied
 from .grammar import Node
 from .indices import COUNTERS
+from .names import symbol_of
 from .operands import Operand, binder, call, chain, of_sort, plus, repeated
 from .products import surely_a_vector
 from .quantifiers import Binding, Quantified, Variable, name_of, quantified
@@ -34,7 +35,7 @@ def statement(reader: Reader, node: Node) -> Operand:
     *names, last = node.parts[::2]
     member, *rest = last.items("chain")
     shares = len(rest) == 2 and rest[0].text == "in" and all(part.text == "," for part in node.parts[1::2])
-    if not shares or any(name.kind in ("chain", "logic") for name in names):
+    if not shares or not all(map(symbol_of, (*names, member))):
         raise reader.source.error(
             f"unexpected '{node.parts[1].text}'; give each relation by itself", node.parts[1].start
         )
