@@ -51,5 +51,6 @@ def _element(run: list[Box]) -> str:
     xml = convert(tex)
     for old, new in _FOR_THE_PAGE.items():
         xml = xml.replace(old, new)
+    xml = re.sub(r'(form="prefix">[^<]*</mo>(?:<mrow>)*<mo)(?=>&#x02212;)', r'\1 form="prefix"', xml)  # as in (-x)
     xml = re.sub('stretchy="true"', lambda found: found[0] if next(grows, True) else 'stretchy="false"', xml)
     return xml.replace("<mo>", '<mo form="infix">', 1) if head.breaks and head.tex in ("+", "-") else xml

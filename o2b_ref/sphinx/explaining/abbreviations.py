@@ -10,7 +10,7 @@ from ...language.typesetting.names import letters_of
 from ...language.written import defined_name
 
 _LONG, _OFTEN = 8, 4  # a new name is worth learning for a term of this many nodes that occurs this many times
-_WHOLE = ("sum", "/", *(name for name, operator in OPERATORS.items() if operator.is_function))
+_WHOLE = ("/", *(name for name, operator in OPERATORS.items() if operator.is_function or operator.binds))
 
 
 class Abbreviations:
