@@ -182,6 +182,8 @@ READ = [
         "sup(dot(g, z) - f(z), z) >= inf(dot(z, g), z)",
     ),
     ("⊢ sup_a (a b − a²) = b²/4", "sup(a*b - a^2, a) == b^2/4"),
+    (K + r"⊢ \underset{z \in K}{\min} f(z) \le 0", "inf(f(z), z, K) <= 0"),
+    (K + r"⊢ x = \underset{z \in K}{\operatorname{argmin}} f(z)", "minimises(x, f, K)"),
     # Logic
     (
         K + r"⊢ f(\theta z) \ge 0, \forall z \in K, \theta > 0",
@@ -261,6 +263,7 @@ REFUSED = [
     (INT + r"⊢ \max_{i \in [n]} a_i / b \ge 0", "with the rest outside"),
     (INT + r"⊢ \prod_{i=1}^n a_i + 1 \ge 0", "prod(a[i] + 1, i, 1, n)"),
     (INT + r"⊢ c - \max_{i \in [n]} a_i + b \ge 0", "max_over(a[i] + b, i, 1, n)"),
+    (INT + r"⊢ \min_{i \in [n]} \sum_{t=1}^T a_{t,i} + b \ge 0", "sum(a[t, i] + b, t, 1, T)"),
     (F + r"⊢ \sup_z g^\top z - f(z) \ge 0", "sup(dot(g, z) - f(z), z)"),
     (r"⊢ \max_{0 \le a \le 1} a(1 - a) \ge 0", "for all reals"),
     (INT + r"⊢ \min_t r_t \le 1", "over a range that is understood"),

@@ -85,6 +85,7 @@ CLAIMS = [
     ),
     stated("grad(f, x) == 0", "differentiable(f)", "minimises(x, f)", **REAL),
     stated("subgradient(0, f, p)", "minimises(p, f)", v="p", **F),
+    stated("sum(step*a[t], t, 1, T) <= sum(a[i], i, 1, T)", i="T", define={"step": "1/L_i"}),
     stated("cases(x >= 0, x, -x) == abs(x)"),
     stated("sum(cases(a[i] > 0, a[i], 0), i, 1, n) >= 0", i="n"),
     stated("indicator(or(x > 0, y > 0)) <= indicator(x > 0) + indicator(y > 0)"),

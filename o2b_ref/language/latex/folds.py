@@ -159,6 +159,8 @@ class Fold:
         if (bracketed or shifts) and letters.isdisjoint(following.names()):
             return
         inner = self._inner
+        if self.sign.head.text not in _WORDS and body[0].head.kind == "SUM" and body[0].head.text in _WORDS:
+            Fold(inner, body[0]).check_extent(body[1:], later, is_added=False)  # the doubt is about that one
         term, after = inner.term(body), inner.translate(following)
         short, long = plus(self.of(term), sign.text, after), self.of(plus(term, sign.text, after))
         raise self.reader.source.ambiguous(self.sign.start, following.end, short.text, long.text)

@@ -73,6 +73,7 @@ class _Scanner:
         self.text = source.text[:end]
         self.tokens: list[Lexeme] = []
         self.waiting: list[list[str]] = [[]]  # inside each open bracket, the commands that still lack an argument
+        self.read_already: dict[int, int] = {}  # the end of each part that was read out of turn, by its start
         self.brackets = [""]  # those that are open
         self.fonts = [""]  # inside each open bracket, the font of its letters
 
@@ -81,6 +82,9 @@ class _Scanner:
             cause = f"the tag {quoted(tag[1][1:-1])} may be a condition of the formula"
             raise self.source.error(f"{cause}; state a condition under 'assume', and remove the tag", tag.start())
         while self.at < len(self.text):
+            if self.at in self.read_already:
+                self.at = self.read_already.pop(self.at)
+                continue
             if tilde := self._match(_TILDE_EQUALS):
                 raise self.source.ambiguous(self.at, tilde.end(), "!=", "about equal", "write != or an exact relation")
             if self.brackets[-1] == "cases" and self._one_of(spellings.IN_CASES):
@@ -140,6 +144,10 @@ class _Scanner:
         elif (match := self._match(spellings.MINIMISER)) and f"arg{match['which']}" not in self.names:
             closed = re.compile(rf"(?:\s*\}}){{{match['open'].count('{')}}}").match(self.text, match.end())
             self._emit("SUM", f"arg{match['which']}", (closed or match).end())
+        elif (match := self._match(spellings.UNDERSET)) and not (match["arg"] and match["which"] in ("sup", "inf")):
+            self._emit("SUM", "arg" * bool(match["arg"]) + match["which"], match.start("below"))
+            self._emit("SUB", "_", self.at)
+            self.read_already[match.end("below")] = match.end()
         elif match := self._match(spellings.NUMBERS):
             field, *size = (unicodedata.normalize("NFKC", part) for part in match.groups() if part)
             self._emit("NUMBERS", "^".join([field, *size]), match.end())

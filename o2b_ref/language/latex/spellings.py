@@ -16,6 +16,11 @@ MINIMISER = re.compile(rf"(?P<open>(?:{_UPRIGHT}\{{\s*){{0,3}}){_ARG}{_END}")
 NUMBERS = re.compile(
     r"(?:\\(?:mathbb|Bbb)\s*(?:\{\s*([RZN])\s*\}|([RZN]))|([ℝℤℕ]))(?:\^\s*(?:\{\s*(\w+)\s*\}|(\w))|([ᵈⁿᵐᵖ]))?"
 )
+# As in \underset{x}{\min}, which is \min_{x}.
+UNDERSET = re.compile(
+    rf"\\underset\s*(?P<below>\{{(?:[^{{}}]|\{{[^{{}}]*+\}})*+\}})\s*\{{\s*(?P<upright>{_UPRIGHT}\{{)?"
+    rf"(?:(?P<arg>\\?arg){_SPACE})?\\?(?P<which>min|max|sup|inf)(?(upright)\}})\s*\}}"
+)
 HAS_LIMITS = re.compile(r"\s*(?:\\limits\s*)?_|[ₐ-ₜᵢⱼ]")
 STAR_IN_SUBSCRIPT = re.compile(r",\s*(?:[*∗⋆]|\\ast|\\star)\s*\}")
 WORDS = {
