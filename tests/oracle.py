@@ -230,6 +230,7 @@ _SIGNS = {ast.Lt: {-1}, ast.LtE: {-1, 0}, ast.Eq: {0}, ast.NotEq: {-1, 1}, ast.G
 
 
 def _python(text):
+    text = re.sub(r" for each other \w+", "", text)
     text = re.sub(r"the interval [(\[](.*)[)\]]", r"interval(\1)", text.replace("the whole space", "space"))
     text = re.sub(r"\blambda\b|\b(?:and|or|not)(?=\()", r"\g<0>_", " ".join(text.split()))
     return text.replace("^", "**").replace("'", "_")
@@ -256,8 +257,8 @@ class _Evaluation:
         return self._value(ast.parse(source, mode="eval").body, names, source)
 
     def _named(self, name, indices):
-        if name not in self.forms:
-            key = f"{name}[{','.join(map(str, indices))}]" if indices else name
+        key = f"{name}[{','.join(map(str, indices))}]" if indices else name
+        if name not in self.forms or key in self.values:
             constants = {"e": +mp.e, "pi": +mp.pi, "inf": mp.inf, "space": _space}
             return self.values.get(key, mp.zero) if indices else (constants | self.values)[key]
         letters, parameters, text = self.forms[name]
@@ -293,6 +294,8 @@ class _Evaluation:
                 return self._named(name, [_whole(value(each)) for each in getattr(index, "elts", [index])])
             case ast.UnaryOp(op=ast.USub(), operand=operand):
                 return -value(operand)
+            case ast.BoolOp(op=op, values=parts):
+                return (all if isinstance(op, ast.And) else any)([value(part) for part in parts])
             case ast.BinOp(left=left, op=op, right=right):
                 return _OPERATORS[type(op)](value(left), value(right))
             case ast.Compare(left=left, ops=[ast.In()], comparators=[region]):

@@ -3,22 +3,43 @@
 from ..kernel.limits import Fuel, Rejected
 from ..kernel.models import Model
 from ..kernel.points import PRECISIONS, Evaluator
-from ..kernel.terms import MATRIX, NORM, ONE, SET, VECTOR, Term, lift
+from ..kernel.terms import MATRIX, NORM, ONE, SET, VECTOR, Term, lift, substitute
 from ..language.printing import number, show
 
 
 def forms_in_words(model: Model) -> dict[str, str]:
     """In one dimension a vector is written as the number that it is."""
-    texts = {}
+    texts: dict[str, str] = {}
     for key, form in model.forms.items():
         if key.sort == NORM:
             x = Term("vector", name="x")
             key, form = Term("length", key, x), Term("length", form, x)
         try:
-            texts[show(key)] = _in_words(form, model.dimension)
-        except Rejected:  # it varies with an index, or its numbers are irrational
+            texts |= {show(name): _in_words(value, model.dimension) + rest for name, value, rest in _rows(key, form)}
+        except Rejected:  # it has a formula in its index, or its numbers are irrational
             texts[show(key)] = show(form)
     return texts
+
+
+def _rows(key: Term, form: Term) -> list[tuple[Term, Term, str]]:
+    """A set or a matrix that is a table in one index, at each listed index and then at all others."""
+    if key.sort not in (SET, MATRIX) or len(key.args) != 1:
+        return [(key, form, "")]
+    (t,) = key.args
+    listed = {x.args[1].value for x in form.walk() if x.op == "==" and x.args[0] == t and x.args[1].op == "num"}
+    rows = [(key.with_args(lift(k)), substitute(form, {t: lift(k)}), "") for k in sorted(listed)]
+    return [*rows, (key, _otherwise(form, t), f" for each other {t.name}" if rows else "")]
+
+
+def _otherwise(term: Term, t: Term) -> Term:
+    if (
+        term.op == "cases"
+        and term.args[0].op == "=="
+        and term.args[0].args[0] == t
+        and term.args[0].args[1].op == "num"
+    ):
+        return _otherwise(term.args[2], t)
+    return term.with_args(*(_otherwise(arg, t) for arg in term.args))
 
 
 def _in_words(form: Term, dimension: int) -> str:

@@ -114,7 +114,8 @@ class Evaluator:
             self.coordinates(operand)
         met = {condition for operand in evaluated for condition in domain(operand)}
         self.fuel.spend(term.nodes)
-        for condition in domain(term):
+        # Nothing can be proved of a supremum whose body has no value, so the body's condition is asked for first.
+        for condition in reversed(domain(term)) if term.op in ("sup", "inf") else domain(term):
             if condition not in met and not (self.model.truth if condition.op == "all" else self.truth)(condition):
                 raise Undefined(term)
 

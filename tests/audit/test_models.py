@@ -23,6 +23,7 @@ QUICK = (
     *("parallelogram", "prox-step-size", "online-descent", "square-is-psd", "pulls", "empty-maximum"),
     *("model-rounds", "model-hedge", "model-many-rounds"),
 )
+BEYOND_THE_ORACLE = ("conjugate-is-smooth", "biconjugate")  # its grid misses their suprema, so only the kernel checks
 FUNCTION = {"vectors": ["x", "y", "z", "g"], "functions": {"f": "vector -> real"}}
 
 
@@ -50,6 +51,9 @@ def test_the_oracle_confirms_the_counterexample_as_it_is_shown(name):
     subject = CLAIMS[name]
     witness = found(subject, refuting=True)
     example = describe(subject.statement, witness.data)
+    assert (example.undefined is not None) is (subject.expect == Verdict.UNDEFINED)
+    if name in BEYOND_THE_ORACLE:
+        return
     assert all(truth(text, subject, example, witness) for text in subject.fields.assume)
     if subject.expect == Verdict.UNDEFINED:
         assert truth(example.undefined, subject, example, witness) is None

@@ -257,13 +257,14 @@ class Batch:
                 [np.where(better, a, b) for a, b in zip(other, point, strict=True)],
             )
         slack, ways = 1e-11 * (1 + abs(best)), _stencil(width)[1:]
+        before = self.doubtful.copy()  # an inner supremum need not be pinned down so far out
         near, far, farther = (
             self._at_offsets(binder, point, ways * reach, region)[0].max(axis=0)
             for reach in (1 if whole else _NEAR, 1e3, 1e5)
         )
         infinite = (farther > best + 100) & (farther > far + 100)
         doubtful = ~infinite & ((near > best + slack) | (far > best + 1e-6))
-        self.doubtful |= doubtful.reshape(-1, self.size).any(axis=0)
+        self.doubtful = before | doubtful.reshape(-1, self.size).any(axis=0)
         return np.where(infinite, np.nan, best), point
 
     def _newton(self, binder: Term, point: Value) -> Value:
@@ -279,7 +280,7 @@ class Batch:
             steps = [
                 (bends[1 - i] * slopes[i] - mixed * slopes[1 - i]) / (bends[0] * bends[1] - mixed**2) for i in (0, 1)
             ]
-        return [p - _STEP * np.where(abs(step) < 1e4, step, 0) for p, step in zip(point, steps, strict=True)]
+        return [p - _STEP * np.where(abs(step) < 1e9, step, 0) for p, step in zip(point, steps, strict=True)]
 
 
 _ANYWHERE = Term("vector", name="anywhere'")

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import combinations_with_replacement, count
 
-from ...kernel.geometry import SPACE
-from ...kernel.terms import MATRIX, NORM, NUMBER, ONE, SET, VECTOR, ZERO, Term, equal, lift
+from ...kernel.geometry import ORIGIN, SPACE
+from ...kernel.terms import MATRIX, NORM, NUMBER, ONE, SET, VECTOR, ZERO, Term, equal, is_pattern, lift
 from .batches import basis
 
 _SCALES = (1, 1, 2, Fraction(1, 2))
@@ -32,6 +32,27 @@ def patterns_in(term: Term) -> list[Term]:
         if is_abstract or (part.is_element and part.sort in (NUMBER, VECTOR) and part.free & unbounded):
             found.setdefault(part.family, _pattern(part))
     return list(found.values())
+
+
+def definitions_in(assumptions: Sequence[Term], patterns: Sequence[Term]) -> dict[Term, Term]:
+    """The formulas that assumptions such as all(f(z) == ..., z) give to names. Outside a condition the value is 0."""
+    found: dict[Term, Term] = {}
+    for fact in assumptions:
+        body, variables = fact, set[Term]()
+        while body.op == "all":
+            body, variables = body.args[0], {*variables, body.args[1]}
+        *condition, equation = body.args if body.op == "implies" else (body,)
+        if equation.op == "==" and is_pattern(key := equation.args[0]) and set(key.inputs) == variables:
+            formula = Term("cases", *condition, equation.args[1], _nought(key)) if condition else equation.args[1]
+            earlier = (part for each in (formula, *found.values()) for part in each.walk())
+            taken = {part.family for part in (*found, *earlier)}
+            if key.family in {each.family for each in patterns} - taken:
+                found[key] = formula
+    return found
+
+
+def _nought(like: Term) -> Term:
+    return ORIGIN if like.sort == VECTOR else ZERO
 
 
 def _pattern(part: Term) -> Term:
@@ -164,7 +185,7 @@ class Family:
         return self._pick(lambda: Term("l2", ONE), lambda: Term(kind, lift(self.chance.choice(_SCALES))))
 
     def _matrix(self) -> Term:
-        units = basis(Term("origin"), self.dimension)
+        units = basis(ORIGIN, self.dimension)
 
         def multiple() -> Term:
             return self._new() * Term("+", *(Term("outer", a, a) for a in units))
@@ -199,7 +220,7 @@ def tidied(term: Term) -> Term:
     args = [tidied(arg) for arg in term.args]
     numbers = [arg.value for arg in args if arg.op == "num"]
     rest = [arg for arg in args if arg.op not in ("num", "origin")]
-    nought = {NUMBER: ZERO, VECTOR: Term("origin")}.get(term.sort)
+    nought = {NUMBER: ZERO, VECTOR: ORIGIN}.get(term.sort)
     match term.op:
         case "+":
             parts = [each for part in rest for each in (part.args if part.op == "+" else [part])]
@@ -243,7 +264,7 @@ def _scaled(factor: Fraction, term: Term) -> Term:
         if term.op == "/" and number.value:
             return _scaled(factor / number.value, term.args[0])
     if term.op == "origin" or not factor:
-        return {NUMBER: ZERO, VECTOR: Term("origin")}.get(term.sort, ZERO * term)
+        return {NUMBER: ZERO, VECTOR: ORIGIN}.get(term.sort, ZERO * term)
 
     def make(size: Fraction | int) -> Term:
         top = term if size.numerator == 1 else lift(size.numerator) * term

@@ -1,110 +1,34 @@
-"""The search for a model among families of closed forms: a population of small numbers is drawn, sifted and varied.
+"""Values for the names and parameters of one choice of closed forms: small numbers are drawn, sifted and varied.
 
 An assumption that fixes a name, such as an update rule, `minimises` or `subgradient`, is solved for it.
 """
 
 from __future__ import annotations
 
-import random
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from fractions import Fraction
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from ...kernel.algebra import Algebra
-from ...kernel.context import Context
-from ...kernel.geometry import ORIGIN
-from ...kernel.limits import Fuel, LimitExceeded, Rejected
 from ...kernel.models import Model
-from ...kernel.points import PRECISIONS, Evaluator
-from ...kernel.proofs import Statement
-from ...kernel.terms import BOUND, MATRIX, NUMBER, TRUE, VECTOR, Term, all_of, equal, lift, substitute
-from ...language.printing import show
+from ...kernel.terms import BOUND, TRUE, VECTOR, Term, all_of, lift
 from ..clock import Clock
-from ..evaluation import NoEstimate
-from .batches import TIE, Batch, Name, Value, basis, coordinates, gradient_terms
-from .families import Family, is_parameter, is_size, patterns_in, tidied
-from .local_search import needs_dimension, rational
+from .batches import TIE, Batch, Name, Value, gradient_terms
+from .exact_values import closed_form, exact_value, is_simple, nearby_rational
+from .families import is_parameter, is_size
 
 _PLAINEST = np.array(
     [0, 1, -1, 2, 1 / 2, -2, -1 / 2, 3, 4, -3, -4, 1 / 4, -1 / 4, 3 / 2, -3 / 2, 8, -8, 1 / 8, 10, -10]
 )
-_SIZE, _SAMPLES, _FINAL_SAMPLES, _REDRAWS = 160, 60, 4000, 4
-_MOST_ROUNDS, _HIGHEST_DIMENSION = 40, 8
-_DULL_ROUNDS, _POLISHING_ROUNDS, _POLISHING_SECONDS = 2, 30, 0.3
+_SAMPLES, _FINAL_SAMPLES, _REDRAWS, _MOST_ROUNDS = 60, 4000, 4, 40
 
 
-class PopulationSearch:
-    """Proposes models of the assumptions. If `refuting`, the conclusion seems false or undefined in them."""
+class Population:
+    """Values for the names in each of many models. The integers are the same in all of them.
 
-    def __init__(self, statement: Statement, example: Model, clock: Clock, *, refuting: bool) -> None:
-        self.example, self.clock, self.refuting = example, clock, refuting
-        self.whole = example.unfolded(Term("and", *statement.assumptions, statement.conclusion))
-        self.patterns = patterns_in(self.whole)
-        self.chance, self.rounds = random.Random(0), 0
-        self._has_vectors = any(part.sort == VECTOR or part.op in ("matrix", "dimension") for part in self.whole.walk())
-
-    def models(self, seconds: float) -> Iterator[Model]:
-        """Candidates, for about this long, the dullest first. A later call carries on."""
-        budget = Clock(seconds)
-        while budget.left > 0 and self._least_dimension <= _HIGHEST_DIMENSION:
-            if (model := self._round(self._dimension())) is not None:
-                yield from self._with_plainer(model) if self.refuting and self.rounds > _DULL_ROUNDS else [model]
-
-    def _with_plainer(self, model: Model) -> list[Model]:
-        """Someone will read a counterexample, so look a little further for a shorter one, in no higher dimension."""
-        found, budget = [model], Clock(min(_POLISHING_SECONDS, self.clock.left / 5))
-        for attempt in range(_POLISHING_ROUNDS):
-            if budget.left <= 0:
-                break
-            best = min(found, key=_length)
-            dimension = min(self._dimension(), best.dimension - (attempt % 3 > 0)) if best.dimension > 1 else 1
-            found += filter(None, [self._round(max(dimension, self._least_dimension))])
-        return sorted(found, key=_length)[:3]
-
-    @property
-    def _least_dimension(self) -> int:
-        return self.example.dimension or max(map(len, self.example.point.values()), default=1)
-
-    def _dimension(self) -> int:
-        if self.example.dimension or self.rounds < _DULL_ROUNDS or not self._has_vectors:
-            return self._least_dimension
-        is_geometric = needs_dimension(self.whole) or any(x.sort in (MATRIX, VECTOR) for x in self.patterns)
-        return max(self._least_dimension, self.chance.choice((1, 2, 2, 2, 3) if is_geometric else (1, 1, 1, 1, 2)))
-
-    def _daring(self, pattern: Term) -> float:
-        """Quadratics meet most assumptions and are the quickest to prove things of, so other names are varied first."""
-        waits = pattern.op == "call" and not self.refuting
-        return min(0.8, max(0, self.rounds - _DULL_ROUNDS) / (100 if waits else 6))
-
-    def _round(self, dimension: int) -> Model | None:
-        self.clock.check()
-        self.rounds += 1
-        forms = {key: Family(key, dimension, self._daring(key), self.chance).form() for key in self.patterns}
-        reach = 3 if self.rounds == 1 else self.chance.choice((3, 7, 7, 13, len(_PLAINEST)))
-        with suppress(NoEstimate, LimitExceeded), np.errstate(all="ignore"):
-            *assumptions, conclusion = substitute(self.whole, forms).args
-            population = _Population(self.example, dimension, reach, self.rounds, self.clock)
-            if not population.meet(assumptions, _SIZE if self.refuting else _SIZE // 4):
-                return None
-            if self.refuting and not population.break_(conclusion, climbs=0 if self.rounds < 8 else 8):
-                return None
-            if population.settle(conclusion if self.refuting else None):
-                return population.model(forms, self.whole.free)
-        return None
-
-
-def _length(model: Model) -> float:
-    """About how much there is to read."""
-    numbers = [show(x) for value in model.point.values() for x in value]
-    return sum(map(len, numbers)) + sum(form.nodes for form in model.forms.values()) / 2 + 4 * model.dimension
-
-
-class _Population:
-    """Values for the names in each of many models. The integers are the same in all of them."""
+    The `reach` is how many of the plainest numbers are drawn from.
+    """
 
     def __init__(self, example: Model, dimension: int, reach: int, seed: int, clock: Clock) -> None:
         self.example, self.dimension, self.size, self.reach, self.clock = example, dimension, 1, reach, clock
@@ -342,57 +266,18 @@ class _Population:
             numbers = [float(np.ravel(x)[0]) for x in value]
             if not np.isfinite(numbers).all():
                 return None
-            values[name] = tuple(lift(_rational(x)) for x in numbers)
+            values[name] = tuple(lift(nearby_rational(x)) for x in numbers)
         point: dict[Term, tuple[Term, ...]] = {x: (lift(0),) for x in variables if x.op in BOUND}
         point |= {x.with_args(*map(lift, at)): value for (x, at), value in values.items()} | {**self.example.point}
-        trivia = Context(Algebra(Fuel(), dimension=self.dimension))  # such as that x² is defined everywhere
         for (x, at), value in self.solved.items():  # each comes after those that it rests on
-            if (x, at) in self.equations and not all(_is_simple(float(each[0])) for each in value):
+            if (x, at) in self.equations and not all(is_simple(float(each[0])) for each in value):
                 key = x.with_args(*map(lift, at))
-                point[key] = _exact_value(self.equations[x, at], Model(point, self.dimension, ties=trivia), point[key])
-        closed = {key: tidied(self._with_parameters(form, values)) for key, form in forms.items()}
+                point[key] = exact_value(self.equations[x, at], point, self.dimension) or point[key]
+        closed = {key: closed_form(key, form, point, self.dimension) for key, form in forms.items()}
         named = {key: value for key, value in point.items() if not is_parameter(key)}
         return Model(named, self.dimension, {**closed, **self.example.forms})
-
-    def _with_parameters(self, form: Term, values: dict[Name, tuple[Term, ...]]) -> Term:
-        """A parameter with indices becomes a table, whose last entry is the default."""
-
-        def constant(like: Term, value: tuple[Term, ...]) -> Term:
-            if like.sort != VECTOR:
-                return value[0]
-            return Term("+", *(x * unit for x, unit in zip(value, basis(like, self.dimension), strict=True)))
-
-        tables = {}
-        for key in dict.fromkeys(filter(is_parameter, form.walk())):
-            rows = sorted((at, constant(key, value)) for (x, at), value in values.items() if x == key.with_args())
-            table = default = rows[-1][1] if rows else ORIGIN if key.sort == VECTOR else lift(0)
-            for at, entry in reversed(rows):
-                table = table if entry == default else Term("cases", all_of(*map(equal, key.args, at)), entry, table)
-            tables[key] = table
-        return substitute(form, tables)
 
 
 def _is_about_integers(fact: Term) -> bool:
     others = (part.is_element or part.is_binder for part in fact.walk())
     return all(x.op == "int" for x in fact.free) and not any(others)
-
-
-def _is_simple(x: float) -> bool:
-    return abs(Fraction(x).limit_denominator(1000) - x) < 1e-11
-
-
-def _rational(x: float) -> Fraction:
-    near = Fraction(x).limit_denominator(1000)
-    return near if abs(near - x) < 1e-8 else rational(x)
-
-
-def _exact_value(term: Term, model: Model, estimate: tuple[Term, ...]) -> tuple[Term, ...]:
-    """The coordinates of a term in a model: rationals if the kernel finds them so, and otherwise constant terms."""
-    try:
-        found = Evaluator(model, PRECISIONS[0], Fuel()).coordinates(term)
-    except Rejected:
-        return estimate
-    if all(x.is_exact for x in found):
-        return tuple(lift(x.low) for x in found)
-    closed = model.closed(term)
-    return (closed,) if term.sort == NUMBER else tuple(coordinates(closed, model.dimension))

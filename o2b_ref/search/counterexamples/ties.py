@@ -6,17 +6,17 @@ inequalities between polynomials, piece by piece.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from fractions import Fraction
-from itertools import product
 from typing import Any
 
 import numpy as np
 
 from ...kernel.functions import bounds_above, given, inner
 from ...kernel.geometry import EUCLIDEAN, SPACE, size, within
+from ...kernel.intervals import rational_root
 from ...kernel.limits import Rejected
 from ...kernel.terms import (
-    NUMBER,
     ONE,
     RELATIONS,
     TRUTH,
@@ -41,18 +41,19 @@ from ..branch import (
     excess,
     generalise,
     have_by_signs,
+    subterms,
     suppose,
 )
 from ..clock import Clock
 from ..encoding import encode_proof
 from ..evaluation import NoEstimate
 from ..prover import Prover
+from ..shapes import replaced
 from ..theories.powers import square_absolute
-from .batches import Batch, Name, Value, basis, coordinates, gradient_terms
+from .batches import basis, coordinates
 from .coordinates import CoordinateAlgebra
+from .guesses import Guesses, greatest
 from .pieces import Pieces, unrolled
-
-_SAMPLES = 4000
 
 
 class TieProver:
@@ -61,6 +62,7 @@ class TieProver:
     def __init__(self, dimension: int, clock: Clock) -> None:
         self.dimension, self.prover = dimension, Prover(clock)
         self.algebra = CoordinateAlgebra(dimension)
+        self.guesses = Guesses(dimension)
         self.branch = Branch(self.algebra)
         self.pieces = Pieces(self.prover, dimension, self.prove, self._pin_down)
         self.suprema: dict[Term, Term] = {}
@@ -86,26 +88,10 @@ class TieProver:
         try:
             with np.errstate(all="ignore"):
                 if term.sort == TRUTH:
-                    return self.establish(term if self._seems_true(term) else negation(term))
+                    return self.establish(term if self.guesses.seems_true(term) else negation(term))
                 return self._pin_down(self.branch, term) and self.establish(equal(term, self.suprema[term]))
         except (NoEstimate, Rejected):
             return False
-
-    def _batch(self) -> Batch:
-        def no_value(_: Name) -> Value:
-            raise NoEstimate
-
-        return Batch(no_value, 1, self.dimension, _SAMPLES)
-
-    def _seems_true(self, statement: Term) -> bool:
-        return bool(self._batch().margins(statement)[0] >= 0)
-
-    def _may_hold(self, statement: Term) -> bool:
-        """For all values of its free variables."""
-        try:
-            return self._seems_true(for_all(statement, *sorted(statement.free, key=lambda x: x.name)))
-        except NoEstimate:
-            return True
 
     def prove(self, branch: Branch, goal: Term) -> bool:
         if branch.knows(goal):
@@ -122,9 +108,8 @@ class TieProver:
                 return suppose(branch, condition, fact, lambda inner: self.prove(inner, fact))
             case "all", _:
                 self.pieces.define(branch, goal)
-                return branch.knows(goal) or generalise(
-                    branch, goal, self.prover.new_variable(goal.args[1]), self.prove
-                )
+                x = self.prover.new_variable(goal.args[1])
+                return branch.knows(goal) or generalise(branch, goal, x, self.prove)
             case "forall", _ if (each := self.pieces.instances(branch, goal)) is not None:
                 return all(self.prove(branch, part) for part in each) and self.pieces.gather(branch, goal)
             case "==", (left, right) if left.sort == VECTOR:
@@ -133,13 +118,29 @@ class TieProver:
                     branch.sign(Term("+", *(gap**2 for gap in gaps)))
                 return branch.knows(goal)
             case "or", parts if not goal.free:
-                return any(self._seems_true(part) and self.prove(branch, part) for part in parts)
+                return any(self.guesses.seems_true(part) and self.prove(branch, part) for part in parts)
         if (meaning := goal.meaning) is not None:
             return self.prove(branch, meaning)
+        if goal.op in RELATIONS and not goal.free and self._by_rational_lengths(branch, _spelt_out(goal)):
+            return True
         self.pieces.define(branch, goal)
         if goal.op == "differentiable_at":
             return branch.knows(goal)
         return self._by_squaring(branch, goal) or self.pieces.prove(branch, goal)
+
+    def _by_rational_lengths(self, branch: Branch, goal: Term) -> bool:
+        """Put a number in the place of a constant vector's norm, so that the normal form can work out the rest."""
+        for length in (part for part in subterms(goal) if part.op == "norm"):
+            square = branch.algebra.poly(inner(length.args[0], length.args[0])).constant
+            if square and (root := rational_root(square)) is not None:
+                hole = self.prover.new_variable(Term("real", name="n"))
+                template = replaced(goal, length.__eq__, hole)
+                branch.axiom("definition", length)
+                have_by_signs(branch, equal(length, root), (length - root) * (length + root))
+                if self.prove(branch, substitute(template, {hole: lift(root)})):
+                    branch.axiom("congruence", template, hole, lift(root), length)
+                break
+        return branch.knows(goal)
 
     def _by_squaring(self, branch: Branch, goal: Term) -> bool:
         """Compare two lengths by their squares, which are polynomials."""
@@ -169,7 +170,7 @@ class TieProver:
         tangent = Term("+", *(g * step for g, step in zip(slopes, coordinates(y - p, self.dimension), strict=True)))
         gap = instance(f, y) - instance(f, p) - tangent - lift(modulus * scale / 2) * inner(y - p, y - p)
         options = (given(within(each, y, p), gap >= 0) for each in dict.fromkeys((SPACE, region)))
-        if (above := next(filter(self._may_hold, options), None)) is None:
+        if (above := next(filter(self.guesses.may_hold, options), None)) is None:
             return False
         if not self.prove(branch, lemma := for_all(above, y, p)):
             return False
@@ -210,7 +211,7 @@ class TieProver:
             case "if", (condition, consequence):
                 return self.prove(branch, all_of(condition, negation(consequence)))
             case "all", _:
-                return any(self._fails_at(branch, fact, values) for values in self._suspects(fact))
+                return any(self._fails_at(branch, fact, values) for values in self._suspects(branch, fact))
             case "forall", _ if (each := self.pieces.instances(branch, fact)) is not None:
                 self.pieces.spread(branch, fact)
                 return self._disprove(branch, all_of(*each)) and self.pieces.prove(branch, negation(fact))
@@ -218,37 +219,17 @@ class TieProver:
                 return self._has_a_kink(branch, function, point)
         return (meaning := fact.meaning) is not None and self._disprove(branch, meaning)
 
-    def _suspects(self, statement: Term) -> list[list[Term]]:
+    def _suspects(self, branch: Branch, statement: Term) -> Iterator[list[Term]]:
         """Values for the variables of an `all` at which it may fail."""
-        batch = self._batch()
-        unbounded = (x for x in statement.walk() if x.op == "sup" and not x.free and np.isnan(batch.number(x)).any())
-        if (least := next(unbounded, None)) is not None:
-            return self._beyond(least)
-        _, margins, rows = batch.worst_instance(statement)
-        if not (failing := np.flatnonzero(~(margins[:, 0] >= 0))).size:
-            return []
-        numbers, values = iter(rows[failing[0]].tolist()), []
-        with np.errstate(all="ignore"):
-            while statement.op == "all":
-                statement, x = statement.args
-                values.append(self._constant(x, [next(numbers, 0) for _ in basis(x, self.dimension)]))
-        return [values]
-
-    def _beyond(self, least: Term) -> list[list[Term]]:
-        """A point, far along a ray, where the body of an infinite supremum exceeds whatever that stands for."""
-        x, s = least.args[1], self.prover.new_variable(Term("real", name="s"))
-        for speed, way in product((1, 4, 32, 1024), product((1, -1, 0), repeat=len(basis(x, self.dimension)))):
-            far = (Term("ceil", Term("abs", s)) + 1 if x.op == "int" else Term("abs", s) + 1) * speed
-            point = far * self._constant(x, list(way))
-            if self._may_hold(all_of(*within(least.args[2], point), instance(least, point) > s)):
-                return [[substitute(point, {s: least})]]
-        return []
-
-    def _constant(self, like: Term, numbers: list[float]) -> Term:
-        exact = [lift(Fraction(x).limit_denominator(10**5)) for x in numbers]
-        if like.sort == NUMBER:
-            return exact[0]
-        return Term("+", *(x * unit for x, unit in zip(exact, basis(like, self.dimension), strict=True)))
+        if (least := self.guesses.infinite_supremum(statement)) is None:
+            yield from filter(None, [self.guesses.failing_values(statement)])
+            return
+        s = self.prover.new_variable(Term("real", name="s"))
+        for point in self.guesses.rays(least.args[1], s):  # far out, the body exceeds whatever the supremum stands for
+            lemma = for_all(all_of(*within(least.args[2], point), instance(least, point) > s), s)
+            if self.guesses.seems_true(lemma) and self.prove(branch, lemma):
+                branch.axiom("all_instance", lemma, least)
+                yield [substitute(point, {s: least})]
 
     def _fails_at(self, branch: Branch, statement: Term, values: list[Term]) -> bool:
         body = statement
@@ -260,51 +241,26 @@ class TieProver:
         return branch.knows(negation(statement))
 
     def _pin_down(self, branch: Branch, least: Term) -> bool:
-        """A supremum is the value at a point, if that is an upper bound."""
-        if (found := self._vertex(least) if least.free else self._summit(least)) is None:
+        """A supremum is the greatest value at a few points, if that is an upper bound."""
+        if not (points := self.guesses.maximisers(least)):
             return False
-        point, value = found
-        if not self.prove(branch, all_of(bounds_above(least, value), *within(least.args[2], point))):
+        value = greatest(least, points) if least.free else self.guesses.constant(least, [self.guesses.number(least)])
+        if not self.prove(branch, all_of(bounds_above(least, value), *within(least.args[2], *points))):
             return False
         branch.axiom("least_bound", least, value)
-        branch.axiom("all_instance", bounds_above(least, least), point)
+        for point in points:
+            branch.axiom("all_instance", bounds_above(least, least), point)
+            self.pieces.define(branch, instance(least, point))
         self.suprema |= {} if least.free else {least: value}
-        self.pieces.define(branch, instance(least, point))
         return self.pieces.prove(branch, equal(least, value))
-
-    def _summit(self, least: Term) -> tuple[Term, Term] | None:
-        """Where a supremum without free variables seems to be attained, and its value."""
-        batch = self._batch()
-        top, place = batch.greatest(least)
-        if np.isnan(top).any() or batch.doubtful.any():
-            return None
-        point = self._constant(least.args[1], [float(np.ravel(x)[0]) for x in place])
-        return point, self._constant(least, [float(np.ravel(top)[0])])
-
-    def _vertex(self, least: Term) -> tuple[Term, Term] | None:
-        """The same for a concave parabola in each coordinate, such as the conjugate of a quadratic has."""
-        body, x, region = least.args
-        if x.op == "int" or region != SPACE:
-            return None
-        f, units, parts = Term("fn", body, x), basis(x, self.dimension), []
-        for i, unit in enumerate(units):
-            slope, further = (gradient_terms(f, at, self.dimension)[0][i] for at in (unit * 0, unit))
-            if (bend := self.algebra.poly(further - slope).constant) is None or bend > 0:
-                return None
-            parts.append((slope / -bend if bend else ZERO) * unit)
-        return (point := Term("+", *parts)), instance(least, point)
 
     def _has_a_kink(self, branch: Branch, f: Term, p: Term) -> bool:
         """If f bent like that and had a gradient, Fermat's rule on each side would give it two different slopes."""
-        batch, fact, s = (
-            self._batch(),
-            Term("differentiable_at", f, p),
-            self.prover.new_variable(Term("real", name="s")),
-        )
+        fact, s = Term("differentiable_at", f, p), self.prover.new_variable(Term("real", name="s"))
         formula, step = unrolled(f, branch.algebra), Fraction(1, 1024)
         for way in basis(p, self.dimension):
             rises = [instance(formula, p + s * side * way) - instance(formula, p) for side in (1, -1)]
-            quotients = [float(np.ravel(batch.number(substitute(rise, {s: lift(step)})))[0]) / step for rise in rises]
+            quotients = [self.guesses.number(substitute(rise, {s: lift(step)})) / step for rise in rises]
             if abs(bend := sum(quotients)) < 0.05:
                 continue
             sign, inner_branch = (1 if bend > 0 else -1), branch.child()
@@ -322,6 +278,13 @@ class TieProver:
         """Derive that the slope at 0 of a function of one number is at least 0."""
         branch.axiom("gradient", line, line, ZERO, ONE)
         self.pieces.discharge(branch, branch.axiom("fermat", line))
+
+
+def _spelt_out(term: Term) -> Term:
+    """With its meaning in the place of each projection, membership and named norm."""
+    if term.op in ("proj", "in", "length", "dual") and (meaning := term.meaning) is not None:
+        return _spelt_out(meaning)
+    return term if term.is_binder else term.with_args(*map(_spelt_out, term.args))
 
 
 def _square(branch: Branch, term: Term) -> Term:

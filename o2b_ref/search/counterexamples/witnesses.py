@@ -44,8 +44,8 @@ from ..models import Model
 from ..prover import Prover
 from ..theories.selection import define_atoms
 from .extremes import exact_form, extremes
+from .family_search import FamilySearch
 from .local_search import LocalSearch, needs_dimension
-from .populations import PopulationSearch
 from .ties import TieProver
 from .worst_cases import worst_cases
 
@@ -78,7 +78,7 @@ class PointFinder:
         whole = example.unfolded(Term("and", *self.statement.assumptions, self.statement.conclusion))
         self.variables = frozenset(x for x in whole.free if x.op in BOUND)
         self.needs_forms, self.has_dimension = not is_pointwise(whole), needs_dimension(whole)
-        self.populations = PopulationSearch(self.statement, example, clock, refuting=refuting)
+        self.families = FamilySearch(self.statement, example, clock, refuting=refuting)
         self.unfolded = Statement(whole.args[:-1], whole.args[-1])
         self.solved, assumptions = _solve_equations(self.unfolded.assumptions, set(self.example))
         fixed = {key: value[0] for key, value in example.point.items() if key.is_variable and key.sort == NUMBER}
@@ -118,7 +118,7 @@ class PointFinder:
         return None
 
     def _by_families(self, seconds: float) -> ConfirmedPoint | None:
-        for model in self.populations.models(seconds):
+        for model in self.families.models(seconds):
             if (key := (*model.point.items(), *model.forms.items())) not in self._rejected:
                 self._rejected.add(key)
                 sized = self.needs_forms or self.has_dimension or any(x.sort == VECTOR for x in model.point)
