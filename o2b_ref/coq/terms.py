@@ -1,47 +1,62 @@
 """Kernel terms and formulas as Coq text over R. An exported statement is as right as this translation.
 
 Plain arithmetic, `sqrt`, `exp`, `log`, `abs`, `max` and `min` need only Coq's `Reals`; the rest needs `vocabulary()`.
-Coq's functions are total, so a statement means what a claim does only after `defined_and_true`.
+Coq's functions are total, so a statement means what a claim does only with its `conditions`.
 """
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from fractions import Fraction
 from importlib.resources import files
+from typing import NamedTuple
 
+from ..kernel.geometry import EUCLIDEAN
 from ..kernel.limits import MAX_EXPONENT, Rejected
 from ..kernel.terms import (
+    FIELD,
+    FUNCTION,
+    NORM,
+    OF_NUMBER,
+    OF_VECTOR,
     OPERATORS,
     RELATIONS,
-    TRUE,
+    SET,
     VECTOR,
-    ZERO,
     Term,
-    all_of,
-    any_of,
-    equal,
+    fresh,
     integer,
-    is_integer_by_form,
-    unequal,
 )
-from ..kernel.validity import domain, valid
+from .abbreviations import PROPERTIES, has_a_name, unfolded
+from .conditions import power_condition
 
 SPACE = "Space"  # the inner product space of a statement
 
 _KEYWORDS = """_ Axiom CoFixpoint Definition Eval Fixpoint Hypothesis IF Inline Parameter Prop SProp Set Theorem Type
     Variable as at by cofix discriminated else end exists exists2 fix for forall fun if in lazymatch let match mod
     multimatch o return then using where with"""
-_USED = "R Z IZR PI True False integer power power_defined sum vsum inner_product_space"
+_USED = """R Z IZR PI True False integer power power_defined sum vsum inner_product_space euclidean_space convex_set
+    any_norm matrix vzero basis dimension coord image transpose proj dual indicator prod max_over min_over sup inf
+    anywhere grad deriv differentiable_at derivable_at smooth_for symmetric psd"""
 # A function has the kernel's name, in `Reals` or in the vocabulary, unless `Reals` knows it by another.
 _FUNCTIONS = {name: name for name, operator in OPERATORS.items() if operator.is_function or name in ("dot", "norm")}
 _FUNCTIONS |= {"log": "ln", "abs": "Rabs", "max": "Rmax", "min": "Rmin"}
-_RESERVED = frozenset([*_KEYWORDS.split(), *_USED.split(), *_FUNCTIONS.values(), SPACE])
+_RESERVED = frozenset([*_KEYWORDS.split(), *_USED.split(), *_FUNCTIONS.values(), *PROPERTIES, SPACE])
 _SYMBOLS = {"==": "=", "!=": "<>", "and": "/\\", "or": "\\/"}
 # Coq's own levels: the lower, the tighter.
 _ATOM, _CALL, _POWER, _PRODUCT, _SUM, _RELATION, _NOT, _AND, _OR, _ARROW = 0, 10, 30, 40, 50, 70, 75, 80, 85, 200
 
-Name = tuple[str, str, bool]  # the sort, the spelling, and whether it is a sequence
+# The type of each kind of name, in the order in which a statement binds them.
+_TYPES = {"int": "Z", "real": "R", "vector": SPACE, "matrix": "matrix", "set": f"convex_set {SPACE}"}
+_TYPES |= {"any_norm": f"any_norm {SPACE}", "function": "R", "field": SPACE}
+
+
+class Name(NamedTuple):
+    """A variable, a sequence or a function. `inputs` are the sorts of its indices, and then of its arguments."""
+
+    kind: str
+    spelling: str
+    inputs: tuple[str, ...] = ()
+    indices: int = 0
 
 
 def vocabulary() -> str:
@@ -65,13 +80,21 @@ def identifier(text: str, taken: Iterable[str] = ()) -> str:
 
 
 def name_of(term: Term) -> Name:
-    return term.op, term.name, term.is_element
+    symbol = term.args[0] if term.op == "call" else term
+    return Name(symbol.op, symbol.name, tuple(x.sort for x in term.inputs), len(symbol.args))
 
 
 def free_names(*terms: Term) -> list[Name]:
-    """The free variables and the sequences, integers first, then by spelling."""
-    parts = (part for term in terms for part in (*term.free, *(p for p in term.walk() if p.is_element)))
-    return sorted(set(map(name_of, parts)))
+    """The free variables, the sequences and the functions, by kind and then by spelling."""
+    applied = (part for term in terms for part in term.walk() if part.is_element or part.op == "call")
+    parts = {*applied, *(x for term in terms for x in term.free)}
+    names = {name_of(part) for part in parts if part.sort not in (FUNCTION, FIELD)}
+    return sorted(names, key=lambda name: (list(_TYPES).index(name.kind), name.inputs, name))
+
+
+def has_vectors(*terms: Term) -> bool:
+    parts = (part for term in terms for part in term.walk())
+    return any(part.sort == VECTOR or part.op in ("matrix", "set", "any_norm", "dimension") for part in parts)
 
 
 def plain_exponent(term: Term) -> int | None:
@@ -81,69 +104,11 @@ def plain_exponent(term: Term) -> int | None:
     return y.value.numerator if plain else None
 
 
-def defined_and_true(statement: Term) -> list[Term]:
-    """The conditions under which a statement has a value, and the statement. Those such as 2 != 0 are left out."""
-    return _conjuncts(valid(statement), frozenset(part for part in statement.walk() if part.op in RELATIONS))
-
-
-def defined(statement: Term) -> list[Term]:
-    """The conditions alone, for a relation, a chain or a `forall`."""
-
-    def conditions(part: Term) -> Term:
-        if part.op == "forall":
-            limits = [condition for end in part.args[2:] for condition in (*domain(end), integer(end))]
-            return all_of(*limits, part.with_args(conditions(part.args[0]), *part.args[1:]))
-        return all_of(*(domain(part) if part.op in RELATIONS else map(conditions, part.args)))
-
-    return _conjuncts(conditions(statement), frozenset())
-
-
 def scalar_and_vector(product: Term) -> tuple[Term, Term]:
     """A product with a vector among its factors is read as the product of the others, times the vector."""
     (u,) = (arg for arg in product.args if arg.sort == VECTOR)
     others = [arg for arg in product.args if arg.sort != VECTOR]
     return others[0] if len(others) == 1 else Term("*", *others), u
-
-
-def _conjuncts(formula: Term, written: frozenset[Term]) -> list[Term]:
-    def whole(part: Term) -> Term:
-        return all_of(*_conjuncts(part, written))
-
-    if formula.op == "and":
-        return list(dict.fromkeys(each for part in formula.args for each in _conjuncts(part, written)))
-    if formula.op == "forall":
-        body = whole(formula.args[0])
-        return [] if body == TRUE else [formula.with_args(body, *formula.args[1:])]
-    if formula.op == "if":
-        return [formula.with_args(*map(whole, formula.args))]
-    return [] if formula not in written and _is_evident(formula) else [formula]
-
-
-def _is_evident(condition: Term) -> bool:
-    if (operands := _power_condition(condition)) is not None:
-        x, y = map(_literal, operands)
-        return (x is not None and x > 0) or (y is not None and y.denominator == 1 and y >= 0)
-    left, right = condition.args
-    if condition == integer(right):
-        return is_integer_by_form(right)
-    value = _literal(left)
-    return right == ZERO and value is not None and value > 0 and condition.op in ("!=", ">=", ">")
-
-
-def _power_condition(formula: Term) -> tuple[Term, Term] | None:
-    """x and y, if the formula says that x^y is defined."""
-    match formula.args:
-        case Term(op=">", args=(x, _)), _, Term(op="and", args=(_, Term(op=">=", args=(y, _)))):
-            if formula == any_of(x > 0, all_of(integer(y), unequal(x, 0)), all_of(equal(x, 0), y >= 0)):
-                return x, y
-    return None
-
-
-def _literal(term: Term) -> Fraction | None:
-    """The value of a number such as 2 or 3/2."""
-    if term.op == "/" and all(arg.op == "num" for arg in term.args) and term.args[1].value:
-        return term.args[0].value / term.args[1].value
-    return term.value if term.op == "num" else None
 
 
 class Printer:
@@ -162,18 +127,16 @@ class Printer:
 
     def name(self, name: Name) -> str:
         if name not in self._names:
-            self._names[name] = identifier(name[1], self._taken)
+            self._names[name] = identifier(name.spelling, self._taken)
             self._taken.add(self._names[name])
         return self._names[name]
 
-    def binders(self, names: Iterable[Name]) -> str:
-        """Such as "(T : Z) (x y : R)", after the space if there is a vector."""
-        groups: dict[str, list[str]] = {}
+    def binders(self, names: Iterable[Name], space: str = "") -> str:
+        """Such as "(T : Z) (x y : R)", after the space if that has a type."""
+        groups: dict[str, list[str]] = {space: [SPACE]} if space else {}
         for name in names:
-            kind = {"int": "Z", "real": "R", "vector": SPACE}[name[0]]
-            groups.setdefault(f"R -> {kind}" if name[2] else kind, []).append(self.name(name))
-        if any(kind.endswith(SPACE) for kind in groups):
-            groups = {"inner_product_space": [SPACE], **groups}
+            inputs = (SPACE if sort == VECTOR else "R" for sort in name.inputs)
+            groups.setdefault(" -> ".join([*inputs, _TYPES[name.kind]]), []).append(self.name(name))
         return " ".join(f"({' '.join(group)} : {kind})" for kind, group in groups.items())
 
     def text(self, term: Term, level: int = _ARROW) -> str:
@@ -196,10 +159,17 @@ class Printer:
         """A number or a vector, in a place where Coq does not know which to expect."""
         if term.sort != VECTOR:
             return self.text(term, _SUM)
-        if term.name or self._abbreviated(term):
+        if self._is_application(term):
             return self.text(term)
         with self._scope(among_vectors=True):
             return f"({self.text(term)})%vector"
+
+    def _is_application(self, vector: Term) -> bool:
+        """Is it printed with no operation on vectors outside its arguments?"""
+        if self._abbreviated(vector):
+            return True
+        meaning = unfolded(vector)
+        return vector.op not in ("+", "-", "*", "/", "sum") if meaning is None else self._is_application(meaning)
 
     @contextmanager
     def _scope(self, *, among_vectors: bool, index: Term | None = None) -> Iterator[None]:
@@ -214,10 +184,39 @@ class Printer:
     def _call(self, function: str, *args: Term) -> tuple[str, int]:
         return " ".join([function, *(self.text(arg, _ATOM) for arg in args)]), _CALL
 
-    def _under(self, binder: Term) -> str:
+    def _applied(self, function: str, *args: Term) -> tuple[str, int]:
+        """As `_call`, for a function that does not tell Coq which of its arguments are vectors."""
+        return " ".join([function, *map(self._argument, args)]), _CALL if args else _ATOM
+
+    def _argument(self, term: Term) -> str:
+        if term.sort in (OF_NUMBER, OF_VECTOR):
+            body, x = term.args
+            bare = body.op == "call" and body.args[1:] == (x,) and x not in body.args[0].free
+            if not bare:
+                return self._function(term)
+            text, level = self._applied(self.name(name_of(body)), *body.args[0].args)
+            return text if level == _ATOM else f"({text})"
+        if term.sort in (SET, NORM) and not term.name:
+            if term.op == "space" or term == EUCLIDEAN:
+                return "anywhere" if term.sort == SET else "norm"
+            x = fresh("vector", "x", term)
+            body = Term("in", x, term) if term.sort == SET else Term("length", term, x)
+            with self._scope(among_vectors=self._among_vectors, index=x):
+                return f"(fun {self._variable(x)} => {self.text(body)})"
+        if term.sort == VECTOR and not self._is_application(term):
+            return self.value(term)
+        return self.text(term, _ATOM)
+
+    def _variable(self, x: Term) -> str:
+        return f"{self.name(name_of(x))} : {_TYPES[x.op]}"
+
+    def _function(self, binder: Term) -> str:
+        return f"(fun {self._variable(binder.args[1])} => {self._under(binder)})"
+
+    def _under(self, binder: Term, level: int = _ARROW) -> str:
         body, index = binder.args[:2]
         with self._scope(among_vectors=self._among_vectors, index=index):
-            return self.value(body) if body.sort == VECTOR else self.text(body)
+            return self.value(body) if body.sort == VECTOR else self.text(body, level)
 
     def _abbreviated(self, term: Term) -> tuple[str, int] | None:
         """Under a binder, what is `written` in terms of an outer variable of the index's name does not apply."""
@@ -226,6 +225,8 @@ class Printer:
     def _shown(self, term: Term) -> tuple[str, int]:
         if short := self._abbreviated(term):
             return short
+        if not has_a_name(term) and (meaning := unfolded(term)) is not None:
+            return self._shown(meaning)
         args = term.args
         match term.op:
             case "num":
@@ -233,8 +234,8 @@ class Printer:
                 return str(term.value).replace("/", " / "), level
             case "pi":
                 return "PI", _ATOM
-            case "real" | "int" | "vector":
-                return self._call(self.name(name_of(term)), *args) if args else (self.name(name_of(term)), _ATOM)
+            case op if op in (*_TYPES, "call"):
+                return self._applied(self.name(name_of(term)), *term.inputs)
             case "+":
                 signed = (("-", x.args[0]) if x.op == "-" and not self._abbreviated(x) else ("+", x) for x in args[1:])
                 return self.text(args[0], _SUM) + "".join(f" {s} {self.text(x, _PRODUCT)}" for s, x in signed), _SUM
@@ -252,26 +253,62 @@ class Printer:
                 return self._call("power", *args)
             case "max" | "min" if len(args) > 2:
                 return self._call(_FUNCTIONS[term.op], term.with_args(*args[:-1]), args[-1])
-            case "sum" | "forall":
+            case _ if term.is_binder and term.op != "fn":
                 return self._binder(term)
             case op if op in (*RELATIONS, "and", "or", "not", "if"):
                 return self._formula(term)
             case op if op in _FUNCTIONS:
                 return self._call(_FUNCTIONS[op], *args)
+        return self._of_geometry(term)
+
+    def _of_geometry(self, term: Term) -> tuple[str, int]:
+        """An operator on coordinates, sets, norms, matrices or functions."""
+        match term.op, term.args:
+            case "origin", _:
+                return f"(@vzero {SPACE})", _ATOM
+            case (("dimension" | "unit" | "symmetric" | "psd") as op, args):
+                return self._applied(f"{'basis' if op == 'unit' else op} {SPACE}", *args)[0], _CALL
+            case ("in", (x, owner)) | ("length", (owner, x)):
+                return self._applied(self.name(name_of(owner)), *owner.args, x)
+            case "@", args if term.sort == VECTOR:
+                return self._applied("image", *args)
+            case (("grad" | "differentiable_at") as op, (f, x)) if f.sort == OF_NUMBER:
+                return self._applied("deriv" if op == "grad" else "derivable_at", f, x)
+            case "smooth", (f, constant, norm):
+                return (
+                    self._applied("smooth", f, constant)
+                    if norm == EUCLIDEAN
+                    else self._applied("smooth_for", *term.args)
+                )
+            case op, args if op in (
+                *PROPERTIES,
+                "coord",
+                "transpose",
+                "proj",
+                "dual",
+                "indicator",
+                "grad",
+                "differentiable_at",
+            ):
+                return self._applied(op, *args)
         raise Rejected(f"{term.op!r} has no form in Coq")
 
     def _binder(self, term: Term) -> tuple[str, int]:
-        _, index, first, last = term.args
-        k = self.name(name_of(index))
-        if term.op == "sum":
-            function = "vsum" if term.sort == VECTOR else "sum"
-            return self._call(f"{function} (fun {k} : Z => {self._under(term)})", first, last)
+        _, index, *over = term.args
+        if term.op == "all":
+            return f"forall {self._variable(index)}, {self._under(term)}", _ARROW
+        if term.op in ("sup", "inf"):
+            return self._applied(f"{term.op} {self._function(term)}", *over)
+        if term.op not in ("forall", "exists"):
+            return self._call(f"{'vsum' if term.sort == VECTOR else term.op} {self._function(term)}", *over)
+        (first, last), k = over, self.name(name_of(index))
         low, high = self.text(first, _SUM), self.text(last, _SUM)
+        joint, level = ("->", _ARROW) if term.op == "forall" else ("/\\", _AND)
         if index in first.free | last.free:  # the limits lie outside the index's scope
-            body = f"(fun {k} : Z => {self._under(term)})"
-            each = self.name(("index", "k", False))
-            return f"forall {each} : Z, {low} <= {each} <= {high} -> {body} {each}", _ARROW
-        return f"forall {k} : Z, {low} <= {k} <= {high} -> {self._under(term)}", _ARROW
+            body = self._function(term)
+            each = self.name(Name("index", "k"))
+            return f"{term.op} {each} : Z, {low} <= {each} <= {high} {joint} {body} {each}", _ARROW
+        return f"{term.op} {k} : Z, {low} <= {k} <= {high} {joint} {self._under(term, level)}", _ARROW
 
     def _formula(self, term: Term) -> tuple[str, int]:
         args, symbol = term.args, _SYMBOLS.get(term.op, term.op)
@@ -279,7 +316,7 @@ class Printer:
             return f"~ {self.text(args[0], _CALL)}", _NOT
         if term.op == "if":
             return f"{self.premise(args[0])} -> {self.text(args[1])}", _ARROW
-        if (operands := _power_condition(term)) is not None:
+        if (operands := power_condition(term)) is not None:
             return self._call("power_defined", *operands)
         if term.op in ("and", "or"):
             if not args:
@@ -291,6 +328,12 @@ class Printer:
             return self._call("integer", args[1])
         else:
             left, right = (self.text(x, _SUM) for x in args)
-            if term.op in ("==", "!=") and re.fullmatch(r"[\w']+", left) and any(x.op == "int" for x in args[0].free):
+            if term.op in ("==", "!=") and _may_be_whole(args[0], left):
                 right += " :> R"
         return f"{left} {symbol} {right}", _RELATION
+
+
+def _may_be_whole(term: Term, text: str) -> bool:
+    """Might Coq take this side of an equation for a Z?"""
+    bare = re.fullmatch(r"[\w']+", text) and any(x.op == "int" for x in term.free)
+    return bool(bare) or term.op in ("int", "dimension", "at")

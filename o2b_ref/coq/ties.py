@@ -18,7 +18,8 @@ from ..errors import InputError
 from ..kernel.terms import Term, all_of
 from ..language.elaborator import Scope, parse
 from .comments import uncommented
-from .terms import Printer, defined_and_true
+from .conditions import defined_and_true
+from .terms import Printer
 
 _SLOT = re.compile(r"\(\*< ([\w -]+): (.*?) \*\)(.*?)\(\*>\*\)", re.DOTALL)
 _PIN = re.compile(r"\(\*= ([\w-]+) assumes\s(.*?)\*\)", re.DOTALL)

@@ -1,7 +1,7 @@
 """The evidence that each verdict needs. `check` is the kernel's one entry point."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from .algebra import Algebra
@@ -88,8 +88,8 @@ def _observe(statement: Statement, evaluator: Evaluator) -> Observation:
         return Observation(evaluator, None, fault.term)
 
 
-def read_model(data: Any, fuel: Fuel) -> Model:
-    """A point, with its optional keys "dimension", "forms" ([[name, term], ...]), "suprema" and "ties" (a proof)."""
+def read_values(data: Any) -> Model:
+    """A point, with its optional keys "dimension", "forms" ([[name, term], ...]) and "suprema"."""
     point, dimension = read_point(data), data.get("dimension", 0)
     if type(dimension) is not int or not 0 <= dimension <= MAX_DIMENSION:
         raise Rejected(f"a model's dimension is an integer, at most {MAX_DIMENSION:,}")
@@ -98,11 +98,17 @@ def read_model(data: Any, fuel: Fuel) -> Model:
     forms, suprema = _read_forms(data.get("forms", []), point), data.get("suprema", [])
     if not isinstance(suprema, list) or not all(map(_is_closed, suprema := [decode(x, NUMBER) for x in suprema])):
         raise Rejected("'suprema' must be a list of constants")
-    ties = Context(Algebra(fuel, dimension=dimension))
+    return Model(point, dimension, forms, suprema)
+
+
+def read_model(data: Any, fuel: Fuel) -> Model:
+    """Its values, and what the optional key "ties", a proof, establishes."""
+    model = read_values(data)
+    ties = Context(Algebra(fuel, dimension=model.dimension))
     run(read_proof(data.get("ties", []), fuel), ties, {})
-    if not all(ties.knows(condition) for form in forms.items() for condition in is_total(*form)):
+    if not all(ties.knows(condition) for form in model.forms.items() for condition in is_total(*form)):
         raise Rejected("a closed form is not proved to be defined everywhere")
-    return Model(point, dimension, forms, suprema, ties)
+    return replace(model, ties=ties)
 
 
 def _is_closed(term: Term, *parameters: Term) -> bool:

@@ -9,34 +9,11 @@ from ...kernel.limits import Fuel, Rejected
 from ...kernel.models import Model
 from ...kernel.points import PRECISIONS, Evaluator
 from ...kernel.proofs import Statement
-from ...kernel.terms import RELATIONS, VECTOR, Term
+from ...kernel.terms import Term, equal
 from ...kernel.verdicts import observe
 from .entries import NotExportable
 
 MAX_TERMS = 5000
-_KNOWN = {
-    *[
-        "num",
-        "pi",
-        "int",
-        "real",
-        "vector",
-        "+",
-        "-",
-        "*",
-        "/",
-        "^",
-        "dot",
-        "norm",
-        "sum",
-        "forall",
-        "and",
-        "or",
-        "not",
-        "if",
-    ],
-    *RELATIONS,
-}
 
 
 class _TermByTerm(Evaluator):
@@ -48,9 +25,10 @@ class _TermByTerm(Evaluator):
 
     def _operand(self, term: Term) -> Interval:
         value = super()._operand(term)
-        plain = not any(part.sort == VECTOR or part.is_element for part in term.walk())
-        if self._has_ties and not plain and value != self.number(term):
-            raise NotExportable("it needs a proof that two constants with vectors or sequences in them are equal")
+        if self._has_ties and value != self.number(term):
+            closed, ties = self.model.closed(term), self.model.ties
+            if any(part.op == "vector" for part in closed.walk()) or ties is None or not ties.knows(equal(closed, 0)):
+                raise NotExportable("it needs a proof that two constants with vectors or sequences in them are equal")
         return value
 
     def _long_sum(self, total: Term) -> None:
@@ -78,17 +56,8 @@ class _TermByTerm(Evaluator):
             raise NotExportable("a limit, an index or a power needs a proof that two constants are equal")
 
 
-def require_known(*terms: Term) -> None:
-    """The checker has the old operators, and sequences of reals and of vectors with one index."""
-    for part in (part for term in terms for part in term.walk()):
-        if part.op not in _KNOWN and not part.operator.is_function:
-            raise NotExportable(f"the checker has no operator '{part.op}'")
-        if part.is_element and (part.op == "int" or len(part.args) > 1):
-            raise NotExportable("the checker has no sequences of integers, and none with several indices")
-
-
 def require_enclosable(term: Term) -> None:
-    if any(part.op == "sum" for part in term.walk()):
+    if any(part.is_binder for part in term.walk()):
         with suppress(Rejected):  # Coq is to find what is wrong
             _TermByTerm(Model({}), PRECISIONS[0]).number(term)
 

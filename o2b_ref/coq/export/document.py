@@ -10,25 +10,13 @@ from ...errors import InputError
 from ...kernel.limits import Rejected
 from ...kernel.terms import Term
 from ..terms import comment, identifier, vocabulary
-from .checker_limits import require_known
 from .entries import ExportEntry, NotExportable
-from .expressions import ExpressionWriter
+from .expressions import CoqExpression, ExpressionWriter
 from .replays import by_point, by_proof
 from .statements import theorem, wrapped
 
-_CHECKER = (
-    "functions",
-    "basel",
-    "terms",
-    "atoms",
-    "algebra",
-    "context",
-    "rules",
-    "axioms",
-    "calculus",
-    "intervals",
-    "points",
-)
+_CHECKER = """functions basel spaces convexity gradients terms substitution atoms coordinates algebra formulas normal
+    context rules axioms forms calculus intervals enclosures points"""
 _LIBRARIES = "Bool List Lra Lia ZArith QArith Qreals Qround Machin Classical_Prop FunctionalExtensionality"
 _MEANINGS = {
     "proved": "Wherever the assumptions are defined and true, so is the conclusion.",
@@ -77,6 +65,7 @@ class Export:
     statements: list[str] = field(default_factory=list)
     examples: list[str] = field(default_factory=list)
     proofs: dict[str, str] = field(default_factory=dict)
+    lemmas: dict[ExportEntry, CoqExpression] = field(default_factory=dict)  # the results that later proofs may use
 
     @property
     def text(self) -> str:
@@ -112,7 +101,7 @@ class Export:
 
 def checker() -> str:
     folder = files(__package__) / "checker"
-    parts = ((folder / f"{name}.v").read_text(encoding="utf-8") for name in _CHECKER)
+    parts = ((folder / f"{name}.v").read_text(encoding="utf-8") for name in _CHECKER.split())
     return "\n".join(["Module Checker.\n", *parts, "End Checker."])
 
 
@@ -138,23 +127,23 @@ def _add(result: Export, out: ExpressionWriter, entry: ExportEntry, stem: str) -
         raise NotExportable(entry.missing)
     if not (isinstance(verdict, str) and verdict in _MEANINGS and isinstance(evidence, dict)):
         raise Rejected("it has no verdict with evidence")
-    require_known(*claim.statement.assumptions, claim.conclusion)
     name, said = ("claim" if verdict == "proved" else verdict) + stem, theorem(claim, verdict)
-    text = "\n".join([*map(wrapped, map(comment, _remarks(entry))), said.text(name)])
     if verdict in BY_A_POINT:
-        lines = by_point(out, name, said, evidence.get("point"))
+        replay = by_point(out, name, said, evidence.get("point"))
     else:
-        proved = {key: use for key, use in entry.uses.items() if _stated(use) == "proved" and use in result.exported}
-        lemmas = {key: f"result_of_{result.exported[each]}" for key, each in proved.items()}
+        lemmas = {key: result.lemmas[use] for key, use in entry.uses.items() if use in result.lemmas}
         derivation = _derivation(claim, evidence.get("found", [])) if verdict == "proved" else None
-        lines = by_proof(out, name, said, derivation, evidence.get("proof"), lemmas)
-    result.exported[entry], result.proofs[name] = name, "\n".join(lines)
+        replay = by_proof(out, name, said, derivation, evidence.get("proof"), lemmas)
+    text = "\n".join([*map(wrapped, map(comment, _remarks(entry))), said.text(name, replay.in_rd)])
+    result.exported[entry], result.proofs[name] = name, replay.text
     result.statements.append(text)
+    if verdict == "proved":
+        result.lemmas[entry] = out.call(f"result_of_{name}", in_rd=replay.in_rd)
     if verdict == "proved" and said.hypotheses:
         name, example = f"satisfiable{stem}", theorem(claim, "satisfiable")
-        text = example.text(name)
-        result.proofs[name] = "\n".join(by_point(out, name, example, evidence.get("point")))
-        result.examples.append(text)
+        replay = by_point(out, name, example, evidence.get("point"))
+        result.examples.append(example.text(name, replay.in_rd))
+        result.proofs[name] = replay.text
 
 
 def _stated(entry: ExportEntry) -> object:

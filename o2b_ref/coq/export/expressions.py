@@ -8,21 +8,41 @@ from fractions import Fraction
 from functools import partial, reduce
 
 from ...kernel.limits import Rejected
-from ...kernel.terms import NUMBER, VECTOR, Term
+from ...kernel.terms import MATRIX, NUMBER, TRUE, VECTOR, Term, fresh, instance
+from ..abbreviations import unfolded
 from ..terms import Name, name_of, plain_exponent, scalar_and_vector
-from .checker_limits import require_known
 
 _RELATIONS = {"<=": "Le", "<": "Lt", ">=": "Ge", ">": "Gt", "==": "Equal", "!=": "Unequal"}
+_KINDS = {"int": "Integers", "real": "Reals", "function": "Reals", "vector": "Vectors", "field": "Vectors"}
+_OVER_A_RANGE = {"sum": "Sum", "prod": "Prod", "max_over": "Greatest", "forall": "All", "exists": "Any"}
+DOMAINS = {"int": "OverZ", "real": "OverR", "vector": "OverV"}
 _LIST, _PAIR = "[]", "(,)"
+_MOVING = "#"  # no claim and no certificate has a name that starts so
+HOLE = Term("real", name=_MOVING)
+
+Scope = tuple[Term, ...]  # the variables of the binders around a term, inner first
 
 
 class CoqExpression:
-    """A Coq expression: a head applied to arguments. One `ExpressionWriter` makes equal ones the same object."""
+    """A Coq expression: a head applied to arguments. One `ExpressionWriter` makes equal ones the same object.
 
-    __slots__ = ("args", "head")
+    It is `in_rd` if it, or a part of it, has a meaning only for the vectors of R^d.
+    """
 
-    def __init__(self, head: str, args: tuple[CoqExpression, ...]) -> None:
-        self.head, self.args = head, args
+    __slots__ = ("args", "head", "in_rd")
+    in_rd: bool
+
+    def __init__(self, head: str, args: tuple[CoqExpression, ...], in_rd: bool) -> None:
+        self.head, self.args, self.in_rd = head, args, in_rd or any(arg.in_rd for arg in args)
+
+
+def moving(x: Term) -> Term:
+    """The same variable to Coq, marked as the one that is differentiated by. The chain rule needs each `at` of it."""
+    return Term(x.op, name=_MOVING + x.name)
+
+
+def _moves(term: Term) -> bool:
+    return any(x.name.startswith(_MOVING) and x != HOLE for x in term.free)
 
 
 def numeral(number: int) -> str:
@@ -37,12 +57,12 @@ class ExpressionWriter:
     def __init__(self) -> None:
         self._nodes: dict[tuple[str, tuple[CoqExpression, ...]], CoqExpression] = {}
         self._terms: dict[tuple[Term, tuple[Term, ...]], CoqExpression] = {}
-        self._numbers: dict[Name, int] = {}
+        self._numbers: dict[Name, int] = {name_of(HOLE)._replace(spelling=""): 1}  # the checker's own variable
         self._defined: dict[CoqExpression, str] = {}
 
-    def call(self, head: str, *args: CoqExpression) -> CoqExpression:
+    def call(self, head: str, *args: CoqExpression, in_rd: bool = False) -> CoqExpression:
         if (head, args) not in self._nodes:
-            self._nodes[head, args] = CoqExpression(head, args)
+            self._nodes[head, args] = CoqExpression(head, args, in_rd)
         return self._nodes[head, args]
 
     def listed(self, items: Iterable[CoqExpression]) -> CoqExpression:
@@ -52,44 +72,83 @@ class ExpressionWriter:
         return self.call("true" if value else "false")
 
     def number(self, name: Name) -> int:
-        return self._numbers.setdefault(name, len(self._numbers) + 1)
+        unmarked = name._replace(spelling=name.spelling.removeprefix(_MOVING))
+        return self._numbers.setdefault(unmarked, len(self._numbers) + 1)
 
     def name(self, variable: Term) -> CoqExpression:
         return self.call(f"{self.number(name_of(variable))}%positive")
 
+    def pair(self, left: CoqExpression, right: CoqExpression) -> CoqExpression:
+        return self.call(_PAIR, left, right)
+
     def fraction(self, value: Fraction, head: str = "Qmake") -> CoqExpression:
         return self.call(f"{head} {numeral(value.numerator)} {numeral(value.denominator)}")
 
-    def substitution(self, values: Iterable[tuple[Name, CoqExpression]]) -> list[CoqExpression]:
-        """The lists for integers, for reals and for vectors."""
-        lists: dict[str, list[CoqExpression]] = {"int": [], "real": [], "vector": []}
-        for name, value in values:
-            lists[name[0]].append(self.call(_PAIR, self.call(f"{self.number(name)}%positive"), value))
-        return [self.listed(pairs) for pairs in lists.values()]
+    def binder_parts(self, binder: Term, indices: Scope = ()) -> list[CoqExpression]:
+        """Its body, and its limits if it has any."""
+        limits = (self.term(limit, indices) for limit in binder.operands if limit.sort == NUMBER)
+        return [self.term(binder.args[0], (binder.args[1], *indices)), *limits]
 
-    def binder_parts(self, binder: Term, indices: tuple[Term, ...] = ()) -> list[CoqExpression]:
-        body, index, first, last = binder.args
-        return [self.term(body, (index, *indices)), self.term(first, indices), self.term(last, indices)]
-
-    def term(self, term: Term, indices: tuple[Term, ...] = ()) -> CoqExpression:
+    def term(self, term: Term, indices: Scope = ()) -> CoqExpression:
         """A term that unfolds to what `Printer` writes. `indices` are those of the binders around it, inner first."""
         key = term, () if term.free.isdisjoint(indices) else indices
         if key not in self._terms:
-            if term.is_element or not indices:
-                require_known(term)
             self._terms[key] = self._term(*key)
         return self._terms[key]
 
-    def operand(self, term: Term, indices: tuple[Term, ...] = ()) -> CoqExpression:
+    def operand(self, term: Term, indices: Scope = ()) -> CoqExpression:
         """A term that stays one subterm where the checker puts it first in a sum or a product."""
         written = self.term(term, indices)
         return self.call("Un Number", written) if term.sort == NUMBER and term.op in ("+", "*", "/") else written
 
-    def _term(self, term: Term, indices: tuple[Term, ...]) -> CoqExpression:
-        call, op, is_vector = self.call, term.op, term.sort == VECTOR
-        if op in ("sum", "forall"):
-            kind = "All" if op == "forall" else "VSum" if is_vector else "Sum"
+    def _named(self, kind: str, name: Term, indices: Scope, point: Term | None = None) -> CoqExpression:
+        inputs = self.listed(self.term(x, indices) for x in name.inputs)
+        at = self.call("zero") if point is None else self.term(point, indices)
+        return self.call(f"Name {kind} {self.number(name_of(name))}", at, inputs, in_rd=point is not None)
+
+    def _binder(self, term: Term, indices: Scope) -> CoqExpression:
+        call, zero, x = self.call, self.call("zero"), term.args[1]
+        if term.op in _OVER_A_RANGE and term.sort != MATRIX:
+            kind = "VSum" if term.sort == VECTOR else _OVER_A_RANGE[term.op]
             return call(f"Over {kind}", *self.binder_parts(term, indices))
+        if term.op == "all":
+            return call(f"Over (Every {DOMAINS[x.op]})", *self.binder_parts(term, indices), zero, zero)
+        if term.op == "sup":
+            y = fresh(x.op, x.name, term)
+            parts = instance(term, y), TRUE if term.args[2].op == "space" else Term("in", y, term.args[2])
+            body = call("Bin Where", *(self.term(part, (y, *indices)) for part in parts))
+            return call(f"Over (Sup {DOMAINS[x.op]})", body, zero, zero)
+        raise Rejected(f"{term.op!r} has no form in the checker")
+
+    def _at_a_point(self, term: Term, indices: Scope) -> CoqExpression:
+        """A function's value or gradient at a point, or that it has one."""
+        f, x = term.args
+        names = {"grad": ("Deriv", "Grad"), "differentiable_at": ("Derivable", "Differentiable")}
+        kind = names.get(term.op, ("(At OverR)", "(At OverV)"))[x.sort == VECTOR]
+        parts = *self.binder_parts(f, indices), self.term(x, indices), self.call("zero")
+        return self.call(f"Over {kind}", *parts, in_rd=x.sort == VECTOR)
+
+    def _term(self, term: Term, indices: Scope) -> CoqExpression:
+        call, op, is_vector = self.call, term.op, term.sort == VECTOR
+        if op in ("grad", "differentiable_at") or (op == "at" and _moves(term) and not _moves(term.args[0])):
+            return self._at_a_point(term, indices)
+        if (meaning := unfolded(term)) is not None:
+            return self.operand(meaning, indices)
+        if term.is_binder:
+            return self._binder(term, indices)
+        if term in indices:
+            return call(f"Bound {'Arrows' if is_vector else 'Numbers'} {indices.index(term)}")
+        match op, term.args:
+            case (("int" | "real" | "vector" | "call"), _):
+                return self._named(_KINDS[name_of(term).kind], term, indices)
+            case "in", (x, region):
+                return self._named("Member", region, indices, x)
+            case (("proj" | "length" | "dual"), (owner, x)):
+                return self._named("Nearest" if op == "proj" else op.title(), owner, indices, x)
+            case "@", (Term(op="transpose", args=(matrix,)), x) if is_vector:
+                return self._named("Coimage", matrix, indices, x)
+            case "@", (matrix, x) if is_vector:
+                return self._named("Image", matrix, indices, x)
         if op == "*" and is_vector and len(term.args) > 1:
             scalar, vector = scalar_and_vector(term)
             write = self.operand if len(term.args) == 2 else self.term
@@ -102,10 +161,12 @@ class ExpressionWriter:
                 return self.fraction(term.value, "num")
             case "pi":
                 return call("Pi")
-            case "int":
-                return call(f"Bound {indices.index(term)}" if term in indices else f"Int {self.number(name_of(term))}")
-            case "real" | "vector":
-                return call(f"Un ({op.title()} {self.number(name_of(term))})", *(args or [call("zero")]))
+            case "origin":
+                return call("Un Arrow zero")
+            case "dimension":
+                return call("Dimension", in_rd=True)
+            case "unit":
+                return call("Un Basis", *args, in_rd=True)
             case "+" | "*":
                 return reduce(partial(call, "Bin Mul" if op == "*" else "Bin VAdd" if is_vector else "Bin Add"), args)
             case "-":
@@ -130,7 +191,7 @@ class ExpressionWriter:
                 return call("Un Not", *args)
             case _ if op in _RELATIONS:
                 return call(_RELATIONS[op], *args)
-            case _ if op == "norm" or (term.operator.is_function and len(args) == 1):
+            case _ if op in ("norm", "indicator") or (term.operator.is_function and len(args) == 1):
                 return call(f"Un {op.title()}", *args)
         raise Rejected(f"{op!r} has no form in the checker")
 

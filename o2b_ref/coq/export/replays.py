@@ -1,107 +1,151 @@
 """The Coq proof of one theorem: the certificate as data, the checker's run on it, and the step to the statement."""
 
 from collections.abc import Mapping
-from functools import partial, reduce
+from dataclasses import dataclass
 from typing import Any
 
+from ...kernel.geometry import ORIGIN
 from ...kernel.limits import Fuel, Rejected
-from ...kernel.models import Point
+from ...kernel.models import Model
 from ...kernel.points import PRECISIONS, enclose
 from ...kernel.proofs import Statement
-from ...kernel.terms import FALSE, TRUE, ZERO, Term, all_of
+from ...kernel.terms import BOUND, FALSE, NUMBER, TRUE, VECTOR, ZERO, Term, all_of, lift
 from ...kernel.validity import valid
-from ...kernel.verdicts import read_point
-from ..terms import Name, name_of
+from ...kernel.verdicts import read_values
+from ..terms import Name
 from .checker_limits import precision_at
-from .entries import NotExportable
-from .expressions import CoqExpression, ExpressionWriter, numeral
+from .expressions import CoqExpression, ExpressionWriter
+from .forms import replacements
 from .statements import Theorem
 from .steps import StepWriter
 
 _COMPUTE = "Proof. vm_cast_no_check (eq_refl true). Qed."  # Qed does the check
+# The fields of the checker's record `values`: the kinds of names in each, and the value of any other name.
+_FIELDS = {
+    "integer_at": (("int",), "0%Z"),
+    "real_at": (("real", "function"), "0"),
+    "vector_at": (("vector", "field"), "vzero"),
+    "set_at": (("set",), "all_vectors"),
+    "norm_at": (("any_norm",), "euclidean_norm"),
+    "matrix_at": (("matrix",), "fun _ _ => 0"),
+}
+_WITH_A_VECTOR = ("integer_at", "real_at", "vector_at")  # these take one, which no name of a statement uses
+
+
+@dataclass(frozen=True)
+class Replay:
+    """The text of a proof, and whether its statement is to speak of R^d and not of any inner product space."""
+
+    text: str
+    in_rd: bool
 
 
 def by_proof(
-    out: ExpressionWriter, name: str, theorem: Theorem, lines: Term | None, proof: Any, lemmas: Mapping[str, str]
-) -> list[str]:
+    out: ExpressionWriter,
+    name: str,
+    theorem: Theorem,
+    lines: Term | None,
+    proof: Any,
+    lemmas: Mapping[str, CoqExpression],
+) -> Replay:
     """Proves `name`, and defines `result_of_<name>` for later proofs. Without `lines`, the claim is vacuous."""
     statement = theorem.claim.statement
     goal = [TRUE, FALSE] if lines is None else [valid(lines), valid(statement.conclusion)]
-    definitions, (assumed, atoms, steps, reached, hypotheses, conclusion) = out.write(
+    parts = (
         out.listed(out.term(valid(assumption)) for assumption in statement.assumptions),
         *StepWriter(out, lemmas).whole_proof(proof),
         out.term(all_of(*goal)),
         out.listed(map(out.term, theorem.assumed)),
         out.term(all_of(*theorem.conclusion)),
     )
-    space = "V" if theorem.has_vectors else "line"
-    variables = "".join(f" v{out.number(each)}" for each in theorem.names)
-    cases = {"int": "", "real": "", "vector": ""}
-    for each in theorem.names:
-        constant = "" if each[2] or each[0] == "int" else "fun _ => "
-        cases[each[0]] += f"{out.number(each)}%positive => {constant}v{out.number(each)} | "
-    others = ("0%Z", "fun _ => 0", "fun _ => vzero")
-    values = (
-        f"(fun x => match x with {some}_ => {rest} end)" for some, rest in zip(cases.values(), others, strict=True)
-    )
-    introduce = f"intros{' V' * theorem.has_vectors}{variables}. " if variables else ""
-    return [
+    in_rd = any(part.in_rd for part in parts)
+    definitions, (assumed, atoms, steps, reached, hypotheses, conclusion) = out.write(*parts)
+    space = "V" if theorem.has_vectors else "(real_space 0)" if in_rd else "line"
+    variables = " V" * theorem.has_vectors + "".join(f" v{out.number(each)}" for each in theorem.names)
+    values = f"Values {space if in_rd else f'(without_basis {space})'} {_fields(out, theorem.names)}"
+    replays = f"replays {out.flag(in_rd).head} {atoms}"
+    text = [
         *definitions,
-        f"Lemma replay_of_{name} : replays {atoms} {assumed} {steps} {reached} = true.",
+        f"Lemma replay_of_{name} : {replays} {assumed} {steps} {reached} = true.",
         _COMPUTE,
         f"Definition result_of_{name} := proved replay_of_{name}.",
-        f"Lemma wording_of_{name} : replays {atoms} {hypotheses} [use result_of_{name} [] [] []] {conclusion} = true.",
+        f"Lemma wording_of_{name} : {replays} {hypotheses} [use result_of_{name} []] {conclusion} = true.",
         _COMPUTE,
         f"Theorem proof_of_{name} : {name}.",
-        f"Proof. {introduce}exact_no_check (conclude wording_of_{name} {space} {' '.join(values)}). Qed.",
+        f"Proof. {f'intros{variables}. ' if variables else ''}"
+        f"exact_no_check (conclude{'_in_Rd' * in_rd} wording_of_{name} {space} ({values})). Qed.",
     ]
+    return Replay("\n".join(text), in_rd)
 
 
-def by_point(out: ExpressionWriter, name: str, theorem: Theorem, data: Any) -> list[str]:
-    """The Coq proof of `name`, which says that a point exists."""
-    point, statement, names = read_point(data), theorem.claim.statement, theorem.names
-    if data.keys() & {"forms", "suprema"} or (data.get("dimension") and data.get("ties")):
-        raise NotExportable("the checker has no models with closed forms")
+def _fields(out: ExpressionWriter, names: list[Name]) -> str:
+    """The variables of a statement as the values of the checker's names."""
+
+    def case(name: Name) -> str:
+        inputs = (f" ({'vect' if sort == VECTOR else 'scalar'} (input {i} l))" for i, sort in enumerate(name.inputs))
+        return f"{out.number(name)}%positive => v{out.number(name)}{''.join(inputs)} | "
+
+    return " ".join(
+        f"(fun x{' _' * (field in _WITH_A_VECTOR)} l => "
+        f"match x with {''.join(case(name) for name in names if name.kind in kinds)}_ => {other} end)"
+        for field, (kinds, other) in _FIELDS.items()
+    )
+
+
+def by_point(out: ExpressionWriter, name: str, theorem: Theorem, data: Any) -> Replay:
+    """The Coq proof of `name`, which says that a model exists."""
+    model, statement = read_values(data), theorem.claim.statement
     bits = precision_at(statement if theorem.conclusion else Statement(statement.assumptions, TRUE), data)
     precisions = ["12", "48", *(str(each + 16) for each in PRECISIONS if each <= bits)]
-    last = max(map(len, point.values()), default=1) - 1
-    values = ((each, _integer(out, each, point) if each[0] == "int" else _value(out, each, point)) for each in names)
-    definitions, (at, ties, formula) = out.write(
-        out.call("at_integers", *out.substitution(values)),
+    dimension = model.dimension or max(map(len, model.point.values()), default=1)
+    values = _values(Model(model.point, dimension, model.forms), theorem.names)
+    whole = out.term(all_of(*theorem.assumed, *theorem.conclusion))
+    definitions, (at, ties, suprema, formula) = out.write(
+        replacements(out, values),
         StepWriter(out, {}).proof(data.get("ties", [])),
-        out.term(all_of(*theorem.assumed, *theorem.conclusion)),
+        out.listed(map(out.term, model.suprema)),
+        whole,
     )
-    witnesses = ["V"] if theorem.has_vectors else []
-    for each in names:
-        index = "" if each[2] or each[0] == "int" else " 0"
-        witnesses.append(f"({each[0]}_at {out.number(each)}%positive{index})")
-    return [
+    witnesses = ["V" if whole.in_rd else "(V : inner_product_space)"] if theorem.has_vectors else []
+    witnesses += [_witness(out, each) for each in theorem.names]
+    space = f"{dimension - 1} {out.flag(model.dimension > 0).head}"
+    text = [
         *definitions,
-        f"Lemma replay_of_{name} : true_at {last} {at} {ties} [{'; '.join(precisions)}]%Z {formula} = true.",
+        f"Lemma replay_of_{name} : true_at {space} {at} {ties} {suprema} [{'; '.join(precisions)}]%Z {formula} = true.",
         _COMPUTE,
         f"Theorem proof_of_{name} : {name}.",
-        f"Proof. destruct (witness replay_of_{name}) as (V & int_at & real_at & vector_at & H). "
+        f"Proof. destruct (witness replay_of_{name}) as (V & v & H). "
         f"{''.join(f'exists {each}. ' for each in witnesses)}exact_no_check H. Qed.",
     ]
+    return Replay("\n".join(text), whole.in_rd)
 
 
-def _integer(out: ExpressionWriter, name: Name, point: Point) -> CoqExpression:
-    value = enclose(point.get(Term("int", name=name[1]), [ZERO])[0], Fuel())
+def _witness(out: ExpressionWriter, name: Name) -> str:
+    field = next(field for field, (kinds, _) in _FIELDS.items() if name.kind in kinds)
+    binders = "".join(f"fun a{i} => " for i in range(len(name.inputs)))
+    inputs = "; ".join(f"of_{'V' if sort == VECTOR else 'R'} a{i}" for i, sort in enumerate(name.inputs))
+    return f"({binders}{field} v {out.number(name)}{' vzero' * (field in _WITH_A_VECTOR)} [{inputs}])"
+
+
+def _values(model: Model, names: list[Name]) -> dict[Term, Term]:
+    """Each name as a closed term in its inputs. A number or a vector that the model does not give is 0."""
+    values = {}
+    for name in names:
+        kinds = ["int"] * name.indices + [
+            "real" if sort == NUMBER else "vector" for sort in name.inputs[name.indices :]
+        ]
+        inputs = [Term(kind, name=f"?{i}") for i, kind in enumerate(kinds)]
+        symbol = Term(name.kind, *inputs[: name.indices], name=name.spelling)
+        key = Term("call", symbol, *inputs[name.indices :]) if len(inputs) > name.indices else symbol
+        if (value := model.closed(key)) == key and key.op in BOUND:
+            value = ORIGIN if key.sort == VECTOR else ZERO
+        if value != key:
+            values[key] = _integer(name, value) if key.op == "int" and not inputs else value
+    return values
+
+
+def _integer(name: Name, term: Term) -> Term:
+    value = enclose(term, Fuel())
     if not value.is_exact or value.low.denominator != 1:
-        raise Rejected(f"{name[1][:40]!r} must be an integer")
-    return out.call(f"{numeral(value.low.numerator)}%Z")
-
-
-def _value(out: ExpressionWriter, name: Name, point: Point) -> CoqExpression:
-    """A real, a vector or a sequence of them. What the point does not give is 0."""
-    plus, times = ("Bin VAdd", "Bin Scale") if name[0] == "vector" else ("Bin Add", "Bin Mul")
-    parts = []
-    for key, coordinates in point.items():
-        for j, coordinate in enumerate(coordinates if name_of(key) == name else ()):
-            part = out.term(coordinate)
-            if name[0] == "vector":
-                part = out.call(times, part, out.call(f"basis {j}"))
-            if key.args:
-                part = out.call(times, out.call("spike (Bound 0)", out.call(numeral(int(key.args[0].value)))), part)
-            parts.append(part)
-    return reduce(partial(out.call, plus), parts) if parts else out.call("zero")
+        raise Rejected(f"{name.spelling[:40]!r} must be an integer")
+    return lift(value.low)

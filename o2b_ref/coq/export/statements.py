@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...claims.claim import Claim
-from ...kernel.terms import FALSE, VECTOR, Term, all_of, negation, substitute
-from ..terms import SPACE, Name, Printer, comment, defined, defined_and_true, free_names
+from ...kernel.terms import FALSE, NUMBER, VECTOR, Term, all_of, negation, substitute
+from ..conditions import defined, defined_and_true
+from ..terms import SPACE, Name, Printer, comment, free_names, has_vectors
 
 WIDTH = 120
 
@@ -36,16 +37,17 @@ class Theorem:
     @property
     def names(self) -> list[Name]:
         """In the order in which they are bound."""
-        names = free_names(*self.assumed, *self.conclusion)
-        return sorted(names, key=lambda name: (name[0], name[2]))
+        return free_names(*self.assumed, *self.conclusion)
 
     @property
     def has_vectors(self) -> bool:
-        return any(name[0] == "vector" for name in self.names)
+        return has_vectors(*self.assumed, *self.conclusion)
 
-    def text(self, name: str) -> str:
+    def text(self, name: str, in_rd: bool) -> str:
+        """With `in_rd` the vectors are those of R^d, and otherwise those of any inner product space."""
         printer = _Abbreviating(self.claim, frozenset().union(*(f.free for f in (*self.assumed, *self.conclusion))))
-        binders = printer.binders(self.names)
+        space = "euclidean_space" if in_rd else "inner_product_space"
+        binders = printer.binders(self.names, space if self.has_vectors else "")
         show, joint = (printer.premise, " ->") if self.universal else (printer.conjunct, " /\\")
         rows = [(f"{joint} ".join(map(show, line.formulas)), joint, line.remark) for line in self.hypotheses]
         alone = self.universal and len(self.conclusion) == 1
@@ -59,8 +61,9 @@ class Theorem:
 
 
 def _by_clauses(line: str) -> str:
-    """Breaks a long line after an arrow or an "and", if it can."""
-    clauses = re.split(r"(?<=->|/\\) ", line)
+    """Breaks a long line after an arrow or an "and", or between two groups of variables, if it can."""
+    binds = re.fullmatch(r"(forall|exists) \(.*\),", line)
+    clauses = re.split(r"(?<=\)) " if binds else r"(?<=->|/\\) ", line)
     glued = (clause.replace(" ", "\0") if len(clause) <= WIDTH - 6 else clause for clause in clauses)
     return wrapped(" ".join(glued), "  ", "      ").replace("\0", " ")
 
@@ -78,7 +81,8 @@ def theorem(claim: Claim, verdict: str) -> Theorem:
     seen: set[Term] = set()
     hypotheses = []
     for assumption, remark in given:
-        if formulas := [formula for formula in defined_and_true(assumption) if formula not in seen]:
+        stated = defined_and_true(assumption, apart=verdict not in ("proved", "vacuous"))
+        if formulas := [formula for formula in stated if formula not in seen]:
             hypotheses.append(Hypothesis(formulas, remark))
             seen.update(formulas)
     match verdict:
@@ -102,7 +106,8 @@ class _Abbreviating(Printer):
             (name, index, body)
             for name, (indices, parameters, body) in claim.scope.definitions.items()
             for index in (indices or [None] if len(indices) < 2 and not parameters else [])
-            if body.args and body.free - {index} <= variables and (index is None or index in body.free)
+            if body.sort in (NUMBER, VECTOR) and body.args
+            if body.free - {index} <= variables and (index is None or index in body.free)
         ]
         self._used: set[str] = set()
 
@@ -112,10 +117,10 @@ class _Abbreviating(Printer):
         while self._definitions:
             name, index, body = self._definitions.pop()
             if name in self._used:
-                parameter = "" if index is None else f" ({self.name(('int', index.name, False))} : R)"
+                parameter = "" if index is None else f" ({self.name(Name('int', index.name))} : R)"
                 with self._scope(among_vectors=False, index=index):
                     kind, value = SPACE if body.sort == VECTOR else "R", self.value(body)
-                lines.append(f"let {self.name(('defined', name, False))}{parameter} : {kind} := {value} in")
+                lines.append(f"let {self.name(Name('defined', name))}{parameter} : {kind} := {value} in")
         return lines[::-1]
 
     def _abbreviated(self, term: Term) -> tuple[str, int] | None:
@@ -124,7 +129,7 @@ class _Abbreviating(Printer):
                 args = _arguments(body, index, term)
                 if args is not None:
                     self._used.add(name)
-                    short = self.name(("defined", name, False))
+                    short = self.name(Name("defined", name))
                     return self._call(short, *args) if args else (short, 0)
         return None
 

@@ -6,11 +6,11 @@ from typing import Any, assert_never
 
 from ...kernel import steps
 from ...kernel.limits import Fuel, Rejected
-from ...kernel.terms import NUMBER, VECTOR, Term, substitute
-from ..terms import name_of
-from .checker_limits import require_enclosable, require_known
+from ...kernel.terms import MATRIX, NORM, NUMBER, OF_NUMBER, OF_VECTOR, SET, TRUTH, VECTOR, Term, instance, substitute
+from .checker_limits import require_enclosable
 from .entries import NotExportable
-from .expressions import CoqExpression, ExpressionWriter, numeral
+from .expressions import DOMAINS, HOLE, CoqExpression, ExpressionWriter, moving, numeral
+from .forms import form, replacements
 
 # The sorts of each axiom's terms, for those that are one lemma of the checker and take nothing apart.
 _PLAIN_AXIOMS = {
@@ -19,15 +19,24 @@ _PLAIN_AXIOMS = {
     "basel": (NUMBER,),
     "vector_square": (VECTOR,),
     "cauchy_schwarz": (VECTOR, VECTOR),
+    "adjoint": (MATRIX, VECTOR, VECTOR),
+}
+_PLAIN_IN_RD = {
+    "parseval": (VECTOR, VECTOR),
+    "orthonormal": (NUMBER, NUMBER),
+    "convex_set": (SET, VECTOR, VECTOR, NUMBER),
+    "nearest_point": (SET, VECTOR, VECTOR),
+    "norm_scaling": (NORM, NUMBER, VECTOR),
+    "norm_triangle": (NORM, VECTOR, VECTOR),
 }
 _LAWS = {"/": "quotient", "^": "power"}  # any other definition's lemma has the name of its operator
-_HOLE = Term("real", name="#")  # no claim and no certificate has this name
+_SORTS = {NUMBER: "Numbers", VECTOR: "Arrows", TRUTH: "Truths"}
 
 
 class StepWriter:
     """Writes proofs for the checker. `lemmas` gives the Coq name of each result that a proof may use."""
 
-    def __init__(self, expressions: ExpressionWriter, lemmas: Mapping[str, str]) -> None:
+    def __init__(self, expressions: ExpressionWriter, lemmas: Mapping[str, CoqExpression]) -> None:
         self.out, self.lemmas = expressions, lemmas
 
     def proof(self, data: Any) -> CoqExpression:
@@ -53,8 +62,8 @@ class StepWriter:
                 return call("enclose", *map(out.term, (term, low, high)))
             case steps.PositiveStep(term, x, cuts):
                 first, second, *rest = (out.fraction(cut.value) for cut in cuts)
-                f = out.term(substitute(term, {x: _HOLE}))
-                return call("positive_between", out.name(_HOLE), f, out.term(x), first, second, out.listed(rest))
+                f = out.term(substitute(term, {x: HOLE}))
+                return call("positive_between", out.name(HOLE), f, out.term(x), first, second, out.listed(rest))
             case steps.HaveStep(fact, proof):
                 return call("have", out.term(fact), self._steps(proof))
             case steps.SupposeStep(condition, goal, proof):
@@ -64,12 +73,12 @@ class StepWriter:
             case steps.InductionStep(fact, proof):
                 return call("induct", out.name(fact.args[1]), *out.binder_parts(fact), self._steps(proof))
             case steps.MonotoneStep(function, x, a, b, strict, proof):
-                if any(x in p.free and p.op in ("abs", "max", "min", "dot", "norm", "sum") for p in function.walk()):
-                    raise NotExportable("the checker has no derivative of abs, max, min, dot, norm or sum")
-                parts = map(out.term, (function, a, b))
-                return call("monotone", out.flag(strict), out.name(x), *parts, self._steps(proof))
-            case steps.GeneraliseStep():
-                raise NotExportable("the checker has no rule 'generalise'")
+                parts = map(out.term, (substitute(function, {x: moving(x)}), a, b))
+                in_rd = any(part.sort == VECTOR and x in part.free for part in function.walk())
+                return call("monotone", out.flag(strict), out.name(x), *parts, self._steps(proof), in_rd=in_rd)
+            case steps.GeneraliseStep(fact, proof):
+                x = fact.args[1]
+                return call(f"generalise {DOMAINS[x.op]}", out.name(x), *out.binder_parts(fact), self._steps(proof))
             case steps.AtomsStep():
                 raise Rejected("'atoms' can only be the first step of a whole proof")
         assert_never(step)
@@ -91,37 +100,53 @@ class StepWriter:
         return call("Whole", self.out.term(term))
 
     def _law(self, name: str, terms: Sequence[Term]) -> CoqExpression:
-        out = self.out
-        require_known(*terms)
-        if _PLAIN_AXIOMS.get(name) == tuple(term.sort for term in terms):
-            return out.call(f"{name}_law", *map(out.operand, terms))
+        out, call = self.out, self.out.call
+        if (_PLAIN_AXIOMS | _PLAIN_IN_RD).get(name) == tuple(term.sort for term in terms):
+            return call(f"{name}_law", *map(self._operand, terms), in_rd=name in _PLAIN_IN_RD)
         match name, terms:
-            case "definition", [Term(op="sum") as total]:
-                return out.call("vector_sum_law" if total.sort == VECTOR else "sum_law", *out.binder_parts(total))
-            case "definition", [Term(op="max" | "min" as op, args=(first, *rest))]:
-                return out.call("extreme_law", out.flag(op == "max"), out.term(first), out.listed(map(out.term, rest)))
-            case "definition", [term] if term.operator.definition and term.sort == NUMBER:
-                return out.call(f"{_LAWS.get(term.op, term.op)}_law", *map(out.operand, term.args))
+            case "definition", [term] if term.operator.definition and (term.op, term.sort) != ("/", VECTOR):
+                return self._definition(term)
             case "root", [x, Term(op="num", value=y)]:
-                return out.call("root_law", out.term(x), *(out.call(numeral(n)) for n in y.as_integer_ratio()))
+                return call("root_law", out.term(x), *(call(numeral(n)) for n in y.as_integer_ratio()))
             case "forall_instance", [Term(op="forall") as statement, k]:
-                return out.call("forall_instance_law", *out.binder_parts(statement), out.term(k))
-            case "congruence", [f, x, a, b] if x.is_variable:
-                if f.sort not in (NUMBER, VECTOR):
-                    raise NotExportable("the checker has no congruence for statements")
-                if x.op == "int":
-                    f, x = substitute(f, {x: _HOLE}), _HOLE
-                sorts = (out.flag(term.sort == VECTOR) for term in (f, x))
-                return out.call("congruence_law", *sorts, out.term(f), out.name(x), out.term(a), out.term(b))
-        if name not in (*_PLAIN_AXIOMS, "definition", "root", "forall_instance", "congruence"):
-            raise NotExportable(f"the checker has no axiom '{name}'")
+                return call("forall_instance_law", *out.binder_parts(statement), out.term(k))
+            case "all_instance", [Term(op="all", args=(_, x)) as statement, value]:
+                return call(f"all_instance_law {DOMAINS[x.op]}", *out.binder_parts(statement), out.term(value))
+            case "congruence", [f, x, a, b] if x.is_variable and x.op in DOMAINS and f.sort in _SORTS:
+                return call(
+                    f"congruence_law {_SORTS[f.sort]} {DOMAINS[x.op]}", out.term(f, (x,)), *map(out.term, (a, b))
+                )
+            case "least_bound", [Term(op="dual", args=args), c]:
+                return call("dual_bound_law", *map(self._operand, (*args, c)), in_rd=True)
+            case "least_bound", [Term(op="sup", args=(_, x, region)) as least, c]:
+                if region.op == "space":
+                    return call(f"least_bound_law {DOMAINS[x.op]}", *out.binder_parts(least), out.term(c))
+                return call("least_bound_on_law", form(out, region), *out.binder_parts(least), out.term(c), in_rd=True)
+            case "gradient", [f, formula, *at] if f.sort == formula.sort and f.sort in (OF_NUMBER, OF_VECTOR):
+                x = moving(formula.args[1])
+                body = instance(formula, x)
+                in_rd = f.sort == OF_VECTOR or any(part.sort == VECTOR and x in part.free for part in body.walk())
+                flags = out.flag(in_rd), out.flag(f.sort == OF_VECTOR)
+                parts = *out.binder_parts(f), out.term(body, (x,)), *map(out.term, at)
+                return call("gradient_law", *flags, *parts, in_rd=in_rd)
+            case "fermat", [f] if f.sort == OF_NUMBER:
+                return call("fermat_law", *out.binder_parts(f))
         raise Rejected(f"the axiom {name!r} is given the wrong terms")
+
+    def _operand(self, term: Term) -> CoqExpression:
+        return self.out.operand(term) if term.sort == NUMBER else form(self.out, term)
+
+    def _definition(self, term: Term) -> CoqExpression:
+        out, op = self.out, term.op
+        if term.is_binder:
+            return out.call("vector_sum_law" if term.sort == VECTOR else f"{op}_law", *out.binder_parts(term))
+        if op in ("max", "min"):
+            first, *rest = map(out.term, term.args)
+            return out.call("extreme_law", out.flag(op == "max"), first, out.listed(rest))
+        in_rd = op in ("dimension", "proj", "length", "dual")
+        return out.call(f"{_LAWS.get(op, op)}_law", *map(self._operand, term.args), in_rd=in_rd)
 
     def _use(self, name: str, values: Mapping[Term, Term]) -> CoqExpression:
         if name not in self.lemmas:
             raise NotExportable(f"it uses '{name}', which is not exported as proved")
-        if not all(key.name for key in values):
-            raise Rejected("a substitution replaces a variable or a sequence")
-        require_known(*values)
-        lists = self.out.substitution((name_of(key), self.out.term(value, key.args)) for key, value in values.items())
-        return self.out.call(f"use {self.lemmas[name]}", *lists)
+        return self.out.call("use", self.lemmas[name], replacements(self.out, values))

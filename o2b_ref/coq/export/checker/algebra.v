@@ -4,11 +4,7 @@
 Definition monomial := list term.
 Definition poly := list (monomial * Q).
 
-Fixpoint lexical (m n : monomial) :=
-  match m, n with
-  | [], [] => Eq | [], _ => Datatypes.Lt | _, [] => Datatypes.Gt | a :: m', b :: n' => order a b >> lexical m' n'
-  end.
-Definition graded (m n : monomial) := (length m ?= length n)%nat >> lexical m n.
+Definition graded (m n : monomial) := (length m ?= length n)%nat >> in_turn order m n.
 
 Fixpoint times (m : monomial) : monomial -> monomial :=
   match m with [] => fun n => n | a :: m' => fix merge n :=
@@ -77,10 +73,6 @@ Definition inverse (p : poly) : poly :=
       [([Un Inv (poly_term (scaled (/ c) p))], Qinv c)] end
   end.
 
-Definition plainly_integer (p : poly) :=
-  forallb (fun '(m, c) => Pos.eqb (Qden c) 1 &&
-    forallb (fun a => match a with Int _ | Bound _ | Un Floor _ | Un Ceil _ => true | _ => false end) m) p.
-
 (* The value of a function at a rational number, if it is plainly rational. *)
 Definition exact_value o (c : Q) : option Q :=
   match o with
@@ -132,44 +124,13 @@ Definition general_power (p q : poly) : poly :=
   | _ => atom (Bin Pow (poly_term p) (poly_term q))
   end.
 
-Fixpoint normal t : poly :=
-  match t with
-  | Num c => constant c
-  | Un Number a => closed (normal a)
-  | Un Neg a => negated (normal a)
-  | Un Inv a => inverse (normal a)
-  | Un (Natural n) a => raised (normal a) n
-  | Un (Floor as o) a | Un (Ceil as o) a => let p := normal a in if plainly_integer p then p else applied o p
-  | Un Norm a => let u := normal_vector a in applied Sqrt (product dot_monomial u u)
-  | Un Opaque _ => atom t
-  | Un o a => applied o (normal a)
-  | Bin Add a b => plus (normal a) (normal b)
-  | Bin Mul a b => product times (normal a) (normal b)
-  | Bin Pow a b => general_power (normal a) (normal b)
-  | Bin (Extreme g) a b => atom (among g (poly_term (normal b)) (poly_term (normal a)))
-  | Bin Dot a b => product dot_monomial (normal_vector a) (normal_vector b)
-  | Over Sum body a b => atom (Over Sum (poly_term (normal body)) (poly_term (normal a)) (poly_term (normal b)))
-  | _ => atom t
-  end
-with normal_vector t : poly :=
-  match t with
-  | Un Arrow a => normal_vector a
-  | Un (Vector x) i => atom (Un (Vector x) (poly_term (normal i)))
-  | Bin VAdd a b => plus (normal_vector a) (normal_vector b)
-  | Bin Scale a b => product scale_monomial (normal a) (normal_vector b)
-  | Over VSum body a b =>
-      atom (Over VSum (vector_term (normal_vector body)) (poly_term (normal a)) (poly_term (normal b)))
-  | _ => atom t
-  end.
-
 (* A polynomial's value, given those of its monomials. *)
 Fixpoint linear (f : monomial -> R) (p : poly) : R :=
   match p with [] => 0 | (m, c) :: q => Q2R c * f m + linear f q end.
 
 Lemma graded_equal m n : graded m n = Eq -> m = n.
 Proof.
-  intros [_ H]%both_equal. revert n H. induction m; intros [] H; try easy.
-  apply both_equal in H as [?%order_equal ?]. f_equal; auto.
+  intros [_ H]%both_equal. revert H. apply in_turn_equal, Forall_forall. intros s _. apply order_equal.
 Qed.
 
 Lemma linear_unless_zero f m c p : linear f (unless_zero m c p) = Q2R c * f m + linear f p.
@@ -207,8 +168,10 @@ Proof.
   rewrite Rmult_comm. now apply linear_factor.
 Qed.
 
+Definition of_number {V : space_with_basis} o (x : R) := scalar (unary_value (V := V) o (of_R x)).
+
 Section Soundness.
-Context {V : inner_product_space} (e : env V).
+Context {V : space_with_basis} (e : env V).
 
 Fixpoint monomial_value (m : monomial) : R := match m with [] => 1 | a :: n => value e a * monomial_value n end.
 Definition along (w : V) (m : monomial) : R :=
@@ -267,7 +230,7 @@ Qed.
 
 Lemma read_poly_value t : number (read_poly t) = value e t.
 Proof.
-  induction t as [| | | | | |[] a A b B|]; try apply atom_value; cbn [read_poly].
+  induction t as [| | | | | |[] a A b B| |]; try apply atom_value; cbn [read_poly].
   - rewrite constant_value. symmetry. apply rational_Q2R.
   - now rewrite linear_plus, A, B.
   - now rewrite product_value, A, B.
@@ -279,26 +242,17 @@ Proof.
   - cbn [linear]. rewrite Rplus_0_r, Rinv_mult. induction m as [|a m M]; cbn [fold_right monomial_value].
     + rewrite constant_value, Q2R_inverse, Rinv_1. ring.
     + rewrite product_value, M, Rinv_mult. replace (number _) with (/ value e a); [ring|].
-      destruct a as [| | | | |[]| |]; rewrite ?atom_value, ?read_poly_value; try reflexivity. apply Rinv_inv.
+      destruct a as [| | | | |[]| | |]; rewrite ?atom_value, ?read_poly_value; try reflexivity. apply Rinv_inv.
   - generalize ((m, c) :: x :: p). intros q. pose proof (Q2R_sign c) as S.
     destruct (Qnum c); [rewrite atom_value; cbn; now rewrite poly_term_value | |];
-      cbn [linear monomial_value eval unary_value fst];
+      cbn [linear monomial_value eval unary_value scalar];
       rewrite poly_term_value, linear_scaled, Rinv_mult, Q2R_inverse, Rinv_inv; generalize (/ number q); intros;
       field; lra.
 Qed.
 
-Lemma plainly_integer_value p : whole e -> plainly_integer p = true -> integer (number p).
+Lemma exact_value_sound o c r : exact_value o c = Some r -> of_number (V := V) o (Q2R c) = Q2R r.
 Proof.
-  intros [I S]. induction p as [|[m [z d]] p P]; [intros; apply integer_IZR|].
-  cbn -[Pos.eqb]. intros [[->%Pos.eqb_eq M]%andb_prop H]%andb_prop. rewrite Q2R_whole.
-  apply integer_add, P, H. apply integer_mul; [apply integer_IZR|].
-  induction m as [|a m IH]; [apply integer_IZR|]. apply andb_prop in M as [A M]. apply integer_mul; [|auto].
-  destruct a as [| | | | |[]| |]; try discriminate A; cbn; auto; [|apply integer_opp]; apply integer_IZR.
-Qed.
-
-Lemma exact_value_sound o c r u : exact_value o c = Some r -> fst (unary_value e o (Q2R c) u) = Q2R r.
-Proof.
-  destruct o; try discriminate; cbn [exact_value unary_value fst].
+  destruct o; try discriminate; cbn [exact_value of_number unary_value scalar].
   - generalize (Qred (Z.sqrt (Qnum c) # Pos.sqrt (Qden c))). intros s. pose proof (Q2R_le 0 s) as P.
     destruct Qle_bool, Qeq_bool eqn:E; intros [= <-]. apply Qeq_bool_eq, Qeq_eqR in E.
     rewrite <- E, Q2R_mult. rewrite Q2R_whole in P. now apply sqrt_square.
@@ -310,10 +264,10 @@ Proof.
     now rewrite Q2R_opp, Q2R_whole, <- Q2R_floor, Q2R_opp.
 Qed.
 
-Lemma applied_value o p u : o <> Norm -> number (applied o p) = fst (unary_value e o (number p) u).
+Lemma applied_value o p : o <> Norm -> o <> Indicator -> number (applied o p) = of_number (V := V) o (number p).
 Proof.
-  intros N. assert (A : number (atom (Un o (poly_term p))) = fst (unary_value e o (number p) u)).
-  { rewrite atom_value. cbn [eval]. rewrite poly_term_value. now destruct o. }
+  intros N I. assert (A : number (atom (Un o (poly_term p))) = of_number (V := V) o (number p)).
+  { rewrite atom_value, <- poly_term_value. now destruct o as [[]| | | | | | | | | | | | | |]. }
   unfold applied. destruct as_constant as [c|] eqn:C; [|easy]. destruct exact_value eqn:E; [|easy].
   rewrite constant_value, (as_constant_value _ _ C). symmetry. now apply exact_value_sound.
 Qed.
@@ -324,7 +278,7 @@ Proof.
     Eq => c | Datatypes.Lt => Bin (Extreme g) x c | _ => Bin (Extreme g) c x end = value e (Bin (Extreme g) c x)).
   { intros c. destruct order eqn:E; [apply order_equal in E as -> | | easy]; destruct g; cbn;
       auto using Rmax_comm, Rmin_comm; symmetry; auto using Rmax_left, Rmin_left, Rle_refl. }
-  induction chain as [| | | | | |[] a A b _|]; try apply Alone. cbn [among].
+  induction chain as [| | | | | |[] a A b _| |]; try apply Alone. cbn [among].
   destruct (eqb_spec g greatest) as [<-|_]; [clear Alone | apply Alone].
   destruct order eqn:E; [apply order_equal in E as -> | | easy]; cbn; rewrite ?A; destruct g; cbn.
   - now rewrite <- Rmax_assoc, (Rmax_left _ _ (Rle_refl _)).
@@ -336,11 +290,11 @@ Qed.
 Lemma closed_value p : number (closed p) = number p.
 Proof.
   assert (C : forall t c, chain_value t = Some c -> value e t = Q2R c).
-  { induction t as [| | | | | |[] a A [] _|]; try discriminate; cbn; intros c.
+  { induction t as [| | | | | |[] a A [] _| |]; try discriminate; cbn; intros c.
     - intros [= <-]. apply rational_Q2R.
     - destruct (chain_value a); intros [= <-]. rewrite (A _ eq_refl).
       destruct greatest; now autorewrite with rationals. }
-  destruct p as [|[[|[| | | | | |[]|] m] c] p]; try reflexivity.
+  destruct p as [|[[|[| | | | | |[]| |] m] c] p]; try reflexivity.
   destruct m, c as [[|[]|] []], p; try reflexivity. cbn [closed].
   destruct chain_value eqn:E; [|easy]. rewrite constant_value, <- (C _ _ E). symmetry. apply atom_value.
 Qed.
@@ -369,43 +323,3 @@ Proof.
 Qed.
 End Soundness.
 Notation number e := (linear (monomial_value e)).
-
-Lemma normal_sound {V : inner_product_space} t : forall e : env V, whole e ->
-  number e (normal t) = value e t /\ represents e (normal_vector t) (arrow e t).
-Proof.
-  induction t as [| | | | |o a A|o a A b B|o body F a A b B]; intros e W;
-    try destruct (A e W) as [A1 A2]; try destruct (B e W) as [B1 B2];
-    try (split; [try apply atom_value | apply atom_vector]).
-  - cbn [normal]. rewrite constant_value. symmetry. apply rational_Q2R.
-  - split.
-    + assert (G : o <> Norm -> number e (applied o (normal a)) = value e (Un o a)).
-      { intros N. now rewrite (applied_value _ _ _ (arrow e a) N), A1. }
-      destruct o; try (now apply G); try apply atom_value; cbn [normal].
-      * now rewrite closed_value.
-      * now rewrite linear_negated, A1.
-      * now rewrite inverse_value, A1.
-      * now rewrite raised_value, A1.
-      * destruct plainly_integer eqn:I; [|now apply G]. apply (plainly_integer_value e _ W) in I.
-        rewrite A1 in *. now symmetry.
-      * destruct plainly_integer eqn:I; [|now apply G]. apply (plainly_integer_value e _ W), integer_opp in I.
-        rewrite A1 in *. cbn. unfold ceil. rewrite I. ring.
-      * now rewrite (applied_value _ _ _ vzero), (dot_value _ _ _ _ _ A2 A2).
-    + destruct o; try apply atom_vector; [|exact A2]. intros w. cbn [normal_vector]. rewrite atom_vector.
-      cbn. now rewrite poly_term_value, A1.
-  - split; destruct o; try apply atom_value; try apply atom_vector; cbn [normal normal_vector].
-    + now rewrite linear_plus, A1, B1.
-    + now rewrite product_value, A1, B1.
-    + now rewrite general_power_value, A1, B1.
-    + rewrite atom_value, among_value. cbn. now rewrite !poly_term_value, A1, B1.
-    + now apply dot_value.
-    + intros w. rewrite linear_plus, A2, B2. symmetry. apply dot_add.
-    + cbn [eval binary_value snd]. rewrite <- A1. now apply scale_value.
-  - split; destruct o; try apply atom_value; try apply atom_vector; cbn [normal normal_vector].
-    + rewrite atom_value. cbn. rewrite !poly_term_value, A1, B1. f_equal. extensionality k.
-      rewrite poly_term_value. now apply F, whole_push.
-    + intros w. rewrite atom_vector. cbn. rewrite !poly_term_value, A1, B1. do 2 f_equal. extensionality k.
-      now apply vector_term_value, F, whole_push.
-Qed.
-
-Lemma normal_value {V : inner_product_space} t (e : env V) : whole e -> number e (normal t) = value e t.
-Proof. apply normal_sound. Qed.

@@ -1,9 +1,10 @@
 (* The kernel's axioms. Here each is a theorem, and a step that needs no test. *)
 
-Definition axiom f (sound : valid f) : step := guarded f (fun _ => true) (fun _ _ V e W _ => sound V e W).
-Arguments axiom {f}.
-Notation Implies := (Bin If).
-Ltac plainly := cbv zeta; intros V e _; cbn -[pow instance substitute lift N.to_nat].
+Definition axiom {in_Rd f} (sound : valid_if in_Rd f) : step :=
+  guarded f (allows in_Rd) (fun _ A V e W C => sound V e (allowed A C) W).
+Notation valid := (valid_if false).
+Notation valid_in_Rd := (valid_if true).
+Ltac plainly := cbv zeta; intros V e _ _; cbn -[pow instance substitute lift N.to_nat].
 
 Lemma quotient_law x y : let t := Div x y in
   valid (And (Implies (Unequal y zero) (Equal (Bin Mul t y) x)) (Implies (And (Gt x zero) (Gt y zero)) (Gt t zero))).
@@ -25,16 +26,16 @@ Lemma extreme_law (g : bool) x rest : let t := extreme_of g x rest in
   valid (fold_right (fun y => And (Bin (Rel (Signs (negb g) true g)) t y))
     (fold_right (fun y => Or (Equal t y)) (Truth false) (x :: rest)) (x :: rest)).
 Proof.
-  intros t V e _. set (s := Signs (negb g) true g).
+  intros t V e _ _. set (s := Signs (negb g) true g).
   assert (H : Forall (fun y => related s (value e t) (value e y)) (x :: rest) /\
     Exists (fun y => value e t = value e y) (x :: rest)).
-  { subst t. cbn [extreme_of eval unary_value fst]. revert x. induction rest as [|y rest IH]; intros x.
+  { subst t. cbn [extreme_of eval unary_value scalar]. revert x. induction rest as [|y rest IH]; intros x.
     - split; repeat (apply Forall_cons || apply Exists_cons_hd); try easy. destruct g; cbn; lra.
     - specialize (IH (Bin (Extreme g) x y)). rewrite !Forall_cons_iff, !Exists_cons in *. cbn [fold_left].
       destruct IH as [[Bound Rest] [Is|Later]]; (split; [repeat split; try exact Rest | auto]); clear Rest;
         destruct g; cbn in *; unfold Rmax, Rmin in *; destruct Rle_dec; auto; lra. }
   destruct H as [Every Some]. revert Every. generalize (x :: rest) at 1 3. induction 1; [|now split].
-  induction Some; cbn [fold_right holds related]; auto.
+  induction Some; cbn [fold_right eval binary_value prop related]; auto.
 Qed.
 
 Lemma floor_law x : let t := Un Floor x in valid (And (Le t x) (Lt x (Bin Add t one))).
@@ -58,26 +59,26 @@ Qed.
 
 Lemma sum_law body first last : let t := Over Sum body first last in
   valid (And (Implies (Lt last first) (Equal t zero)) (Implies (And (Integer last) (Le first last))
-    (Equal t (Bin Add (Over Sum body first (Sub last one)) (instance last body))))).
+    (Equal t (Bin Add (Over Sum body first (Sub last one)) (instance Numbers last body))))).
 Proof.
-  plainly. split; [apply range_empty|]. rewrite instance_value. intros [[k ->]%integer_is H].
+  plainly. split; [apply range_empty|]. rewrite instance_value. cbn. intros [[k ->]%integer_is H].
   exact (range_last _ _ _ _ _ H).
 Qed.
 
 Lemma vector_sum_law body first last : let t := Over VSum body first last in
   valid (And (Implies (Lt last first) (Bin Same t (Bin Scale zero t))) (Implies (And (Integer last) (Le first last))
-    (Bin Same t (Bin VAdd (Over VSum body first (Sub last one)) (instance last body))))).
+    (Bin Same t (Bin VAdd (Over VSum body first (Sub last one)) (instance Numbers last body))))).
 Proof.
   plainly. unfold vsum. split.
   - intros H. rewrite range_empty by easy. apply same_vector. intros w. rewrite dot_scale, dot_zero. ring.
-  - rewrite instance_value. intros [[k ->]%integer_is H]. exact (range_last _ _ _ _ _ H).
+  - rewrite instance_value. cbn. intros [[k ->]%integer_is H]. exact (range_last _ _ _ _ _ H).
 Qed.
 
 Lemma root_law x (p : Z) (q : positive) : let y := num p q in let t := Bin Pow x y in
   valid (Implies (Or (Gt x zero) (And (Ge x zero) (Gt y zero)))
     (And (Ge t zero) (Equal (Un (Natural (Npos q)) t) (Bin Pow x (num p 1))))).
 Proof.
-  intros y t V e _. cbn -[rational]. rewrite !rational_Q2R, !Q2R_whole. intros H.
+  intros y t V e _ _. cbn -[rational]. rewrite !rational_Q2R, !Q2R_whole. intros H.
   assert (Q : 0 < Zpos q) by now apply IZR_lt. assert (Y : Q2R (p # q) * Zpos q = p) by (unfold Q2R; cbn; field; lra).
   assert (0 < value e x \/ value e x = 0 /\ 0 < Q2R (p # q)) as [P|[-> P]] by lra.
   - rewrite !power_positive by easy. split; [left; apply exp_pos|].
@@ -120,8 +121,8 @@ Lemma integer_gap_law x : valid (Implies (And (Integer x) (Gt x zero)) (Ge x one
 Proof. plainly. intros [[k ->]%integer_is H%lt_IZR]. apply IZR_ge. lia. Qed.
 
 Lemma basel_law n :
-  valid (Lt (Over Sum (Div one (Un (Natural 2) (Bound 0))) one n) (Div (Un (Natural 2) Pi) (Num 6))).
-Proof. intros V e _. exact (basel_bound (value e n)). Qed.
+  valid (Lt (Over Sum (Div one (Un (Natural 2) (Index 0))) one n) (Div (Un (Natural 2) Pi) (Num 6))).
+Proof. intros V e _ _. exact (basel_bound (value e n)). Qed.
 
 Lemma vector_square_law u : valid (Ge (Bin Dot u u) zero).
 Proof. plainly. apply Rle_ge, dot_square. Qed.
@@ -130,19 +131,83 @@ Lemma cauchy_schwarz_law u v : let bound := Bin Mul (Un Norm u) (Un Norm v) in
   valid (And (Le (Bin Dot u v) bound) (Le (Un Neg (Bin Dot u v)) bound)).
 Proof. plainly. pose proof (dot_bound (arrow e u) (arrow e v)) as H. unfold Rabs in H. destruct Rcase_abs; lra. Qed.
 
-Lemma forall_instance_law body first last k :
-  valid (Implies (And (Over All body first last) (And (Integer k) (And (Le first k) (Le k last)))) (instance k body)).
-Proof. plainly. rewrite instance_holds. intros (H & [j ->]%integer_is & Range). now apply H. Qed.
+Lemma indicator_law s : let t := Un Indicator s in
+  valid (And (Ge t zero) (And (Le t one) (And (Implies s (Equal t one)) (Implies (Un Not s) (Equal t zero))))).
+Proof. plainly. destruct (indicator_cases (holds e s)) as [[H ->]|[H ->]]; repeat split; easy || lra. Qed.
 
-Definition equality (of_vectors : bool) := if of_vectors then Bin Same else Equal.
-Definition put (a_vector : bool) x a :=
-  if a_vector then substitute (Build_substitution [] [] [(x, lift 0 1 a)]) else at_point x a.
-Lemma congruence_law (f_vector x_vector : bool) f x a b :
-  valid (Implies (equality x_vector a b) (equality f_vector (put x_vector x a f) (put x_vector x b f))).
+Lemma prod_law body first last : let t := Over Prod body first last in
+  valid (And (Implies (Lt last first) (Equal t one)) (Implies (And (Integer last) (Le first last))
+    (Equal t (Bin Mul (Over Prod body first (Sub last one)) (instance Numbers last body))))).
 Proof.
-  intros V e _ H. enough (E : eval e (put x_vector x a f) = eval e (put x_vector x b f))
-    by (destruct f_vector; cbn [equality holds related]; now rewrite E).
-  destruct x_vector; cbn [put equality holds related] in *; [|now rewrite !at_point_value, H].
-  rewrite !substitute_value. f_equal. unfold after. f_equal. extensionality y. extensionality i.
-  cbn [look_up for_vectors]. now rewrite !lift_once, H.
+  plainly. split; [apply range_empty|]. rewrite instance_value. cbn. intros [[k ->]%integer_is H].
+  exact (range_last _ _ _ _ _ H).
+Qed.
+
+Lemma max_over_law body first last : let t := lift 1 (Over Greatest body first last) in
+  valid (And (Over All (Le body t) first last)
+    (Implies (And (Integer first) (And (Integer last) (Le first last))) (Un Not (Over All (Lt body t) first last)))).
+Proof.
+  plainly. split.
+  - intros k K. rewrite lift_once. exact (max_over_bounds (fun k => value (push (of_R (IZR k)) e) body) _ _ k K).
+  - intros ([j J]%integer_is & _ & H) Short. rewrite J in H.
+    destruct (max_over_attained (fun k => value (push (of_R (IZR k)) e) body) _ _ H) as (k & K & M). rewrite <- J in *.
+    specialize (Short k K). rewrite lift_once in Short. cbn in Short. lra.
+Qed.
+
+Lemma forall_instance_law body first last k : valid (Implies
+  (And (Over All body first last) (And (Integer k) (And (Le first k) (Le k last)))) (instance Numbers k body)).
+Proof. plainly. rewrite instance_value. cbn. intros (H & [j ->]%integer_is & Range). now apply H. Qed.
+
+Lemma all_instance_law d body x : valid (Implies
+  (And (Forall_ d body) match d with OverZ => Integer x | _ => Truth true end) (instance (sort_of_domain d) x body)).
+Proof.
+  intros V e _ _. cbn [eval binary_value prop]. rewrite instance_value. destruct d; cbn; intros [H I]; try apply H.
+  apply integer_is in I as [k ->]. apply H.
+Qed.
+
+Definition equality s := match s with Arrows => Bin Same | Truths => Implies | _ => Equal end.
+Lemma congruence_law s d body a b : let at_ := instance (sort_of_domain d) in
+  valid (Implies (equality (sort_of_domain d) a b) (equality s (at_ a body) (at_ b body))).
+Proof.
+  intros at_ V e _ _ H. enough (E : eval e (at_ a body) = eval e (at_ b body))
+    by (destruct s; cbn [equality eval binary_value prop related]; now rewrite E).
+  unfold at_. rewrite !instance_value. destruct d; cbn in *; now rewrite H.
+Qed.
+
+Notation Coord u i := (Bin Dot u (Un Basis i)).
+Lemma dimension_law : valid_in_Rd (Ge Dimension one).
+Proof. intros V e E _. now apply E. Qed.
+
+Lemma parseval_law u v : valid_in_Rd
+  (Equal (Bin Dot u v) (Over Sum (Bin Mul (Coord (lift 1 u) (Index 0)) (Coord (lift 1 v) (Index 0))) one Dimension)).
+Proof.
+  intros V e E _. cbn -[lift]. rewrite (parseval (E eq_refl)). apply sum_same. intros. now rewrite !lift_once.
+Qed.
+
+Lemma orthonormal_law i j : let index k rest := And (Integer k) (And (Ge k one) (And (Le k Dimension) rest)) in
+  valid_in_Rd (Implies (index i (index j (Truth true))) (Equal (Coord (Un Basis i) j) (Un Indicator (Equal i j)))).
+Proof.
+  intros index V e E _. cbn. intros ([m ->]%integer_is & ? & ? & [n ->]%integer_is & ? & ? & _). apply E; easy || lra.
+Qed.
+
+(* That c is an upper bound of the number in the body, wherever its statement holds. *)
+Definition bounds_above d f region c := Forall_ d (Implies region (Le f (lift 1 c))).
+Lemma bounds_above_holds {V : space_with_basis} (e : env V) d f region c : holds e (bounds_above d f region c) <->
+  forall x, holds (push (element d x) e) region -> value (push (element d x) e) f <= value e c.
+Proof. cbn -[lift]. split; intros H x; specialize (H x); now rewrite lift_once in *. Qed.
+
+Lemma supremum_bound {V : space_with_basis} (e : env V) d f region c x : holds (push (element d x) e) region ->
+  let least := Over (Sup d) (Bin Where f region) zero zero in let bound := bounds_above d f region in
+  holds e (And (Implies (bound c) (Le least c)) (Implies (bound c) (bound least))).
+Proof.
+  intros X. split; intros H; rewrite bounds_above_holds in *;
+    apply (sup_is (fun x => value (push (element d x) e) f) (fun x => holds (push (element d x) e) region) x _ X H).
+Qed.
+
+Lemma least_bound_law d f c : let least := Over (Sup d) (Bin Where f (Truth true)) zero zero in
+  let bound := bounds_above d f (Truth true) in
+  valid (And (Implies (bound c) (Le least c)) (Implies (bound c) (bound least))).
+Proof.
+  intros least bound V e _ _.
+  now apply (supremum_bound e d _ _ _ match d return carrier d with OverZ => 0%Z | OverR => 0 | OverV => vzero end).
 Qed.

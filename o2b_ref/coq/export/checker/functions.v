@@ -77,6 +77,44 @@ Proof.
   cbn [add_up]. do 2 f_equal. lia.
 Qed.
 
+(* What holds from the start of a fold and survives each term in the range holds of the fold. *)
+Lemma range_induction (P : (Z -> Prop) -> nat -> Prop) (first last : R) : let start := (- Int_part (- first))%Z in
+  (forall K : Z -> Prop, (forall k, ~ K k) -> P K O) ->
+  (forall (K L : Z -> Prop) n, let next := (start + Z.of_nat n)%Z in
+    first <= next <= last -> ~ K next -> (forall k, L k <-> K k \/ k = next) -> P K n -> P L (S n)) ->
+  P (fun k => first <= k <= last) (Z.to_nat (Int_part last - start + 1)).
+Proof.
+  intros start Empty Next. assert (Range : forall k : Z, first <= k <= last <-> (start <= k <= Int_part last)%Z).
+  { intros k. now rewrite above_ceil, below_floor. }
+  enough (H : forall n (K : Z -> Prop), (n <= Z.to_nat (Int_part last - start + 1))%nat ->
+    (forall k, K k <-> (start <= k < start + Z.of_nat n)%Z) -> P K n) by (apply H; intros; rewrite ?Range; lia).
+  induction n as [|n IH]; intros K N H; [apply Empty; intros k; rewrite H; lia|].
+  apply (Next (fun k => start <= k < start + Z.of_nat n)%Z); [apply Range | | intros; rewrite H | apply IH; intros]; lia.
+Qed.
+
+Lemma range_closed {A} (P : A -> Prop) zero add (f : Z -> A) (first last : R) : P zero ->
+  (forall a (k : Z), first <= k <= last -> P a -> P (add a (f k))) -> P (over_range zero add f first last).
+Proof. intros Z S. apply (range_induction (fun _ n => P (add_up zero add f _ n))); cbn; auto. Qed.
+
+Lemma range_related {A B} (P : A -> B -> Prop) a b add join f g (first last : R) : P a b ->
+  (forall x y (k : Z), first <= k <= last -> P x y -> P (add x (f k)) (join y (g k))) ->
+  P (over_range a add f first last) (over_range b join g first last).
+Proof. intros Z S. apply (range_induction (fun _ n => P (add_up a add f _ n) (add_up b join g _ n))); cbn; auto. Qed.
+
+Lemma max_over_bounds f (first last : R) (k : Z) : first <= k <= last -> f k <= max_over f first last.
+Proof.
+  apply (range_induction (fun K n => K k -> f k <= add_up _ Rmax f _ n)); [now intros K N H%N|].
+  intros K L n next _ _ H IH [Before| ->]%H; [eapply Rle_trans; [auto | apply Rmax_l] | apply Rmax_r].
+Qed.
+
+Lemma max_over_attained f (first : Z) (last : R) : first <= last ->
+  exists k : Z, first <= k <= last /\ max_over f first last = f k.
+Proof.
+  intros H. unfold max_over. apply range_closed.
+  - exists first. rewrite <- opp_IZR, whole_part_IZR, Z.opp_involutive. split; [lra | easy].
+  - intros a j J (k & K & ->). apply Rmax_case; eauto.
+Qed.
+
 Section Vectors.
 Context {V : inner_product_space}.
 Implicit Types u v w : V.
@@ -108,13 +146,43 @@ Proof.
   refine (Build_inner_product_space R 0 Rplus Rmult Rmult _ _ _ _ _ _); abstract (cbn; intros; try ring; nra).
 Defined.
 
-(* A truth value as the number 1 or 0. *)
-Lemma decide (P : Prop) : {P} + {~ P}.
-Proof. destruct (ClassicalDedekindReals.sig_not_dec P); [left; now apply NNPP | now right]. Qed.
-Definition indicator (P : Prop) : R := if decide P then 1 else 0.
-
 Lemma indicator_true P : 0 < indicator P <-> P.
 Proof. unfold indicator. destruct decide; split; (tauto || lra). Qed.
+
+Lemma indicator_cases P : P /\ indicator P = 1 \/ ~ P /\ indicator P = 0.
+Proof. unfold indicator. destruct decide; auto. Qed.
+
+Lemma indicator_iff P Q : P <-> Q -> indicator P = indicator Q.
+Proof. unfold indicator. destruct (decide P), (decide Q); tauto. Qed.
+
+Lemma integer_indicator P : integer (indicator P).
+Proof. unfold indicator. destruct decide; apply integer_IZR. Qed.
+
+Lemma sup_is {A} (f : A -> R) (K : A -> Prop) x c : K x -> (forall y, K y -> f y <= c) ->
+  (forall y, K y -> f y <= sup f K) /\ sup f K <= c.
+Proof.
+  intros X C. assert (B : is_upper_bound (fun y => exists x, K x /\ y = f x) c) by (intros ? (y & Y & ->); auto).
+  unfold sup. destruct decide as [[]|[]]; [|split; [now exists c | eauto]].
+  destruct completeness as (m & Upper & Least). split; [intros; apply Upper; eauto | now apply Least].
+Qed.
+
+Lemma sup_constant {A} (f : A -> R) (K : A -> Prop) x : K x -> (forall y, K y -> f y = f x) -> sup f K = f x.
+Proof.
+  intros X Same. destruct (sup_is f K x (f x) X) as [Upper Least]; [right; auto | apply Rle_antisym; auto].
+Qed.
+
+Lemma sup_same {A} (f g : A -> R) (K L : A -> Prop) :
+  (forall x, f x = g x) -> (forall x, K x <-> L x) -> sup f K = sup g L.
+Proof.
+  intros <-%functional_extensionality H. unfold sup.
+  assert (E : forall y, (exists x, K x /\ y = f x) <-> exists x, L x /\ y = f x).
+  { split; intros (x & X%H & Y); eauto. }
+  destruct decide as [[[b B] [y Y]]|N], decide as [[[c C] [z Z]]|M]; [| destruct M | destruct N | easy].
+  - destruct completeness as (m & U & Least), completeness as (n & W & Lowest).
+    apply Rle_antisym; [apply Least | apply Lowest]; intros x X%E; auto.
+  - split; [exists b; intros x X%E; auto | exists y; now apply E].
+  - split; [exists c; intros x X%E; auto | exists z; now apply E].
+Qed.
 
 Definition rational (q : Q) : R := match Qden q with 1%positive => Qnum q | d => Qnum q / Zpos d end.
 

@@ -325,25 +325,6 @@ Definition i_binary bits o :=
   | _ => fun _ _ => Anything
   end.
 
-(* Encloses a term in which the real x has this range, and the indices of the binders around it these values. *)
-Fixpoint enclosure bits (x : positive) (range : interval) (indices : list Z) t : interval :=
-  let part := enclosure bits x range in
-  match t with
-  | Num c => exactly c
-  | Pi => i_pi bits
-  | Bound n => match nth_error indices n with Some k => exactly (k # 1) | None => Anything end
-  | Un (Real y) _ => if Pos.eqb y x then range else Anything
-  | Un o a => i_unary bits o (part indices a)
-  | Bin o a b => i_binary bits o (part indices a) (part indices b)
-  | Over Sum body a b =>
-      match as_integer (part indices a), as_integer (part indices b) with
-      | Some first, Some last =>
-          add_up (exactly 0) (i_add bits) (fun k => part (k :: indices) body) first (Z.to_nat (last - first + 1))
-      | _, _ => Anything
-      end
-  | _ => Anything
-  end.
-
 Lemma above_zero_is i x : above_zero i = true -> inside x i -> 0 < x.
 Proof.
   destruct i as [|l h]; [easy|]. cbn [above_zero inside]. pose proof (Q2R_le l 0) as H. rewrite Q2R_whole in H.
@@ -351,37 +332,36 @@ Proof.
 Qed.
 
 Section Enclosures.
-Context {V : inner_product_space}.
-Implicit Types e : env V.
+Context {V : space_with_basis}.
 
-Lemma inside_increasing e o u near i x (allowed : R -> Prop) : let f y := fst (unary_value e o y u) in
+Lemma inside_increasing o near i x (allowed : R -> Prop) : let f y := of_number (V := V) o y in
   (forall y, inside y i -> allowed y) -> (forall y z, allowed y -> y <= z -> f y <= f z) ->
   (forall c, allowed (Q2R c) -> inside (f (Q2R c)) (near c)) -> inside x i -> inside (f x) (increasing_on o near i).
 Proof.
   intros f Allowed Order Near X. destruct i as [|l h]; [easy|]. unfold increasing_on.
   assert (End_ : forall c, inside (Q2R c) (Between l h) ->
     inside (f (Q2R c)) match exact_value o (Qred c) with Some r => exactly r | None => near c end).
-  { intros c C. destruct exact_value eqn:E; [|auto]. apply (exact_value_sound e _ _ _ u) in E.
+  { intros c C. destruct exact_value eqn:E; [|auto]. apply (exact_value_sound (V := V)) in E.
     rewrite Q2R_red in E. unfold f. rewrite E. apply inside_exactly. }
   cbn [inside] in X, Allowed, End_. destruct Qeq_bool eqn:E.
   - apply Qeq_bool_eq, Qeq_eqR in E. replace x with (Q2R l) by lra. apply End_. lra.
   - eapply inside_hull; [apply End_ | apply End_ | split; apply Order; try apply Allowed]; lra.
 Qed.
 
-Lemma inside_unary bits e o x u i : inside x i -> inside (fst (unary_value e o x u)) (i_unary bits o i).
+Lemma inside_unary bits o x i : inside x i -> inside (of_number (V := V) o x) (i_unary bits o i).
 Proof.
   assert (Floors : forall y z, y <= z -> floor y <= floor z).
   { intros y z H. apply IZR_le, below_floor. pose proof (floor_bounds y). unfold floor in *. lra. }
-  intros X. destruct o; try exact I; cbn [i_unary];
-    try (apply (inside_increasing e _ u _ _ _ (fun _ => True)); try easy); cbn [unary_value fst];
+  intros X. destruct o as [[]| | | | | | | | | | | | | |]; try exact I; cbn [i_unary];
+    try (apply (inside_increasing _ _ _ _ (fun _ => True)); try easy); cbn [of_number unary_value cast scalar];
     auto using inside_neg, inside_inv, inside_abs, inside_sqrt_at, inside_exp_at, sqrt_le_1_alt, exp_le.
   - rewrite pow_powerRZ, N_nat_Z. now apply inside_power.
-  - destruct above_zero eqn:P; [|easy]. apply (inside_increasing e Log u _ _ _ (Rlt 0));
+  - destruct above_zero eqn:P; [|easy]. apply (inside_increasing Log _ _ _ (Rlt 0));
       eauto using above_zero_is; [apply ln_le | apply inside_log_at].
   - intros y z _ H. now apply Ropp_le_contravar, Floors, Ropp_le_contravar.
 Qed.
 
-Lemma inside_general_power bits e x y i j : inside x i -> inside y j -> inside (power x y) (i_general_power bits i j).
+Lemma inside_general_power bits x y i j : inside x i -> inside y j -> inside (power x y) (i_general_power bits i j).
 Proof.
   intros X Y. unfold i_general_power. destruct (as_integer j) eqn:J.
   { rewrite (as_integer_is _ _ _ J Y), power_integer. now apply inside_power. }
@@ -389,183 +369,11 @@ Proof.
   - apply (above_zero_is _ x) in P; [|easy]. rewrite power_positive by easy.
     destruct (as_integer (i_add _ _ _)) as [n|] eqn:Twice.
     + apply (as_integer_is _ _ (y + y)) in Twice; [|now apply inside_add].
-      replace (exp _) with (powerRZ (sqrt x) n); [now apply inside_power, (inside_unary _ e Sqrt _ vzero)|].
+      replace (exp _) with (powerRZ (sqrt x) n); [now apply inside_power, (inside_unary _ Sqrt)|].
       rewrite powerRZ_Rpower, <- Rpower_sqrt, Rpower_mult, <- Twice by auto using sqrt_lt_R0.
       unfold Rpower. f_equal. field.
-    + now apply (inside_unary _ e Exp _ vzero), inside_mul, (inside_unary _ e Log _ vzero).
+    + now apply (inside_unary _ Exp), inside_mul, (inside_unary _ Log).
   - destruct (as_integer i) as [[]|] eqn:Z; try easy. destruct (above_zero j) eqn:Q; [|easy].
     pose proof (as_integer_is _ _ _ Z X) as ->. rewrite power_of_zero; eauto using above_zero_is.
 Qed.
-
-Definition under (indices : list Z) e := fold_right (fun k : Z => push k) e indices.
-
-Lemma inside_enclosure bits x range e t : (forall i, inside (reals e x i) range) ->
-  forall indices, inside (value (under indices e) t) (enclosure bits x range indices t).
-Proof.
-  intros X. induction t as [| | | |n|o a A|o a A b B|[] body F a A b B]; intros indices; try exact I.
-  - cbn [eval fst]. rewrite rational_Q2R. apply inside_exactly.
-  - apply inside_pi.
-  - revert n. induction indices as [|k rest IH]; intros [|n]; try exact I; [apply inside_whole | apply IH].
-  - destruct o; try (apply inside_unary, A). cbn. destruct (Pos.eqb_spec x0 x) as [->|]; [|easy].
-    generalize (value (under indices e) a). now induction indices.
-  - pose proof (inside_general_power bits e) as Power.
-    destruct o; try exact I; cbn [enclosure i_binary eval binary_value fst];
-      auto using inside_add, inside_mul, inside_extreme.
-  - cbn [enclosure eval binder_value fst]. destruct as_integer as [first|] eqn:L; [|easy].
-    destruct (as_integer (_ _ b)) as [last|] eqn:U; [|easy].
-    rewrite (as_integer_is _ _ _ L (A _)), (as_integer_is _ _ _ U (B _)). unfold sum, over_range.
-    rewrite <- opp_IZR, !whole_part_IZR, Z.opp_involutive.
-    induction (Z.to_nat _); [apply inside_whole | apply inside_add, (F (_ :: indices)); easy].
-Qed.
-
-(* The signs that are left. *)
-Definition signs_inside i :=
-  match i with
-  | Between l h => Signs (negb (Qle_bool 0 l)) (Qle_bool l 0 && Qle_bool 0 h) (negb (Qle_bool h 0))
-  | _ => any_sign
-  end.
-Lemma signs_inside_has x i : inside x i -> has (signs_inside i) x.
-Proof.
-  destruct i as [|l h]; [intros; apply has_any|]. cbn [inside signs_inside]. intros H.
-  pose proof (Q2R_le 0 l). pose proof (Q2R_le l 0). pose proof (Q2R_le 0 h). pose proof (Q2R_le h 0).
-  rewrite Q2R_whole in *. by_sign x; repeat (destruct Qle_bool; try easy; try lra).
-Qed.
-
-(* The truth of a formula, if enclosures settle it. A comparison that they leave open goes to `tie`. *)
-Definition three_valued (every : bool) (x : option bool) (y : unit -> option bool) :=
-  match x with
-  | Some b => if eqb b every then y tt else x
-  | None => match y tt with Some b => if eqb b every then None else Some b | None => None end
-  end.
-Fixpoint decided bits x range (tie : list Z -> term -> option bool) indices f : option bool :=
-  let part := decided bits x range tie in let number := enclosure bits x range indices in
-  match f with
-  | Truth b => Some b
-  | Un Not a => option_map negb (part indices a)
-  | Bin (Rel s) a b =>
-      let possible := signs_inside (number (Sub a b)) in
-      if no_sign (merged true possible (complement s)) then Some true
-      else if no_sign (merged true possible s) then Some false else tie indices f
-  | Bin (Join every) a b => three_valued every (part indices a) (fun _ => part indices b)
-  | Bin If a b => three_valued false (option_map negb (part indices a)) (fun _ => part indices b)
-  | Over All body a b =>
-      match as_integer (number a), as_integer (number b) with
-      | Some first, Some last =>
-          add_up (Some true) (fun p q => three_valued true p (fun _ => q)) (fun k => part (k :: indices) body)
-            first (Z.to_nat (last - first + 1))
-      | _, _ => None
-      end
-  | _ => None
-  end.
-Definition tells (x : option bool) (P : Prop) := match x with Some true => P | Some false => ~ P | None => True end.
-
-Lemma tells_iff x P Q : tells x P -> P <-> Q -> tells x Q.
-Proof. destruct x as [[]|]; cbn; tauto. Qed.
-
-Lemma tells_not x P : tells x P -> tells (option_map negb x) (~ P).
-Proof. destruct x as [[]|]; cbn; tauto. Qed.
-
-Lemma tells_joined (every : bool) x y P Q :
-  tells x P -> tells (y tt) Q -> tells (three_valued every x y) (if every then P /\ Q else P \/ Q).
-Proof. unfold three_valued. destruct every, x as [[]|], (y tt) as [[]|]; cbn; tauto. Qed.
-
-Lemma decided_tells bits x range tie e f : (forall i, inside (reals e x i) range) ->
-  (forall indices g, tells (tie indices g) (holds (under indices e) g)) ->
-  forall indices, tells (decided bits x range tie indices f) (holds (under indices e) f).
-Proof.
-  intros X Tie. pose proof (fun t => inside_enclosure bits x range e t X) as Inside.
-  induction f as [| |[]| | |[] a A|[] a A b B|[] body F a _ b _]; intros indices; try easy; cbn [decided].
-  - apply tells_not, A.
-  - pose proof (signs_inside_has _ _ (Inside (Sub a b) indices)) as S. revert S.
-    generalize (signs_inside (enclosure bits x range indices (Sub a b))). intros possible S.
-    destruct no_sign eqn:N; [|clear N; destruct no_sign eqn:N; [|apply Tie]];
-      apply (has_none _ (value (under indices e) (Sub a b))) in N; rewrite has_merged, ?has_complement in N;
-      cbn [tells holds]; rewrite has_related; [apply NNPP|]; intros H; now apply N.
-  - now apply tells_joined.
-  - eapply tells_iff; [apply (tells_joined false); [apply tells_not, A | apply B] | cbn; clear; tauto].
-  - destruct as_integer as [first|] eqn:L; [|easy]. destruct (as_integer (_ _ b)) as [last|] eqn:U; [|easy].
-    cbn [holds]. rewrite (as_integer_is _ _ _ L (Inside _ _)), (as_integer_is _ _ _ U (Inside _ _)).
-    apply (tells_iff _ (forall k : Z, (first <= k < first + Z.of_nat (Z.to_nat (last - first + 1)))%Z ->
-      holds (under (k :: indices) e) body)).
-    + induction (Z.to_nat _) as [|n IH]; [cbn; lia|].
-      eapply tells_iff; [apply (tells_joined true); [apply IH | apply F]|]. split.
-      * intros [H Last] k K. destruct (Z.eq_dec k (first + Z.of_nat n)) as [->|]; [easy | apply H; lia].
-      * intros H. split; intros; apply H; lia.
-    + split; intros H k K; apply H; [destruct K as [?%le_IZR ?%le_IZR] | split; apply IZR_le]; lia.
-Qed.
 End Enclosures.
-
-(* Tries these precisions in turn, until one gives an answer. *)
-Fixpoint at_some (precisions : list Z) (test : Z -> option bool) :=
-  match precisions with
-  | [] => false
-  | bits :: rest => match test bits with Some answer => answer | None => at_some rest test end
-  end.
-Lemma at_some_true l test : at_some l test = true -> exists bits, test bits = Some true.
-Proof. induction l as [|bits]; cbn; [easy|]. destruct (test bits) eqn:E; [intros ->|]; eauto. Qed.
-
-Definition certain bits x range f :=
-  match decided bits x range (fun _ _ => None) [] f with Some true => true | _ => false end.
-Lemma certain_holds {V : inner_product_space} (e : env V) bits x range f :
-  (forall i, inside (reals e x i) range) -> certain bits x range f = true -> holds e f.
-Proof.
-  intros X. unfold certain. pose proof (decided_tells bits x range (fun _ _ => None) e f X (fun _ _ => I) []).
-  now destruct decided as [[]|].
-Qed.
-
-Definition enclose (t low high : term) : step.
-Proof.
-  pose (f := And (Le low t) (Le t high)).
-  apply (guarded f (fun _ =>
-    at_some [36; 64; 128; 400]%Z (fun bits => decided bits 1 Anything (fun _ _ => None) [] f))).
-  abstract (intros c [bits T]%at_some_true V e _ _; apply (certain_holds e bits 1 Anything);
-    [easy | unfold certain; now rewrite T]).
-Defined.
-
-(* f is above 0 between l and h, by its enclosure or by its mean value form. *)
-Definition positive_on x f (l h : Q) bits :=
-  let range := Between l h in let middle := Qred ((l + h) * (1 # 2)) in let (slope, needs) := derivative x f in
-  if above_zero (enclosure bits x range [] f) then true else
-  certain bits x range needs &&
-  above_zero (i_add bits (enclosure bits x (exactly middle) [] f)
-    (i_mul bits (enclosure bits x range [] slope) (Between (l - middle) (h - middle)))).
-
-Lemma positive_on_sound {V : inner_product_space} (e : env V) x f l h bits p :
-  positive_on x f l h bits = true -> Q2R l <= p <= Q2R h -> 0 < value (assign x p e) f.
-Proof.
-  assert (Range : forall q range, inside q range -> forall i, inside (reals (assign x q e) x i) range).
-  { intros. cbn. now rewrite Pos.eqb_refl. }
-  pose proof (fun t q range H => inside_enclosure bits x range _ t (Range q range H) []) as Inside.
-  unfold positive_on. pose proof (fun q => derivative_sound e x q f) as D. destruct derivative as [slope needs].
-  set (m := Qred _). intros T P. destruct above_zero eqn:A in T; [now apply (above_zero_is _ _ A), Inside|].
-  apply andb_prop in T as [Needs T]. apply (above_zero_is _ _ T).
-  assert (M : Q2R l <= Q2R m <= Q2R h).
-  { unfold m. rewrite Q2R_red, Q2R_mult, Q2R_plus, <- (rational_Q2R (1 # 2)). cbn. lra. }
-  set (g y := value (assign x y e) f). set (g' y := value (assign x y e) slope).
-  assert (Slope : forall q, Q2R l <= q <= Q2R h -> derivable_pt_lim g q (g' q)).
-  { intros q Q. now apply D, (certain_holds _ bits x (Between l h)); [apply Range|]. }
-  assert (exists q, Q2R l <= q <= Q2R h /\ g p = g (Q2R m) + g' q * (p - Q2R m)) as (q & Q & E).
-  { destruct (Rtotal_order p (Q2R m)) as [L|[->|L]]; [| exists (Q2R m); lra |];
-      (destruct (MVT_cor2 g g' _ _ L) as (q & E & Q); [intros; apply Slope | exists q]; lra). }
-  fold (g p). rewrite E. apply inside_add; [apply Inside, inside_exactly|]. apply inside_mul; [now apply Inside|].
-  cbn [inside]. rewrite !Q2R_minus. lra.
-Qed.
-
-Fixpoint positive_from x f l h (cuts : list Q) :=
-  at_some [20; 48; 112]%Z (fun bits => if positive_on x f l h bits then Some true else None) &&
-  match cuts with [] => true | next :: rest => positive_from x f h next rest end.
-
-Lemma positive_sound x f v l h cuts c : positive_from x f l h cuts = true ->
-  entails c (Implies (And (Le (Num l) v) (Le v (Num (fold_left (fun _ next => next) cuts h))))
-    (Gt (at_point x v f) zero)).
-Proof.
-  intros T V e _ _. cbn [holds related]. rewrite at_point_value. cbn [eval fst]. rewrite !rational_Q2R, Q2R_whole.
-  revert l h T. induction cuts as [|next rest IH]; intros l h [[bits S]%at_some_true Rest]%andb_prop P;
-    destruct (positive_on x f l h bits) eqn:T; try discriminate S.
-  - now apply (positive_on_sound e _ _ _ _ _ _ T).
-  - destruct (Rle_dec (value e v) (Q2R h)); [now apply (positive_on_sound e _ _ _ _ _ _ T)|].
-    apply (IH _ _ Rest). split; [lra | apply P].
-Qed.
-
-(* f is a term in the real x, and the step is about its value at v. *)
-Definition positive_between x f v l h cuts := guarded _ _ (positive_sound x f v l h cuts).

@@ -1,4 +1,4 @@
-(* A formula at a point: a counterexample, or a point at which the assumptions hold. *)
+(* A formula in a model: a counterexample, or a point at which the assumptions hold. *)
 
 Definition extended (V : inner_product_space) : inner_product_space.
 Proof.
@@ -13,129 +13,184 @@ Proof.
     intros E. f_equal; [enough (x + -1 * y = 0) by lra; apply Rsqr_0_uniq | apply dot_definite]; unfold Rsqr in *; lra.
 Defined.
 
-(* A space with the coordinates 0 to n. *)
-Fixpoint space n := match n with O => line | S m => extended (space m) end.
-Fixpoint tuple n (f : nat -> R) : space n := match n with O => f O | S m => (f (S m), tuple m f) end.
-Fixpoint coordinate n : space n -> nat -> R :=
-  match n with O => fun u _ => u | S m => fun u j => if (j <=? m)%nat then coordinate m (snd u) j else fst u end.
-
-Lemma coordinate_tuple n f j : (j <= n)%nat -> coordinate n (tuple n f) j = f j.
-Proof. induction n; cbn; intros; [|destruct (Nat.leb_spec j n); auto]; f_equal; lia. Qed.
-
-Lemma coordinate_linear n j : coordinate n vzero j = 0 /\ forall a u v,
-  coordinate n (vadd u v) j = coordinate n u j + coordinate n v j /\ coordinate n (vscale a u) j = a * coordinate n u j.
-Proof. induction n as [|n [Z L]]; cbn; [easy|]. destruct Nat.leb; auto. Qed.
-
-Lemma dot_coordinates n u v : dot u v = sum_f_R0 (fun j => coordinate n u j * coordinate n v j) n.
-Proof.
-  induction n as [|n IH]; [easy|]. cbn [sum_f_R0 coordinate]. rewrite (leb_correct_conv n (S n)), Rplus_comm by lia.
-  cbn. rewrite IH. f_equal. apply sum_eq. intros j J. now rewrite leb_correct.
-Qed.
-
-(* At an integer i, this is 1 if i is k and 0 if not. *)
-Definition spike (i : term) (k : Z) := Un Number (Bin (Extreme true) zero (Sub one (Un Abs (Sub i (num k 1))))).
-(* Every vector sequence starts as the basis. *)
-Definition basis (j : Z) := Un (Vector 1) (num j 1).
-Definition origin n : env (space n) :=
-  Env (fun _ => 0) (fun _ _ => 0) (fun _ i => tuple n (fun j => Rmax 0 (1 - Rabs (i - Z.of_nat j)))) (fun _ => 0).
-
-Fixpoint term_sum (f : nat -> term) n := match n with O => f O | S m => Bin Add (term_sum f m) (f n) end.
-Lemma term_sum_value {V : inner_product_space} (e : env V) f n :
-  value e (term_sum f n) = sum_f_R0 (fun j => value e (f j)) n.
-Proof. induction n; cbn; congruence. Qed.
-
-Fixpoint in_coordinates n t : term :=
-  let inner (f g : nat -> term) := term_sum (fun j => Bin Mul (f j) (g j)) n in
-  match t with
-  | Un Norm u => Un Sqrt (inner (component n u) (component n u))
-  | Bin Dot u v => inner (component n u) (component n v)
-  | Bin Same u v => let d j := Sub (component n u j) (component n v j) in Equal (inner d d) zero
-  | Un o a => Un o (in_coordinates n a)
-  | Bin o a b => Bin o (in_coordinates n a) (in_coordinates n b)
-  | Over o body a b => Over o (in_coordinates n body) (in_coordinates n a) (in_coordinates n b)
-  | _ => t
-  end
-with component n t (j : nat) : term :=
-  match t with
-  | Un (Vector _) i => spike (in_coordinates n i) (Z.of_nat j)
-  | Un Arrow u => component n u j
-  | Bin VAdd u v => Bin Add (component n u j) (component n v j)
-  | Bin Scale a u => Bin Mul (in_coordinates n a) (component n u j)
-  | Over VSum body a b => Over Sum (component n body j) (in_coordinates n a) (in_coordinates n b)
-  | _ => zero
+(* R^(n + 1) *)
+Fixpoint space n : space_with_basis :=
+  match n with
+  | O => Build_space_with_basis line 1 (fun i => indicator (i = 1))
+  | S m => let V := space m in let d := (dimension V + 1)%Z in
+      Build_space_with_basis (extended V) d (fun i => (indicator (i = d), basis V i))
   end.
 
-Lemma in_coordinates_value n t : forall e, vectors e = vectors (origin n) ->
-  value e (in_coordinates n t) = value e t /\
-  forall j, (j <= n)%nat -> value e (component n t j) = coordinate n (arrow e t) j.
+Lemma space_dimension n : has_dimension (space n) (S n).
 Proof.
-  assert (Zero : forall j, 0 = coordinate n vzero j) by (symmetry; apply coordinate_linear).
-  assert (Inner : forall (e : env (space n)) f g u v,
-    (forall j, (j <= n)%nat -> value e (f j) = coordinate n u j) ->
-    (forall j, (j <= n)%nat -> value e (g j) = coordinate n v j) ->
-    value e (term_sum (fun j => Bin Mul (f j) (g j)) n) = dot u v).
-  { intros e f g u v F G. rewrite dot_coordinates, <- (sum_eq (fun j => value e (f j) * value e (g j)))
-      by (intros; now rewrite F, G). now rewrite term_sum_value. }
-  induction t as [| | | | |o a A|o a A b B|o body F a A b B]; intros e E; try (split; [easy | intros; apply Zero]);
-    destruct (A e E) as [A1 A2]; try destruct (B e E) as [B1 B2]; split; try intros j J;
-    destruct o; try apply Zero; cbn [in_coordinates component]; try (cbn; rewrite ?A1, ?B1; reflexivity).
-  - exact (f_equal sqrt (Inner _ _ _ _ _ A2 A2)).
-  - cbn [eval unary_value snd]. rewrite E. cbn [vectors origin]. rewrite coordinate_tuple, <- A1; easy.
-  - now apply A2.
-  - now apply Inner.
-  - set (d := vadd (arrow e a) (vscale (-1) (arrow e b))). cbn [eval binary_value fst related].
-    assert (D : forall j, (j <= n)%nat -> value e (Sub (component n a j) (component n b j)) = coordinate n d j).
-    { intros j J. cbn. rewrite A2, B2 by easy. destruct (coordinate_linear n j) as [_ L]. unfold d.
-      rewrite (proj1 (L 0 _ _)), (proj2 (L _ _ vzero)). ring. }
-    rewrite (Inner _ _ _ _ _ D D). unfold indicator. destruct decide as [H|H], decide as [G|G]; try easy.
-    + now apply dot_definite in H.
-    + destruct H. unfold d. rewrite G, dot_add, dot_scale. cbn. ring.
-  - cbn. rewrite A2, B2 by easy. symmetry. apply (proj2 (coordinate_linear n j) 0).
-  - cbn. rewrite A1, B2 by easy. symmetry. apply (proj2 (coordinate_linear n j) _ _ vzero).
-  - cbn. rewrite A1, B1. f_equal. extensionality k. now apply F.
-  - cbn. rewrite A1, B1. f_equal. apply (f_equal (fun P : Z -> Prop => forall k, P k)). extensionality k.
-    now rewrite (proj1 (F (push k e) E)).
-  - cbn. rewrite A1, B1. unfold sum, vsum, over_range. induction (Z.to_nat _) as [|m M]; [apply Zero|].
-    cbn [add_up]. rewrite M, (proj2 (F (push _ e) E)) by easy. symmetry. apply (proj2 (coordinate_linear n j) 0).
+  assert (One : forall x : R, indicator (x = x) = 1) by (intros; unfold indicator; now destruct decide).
+  assert (Zero : forall x y : R, x <> y -> indicator (x = y) = 0) by (intros; unfold indicator; now destruct decide).
+  enough (H : dimension (space n) = Z.of_nat (S n) /\
+    (forall (i : R) (j : Z), is_index (space n) j -> coord (basis (space n) i) j = indicator (i = j)) /\
+    (forall u v : space n, dot u v = over_indices (space n) (fun i => coord u i * coord v i)) /\
+    forall i, i > dimension (space n) -> basis (space n) i = vzero).
+  { destruct H as (D & B & P & _). repeat split; try easy; [apply IZR_ge; lia | intros i j _; apply B]. }
+  induction n as [|n (D & B & P & Past)]; unfold coord in *; cbn [space dimension basis plain_space].
+  - repeat split; [intros i j J; replace (IZR j) with 1 by lra; cbn; rewrite One; ring | | intros; apply Zero; lra].
+    intros u v. unfold sum. rewrite (range_last _ _ _ _ 1), range_empty by lra. cbn. rewrite One. ring.
+  - set (d := dimension (space n)) in *. assert (Next : IZR (d + 1) = d + 1) by apply plus_IZR.
+    assert (1 <= d) by (apply IZR_le; lia). split; [lia|]. cbn [dot extended fst snd]. repeat split.
+    + intros i j [J K%le_IZR]. destruct (Z.eq_dec j (d + 1)) as [->|N].
+      * rewrite One, (Past (IZR _)), dot_zero_r by lra. ring.
+      * assert (j <= d) by (apply IZR_le; lia). rewrite B, (Zero j) by lra. ring.
+    + intros u v. unfold sum. rewrite range_last, One, (Past (IZR _)), !dot_zero_r, (P (snd u)) by lra.
+      replace (_ + -1) with (IZR d) by lra. rewrite Rplus_comm. f_equal; [|ring]. apply sum_same. intros.
+      rewrite Zero by lra. ring.
+    + intros i I. rewrite Zero, Past by lra. reflexivity.
 Qed.
 
-Definition by_ties c (indices : list Z) f :=
-  let g := fold_left (fun g k => instance (num k 1) g) indices f in
-  if knows c g then Some true else if knows c (Un Not g) then Some false else None.
+Definition real_space n := Build_euclidean_space (space n) (proj1 (space_dimension n)).
 
-Definition true_at n point (ties : list step) (precisions : list Z) f :=
-  let g := in_coordinates n (substitute point f) in
-  match run ties (Knowing [] Empty []) with
-  | Some c => at_some precisions (fun bits => decided bits 1 Anything (by_ties c) [] g)
+Definition over_a_range o := match o with Sum | VSum | Prod | Greatest | All | Any => true | _ => false end.
+
+Section Models.
+Context (n : nat) (c : context) (suprema : list term) (bits : Z).
+
+Definition by_ties f := if knows c f then Some true else if knows c (Un Not f) then Some false else None.
+Definition evaluated ask t := enclosure bits 1 Anything ask [] (in_coordinates over_a_range (S n) t).
+Definition settled ask f := decided bits 1 Anything ask [] (in_coordinates over_a_range (S n) f).
+Definition slope_of ask of_vector f a b :=
+  let (slope, needs) := directional true of_vector f a b in
+  match settled ask needs with Some true => Some slope | _ => None end.
+
+(* Gradients come from the chain rule, to this depth. Suprema and all other statements come from the ties. *)
+Fixpoint in_model (depth : nat) : oracle :=
+  match depth with O => no_oracle | S less =>
+    let ask := in_model less in
+    let along of_vector f a b := match slope_of ask of_vector f a b with Some s => evaluated ask s | None => Anything end in
+    let has_one of_vector f a g := match slope_of ask of_vector f a zero with Some _ => Some true | None => by_ties g end in
+    Oracle
+      (fun t => match t with
+        | Bin Dot (Over Grad f a _) b => along true f a b
+        | Over Deriv f a _ => along false f a one
+        | Over (Sup _) _ _ _ =>
+            match find (fun s => knows c (Equal t s)) suprema with Some s => evaluated ask s | None => Anything end
+        | _ => Anything
+        end)
+      (fun g => match g with
+        | Over Differentiable f a _ => has_one true f a g | Over Derivable f a _ => has_one false f a g | _ => by_ties g
+        end)
+  end.
+
+Context (e : env (space n)) (W : whole e) (C : satisfies e c).
+
+Lemma by_ties_tells f : tells (by_ties f) (holds e f).
+Proof.
+  unfold by_ties. destruct knows eqn:Yes; [now apply (knows_holds e c)|].
+  destruct (knows c (Un Not f)) eqn:No; [exact (knows_holds e c _ W C No) | easy].
+Qed.
+
+Lemma evaluated_inside ask t : honest e ask -> inside (value e t) (evaluated ask t).
+Proof.
+  intros H. rewrite <- (proj1 (in_coordinates_value _ (space_dimension n) over_a_range t e)).
+  now apply (enclosure_sound bits 1 Anything ask e (fun _ _ => I) H _ []).
+Qed.
+
+Lemma settled_holds ask f : honest e ask -> settled ask f = Some true -> holds e f.
+Proof.
+  intros H S. apply (in_coordinates_value _ (space_dimension n) over_a_range).
+  pose proof (proj2 (enclosure_sound bits 1 Anything ask e (fun _ _ => I) H (in_coordinates over_a_range (Datatypes.S n) f) [])) as T.
+  unfold settled in S. now rewrite S in T.
+Qed.
+
+Lemma slope_of_is {ask of_vector f a b s} :
+  honest e ask -> slope_of ask of_vector f a b = Some s -> holds e (has_slope of_vector f a b s).
+Proof.
+  intros H. pose proof (directional_sound e true of_vector f f a b (fun _ => proj1 (space_dimension n))) as D.
+  unfold slope_of. destruct directional as [slope needs]. destruct settled as [[]|] eqn:S; intros [= <-].
+  apply D; [now destruct of_vector | easy | easy | exact (settled_holds _ _ H S)].
+Qed.
+
+Lemma in_model_honest depth : honest e (in_model depth).
+Proof.
+  induction depth as [|depth IH]; [easy|]. split; intros t; cbn [in_model guess tie].
+  - destruct t as [| | | | | |[] u b|[] f a z|]; try exact I.
+    + destruct u as [| | | | | | |[] f a z|]; try exact I. destruct slope_of eqn:S; [|easy].
+      apply (slope_of_is IH) in S as [_ S]. cbn in S |- *. rewrite S. now apply evaluated_inside.
+    + destruct find eqn:S; [|easy]. apply find_some in S as [_ S%(knows_holds e c _ W C)].
+      cbn in S |- *. rewrite S. now apply evaluated_inside.
+    + destruct slope_of eqn:S; [|easy]. apply (slope_of_is IH) in S as [_ S]. cbn in S |- *. rewrite Rmult_1_r in S.
+      rewrite S. now apply evaluated_inside.
+  - destruct t as [| | | | | | |[] f a z|]; try apply by_ties_tells; (destruct slope_of eqn:S; [|apply by_ties_tells]);
+      apply (slope_of_is IH S).
+Qed.
+End Models.
+
+Definition nesting := 8%nat.
+
+(* The model is R^(n + 1), and the ties may know that. *)
+Definition true_at n (known : bool) point (ties : list step) suprema (precisions : list Z) f :=
+  match run ties (Knowing (Setting [] true (if known then S n else O)) Empty []) with
+  | Some c => admissible c point &&
+      let g := substitute (replacing point) f in
+      at_some precisions (fun bits => settled n bits (in_model n c suprema bits nesting) g)
   | None => false
   end.
 
-Lemma true_at_holds {n point ties precisions f} :
-  true_at n point ties precisions f = true -> holds (after point (origin n)) f.
+Definition no_values {V : space_with_basis} : values V := Values V (fun _ _ _ => 0%Z) (fun _ _ _ => 0)
+  (fun _ _ _ => vzero) (fun _ _ => all_vectors) (fun _ _ => euclidean_norm) (fun _ _ _ _ => 0).
+
+Lemma true_at_holds {n known point ties suprema precisions f} : true_at n known point ties suprema precisions f = true ->
+  exists e : env (space n), whole e /\ stack e = (fun _ => of_R 0) /\ holds e f.
 Proof.
-  unfold true_at. destruct run as [c|] eqn:Run; [|easy]. intros [bits T]%at_some_true. set (e := origin n).
-  assert (Known : forall g, knows c g = true -> holds e g).
-  { intros g K. apply (establishes_holds (c := Knowing [] Empty []) (hypotheses := []) (proof := ties) e); try easy.
-    - unfold establishes. cbn [fold_left]. now rewrite Run.
-    - split; intros; apply integer_IZR. }
-  apply substitute_holds, holds_value. rewrite <- (proj1 (in_coordinates_value n _ e eq_refl)). apply holds_value.
-  enough (H : tells (decided bits 1 Anything (by_ties c) [] (in_coordinates n (substitute point f)))
-    (holds (under [] e) (in_coordinates n (substitute point f)))) by now rewrite T in H.
-  apply decided_tells; [easy|]. clear T. induction indices as [|k rest IH]; intros g.
-  - unfold by_ties. cbn [fold_left]. destruct knows eqn:Yes; [now apply Known|].
-    destruct (knows c (Un Not g)) eqn:No; [exact (Known _ No) | easy].
-  - eapply tells_iff; [apply (IH (instance (num k 1) g)) | apply instance_holds].
+  unfold true_at. destruct run as [c|] eqn:Run; [|easy]. intros [A [bits T]%at_some_true]%andb_prop.
+  pose proof (whole_environment (@no_values (space n))) as W. set (e := environment _) in W.
+  assert (Plain : stack e = fun _ => of_R 0) by reflexivity. clearbody e.
+  assert (C : satisfies e c).
+  { apply (run_follows _ _ _ Run _ e W). split; [|now split].
+    split; [exact (fun _ => proj1 (space_dimension n)) | destruct known; [exact (space_dimension n) | exact I]]. }
+  exists (after (replacing point) e). split; [now apply (whole_after e c)|]. split; [easy|]. rewrite <- substitute_value.
+  exact (settled_holds _ _ _ _ _ (in_model_honest n c suprema bits e W C nesting) T).
 Qed.
 
-Definition at_integers (l : list (positive * Z)) := Build_substitution (map (fun '(x, z) => (x, num z 1)) l).
-
-Lemma witness {n l for_reals for_vectors ties precisions f} :
-  true_at n (at_integers l for_reals for_vectors) ties precisions f = true ->
-  exists (V : inner_product_space) (i : positive -> Z) r v,
-    holds (V := V) (Env (fun x => IZR (i x)) r v (fun _ => 0)) f.
+Lemma same_names {V : space_with_basis} m m' t : (forall k x u args,
+  cast (V := V) (sort_of_kind k) (m k x u args) = cast (sort_of_kind k) (m' k x u args)) ->
+  forall s, eval (Env m s) t = eval (Env m' s) t.
 Proof.
-  intros H%true_at_holds. set (e := after _ _) in H.
-  exists (space n), (fun x => Int_part (ints e x)), (reals e), (vectors e).
-  replace (fun x => IZR _) with (ints e); [exact H|]. extensionality x. symmetry. change (integer (ints e x)).
-  cbn. clear. induction l as [|[y z] l IH]; cbn; [|destruct Pos.eqb]; auto using integer_IZR.
+  intros H. induction t as [| | | | |o a A|o a A b B|o body F a A b B|k y a A l L] using term_induction; intros z;
+    cbn [eval]; rewrite ?A, ?B; try reflexivity.
+  - f_equal. extensionality v. apply F.
+  - cbn [names]. rewrite H. do 2 f_equal. apply map_ext_Forall. revert L. now apply Forall_impl.
+Qed.
+
+Definition norm_of_gauge {V : inner_product_space} (N D : V -> R) (H : is_gauge N D) : any_norm V.
+Proof.
+  refine (Build_any_norm V N _ _ _); abstract (destruct H as [[M ->] _]; apply M).
+Defined.
+
+(* Lawful names are those of a statement: a set with its projection, a norm with its dual, a matrix. *)
+Lemma as_values {V : space_with_basis} (e : env V) f : euclidean V -> whole e -> stack e = (fun _ => of_R 0) ->
+  exists v, eval (environment v) f = eval e f.
+Proof.
+  intros E W S. exists (Values V (fun x u args => Int_part (scalar (names e Integers x u args)))
+    (fun x u args => scalar (names e Reals x u args)) (fun x u args => vect (names e Vectors x u args))
+    (fun x args => set_of_region _ _ (proj1 (proj2 (proj2 (W x args))) E))
+    (fun x args => norm_of_gauge _ _ (proj2 (proj2 (proj2 (W x args))) E))
+    (fun x args i j => coord (vect (names e Image x (basis V j) args)) i)).
+  destruct e as [m s]. cbn in S. subst s. apply same_names. intros k x u args.
+  destruct (W x args) as (I & A & K & G). specialize (K E). specialize (G E). cbn [names] in *.
+  assert (Matrix : forall (F B : V -> V) M, is_adjoint F B -> (forall i j, M i j = coord (F (basis V j)) i) -> image M u = F u).
+  { intros F B M Adjoint H. apply (same_coordinates E). intros i Index. apply (eq_trans (coord_combination E _ i Index)).
+    unfold coord at 2. rewrite dot_comm, Adjoint, (parseval E). apply sum_same. intros. rewrite H. unfold coord.
+    now rewrite <- Adjoint, dot_comm. }
+  destruct k; cbn; try reflexivity; f_equal.
+  - apply I.
+  - apply (proj_is E); apply K.
+  - destruct G as [[M H] G]. destruct (G u) as [Upper Least].
+    assert (Zero : scalar (m Length x vzero args) <= 1) by (rewrite (equal_f H vzero), size_zero; lra).
+    destruct (sup_is (fun y => dot u y) (fun y => scalar (m Length x y args) <= 1) vzero _ Zero Upper). apply Rle_antisym; auto.
+  - now apply (Matrix _ _ _ A).
+  - apply (Matrix _ _ _ (adjoint_flipped _ _ A)). intros. unfold transpose, coord. now rewrite dot_comm, A.
+Qed.
+
+Lemma witness {n known point ties suprema precisions f} : true_at n known point ties suprema precisions f = true ->
+  exists (V : euclidean_space) (v : values V), holds (environment v) f.
+Proof.
+  intros (e & W & S & H)%true_at_holds. destruct (as_values e f (proj1 (space_dimension n)) W S) as [v E].
+  exists (real_space n), v. now rewrite <- E in H.
 Qed.

@@ -2,11 +2,11 @@
    It gives None where the kernel would reject it. *)
 
 Definition follows (c d : context) :=
-  forall (V : inner_product_space) (e : env V), whole e -> satisfies e c -> satisfies e d.
+  forall (V : space_with_basis) (e : env V), whole e -> satisfies e c -> satisfies e d.
 Record step := Step { apply_step : context -> option context;
   step_sound : forall c d, apply_step c = Some d -> follows c d }.
 Definition entails (c : context) f :=
-  forall (V : inner_product_space) (e : env V), whole e -> satisfies e c -> holds e f.
+  forall (V : space_with_basis) (e : env V), whole e -> satisfies e c -> holds e f.
 
 (* Most steps add one fact, after a test. *)
 Definition guarded f (test : context -> bool) (sound : forall c, test c = true -> entails c f) : step.
@@ -20,12 +20,17 @@ Fixpoint run (proof : list step) c :=
 Definition establishes c (hypotheses : list term) proof goal :=
   match run proof (fold_left add hypotheses c) with Some d => knows d goal | None => false end.
 
-Lemma establishes_holds {c hypotheses proof goal} {V : inner_product_space} (e : env V) :
-  establishes c hypotheses proof goal = true -> whole e -> satisfies e c -> Forall (holds e) hypotheses -> holds e goal.
+Lemma run_follows proof : forall c d, run proof c = Some d -> follows c d.
+Proof.
+  induction proof as [|s rest IH]; intros c d; cbn [run]; [now intros [= <-]|].
+  destruct (apply_step s c) eqn:S; [|easy]. intros R V e W C. now apply (IH _ _ R), (step_sound _ _ _ S).
+Qed.
+
+Lemma establishes_holds {c hypotheses proof goal} {V : space_with_basis} (e : env V) :
+  establishes c hypotheses proof goal = true -> whole e -> satisfies e c -> Forall (true_in e) hypotheses -> holds e goal.
 Proof.
   unfold establishes. intros E W C H. revert c C E. induction H; intros c C; cbn [fold_left].
-  - revert c C. induction proof as [|s rest IH]; intros c C; cbn [run]; [now apply knows_holds|].
-    destruct (apply_step s c) eqn:S; [|easy]. now apply IH, (step_sound _ _ _ S).
+  - destruct run eqn:R; [|easy]. now apply knows_holds, (run_follows _ _ _ R).
   - now apply IHForall, add_holds.
 Qed.
 
@@ -61,11 +66,11 @@ Proof.
   intros X Y Z. unfold combined. destruct (no_sign s) eqn:S; [now apply has_none in X|].
   destruct (no_sign t) eqn:T; [now apply has_none in Y | easy].
 Qed.
-Fixpoint by_parts atoms k (x : parts) : signs :=
-  let part := by_parts atoms k in
+Fixpoint by_parts how k (x : parts) : signs :=
+  let part := by_parts how k in
   match x with
   | Whole _ => any_sign
-  | Part a => merged true (part a) (known_signs k (normal (hide atoms (joined a))))
+  | Part a => merged true (part a) (known_signs k (normal [] (prepared how (joined a))))
   | Plus a b => combined signs_of_sum (part a) (part b)
   | Times a b => combined signs_of_product (part a) (part b)
   | Minus a => mirrored (part a)
@@ -85,13 +90,13 @@ Proof.
     + destruct s. intros [[_ ->]|[[]|[_ ->]]]; try easy; do 2 right; auto using orb_true_r.
 Qed.
 
-Lemma by_parts_has {V : inner_product_space} (e : env V) atoms k x :
-  whole e -> table_holds e k -> has (by_parts atoms k x) (value e (joined x)).
+Lemma by_parts_has {V : space_with_basis} (e : env V) how k x :
+  whole e -> suits V how -> table_holds e k -> has (by_parts how k x) (value e (joined x)).
 Proof.
-  intros W K. induction x as [t|a A|a A b B|a A b B|a A|n a A]; cbn [by_parts joined eval unary_value fst].
+  intros W S K. induction x as [t|a A|a A b B|a A b B|a A|n a A]; cbn [by_parts joined eval unary_value cast scalar].
   - apply has_any.
-  - apply (has_merged true). split; [easy|]. rewrite <- (hide_value atoms), <- normal_value by easy.
-    generalize (normal (hide atoms (joined a))). intros p. unfold known_signs. destruct as_constant as [c|] eqn:C.
+  - apply (has_merged true). split; [easy|]. rewrite <- (proj1 (prepared_value how _ e S)), <- normal_value by easy.
+    generalize (normal [] (prepared how (joined a))). intros p. unfold known_signs. destruct as_constant as [c|] eqn:C.
     + rewrite (as_constant_value e _ _ C). apply has_sign_of. unfold sign_of. now destruct (Qnum c).
     + pose proof (monic_has e p) as M. destruct monic as [t turn]. apply M.
       rewrite (proj2 (M _)). now apply signs_in_has.
@@ -104,98 +109,109 @@ Qed.
 Definition sign_step x c :=
   match c with
   | Absurd => c
-  | Knowing atoms k _ => add_formula c (literal (by_parts atoms k x) (normal (hide atoms (joined x))))
+  | Knowing how k _ => add_formula c (literal (by_parts how k x) (normal [] (prepared how (joined x))))
   end.
 
 Lemma sign_sound x c d : Some (sign_step x c) = Some d -> follows c d.
 Proof.
-  intros [= <-] V e W C. destruct c as [|atoms k open]; [easy|]. apply add_formula_holds, literal_holds; [easy|].
-  rewrite normal_value, hide_value by easy. now apply by_parts_has, C.
+  intros [= <-] V e W C. destruct c as [|how k open]; [easy|]. apply add_formula_holds, literal_holds; [easy|].
+  rewrite normal_value, (proj1 (prepared_value how _ e (proj1 C))) by easy. apply by_parts_has; [easy | apply C..].
 Qed.
 
 Definition sign (x : parts) := Step _ (sign_sound x).
 
+(* A formula that always holds. With `in_Rd`, that is only said of R^d. *)
+Definition valid_if (in_Rd : bool) f :=
+  forall (V : space_with_basis) (e : env V), (in_Rd = true -> euclidean V) -> whole e -> holds e f.
+Definition allows (in_Rd : bool) c := match c with Absurd => true | Knowing how _ _ => implb in_Rd (finite how) end.
+
+Lemma allowed {V : space_with_basis} {e : env V} {in_Rd c} :
+  allows in_Rd c = true -> satisfies e c -> in_Rd = true -> euclidean V.
+Proof. destruct c; [easy|]. intros A C ->. now apply C. Qed.
+
 (* A proved result: wherever all the assumptions hold, so does the conclusion. *)
-Definition valid f := forall (V : inner_product_space) (e : env V), whole e -> holds e f.
-Record result := Result { assumptions : list term; conclusion : term;
-  result_sound : valid (fold_right (Bin If) conclusion assumptions) }.
-Definition replays atoms assumptions proof goal :=
-  establishes (Knowing (map plain atoms) Empty []) assumptions proof goal.
+Record result := Result { needs_Rd : bool; assumptions : list term; conclusion : term;
+  result_sound : valid_if needs_Rd (fold_right Implies conclusion assumptions) }.
+Definition replays in_Rd atoms assumptions proof goal :=
+  establishes (Knowing (Setting (map plain atoms) in_Rd 0) Empty []) assumptions proof goal.
 
-Lemma implication_holds {V : inner_product_space} (e : env V) l f :
-  holds e (fold_right (Bin If) f l) <-> (Forall (holds e) l -> holds e f).
-Proof.
-  induction l; cbn [fold_right holds]; [split; auto|]. rewrite IHl, Forall_cons_iff. tauto.
-Qed.
+Lemma implication_holds {V : space_with_basis} (e : env V) l f :
+  holds e (fold_right Implies f l) <-> (Forall (true_in e) l -> holds e f).
+Proof. induction l; cbn; [split; auto|]. rewrite IHl, Forall_cons_iff. tauto. Qed.
 
-Lemma replays_valid {atoms l proof f} : replays atoms l proof f = true -> valid (fold_right (Bin If) f l).
-Proof. intros T V e W. apply implication_holds, (establishes_holds e T W). now split. Qed.
+Lemma replays_valid {in_Rd atoms l proof f} :
+  replays in_Rd atoms l proof f = true -> valid_if in_Rd (fold_right Implies f l).
+Proof. intros T V e E W. apply implication_holds, (establishes_holds e T W). now split. Qed.
 
 (* The replay reaches each line of a derivation, and the result keeps the conclusion. *)
-Definition proved {atoms l proof lines f} (T : replays atoms l proof (And lines f) = true) : result.
+Definition proved {in_Rd atoms l proof lines f} (T : replays in_Rd atoms l proof (And lines f) = true) : result.
 Proof.
-  apply (Result l f).
-  abstract (intros V e W; apply implication_holds; intros H;
-    exact (proj2 (proj1 (implication_holds e _ _) (replays_valid T V e W) H))).
-Defined.
-
-Definition use (lemma : result) (for_ints for_reals for_vectors : list (positive * term)) : step.
-Proof.
-  pose (s := Build_substitution for_ints for_reals for_vectors).
-  apply (guarded (substitute s (conclusion lemma)) (fun c =>
-    forallb (fun '(_, v) => knows c (Integer v)) for_ints &&
-    forallb (fun a => knows c (substitute s a)) (assumptions lemma))).
-  abstract (intros c [I A]%andb_prop V e W C; rewrite forallb_forall in A;
-    apply substitute_holds, (implication_holds _ (assumptions lemma));
-    [apply result_sound; split; [|apply W]; intros x; cbn; clear A s; induction for_ints as [|[y v] l IH];
-      [apply W | apply andb_prop in I as [K I]; cbn; destruct Pos.eqb; [exact (knows_holds e _ _ W C K) | auto]]
-    | apply Forall_forall; intros a H; apply substitute_holds, (knows_holds e c); auto]).
+  apply (Result in_Rd l f).
+  abstract (intros V e E W; apply implication_holds; intros H;
+    exact (proj2 (proj1 (implication_holds e _ _) (replays_valid T V e E W) H))).
 Defined.
 
 Fixpoint absent_from_table x k :=
   match k with Empty => true | Node l t _ r => absent_from_table x l && absent x t && absent_from_table x r end.
 Definition fresh x c (others : list term) :=
   forallb (absent x) others &&
-  match c with Absurd => true | Knowing atoms k open => absent_from_table x k && forallb (absent x) open end.
+  match c with Absurd => true | Knowing _ k open => absent_from_table x k && forallb (absent x) open end.
 
-Lemma fresh_assign {V : inner_product_space} (e : env V) x v c others : fresh x c others = true -> satisfies e c ->
+Lemma fresh_assign {V : space_with_basis} (e : env V) x v c others : fresh x c others = true -> satisfies e c ->
   satisfies (assign x v e) c /\ forall t, In t others -> absent x t = true.
 Proof.
-  intros [Others F]%andb_prop C. split; [|now apply forallb_forall]. destruct c as [|atoms k open]; [easy|].
-  apply andb_prop in F as [K O]. destruct C as [T H]. split.
+  intros [Others F]%andb_prop C. split; [|now apply forallb_forall]. destruct c as [|how k open]; [easy|].
+  apply andb_prop in F as [K O]. destruct C as (S & T & H). split; [easy|]. split.
   - induction k; [easy|]. apply andb_prop in K as [[]%andb_prop]. cbn in *. rewrite absent_value; tauto.
-  - rewrite forallb_forall in O. rewrite Forall_forall in *. intros f F.
-    apply (holds_same _ _ e f); auto using absent_value.
+  - rewrite forallb_forall in O. rewrite Forall_forall in *. intros f F. rewrite absent_value; auto.
 Qed.
+
+Definition variable d x := Name match d with OverZ => Integers | OverR => Reals | OverV => Vectors end x zero [].
+
+Lemma variable_value {V : space_with_basis} (e : env V) d x v :
+  eval (assign x (element d v) e) (variable d x) = element d v.
+Proof. destruct d; cbn; rewrite Pos.eqb_refl; try reflexivity. unfold floor. cbn. now rewrite whole_part_IZR. Qed.
+
+Lemma fresh_instance {V : space_with_basis} (e : env V) x v s k body : absent x body = true ->
+  eval (assign x v e) (instance s k body) = eval (push (cast s (eval (assign x v e) k)) e) body.
+Proof. intros A. rewrite instance_value. now apply (absent_value x v body (push _ e)). Qed.
+
+Definition at_variable d x := instance (sort_of_domain d) (variable d x).
+
+Lemma at_variable_value {V : space_with_basis} (e : env V) d x v body : absent x body = true ->
+  eval (assign x (element d v) e) (at_variable d x body) = eval (push (element d v) e) body.
+Proof. intros A. unfold at_variable. rewrite fresh_instance, variable_value by easy. now destruct d. Qed.
+
+Lemma generalise_sound d x body proof c :
+  fresh x c [body] && establishes c [] proof (at_variable d x body) = true -> entails c (Forall_ d body).
+Proof.
+  intros [F T]%andb_prop V e W C v. destruct (fresh_assign e x (element d v) _ _ F C) as [C' Absent].
+  rewrite <- (at_variable_value e d x) by (apply Absent; now left).
+  now apply (establishes_holds _ T (whole_assign _ _ _ W) C').
+Qed.
+
+Definition generalise d x body (proof : list step) := guarded _ _ (generalise_sound d x body proof).
 
 Definition induction_step x body first last proof c :=
   let before := Sub (Int x) one in
   fresh x c [body; first; last] &&
-  establishes c [And (Le first (Int x)) (Le (Int x) last); Bin If (Le first before) (instance before body)]
-    proof (instance (Int x) body).
+  establishes c [And (Le first (Int x)) (Le (Int x) last); Implies (Le first before) (instance Numbers before body)]
+    proof (at_variable OverZ x body).
 
 Lemma induction_sound x body first last proof c :
   induction_step x body first last proof c = true -> entails c (Over All body first last).
 Proof.
   intros [F T]%andb_prop V e W C k K.
-  enough (G : forall k, (- Int_part (- value e first) <= k)%Z -> k <= value e last -> holds (push k e) body)
+  enough (G : forall k, (- Int_part (- value e first) <= k)%Z -> k <= value e last -> holds (push (of_R (IZR k)) e) body)
     by (apply G; [apply above_ceil|]; easy).
-  clear k K. apply (Zlt_lower_bound_ind (fun k => k <= value e last -> holds (push k e) body)).
-  intros k IH Low%above_ceil High.
-  destruct (fresh_assign e x k _ _ F C) as [C' Absent]. set (e' := assign x k e) in *.
-  assert (X : ints e' x = k) by (cbn; rewrite Pos.eqb_refl; apply integer_IZR).
-  assert (Body : forall j, holds e' (instance j body) <-> holds (push (value e' j) e) body).
-  { intros j. rewrite instance_holds. apply holds_same, (absent_value x k body (push _ e)), Absent. cbn. auto. }
-  rewrite <- X. apply (Body (Int x)), (establishes_holds e' T (whole_assign _ _ _ W) C').
-  repeat apply Forall_cons; [| |easy]; cbn [holds related]; rewrite ?Body; cbn [eval binary_value unary_value fst];
-    rewrite X; unfold e'; rewrite !absent_value by (apply Absent; cbn; auto); [easy|].
-  change (k + - _) with (k - 1). rewrite <- minus_IZR. intros L%above_ceil. apply IH; [lia|]. rewrite minus_IZR. lra.
+  clear k K. apply (Zlt_lower_bound_ind (fun k => k <= value e last -> holds (push (of_R (IZR k)) e) body)).
+  intros k IH Low%above_ceil High. destruct (fresh_assign e x (element OverZ k) _ _ F C) as [C' Absent].
+  pose proof (variable_value e OverZ x k) as X. unfold variable in X.
+  change (of_R (IZR k)) with (element (V := V) OverZ k). rewrite <- (at_variable_value e OverZ x k) by (apply Absent; cbn; auto).
+  apply (establishes_holds _ T (whole_assign _ _ _ W) C'). revert X. generalize (Int x). intros i X.
+  repeat apply Forall_cons; [| |easy]; cbn [eval binary_value prop related]; rewrite ?fresh_instance by (apply Absent; cbn; auto);
+    cbn [eval]; rewrite X, !absent_value by (apply Absent; cbn; auto); [easy|].
+  cbn. change (k + - _) with (k - 1). rewrite <- minus_IZR. intros L%above_ceil. apply IH; [lia|]. rewrite minus_IZR. lra.
 Qed.
 
 Definition induct x body first last (proof : list step) := guarded _ _ (induction_sound x body first last proof).
-
-(* What a proved result says of given integers, reals and vectors. *)
-Lemma conclude {atoms l proof f} (T : replays atoms l proof f = true) (V : inner_product_space)
-    (i : positive -> Z) r v :
-  holds (V := V) (Env (fun x => IZR (i x)) r v (fun _ => 0)) (fold_right (Bin If) f l).
-Proof. apply (replays_valid T). split; intros; apply integer_IZR. Qed.
