@@ -336,4 +336,4 @@ class Printer:
 def _may_be_whole(term: Term, text: str) -> bool:
     """Might Coq take this side of an equation for a Z?"""
     bare = re.fullmatch(r"[\w']+", text) and any(x.op == "int" for x in term.free)
-    return bool(bare) or term.op in ("int", "dimension", "at")
+    return bool(bare) or term.op in ("dimension", "at") or (term.op == "int" and term.is_element)
