@@ -84,6 +84,7 @@ class Derivation:
 
     def contradiction(self, level: int) -> list[dict[str, Any]] | None:
         """A proof that the assumptions, with the steps so far, cannot all hold."""
+        self.prover.functions.contradict(self.branch, level)
         if not self.prover.refuter.by_contradiction(self.branch, FALSE, level):
             self._disprove_an_assumption(level)
         return None if self.branch.conflict is None else self._encoded(self.branch.conflict)
@@ -138,6 +139,7 @@ class Derivation:
     def _part_by_part(self, branch: Branch, relation: Term, level: int) -> bool:
         """Prove that each link of the relation is defined, and then true."""
         links = relation.args if relation.op == "and" else (relation,)
+        self.prover.functions.add_finiteness(branch, relation, level)
         for number, link in enumerate(links):
             for place, goal in enumerate([*(domain(link) if link.op in RELATIONS else []), valid(link)]):
                 # Each attempt starts again, and may be cut short in a part that an earlier one proved.

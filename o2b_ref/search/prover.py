@@ -11,6 +11,7 @@ from ..kernel.steps import InductionStep
 from ..kernel.terms import NUMBER, RELATIONS, Term, all_of, instance
 from .branch import INEQUALITIES, Branch, denial, excess, generalise, subterms, suppose, unfolded
 from .clock import Clock
+from .functions.strategy import FunctionProver
 from .indices import strategy as indices
 from .induction import Induction
 from .polynomial.squares import complete_squares
@@ -43,6 +44,7 @@ class Prover:
         self.squares = SquaresProver(self.refuter)
         self.models, self.sums = self.signs.samples.models, SumProver(self)
         self.induction, self._fresh = Induction(self), self.signs.fresh
+        self.functions = FunctionProver(self)
 
     def new_index(self) -> Term:
         return Term("int", name=f"k'{next(self._fresh)}")
@@ -72,12 +74,15 @@ class Prover:
         easy = self.refuter.easy
         if has_coordinates(goal) or DIMENSION in subterms(goal):
             branch.axiom("definition", DIMENSION)
+        self.functions.prepare(branch)
         SumInstantiator(branch, 0, easy).instances_for(goal)
         add_orders(self, branch, goal)
         define_atoms(branch, easy)
         for size in _squared_absolutes(branch, goal):
             square_absolute(branch, size)
         if easy(branch, goal) or _by_completing_squares(branch, goal):
+            return True
+        if self.functions.prove(branch, goal, level):
             return True
         if (settled := indices.by_its_form(self, branch, goal, level)) is not None:
             return settled

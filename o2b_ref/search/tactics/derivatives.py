@@ -177,7 +177,7 @@ def by_slope(signs: SignProver, branch: Branch, f: Term, strict: bool, depth: in
         part for part in subterms(f) if part.op in ("exp", "log", "^") and is_transcendental(branch, part)
     ]
     variables = sorted(
-        {x for part in transcendental for x in part.free},
+        {x for part in transcendental for x in part.free if x.sort == NUMBER},
         key=lambda x: (sum(x in p.free for p in transcendental), x.name),
     )
     for g, back in forms(signs, branch, f, depth) if variables else ():

@@ -1,0 +1,84 @@
+"""What a branch states about functions, sets, norms and matrices, sorted by its form."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+
+from ...kernel.functions import PROPERTIES
+from ...kernel.terms import NUMBER, RELATIONS, TRUTH, Term, all_of, instance, integer
+from ..branch import Branch, complement
+from ..proving import Proving
+from ..shapes import normalised
+from ..theories.sums import known_foralls
+from .spans import distinct
+
+_PROPERTIES = {operator.name for operator in PROPERTIES}
+_MATCHED_IN_THEIR_OWN_WAY = ("strongly_convex", "differentiable", "symmetric")
+_ABSTRACT = {"call", "grad", "proj", "length", "dual", "sup", "inf", "@", "in", "all", *_PROPERTIES}
+_MAX_PLACES = 6
+
+
+class Hypotheses(defaultdict[str, list[Term]]):
+    """The known statements by their operators, with all relations under "relation". A property brings its meaning."""
+
+    def __init__(self, branch: Branch) -> None:
+        super().__init__(list)
+        self._branch, self._seen = branch, set[object]()
+        for fact, _ in branch.stated:
+            self.add(fact)
+
+    def add(self, fact: Term) -> None:
+        if fact.op == "and":
+            for part in fact.args:
+                self.add(part)
+        elif fact.op in ("if", "implies"):
+            if self._branch.knows(fact.args[0]):
+                self.add(fact.args[1])
+        elif fact.op == "not" and fact.args[0].op in RELATIONS:
+            self.add(complement(fact.args[0]))
+        elif (key := (fact.op, self._branch.algebra.formula(fact))) not in self._seen:
+            self._seen.add(key)
+            self["relation" if fact.op in RELATIONS else fact.op].append(fact)
+            if fact.op not in _MATCHED_IN_THEIR_OWN_WAY and (meaning := fact.meaning) is not None:
+                self.add(meaning)
+
+
+@lru_cache(maxsize=8192)
+def is_abstract(term: Term) -> bool:
+    """Does it speak of a function, a set, a norm or a matrix, or of all values?"""
+    return any(part.op in _ABSTRACT for part in term.walk())
+
+
+@lru_cache(maxsize=8192)
+def is_plain(term: Term) -> bool:
+    """Is it made of numbers alone, with no function or binder?"""
+    return all(part.sort in (NUMBER, TRUTH) and not part.is_binder for part in term.walk())
+
+
+def _indices(term: Term) -> Iterator[tuple[object, Term]]:
+    """The sequence and the index of each element, if that index has no variable that the term binds."""
+    for element in (part for part in term.walk() if part.is_element):
+        yield from (((element.name, at), k) for at, k in enumerate(element.args) if k.free <= term.free)
+
+
+def add_instances(prover: Proving, branch: Branch, term: Term, rounds: int) -> None:
+    """State each `forall` where one of its elements, of any sort, is one of the term's."""
+    terms = [term, *branch.indices[-1:]]
+    for _ in range(rounds):
+        present, found = set(_indices(Term("and", *(x if x.sort == TRUTH else x >= 0 for x in terms)))), []
+        for statement in known_foralls(branch):
+            body, index, first, last = statement.args
+            shifts = {(key, normalised(branch, k - index)) for key, k in _indices(body) if index in k.free}
+            places = [
+                k - shift for key, shift in shifts if index not in shift.free for name, k in present if name == key
+            ]
+            places = sorted((normalised(branch, k) for k in places), key=lambda k: (k.nodes, repr(k)))
+            for k in distinct(branch, [*branch.indices[-1:], *places])[:_MAX_PLACES]:
+                if prover.refuter.easy(branch, all_of(integer(k), first <= k, k <= last)):
+                    branch.axiom("forall_instance", statement, k, optional=False)
+                    if (stated := (fact := instance(statement, k), False)) not in branch.stated:
+                        branch.stated.append(stated)
+                    found.append(fact)
+        terms = found

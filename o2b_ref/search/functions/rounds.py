@@ -1,0 +1,118 @@
+"""What holds in each round of a first-order method, in the forms that add up, or multiply up, to a guarantee.
+
+The candidates are those of the textbooks: the decrease of the function, the progress towards a comparator, and a
+contraction. Each is proved at an arbitrary round, and the rules for sums and induction then work from those alone.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...kernel.functions import inner
+from ...kernel.geometry import EUCLIDEAN, size
+from ...kernel.terms import NUMBER, ONE, ZERO, Term, instance
+from ..branch import INEQUALITIES, Branch, subterms
+from ..proving import Proving
+from ..shapes import normalised, replaced
+from .hypotheses import Hypotheses, add_instances, is_plain
+from .spans import coordinates, distinct
+from .updates import Update
+
+
+def _squared(x: Term) -> Term:
+    return x**2 if x.sort == NUMBER else size(EUCLIDEAN, x) ** 2
+
+
+class Rounds:
+    def __init__(self, prover: Proving, branch: Branch, update: Update, goal: Term) -> None:
+        self.prover, self.branch, self.update, self.goal = prover, branch, update, goal
+        self._round = branch.child()  # at an arbitrary index
+        self._round.indices.append(t := update.index)
+        self._round.assume(Term("and", update.first <= t, t <= update.last))
+        add_instances(prover, self._round, update.rule, 1)
+        self.hypotheses = Hypotheses(self._round)
+
+    def candidates(self) -> Iterator[list[Term]]:
+        """Lists of relations about one round. Of each list only the first that holds is of use."""
+        yield from self._contractions()
+        if (step := self._step()) is not None:
+            yield from self._of_a_gradient_step(*step)
+
+    def _contractions(self) -> Iterator[list[Term]]:
+        """For a goal Q(x[T]) <= ρ^T·C, that Q shrinks by ρ in each round."""
+        update = self.update
+        low, high = self.goal.args if self.goal.op[0] == "<" else self.goal.args[::-1]
+
+        def is_iterate(term: Term) -> bool:
+            return term.is_element and term.name == update.after.name
+
+        for power in (x for x in subterms(high) if x.op == "^" and any(n.op == "int" for n in x.args[1].free)):
+            if any(map(is_iterate, subterms(low))):
+                yield [
+                    replaced(low, is_iterate, update.after) <= power.args[0] * replaced(low, is_iterate, update.before)
+                ]
+
+    def _step(self) -> tuple[Term, Term] | None:
+        """The step size and the direction of a rule x − η·g, which may be projected."""
+        update, branch = self.update, self.branch
+        value = next(side for side in update.rule.args if side is not update.after)
+        value = value.args[1] if value.op == "proj" else value
+        parts = coordinates(branch, update.before - value) if value.sort == update.before.sort else {}
+        if len(parts) != 1 or min(parts) < 0:
+            return None
+        return branch.term_of(parts[min(parts)]), branch.algebra.atoms[min(parts)]
+
+    def _comparators(self) -> list[Term]:
+        """The fixed points in the goal."""
+        found = (x for x in self.goal.free if x.sort == self.update.after.sort and x.op != "int")
+        applied = {x for part in self.goal.walk() if part.op in ("call", "dot", "norm") for x in part.free}
+        minimisers = [
+            fact.args[2] for fact in self.hypotheses["subgradient"] if self.update.index not in fact.args[2].free
+        ]
+        return distinct(self.branch, [*sorted((x for x in found if x in applied), key=repr), *minimisers])[:2]
+
+    def _losses(self) -> list[tuple[Term, Term]]:
+        """The functions of a round that the goal speaks of, each with its strong convexity."""
+        names = {part.args[0].name for part in self.goal.walk() if part.op == "call"}
+        found = {fact.args[0]: fact.args[1] for fact in self.hypotheses["strongly_convex"]}
+        for fact in (*self.hypotheses["subgradient"], *self.hypotheses["smooth"]):
+            f = fact.args[fact.op == "subgradient"]
+            if all(self.branch.algebra.poly(f) != self.branch.algebra.poly(other) for other in found):
+                found[f] = ZERO
+        return [(f, mu) for f, mu in found.items() if any(x.name in names for x in f.walk())][:2]
+
+    def _bounds(self, g: Term) -> list[Term]:
+        """Upper bounds on the square of the direction, the simplest first."""
+        poly, lengths = self.branch.algebra.poly, []
+        for fact in (fact for fact in self.hypotheses["relation"] if fact.op in INEQUALITIES):
+            low, high = fact.args if fact.op[0] == "<" else fact.args[::-1]
+            if is_plain(high) and poly(low) in (poly(size(EUCLIDEAN, g)), poly(_squared(g))):
+                lengths.append(high if poly(low) == poly(_squared(g)) else high**2)
+        lengths += (fact.args[1] ** 2 for fact in self.hypotheses["lipschitz"])
+        names = {part.name for part in self.goal.walk()}
+        return [*(bound for bound in lengths if all(x.name in names for x in bound.free)), _squared(g)]
+
+    def _of_a_gradient_step(self, eta: Term, g: Term) -> Iterator[list[Term]]:
+        x, y, rate = self.update.before, self.update.after, self._inverse(eta * 2)
+        losses = self._losses()
+        for f, constant, _ in (fact.args for fact in self.hypotheses["smooth"]):
+            gains = [eta / 2, eta * (ONE - constant * eta / 2)]
+            if any(part.op == "grad" for part in self.goal.walk()):
+                yield [instance(f, y) <= instance(f, x) - gain * _squared(g) for gain in gains]
+            else:
+                yield [instance(f, y) <= instance(f, x)]
+        for u in self._comparators():
+            before, after = _squared(x - u), _squared(y - u)
+            for f, mu in losses:
+                progress = normalised(self.branch, rate - mu / 2) * before - rate * after
+                regrets = [instance(f, x) - instance(f, u) <= progress + eta / 2 * bound for bound in self._bounds(g)]
+                yield [instance(f, y) - instance(f, u) <= progress] if self.hypotheses["smooth"] else regrets
+                if self.hypotheses["smooth"] and any(self.update.index in part.free for part in f.walk()):
+                    yield regrets
+            if not losses:
+                yield [inner(g, x - u) <= rate * before - rate * after + eta / 2 * bound for bound in self._bounds(g)]
+            if not any(part.op in ("call", "sum") for part in self.goal.walk()):
+                yield [after <= before]
+
+    def _inverse(self, term: Term) -> Term:
+        return normalised(self.branch, ONE / term)

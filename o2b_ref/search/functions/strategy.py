@@ -1,0 +1,176 @@
+"""The order of the search on a goal about functions, sets, norms or matrices.
+
+The hypotheses are instantiated at the points that occur. A numerical programme picks the few instances that are
+needed, only those are proved, and the general prover then works from them alone.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import product
+
+from ...kernel.formulas import Literal
+from ...kernel.operators import dot
+from ...kernel.terms import ONE, RELATIONS, TRUE, VECTOR, ZERO, Term, equal
+from ..branch import INEQUALITIES, Branch, suppose, unknowns_of
+from ..clock import uncounted
+from ..congruence import same_as
+from ..proving import Proving
+from ..shapes import pieces_of, replaced
+from ..theories.sums import known_foralls, relations_in
+from .constants import add_constant_bounds
+from .hypotheses import Hypotheses, add_instances, is_abstract, is_plain
+from .iterations import add_memberships, by_rounds
+from .laws import Candidate, by_cases, gap_of
+from .norms import Norms
+from .situation import Situation
+from .suprema import add_finiteness, add_upper_bound
+
+_GROUND = "ground"  # in `Branch.done`: the instances are chosen, and the rest is algebra
+_FEW = 8  # so many candidates need no choosing
+_FIRST_ATTEMPT = 1.5  # seconds for the algebra
+
+
+class FunctionProver:
+    def __init__(self, prover: Proving) -> None:
+        self.prover, self.norms = prover, Norms(prover)
+        self._failed: set[object] = set()
+
+    def prepare(self, branch: Branch) -> None:
+        """Add what the hypotheses say of their constants."""
+        if self.applies(branch, TRUE) and branch.first_time(("prepared", len(branch.stated))):
+            add_constant_bounds(self.prover, self.norms, branch)
+
+    def applies(self, branch: Branch, goal: Term) -> bool:
+        return _GROUND not in branch.done and (is_abstract(goal) or any(is_abstract(x) for x, _ in branch.stated))
+
+    def prove(self, branch: Branch, goal: Term, level: int) -> bool:
+        """Try a relation, a membership, or that a function is differentiable at a point."""
+        if not self.applies(branch, goal) or is_plain(goal):
+            return False
+        if not branch.indices:
+            add_memberships(self.prover, branch)
+        if self._attempt(branch, goal, level):
+            return True
+        if goal.op in RELATIONS and add_upper_bound(self.prover, branch, goal, level):
+            return self.prove(branch, goal, level)
+        return not branch.indices and not self.prover.sums.depth and self._by_rounds(branch, goal, level)
+
+    def add_finiteness(self, branch: Branch, statement: Term, level: int) -> None:
+        """Try to show that the suprema in a statement are finite. The bounds that it states are the likeliest."""
+        for relation in relations_in(statement):
+            add_finiteness(self.prover, branch, relation, level)
+
+    def _by_rounds(self, branch: Branch, goal: Term, level: int) -> bool:
+        def finish(outer: Branch, facts: list[Term]) -> bool:
+            def method(inner: Branch) -> bool:
+                relations = [fact for fact in Hypotheses(inner)["relation"] if not is_abstract(fact) or fact.op != "=="]
+                others = [x for x in known_foralls(inner) if not is_abstract(x)]
+                _forget_all_but(inner, [*relations, *others, *facts])
+                return self.prover.prove(inner, goal, max(level, 1))
+
+            with self.prover.refuter.clock.share(0.8):
+                suppose(outer, TRUE, goal, method, stated=False)
+            return outer.knows(goal)
+
+        return by_rounds(self.prover, branch, goal, lambda inner, fact: self._attempt(inner, fact, -1), finish)
+
+    def contradict(self, branch: Branch, level: int) -> None:
+        """Try to show that no function, set, norm or matrix meets the hypotheses."""
+        self.prepare(branch)
+        if self.applies(branch, TRUE) and branch.conflict is None:
+            self._attempt(branch, ONE <= ZERO, level)
+
+    def _attempt(self, branch: Branch, goal: Term, level: int) -> bool:
+        attempt = (tuple(branch.stated), goal, level)
+        if attempt in self._failed or goal.op not in (*RELATIONS, "in", "differentiable_at"):
+            return False
+        expiries = self.prover.refuter.clock.expiries
+        if suppose(branch, TRUE, goal, lambda inner: self._prove(inner, goal, level), stated=False):
+            return True
+        if expiries == self.prover.refuter.clock.expiries:
+            self._failed.add(attempt)
+        return False
+
+    def _prove(self, branch: Branch, goal: Term, level: int) -> bool:
+        add_instances(self.prover, branch, goal, 1 + (level > 1))
+        self.prepare(branch)
+        situation = Situation(self.prover, self.norms, branch, goal)
+        if situation.holds(goal) or goal.op not in RELATIONS:
+            return branch.knows(goal)
+        if all(self._inequality(situation, part, level) for part in self._inequalities(branch, situation.goal)):
+            situation.rewritten.carry_back(branch, goal)
+        return branch.knows(goal)
+
+    def _inequalities(self, branch: Branch, goal: Term) -> list[Term]:
+        if goal.op in INEQUALITIES:
+            return [goal]
+        difference = goal.args[0] - goal.args[1]
+        if difference.sort == VECTOR:
+            branch.axiom("vector_square", difference)
+            return [Term("<=" if goal.op == "==" else ">", dot(difference, difference), ZERO)]
+        return [Term(op, *goal.args) for op in ("<=", ">=")] if goal.op == "==" else [difference**2 > 0]
+
+    def _inequality(self, situation: Situation, goal: Term, level: int) -> bool:
+        branch, plain = situation.branch, [fact for fact in situation.relations if is_plain(fact)]
+        if branch.knows(goal):
+            return True
+        with uncounted():
+            from .combination import Combination
+
+        combination, tried = Combination(self.prover, branch, goal, plain), set[frozenset[Term]]()
+        for width, lengths in product(range(3), (False, True)):
+            candidates = situation.candidates(width, lengths)
+            if (facts := frozenset(each.fact for each in candidates)) not in tried:
+                tried.add(facts)
+                if (chosen := combination.choose(candidates)) is not None:
+                    if combination.prove(chosen):
+                        chosen = [Candidate(combination.gap >= 0)]
+                    if self._from(branch, goal, chosen, plain, max(level, 1)):
+                        return True
+            if not width and lengths and self._by_pieces(situation, goal, level):
+                return True
+        nearest = situation.candidates(0, True)
+        return level >= 0 and len(nearest) <= _FEW * (1 + level) and self._from(branch, goal, nearest, plain, level)
+
+    def _by_pieces(self, situation: Situation, goal: Term, level: int) -> bool:
+        """A maximum that the goal bounds from above is one of its pieces, and likewise a minimum."""
+        branch, gap = situation.branch, situation.branch.algebra.poly(gap_of(goal))
+        for monomial, c in sorted(gap.terms.items()):
+            for atom in (branch.algebra.atoms[x] for x in monomial):
+                if pieces_of(atom) and not is_plain(atom) and (c > 0) == (atom.op == "min"):
+                    branch.axiom("definition", atom, optional=False)
+                    cases = (equal(atom, piece) for piece in pieces_of(atom))
+                    parts = (replaced(goal, same_as(branch, atom), piece) for piece in pieces_of(atom))
+                    for case, part in zip(cases, parts, strict=True):
+                        if part == goal or not self._attempt(branch, part, level):
+                            return False
+                        hole = self.prover.new_variable(Term("real", name="h"))
+                        branch.axiom("congruence", replaced(goal, same_as(branch, atom), hole), hole, *case.args[::-1])
+                    return by_cases(branch, TRUE, goal)
+        return False
+
+    def _from(self, branch: Branch, goal: Term, chosen: Sequence[Candidate], plain: list[Term], level: int) -> bool:
+        """Prove the chosen facts, and the goal from those and from what is known of plain numbers."""
+        for candidate in chosen:
+            candidate.argument(branch)
+        facts = [candidate.fact for candidate in chosen if branch.knows(candidate.fact)]
+
+        def method(inner: Branch) -> bool:
+            _forget_all_but(inner, [*plain, *facts])
+            with self.prover.refuter.clock.at_most(_FIRST_ATTEMPT * max(level, 0.3) ** 2):
+                self.prover.prove(inner, goal, level)
+            return True
+
+        return branch.knows(goal) or suppose(branch, TRUE, goal, method, stated=False)
+
+
+def _forget_all_but(branch: Branch, facts: list[Term]) -> None:
+    algebra = branch.algebra
+    kept = {formula.poly for fact in facts if isinstance(formula := algebra.formula(fact), Literal)}
+    plain = {x for x, atom in enumerate(algebra.atoms) if is_plain(atom)}
+    branch.signs = {poly: signs for poly, signs in branch.signs.items() if poly in kept or poly.unknowns <= plain}
+    branch.why = {poly: branch.why[poly] for poly in branch.signs}
+    branch.clauses = {clause: why for clause, why in branch.clauses.items() if unknowns_of(clause) <= plain}
+    branch.stated, branch.done = [(fact, False) for fact in facts], {_GROUND}
+    branch.indices, branch.inducting = [], False
