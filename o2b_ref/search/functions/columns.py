@@ -74,10 +74,12 @@ def columns_of(branch: Branch, gap: Term, candidates: Mapping[int, Candidate]) -
 
 
 def square_blocks(branch: Branch, monomials: set[Monomial]) -> list[Block]:
-    """The products of numbers that occur, with 1 among them, and the Gram matrix."""
+    """The products of numbers that occur, with 1 among them, and the Gram matrix of the vectors whose squares do."""
     atoms, poly = branch.algebra.atoms, branch.algebra.poly
     products = [atoms[m[0]] for m in monomials if len(m) == 1 and atoms[m[0]].op == "dot"]
-    vectors = [atoms[x] for x in sorted({x for each in products for side in each.args for x in poly(side).unknowns})]
+    vectors = [
+        atoms[x] for x in sorted(x for u, v in (each.args for each in products) if u == v for x in poly(u).unknowns)
+    ]
     mixed = {x for m in monomials if len(m) == 2 and m[0] != m[1] for x in m}
     squared = {m[0] for m in monomials if len(m) == 2 and m[0] == m[1]}
     joint = sorted(mixed | {x for x in squared if (x,) in monomials})

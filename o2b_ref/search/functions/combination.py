@@ -7,8 +7,9 @@ from contextlib import suppress
 from itertools import islice
 
 from ...kernel.terms import Term
-from ..branch import Branch
+from ..branch import Branch, have_by_signs
 from ..proving import Proving
+from ..theories.instantiation import Instantiator
 from .columns import unsquared
 from .laws import Candidate
 from .multipliers import Multipliers
@@ -24,7 +25,7 @@ class Combination:
 
     def __init__(self, prover: Proving, branch: Branch, goal: Term, plain: Sequence[Term]) -> None:
         self.prover, self.branch = prover, branch
-        low, high = goal.args if goal.op[0] == "<" else goal.args[::-1]
+        self._sides = low, high = goal.args if goal.op[0] == "<" else goal.args[::-1]
         self.gap = high - low
         self._gaps = [self.gap, *([high**2 - low**2] if unsquared(branch, low) else [])]
         self._samples = list(islice(samples(branch, plain), _CHECKED))
@@ -46,9 +47,19 @@ class Combination:
         return None
 
     def prove(self, chosen: Sequence[Candidate]) -> bool:
-        """Make the chosen facts known, and that the gap is not negative."""
-        for candidate in chosen:
-            candidate.argument(self.branch)
+        """Make it known that the gap is not negative, from chosen facts that are known."""
+        if not self._exactly(chosen):
+            return False
+        if (
+            self.gap != self._gaps[0]
+        ):  # the greater side is not negative, so the order of the squares is that of the sides
+            low, high = self._sides
+            Instantiator(self.branch, 0, self.prover.refuter.easy).define_all(self.branch.algebra.poly(high).unknowns)
+            if self.prover.refuter.easy(self.branch, high >= 0):
+                have_by_signs(self.branch, low <= high, (low - high) * ((low - high) + high * 2))
+        return True
+
+    def _exactly(self, chosen: Sequence[Candidate]) -> bool:
         with suppress(ArithmeticError, ValueError):
             found = [(each, each.multipliers(self.gap, range(len(chosen)))) for each in self._programmes(chosen)]
             solutions = [(programme, solution) for programme, solution in found if solution is not None]

@@ -15,6 +15,8 @@ from ..shapes import normalised
 from .hypotheses import Hypotheses
 from .laws import Law, adds_up
 
+_DIFFERENTIABLE = ("differentiable", "differentiable_at", "smooth")
+
 
 def chained(term: Term, x: Term) -> Term:
     """The same term, in which each call that depends on x applies an `fn`, as the kernel's chain rule needs."""
@@ -63,7 +65,7 @@ class Gradients:
 
     def _slope(self, branch: Branch, function: Term, point: Term, direction: Term) -> Term | None:
         """Make the derivative of a formula along a direction known."""
-        if is_abstract_function(function):
+        if is_abstract_function(function) or not self.hypotheses.speak_of(function, *_DIFFERENTIABLE):
             return None
         formula = function.with_args(chained(*function.args), function.args[1])
         try:

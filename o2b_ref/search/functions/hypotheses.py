@@ -29,6 +29,13 @@ class Hypotheses(defaultdict[str, list[Term]]):
         for fact, _ in branch.stated:
             self.add(fact)
 
+    def speak_of(self, function: Term, *properties: str) -> bool:
+        """Does each abstract function in a function of x occur in one of these properties, at some index?"""
+        body, x = function.args
+        parts = (part for fact, _ in self._branch.stated for part in fact.walk() if part.op in properties)
+        names = {each.name for part in parts for each in part.walk()}
+        return all(part.args[0].name in names for part in body.walk() if part.op == "call" and x in part.free)
+
     def add(self, fact: Term) -> None:
         if fact.op == "and":
             for part in fact.args:

@@ -24,21 +24,25 @@ def add_memberships(prover: Proving, branch: Branch) -> None:
 
 
 def by_rounds(
-    prover: Proving, branch: Branch, goal: Term, in_one_round: Method, finish: Callable[[Branch, list[Term]], bool]
+    prover: Proving,
+    branch: Branch,
+    goal: Term,
+    in_one_round: Method,
+    finish: Callable[[Branch, list[Term], list[Term]], bool],
 ) -> bool:
     """Prove what holds in each round, and then `finish` from that."""
     for update in list(updates(branch, prover.new_index())) if goal.op in INEQUALITIES else ():
         if update.rule.op == "minimises" and _against_the_leader(prover, branch, update, goal):
             return True
-        facts = []
-        for choices in Rounds(prover, branch, update, goal).candidates() if update.rule.op == "==" else ():
+        facts, rounds = [], Rounds(prover, branch, update, goal)
+        for choices in rounds.candidates() if update.rule.op == "==" else ():
             for always in map(update.always, choices):
                 if prover.for_each(
                     branch, always, lambda inner, k, fact=always: in_one_round(inner, instance(fact, k))
                 ):
                     facts.append(always)
                     break
-        if facts and finish(branch, facts):
+        if facts and finish(branch, facts, list(rounds.sequels(facts))):
             return True
     return False
 

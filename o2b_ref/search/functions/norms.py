@@ -12,6 +12,7 @@ from ...kernel.operators import dot
 from ...kernel.terms import NUMBER, ONE, Term, all_of, equal
 from ..branch import INEQUALITIES, Branch
 from ..proving import Proving
+from ..shapes import pieces_of
 from .laws import Candidate, Law, adds_up, by_cases, derived, given_that
 from .spans import combination, distinct, ratio
 
@@ -148,18 +149,25 @@ class Norms:
         self.prover.refuter.by_contradiction(branch, length > 0, 1)
         return e
 
-    def squared(self, candidate: Candidate) -> Candidate | None:
-        """A bound on a Euclidean length, squared."""
+    def without_root(self, candidate: Candidate) -> list[Candidate]:
+        """A bound on a Euclidean length, and its square. For one on an absolute value, its two sides."""
         if candidate.fact.op not in INEQUALITIES:
-            return None
+            return [candidate]
         low, high = candidate.fact.args if candidate.fact.op[0] == "<" else candidate.fact.args[::-1]
 
-        def argument(branch: Branch) -> None:
-            candidate.argument(branch)
-            self.define(branch, low)
-            branch.sign((high - low) * ((high - low) + low * 2))
+        def from_it(identity: Term, fact: Term) -> Candidate:
+            def argument(branch: Branch) -> None:
+                candidate.argument(branch)
+                self.define(branch, low)
+                branch.sign(identity)
 
-        return Candidate(low**2 <= high**2, argument, candidate.weight * 0.9) if low.op == "norm" else None
+            return Candidate(fact, argument, candidate.weight * 0.9)
+
+        if low.op == "abs":
+            return [from_it((high - low) + (low - side), side <= high) for side in pieces_of(low)]
+        return [candidate, from_it((high - low) * ((high - low) + low * 2), low**2 <= high**2)][
+            : 1 + (low.op == "norm")
+        ]
 
     def candidates(self, branch: Branch, lengths: list[Term]) -> Iterator[Candidate]:
         """What relates these lengths: Hölder's inequality, scaling and the triangle inequality."""

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from ...kernel.operators import dot
+from ...kernel.polynomials import Poly
 from ...kernel.terms import ONE, Term, equal, for_all
 from ..branch import Branch
 from ..proving import Proving
-from .laws import Candidate, Law, adds_up, by_cases, derived, given_that
-from .spans import distinct
+from .laws import Candidate, Law, adds_up, by_cases, derived, gap_of, given_that
 
-_MAX_PRODUCTS = 60
+_MAX_MOVES = 24
 
 
 def discriminant(prover: Proving) -> Law:
@@ -63,24 +63,42 @@ def form_cauchy_schwarz(prover: Proving, matrix: Term, symmetry: Law, sign: Law)
 
 
 def transpositions(branch: Branch, products: list[Term], symmetric: dict[Term, Law]) -> Iterator[Candidate]:
-    """The equations that move a matrix from one side of an inner product to the other, and so on."""
-    poly, pending = branch.algebra.poly, list(products)
-    seen, laws = set(map(poly, products)), {poly(matrix): law for matrix, law in symmetric.items()}
-    for product in pending:
-        for u, image in distinct_sides(product):
+    """That an inner product equals an earlier one, or a square, once matrices are moved from side to side."""
+    poly, earlier = branch.algebra.poly, set[Poly]()
+    laws = {poly(matrix): law for matrix, law in symmetric.items()}
+    for start in filter(has_matrix, products):
+        paths: list[tuple[Term, list[Candidate]]] = [(start, [])]
+        seen = {poly(start)}
+        for product, path in paths:
+            if path and (poly(product) in earlier or product.args[0] == product.args[1]):
+                yield Candidate(equal(start, product), partial(_along, path), 0.1)
+                break
+            for move in _moves(branch, product, laws):
+                if (other := poly(move.fact.args[1])) not in seen and len(paths) < _MAX_MOVES:
+                    seen.add(other)
+                    paths.append((branch.term_of(other), [*path, move]))
+        earlier.add(poly(start))
+
+
+def _moves(branch: Branch, product: Term, symmetric: dict[Poly, Law]) -> Iterator[Candidate]:
+    for u, image in dict.fromkeys([product.args, product.args[::-1]]):
+        if image.op == "@":
             matrix, v = image.args
-            others = [(dot(Term("@", Term("transpose", matrix), u), v), partial(_adjoint, matrix, u, v))]
-            if poly(matrix) in laws:
-                others.append((dot(v, Term("@", matrix, u)), partial(_symmetry, laws[poly(matrix)], u, v)))
-            for other, argument in others:
-                yield Candidate(equal(product, other), argument, 0.1)
-                if poly(other) not in seen and len(pending) < _MAX_PRODUCTS:
-                    seen.add(poly(other))
-                    pending += distinct(branch, branch.atoms_of(poly(other)))
+            yield Candidate(
+                equal(product, dot(Term("@", Term("transpose", matrix), u), v)), partial(_adjoint, matrix, u, v)
+            )
+            if (law := symmetric.get(branch.algebra.poly(matrix))) is not None:
+                yield Candidate(equal(product, dot(v, Term("@", matrix, u))), partial(_symmetry, law, u, v))
 
 
-def distinct_sides(product: Term) -> list[tuple[Term, Term]]:
-    return [(u, v) for u, v in dict.fromkeys([product.args, product.args[::-1]]) if v.op == "@"]
+def _along(path: list[Candidate], branch: Branch) -> None:
+    for move in path:
+        move.argument(branch)
+    branch.sign(Term("+", *(gap_of(move.fact) for move in path)))
+
+
+def has_matrix(product: Term) -> bool:
+    return any(side.op == "@" for side in product.args)
 
 
 def _adjoint(matrix: Term, u: Term, v: Term, branch: Branch) -> None:

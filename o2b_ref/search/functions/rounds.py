@@ -7,16 +7,27 @@ contraction. Each is proved at an arbitrary round, and the rules for sums and in
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ...kernel.functions import inner
 from ...kernel.geometry import EUCLIDEAN, size
-from ...kernel.terms import NUMBER, ONE, ZERO, Term, instance
+from ...kernel.terms import NUMBER, ONE, ZERO, Term, instance, substitute
 from ..branch import INEQUALITIES, Branch, subterms
 from ..proving import Proving
-from ..shapes import normalised, replaced
+from ..shapes import normalised, replaced, sums_in
 from .hypotheses import Hypotheses, add_instances, is_plain
 from .spans import coordinates, distinct
 from .updates import Update
+
+
+class _Progress(NamedTuple):
+    """gap ≤ weight·‖x − u‖² − rate·‖y − u‖² + cost, in a round from x to y."""
+
+    gap: Term
+    weight: Term
+    rate: Term
+    u: Term
+    cost: Term
 
 
 def _squared(x: Term) -> Term:
@@ -30,6 +41,7 @@ class Rounds:
         self._round.indices.append(t := update.index)
         self._round.assume(Term("and", update.first <= t, t <= update.last))
         add_instances(prover, self._round, update.rule, 1)
+        self._progress: dict[Term, _Progress] = {}
         self.hypotheses = Hypotheses(self._round)
 
     def candidates(self) -> Iterator[list[Term]]:
@@ -37,6 +49,45 @@ class Rounds:
         yield from self._contractions()
         if (step := self._step()) is not None:
             yield from self._of_a_gradient_step(*step)
+
+    def sequels(self, proved: list[Term]) -> Iterator[Term]:
+        """What follows, by induction, for all the rounds so far from the candidates that are proved."""
+        update, t = self.update, self.update.index
+        for fact, (gap, weight, rate, u, cost) in self._progress.items():
+            if update.always(fact) not in proved:
+                continue
+            start, now = substitute(weight * _squared(update.before - u), {t: update.first}), _squared(update.after - u)
+            if cost == ZERO and not sums_in(self.goal):  # if the function never rises, the last iterate is the best
+                yield update.always((t - update.first + 1) * gap <= start - rate * now)
+                continue
+            total, costs = (self._so_far(term) for term in (gap, cost))
+            falling = self.prover.refuter.easy(self._round, substitute(weight, {t: t + 1}) <= rate)
+            diameters = [
+                each for each in self._diameters() if update.always(_squared(update.before - u) <= each) in proved
+            ]
+            bound = start if falling or not diameters else rate * diameters[0]
+            yield update.always(total <= bound - rate * now + costs)
+            yield substitute(total <= bound + costs, {t: update.last})
+
+    def _so_far(self, term: Term) -> Term:
+        t = self.update.index
+        if t not in term.free:
+            return (t - self.update.first + 1) * term
+        s = self.prover.new_index()
+        return Term("sum", substitute(term, {t: s}), s, self.update.first, t)
+
+    def _diameters(self) -> list[Term]:
+        """The squares of the constants by which hypotheses bound a distance."""
+        parts = (part for fact, _ in self.branch.stated for part in fact.walk() if part.op in ("<=", "<"))
+        bounds = [
+            (low, high) for low, high in (part.args for part in parts) if is_plain(high) and high.free <= self.goal.free
+        ]
+        distances = [
+            (low.op == "^", high)
+            for low, high in bounds
+            if any(x.op == "norm" and x.args[0].op == "+" for x in subterms(low))
+        ]
+        return list(dict.fromkeys(high if squared else high**2 for squared, high in distances))
 
     def _contractions(self) -> Iterator[list[Term]]:
         """For a goal Q(x[T]) <= ρ^T·C, that Q shrinks by ρ in each round."""
@@ -93,7 +144,7 @@ class Rounds:
         return [*(bound for bound in lengths if all(x.name in names for x in bound.free)), _squared(g)]
 
     def _of_a_gradient_step(self, eta: Term, g: Term) -> Iterator[list[Term]]:
-        x, y, rate = self.update.before, self.update.after, self._inverse(eta * 2)
+        x, y = self.update.before, self.update.after
         losses = self._losses()
         for f, constant, _ in (fact.args for fact in self.hypotheses["smooth"]):
             gains = [eta / 2, eta * (ONE - constant * eta / 2)]
@@ -102,17 +153,23 @@ class Rounds:
             else:
                 yield [instance(f, y) <= instance(f, x)]
         for u in self._comparators():
-            before, after = _squared(x - u), _squared(y - u)
             for f, mu in losses:
-                progress = normalised(self.branch, rate - mu / 2) * before - rate * after
-                regrets = [instance(f, x) - instance(f, u) <= progress + eta / 2 * bound for bound in self._bounds(g)]
-                yield [instance(f, y) - instance(f, u) <= progress] if self.hypotheses["smooth"] else regrets
-                if self.hypotheses["smooth"] and any(self.update.index in part.free for part in f.walk()):
-                    yield regrets
+                if self.hypotheses["smooth"] and self.update.index not in f.free:
+                    yield self._progresses(instance(f, y) - instance(f, u), u, eta, mu, [ZERO])
+                else:
+                    yield self._progresses(instance(f, x) - instance(f, u), u, eta, mu, self._bounds(g))
             if not losses:
-                yield [inner(g, x - u) <= rate * before - rate * after + eta / 2 * bound for bound in self._bounds(g)]
+                yield self._progresses(inner(g, x - u), u, eta, ZERO, self._bounds(g))
+            if self.update.index in eta.free:
+                yield [_squared(x - u) <= diameter for diameter in self._diameters()]
             if not any(part.op in ("call", "sum") for part in self.goal.walk()):
-                yield [after <= before]
+                yield [_squared(y - u) <= _squared(x - u)]
 
-    def _inverse(self, term: Term) -> Term:
-        return normalised(self.branch, ONE / term)
+    def _progresses(self, gap: Term, u: Term, eta: Term, mu: Term, squares: list[Term]) -> list[Term]:
+        """That a gap to u is paid for by coming nearer to u, and by a square of the direction."""
+        update, rate, facts = self.update, normalised(self.branch, ONE / (eta * 2)), []
+        weight = normalised(self.branch, rate - mu / 2)
+        for cost in (ZERO if square == ZERO else eta / 2 * square for square in squares):
+            facts.append(gap <= weight * _squared(update.before - u) - rate * _squared(update.after - u) + cost)
+            self._progress[facts[-1]] = _Progress(gap, weight, rate, u, cost)
+        return facts

@@ -159,7 +159,9 @@ class Segments:
         known = [each for each in known if each.args[0].args[1].sort == z.sort]
         while rough := kinks(rest):
             guess = Term("strongly_convex", Term("fn", atoms[rough[0]], z), ZERO, region, EUCLIDEAN)
-            for convexity in [*known, guess]:
+            for convexity in (
+                [*known, guess] if self.hypotheses.speak_of(guess.args[0], "convex", "strongly_convex") else known
+            ):
                 value = poly(instance(convexity.args[0], z))
                 if rough[0] in value.unknowns and len(powers := split(rest, rough[0])) == 2:
                     c = ratio(powers[1], split(value, rough[0])[1])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
-from itertools import combinations
+from itertools import combinations, product
 
 from ...kernel.geometry import EUCLIDEAN, ORIGIN, SPACE, within
 from ...kernel.terms import NUMBER, ONE, VECTOR, ZERO, Term, equal, instance
@@ -17,7 +17,7 @@ from .hypotheses import Hypotheses, is_plain
 from .laws import Candidate, Law, conjuncts, gap_of, parts_of
 from .matching import Points, is_ground, opened
 from .norms import Norms, measure
-from .quadratics import form_cauchy_schwarz, transpositions
+from .quadratics import form_cauchy_schwarz, has_matrix, transpositions
 from .segments import Segments, definition_of
 from .spans import combination, distinct
 
@@ -78,9 +78,6 @@ class Situation:
             for mu, law in bounds if norm == EUCLIDEAN else ():
                 if self.prover.refuter.easy(branch, mu <= constant):
                     self._laws.append(segments.interpolation(f, mu, constant, law, above))
-        for fact in hypotheses["psd"]:
-            symmetry = definition_of(Term("symmetric", *fact.args))
-            self._laws.append(form_cauchy_schwarz(self.prover, fact.args[0], symmetry, definition_of(fact)))
 
     def _add_equations(self) -> None:
         """Those that are stated, those that the chain rule gives, and the instances of laws that define a function."""
@@ -169,6 +166,10 @@ class Situation:
                 yield from (x - Term("grad", f, x) / constant for x in starts if x.sort == f.args[1].sort)
         for g, _, p, _ in (fact.args for fact in self.hypotheses["subgradient"]):
             yield from (p + g, p - g) if self.branch.algebra.poly(g).terms else ()
+        if self.hypotheses["psd"]:
+            yield from (
+                x + sign * y for x, y in combinations(points[:3], 2) for sign in (-ONE, ONE) if x.sort == y.sort
+            )
         if self.hypotheses["lipschitz"]:
             yield from (x.args[1] + sign * x for x in gradients if x.op == "grad" for sign in (ONE, -ONE))
 
@@ -207,7 +208,7 @@ class Situation:
                 found += self._instances(law, values)
         found += (x for fact in self.hypotheses["strongly_convex"] for x in self._chords(fact, points))
         found = [self._carried(candidate) for candidate in found]
-        return [*found, *filter(None, map(self.norms.squared, found))]
+        return [each for candidate in found for each in self.norms.without_root(candidate)]
 
     def _carried(self, candidate: Candidate) -> Candidate:
         def argument(branch: Branch) -> None:
@@ -261,9 +262,22 @@ class Situation:
             x for atom in atoms if atom.op == "norm" for x in branch.atoms_of(poly(Term("dot", *atom.args * 2)))
         )
         products = [atom for atom in dict.fromkeys(products) if atom.op == "dot"]
+        sides = (side.args[1] if side.op == "@" else side for x in products for side in x.args if has_matrix(x))
+        for fact, (x, y) in (
+            product(self.hypotheses["psd"], combinations(distinct(branch, sides)[:3], 2)) if lengths else ()
+        ):
+            law = form_cauchy_schwarz(
+                self.prover, fact.args[0], definition_of(Term("symmetric", *fact.args)), definition_of(fact)
+            )
+            yield from self._instances(law, (x, y))
+            products += (
+                each
+                for u, v in product((x, y), repeat=2)
+                for each in branch.atoms_of(poly(Term("dot", u, Term("@", fact.args[0], v))))
+            )
         symmetric = {fact.args[0]: definition_of(fact) for fact in self.hypotheses["symmetric"]}
         yield from transpositions(branch, products, symmetric)
-        vectors = distinct(branch, (side for product in products for side in product.args))
+        vectors = distinct(branch, (side for each in products for side in each.args))
         for equation in (each for each in found if each.fact.op == "==" and each.fact.args[0].sort == VECTOR):
             yield from (self._tested(equation, vector) for vector in vectors)
         for total in (atom for atom in atoms if atom.op == "sum" and atom.sort == NUMBER):

@@ -16,17 +16,21 @@ from ..branch import INEQUALITIES, Branch, suppose, unknowns_of
 from ..clock import uncounted
 from ..congruence import same_as
 from ..proving import Proving
-from ..shapes import pieces_of, replaced
+from ..shapes import pieces_of, replaced, sums_in
 from ..theories.sums import known_foralls, relations_in
+from .columns import by_monomial
 from .constants import add_constant_bounds
 from .hypotheses import Hypotheses, add_instances, is_abstract, is_plain
 from .iterations import add_memberships, by_rounds
+from .jensen import add_jensen
 from .laws import Candidate, by_cases, gap_of
 from .norms import Norms
 from .situation import Situation
 from .suprema import add_finiteness, add_upper_bound
 
 _GROUND = "ground"  # in `Branch.done`: the instances are chosen, and the rest is algebra
+_GLANCE = -1  # a level of effort with fewer points, and no last resort
+_EXACT_ATTEMPT = 0.7  # seconds for the multipliers
 _FEW = 8  # so many candidates need no choosing
 _FIRST_ATTEMPT = 1.5  # seconds for the algebra
 
@@ -50,11 +54,17 @@ class FunctionProver:
             return False
         if not branch.indices:
             add_memberships(self.prover, branch)
-        if self._attempt(branch, goal, level):
+        if goal.op in INEQUALITIES and (mean := add_jensen(self.prover, branch, goal)) is not None:
+            rest = replaced(goal, same_as(branch, mean.args[0]), mean.args[1])
+            if rest != goal and self.prover.prove(branch, rest, level):
+                branch.stated.append((rest, False))
+        if self._attempt(branch, goal, _GLANCE):
             return True
         if goal.op in RELATIONS and add_upper_bound(self.prover, branch, goal, level):
             return self.prove(branch, goal, level)
-        return not branch.indices and not self.prover.sums.depth and self._by_rounds(branch, goal, level)
+        if not branch.indices and not self.prover.sums.depth and self._by_rounds(branch, goal, level):
+            return True
+        return (level > 0 or not sums_in(goal)) and self._attempt(branch, goal, level)
 
     def add_finiteness(self, branch: Branch, statement: Term, level: int) -> None:
         """Try to show that the suprema in a statement are finite. The bounds that it states are the likeliest."""
@@ -62,18 +72,21 @@ class FunctionProver:
             add_finiteness(self.prover, branch, relation, level)
 
     def _by_rounds(self, branch: Branch, goal: Term, level: int) -> bool:
-        def finish(outer: Branch, facts: list[Term]) -> bool:
+        def finish(outer: Branch, facts: list[Term], sequels: list[Term]) -> bool:
             def method(inner: Branch) -> bool:
                 relations = [fact for fact in Hypotheses(inner)["relation"] if not is_abstract(fact) or fact.op != "=="]
                 others = [x for x in known_foralls(inner) if not is_abstract(x)]
                 _forget_all_but(inner, [*relations, *others, *facts])
+                for fact in sequels:
+                    if self.prover.prove(inner, fact, 1):
+                        inner.stated.append((fact, False))
                 return self.prover.prove(inner, goal, max(level, 1))
 
             with self.prover.refuter.clock.share(0.8):
                 suppose(outer, TRUE, goal, method, stated=False)
             return outer.knows(goal)
 
-        return by_rounds(self.prover, branch, goal, lambda inner, fact: self._attempt(inner, fact, -1), finish)
+        return by_rounds(self.prover, branch, goal, lambda inner, fact: self._attempt(inner, fact, _GLANCE), finish)
 
     def contradict(self, branch: Branch, level: int) -> None:
         """Try to show that no function, set, norm or matrix meets the hypotheses."""
@@ -119,13 +132,16 @@ class FunctionProver:
             from .combination import Combination
 
         combination, tried = Combination(self.prover, branch, goal, plain), set[frozenset[Term]]()
-        for width, lengths in product(range(3), (False, True)):
+        for width, lengths in product(range(2 if level < 1 else 3), (False, True)):
             candidates = situation.candidates(width, lengths)
             if (facts := frozenset(each.fact for each in candidates)) not in tried:
                 tried.add(facts)
                 if (chosen := combination.choose(candidates)) is not None:
-                    if combination.prove(chosen):
-                        chosen = [Candidate(combination.gap >= 0)]
+                    for candidate in chosen:
+                        candidate.argument(branch)
+                    with self.prover.refuter.clock.at_most(_EXACT_ATTEMPT):
+                        if combination.prove(chosen):
+                            chosen = [Candidate(combination.gap >= 0)]
                     if self._from(branch, goal, chosen, plain, max(level, 1)):
                         return True
             if not width and lengths and self._by_pieces(situation, goal, level):
@@ -135,10 +151,10 @@ class FunctionProver:
 
     def _by_pieces(self, situation: Situation, goal: Term, level: int) -> bool:
         """A maximum that the goal bounds from above is one of its pieces, and likewise a minimum."""
-        branch, gap = situation.branch, situation.branch.algebra.poly(gap_of(goal))
-        for monomial, c in sorted(gap.terms.items()):
+        branch, easy = situation.branch, self.prover.refuter.easy
+        for monomial, c in sorted(by_monomial(branch, gap_of(goal)).items()):
             for atom in (branch.algebra.atoms[x] for x in monomial):
-                if pieces_of(atom) and not is_plain(atom) and (c > 0) == (atom.op == "min"):
+                if pieces_of(atom) and not easy(branch, branch.term_of(c.scaled(-1 if atom.op == "min" else 1)) >= 0):
                     branch.axiom("definition", atom, optional=False)
                     cases = (equal(atom, piece) for piece in pieces_of(atom))
                     parts = (replaced(goal, same_as(branch, atom), piece) for piece in pieces_of(atom))

@@ -9,7 +9,7 @@ from ...kernel.limits import LimitExceeded, Rejected
 from ...kernel.polynomials import Poly
 from ...kernel.proofs import rising
 from ...kernel.steps import MonotoneStep
-from ...kernel.terms import TRUE, Term, all_of, lift, substitute
+from ...kernel.terms import NUMBER, TRUE, Term, all_of, lift, substitute
 from ..branch import Branch, subterms, suppose
 from ..evaluation import NoEstimate
 from ..polynomial.coefficients import bounds
