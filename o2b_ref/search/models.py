@@ -24,7 +24,7 @@ class Model(ApproximatePoint):
     """A point that draws each value when it is first read. The `seed` also sets how large and how often negative."""
 
     def __init__(self, seed: int, values: dict[Cell, float]) -> None:
-        super().__init__(FLOATS, self._draw, 2)
+        super().__init__(FLOATS, self._draw, 3 if seed % 3 == 2 else 2)
         self.work = 0
         self.seed, self.values, self._chance = seed, dict(values), random.Random(seed + 100 * len(values))
 

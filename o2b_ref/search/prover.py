@@ -18,7 +18,7 @@ from .polynomial.squares import complete_squares
 from .refuter import Refuter
 from .shapes import has_coordinates, has_elements, sums_in
 from .sums.sequences import add_invariant_signs, add_orders, recursions
-from .sums.strategy import SumProver, stated_sums
+from .sums.strategy import SUMS_ARE_ATOMS, SumProver, stated_sums
 from .tactics.analysis import AnalysisProver
 from .tactics.both_sides import BothSides, by_like_atoms, sides
 from .tactics.bounding import by_bounding
@@ -90,7 +90,7 @@ class Prover:
             return True
         if indices.by_a_guess(self, branch, goal, level):
             return True
-        if goal.op in RELATIONS and sums_in(goal):
+        if goal.op in RELATIONS and sums_in(goal) and SUMS_ARE_ATOMS not in branch.done:
             return self._with_sums(branch, goal, level)
         return any(
             self._plainly(branch, goal, effort, level) or self._by_induction(branch, goal, effort)

@@ -6,6 +6,8 @@ from functools import lru_cache
 from ..kernel.terms import NUMBER, ONE, ZERO, Term, lift
 from .branch import Branch, subterms
 
+CHOICES = ("indicator", "cases")
+
 
 def summands(term: Term) -> list[tuple[int, Term]]:
     """Each with its sign, 1 or −1."""
@@ -74,6 +76,11 @@ def has_elements(term: Term) -> bool:
 @lru_cache(maxsize=4096)
 def has_coordinates(term: Term) -> bool:
     return any(part.op in ("coord", "unit") for part in term.walk())
+
+
+@lru_cache(maxsize=4096)
+def has_choices(term: Term) -> bool:
+    return any(part.op in CHOICES for part in term.walk())
 
 
 def indices_of(term: Term) -> tuple[Term, ...]:

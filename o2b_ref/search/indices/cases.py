@@ -8,11 +8,9 @@ from ...kernel.formulas import NO, YES
 from ...kernel.terms import FALSE, NUMBER, ONE, TRUE, TRUTH, ZERO, Term, substitute
 from ..branch import Branch, denial, excess, have, subterms, suppose
 from ..proving import Proving
-from ..shapes import added, multiplied
+from ..shapes import CHOICES, added, has_choices, multiplied
 from ..theories.sums import SumInstantiator
 from .goals import HOLE, is_numeric
-
-CHOICES = ("indicator", "cases")
 
 
 def conditions(term: Term) -> list[Term]:
@@ -30,7 +28,7 @@ def tests_in(condition: Term) -> Iterator[Term]:
 
 def simplified(branch: Branch, term: Term) -> Term:
     """The same normal form, without the choices that are plain, and without what they multiply by 0."""
-    if not any(part.op in CHOICES for part in term.walk()):
+    if not has_choices(term):
         return term
     if term.op in CHOICES and (formula := branch.algebra.formula(term.args[0])) in (YES, NO):
         return simplified(branch, (term.args[1:] or (ONE, ZERO))[formula == NO])

@@ -8,7 +8,7 @@ from ...kernel.terms import NUMBER, ONE, VECTOR, Term, equal, lift
 from ..branch import Branch, have_by_signs
 from ..proving import Proving
 from ..shapes import has_coordinates
-from .picking import with_body
+from .bodies import with_body
 
 
 def _is_along_an_axis(term: Term) -> bool:

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 
-from ...kernel.terms import NUMBER, ONE, ZERO, Term, equal, instance
-from ..branch import INEQUALITIES, Branch, subterms
+from ...kernel.terms import NUMBER, ONE, TRUE, ZERO, Term, all_of, equal, instance
+from ..branch import INEQUALITIES, Branch, subterms, suppose
 from ..proving import Proving
-from ..shapes import factors, multiplied, normalised, same_range, sums_in
+from ..shapes import factors, multiplied, normalised, offset, same_range, sums_in
 from ..sums.increments import Total, by_increments
 from ..sums.strategy import stated_sums
+from ..theories.selection import define_atoms
 from ..theories.sums import SumInstantiator, known_relations
+from .cases import split
 from .goals import by_estimating, is_numeric, restated, slopes
-from .witnesses import add_bound, attained, instantiate_at_named_indices
+from .witnesses import add_bound, attained, bounds_its_term, instantiate_at_named_indices
 
 EXTREMA = {"max_over": 1, "min_over": -1}
 
@@ -27,10 +30,29 @@ def add_bounds(prover: Proving, branch: Branch, goal: Term) -> bool:
     found = [extremum for fact in (goal, *known_relations(branch)) for extremum in extrema_in(fact)]
     for extremum in found:
         add_bound(branch, extremum)
+        if (
+            extremum.op == "max_over"
+            and extremum.args[0].op in ("abs", "norm", "^")
+            and not branch.knows(extremum >= 0)
+        ):
+            _add_sign(prover, branch, extremum)
     if found:
         SumInstantiator(branch, 0, prover.refuter.easy).instances_for(goal)
         instantiate_at_named_indices(prover, branch, goal)
     return bool(found)
+
+
+def _add_sign(prover: Proving, branch: Branch, extremum: Term) -> None:
+    """A maximum is not negative if its first term is not."""
+
+    def method(inner: Branch) -> bool:
+        prover.refuter.easy(inner, extremum.args[2] <= extremum.args[3])
+        bounds_its_term(inner, extremum, extremum.args[2])
+        define_atoms(inner, prover.refuter.easy)
+        inner.sign((extremum - (term := instance(extremum, extremum.args[2]))) + term)
+        return True
+
+    suppose(branch, TRUE, extremum >= 0, method, stated=False)
 
 
 def by_attaining(prover: Proving, branch: Branch, goal: Term, level: int) -> bool | None:
@@ -54,7 +76,41 @@ def _at_the_witness(
     for relation in known_relations(branch):
         if (plain := restated(branch, relation, values, forwards=True)) != relation:
             branch.stated.append((plain, False))
-    return prover.prove(branch, restated(branch, goal, values) if in_goal else goal, level)
+    goal, ends = restated(branch, goal, values) if in_goal else goal, extremum.args[2:]
+    for other in extrema_in(goal):  # one whose range lacks only an end of this one's bounds all the other terms
+        for end, theirs, step in zip(ends, other.args[2:], (-1, 1), strict=True):
+            if offset(branch, end, theirs) == step:
+                return split(prover, branch, equal(k, end), goal, level)
+    return prover.prove(branch, goal, level)
+
+
+def by_attaining_within(prover: Proving, branch: Branch, goal: Term, level: int) -> bool:
+    """Name the index of an extremum that stands in the terms of a sum over its range."""
+    for total in sums_in(goal):
+        for extremum in (x for x in extrema_in(total.args[0]) if total.args[1] not in x.free):
+            if (
+                same_range(branch, total, extremum)
+                and (key := ("attained", branch.algebra.poly(extremum))) not in branch.done
+            ):
+
+                def method(inner: Branch, k: Term, extremum: Term = extremum, key: object = key) -> bool:
+                    inner.done.add(key)
+                    inner.stated.append((equal(instance(extremum, k), extremum), False))
+                    return prover.prove(inner, goal, level)
+
+                return attained(prover, branch, extremum, goal, method)
+    return False
+
+
+def by_a_term(prover: Proving, branch: Branch, goal: Term, level: int) -> bool:
+    """Put its term at a witness in the place of a maximum that the goal wants large."""
+    for extremum, place in product(extrema_in(goal) if goal.op in INEQUALITIES else (), branch.witnesses[::-1]):
+        term, (first, last) = instance(extremum, place), extremum.args[2:]
+        if prover.refuter.easy(branch, all_of(first <= place, place <= last)) and by_estimating(
+            prover, branch, goal, extremum, term, partial(bounds_its_term, extremum=extremum, place=place), level
+        ):
+            return True
+    return False
 
 
 def by_averaging(prover: Proving, branch: Branch, goal: Term, level: int) -> bool:
@@ -103,10 +159,7 @@ def _bounds_mean(prover: Proving, extremum: Term, total: Term, mass: Term, level
     def each(inner: Branch, goal: Term) -> bool:
         k = inner.indices[-1]
         weight, margin = instance(mass, k) if mass.op == "sum" else ONE, side * (extremum - instance(extremum, k))
-        bound = add_bound(inner, extremum)
-        inner.axiom(
-            "forall_instance", bound.with_args(Term(bound.args[0].op + "=", *bound.args[0].args), *bound.args[1:]), k
-        )
+        bounds_its_term(inner, extremum, k)
         if prover.prove(inner, weight >= ZERO, level):
             inner.sign(weight * margin)
         return inner.knows(goal)

@@ -8,16 +8,13 @@ from functools import partial
 from ...kernel.terms import NUMBER, ONE, ZERO, Term, equal, instance, substitute
 from ..branch import INEQUALITIES, Branch
 from ..proving import Proving
-from ..shapes import added, normalised, sums_in
+from ..shapes import added, has_choices, multiplied, normalised, sums_in
 from ..sums.increments import Total, by_increments, up_to
 from ..sums.potentials import with_bounds
-from ..sums.ranges import cut_at
+from ..sums.ranges import cut_at, exchanges
 from ..theories.sums import SumInstantiator
-from .cases import CHOICES, assuming, conditions, simplified, solved_for, tests_in
-
-
-def has_choices(term: Term) -> bool:
-    return any(part.op in CHOICES for part in term.walk())
+from .bodies import with_body
+from .cases import assuming, conditions, simplified, solved_for, tests_in
 
 
 def _tests(total: Term) -> Iterator[Term]:
@@ -48,19 +45,6 @@ def picks_the_outer_index(branch: Branch, total: Term) -> bool:
     return any(solved_for(branch, total.args[1], test) is not None for test in tests)
 
 
-def with_body(prover: Proving, branch: Branch, total: Term, body: Term, level: int) -> Term | None:
-    """The sum with other terms, which are shown to be equal to its own."""
-    n, (first, last) = prover.new_index(), total.args[2:]
-    if total.args[1] not in body.free and prover.refuter.easy(branch, first - 1 <= last):
-        whole = Total(n, ((ONE, up_to(total, n)),), -body * n)
-        value = ZERO if body == ZERO else normalised(branch, last - first + 1) * body
-    else:
-        value = total.with_args(body, *total.args[1:])
-        whole = Total(n, ((ONE, up_to(total, n)), (-ONE, up_to(value, n))))
-    by_increments(prover, branch, whole, (first, last), "==", partial(prover.prove, level=level))
-    return value if branch.knows(equal(total, value)) else None
-
-
 def _picked(prover: Proving, branch: Branch, total: Term, level: int) -> Term | None:
     if (pick := _pick(branch, total)) is None:
         return None
@@ -81,6 +65,19 @@ def _with_inner_picks(branch: Branch, term: Term) -> Term:
     if term.op == "sum" and term.sort == NUMBER and (pick := _pick(branch, term)) is not None:
         return added([_summed(branch, term, pick[1]), pick[2]])
     return term
+
+
+def add_counts(prover: Proving, branch: Branch, total: Term) -> None:
+    """Where a sum is over a function of counts, one for each index, say what the counts add up to."""
+    for count in sums_in(total.args[0]):
+        counts, each = (total.with_args(x, *total.args[1:]) for x in (count, count.args[0]))
+        if counts != total and _pick(branch, each) is not None and branch.first_time(("counts", counts)):
+            value = count.with_args(body := _with_inner_picks(branch, each), *count.args[1:])
+            if count.args[1] not in body.free:
+                value = multiplied([normalised(branch, count.args[3] - count.args[2] + 1), body])
+            if prover.models.suggest(branch, fact := equal(counts, value)) and prover.prove(branch, fact, 0):
+                branch.stated.append((fact, False))
+                branch.done.add((exchanges, counts))
 
 
 def _bodies(prover: Proving, branch: Branch, total: Term) -> Iterator[Term]:

@@ -15,15 +15,16 @@ from ..branch import INEQUALITIES, Branch, excess, subterms, suppose
 from ..induction import compared_with, replace_throughout
 from ..polynomial.elimination import split
 from ..proving import Proving
-from ..shapes import factors, indexed_parts, multiplied, normalised, offset, tidied
-from ..sums.increments import termwise
+from ..shapes import factors, has_choices, indexed_parts, multiplied, normalised, offset, replaced, sums_in, tidied
+from ..sums.increments import termwise, up_to
 from ..sums.inequalities import add_signs
 from ..sums.potentials import cancelled, in_indices
 from ..sums.sequences import recursions
+from ..sums.strategy import SUMS_ARE_ATOMS
 from ..theories.sums import SumInstantiator, known_relations
-from .folds import add_product_bounds, induct, peeled, written_out
+from .bodies import with_body
+from .folds import add_product_bounds, induct, peeled, products_in, written_out
 from .goals import is_numeric, restated
-from .picking import has_choices
 
 _FOLDS = ("sum", "prod")
 _MAX_RECURSIONS = 3
@@ -100,7 +101,9 @@ def _step(prover: Proving, general: Term, level: int, branch: Branch, k: Term) -
 
 
 def _needs_a_sign(total: Term, statement: Term) -> bool:
-    return has_choices(total) or not any(part.op == "exp" for part in subterms(statement))
+    """One that is alone in an exponent seldom does."""
+    is_alone = len(_folds(statement)) <= 1 + len(products_in(statement)) or bool(sums_in(total.args[0]))
+    return has_choices(total) or not (is_alone and any(part.op == "exp" for part in subterms(statement)))
 
 
 def advanced(prover: Proving, branch: Branch, goal: Term, before: Term, k: Term) -> Term:
@@ -126,12 +129,24 @@ def advanced(prover: Proving, branch: Branch, goal: Term, before: Term, k: Term)
             values[fold] = value
             if k in fold.args[0].free and (scaled := _rescaled(prover, branch, value.args[0], old, k)) is not None:
                 values[value.args[0]] = scaled
+    for fold in _folds(goal):
+        if fold.op == "sum" and k not in fold.args[3].free and back(fold) is not None:
+            values |= _advanced_within(prover, branch, fold, k)
     goal = restated(branch, restated(branch, goal, values), values)  # a last term may have one of the folds in it
     for power, old in growing:
         now = restated(branch, equal(power, 0), values).args[0]
         if (value := _grown(prover, branch, now, old)) is not None:
             goal = restated(branch, goal, {now: value})
     return written_out(prover, branch, goal)
+
+
+def _advanced_within(prover: Proving, branch: Branch, total: Term, k: Term) -> dict[Term, Term]:
+    """A sum over a fixed range, with the last terms of the counts in it taken apart. That is proved."""
+    body = total.args[0]
+    for count in (x for x in sums_in(body) if has_choices(x) and offset(branch, x.args[3], k) == 0):
+        body = replaced(body, count.__eq__, up_to(count, k - 1) + instance(count, k))
+    value = None if body == total.args[0] else with_body(prover, branch, total, body, 0)
+    return {} if value is None else {total: value}
 
 
 def _grown(prover: Proving, branch: Branch, power: Term, old: Term) -> Term | None:
@@ -172,6 +187,18 @@ def _multiples(branch: Branch, gap: Term, margin: Term, atoms: set[int]) -> Iter
             yield branch.term_of(cancelled(branch, poly(branch.term_of(own[1]) / branch.term_of(theirs[1]))))
 
 
+def _one_round(prover: Proving, branch: Branch, goal: Term, before: Term, level: int) -> bool:
+    """What is left of a step. The sums of the induction hypothesis are mere numbers in it."""
+    poly = branch.algebra.poly
+
+    def method(inner: Branch) -> bool:
+        if set(map(poly, sums_in(goal))) <= set(map(poly, sums_in(before))):
+            inner.done.add(SUMS_ARE_ATOMS)
+        return prover.prove(inner, goal, level)
+
+    return suppose(branch, TRUE, goal, method, stated=False)
+
+
 def _by_chaining(
     prover: Proving, branch: Branch, gap: Term, op: str, before: Term, k: Term, level: int, depth: int
 ) -> bool:
@@ -187,10 +214,11 @@ def _by_chaining(
         if relation.op != "!=" and is_numeric(relation) and poly(excess(relation)[0]).unknowns & old
         for c in _multiples(branch, gap, excess(relation)[0], new)
     ]
-    last = dict.fromkeys([*_multiples(branch, gap, excess(before)[0], old), ONE, -ONE])
-    last_options = sorted(
-        ((before, c) for c in last), key=lambda option: len(poly(gap - option[1] * excess(before)[0]).terms)
+    hypothesis, states = excess(before)[0], {x for x in old if atoms[x].is_element and k in atoms[x].free}
+    others = sorted(
+        [*_multiples(branch, gap, hypothesis, old), ONE, -ONE], key=lambda c: len(poly(gap - c * hypothesis).terms)
     )
+    last_options = [(before, c) for c in dict.fromkeys([*_multiples(branch, gap, hypothesis, states), *others])]
     attempts = 0
     for relation, c in [*options, *last_options]:
         margin, strict = excess(relation)
@@ -200,7 +228,7 @@ def _by_chaining(
         if (ordered and op == "==") or not prover.models.allow(branch, all_of(*needs, rest)):
             continue
         if all(prover.prove(branch, need, level) for need in needs) and (
-            prover.prove(branch, rest, level)
+            _one_round(prover, branch, rest, before, level)
             if relation is before
             else _by_chaining(prover, branch, rest.args[0], rest.op, before, k, level, depth - 1)
         ):

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...kernel.operators import log
-from ...kernel.terms import NUMBER, Term, equal, substitute
+from ...kernel.operators import exp, log
+from ...kernel.terms import NUMBER, Term, equal, substitute, unequal
 from ..branch import INEQUALITIES, Branch, subterms
 from ..proving import Proving
-from ..shapes import factors, indexed_parts, normalised, offset, replaced, same_range, sums_in
+from ..shapes import factors, indexed_parts, normalised, offset, replaced, same_range, summands, sums_in, tidied
 from ..sums.linearity import pulled_out
+from ..sums.potentials import cancelled, with_atoms
 from ..sums.sequences import quantified
 from ..tactics.both_sides import sides
 from ..tactics.products import Logarithms
 from ..theories.selection import define_atoms
 from ..theories.sums import known_foralls, known_relations, relations_in
-from .picking import with_body
+from .bodies import with_body
 
 
 def normalised_sums(branch: Branch, statement: Term) -> list[Term]:
@@ -34,6 +35,21 @@ def without_normalisers(prover: Proving, statement: Term, branch: Branch) -> dic
     return {total: value for total, value in values.items() if value is not None}
 
 
+def without_cancelling_sums(prover: Proving, goal: Term, branch: Branch) -> dict[Term, Term]:
+    """Each side in which a sum meets its inverse, without the two. That is proved."""
+    values, poly, atoms = {}, branch.algebra.poly, branch.algebra.atoms
+    for side in goal.args:
+        plain = cancelled(branch, poly(side))
+        for x in (x for x in poly(side).unknowns - plain.unknowns if atoms[x].op == "/" and sums_in(atoms[x])):
+            prover.refuter.easy(branch, unequal(atoms[x].args[1], 0))
+            branch.axiom("definition", atoms[x])
+            multiple = branch.term_of(cancelled(branch, with_atoms(poly(side), {x})))
+            branch.sign(multiple * (atoms[x] * atoms[x].args[1] - 1))
+            if branch.knows(equal(side, value := branch.term_of(plain))):
+                values[side] = value
+    return values
+
+
 def add_logarithms(prover: Proving, branch: Branch) -> None:
     """Take logarithms in each hypothesis that bounds a weight by a product with `exp`."""
     logarithms = Logarithms(branch, prover.refuter.easy)
@@ -48,6 +64,22 @@ def add_logarithms(prover: Proving, branch: Branch) -> None:
             branch.sign((log(high) - log(low)) + (y - log(high)) - (x - log(low)))
             if branch.knows(fact := Term(op, x, y)):
                 branch.stated.append((fact, False))
+
+
+def out_of_exponents(prover: Proving, goal: Term, branch: Branch) -> dict[Term, Term]:
+    """Each exp(x + log S) as exp(x)·S. That is proved."""
+    values = {}
+    for power in (part for part in subterms(goal) if part.op == "exp"):
+        logs = (x for sign, x in summands(power.args[0]) if sign > 0 and x.op == "log")
+        if (logarithm := next(logs, None)) is not None and prover.prove(branch, (total := logarithm.args[0]) > 0, 0):
+            rest, undone = tidied(branch, power.args[0] - logarithm), exp(logarithm)
+            branch.axiom("exp_sum", rest, logarithm)
+            branch.axiom("definition", undone)
+            branch.axiom("log_order", undone, total)
+            branch.axiom("log_order", total, undone)
+            branch.sign((power - exp(rest) * undone) + exp(rest) * (undone - total))
+            values[power] = exp(rest) * total
+    return values
 
 
 def _updates(branch: Branch, element: Term) -> Iterator[Term]:

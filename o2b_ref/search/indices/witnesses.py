@@ -113,14 +113,19 @@ def add_bound(branch: Branch, extremum: Term) -> Term:
     return missed
 
 
+def bounds_its_term(branch: Branch, extremum: Term, place: Term) -> bool:
+    """Compare a `max_over` or a `min_over` with its term at a place that is known to be in its range."""
+    missed = add_bound(branch, extremum)
+    bound = missed.with_args(Term(missed.args[0].op + "=", *missed.args[0].args), *missed.args[1:])
+    branch.axiom("forall_instance", bound, place)
+    return branch.knows(instance(bound, place))
+
+
 def attained(prover: Proving, branch: Branch, extremum: Term, goal: Term, method: Method) -> bool:
     """`method` proves the goal from a new index at which a `max_over` or a `min_over` is known to equal its term."""
-    missed = add_bound(branch, extremum)
-    relation = missed.args[0]
 
     def at(inner: Branch, k: Term) -> bool:
-        inner.axiom("forall_instance", missed.with_args(Term(relation.op + "=", *relation.args), *missed.args[1:]), k)
-        return method(inner, k)
+        return bounds_its_term(inner, extremum, k) and method(inner, k)
 
-    inhabited = prover.refuter.easy(branch, extremum.args[2] <= extremum.args[3])
+    missed, inhabited = add_bound(branch, extremum), prover.refuter.easy(branch, extremum.args[2] <= extremum.args[3])
     return inhabited and obtain(prover, branch, missed, goal, at, stated=False)

@@ -7,10 +7,23 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
 
-from ...kernel.terms import NUMBER, ONE, TRUE, ZERO, Term, lift
-from ..branch import Branch, excess, suppose
+from ...kernel.terms import NUMBER, ONE, TRUE, ZERO, Term, instance, lift
+from ..branch import Branch, excess, names_in, suppose
 from ..proving import Proving
-from ..shapes import added, factors, has_elements, multiplied, normalised, offset, summands, sums_in, tidied
+from ..shapes import (
+    added,
+    factors,
+    has_choices,
+    has_elements,
+    indexed_parts,
+    multiplied,
+    normalised,
+    offset,
+    same_range,
+    summands,
+    sums_in,
+    tidied,
+)
 from ..theories.sums import known_relations
 from . import potentials
 from .increments import LONGEST_UNROLLED, Total, by_increments, settled, up_to
@@ -94,7 +107,7 @@ def by_comparison_with_a_hypothesis(prover: Proving, branch: Branch, gap: Term, 
             inner.sign(weaker.args[0] + loss)
         return inner.knows(goal)
 
-    for relation, factor in _multiples(branch, gap):
+    for relation, factor in _multiples(prover, branch, gap):
         if relation.op == "==" or (op != "==" and easy(branch, factor >= 0)):
             margin, strict = excess(relation)
             weaker = Term(
@@ -107,15 +120,50 @@ def by_comparison_with_a_hypothesis(prover: Proving, branch: Branch, gap: Term, 
     return False
 
 
-def _multiples(branch: Branch, gap: Term) -> Iterator[tuple[Term, Term]]:
-    """Each hypothesis that has sums and one other term, with the factor that makes that term one of the gap's."""
+def _multiples(prover: Proving, branch: Branch, gap: Term) -> Iterator[tuple[Term, Term]]:
+    """Each hypothesis that has sums and one other term, with the factors that make that term one of the gap's."""
     poly, rest = branch.algebra.poly, branch.algebra.poly(linear_parts(gap, lambda _: True)[1])
-    for relation in known_relations(branch):
-        if relation.op != "!=" and relation.args[0].sort == NUMBER and ("subtracted", relation) not in branch.done:
-            sums, other = linear_parts(excess(relation)[0], lambda _: True)
-            multiple = potentials.with_atoms(rest, poly(other).unknowns) if poly(other).unknowns else rest
-            if sums and len(poly(other).terms) == 1 and multiple.terms:
-                yield relation, branch.term_of(potentials.cancelled(branch, poly(branch.term_of(multiple) / other)))
+    usable = [
+        (relation, *linear_parts(excess(relation)[0], lambda _: True))
+        for relation in known_relations(branch)
+        if relation.op != "!=" and relation.args[0].sort == NUMBER and ("subtracted", relation) not in branch.done
+    ]
+    masses = [x for x, sums, other in usable if sums and poly(other).constant and _sequences(x) <= _sequences(gap)]
+    for relation, sums, other in (each for each in usable if each[1]):
+        if not poly(other).terms and not rest.terms:
+            yield from (
+                (relation, c)
+                for c in map(lift, (1, 2, -1, -2))
+                if _holds_termwise(prover, branch, gap - c * excess(relation)[0])
+            )
+        if len(poly(other).terms) != 1:
+            continue
+        if len(masses) > 1 and relation in masses and rest.constant and not sums_in(sums[0][1].args[0]):
+            yield relation, branch.term_of(rest) / other / len(masses)  # as for the distance of two distributions
+        if len(sums) == 1 and relation.op == "==" and poly(other).constant:  # all that lacks the weights gets them
+            weights = _sequences(sums[0][1])
+            unweighted = [multiplied([lift(sign), x]) for sign, x in summands(gap) if weights.isdisjoint(names_in(x))]
+            if any(map(sums_in, unweighted)) and any(sums_in(x.args[0]) for x in sums_in(gap)):
+                yield relation, added(unweighted) / other
+        multiple = potentials.with_atoms(rest, poly(other).unknowns) if poly(other).unknowns else rest
+        if multiple.terms:
+            yield relation, branch.term_of(potentials.cancelled(branch, poly(branch.term_of(multiple) / other)))
+        elif rest.terms and has_choices(gap):  # Markov's inequality, for the rounds that are not large
+            branch.axiom("definition", ONE / other)
+            yield relation, -branch.term_of(rest) / other
+
+
+def _sequences(term: Term) -> set[str]:
+    """The names that it takes at an index or at a coordinate."""
+    indexed = (part.args[0] if part.op == "coord" else part for part, _ in indexed_parts(term))
+    return {x.name for part in indexed for x in ([part] if part.is_element else part.free)}
+
+
+def _holds_termwise(prover: Proving, branch: Branch, gap: Term) -> bool:
+    """Do the models suggest that these multiples of sums over one range have terms that add up to at least 0?"""
+    (parts, _), k = linear_parts(gap, lambda _: True), prover.new_index()
+    each = Term("forall", added(c * instance(total, k) for c, total in parts) >= 0, k, *parts[0][1].args[2:])
+    return all(same_range(branch, total, each) for _, total in parts) and prover.models.suggest(branch, each)
 
 
 def _is_exact(branch: Branch, plan: Plan) -> bool:

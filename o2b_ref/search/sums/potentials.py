@@ -55,7 +55,7 @@ def with_bounds(branch: Branch, term: Term) -> list[Term]:
         for place in places_for(branch, statement, term)[:1]
         for relation in relations_in(instance(statement, place))
         for old, new, kind in _both_ways(relation)
-        if has_elements(old) and (kind == "=" or new != ZERO) and old.op != "floor"
+        if has_elements(old) and (kind == "=" or new != ZERO) and old.op not in ("floor", "max_over", "min_over")
     ]
     for wanted in ("=", "=<", "=>"):
         values: dict[Term, Term] = {}

@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain
 
-from ...kernel.calculus import derivative
 from ...kernel.limits import Rejected
 from ...kernel.terms import NUMBER, ONE, TRUE, ZERO, Term, equal, instance, lift, substitute
 from ..branch import Branch, conclude, subterms, suppose
@@ -22,6 +21,7 @@ from ..proving import Proving
 from ..sample_points import is_scalar_formula
 from ..tactics.derivatives import monotone
 from ..tactics.signs import DEPTH, above_zero
+from ..tactics.smoothness import smooth_derivative
 from ..theories.instantiation import HOLE, is_closed
 
 _HEADS = (-1, 0, 1, 2, 4, 7, 12, 20, 40)  # how many further terms may be added up one by one
@@ -240,8 +240,8 @@ class SeriesProver:
         signs, F = self.signs, potential.integral
         assert F is not None
         assert potential.error is not None
-        slope_of_integral = _function(derivative(F(HOLE), HOLE)[0], HOLE)
-        bend = _function(derivative(derivative(f(HOLE), HOLE)[0], HOLE)[0], HOLE)
+        slope_of_integral = _function(smooth_derivative(F(HOLE), HOLE)[0], HOLE)
+        bend = _function(smooth_derivative(smooth_derivative(f(HOLE), HOLE)[0], HOLE)[0], HOLE)
 
         def rises(inner: Branch, error: Term, end: Term, order: int) -> bool:
             """`error` is a function of HOLE that is 0 at 0."""

@@ -11,7 +11,7 @@ from ..branch import INEQUALITIES, Branch, excess, subterms, suppose
 from ..congruence import rewrite, same_as
 from ..proving import Proving
 from ..sample_points import is_scalar_formula
-from ..shapes import added, has_elements, pieces_of, replaced, summands, sums_in, tidied
+from ..shapes import added, has_coordinates, has_elements, pieces_of, replaced, summands, sums_in, tidied
 from ..tactics.both_sides import BothSides
 from ..theories.selection import define_atoms
 from ..theories.sums import SumInstantiator, known_relations
@@ -24,6 +24,7 @@ from .series import SeriesProver
 
 _MAX_DEPTH = 6  # of rules within each other
 _MAX_SUMS = 10
+SUMS_ARE_ATOMS = "sums are atoms"  # marks a branch in which all that matters about them is known
 _COMPARISONS = (by_comparison, by_comparison_with_a_hypothesis)
 Move = Callable[[Branch, Term], Term | None]  # it adds facts to a branch, and gives a term that equals the gap
 
@@ -157,7 +158,8 @@ class SumProver:
             return self.prover.models.allow(inner, goal) and self.prover.prove(inner, goal, level)
 
         own = sums_in(gap)
-        if not any(sums_in(total.args[0]) for total in own) and len({total.args[3] for total in own}) == 1:
+        is_flat = has_coordinates(gap) or not any(sums_in(total.args[0]) for total in own)
+        if is_flat and len({total.args[3] for total in own}) == 1:
             for total in own:  # a bound on |a[t]| is then known not to be negative
                 SumInstantiator(branch, 0, self.prover.refuter.easy).instances_for(instance(total, total.args[2]))
             define_atoms(branch, self.prover.refuter.easy)
@@ -197,6 +199,8 @@ class SumProver:
         values = {}
         for part in dict.fromkeys(subterms(gap)):
             sides = part.args if part.op == "dot" else ()
+            if part.op == "coord":
+                sides = (part.args[0], Term("unit", part.args[1]))
             if part.op == "^" and part.args[0].op == "norm" and part.args[1].value == 2:
                 sides = part.args[0].args * 2
             for u, v in [sides, sides[::-1]] if sides else ():

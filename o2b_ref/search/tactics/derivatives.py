@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from ...kernel.calculus import derivative
 from ...kernel.limits import LimitExceeded, Rejected
 from ...kernel.polynomials import Poly
 from ...kernel.proofs import rising
@@ -16,6 +15,7 @@ from ..polynomial.coefficients import bounds
 from ..polynomial.elimination import split
 from ..polynomial.rewriting import cleared, factored, from_powers
 from .signs import SignProver, above_zero, is_transcendental
+from .smoothness import smooth_derivative
 
 SlopeProof = Callable[[Branch, Term, Term], bool]  # gets the branch, the point between, and the slope there
 
@@ -27,7 +27,7 @@ def monotone(
     (a, b), between = ends, Term("real", name=f"{x.name.partition(chr(39))[0]}''{next(signs.fresh)}")
     f = substitute(f, {x: between})
     try:
-        slope, conditions = derivative(f, between)
+        slope, conditions = smooth_derivative(f, between)
     except LimitExceeded:
         raise
     except Rejected:
@@ -85,7 +85,7 @@ def from_anchor(signs: SignProver, branch: Branch, f: Term, x: Term, anchor: Ter
 
 def _slopes_away(signs: SignProver, branch: Branch, f: Term, x: Term, anchor: Term) -> bool:
     try:
-        return signs.plausible(branch, derivative(f, x)[0] * (x - anchor), False)
+        return signs.plausible(branch, smooth_derivative(f, x)[0] * (x - anchor), False)
     except Rejected:
         return False
 
@@ -93,7 +93,7 @@ def _slopes_away(signs: SignProver, branch: Branch, f: Term, x: Term, anchor: Te
 def _critical(branch: Branch, f: Term, x: Term) -> Iterator[Term]:
     """Zeros of the slope, from each of its factors that is linear in x or in log x."""
     try:
-        slope = branch.algebra.poly(derivative(f, x)[0])
+        slope = branch.algebra.poly(smooth_derivative(f, x)[0])
     except Rejected:
         return
     atoms = branch.algebra.atoms

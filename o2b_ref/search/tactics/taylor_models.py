@@ -12,7 +12,6 @@ from functools import reduce
 from math import comb, factorial, floor
 from typing import Any
 
-from ...kernel.calculus import derivative
 from ...kernel.limits import Rejected
 from ...kernel.terms import Term, lift, substitute
 from ..arithmetic import LONG_FLOATS, MP
@@ -20,6 +19,7 @@ from ..branch import Branch
 from ..evaluation import NoEstimate, precise_point
 from .derivatives import monotone
 from .signs import SignProver
+from .smoothness import smooth_derivative
 
 _MAX_ORDER, _MAX_TERMS, _GRID = 12, 40, 32
 Enclose = Callable[[Branch, Term, Term], bool]  # proves that a term in a variable is above 0 on the interval
@@ -56,7 +56,7 @@ def above_taylor_polynomial(
 def _derivatives(branch: Branch, f: Term, x: Term) -> Iterator[Term]:
     for _ in range(_MAX_ORDER + 1):
         yield f
-        if len((slope := branch.algebra.poly(derivative(f, x)[0])).terms) > _MAX_TERMS:
+        if len((slope := branch.algebra.poly(smooth_derivative(f, x)[0])).terms) > _MAX_TERMS:
             return
         f = branch.term_of(slope)
 
