@@ -72,8 +72,8 @@ def _without_gradients(term: Term, dimension: int) -> Term:
     return combination(term, gradient_terms(term.args[0], term.args[1], dimension)[0], dimension)
 
 
-def closed_form(key: Term, form: Term, point: Mapping[Term, tuple[Term, ...]], dimension: int) -> Term:
-    """A form with values for its names. A parameter with indices becomes a table, whose last entry is the default."""
+def closed_form(key: Term, form: Term, point: Mapping[Term, tuple[Term, ...]], dimension: int) -> tuple[Term, Term]:
+    """A name and its form, with no other names. A parameter with indices becomes a table, with its last as default."""
     tables = {}
     for name in dict.fromkeys(part for part in form.walk() if part.op in BOUND and is_parameter(part)):
         rows = sorted((x for x in point if x.family == name.family), key=lambda x: [k.value for k in x.args])
@@ -83,4 +83,5 @@ def closed_form(key: Term, form: Term, point: Mapping[Term, tuple[Term, ...]], d
             table = table if entry == default else Term("cases", all_of(*map(equal, name.args, row.args)), entry, table)
         tables[name] = table
     others = Model({name: value for name, value in point.items() if name not in key.inputs}, dimension)
-    return tidied(others.closed(substitute(form, tables)))
+    plain = {x: Term(x.op, name=x.name.rstrip("'")) for x in key.inputs}
+    return substitute(key, plain), substitute(tidied(others.closed(substitute(form, tables))), plain)

@@ -7,11 +7,13 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import combinations_with_replacement, count
 
+from ...kernel.functions import inner
 from ...kernel.geometry import ORIGIN, SPACE
 from ...kernel.terms import MATRIX, NORM, NUMBER, ONE, SET, VECTOR, ZERO, Term, equal, is_pattern, lift
 from .batches import basis
 
-_SCALES = (1, 1, 2, Fraction(1, 2))
+_SCALES = (2, Fraction(1, 2), 1)
+_MOST_POINTS = 5
 
 
 def is_parameter(name: Term) -> bool:
@@ -32,6 +34,12 @@ def patterns_in(term: Term) -> list[Term]:
         if is_abstract or (part.is_element and part.sort in (NUMBER, VECTOR) and part.free & unbounded):
             found.setdefault(part.family, _pattern(part))
     return list(found.values())
+
+
+def arguments_of(pattern: Term, term: Term) -> list[Term]:
+    """The free variables at which a term calls a function of one argument: the points to interpolate at."""
+    calls = (part for part in term.walk() if part.op == "call" and part.family == pattern.family)
+    return list(dict.fromkeys(call.args[1] for call in calls if len(call.args) == 2 and call.args[1] in term.free))
 
 
 def definitions_in(assumptions: Sequence[Term], patterns: Sequence[Term]) -> dict[Term, Term]:
@@ -58,7 +66,7 @@ def _nought(like: Term) -> Term:
 def _pattern(part: Term) -> Term:
     name, *arguments = part.args if part.op == "call" else (part,)
     name = name.with_args(*(Term("int", name=each) for each in _letters("tij", len(name.args))))
-    letters = _letters("xyz", len(arguments))
+    letters = (f"{letter}'" for letter in _letters("xyz", len(arguments)))  # a form may also name the claim's x
     variables = (
         Term("vector" if x.sort == VECTOR else "real", name=z) for x, z in zip(arguments, letters, strict=True)
     )
@@ -72,7 +80,8 @@ def _letters(letters: str, number: int) -> list[str]:
 class Family:
     """Makes a closed form for one name. The `daring`, from 0 to 1, is the chance of one beyond the dullest."""
 
-    def __init__(self, pattern: Term, dimension: int, daring: float, chance: random.Random) -> None:
+    def __init__(self, pattern: Term, points: list[Term], dimension: int, daring: float, chance: random.Random) -> None:
+        self.points = points[:_MOST_POINTS]
         self.pattern, self.dimension, self.daring, self.chance = pattern, dimension, daring, chance
         self.name = pattern.args[0] if pattern.op == "call" else pattern
         self.varies = chance.random() < daring  # with the indices
@@ -148,7 +157,20 @@ class Family:
             lambda: new() * Term("abs", u) + self._affine(),
             huber,
             clipped,
+            *([self._table, self._tangents] if self.points[1:] else []),
         )
+
+    def _table(self) -> Term:
+        """Any values at the claim's own points, and a default."""
+        table = self._new()
+        for point in self.points:
+            table = Term("cases", equal(self.pattern.args[1], point), self._new(), table)
+        return table
+
+    def _tangents(self) -> Term:
+        """The least convex function with given values and subgradients at the claim's own points."""
+        x = self.pattern.args[1]
+        return Term("max", *(self._new() + inner(self._new(x.op), x - point) for point in self.points))
 
     def _field(self) -> Term:
         vectors = [x for x in self.pattern.args[1:] if x.sort == VECTOR]
@@ -182,7 +204,9 @@ class Family:
 
     def _norm(self) -> Term:
         kind = self.chance.choice(("l1", "l2", "linf")) if self.dimension > 1 else "l2"
-        return self._pick(lambda: Term("l2", ONE), lambda: Term(kind, lift(self.chance.choice(_SCALES))))
+        return self._pick(
+            lambda: Term("l2", ONE), lambda: Term(kind, lift(self.chance.choice(_SCALES[: 2 + (kind != "l2")])))
+        )
 
     def _matrix(self) -> Term:
         units = basis(ORIGIN, self.dimension)
@@ -239,6 +263,10 @@ def tidied(term: Term) -> Term:
             return nought
         case "/" if args[1].op == "num" and args[1].value:
             return _scaled(1 / args[1].value, args[0])
+        case "dot" if ORIGIN in args:
+            return ZERO
+        case "max" if len(distinct := [*dict.fromkeys(args)]) < len(args):
+            return Term("max", *distinct) if distinct[1:] else distinct[0]
         case "cases" if args[1] == args[2]:
             return args[1]
         case "abs" | "max" | "min" if not rest and term.operator.exact:

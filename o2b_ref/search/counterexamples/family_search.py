@@ -15,12 +15,12 @@ from ...kernel.terms import MATRIX, VECTOR, Term, substitute
 from ...language.printing import show
 from ..clock import Clock
 from ..evaluation import NoEstimate
-from .families import Family, definitions_in, patterns_in
+from .families import Family, arguments_of, definitions_in, patterns_in
 from .local_search import needs_dimension
 from .populations import Population
 
 _SIZE, _REACHES = 160, (3, 7, 7, 13, 20)
-_HIGHEST_DIMENSION, _PLAIN_LENGTH = 8, 30
+_HIGHEST_DIMENSION, _ROUNDS_ON_A_LINE, _PLAIN_LENGTH = 8, 16, 30
 _DULL_ROUNDS, _POLISHING_ROUNDS, _POLISHING_SECONDS = 2, 30, 0.3
 
 
@@ -31,6 +31,7 @@ class FamilySearch:
         self.example, self.clock, self.refuting = example, clock, refuting
         self.whole = example.unfolded(Term("and", *statement.assumptions, statement.conclusion))
         self.patterns = patterns_in(self.whole)
+        self.points = {key: arguments_of(key, self.whole) for key in self.patterns}
         self.definitions = definitions_in(self.whole.args[:-1], self.patterns)
         self.chance, self.rounds = random.Random(0), 0
         self._has_vectors = any(part.sort == VECTOR or part.op in ("matrix", "dimension") for part in self.whole.walk())
@@ -62,18 +63,20 @@ class FamilySearch:
         if self.example.dimension or self.rounds < _DULL_ROUNDS or not self._has_vectors:
             return self._least_dimension
         is_geometric = needs_dimension(self.whole) or any(x.sort in (MATRIX, VECTOR) for x in self.patterns)
-        return max(self._least_dimension, self.chance.choice((1, 2, 2, 2, 3) if is_geometric else (1, 1, 1, 1, 2)))
+        choices = (1, 2, 2, 2, 3) if is_geometric else (1, 1, 1, 2) if self.rounds > _ROUNDS_ON_A_LINE else (1,)
+        return max(self._least_dimension, self.chance.choice(choices))
 
     def _daring(self, pattern: Term) -> float:
         """Quadratics meet most assumptions and are the quickest to prove things of, so other names are varied first."""
-        waits = pattern.op == "call" and not self.refuting
-        return min(0.8, max(0, self.rounds - _DULL_ROUNDS) / (100 if waits else 6))
+        has_others = any(key.op != "call" for key in self.patterns)
+        waits = pattern.op == "call" and (not self.refuting or (has_others and self.rounds % 2 == 1))
+        return min(0.8, max(0, self.rounds - _DULL_ROUNDS) / (100 if waits else 3))
 
     def _forms(self, dimension: int) -> dict[Term, Term]:
         """Every other round, a name that an assumption defines has that formula, and is not drawn from a family."""
         defined = self.definitions if self.rounds % 2 else {}
         drawn = (key for key in self.patterns if key.family not in {each.family for each in defined})
-        forms = {key: Family(key, dimension, self._daring(key), self.chance).form() for key in drawn}
+        forms = {key: Family(key, self.points[key], dimension, self._daring(key), self.chance).form() for key in drawn}
         for key, formula in defined.items():
             forms[key] = substitute(formula, forms)
         return forms

@@ -45,6 +45,11 @@ class Population:
             padding = [np.float64(0)] * (dimension - len(value) if key.sort == VECTOR else 0)
             self.fixed[batch.name(key)] = [*map(batch.number, value), *padding]
 
+    @property
+    def _lowest(self) -> int:
+        """Integers mostly start at 1, and now and then at 0 or below."""
+        return 1 if self.seed % 7 else 0 if self.seed % 14 else -2
+
     def _batch(self, samples: int = _SAMPLES) -> Batch:
         self.clock.check()
         return Batch(self._look_up, self.size, self.dimension, samples)
@@ -55,7 +60,7 @@ class Population:
                 self.fixed[name] = [np.ravel(self._batch().number(self.equations.pop(name)))[0].round()]
                 return self.fixed[name]
             highest = 1 if self.seed == 1 else 3 + self.seed // 20 % 3
-            self.fixed[name] = [np.float64(self.chance.integers(self.seed % 7 != 0, highest + 1))]
+            self.fixed[name] = [np.float64(self.chance.integers(self._lowest, highest + 1))]
         if name in self.fixed:
             return self.fixed[name]
         if name in self.rules and name not in self._solving:
@@ -129,11 +134,11 @@ class Population:
         plain = all_of(*filter(_is_about_integers, facts))
         unknown = sorted((x for x in plain.free if (x, ()) not in self.fixed), key=lambda x: x.name)
         for highest in (1 if self.seed == 1 else 3, 3 + self.seed // 20 % 3, 6, 12, _MOST_ROUNDS) if unknown else ():
-            rows = self.chance.integers(self.seed % 7 != 0 and highest < 6, highest + 1, (len(unknown), 200))
+            rows = self.chance.integers(self._lowest if highest < 6 else -2, highest + 1, (len(unknown), 200))
             values = {(x, ()): [row.astype(float)] for x, row in zip(unknown, rows, strict=True)}
             margins = Batch((self.fixed | values).__getitem__, 200, self.dimension, 1).margins(plain)
             if (places := np.flatnonzero(margins >= 0)).size:
-                place = places[0 if highest < 6 else rows[:, places].sum(axis=0).argmin()]
+                place = places[0 if highest < 6 else abs(rows[:, places]).sum(axis=0).argmin()]
                 self.fixed |= {name: [row[place]] for name, (row,) in values.items()}
                 return
 
@@ -270,10 +275,12 @@ class Population:
         point: dict[Term, tuple[Term, ...]] = {x: (lift(0),) for x in variables if x.op in BOUND}
         point |= {x.with_args(*map(lift, at)): value for (x, at), value in values.items()} | {**self.example.point}
         for (x, at), value in self.solved.items():  # each comes after those that it rests on
-            if (x, at) in self.equations and not all(is_simple(float(each[0])) for each in value):
+            if not all(is_simple(float(each[0])) for each in value):
+                if (x, at) not in self.equations:  # such as the minimiser of a quartic, which is only an estimate
+                    return None
                 key = x.with_args(*map(lift, at))
                 point[key] = exact_value(self.equations[x, at], point, self.dimension) or point[key]
-        closed = {key: closed_form(key, form, point, self.dimension) for key, form in forms.items()}
+        closed = dict(closed_form(key, form, point, self.dimension) for key, form in forms.items())
         named = {key: value for key, value in point.items() if not is_parameter(key)}
         return Model(named, self.dimension, {**closed, **self.example.forms})
 
