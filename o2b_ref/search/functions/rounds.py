@@ -30,6 +30,14 @@ class _Progress(NamedTuple):
     cost: Term
 
 
+class Total(NamedTuple):
+    """gap ≤ bound − spare, after the rounds up to an update's index. What is spare is not negative."""
+
+    gap: Term
+    bound: Term
+    spare: Term
+
+
 def _squared(x: Term) -> Term:
     return x**2 if x.sort == NUMBER else size(EUCLIDEAN, x) ** 2
 
@@ -50,24 +58,25 @@ class Rounds:
         if (step := self._step()) is not None:
             yield from self._of_a_gradient_step(*step)
 
-    def sequels(self, proved: list[Term]) -> Iterator[Term]:
+    def totals(self, proved: list[Term]) -> Iterator[Total]:
         """What follows, by induction, for all the rounds so far from the candidates that are proved."""
         update, t = self.update, self.update.index
         for fact, (gap, weight, rate, u, cost) in self._progress.items():
             if update.always(fact) not in proved:
                 continue
-            start, now = substitute(weight * _squared(update.before - u), {t: update.first}), _squared(update.after - u)
+            start = normalised(self.branch, substitute(weight, {t: update.first}))
+            start, spare = (
+                start * _squared(substitute(update.before, {t: update.first}) - u),
+                rate * _squared(update.after - u),
+            )
             if cost == ZERO and not sums_in(self.goal):  # if the function never rises, the last iterate is the best
-                yield update.always((t - update.first + 1) * gap <= start - rate * now)
-                continue
-            total, costs = (self._so_far(term) for term in (gap, cost))
-            falling = self.prover.refuter.easy(self._round, substitute(weight, {t: t + 1}) <= rate)
+                yield Total((t - update.first + 1) * gap, start, spare)
             diameters = [
                 each for each in self._diameters() if update.always(_squared(update.before - u) <= each) in proved
             ]
-            bound = start if falling or not diameters else rate * diameters[0]
-            yield update.always(total <= bound - rate * now + costs)
-            yield substitute(total <= bound + costs, {t: update.last})
+            if diameters and not self.prover.refuter.easy(self._round, substitute(weight, {t: t + 1}) <= rate):
+                start = rate * diameters[0]
+            yield Total(self._so_far(gap), start + self._so_far(cost), spare)
 
     def _so_far(self, term: Term) -> Term:
         t = self.update.index

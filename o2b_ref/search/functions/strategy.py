@@ -7,20 +7,21 @@ needed, only those are proved, and the general prover then works from them alone
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import product
 
-from ...kernel.formulas import Literal
 from ...kernel.operators import dot
 from ...kernel.terms import ONE, RELATIONS, TRUE, VECTOR, ZERO, Term, equal
-from ..branch import INEQUALITIES, Branch, suppose, unknowns_of
+from ..branch import INEQUALITIES, Branch, suppose
 from ..clock import uncounted
 from ..congruence import same_as
 from ..proving import Proving
 from ..shapes import pieces_of, replaced, sums_in
-from ..theories.sums import known_foralls, relations_in
+from ..theories.sums import relations_in
 from .columns import by_monomial
 from .constants import add_constant_bounds
-from .hypotheses import Hypotheses, add_instances, is_abstract, is_plain
+from .ground import GROUND, from_only
+from .hypotheses import add_instances, is_abstract, is_plain
 from .iterations import add_memberships, by_rounds
 from .jensen import add_jensen
 from .laws import Candidate, by_cases, gap_of
@@ -28,7 +29,6 @@ from .norms import Norms
 from .situation import Situation
 from .suprema import add_finiteness, add_upper_bound
 
-_GROUND = "ground"  # in `Branch.done`: the instances are chosen, and the rest is algebra
 _GLANCE = -1  # a level of effort with fewer points, and no last resort
 _EXACT_ATTEMPT = 0.7  # seconds for the multipliers
 _FEW = 8  # so many candidates need no choosing
@@ -46,7 +46,7 @@ class FunctionProver:
             add_constant_bounds(self.prover, self.norms, branch)
 
     def applies(self, branch: Branch, goal: Term) -> bool:
-        return _GROUND not in branch.done and (is_abstract(goal) or any(is_abstract(x) for x, _ in branch.stated))
+        return GROUND not in branch.done and (is_abstract(goal) or any(is_abstract(x) for x, _ in branch.stated))
 
     def prove(self, branch: Branch, goal: Term, level: int) -> bool:
         """Try a relation, a membership, or that a function is differentiable at a point."""
@@ -62,31 +62,16 @@ class FunctionProver:
             return True
         if goal.op in RELATIONS and add_upper_bound(self.prover, branch, goal, level):
             return self.prove(branch, goal, level)
-        if not branch.indices and not self.prover.sums.depth and self._by_rounds(branch, goal, level):
-            return True
+        if not branch.indices and not self.prover.sums.depth:
+            with self.prover.refuter.clock.share(0.8):
+                if by_rounds(self.prover, branch, goal, level, partial(self._attempt, level=_GLANCE)):
+                    return True
         return (level > 0 or not sums_in(goal)) and self._attempt(branch, goal, level)
 
     def add_finiteness(self, branch: Branch, statement: Term, level: int) -> None:
         """Try to show that the suprema in a statement are finite. The bounds that it states are the likeliest."""
         for relation in relations_in(statement):
             add_finiteness(self.prover, branch, relation, level)
-
-    def _by_rounds(self, branch: Branch, goal: Term, level: int) -> bool:
-        def finish(outer: Branch, facts: list[Term], sequels: list[Term]) -> bool:
-            def method(inner: Branch) -> bool:
-                relations = [fact for fact in Hypotheses(inner)["relation"] if not is_abstract(fact) or fact.op != "=="]
-                others = [x for x in known_foralls(inner) if not is_abstract(x)]
-                _forget_all_but(inner, [*relations, *others, *facts])
-                for fact in sequels:
-                    if self.prover.prove(inner, fact, 1):
-                        inner.stated.append((fact, False))
-                return self.prover.prove(inner, goal, max(level, 1))
-
-            with self.prover.refuter.clock.share(0.8):
-                suppose(outer, TRUE, goal, method, stated=False)
-            return outer.knows(goal)
-
-        return by_rounds(self.prover, branch, goal, lambda inner, fact: self._attempt(inner, fact, _GLANCE), finish)
 
     def contradict(self, branch: Branch, level: int) -> None:
         """Try to show that no function, set, norm or matrix meets the hypotheses."""
@@ -172,21 +157,6 @@ class FunctionProver:
             candidate.argument(branch)
         facts = [candidate.fact for candidate in chosen if branch.knows(candidate.fact)]
 
-        def method(inner: Branch) -> bool:
-            _forget_all_but(inner, [*plain, *facts])
-            with self.prover.refuter.clock.at_most(_FIRST_ATTEMPT * max(level, 0.3) ** 2):
-                self.prover.prove(inner, goal, level)
-            return True
-
-        return branch.knows(goal) or suppose(branch, TRUE, goal, method, stated=False)
-
-
-def _forget_all_but(branch: Branch, facts: list[Term]) -> None:
-    algebra = branch.algebra
-    kept = {formula.poly for fact in facts if isinstance(formula := algebra.formula(fact), Literal)}
-    plain = {x for x, atom in enumerate(algebra.atoms) if is_plain(atom)}
-    branch.signs = {poly: signs for poly, signs in branch.signs.items() if poly in kept or poly.unknowns <= plain}
-    branch.why = {poly: branch.why[poly] for poly in branch.signs}
-    branch.clauses = {clause: why for clause, why in branch.clauses.items() if unknowns_of(clause) <= plain}
-    branch.stated, branch.done = [(fact, False) for fact in facts], {_GROUND}
-    branch.indices, branch.inducting = [], False
+        with self.prover.refuter.clock.at_most(_FIRST_ATTEMPT * max(level, 0.3) ** 2):
+            from_only(branch, [*plain, *facts], goal, lambda inner: self.prover.prove(inner, goal, level))
+        return branch.knows(goal)
