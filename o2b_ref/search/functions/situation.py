@@ -82,7 +82,8 @@ class Situation:
     def _add_equations(self) -> None:
         """Those that are stated, those that the chain rule gives, and the instances of laws that define a function."""
         branch, pending = self.branch, [fact for fact in self._known if fact.op == "=="]
-        pending += filter(None, (self.gradients.formula(branch, gradient) for gradient in self._subterms("grad")))
+        formulas = (self.gradients.formula(branch, gradient) for gradient in self._subterms("grad"))
+        pending += (equation for equation in formulas if equation is not None)
         points = Points(branch, [self._goal, *self._known], self._written(), self.rewritten)
         for law in (Law(fact) for fact in self.hypotheses["all"]):
             variables, body = opened(law)

@@ -111,7 +111,7 @@ def anchors(signs: SignProver, branch: Branch, f: Term, x: Term) -> list[Term]:
     """Values of x at which f is defined: first those where it vanishes, then the bounds on x."""
     (unknown,), term_of = branch.algebra.poly(x).unknowns, branch.term_of
     limits = [term_of(bound) for side in bounds(branch, unknown) for bound in side]
-    others = [other for other in sorted(f.free, key=lambda other: other.name) if other != x]
+    others = [other for other in sorted(f.free, key=lambda other: other.name) if other != x and other.sort == NUMBER]
     critical = list(_critical(branch, f, x))
     neutral = []  # where a logarithm's argument is 1, or an exponent is 0
     for part in (part for part in subterms(f) if part.op in ("log", "exp") and x in part.free):
