@@ -188,6 +188,7 @@ CASES = [
     by_axiom("forall_instance", "forall(a[t] >= 0, t, 1, n);n", "a[n] >= 0", "n >= 1", "forall(a[j] >= 0, j, 1, n)"),
     by_axiom("congruence", "exp(k);k;x;y - 1", "exp(x) == exp(y - 1)", "x == y - 1"),
     by_axiom("congruence", "dot(w, w)*w;w;u;v", "dot(u, u)*u == v*dot(v, v)", "u == v", at=point(u=1, v=1)),
+    entry("equal-extremes", "max(-1, min(1, -1)) + min(2, 2, 3) == 1"),
     entry("inverse", "1/(2*x + 2*y) + x^-2 == 1/(y + x)/2 + (1/x)^2", "x != 0", "x + y != 0"),
     entry("nested", "sum(sum(a[t]*t*j, j, 1, t), t, 1, n) == sum(sum(i*t*a[i], t, 1, i), i, 1, n)"),
     entry("shadow", "forall(sum(n, n, 1, n) == sum(t, t, 1, n), n, 1, n)"),

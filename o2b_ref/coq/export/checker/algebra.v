@@ -112,7 +112,7 @@ Fixpoint chain_value t : option Q :=
   end.
 Definition closed (p : poly) : poly :=
   match p with
-  | [([Bin (Extreme _) _ _ as t], 1%Q)] =>
+  | [([(Num _ | Bin (Extreme _) _ _) as t], 1%Q)] =>
       match chain_value t with Some c => constant c | None => atom (Un Number t) end
   | _ => p
   end.
@@ -294,9 +294,9 @@ Proof.
     - intros [= <-]. apply rational_Q2R.
     - destruct (chain_value a); intros [= <-]. rewrite (A _ eq_refl).
       destruct greatest; now autorewrite with rationals. }
-  destruct p as [|[[|[| | | | | |[]| |] m] c] p]; try reflexivity.
-  destruct m, c as [[|[]|] []], p; try reflexivity. cbn [closed].
-  destruct chain_value eqn:E; [|easy]. rewrite constant_value, <- (C _ _ E). symmetry. apply atom_value.
+  destruct p as [|[[|[| | | | | |[]| |] m] c] p]; try reflexivity; destruct m, c as [[|[]|] []], p; try reflexivity;
+    cbn [closed]; (destruct chain_value eqn:E; [|easy]); rewrite constant_value, <- (C _ _ E); symmetry;
+    apply atom_value.
 Qed.
 
 Lemma general_power_value p q : number (general_power p q) = power (number p) (number q).

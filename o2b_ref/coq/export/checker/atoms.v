@@ -47,7 +47,8 @@ Qed.
 
 Lemma plain_value t : forall e, eval e (plain t) = eval e t.
 Proof.
-  induction t as [| | | | |o a A|o a A b B|o body F a A b B|k x a A l L] using term_induction; intros e; try reflexivity.
+  induction t as [| | | | |o a A|o a A b B|o body F a A b B|k x a A l L] using term_induction; intros e;
+    try reflexivity.
   - destruct o; cbn [plain eval]; rewrite <- (A e); try reflexivity.
     + destruct Pos.eqb eqn:S; [|easy]. apply Pos.eqb_eq, sort_code_equal in S as <-. symmetry. apply one_sort.
     + cbn. now rewrite power_integer, pow_powerRZ, N_nat_Z.

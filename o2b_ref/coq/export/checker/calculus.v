@@ -6,7 +6,8 @@ Definition nowhere := (zero, Truth false).
 Definition special_rule o u (square : unit -> option (term * term)) (among : bool -> term * term * term) :=
   match o, u with
   | Natural 2, _ => square tt
-  | Number, Bin (Extreme g) _ _ => let '(count, slope, needs) := among g in Some (Un Number slope, And needs (Equal count one))
+  | Number, Bin (Extreme g) _ _ => let '(count, slope, needs) :=
+      among g in Some (Un Number slope, And needs (Equal count one))
   | _, _ => None
   end.
 Definition contender top t (rule : term * term) :=
@@ -53,7 +54,8 @@ Fixpoint derivative (in_Rd : bool) x dx f {struct f} : term * term :=
   | Over (At over) body u _ =>
       let (d, needs) := derivative in_Rd x dx u in
       match over with
-      | OverV => (Bin Dot (Over Grad body u zero) d, And needs (And (Over Differentiable body u zero) (Truth (absent x body && in_Rd))))
+      | OverV => (Bin Dot (Over Grad body u zero) d,
+          And needs (And (Over Differentiable body u zero) (Truth (absent x body && in_Rd))))
       | _ => (Bin Mul (Over Deriv body u zero) d, And needs (And (Over Derivable body u zero) (Truth (absent x body))))
       end
   | _ => nowhere
@@ -62,7 +64,8 @@ with of_square in_Rd x dx f {struct f} : option (term * term) :=
   let twice '(d, needs) := Some (Bin Mul (Bin Mul (Num 2) (Un Number f)) d, needs) in
   match f with
   | Un Number a => of_square in_Rd x dx a
-  | Un Norm u => let (d, needs) := derivative in_Rd x dx u in Some (Bin Mul (Num 2) (Bin Dot u d), And needs (Truth in_Rd))
+  | Un Norm u => let (d, needs) :=
+      derivative in_Rd x dx u in Some (Bin Mul (Num 2) (Bin Dot u d), And needs (Truth in_Rd))
   | Bin (Extreme _) a b =>
       if identical a zero then twice (derivative in_Rd x dx b)
       else if identical b zero && negb (is_extreme a) then twice (derivative in_Rd x dx a) else None
@@ -72,7 +75,8 @@ with of_square in_Rd x dx f {struct f} : option (term * term) :=
 with attained in_Rd x dx (g : bool) (top : term) f {struct f} : term * term * term :=
   match f with
   | Bin (Extreme g') a b =>
-      let '(m, s, of_a) := if is_extreme a then attained in_Rd x dx g top a else contender top a (derivative in_Rd x dx a) in
+      let '(m, s, of_a) :=
+        if is_extreme a then attained in_Rd x dx g top a else contender top a (derivative in_Rd x dx a) in
       let '(n, t, of_b) := contender top b (derivative in_Rd x dx b) in
       (Bin Add m n, Bin Add s t, And (Truth (eqb g g')) (And of_a of_b))
   | _ => (zero, zero, Truth false)
@@ -110,7 +114,8 @@ Proof.
   { intros g e G. split; [|intros w; cbn [vect]; rewrite dot_zero];
       (eapply tangent_same; [apply tangent_constant | intros; now rewrite absent_value | easy]). }
   induction f as [| | | | |o u U|o u U w W|o body F u U w _|k y u U l _] using term_induction; intros dx e Whole Dx;
-    try (split; [intros _; now apply Constant | easy]); specialize (U dx e Whole Dx); destruct U as (U & Square & Among).
+    try (split; [intros _; now apply Constant | easy]); specialize (U dx e Whole Dx);
+      destruct U as (U & Square & Among).
   - split; [|split; [|now intros g top []]].
     + cbn [derivative]. destruct (absent x _) eqn:A; [intros _; now apply Constant|]. clear A Constant.
       destruct special_rule as [[d needs]|] eqn:S.
@@ -156,7 +161,8 @@ Proof.
       destruct (derivative in_Rd x dx u) as [du of_u], (derivative in_Rd x dx w) as [dw of_w].
       destruct (identical u zero) eqn:I; [|clear I; destruct (identical w zero) eqn:I, (is_extreme u); try easy];
         apply identical_equal in I as ->; intros [= <- <-] H; [apply W' in H | apply U in H];
-        apply moving_number, (tangent_same _ _ _ _ _ _ (tangent_chain _ _ _ _ _ _ _ (proj1 H) (part_square_slope greatest _) eq_refl));
+        apply moving_number,
+          (tangent_same _ _ _ _ _ _ (tangent_chain _ _ _ _ _ _ _ (proj1 H) (part_square_slope greatest _) eq_refl));
         intros; cbn -[assign]; try reflexivity; now rewrite (Rmax_comm 0), (Rmin_comm 0).
     + intros g top. destruct o; try (now intros []). cbn [attained]. specialize (Among g top).
       destruct (attained in_Rd x dx g top u) as [[m s] of_all], (derivative in_Rd x dx u) as [du of_u],
@@ -164,28 +170,34 @@ Proof.
       destruct (is_extreme u), g, greatest; cbn -[assign]; intros ([] & A & [B _]%W');
         (apply (contends_both p v true) || apply (contends_both p v false)); try exact (Among A);
         apply (contends_alone p v); easy || apply U, A.
-  - split; [|easy]. cbn [derivative]. destruct (absent x _) eqn:A; [intros _; now apply Constant|]. clear A Constant Square Among.
+  - split; [|easy]. cbn [derivative]. destruct (absent x _) eqn:A; [intros _; now apply Constant|].
+    clear A Constant Square Among.
     pose proof (fun k : Z => proj1 (F (lift 1 dx) (push (of_R (IZR k)) e) Whole
       (eq_trans (lift_once _ dx (at_ p e)) Dx))) as Each. clear F.
     destruct o as [| | | | | | | | | | | |over]; try (now intros []).
     1, 2: clear U; destruct derivative as [d needs]; cbn -[assign]; intros [H Fixed];
       destruct (absent x u) eqn:A, (absent x w) eqn:B; try easy.
-    { apply moving_number. eapply tangent_same; [exact (tangent_sum p v _ _ _ _ (fun k K => proj1 (Each k (H k K)))) | | easy].
+    { apply moving_number.
+      eapply tangent_same; [exact (tangent_sum p v _ _ _ _ (fun k K => proj1 (Each k (H k K)))) | | easy].
       intros y. now rewrite (absent_function y e u), (absent_function y e w). }
     { apply moving_vector. intros z. rewrite dot_vsum.
       eapply tangent_same; [exact (tangent_sum p v _ _ _ _ (fun k K => proj2 (Each k (H k K)) z)) | | easy].
       intros y. now rewrite dot_vsum, (absent_function y e u), (absent_function y e w). }
-    clear Each. destruct derivative as [d needs]. destruct (absent x body) eqn:A; [|destruct over; now intros (_ & _ & [])].
+    clear Each. destruct derivative as [d needs].
+    destruct (absent x body) eqn:A; [|destruct over; now intros (_ & _ & [])].
     assert (Same : forall y a, eval (push a (at_ y e)) body = eval (push a (at_ p e)) body).
     { intros y a. now apply (absent_function y (push a e)). }
-    destruct over; cbn -[assign]; intros ([N A']%U & H & R); apply moving_number; (eapply tangent_same; [| intros; now rewrite Same | reflexivity]).
+    destruct over; cbn -[assign]; intros ([N A']%U & H & R); apply moving_number;
+      (eapply tangent_same; [| intros; now rewrite Same | reflexivity]).
     1, 2: destruct H as [l L]; apply (tangent_chain _ _ _ _ _ _ _ N L); symmetry;
       exact (f_equal (fun l => l * _) (deriv_is _ _ _ L)).
     destruct in_Rd; [exact (tangent_at _ _ _ _ _ (E eq_refl) A' H) | easy].
-  - split; [|easy]. cbn [derivative]. destruct (absent x _) eqn:A; [intros _; now apply Constant|]. clear A Constant Square Among.
+  - split; [|easy]. cbn [derivative]. destruct (absent x _) eqn:A; [intros _; now apply Constant|].
+    clear A Constant Square Among.
     destruct k; try (now intros []).
     1, 2: cbn; destruct Pos.eqb; [intros _ | easy]; rewrite Dx; (apply moving_number || apply moving_vector); apply M.
-    all: destruct derivative as [d needs]; cbn [eval binary_value prop]; intros [[_ H]%U Fixed]; destruct (forallb _ l) eqn:L; [|easy];
+    all: destruct derivative as [d needs]; cbn [eval binary_value prop]; intros [[_ H]%U Fixed];
+      destruct (forallb _ l) eqn:L; [|easy];
       rewrite forallb_forall in L; destruct (Whole y (map (eval (at_ p e)) l)) as (_ & Adjoint & _);
       assert (Same : forall z, map (eval (at_ z e)) l = map (eval (at_ p e)) l)
         by (intros; apply map_ext_in; auto using absent_function);
@@ -205,7 +217,8 @@ Proof. apply moving_number, (tangent_same _ _ _ _ _ _ (tangent_affine p v 0 1));
 
 Lemma moving_itself {V : space_with_basis} (p v : V) : moving p v (fun y => of_V y) (of_V v).
 Proof.
-  apply moving_vector. intros w. apply (tangent_same _ _ _ _ _ _ (tangent_affine p v 0 w)); intros; rewrite dot_comm; ring.
+  apply moving_vector. intros w.
+  apply (tangent_same _ _ _ _ _ _ (tangent_affine p v 0 w)); intros; rewrite dot_comm; ring.
 Qed.
 
 Lemma derivative_sound {V : space_with_basis} (e : env V) in_Rd x p f : (in_Rd = true -> euclidean V) -> whole e ->
@@ -234,7 +247,8 @@ Definition monotone_step (strict : bool) x f a b proof c :=
   let (slope, needs) := derivative (over_Rd c) x one f in
   fresh x c [a; b] &&
   establishes c [Le a (Real x); Le (Real x) b] proof
-    (reduced (And needs (if strict then Implies (And (Lt a (Real x)) (Lt (Real x) b)) (Gt slope zero) else Ge slope zero))).
+    (reduced (And needs (if strict then Implies (And (Lt a (Real x)) (Lt (Real x) b)) (Gt slope zero)
+      else Ge slope zero))).
 
 Lemma monotone_sound strict x f a b proof c : monotone_step strict x f a b proof c = true ->
   let below := Bin (Rel (Signs true (negb strict) false)) in let at_ t := at_point x (Un Number t) (reduced f) in
@@ -248,7 +262,8 @@ Proof.
   assert (Inside : forall p, value e a <= p <= value e b -> let e' := assign x (of_R p) e in holds e' needs /\
     if strict then value e a < p < value e b -> value e' slope > 0 else value e' slope >= 0).
   { intros p P e'. pose proof (establishes_holds e' T (whole_assign x _ e W) (proj1 (fresh_assign e x _ _ _ F C))) as H.
-    rewrite !Forall_cons_iff, (proj2 (proj2 (reduced_value _ _))) in H. destruct (Ends (of_R p)) as [A B]. fold e' in A, B.
+    rewrite !Forall_cons_iff, (proj2 (proj2 (reduced_value _ _))) in H. destruct (Ends (of_R p)) as [A B].
+    fold e' in A, B.
     destruct strict; cbn in H; rewrite A, B, Pos.eqb_refl in H; now apply H. }
   intros Order. assert (value e a < value e b \/ value e a = value e b /\ strict = false) as [L|[-> ->]].
   { destruct strict; [|destruct Order]; auto. }
@@ -274,18 +289,21 @@ Definition has_slope (of_vector : bool) f a b slope :=
 Lemma directional_sound {V : space_with_basis} (e : env V) in_Rd of_vector f body a b :
   (in_Rd = true -> euclidean V) -> implb of_vector in_Rd = true -> whole e ->
   holds e (Forall_ (domain_for of_vector) (Equal f body)) ->
-  let (slope, needs) := directional in_Rd of_vector body a b in holds e needs -> holds e (has_slope of_vector f a b slope).
+  let (slope, needs) := directional in_Rd of_vector body a b in
+    holds e needs -> holds e (has_slope of_vector f a b slope).
 Proof.
   intros E R W Same. unfold directional.
   destruct (absent 1 body) eqn:A, (absent 1 b) eqn:B; try (destruct derivative; now intros []). destruct of_vector.
   - pose proof (derivative_tangent in_Rd E 1 _ (arrow e a) (arrow e b) _ (moving_itself _ _)
-      (at_variable OverV 1 body) (Un Arrow b) e W) as H. cbn [domain_for sort_of_domain]. destruct derivative as [slope needs].
+      (at_variable OverV 1 body) (Un Arrow b) e W) as H. cbn [domain_for sort_of_domain].
+      destruct derivative as [slope needs].
     cbn -[at_point]. rewrite !at_point_value. intros [_ N]. apply H in N; [|cbn [eval]; now rewrite absent_value].
     apply (tangent_same _ _ _ (fun u => value (at_vector e u) f) _ _) with (3 := eq_refl) in N as (g & G & S).
     + split; [now exists g|]. now rewrite (grad_is _ _ _ (E R) G).
     + intros u. exact (eq_trans (f_equal scalar (at_variable_value e OverV 1 u body A)) (eq_sym (Same u))).
   - pose proof (derivative_tangent (D := line) in_Rd E 1 _ (value e a) (value e b) _ (moving_real _ _)
-      (at_variable OverR 1 body) (Un Number b) e W) as H. cbn [domain_for sort_of_domain]. destruct derivative as [slope needs].
+      (at_variable OverR 1 body) (Un Number b) e W) as H. cbn [domain_for sort_of_domain].
+      destruct derivative as [slope needs].
     cbn -[at_point]. rewrite !at_point_value. intros [_ N]. apply H in N; [|cbn [eval]; now rewrite absent_value].
     apply (tangent_same (D := line) _ _ _ (fun u => value (push (of_R u) e) f) _ _) with (3 := eq_refl) in N
       as (g & G%gradient_on_line & S).
@@ -302,7 +320,8 @@ Proof.
 Qed.
 
 Lemma fermat_law f : let s := Index 0 in valid (Implies
-  (And (Over Derivable f zero zero) (Forall_ OverR (Implies (And (Gt s zero) (Le s one)) (Ge f (lift 1 (instance Numbers zero f))))))
+  (And (Over Derivable f zero zero)
+    (Forall_ OverR (Implies (And (Gt s zero) (Le s one)) (Ge f (lift 1 (instance Numbers zero f))))))
   (Ge (Over Deriv f zero zero) zero)).
 Proof.
   plainly. intros [D H]. apply (least_at_zero _ D). intros t T%H. now rewrite lift_once, instance_value in T.

@@ -167,7 +167,8 @@ Proof. intros. now apply propagate_holds, record_holds. Qed.
 
 Lemma add_holds c f : whole e -> satisfies c -> holds e f -> satisfies (add c f).
 Proof. 
-  intros W C H. destruct c; [easy|]. apply add_formula_holds, formula_holds; try easy. now apply prepared_value; [apply C|].
+  intros W C H. destruct c; [easy|]. apply add_formula_holds, formula_holds; try easy.
+  now apply prepared_value; [apply C|].
  Qed.
 
 Lemma knows_holds c f : whole e -> satisfies c -> knows c f = true -> holds e f.

@@ -1,4 +1,4 @@
-(* In R^d a closed convex set has nearest points, and every norm has a dual. Some sets and norms are known by a formula. *)
+(* In R^d a closed convex set has nearest points, and every norm has a dual. Some are known by a formula. *)
 
 Section Obtuse.
 Context {V : inner_product_space}.
@@ -61,10 +61,12 @@ Proof.
 Qed.
 
 Lemma ball_region (c : V) r : let K x := distance x c <= r * r in
-  is_region K (fun y => (indicator (K y) * y + (1 - indicator (K y)) * (c + (Rabs r / norm (y - c))%R * (y - c)))%vector).
+  is_region K (fun y =>
+    (indicator (K y) * y + (1 - indicator (K y)) * (c + (Rabs r / norm (y - c))%R * (y - c)))%vector).
 Proof.
   intros K. assert (Inside : forall x, K x <-> norm (x - c) <= Rabs r).
-  { intros x. rewrite <- sqrt_Rsqr_abs. split; [apply sqrt_le_1_alt | apply sqrt_le_0; [apply dot_square | apply Rle_0_sqr]]. }
+  { intros x. rewrite <- sqrt_Rsqr_abs.
+    split; [apply sqrt_le_1_alt | apply sqrt_le_0; [apply dot_square | apply Rle_0_sqr]]. }
   pose proof (Rabs_pos r) as R0.
   apply (moved_region K (fun y => (c + (Rabs r / norm (y - c))%R * (y - c))%vector)); clearbody K.
   - intros x y t X%Inside Y%Inside T. apply Inside.
@@ -86,7 +88,8 @@ Proof.
   - abstract (exists (P vzero); apply H).
   - abstract (intros x Near; destruct (proj2 H x) as [In Least]; replace x with (P x); [easy|];
       symmetry; apply dot_definite; cbv zeta; rewrite <- norm_square;
-      destruct (norm_sign (x - P x)%vector) as [N|<-]; [|ring]; destruct (Near _ N) as (y & Y%Least%norm_order & Less); lra).
+      destruct (norm_sign (x - P x)%vector) as [N|<-]; [|ring]; destruct (Near _ N) as (y & Y%Least%norm_order & Less);
+        lra).
 Defined.
 
 Lemma by_holder (M : any_norm V) (D : V -> R) c : 0 < c -> (forall g x, dot g x <= D g * M x) ->
@@ -128,7 +131,8 @@ Proof.
   assert (Some : forall r, 0 < r -> exists u, close r u).
   { intros r P. apply NNPP. intros N. destruct (sup_is f K k (sup f K - r * r) In) as [_ H]; [|nra].
     intros u U. apply Rnot_lt_le. intros H. apply N. exists u. repeat split; easy || lra. }
-  assert (Together : forall r u s v (i : Z), is_index V i -> close r u -> close s v -> coord u i - 2 * r <= coord v i + 2 * s).
+  assert (Together : forall r u s v (i : Z), is_index V i -> close r u -> close s v ->
+    coord u i - 2 * r <= coord v i + 2 * s).
   { intros r u s v i I (P & U & A) (Q & W & B). assert (Half : 0 <= / 2 <= 1) by lra.
     pose proof (Least _ (set_convex V K u v _ U W Half)) as M.
     assert (H : distance u v <= 2 * (r * r) + 2 * (s * s)).
@@ -137,7 +141,8 @@ Proof.
     assert (norm (u - v) <= 2 * r + 2 * s) by nra. unfold coord in *. rewrite dot_add, dot_scale in C. lra. }
   set (p := combination (V := V) (fun i => sup (fun '(r, u) => coord u i - 2 * r) (fun '(r, u) => close r u))).
   destruct (size_bounded E euclidean_norm) as (C & Positive & Small).
-  assert (Limit : forall eps, 0 < eps -> exists v, close (eps / (2 * C + 1)) v /\ norm (p - v) + eps / (2 * C + 1) <= eps).
+  assert (Limit : forall eps, 0 < eps ->
+    exists v, close (eps / (2 * C + 1)) v /\ norm (p - v) + eps / (2 * C + 1) <= eps).
   { intros eps P. assert (S : 0 < eps / (2 * C + 1)) by (apply Rdiv_lt_0_compat; lra).
     assert (eps / (2 * C + 1) * (2 * C + 1) = eps) by (field; lra). set (s := eps / _) in *.
     destruct (Some s S) as [v Close]. exists v. split; [easy|]. enough (norm (p - v) <= C * (2 * s)) by lra.
@@ -182,9 +187,11 @@ Proof.
     { apply IH; unfold coord.
       - split; [split; [easy | apply dot_zero]|]. intros u c v [U A] [H B]. expand. rewrite A, B. split; [auto | ring].
       - intros w i [H K] I Past. destruct (Z.eq_dec i k) as [->|N]; [easy | apply Short; easy || lia]. }
-    destruct (Part g) as (p & [P _] & Normal). destruct (classic (exists w, W w /\ coord w k <> 0)) as [(w & H & K)|None].
+    destruct (Part g) as (p & [P _] & Normal).
+    destruct (classic (exists w, W w /\ coord w k <> 0)) as [(w & H & K)|None].
     + destruct (Part w) as (q & [Q QK] & Across). assert (Z : W (w - q)%vector) by auto.
-      assert (ZK : coord (w - q) k <> 0) by (unfold coord in *; expand; lra). set (z := (w - q)%vector) in *. clearbody z.
+      assert (ZK : coord (w - q) k <> 0) by (unfold coord in *; expand; lra). set (z := (w - q)%vector) in *.
+      clearbody z.
       assert (dot z z <> 0) by (intros ->%square_zero; apply ZK, dot_zero).
       exists (p + (dot (g - p) z / dot z z)%R * z)%vector. split; [auto|]. intros x X.
       set (t := coord x k / coord z k). assert (R : W (x + (- t)%R * z)%vector /\ coord (x + (- t)%R * z) k = 0).
@@ -203,9 +210,11 @@ Proof.
   destruct (orthogonal_part (Z.to_nat (dimension V)) W) with (g := g) as (p & P & Normal).
   - split; [exists 0; intros; right; apply dot_zero|]. intros u t v [a A] [b B]. exists (a + Rabs t * b). intros x X.
     pose proof (B (vscale (-1) x)) as C. rewrite size_scale, Rabs_left, dot_scale_r in C by lra.
-    specialize (A x X). specialize (B x X). assert (-1 * dot v x <= b) by lra. expand. unfold Rabs. destruct Rcase_abs; nra.
+    specialize (A x X). specialize (B x X). assert (-1 * dot v x <= b) by lra. expand. unfold Rabs.
+    destruct Rcase_abs; nra.
   - intros w i _ [_ I%le_IZR]. destruct E as [D%Rge_le%le_IZR _]. lia.
-  - enough (g = p) as -> by easy. apply dot_definite. cbv zeta. revert Normal. generalize (g - p)%vector. intros y Normal.
+  - enough (g = p) as -> by easy. apply dot_definite. cbv zeta. revert Normal. generalize (g - p)%vector.
+    intros y Normal.
     destruct (size_sign N y) as [Y|Y]; [exfalso | rewrite (size_definite V N y); [apply dot_zero | easy]].
     assert (Zero : N vzero <= 1) by (rewrite size_zero; lra).
     unshelve epose (K := Build_convex_set V (fun x => N x <= 1) _ _ _); [now exists vzero | | |].
@@ -231,7 +240,8 @@ Qed.
 Lemma norm_gauge (N : any_norm V) : is_gauge N (dual N).
 Proof.
   split; [now exists N|]. intros g. assert (Zero : N vzero <= 1) by (rewrite size_zero; lra).
-  destruct (dual_bounded N g) as [b B]. pose proof (fun c => sup_is (fun x => dot g x) (fun x => N x <= 1) vzero c Zero) as S.
+  destruct (dual_bounded N g) as [b B].
+  pose proof (fun c => sup_is (fun x => dot g x) (fun x => N x <= 1) vzero c Zero) as S.
   split; [apply (S b B) | intros c C; apply (S c C)].
 Qed.
 

@@ -42,7 +42,8 @@ Implicit Types e : env V.
 Lemma component_value (j : Z) t : is_index V j -> forall e, value e (component j t) = coord (arrow e t) j.
 Proof.
   intros J. induction t as [| | | | |[[]| | | | | | | | | | | | | |] a A|[] a A b B|[] body F a _ b _|]; intros e;
-    try reflexivity; cbn [component]; try (symmetry; now apply D); unfold coord in *; cbn; expand; rewrite ?A, ?B; try easy.
+    try reflexivity; cbn [component]; try (symmetry; now apply D); unfold coord in *; cbn; expand; rewrite ?A, ?B;
+      try easy.
   rewrite dot_vsum. apply sum_same. intros. apply F.
 Qed.
 
@@ -77,7 +78,8 @@ Proof.
 Qed.
 End Coordinates.
 
-Lemma prepared_value {V : space_with_basis} how t (e : env V) : suits V how -> similar (eval e (prepared how t)) (eval e t).
+Lemma prepared_value {V : space_with_basis} how t (e : env V) :
+  suits V how -> similar (eval e (prepared how t)) (eval e t).
 Proof.
   intros [_ D]. unfold prepared. rewrite <- (hide_value (opaque how) t).
   destruct known_dimension; [easy | now apply in_coordinates_value].

@@ -101,7 +101,9 @@ Lemma no_oracle_honest e : honest e no_oracle.
 Proof. easy. Qed.
 
 Lemma at_indices_value e indices : forall t, eval (under indices e) t = eval e (at_indices indices t).
-Proof. induction indices as [|k rest IH]; intros t; [easy|]. cbn [at_indices fold_left]. now rewrite <- IH, instance_value. Qed.
+Proof.
+  induction indices as [|k rest IH]; intros t; [easy|]. cbn [at_indices fold_left]. now rewrite <- IH, instance_value.
+Qed.
 
 Lemma by_limits {A} (P : A -> Prop) unknown first last i j fold : inside first i -> inside last j -> P unknown ->
   P (fold (- Int_part (- first))%Z (Z.to_nat (Int_part last - - Int_part (- first) + 1))) ->
@@ -128,7 +130,8 @@ Lemma enclosure_sound bits x range ask e : ranges_over e x range -> honest e ask
   inside (value (under indices e) t) (enclosure bits x range ask indices t) /\
   tells (decided bits x range ask indices t) (holds (under indices e) t).
 Proof.
-  intros X [Guess Tie]. assert (G : forall indices t, inside (value (under indices e) t) (guess ask (at_indices indices t)))
+  intros X [Guess Tie].
+  assert (G : forall indices t, inside (value (under indices e) t) (guess ask (at_indices indices t)))
     by (intros; rewrite at_indices_value; apply Guess).
   assert (T : forall indices f, tells (tie ask (at_indices indices f)) (holds (under indices e) f))
     by (intros; rewrite at_indices_value; apply Tie).
@@ -138,20 +141,24 @@ Proof.
   - apply inside_pi.
   - easy.
   - revert n. induction indices as [|k rest IH]; intros [|n]; try exact I; [apply inside_whole | apply IH].
-  - pose proof (inside_unary (V := V) bits o _ _ A1) as U. destruct o as [[]| | | | | | | | | | | | | |]; try exact U; try exact I.
+  - pose proof (inside_unary (V := V) bits o _ _ A1) as U.
+    destruct o as [[]| | | | | | | | | | | | | |]; try exact U; try exact I.
     cbn [enclosure eval unary_value scalar]. fold (decided bits x range ask).
     destruct decided as [[]|], (indicator_cases (holds (under indices e) a)) as [[H ->]|[H ->]]; try easy;
       cbn [inside exactly]; rewrite !Q2R_whole; lra.
   - destruct o as [[]| | | | | | | | | | | | | |]; try exact I; [exact A2 | now apply tells_not].
   - destruct o; try exact I; try apply G; cbn [enclosure i_binary eval binary_value scalar].
     + now apply inside_add.
-    + destruct is_zero eqn:Z; [|now apply inside_mul]. replace (value _ a) with 0; [rewrite Rmult_0_l; apply inside_whole|].
-      destruct (enclosure _ _ _ _ _ a) as [|[[] ?] [[] ?]]; try discriminate Z. unfold inside, Q2R in A1. cbn in A1. lra.
+    + destruct is_zero eqn:Z; [|now apply inside_mul].
+      replace (value _ a) with 0; [rewrite Rmult_0_l; apply inside_whole|].
+      destruct (enclosure _ _ _ _ _ a) as [|[[] ?] [[] ?]]; try discriminate Z. unfold inside, Q2R in A1. cbn in A1.
+      lra.
     + now apply (inside_general_power (V := V)).
     + now apply inside_extreme.
   - destruct o; try exact I; cbn [decided]; fold (enclosure bits x range ask).
     + pose proof (signs_inside_has _ _ (inside_add bits _ _ _ _ A1 (inside_neg _ _ B1))) as S. revert S.
-      generalize (signs_inside (i_add bits (enclosure bits x range ask indices a) (i_neg (enclosure bits x range ask indices b)))).
+      generalize (signs_inside
+        (i_add bits (enclosure bits x range ask indices a) (i_neg (enclosure bits x range ask indices b)))).
       intros possible S. destruct no_sign eqn:N; [|clear N; destruct no_sign eqn:N; [|apply T]];
         apply (has_none _ (value (under indices e) (Sub a b))) in N; rewrite has_merged, ?has_complement in N;
         cbn [tells eval binary_value prop]; rewrite has_related; [apply NNPP|]; intros H; now apply N.
@@ -164,7 +171,8 @@ Proof.
       [apply inside_add | apply inside_mul | apply (inside_extreme true)]; try apply Each; easy.
   - pose proof (fun every => tells_throughout every _ _ (value (under indices e) a) (value (under indices e) b)
       (fun k => proj2 (F (k :: indices)))) as Each.
-    destruct o; try apply T; apply (by_limits (fun d => tells d _) None _ _ _ _ _ A1 B1 I); [apply (Each true) | apply (Each false)].
+    destruct o; try apply T; apply (by_limits (fun d => tells d _) None _ _ _ _ _ A1 B1 I);
+      [apply (Each true) | apply (Each false)].
   - cbn. destruct (Pos.eqb_spec y x) as [->|]; [|easy]. replace (names (under indices e)) with (names e); [apply X|].
     clear. now induction indices.
 Qed.
@@ -199,7 +207,8 @@ Defined.
 
 (* f is above 0 between l and h, by its enclosure or by its mean value form. *)
 Definition positive_on x f (l h : Q) bits :=
-  let range := Between l h in let middle := Qred ((l + h) * (1 # 2)) in let (slope, needs) := derivative false x one f in
+  let range := Between l h in let middle := Qred ((l + h) * (1 # 2)) in
+    let (slope, needs) := derivative false x one f in
   if above_zero (enclosure bits x range no_oracle [] f) then true else
   certain bits x range needs &&
   above_zero (i_add bits (enclosure bits x (exactly middle) no_oracle [] f)
@@ -210,8 +219,10 @@ Lemma positive_on_sound {V : space_with_basis} (e : env V) x f l h bits p : whol
 Proof.
   intros W. assert (Range : forall q range, inside q range -> ranges_over (assign x (of_R q) e) x range).
   { intros q range H u args. cbn. now rewrite Pos.eqb_refl. }
-  pose proof (fun t q range H => proj1 (enclosure_sound bits x range _ _ (Range q range H) (no_oracle_honest _) t [])) as Inside.
-  unfold positive_on. pose proof (fun q => derivative_sound e false x q f ltac:(easy) W) as D. destruct derivative as [slope needs].
+  pose proof (fun t q range H => proj1 (enclosure_sound bits x range _ _ (Range q range H) (no_oracle_honest _) t []))
+    as Inside.
+  unfold positive_on. pose proof (fun q => derivative_sound e false x q f ltac:(easy) W) as D.
+  destruct derivative as [slope needs].
   set (m := Qred _). intros T P. destruct above_zero eqn:A in T; [now apply (above_zero_is _ _ A), Inside|].
   apply andb_prop in T as [Needs T]. apply (above_zero_is _ _ T).
   assert (M : Q2R l <= Q2R m <= Q2R h).
@@ -234,7 +245,8 @@ Lemma positive_sound x f v l h cuts c : positive_from x f l h cuts = true ->
   entails c (Implies (And (Le (Num l) v) (Le v (Num (fold_left (fun _ next => next) cuts h))))
     (Gt (at_point x (Un Number v) f) zero)).
 Proof.
-  intros T V e W _. cbn [eval binary_value prop related]. rewrite at_point_value. cbn [eval unary_value cast scalar]. rewrite !rational_Q2R, Q2R_whole.
+  intros T V e W _. cbn [eval binary_value prop related]. rewrite at_point_value. cbn [eval unary_value cast scalar].
+  rewrite !rational_Q2R, Q2R_whole.
   revert l h T. induction cuts as [|next rest IH]; intros l h [[bits S]%at_some_true Rest]%andb_prop P;
     destruct (positive_on x f l h bits) eqn:T; try discriminate S.
   - now apply (positive_on_sound e _ _ _ _ _ _ W T).

@@ -48,7 +48,8 @@ Defined.
 Definition halfspace (point normal : term) : region.
 Proof.
   pose (n := lift 1 normal). pose (height := Bin Dot n (VSub the_vector (lift 1 point))).
-  apply (Region (Le height zero) (unless_inside (Le height zero) (VSub the_vector (Bin Scale (Div height (Bin Dot n n)) n)))).
+  apply (Region (Le height zero)
+    (unless_inside (Le height zero) (VSub the_vector (Bin Scale (Div height (Bin Dot n n)) n)))).
   abstract (intros V e _ _; apply (by_values _ _ _ _ _ (halfspace_region (arrow e point) (arrow e normal)));
     subst n height; now values).
 Defined.
@@ -166,14 +167,18 @@ Proof.
 Defined.
 
 Definition swapped := rebind (fun n => Bound Mixed match n with 0 => 1 | 1 => 0 | _ => n end%nat).
-Lemma swapped_value {V : space_with_basis} (e : env V) a b t : eval (push a (push b e)) (swapped t) = eval (push b (push a e)) t.
-Proof. unfold swapped. rewrite rebind_value. f_equal. apply (f_equal (Env _)). extensionality n. now destruct n as [|[]]. Qed.
+Lemma swapped_value {V : space_with_basis} (e : env V) a b t :
+  eval (push a (push b e)) (swapped t) = eval (push b (push a e)) t.
+Proof.
+  unfold swapped. rewrite rebind_value. f_equal. apply (f_equal (Env _)). extensionality n. now destruct n as [|[]].
+Qed.
 
 Definition matrix_series (A : linear_map) (first last : term) : linear_map.
 Proof.
   pose (series t := Over VSum (swapped t) (lift 1 first) (lift 1 last)).
   apply (LinearMap (series (image_of A)) (series (coimage_of A))).
-  abstract (intros V e W u v; subst series; cbn -[lift swapped]; rewrite dot_comm, !dot_vsum, !lift_once; apply sum_same;
+  abstract (intros V e W u v; subst series; cbn -[lift swapped]; rewrite dot_comm, !dot_vsum, !lift_once;
+    apply sum_same;
     intros k _; rewrite !swapped_value, dot_comm; now apply (map_law A V (push _ e))).
 Defined.
 
@@ -205,7 +210,8 @@ Defined.
 
 Definition by_set (n : nat) (K : region) : replacement.
 Proof.
-  apply (Replacement (fun k => match k with Member => Some (n, contains K) | Nearest => Some (n, nearest K) | _ => None end)
+  apply (Replacement (fun k => match k with Member => Some (n, contains K) | Nearest => Some (n, nearest K) | _ =>
+    None end)
     (Truth true)).
   abstract (intros V e name args W _ (I & A & _ & G);
     exact (conj I (conj A (conj (region_law K V (with_inputs n args e) W) G)))).
@@ -213,7 +219,8 @@ Defined.
 
 Definition by_norm (n : nat) (N : gauge) : replacement.
 Proof.
-  apply (Replacement (fun k => match k with Length => Some (n, length_of N) | Dual => Some (n, dual_of N) | _ => None end)
+  apply (Replacement (fun k => match k with Length => Some (n, length_of N) | Dual => Some (n, dual_of N) | _ =>
+    None end)
     (Truth true)).
   abstract (intros V e name args W _ (I & A & K & _);
     exact (conj I (conj A (conj K (gauge_law N V (with_inputs n args e) W))))).
@@ -221,14 +228,16 @@ Defined.
 
 Definition by_matrix (n : nat) (A : linear_map) : replacement.
 Proof.
-  apply (Replacement (fun k => match k with Image => Some (n, image_of A) | Coimage => Some (n, coimage_of A) | _ => None end)
+  apply (Replacement (fun k => match k with Image => Some (n, image_of A) | Coimage => Some (n, coimage_of A) | _ =>
+    None end)
     (Truth true)).
   abstract (intros V e name args W _ (I & _ & H); exact (conj I (conj (map_law A V (with_inputs n args e) W) H))).
 Defined.
 
 Fixpoint replacing (values : list (positive * replacement)) : substitution := fun x =>
   match values with [] => fun _ => None | (y, r) :: rest => if Pos.eqb x y then form_for r else replacing rest x end.
-Definition admissible c (values : list (positive * replacement)) := forallb (fun '(_, r) => knows c (condition r)) values.
+Definition admissible c (values : list (positive * replacement)) :=
+  forallb (fun '(_, r) => knows c (condition r)) values.
 
 Lemma whole_after {V : space_with_basis} (e : env V) c values :
   whole e -> satisfies e c -> admissible c values = true -> whole (after (replacing values) e).

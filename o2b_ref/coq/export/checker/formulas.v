@@ -173,7 +173,8 @@ Lemma place_holds (every : bool) f g rest later :
 Proof.
   intros L. pose proof (link_holds every g rest) as Link. unfold place.
   destruct (as_literal f) as [[s t]|] eqn:F, (as_literal g) as [[s' t']|] eqn:G; try destruct order eqn:E;
-    rewrite link_holds; try (destruct every; tauto); apply order_equal in E as <-; [|destruct every; tauto].
+    rewrite link_holds; try (clear - L Link; destruct every; tauto); apply order_equal in E as <-;
+    [|clear - Link; destruct every; tauto].
   apply as_literal_has in F, G. destruct every; rewrite sign_fact_holds, has_merged, F, G; clear; tauto.
 Qed.
 

@@ -89,7 +89,8 @@ Proof.
   enough (H : forall n (K : Z -> Prop), (n <= Z.to_nat (Int_part last - start + 1))%nat ->
     (forall k, K k <-> (start <= k < start + Z.of_nat n)%Z) -> P K n) by (apply H; intros; rewrite ?Range; lia).
   induction n as [|n IH]; intros K N H; [apply Empty; intros k; rewrite H; lia|].
-  apply (Next (fun k => start <= k < start + Z.of_nat n)%Z); [apply Range | | intros; rewrite H | apply IH; intros]; lia.
+  apply (Next (fun k => start <= k < start + Z.of_nat n)%Z); [apply Range | | intros; rewrite H | apply IH; intros];
+    lia.
 Qed.
 
 Lemma range_closed {A} (P : A -> Prop) zero add (f : Z -> A) (first last : R) : P zero ->

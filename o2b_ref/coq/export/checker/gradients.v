@@ -85,7 +85,8 @@ Proof. intros A. apply (tangent_same _ _ _ _ (tangent_linear _ _ _ _ c (tangent_
 Lemma tangent_sum (F : Z -> D -> R) s (first last : R) : (forall k : Z, first <= k <= last -> tangent (F k) (s k)) ->
   tangent (fun y => sum (fun k => F k y) first last) (sum s first last).
 Proof.
-  intros H. apply (range_induction (fun _ n => tangent (fun y => add_up 0 Rplus (fun k => F k y) _ n) (add_up 0 Rplus s _ n))).
+  intros H. apply (range_induction (fun _ n =>
+    tangent (fun y => add_up 0 Rplus (fun k => F k y) _ n) (add_up 0 Rplus s _ n))).
   - intros. apply (tangent_constant 0).
   - intros K L n next Range _ _ IH. apply (tangent_add _ _ _ _ IH (H _ Range)).
 Qed.
@@ -137,7 +138,8 @@ Lemma part_square_slope (g : bool) x : let part y := if g then Rmax y 0 else Rmi
   derivable_pt_lim (fun y => part y ^ 2) x (2 * part x).
 Proof.
   apply gradient_on_line. intros eps E. exists eps. split; [easy|]. intros h. rewrite norm_on_line. cbn. intros H.
-  apply (Rle_trans _ (Rabs h * Rabs h)); [|pose proof (Rabs_pos h); nra]. rewrite <- Rabs_mult, (Rabs_pos_eq (h * h)) by nra.
+  apply (Rle_trans _ (Rabs h * Rabs h)); [|pose proof (Rabs_pos h); nra].
+  rewrite <- Rabs_mult, (Rabs_pos_eq (h * h)) by nra.
   apply Rabs_le. destruct g; unfold Rmax, Rmin; do 2 destruct Rle_dec; split; nra.
 Qed.
 
@@ -146,7 +148,8 @@ Proof.
   intros [l H] Least. rewrite (deriv_is _ _ _ H). apply Rnot_lt_ge. intros N.
   apply gradient_on_line in H. destruct (H (- l / 2)) as (r & R & Close); [lra|].
   pose proof (Rmin_l (r / 2) 1). pose proof (Rmin_r (r / 2) 1). assert (0 < Rmin (r / 2) 1) by (apply Rmin_pos; lra).
-  set (s := Rmin _ _) in *. specialize (Close s). specialize (Least s). rewrite norm_on_line, (Rabs_pos_eq s) in Close by lra.
+  set (s := Rmin _ _) in *. specialize (Close s). specialize (Least s).
+  rewrite norm_on_line, (Rabs_pos_eq s) in Close by lra.
   cbn in Close. rewrite Rplus_0_l in Close. pose proof (Rle_abs (f s - f 0 - l * s)). nra.
 Qed.
 
@@ -166,7 +169,8 @@ Lemma tangent_mul F G s t : moves F s -> moves G t -> moves (fun y => F y * G y)
 Proof.
   intros A B. pose proof (fun c => tangent_chain (fun y => y ^ 2) _ _ _ _ (tangent_linear p v _ _ _ _ c A B)
     (derivable_pt_lim_pow _ 2) eq_refl) as Square.
-  apply (tangent_same _ _ _ _ _ _ (tangent_scale _ _ _ _ (/ 4) (tangent_linear _ _ _ _ _ _ (-1) (Square 1) (Square (-1)))));
+  apply (tangent_same _ _ _ _ _ _
+    (tangent_scale _ _ _ _ (/ 4) (tangent_linear _ _ _ _ _ _ (-1) (Square 1) (Square (-1)))));
     intros; cbn; field.
 Qed.
 
@@ -193,14 +197,17 @@ Lemma contends_alone g m F s : moves F s -> contends g m F (indicator (F p = m))
 Proof.
   intros H Within. destruct (indicator_cases (F p = m)) as [[Top ->]|[Less ->]]; [rewrite Rmult_1_l; auto | left].
   assert (R : 0 < short_by g m (F p) / 2) by (destruct g; cbn in *; lra). do 2 (split; [ring|]).
-  exists (short_by g m (F p) / 2). split; [lra|]. apply (near_so _ _ (tangent_close _ _ _ H R)). destruct g; cbn; intros; lra.
+  exists (short_by g m (F p) / 2). split; [lra|]. apply (near_so _ _ (tangent_close _ _ _ H R)).
+  destruct g; cbn; intros; lra.
 Qed.
 
 Lemma contends_both (g : bool) m F G a b s t : contends g m F a s -> contends g m G b t ->
   contends g m (fun y => if g then Rmax (F y) (G y) else Rmin (F y) (G y)) (a + b) (s + t).
 Proof.
-  pose (top x y := if g then Rmax x y else Rmin x y). change (fun y => if g then _ else _) with (fun y => top (F y) (G y)).
-  assert (Top : forall x y, short_by g m x <= short_by g m y /\ top x y = x \/ short_by g m y < short_by g m x /\ top x y = y).
+  pose (top x y := if g then Rmax x y else Rmin x y).
+  change (fun y => if g then _ else _) with (fun y => top (F y) (G y)).
+  assert (Top : forall x y, short_by g m x <= short_by g m y /\ top x y = x \/ short_by g m y < short_by g m x /\
+    top x y = y).
   { intros. unfold top, Rmax, Rmin. destruct g, Rle_dec; cbn; lra. }
   assert (Close : forall H u r, moves H u -> H p = m -> 0 < r -> near (fun h => short_by g m (H (vadd p h)) < r)).
   { intros H u r M <- R. apply (near_so _ _ (tangent_close _ _ _ M R)). destruct g; cbn; intros; lra. }
@@ -210,7 +217,8 @@ Proof.
   destruct X as [(-> & -> & r & R & X)|[(-> & X & M)|X]], Y as [(-> & -> & q & Q & Y)|[(-> & Y & N)|Y]];
     try (right; right; lra).
   - left. do 2 (split; [ring|]). exists (Rmin r q). pose proof (Rmin_l r q). pose proof (Rmin_r r q).
-    split; [split; [now apply Rmin_pos|] | apply (near_both _ _ _ X Y); intros h ? ?]; edestruct Top as [[? ->]|[? ->]]; lra.
+    split; [split; [now apply Rmin_pos|] | apply (near_both _ _ _ X Y); intros h ? ?]; edestruct Top as [[? ->]|[? ->]];
+      lra.
   - right. left. assert (top (F p) (G p) = G p) as E by (destruct (Top (F p) (G p)) as [[]|[]]; rewrite Y in *; lra).
     repeat split; [ring | lra|]. rewrite Rplus_0_l. apply (tangent_near _ _ _ _ _ N); [easy|].
     apply (near_both _ _ _ X (Close _ _ r N Y (proj1 R))). intros h ? ?. edestruct Top as [[? ->]|[? ->]]; lra.
@@ -241,7 +249,8 @@ Lemma tangent_dot U W s t : euclidean V -> drifts U s -> drifts W t ->
   moves (fun y => dot (U y) (W y)) (dot s (W p) + dot (U p) t).
 Proof.
   intros E A B. eapply tangent_same; [|intros; symmetry; apply (parseval E) | now rewrite !(parseval E), <- sum_add].
-  apply (tangent_sum p v (fun i y => coord (U y) i * coord (W y) i)). intros i _. apply (tangent_mul _ _ _ _ (A _) (B _)).
+  apply (tangent_sum p v (fun i y => coord (U y) i * coord (W y) i)). intros i _.
+  apply (tangent_mul _ _ _ _ (A _) (B _)).
 Qed.
 
 Lemma tangent_at (G : V -> R) U s : euclidean V -> drifts U s -> differentiable_at G (U p) ->
@@ -256,7 +265,8 @@ Proof.
         pose proof (norm_sign (basis V i)). exists (C + B * norm (basis V i)). split; [nra|].
         apply (near_both _ _ _ IH Each). intros h X Y. cbn [add_up]. fold i. unfold r at 2, coord. expand.
         replace (-1 * dot (U p) (basis V i)) with (- dot (U p) (basis V i)) by ring. unfold Rminus in Y. nra. }
-    exists C. split; [easy|]. apply (near_so _ _ Steady). intros h. apply Rle_trans, (size_by_coordinates E euclidean_norm).
+    exists C. split; [easy|]. apply (near_so _ _ Steady). intros h.
+    apply Rle_trans, (size_by_coordinates E euclidean_norm).
   - apply (tangent_same _ _ _ _ _ _ (A g)); intros; apply dot_comm.
 Qed.
 End Rules.

@@ -1,6 +1,7 @@
 (* The normal forms of numbers, vectors and statements. `whole_ones` says which bound variables are integers. *)
 
-Definition under_binder o (whole_ones : list bool) := match domain_of o with OverZ => true | _ => false end :: whole_ones.
+Definition under_binder o (whole_ones : list bool) :=
+  match domain_of o with OverZ => true | _ => false end :: whole_ones.
 Fixpoint plainly_integer (whole_ones : list bool) t :=
   match t with
   | Num c => Pos.eqb (Qden c) 1
@@ -14,7 +15,8 @@ Fixpoint plainly_integer (whole_ones : list bool) t :=
 
 Definition as_formula t := Gt (Un Indicator t) zero.
 Definition quantified (every : bool) o body a b :=
-  let f := if identical body (Truth true) then body else as_formula (Over o body a b) in if every then f else opposite f.
+  let f := if identical body (Truth true) then body else as_formula (Over o body a b) in
+    if every then f else opposite f.
 (* A matrix is a linear map. *)
 Definition mapped (f : term -> term) :=
   product (fun _ m => match m with v :: n => f v :: n | [] => [] end) (constant 1).
@@ -84,7 +86,8 @@ with formula w t {struct t} : term :=
       literal (Signs false true false) (product dot_monomial d d)
   | Bin (Join every) a b => junction every (formula w a) (formula w b)
   | Bin If a b => junction false (opposite (formula w a)) (formula w b)
-  | Over All body a b => quantified true All (formula (true :: w) body) (poly_term (normal w a)) (poly_term (normal w b))
+  | Over All body a b =>
+      quantified true All (formula (true :: w) body) (poly_term (normal w a)) (poly_term (normal w b))
   | Over Any body a b =>
       quantified false All (opposite (formula (true :: w) body)) (poly_term (normal w a)) (poly_term (normal w b))
   | Over (Every _ as o) body _ _ => quantified true o (formula (under_binder o w) body) zero zero
@@ -125,7 +128,8 @@ Proof.
 Qed.
 
 Definition sound_at w e t :=
-  number e (normal w t) = value e t /\ represents e (normal_vector w t) (arrow e t) /\ (holds e (formula w t) <-> holds e t).
+  number e (normal w t) = value e t /\ represents e (normal_vector w t) (arrow e t) /\
+    (holds e (formula w t) <-> holds e t).
 
 Lemma tidy_input_value w e t : sound_at w e t -> eval e (tidy_input normal normal_vector w t) = eval e t.
 Proof.
@@ -221,9 +225,11 @@ Proof.
       * split; intros H k; apply G, H.
   - assert (S : forall p, eval e (tidy_name normal normal_vector w k x p l) = eval e (Name k x p l)).
     { intros p. cbn [eval]. rewrite (map_same e e); [easy|]. revert L. apply Forall_impl. auto using tidy_input_value. }
-    destruct A as (_ & A & _). assert (T : eval e (Name k x (vector_term (normal_vector w a)) l) = eval e (Name k x a l)).
+    destruct A as (_ & A & _).
+    assert (T : eval e (Name k x (vector_term (normal_vector w a)) l) = eval e (Name k x a l)).
     { cbn [eval]. now rewrite (vector_term_value _ _ _ A). }
-    unfold sound_at. cbn [normal normal_vector formula]. rewrite atom_value, as_formula_holds, S, T. do 2 (split; try easy).
+    unfold sound_at. cbn [normal normal_vector formula]. rewrite atom_value, as_formula_holds, S, T.
+    do 2 (split; try easy).
     destruct (proj1 W x (map (eval e) l)) as (_ & Adjoint & _).
     destruct k; try (rewrite <- T, <- S; apply atom_vector); [|apply adjoint_flipped in Adjoint];
       (apply (mapped_value _ _ _ _ _ _ Adjoint); [intros; now rewrite S | easy]).

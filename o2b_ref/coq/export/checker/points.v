@@ -62,8 +62,10 @@ Definition slope_of ask of_vector f a b :=
 Fixpoint in_model (depth : nat) : oracle :=
   match depth with O => no_oracle | S less =>
     let ask := in_model less in
-    let along of_vector f a b := match slope_of ask of_vector f a b with Some s => evaluated ask s | None => Anything end in
-    let has_one of_vector f a g := match slope_of ask of_vector f a zero with Some _ => Some true | None => by_ties g end in
+    let along of_vector f a b := match slope_of ask of_vector f a b with Some s => evaluated ask s | None =>
+      Anything end in
+    let has_one of_vector f a g := match slope_of ask of_vector f a zero with Some _ => Some true | None =>
+      by_ties g end in
     Oracle
       (fun t => match t with
         | Bin Dot (Over Grad f a _) b => along true f a b
@@ -94,7 +96,8 @@ Qed.
 Lemma settled_holds ask f : honest e ask -> settled ask f = Some true -> holds e f.
 Proof.
   intros H S. apply (in_coordinates_value _ (space_dimension n) over_a_range).
-  pose proof (proj2 (enclosure_sound bits 1 Anything ask e (fun _ _ => I) H (in_coordinates over_a_range (Datatypes.S n) f) [])) as T.
+  pose proof (proj2 (enclosure_sound bits 1 Anything ask e (fun _ _ =>
+    I) H (in_coordinates over_a_range (Datatypes.S n) f) [])) as T.
   unfold settled in S. now rewrite S in T.
 Qed.
 
@@ -135,7 +138,8 @@ Definition true_at n (known : bool) point (ties : list step) suprema (precisions
 Definition no_values {V : space_with_basis} : values V := Values V (fun _ _ _ => 0%Z) (fun _ _ _ => 0)
   (fun _ _ _ => vzero) (fun _ _ => all_vectors) (fun _ _ => euclidean_norm) (fun _ _ _ _ => 0).
 
-Lemma true_at_holds {n known point ties suprema precisions f} : true_at n known point ties suprema precisions f = true ->
+Lemma true_at_holds {n known point ties suprema precisions f} :
+  true_at n known point ties suprema precisions f = true ->
   exists e : env (space n), whole e /\ stack e = (fun _ => of_R 0) /\ holds e f.
 Proof.
   unfold true_at. destruct run as [c|] eqn:Run; [|easy]. intros [A [bits T]%at_some_true]%andb_prop.
@@ -144,7 +148,8 @@ Proof.
   assert (C : satisfies e c).
   { apply (run_follows _ _ _ Run _ e W). split; [|now split].
     split; [exact (fun _ => proj1 (space_dimension n)) | destruct known; [exact (space_dimension n) | exact I]]. }
-  exists (after (replacing point) e). split; [now apply (whole_after e c)|]. split; [easy|]. rewrite <- substitute_value.
+  exists (after (replacing point) e). split; [now apply (whole_after e c)|]. split; [easy|].
+  rewrite <- substitute_value.
   exact (settled_holds _ _ _ _ _ (in_model_honest n c suprema bits e W C nesting) T).
 Qed.
 
@@ -174,8 +179,10 @@ Proof.
     (fun x args i j => coord (vect (names e Image x (basis V j) args)) i)).
   destruct e as [m s]. cbn in S. subst s. apply same_names. intros k x u args.
   destruct (W x args) as (I & A & K & G). specialize (K E). specialize (G E). cbn [names] in *.
-  assert (Matrix : forall (F B : V -> V) M, is_adjoint F B -> (forall i j, M i j = coord (F (basis V j)) i) -> image M u = F u).
-  { intros F B M Adjoint H. apply (same_coordinates E). intros i Index. apply (eq_trans (coord_combination E _ i Index)).
+  assert (Matrix : forall (F B : V -> V) M, is_adjoint F B -> (forall i j, M i j = coord (F (basis V j)) i) ->
+    image M u = F u).
+  { intros F B M Adjoint H. apply (same_coordinates E). intros i Index.
+    apply (eq_trans (coord_combination E _ i Index)).
     unfold coord at 2. rewrite dot_comm, Adjoint, (parseval E). apply sum_same. intros. rewrite H. unfold coord.
     now rewrite <- Adjoint, dot_comm. }
   destruct k; cbn; try reflexivity; f_equal.
@@ -183,7 +190,8 @@ Proof.
   - apply (proj_is E); apply K.
   - destruct G as [[M H] G]. destruct (G u) as [Upper Least].
     assert (Zero : scalar (m Length x vzero args) <= 1) by (rewrite (equal_f H vzero), size_zero; lra).
-    destruct (sup_is (fun y => dot u y) (fun y => scalar (m Length x y args) <= 1) vzero _ Zero Upper). apply Rle_antisym; auto.
+    destruct (sup_is (fun y => dot u y) (fun y => scalar (m Length x y args) <= 1) vzero _ Zero Upper).
+    apply Rle_antisym; auto.
   - now apply (Matrix _ _ _ A).
   - apply (Matrix _ _ _ (adjoint_flipped _ _ A)). intros. unfold transpose, coord. now rewrite dot_comm, A.
 Qed.

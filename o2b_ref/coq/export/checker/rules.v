@@ -27,7 +27,8 @@ Proof.
 Qed.
 
 Lemma establishes_holds {c hypotheses proof goal} {V : space_with_basis} (e : env V) :
-  establishes c hypotheses proof goal = true -> whole e -> satisfies e c -> Forall (true_in e) hypotheses -> holds e goal.
+  establishes c hypotheses proof goal = true -> whole e -> satisfies e c -> Forall (true_in e) hypotheses ->
+    holds e goal.
 Proof.
   unfold establishes. intros E W C H. revert c C E. induction H; intros c C; cbn [fold_left].
   - destruct run eqn:R; [|easy]. now apply knows_holds, (run_follows _ _ _ R).
@@ -202,16 +203,20 @@ Lemma induction_sound x body first last proof c :
   induction_step x body first last proof c = true -> entails c (Over All body first last).
 Proof.
   intros [F T]%andb_prop V e W C k K.
-  enough (G : forall k, (- Int_part (- value e first) <= k)%Z -> k <= value e last -> holds (push (of_R (IZR k)) e) body)
+  enough (G : forall k, (- Int_part (- value e first) <= k)%Z -> k <= value e last ->
+    holds (push (of_R (IZR k)) e) body)
     by (apply G; [apply above_ceil|]; easy).
   clear k K. apply (Zlt_lower_bound_ind (fun k => k <= value e last -> holds (push (of_R (IZR k)) e) body)).
   intros k IH Low%above_ceil High. destruct (fresh_assign e x (element OverZ k) _ _ F C) as [C' Absent].
   pose proof (variable_value e OverZ x k) as X. unfold variable in X.
-  change (of_R (IZR k)) with (element (V := V) OverZ k). rewrite <- (at_variable_value e OverZ x k) by (apply Absent; cbn; auto).
+  change (of_R (IZR k)) with (element (V := V) OverZ k).
+  rewrite <- (at_variable_value e OverZ x k) by (apply Absent; cbn; auto).
   apply (establishes_holds _ T (whole_assign _ _ _ W) C'). revert X. generalize (Int x). intros i X.
-  repeat apply Forall_cons; [| |easy]; cbn [eval binary_value prop related]; rewrite ?fresh_instance by (apply Absent; cbn; auto);
+  repeat apply Forall_cons; [| |easy]; cbn [eval binary_value prop related];
+    rewrite ?fresh_instance by (apply Absent; cbn; auto);
     cbn [eval]; rewrite X, !absent_value by (apply Absent; cbn; auto); [easy|].
-  cbn. change (k + - _) with (k - 1). rewrite <- minus_IZR. intros L%above_ceil. apply IH; [lia|]. rewrite minus_IZR. lra.
+  cbn. change (k + - _) with (k - 1). rewrite <- minus_IZR. intros L%above_ceil. apply IH; [lia|]. rewrite minus_IZR.
+  lra.
 Qed.
 
 Definition induct x body first last (proof : list step) := guarded _ _ (induction_sound x body first last proof).

@@ -25,7 +25,8 @@ Proof.
     by (destruct (indicator_cases (first <= j <= last)) as [[_ E]|[]]; [rewrite H, E; ring | easy]).
   apply (range_induction (fun K n => add_up 0 Rplus _ _ n = f j * indicator (K j))).
   - intros K N. destruct (indicator_cases (K j)) as [[[]%N]|[_ ->]]. cbn. ring.
-  - intros K L n next _ New H IH. cbn [add_up]. fold next. rewrite IH. specialize (H j). clearbody next. unfold indicator.
+  - intros K L n next _ New H IH. cbn [add_up]. fold next. rewrite IH. specialize (H j). clearbody next.
+    unfold indicator.
     destruct (decide (next = j :> R)) as [->%eq_IZR|N], (decide (K j)), (decide (L j)); try tauto; try ring.
     assert (j = next) as -> by tauto. easy.
 Qed.
@@ -133,7 +134,8 @@ Proof. unfold combination. rewrite dot_vsum. apply sum_same. intros. now rewrite
 
 Lemma image_adjoint A : is_adjoint (V := V) (image A) (image (transpose A)).
 Proof.
-  intros u v. rewrite dot_comm. change (image ?A ?x) with (combination (fun i => over_indices V (fun j => A i j * coord x j))).
+  intros u v. rewrite dot_comm.
+  change (image ?A ?x) with (combination (fun i => over_indices V (fun j => A i j * coord x j))).
   rewrite !dot_combination. erewrite sum_same by (intros; now rewrite Rmult_comm, <- sum_scale).
   rewrite sum_swap. apply sum_same. intros j _. rewrite Rmult_comm, <- sum_scale. apply sum_same.
   intros. unfold transpose. ring.

@@ -1,7 +1,8 @@
 (* Terms in the place of bound variables and of names. *)
 
 (* Rewrites the bound variables and the names in a term. Each function is told how many binders stand around. *)
-Definition rewritten (on_bound : nat -> sort -> nat -> term) (on_name : nat -> kind -> positive -> term -> list term -> term) :=
+Definition rewritten (on_bound : nat -> sort -> nat -> term) (on_name :
+  nat -> kind -> positive -> term -> list term -> term) :=
   fix go d t :=
     match t with
     | Bound s n => on_bound d s n
@@ -28,7 +29,8 @@ Definition substitute (s : substitution) :=
   rewritten (fun _ => Bound) (fun d k x a args =>
     match s x k with
     | Some (n, body) => Un (As (sort_of_kind k)) (rebind (fun i =>
-        match i with O => Un Arrow a | S j => if (j <? n)%nat then nth j args zero else Bound Mixed (j - n + d) end) body)
+        match i with O => Un Arrow a | S j =>
+          if (j <? n)%nat then nth j args zero else Bound Mixed (j - n + d) end) body)
     | None => Name k x a args
     end) 0%nat.
 Definition at_point x (a : term) :=
@@ -66,7 +68,8 @@ Lemma map_same e e' (f : term -> term) l :
 Proof. induction 1; cbn; congruence. Qed.
 
 Lemma bottom_up_value enters f (P : env V -> Prop) : (forall e a, P e -> P (push a e)) ->
-  (forall e t, P e -> similar (eval e (f t)) (eval e t)) -> forall t e, P e -> similar (eval e (bottom_up enters f t)) (eval e t).
+  (forall e t, P e -> similar (eval e (f t)) (eval e t)) -> forall t e, P e ->
+    similar (eval e (bottom_up enters f t)) (eval e t).
 Proof.
   intros Under Same. induction t; intros e H; cbn [bottom_up]; (eapply similar_through; [now apply Same|]); cbn [eval];
     try destruct (enters o); auto using similar_itself, unary_similar, binary_similar, binder_similar.
@@ -80,7 +83,8 @@ Lemma rewritten_value on_bound on_name (linked : nat -> env V -> env V -> Prop) 
     eval e (on_name d k x a l) = cast (sort_of_kind k) (names e' k x (arrow e a) (map (eval e) l))) ->
   forall t d e e', linked d e e' -> eval e (rewritten on_bound on_name d t) = eval e' t.
 Proof.
-  intros Under Bounds Names. induction t as [| | | | |o a A|o a A b B|o body F a A b B|k x a A l L] using term_induction;
+  intros Under Bounds Names.
+  induction t as [| | | | |o a A|o a A b B|o body F a A b B|k x a A l L] using term_induction;
     intros d e e' H; cbn [rewritten]; rewrite ?(Names d e e') by easy; cbn [eval];
     rewrite ?(A d e e'), ?(B d e e') by easy; auto.
   - f_equal. extensionality v. auto.
@@ -152,7 +156,8 @@ Qed.
 
 (* Gives the variable x a value. As an integer it has the whole part. *)
 Definition assign x (v : val V) e := Env (fun k y u args =>
-  if Pos.eqb y x then match k with Integers => of_R (floor (scalar v)) | Reals | Vectors => v | _ => names e k y u args end
+  if Pos.eqb y x then match k with Integers => of_R (floor (scalar v)) | Reals | Vectors => v | _ =>
+    names e k y u args end
   else names e k y u args) (stack e).
 
 Lemma whole_assign x v e : whole e -> whole (assign x v e).

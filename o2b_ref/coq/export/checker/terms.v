@@ -287,12 +287,14 @@ Qed.
 Lemma kind_code_equal k k' : (kind_code k ?= kind_code k')%positive = Eq -> k = k'.
 Proof. now destruct k, k'. Qed.
 
-Lemma in_turn_equal m : Forall (fun s => forall t, order s t = Eq -> s = t) m -> forall n, in_turn order m n = Eq -> m = n.
+Lemma in_turn_equal m : Forall (fun s => forall t, order s t = Eq -> s = t) m -> forall n, in_turn order m n = Eq ->
+  m = n.
 Proof. induction 1; intros [] E; try easy. apply both_equal in E as []. f_equal; auto. Qed.
 
 Lemma order_equal s : forall t, order s t = Eq -> s = t.
 Proof.
-  induction s as [[n d]| |[]| | | | | |] using term_induction; intros [[m c]| |[]| | | | | |] E; try discriminate E; try reflexivity;
+  induction s as [[n d]| |[]| | | | | |] using term_induction; intros [[m c]| |[]| | | | | |] E; try discriminate E;
+    try reflexivity;
     cbn [order Qnum Qden] in E; repeat (apply both_equal in E; destruct E as [? E]); f_equal;
     auto using Pos.compare_eq, Nat.compare_eq, unary_code_equal, binary_code_equal, binder_code_equal, kind_code_equal,
       sort_code_equal, in_turn_equal.
