@@ -21,7 +21,7 @@ from ...kernel.terms import (
 )
 from ..evaluation import NoEstimate
 from .batches import Batch, Name, Value, basis, coordinates, gradient_terms, meaning_of
-from .exact_values import combination
+from .exact_values import combination, is_simple
 
 _SAMPLES = 4000
 
@@ -50,6 +50,13 @@ class Guesses:
 
     def number(self, term: Term) -> float:
         return float(self._batch().margins(term)[0])
+
+    def rational_value(self, term: Term) -> Term | None:
+        """The value of a closed term, if it seems to be a short fraction."""
+        with suppress(NoEstimate):
+            if np.isfinite(x := self.number(term)) and is_simple(x):
+                return self.constant(term, [x])
+        return None
 
     def constant(self, like: Term, numbers: list[float]) -> Term:
         return combination(like, [lift(Fraction(x).limit_denominator(10**5)) for x in numbers], self.dimension)

@@ -14,9 +14,9 @@ import numpy as np
 
 from ...kernel.functions import bounds_above, given, inner
 from ...kernel.geometry import EUCLIDEAN, SPACE, size, within
-from ...kernel.intervals import rational_root
 from ...kernel.limits import Rejected
 from ...kernel.terms import (
+    NUMBER,
     ONE,
     RELATIONS,
     TRUTH,
@@ -121,24 +121,25 @@ class TieProver:
                 return any(self.guesses.seems_true(part) and self.prove(branch, part) for part in parts)
         if (meaning := goal.meaning) is not None:
             return self.prove(branch, meaning)
-        if goal.op in RELATIONS and not goal.free and self._by_rational_lengths(branch, _spelt_out(goal)):
+        if goal.op in RELATIONS and not goal.free and self._by_rational_parts(branch, _spelt_out(goal)):
             return True
         self.pieces.define(branch, goal)
         if goal.op == "differentiable_at":
             return branch.knows(goal)
         return self._by_squaring(branch, goal) or self.pieces.prove(branch, goal)
 
-    def _by_rational_lengths(self, branch: Branch, goal: Term) -> bool:
-        """Put a number in the place of a constant vector's norm, so that the normal form can work out the rest."""
-        for length in (part for part in subterms(goal) if part.op == "norm"):
-            square = branch.algebra.poly(inner(length.args[0], length.args[0])).constant
-            if square and (root := rational_root(square)) is not None:
+    def _by_rational_parts(self, branch: Branch, goal: Term) -> bool:
+        """Put its number in the place of a constant norm or sum, so that the normal form can work out the rest."""
+        for part in (part for part in subterms(goal) if part.op in ("norm", "sum") and part.sort == NUMBER):
+            if branch.algebra.poly(part).constant is None and (value := self.guesses.rational_value(part)) is not None:
                 hole = self.prover.new_variable(Term("real", name="n"))
-                template = replaced(goal, length.__eq__, hole)
-                branch.axiom("definition", length)
-                have_by_signs(branch, equal(length, root), (length - root) * (length + root))
-                if self.prove(branch, substitute(template, {hole: lift(root)})):
-                    branch.axiom("congruence", template, hole, lift(root), length)
+                template = replaced(goal, part.__eq__, hole)
+                self.pieces.define(branch, part)
+                have_by_signs(branch, equal(part, value), (part - value) * (part + value))
+                if self.pieces.prove(branch, equal(part, value)) and self.prove(
+                    branch, substitute(template, {hole: value})
+                ):
+                    branch.axiom("congruence", template, hole, value, part)
                 break
         return branch.knows(goal)
 
