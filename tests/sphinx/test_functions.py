@@ -55,7 +55,7 @@ SET = {
     "psd(A - c*transpose(A))": r"A - c A^{\top} \succeq 0",
     "all(implies(z in K, f(z) >= a), z, a)": r"f (z) \ge a \quad \forall z \in K , a \in \mathbb{R}",
     "all(implies(z in ball(z, 1), good(z)), z)": (
-        r"(\text{if } z \in \mathrm{ball} (z , 1) \text{ then } \mathrm{good} (z)) \quad \forall z \in \mathbb{R}^{d}"
+        r"\forall z \in \mathbb{R}^{d} : \text{if } z \in \mathrm{ball} (z , 1) \text{ then } \mathrm{good} (z)"
     ),
     "sup(f(z), z) + 1 > coord(x, m)": r"\left(\sup_{z \in \mathbb{R}^{m}} f (z)\right) + 1 > [x]_{m}",
     "0 < min_over(a[t, i], i, 1, n)": r"0 < \min_{1 \le i \le n} a_{t , i}",

@@ -86,6 +86,8 @@ def _for_all(setter: Setter, term: Term) -> Row:
         (*boxes.listed(map(setter.row, names)), boxes.operator("in"), *region)
         for region, names in groupby(variables, lambda x: values_of(setter, x, regions[x]))
     )
+    if term.op in ("if", "implies"):  # in brackets, it could not break across lines
+        return (boxes.operator("forall"), *boxes.listed(groups), boxes.infix(":"), *setter.row(term))
     return (*setter.piece(term).inside(Precedence.RELATION).row, *_FOR_ALL, *boxes.listed(groups))
 
 

@@ -41,7 +41,7 @@ class Abbreviations:
     def _letters_for(self, variables: Sequence[Term]) -> dict[Term, Term]:
         """The search calls its own variables `k'12` and the like. Each gets a name that nothing else has."""
         supplies = {}
-        for kind, letters in (("int", "kjimnlp"), ("real", "zyxsrq"), ("vector", "uvwbc")):
+        for kind, letters in (("int", "kjimnlp"), ("real", "zyxsrq"), ("vector", "uwv")):
             free = [letter for letter in letters if letter not in self._stems]
             free = free or [next(word for size in count(2) if (word := letters[0] * size) not in self._stems)]
             supplies[kind] = chain(free[:-1], map(f"{free[-1]}_{{}}".format, count(1)))

@@ -7,9 +7,10 @@ from fractions import Fraction
 from ...kernel.algebra import Algebra
 from ...kernel.context import Context
 from ...kernel.formulas import ANY_SIGN, RELATION_OF, SIGNS_OF, Signs
+from ...kernel.geometry import ORIGIN
 from ...kernel.limits import Fuel, LimitExceeded
 from ...kernel.polynomials import Poly
-from ...kernel.terms import NUMBER, ONE, ZERO, Term, lift
+from ...kernel.terms import NUMBER, ONE, VECTOR, ZERO, Term, lift
 from ...language.typesetting.terms import remarked
 
 
@@ -103,10 +104,10 @@ def tidied(term: Term) -> Term:
     if term.op == "-":
         return _negated(args[0])
     if term.op == "*":
-        return _product(args)
+        return ORIGIN if term.sort == VECTOR and not {ZERO, ORIGIN}.isdisjoint(args) else _product(args)
     summands = [part for arg in args for part in (arg.args if arg.op == "+" and not arg.name else [arg])]
-    summands = [summand for summand in summands if summand != ZERO]
-    return ZERO if not summands else summands[0] if len(summands) == 1 else Term("+", *summands)
+    summands = [summand for summand in summands if summand not in (ZERO, ORIGIN)]
+    return args[0] if not summands else summands[0] if len(summands) == 1 else Term("+", *summands)
 
 
 def _with_sign(leaf: Term) -> Term:
@@ -116,7 +117,7 @@ def _with_sign(leaf: Term) -> Term:
 def _negated(term: Term) -> Term:
     if term.op == "+" and not term.name:
         return Term("+", *sorted(map(_negated, term.args), key=lambda summand: summand.op == "-"))
-    return term.args[0] if term.op == "-" else term if term == ZERO else -term
+    return term.args[0] if term.op == "-" else term if term in (ZERO, ORIGIN) else -term
 
 
 def _product(factors: list[Term]) -> Term:
