@@ -37,8 +37,8 @@ _PREFACE = """\
    Parts 3 and 4 are still commands that Coq runs: they could write files, load a plugin, or print a false list of
    axioms. If someone else may have edited this file, export it again yourself. *)"""
 _ANY_VERSION = """\
-(* The file keeps to forms that Coq 8.16 knows, some of which later versions deprecate. *)
-Set Warnings "-deprecated"."""
+(* The file keeps to forms that Coq 8.16 knows, some of which later versions warn of. *)
+Set Warnings "-unknown-warning,-deprecated,-register-all"."""
 # A stray `Fail` at the end of part 4 would apply to the first sentence, so that must not be the `End`.
 _LEAVE = "Close Scope list_scope.\nEnd Untrusted."
 
