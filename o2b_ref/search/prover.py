@@ -60,6 +60,9 @@ class Prover:
         if goal.op != "exists" and (meaning := goal.meaning) is not None:
             return self.prove(branch, meaning, level)
         if goal.op == "all":
+            self.functions.add_finiteness(branch, goal, level)
+            if branch.knows(goal):
+                return True
             x = self.new_variable(goal.args[1])
             return generalise(branch, goal, x, lambda inner, body: self.prove(inner, body, level))
         if goal.op == "and":

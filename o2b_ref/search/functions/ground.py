@@ -5,11 +5,28 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from ...kernel.formulas import Literal
-from ...kernel.terms import TRUE, Term
+from ...kernel.terms import NUMBER, RELATIONS, TRUE, Term
 from ..branch import Branch, suppose, unknowns_of
-from .hypotheses import is_plain
+from ..theories.sums import known_foralls
+from .hypotheses import Hypotheses, is_abstract, is_plain
+from .laws import parts_of
 
 GROUND = "ground"  # in `Branch.done`: the instances are chosen, and the rest is algebra
+
+
+def algebraic_facts(branch: Branch) -> list[Term]:
+    """The known relations and `forall`s, but for properties and for equations between vectors with functions in them."""
+
+    def is_algebraic(fact: Term) -> bool:
+        if fact.op == "forall":
+            return all(is_algebraic(part) for _, part in parts_of(fact.args[0]))
+        return (
+            not is_abstract(fact)
+            or fact.op == "differentiable_at"
+            or (fact.op in RELATIONS and fact.args[0].sort == NUMBER)
+        )
+
+    return list(filter(is_algebraic, [*Hypotheses(branch)["relation"], *known_foralls(branch)]))
 
 
 def from_only(branch: Branch, facts: Sequence[Term], goal: Term, method: Callable[[Branch], object]) -> bool:

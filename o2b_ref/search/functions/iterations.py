@@ -2,53 +2,36 @@
 
 from __future__ import annotations
 
-from ...kernel.functions import given
-from ...kernel.geometry import within
+from itertools import islice
+
 from ...kernel.polynomials import Poly
-from ...kernel.terms import ONE, Term, for_all, implies, instance, substitute
-from ..branch import INEQUALITIES, Branch
+from ...kernel.terms import ONE, Term, instance, substitute
+from ..branch import Branch
 from ..proving import Method, Proving
-from ..shapes import normalised, sums_in
-from ..theories.sums import known_foralls
+from ..shapes import normalised
 from .columns import by_monomial
-from .ground import from_only
-from .hypotheses import Hypotheses, is_abstract
-from .laws import Law, adds_up, by_cases, gap_of, given_that
-from .memberships import add_membership
+from .ground import algebraic_facts, from_only
+from .laws import adds_up, gap_of
 from .rounds import Rounds
-from .updates import Update, updates
+from .updates import Update
 
 
-def add_memberships(prover: Proving, branch: Branch) -> None:
-    for update in list(updates(branch, prover.new_index())):
-        for fact in Hypotheses(branch)["in"]:
-            add_membership(prover, branch, update, fact.args[1])
-
-
-def by_rounds(prover: Proving, branch: Branch, goal: Term, level: int, in_one_round: Method) -> bool:
+def by_rounds(prover: Proving, branch: Branch, update: Update, goal: Term, method: Method) -> bool:
     """Prove what holds in each round, and the goal from that."""
-    for update in list(updates(branch, prover.new_index())) if goal.op in INEQUALITIES else ():
-        if update.rule.op == "minimises":
-            if _against_the_leader(prover, branch, update, goal):
-                return True
-            continue
-        facts, rounds = [], Rounds(prover, branch, update, goal)
-        for choices in rounds.candidates():
-            for always in map(update.always, choices):
-                if prover.for_each(
-                    branch, always, lambda inner, k, fact=always: in_one_round(inner, instance(fact, k))
-                ):
-                    facts.append(always)
-                    break
-        if facts and _from_the_rounds(prover, branch, rounds, facts, max(level, 1)):
-            return True
-    return False
+    if update.rule.op != "==":
+        return False
+    rounds = Rounds(prover, branch, update, goal)
+
+    def holds(always: Term) -> bool:
+        return prover.for_each(branch, always, lambda inner, k: method(inner, instance(always, k)))
+
+    facts = [fact for choices in rounds.candidates() for fact in islice(filter(holds, map(update.always, choices)), 1)]
+    return bool(facts) and _from_the_rounds(prover, branch, rounds, facts, 1)
 
 
 def _from_the_rounds(prover: Proving, branch: Branch, rounds: Rounds, facts: list[Term], level: int) -> bool:
     goal, last = rounds.goal, rounds.update.last
-    others = [fact for fact in Hypotheses(branch)["relation"] if not is_abstract(fact) or fact.op != "=="]
-    others += (fact for fact in known_foralls(branch) if not is_abstract(fact))
+    others = algebraic_facts(branch)
     for total in rounds.totals(facts):
         so_far = rounds.update.always(total.gap <= total.bound - total.spare)
         gap, bound, spare = (substitute(term, {rounds.update.index: last}) for term in total)
@@ -87,30 +70,3 @@ def _by_a_total(
     if all(from_only(branch, facts, x, lambda inner, x=x: prover.prove(inner, x, level)) for x in goals):
         adds_up(prover, branch, rounds.goal, factor * (bound - total))
     return branch.knows(rounds.goal)
-
-
-def _against_the_leader(prover: Proving, branch: Branch, update: Update, goal: Term) -> bool:
-    """Induct on the number of rounds, for all comparators at once, as the next leader will have to be one."""
-    region, n = update.rule.args[2], update.last
-    for u in sorted((x for x in goal.free if x.sort == update.after.sort and x.op != "int"), key=repr):
-        if n.is_variable and sums_in(goal) and all(map(branch.knows, within(region, u))):
-            k, z = prover.new_index(), prover.new_variable(u)
-            each = for_all(given(within(region, z), substitute(goal, {n: k, u: z})), z)
-            general = Term("forall", each, k, update.first - 1, n)
-
-            def step(inner: Branch, j: Term, general: Term = general) -> bool:
-                fact, later = instance(general, j), update.first <= j
-                inner.stated.append((implies(later, instance(general, j - 1)), False))
-                inner.axiom("integer_gap", update.first - j)
-                cases = (
-                    given_that(inner, x, fact, lambda case: prover.prove(case, fact, 1))
-                    for x in (later, update.first > j)
-                )
-                return all(cases) and by_cases(inner, later, fact)
-
-            if prover.for_each(branch, general, step, induct=True) and prover.refuter.easy(
-                branch, update.first - 1 <= n
-            ):
-                Law(branch.axiom("forall_instance", general, n).args[1]).use(branch, u)
-                return branch.knows(goal)
-    return False

@@ -11,8 +11,7 @@ from ...kernel.geometry import EUCLIDEAN, SPACE, size, within
 from ...kernel.limits import Rejected
 from ...kernel.operators import dot
 from ...kernel.polynomials import Poly
-from ...kernel.steps import MonotoneStep
-from ...kernel.terms import NUMBER, ONE, VECTOR, ZERO, Term, all_of, equal, instance, substitute
+from ...kernel.terms import NUMBER, ONE, VECTOR, ZERO, Term, equal, instance, substitute
 from ..branch import Branch, conclude
 from ..polynomial.elimination import split
 from ..proving import Proving
@@ -21,6 +20,7 @@ from ..theories.powers import square_absolute
 from .gradients import Gradients, add_adjoints, chained, is_zero, represented
 from .hypotheses import Hypotheses
 from .laws import Argument, Law, adds_up, derived
+from .mean_values import rises
 from .norms import Norms
 from .quadratics import discriminant
 from .spans import ratio
@@ -82,6 +82,30 @@ class Segments:
             adds_up(self.prover, inside, conclusion)
 
         return derived([x, y], [*within(region, x, y), *_open(branch, needs)], conclusion, argument)
+
+    def slope_bound(self, branch: Branch, lipschitz: Term) -> Law | None:
+        """A Lipschitz function has no steeper slope than its constant."""
+        f, constant, region, norm = lipschitz.args
+        x, y, s = map(self.prover.new_variable, (f.args[1], f.args[1], _S))
+        between = x + s * (y - x)
+        gap = constant * s * size(norm, y - x) - self.gradients.value(branch, f, between, s)
+        try:
+            slope, needs = _slope_at_0(gap, s)
+        except Rejected:
+            return None
+        conclusion = normalised(branch, slope) >= 0
+
+        def on_the_segment(inside: Branch) -> None:
+            if region != SPACE:
+                inside.axiom("convex_set", region, y, x, s)
+            self.norms.define(inside, definition_of(lipschitz).use(inside, between, x).args[0])
+            inside.sign((size(norm, between - x) - self.norms.scale(inside, norm, s, y - x)) * constant)
+
+        def argument(inside: Branch) -> None:
+            self._rising(inside, gap, s, on_the_segment)
+            adds_up(self.prover, inside, conclusion)
+
+        return derived([x, y], [*within(region, x, y), *_open(branch, needs)], conclusion, argument, 2.0)
 
     def optimality(self, branch: Branch, fact: Term) -> Iterator[Law | Term]:
         """The first-order condition at a point with a subgradient, and the equation for the gradient that it may give.
@@ -200,22 +224,15 @@ class Segments:
         gap = constant / 2 * s**2 * length**2 - sign * (Term("at", f, between) - s * slope)
         conclusion = (error if sign == ONE else -error) <= constant / 2 * length**2
 
-        def argument(branch: Branch) -> None:
-            inside = branch.child()
-            inside.assume(all_of(s >= 0, s <= 1))
-            rate, needs = derivative(gap, s)
-            all(self.gradients.holds(inside, need) for need in needs)
+        def on_the_segment(inside: Branch, rate: Term) -> None:
             change, most = definition_of(smoothness).use(inside, between, x).args
             self.norms.holder(inside, norm, Term("grad", f, between) - Term("grad", f, x), step)
             scaled = self.norms.scale(inside, norm, s, step)
             self.norms.define(inside, length)
             moved = size(norm, between - x)
             adds_up(self.prover, inside, rate >= 0, (most - change) * length, (moved - scaled) * constant * length)
-            if (why := inside.because(all_of(*needs, rate >= 0))) is not None:
-                steps, outside, _ = inside.proof(why)
-                monotone = MonotoneStep(gap, s, ZERO, ONE, False, steps)
-                branch.infer(monotone, monotone.fact, outside)
 
+        argument = partial(rises, gradients=self.gradients, gap=gap, s=s, argument=on_the_segment)
         return derived([x, y], [], conclusion, argument, 1.0 if sign == ONE else 1.5)
 
     def interpolation(self, f: Term, mu: Term, constant: Term, lower: Law, upper: Law) -> Law:

@@ -10,9 +10,10 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import product
 
+from ...kernel.functions import bounds_above
 from ...kernel.operators import dot
 from ...kernel.terms import ONE, RELATIONS, TRUE, VECTOR, ZERO, Term, equal
-from ..branch import INEQUALITIES, Branch, suppose
+from ..branch import INEQUALITIES, Branch, generalise, suppose
 from ..clock import uncounted
 from ..congruence import same_as
 from ..proving import Proving
@@ -20,14 +21,18 @@ from ..shapes import pieces_of, replaced, sums_in
 from ..theories.sums import relations_in
 from .columns import by_monomial
 from .constants import add_constant_bounds
-from .ground import GROUND, from_only
+from .ground import GROUND, algebraic_facts, from_only
 from .hypotheses import add_instances, is_abstract, is_plain
-from .iterations import add_memberships, by_rounds
+from .inductions import add_memberships, against_the_leader, by_a_potential
+from .instances import Instances
+from .iterations import by_rounds
 from .jensen import add_jensen
-from .laws import Candidate, by_cases, gap_of
+from .laws import Candidate, by_cases, gap_of, given_that
+from .mean_values import by_mean_value
 from .norms import Norms
 from .situation import Situation
 from .suprema import add_finiteness, add_upper_bound
+from .updates import updates
 
 _GLANCE = -1  # a level of effort with fewer points, and no last resort
 _EXACT_ATTEMPT = 0.7  # seconds for the multipliers
@@ -52,24 +57,57 @@ class FunctionProver:
         """Try a relation, a membership, or that a function is differentiable at a point."""
         if not self.applies(branch, goal) or is_plain(goal):
             return False
-        if not branch.indices:
-            add_memberships(self.prover, branch)
-        if goal.op in INEQUALITIES and (mean := add_jensen(self.prover, branch, goal)) is not None:
+        prover, glance = self.prover, partial(self._attempt, level=_GLANCE)
+        is_outermost = not branch.indices and not prover.sums.depth
+        if is_outermost:
+            add_memberships(prover, branch, glance)
+        if goal.op in RELATIONS:
+            add_finiteness(prover, branch, goal, level)
+        if goal.op in INEQUALITIES and (mean := add_jensen(prover, branch, goal)) is not None:
             rest = replaced(goal, same_as(branch, mean.args[0]), mean.args[1])
-            if rest != goal and self.prover.prove(branch, rest, level):
+            if rest != goal and prover.prove(branch, rest, level):
                 branch.stated.append((rest, False))
-        if self._attempt(branch, goal, _GLANCE):
+        if glance(branch, goal):
             return True
-        if goal.op in RELATIONS and add_upper_bound(self.prover, branch, goal, level):
+        if goal.op in RELATIONS and add_upper_bound(prover, branch, goal, level):
             return self.prove(branch, goal, level)
-        if not branch.indices and not self.prover.sums.depth:
-            with self.prover.refuter.clock.share(0.8):
-                if by_rounds(self.prover, branch, goal, level, partial(self._attempt, level=_GLANCE)):
-                    return True
+        if goal.op in RELATIONS and is_outermost and self._over_rounds(branch, goal, level):
+            return True
+        if goal.op in INEQUALITIES and by_mean_value(prover, branch, goal, glance):
+            return True
         return (level > 0 or not sums_in(goal)) and self._attempt(branch, goal, level)
+
+    def _over_rounds(self, branch: Branch, goal: Term, level: int) -> bool:
+        """From what the author has stated of all rounds, or else from an update rule."""
+        prover, clock, facts = self.prover, self.prover.refuter.clock, algebraic_facts(branch)
+        names = {part.args[0].name for part in goal.walk() if part.op == "call"}
+        if any(part.name in names for fact in facts if fact.op == "forall" or sums_in(fact) for part in fact.walk()):
+            with clock.at_most(min(clock.left / 2, _FIRST_ATTEMPT * (1 + level))):
+                from_only(branch, facts, goal, lambda inner: prover.prove(inner, goal, max(level, 1)))
+
+        def in_one_round(inner: Branch, fact: Term) -> bool:
+            if fact.op == "all":
+                return generalise(inner, fact, prover.new_variable(fact.args[1]), in_one_round)
+            if fact.op == "if":
+                return given_that(inner, fact.args[0], fact.args[1], lambda case: in_one_round(case, fact.args[1]))
+            return self._attempt(inner, fact, _GLANCE)
+
+        for update in list(updates(branch, prover.new_index())) if goal.op in INEQUALITIES else ():
+            for tactic in (against_the_leader, by_a_potential, by_rounds):
+                with clock.share(0.8):
+                    attempt = partial(tactic, prover, update=update, goal=goal, method=in_one_round)
+                    if branch.knows(goal) or suppose(branch, TRUE, goal, attempt, stated=False):
+                        return True
+        return branch.knows(goal)
 
     def add_finiteness(self, branch: Branch, statement: Term, level: int) -> None:
         """Try to show that the suprema in a statement are finite. The bounds that it states are the likeliest."""
+        if statement.op == "all":  # perhaps it says that a supremum is finite
+            whole = (x for x in statement.walk() if x.op == "sup" and x.free <= statement.free)
+            for least in (
+                x for x in whole if branch.algebra.formula(bounds_above(x, x)) == branch.algebra.formula(statement)
+            ):
+                add_finiteness(self.prover, branch, equal(least, least), level)
         for relation in relations_in(statement):
             add_finiteness(self.prover, branch, relation, level)
 
@@ -80,6 +118,8 @@ class FunctionProver:
             self._attempt(branch, ONE <= ZERO, level)
 
     def _attempt(self, branch: Branch, goal: Term, level: int) -> bool:
+        if branch.knows(goal):
+            return True
         attempt = (tuple(branch.stated), goal, level)
         if attempt in self._failed or goal.op not in (*RELATIONS, "in", "differentiable_at"):
             return False
@@ -93,7 +133,7 @@ class FunctionProver:
     def _prove(self, branch: Branch, goal: Term, level: int) -> bool:
         add_instances(self.prover, branch, goal, 1 + (level > 1))
         self.prepare(branch)
-        situation = Situation(self.prover, self.norms, branch, goal)
+        situation = Situation(self.prover, self.norms, branch, goal, partial(self._attempt, level=_GLANCE))
         if situation.holds(goal) or goal.op not in RELATIONS:
             return branch.knows(goal)
         if all(self._inequality(situation, part, level) for part in self._inequalities(branch, situation.goal)):
@@ -117,8 +157,9 @@ class FunctionProver:
             from .combination import Combination
 
         combination, tried = Combination(self.prover, branch, goal, plain), set[frozenset[Term]]()
+        instances = Instances(situation)
         for width, lengths in product(range(2 if level < 1 else 3), (False, True)):
-            candidates = situation.candidates(width, lengths)
+            candidates = instances.candidates(width, lengths)
             if (facts := frozenset(each.fact for each in candidates)) not in tried:
                 tried.add(facts)
                 if (chosen := combination.choose(candidates)) is not None:
@@ -131,7 +172,7 @@ class FunctionProver:
                         return True
             if not width and lengths and self._by_pieces(situation, goal, level):
                 return True
-        nearest = situation.candidates(0, True)
+        nearest = instances.candidates(0, True)
         return level >= 0 and len(nearest) <= _FEW * (1 + level) and self._from(branch, goal, nearest, plain, level)
 
     def _by_pieces(self, situation: Situation, goal: Term, level: int) -> bool:

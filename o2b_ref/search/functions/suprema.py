@@ -10,7 +10,7 @@ from ...kernel.terms import ONE, Term, instance
 from ..branch import INEQUALITIES, Branch, subterms
 from ..polynomial.elimination import split
 from ..proving import Proving
-from .hypotheses import Hypotheses
+from .hypotheses import Hypotheses, is_plain
 from .laws import Law, gap_of, parts_of
 from .matching import opened, sites
 from .spans import distinct
@@ -65,8 +65,9 @@ def add_finiteness(prover: Proving, branch: Branch, relation: Term, level: int) 
     for guess in (partial(_stated_bounds, prover), _likely_bounds, partial(_stated_bounds, prover)):
         for least in open_ones():
             for bound in distinct(branch, guess(branch, least, relation))[:_MAX_GUESSES]:
-                if _has_bound(prover, branch, least, bound, level):
-                    break
+                if least not in subterms(bound) and branch.first_time(("finite", least, bound)):
+                    if _has_bound(prover, branch, least, bound, level):
+                        break
 
 
 def _likely_bounds(branch: Branch, least: Term, relation: Term) -> Iterator[Term]:
@@ -82,6 +83,11 @@ def _likely_bounds(branch: Branch, least: Term, relation: Term) -> Iterator[Term
                 if moving and moving[0] in value.terms and (c := -value.terms[moving[0]] / gap.terms[moving[0]]) > 0:
                     if x not in (bound := branch.term_of(value + gap.scaled(c))).free:
                         yield bound
+    sizes = [x.args[1] for fact in hypotheses["all"] for x in fact.walk() if x.op == "<=" and x.args[0].op == "abs"]
+    if sizes := [
+        size for size in sizes if is_plain(size) and size.free <= {x for fact in hypotheses["all"] for x in fact.free}
+    ]:
+        yield Term("+", *sizes) * 2
     points = [point for fact in (relation, *hypotheses["relation"], *hypotheses["all"]) for _, point in sites(fact)]
     points += (fact.args[2] for fact in hypotheses["subgradient"])
     yield from (instance(least, point) for point in points if point.sort == x.sort)
