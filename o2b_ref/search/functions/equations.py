@@ -9,7 +9,7 @@ from ..congruence import same_as
 from ..shapes import normalised, replaced
 from .hypotheses import is_plain
 
-_REWRITTEN = ("real", "vector", "call", "grad", "proj", "@", "sum")
+_REWRITTEN = ("real", "vector", "call", "grad", "proj", "@", "sum", "^")
 _MAX_NODES = 400
 
 
@@ -24,7 +24,9 @@ class Equations:
     def add(self, equation: Term) -> bool:
         """Make a known equation a rule, if it can be solved for an atom."""
         branch, (left, right) = self._branch, self.carry(self._branch, equation).args
-        poly, sides = branch.algebra.poly, sorted([(left, right), (right, left)], key=lambda pair: _rank(pair[0]))
+        poly, sides = branch.algebra.poly, [(left, right), (right, left)]
+        if left.op != "sum":
+            sides.sort(key=lambda pair: _rank(pair[0]))
         difference = poly(left - right)
         for monomial, c in sorted(difference.terms.items(), reverse=True):
             if len(monomial) == 1:
@@ -32,7 +34,8 @@ class Equations:
                 atom = branch.algebra.atoms[monomial[0]]
                 sides.append((atom, branch.term_of(rest) if rest.terms or atom.sort == NUMBER else Term("origin")))
         for old, new in sides:
-            fits = old.sort == VECTOR or (is_plain(new) if is_plain(old) else old.op in ("call", "grad"))
+            fits = old.sort == VECTOR or (is_plain(new) if is_plain(old) else old.op in ("call", "grad", "sum"))
+            fits &= old.op != "^" or (bool(old.args[1].free) and old == left)
             if fits and old.op in _REWRITTEN and new.nodes < _MAX_NODES and len(poly(old).terms) == 1:
                 is_old = same_as(branch, old)
                 if not any(map(is_old, subterms(expanded(branch, new)))) and branch.knows(equal(old, new)):

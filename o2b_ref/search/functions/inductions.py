@@ -5,8 +5,8 @@ from __future__ import annotations
 from ...kernel.functions import given
 from ...kernel.geometry import within
 from ...kernel.polynomials import Poly
-from ...kernel.terms import ONE, Term, for_all, implies, instance, substitute
-from ..branch import Branch
+from ...kernel.terms import ONE, ZERO, Term, for_all, implies, instance, substitute
+from ..branch import Branch, subterms
 from ..congruence import same_as
 from ..polynomial.elimination import split
 from ..proving import Method, Proving
@@ -16,7 +16,7 @@ from .laws import Law, by_cases, gap_of, given_that
 from .updates import Update, updates
 
 
-def _induct(prover: Proving, branch: Branch, general: Term, method: Method) -> bool:
+def induct(prover: Proving, branch: Branch, general: Term, method: Method) -> bool:
     """Prove a `forall` by a method, at its first index and at any later one."""
     first = normalised(branch, general.args[2])
 
@@ -38,27 +38,63 @@ def add_memberships(prover: Proving, branch: Branch, method: Method) -> None:
             if branch.knows(instance(always, update.first)) and branch.first_time(
                 ("members", update.after.name, region)
             ):
-                _induct(prover, branch, always, method)
+                induct(prover, branch, always, method)
 
 
-def _rounds(branch: Branch, update: Update) -> tuple[Term, Term] | None:
-    """The integer that says how many rounds there are, and its value for none."""
-    for n in (x for x in update.last.free if x.op == "int" and x not in update.first.free):
-        if n not in (none := normalised(branch, n - update.last + update.first - 1)).free:
+def _rounds(branch: Branch, first: Term, last: Term) -> tuple[Term, Term] | None:
+    """The integer that says how long a range is, and its value for an empty one."""
+    for n in (x for x in last.free if x.op == "int" and x not in first.free):
+        if n not in (none := normalised(branch, n - last + first - 1)).free:
             return n, none
     return None
 
 
+def _for_all_horizons(prover: Proving, branch: Branch, fact: Term, rounds: tuple[Term, Term], method: Method) -> bool:
+    """Prove a fact by induction on the number of rounds, from none or from one. A maximum keeps all its rounds."""
+    (n, none), k = rounds, prover.new_index()
+    maxima = {prover.new_variable(Term("real", name="m")): x for x in subterms(fact) if x.op == "max_over"}
+    general = fact
+    for name, maximum in maxima.items():
+        general = replaced(general, maximum.__eq__, name)
+        branch.axiom("definition", maximum)
+    general = substitute(general, {n: k} | maxima)
+    for first in (none, normalised(branch, none + 1)):
+        if prover.refuter.easy(branch, first <= n) and method(branch, substitute(general, {k: first})):
+            if induct(prover, branch, always := Term("forall", general, k, first, n), method):
+                branch.axiom("forall_instance", always, n)
+                branch.stated.append((fact, False))
+            break
+    return branch.knows(fact)
+
+
+def _times_the_rounds(branch: Branch, goal: Term, n: Term) -> Poly:
+    """The gap of a goal, multiplied out of a mean over the rounds."""
+    gap, inverse = branch.algebra.poly(gap_of(goal)), max(branch.algebra.poly(ONE / n).unknowns)
+    whole, *means = split(gap, inverse) if inverse in gap.unknowns else [gap]
+    return whole * branch.algebra.poly(n) + means[0] if len(means) == 1 else gap
+
+
+def by_plain_induction(
+    prover: Proving, branch: Branch, ranges: list[tuple[Term, ...]], goal: Term, method: Method
+) -> bool:
+    for rounds in dict.fromkeys(filter(None, (_rounds(branch, *limits) for limits in ranges))):
+        if rounds[0] in goal.free:
+            fact = Term(goal.op.replace("<", ">"), branch.term_of(_times_the_rounds(branch, goal, rounds[0])), ZERO)
+            return _for_all_horizons(prover, branch, fact, rounds, method) and method(branch, goal)
+    return False
+
+
 def against_the_leader(prover: Proving, branch: Branch, update: Update, goal: Term, method: Method) -> bool:
     """Induct on the number of rounds for all comparators at once, as the next leader will have to be one."""
-    if update.rule.op != "minimises" or not sums_in(goal) or (rounds := _rounds(branch, update)) is None:
+    leads = update.rule.op == "minimises" and sums_in(update.rule.args[1].args[0]) and sums_in(goal)
+    if not leads or (rounds := _rounds(branch, update.first, update.last)) is None:
         return False
     region, (n, none) = update.rule.args[2], rounds
     for u in sorted((x for x in goal.free if x.sort == update.after.sort and x.op != "int"), key=repr):
         if all(map(branch.knows, within(region, u))) and prover.refuter.easy(branch, none <= n):
             k, z = prover.new_index(), prover.new_variable(u)
             general = Term("forall", for_all(given(within(region, z), substitute(goal, {n: k, u: z})), z), k, none, n)
-            if _induct(prover, branch, general, method):
+            if induct(prover, branch, general, method):
                 Law(branch.axiom("forall_instance", general, n).args[1]).use(branch, u)
                 return branch.knows(goal)
     return False
@@ -69,23 +105,13 @@ def by_a_potential(prover: Proving, branch: Branch, update: Update, goal: Term, 
 
     Its value at the last iterate is what the bound has to spare, and with that the bound follows by induction.
     """
-    if (rounds := _rounds(branch, update)) is None or not prover.refuter.easy(branch, rounds[1] <= rounds[0]):
+    if (rounds := _rounds(branch, update.first, update.last)) is None:
         return False
-    (n, none), atoms, gap = rounds, branch.algebra.atoms, branch.algebra.poly(gap_of(goal))
-    if (inverse := max(branch.algebra.poly(ONE / n).unknowns)) in gap.unknowns:  # a mean over the rounds
-        whole, *means = split(gap, inverse)
-        gap = whole * branch.algebra.poly(n) + means[0]
+    n, atoms, gap = rounds[0], branch.algebra.atoms, _times_the_rounds(branch, goal, rounds[0])
     initial = branch.term_of(Poly((m, c) for m, c in gap.terms.items() if all(n not in atoms[x].free for x in m)))
-    start, end = (
-        substitute(update.before, {update.index: update.first}),
-        substitute(update.after, {update.index: update.last}),
-    )
-    if (spare := replaced(initial, same_as(branch, start), end)) == initial:
+    start = substitute(update.before, {update.index: update.first})
+    spare = replaced(initial, same_as(branch, start), substitute(update.after, {update.index: update.last}))
+    if spare == initial or not method(branch, spare >= 0):
         return False
-    stronger, k = branch.term_of(gap) >= spare, prover.new_index()
-    general = Term("forall", substitute(stronger, {n: k}), k, none, n)
-    if not (_induct(prover, branch, general, method) and method(branch, spare >= 0)):
-        return False
-    branch.axiom("forall_instance", general, n)
-    branch.stated += [(stronger, False), (spare >= 0, False)]
-    return method(branch, goal)
+    branch.stated.append((spare >= 0, False))
+    return _for_all_horizons(prover, branch, branch.term_of(gap) >= spare, rounds, method) and method(branch, goal)

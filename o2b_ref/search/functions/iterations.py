@@ -11,6 +11,7 @@ from ..proving import Method, Proving
 from ..shapes import normalised
 from .columns import by_monomial
 from .ground import algebraic_facts, from_only
+from .inductions import induct
 from .laws import adds_up, gap_of
 from .rounds import Rounds
 from .updates import Update
@@ -26,10 +27,10 @@ def by_rounds(prover: Proving, branch: Branch, update: Update, goal: Term, metho
         return prover.for_each(branch, always, lambda inner, k: method(inner, instance(always, k)))
 
     facts = [fact for choices in rounds.candidates() for fact in islice(filter(holds, map(update.always, choices)), 1)]
-    return bool(facts) and _from_the_rounds(prover, branch, rounds, facts, 1)
+    return bool(facts) and _from_the_rounds(prover, branch, rounds, facts, method)
 
 
-def _from_the_rounds(prover: Proving, branch: Branch, rounds: Rounds, facts: list[Term], level: int) -> bool:
+def _from_the_rounds(prover: Proving, branch: Branch, rounds: Rounds, facts: list[Term], method: Method) -> bool:
     goal, last = rounds.goal, rounds.update.last
     others = algebraic_facts(branch)
     for total in rounds.totals(facts):
@@ -37,20 +38,20 @@ def _from_the_rounds(prover: Proving, branch: Branch, rounds: Rounds, facts: lis
         gap, bound, spare = (substitute(term, {rounds.update.index: last}) for term in total)
 
         def summing(inner: Branch, so_far: Term = so_far, fact: Term = gap <= bound, spare: Term = spare) -> None:
-            if prover.prove(inner, so_far, 1) and prover.prove(inner, so_far.args[2] <= last, 0):
+            if induct(prover, inner, so_far, method) and prover.prove(inner, so_far.args[2] <= last, 0):
                 inner.axiom("forall_instance", so_far, last)
                 prover.prove(inner, spare >= 0, 0)
                 prover.refuter.linear(inner, fact)
 
         if from_only(branch, [*others, *facts], gap <= bound, summing):
             facts = [*facts, gap <= bound]
-            if _by_a_total(prover, branch, rounds, gap, bound, others, level):
+            if _by_a_total(prover, branch, rounds, gap, bound, others, method):
                 return True
-    return from_only(branch, [*others, *facts], goal, lambda inner: prover.prove(inner, goal, level))
+    return from_only(branch, [*others, *facts], goal, lambda inner: prover.prove(inner, goal, 1))
 
 
 def _by_a_total(
-    prover: Proving, branch: Branch, rounds: Rounds, total: Term, bound: Term, facts: list[Term], level: int
+    prover: Proving, branch: Branch, rounds: Rounds, total: Term, bound: Term, facts: list[Term], method: Method
 ) -> bool:
     """The part of the goal that is about the iterates is a multiple of a total, and the rest allows for its bound."""
     atoms, whole = branch.algebra.atoms, gap_of(rounds.goal)
@@ -66,7 +67,15 @@ def _by_a_total(
         return False
     factor = -branch.term_of(paid[first]) / (branch.term_of(own[first]) if first in own else ONE)
     part = branch.term_of(sum((c * Poly.of(1, *m) for m, c in paid.items()), Poly()))
-    goals = [factor >= 0, part + factor * total >= 0, normalised(branch, whole - part) >= factor * bound]
-    if all(from_only(branch, facts, x, lambda inner, x=x: prover.prove(inner, x, level)) for x in goals):
+
+    def from_the_facts(goal: Term) -> bool:
+        return from_only(branch, facts, goal, lambda inner: prover.prove(inner, goal, 1))
+
+    rest = normalised(branch, whole - part) >= factor * bound
+    if (
+        from_the_facts(factor >= 0)
+        and method(branch, part + factor * total >= 0)
+        and (method(branch, rest) or from_the_facts(rest))
+    ):
         adds_up(prover, branch, rounds.goal, factor * (bound - total))
     return branch.knows(rounds.goal)

@@ -10,13 +10,13 @@ from ...kernel.calculus import derivative
 from ...kernel.limits import Rejected
 from ...kernel.steps import MonotoneStep
 from ...kernel.terms import ONE, ZERO, Term, all_of, equal, instance, substitute
-from ..branch import Branch
+from ..branch import Branch, subterms
 from ..polynomial.elimination import split
 from ..proving import Method, Proving
 from .gradients import Gradients
 from .hypotheses import Hypotheses
-from .laws import by_cases, gap_of, given_that
-from .matching import sites
+from .laws import Law, by_cases, gap_of, given_that
+from .matching import is_ground, opened, sites
 from .spans import distinct
 
 
@@ -35,7 +35,8 @@ def rises(branch: Branch, gradients: Gradients, gap: Term, s: Term, argument: Ca
 
 def by_mean_value(prover: Proving, branch: Branch, goal: Term, method: Method) -> bool:
     hypotheses, s = Hypotheses(branch), prover.new_variable(Term("real", name="s"))
-    if not any(part.op == "grad" for fact in hypotheses["all"] for part in fact.walk()):
+    gradients = (part for fact in hypotheses["all"] for part in subterms(opened(Law(fact))[1]) if part.op == "grad")
+    if hypotheses["smooth"] or all(map(is_ground, gradients)):
         return False
 
     def argument(inside: Branch, rate: Term) -> None:

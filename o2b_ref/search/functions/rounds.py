@@ -1,7 +1,7 @@
-"""What holds in each round of a first-order method, in the forms that add up, or multiply up, to a guarantee.
+"""What holds in each round of a first-order method, in the forms that add up to a guarantee.
 
-The candidates are those of the textbooks: the decrease of the function, the progress towards a comparator, and a
-contraction. Each is proved at an arbitrary round, and the rules for sums and induction then work from those alone.
+The candidates are those of the textbooks: the decrease of the function and the progress towards a comparator.
+Each is proved at an arbitrary round, and the rules for sums and induction then work from those alone.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ from ...kernel.geometry import EUCLIDEAN, size
 from ...kernel.terms import NUMBER, ONE, ZERO, Term, instance, substitute
 from ..branch import INEQUALITIES, Branch, subterms
 from ..proving import Proving
-from ..shapes import normalised, replaced, sums_in
+from ..shapes import normalised, sums_in
 from .hypotheses import Hypotheses, add_instances, is_plain
 from .spans import coordinates, distinct
 from .updates import Update
@@ -54,7 +54,6 @@ class Rounds:
 
     def candidates(self) -> Iterator[list[Term]]:
         """Lists of relations about one round. Of each list only the first that holds is of use."""
-        yield from self._contractions()
         if (step := self._step()) is not None:
             yield from self._of_a_gradient_step(*step)
 
@@ -97,20 +96,6 @@ class Rounds:
             if any(x.op == "norm" and x.args[0].op == "+" for x in subterms(low))
         ]
         return list(dict.fromkeys(high if squared else high**2 for squared, high in distances))
-
-    def _contractions(self) -> Iterator[list[Term]]:
-        """For a goal Q(x[T]) <= ρ^T·C, that Q shrinks by ρ in each round."""
-        update = self.update
-        low, high = self.goal.args if self.goal.op[0] == "<" else self.goal.args[::-1]
-
-        def is_iterate(term: Term) -> bool:
-            return term.is_element and term.name == update.after.name
-
-        for power in (x for x in subterms(high) if x.op == "^" and any(n.op == "int" for n in x.args[1].free)):
-            if any(map(is_iterate, subterms(low))):
-                yield [
-                    replaced(low, is_iterate, update.after) <= power.args[0] * replaced(low, is_iterate, update.before)
-                ]
 
     def _step(self) -> tuple[Term, Term] | None:
         """The step size and the direction of a rule x − η·g, which may be projected."""

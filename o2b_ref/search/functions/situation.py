@@ -17,6 +17,7 @@ from .laws import Candidate, Law, parts_of
 from .matching import Points, is_ground, opened
 from .mixtures import mixtures
 from .norms import Norms
+from .recursions import linearity, recursions
 from .segments import Segments
 from .spans import distinct
 
@@ -30,6 +31,9 @@ class Situation:
     def __init__(self, prover: Proving, norms: Norms, branch: Branch, goal: Term, prove: Method) -> None:
         self.prover, self.norms, self.branch, self._prove = prover, norms, branch, prove
         self.hypotheses = hypotheses = Hypotheses(branch)
+        for rule in (recursions, linearity):
+            for equation in list(rule(prover, branch, goal, hypotheses["relation"])):
+                hypotheses.add(equation)
         self.gradients = Gradients(prover, hypotheses)
         self.segments = Segments(prover, hypotheses, norms, self.gradients)
         self.rewritten = Equations(branch)

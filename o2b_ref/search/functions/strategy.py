@@ -6,7 +6,7 @@ needed, only those are proved, and the general prover then works from them alone
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import product
 
@@ -23,7 +23,7 @@ from .columns import by_monomial
 from .constants import add_constant_bounds
 from .ground import GROUND, algebraic_facts, from_only
 from .hypotheses import add_instances, is_abstract, is_plain
-from .inductions import add_memberships, against_the_leader, by_a_potential
+from .inductions import add_memberships, against_the_leader, by_a_potential, by_plain_induction
 from .instances import Instances
 from .iterations import by_rounds
 from .jensen import add_jensen
@@ -79,11 +79,7 @@ class FunctionProver:
 
     def _over_rounds(self, branch: Branch, goal: Term, level: int) -> bool:
         """From what the author has stated of all rounds, or else from an update rule."""
-        prover, clock, facts = self.prover, self.prover.refuter.clock, algebraic_facts(branch)
-        names = {part.args[0].name for part in goal.walk() if part.op == "call"}
-        if any(part.name in names for fact in facts if fact.op == "forall" or sums_in(fact) for part in fact.walk()):
-            with clock.at_most(min(clock.left / 2, _FIRST_ATTEMPT * (1 + level))):
-                from_only(branch, facts, goal, lambda inner: prover.prove(inner, goal, max(level, 1)))
+        prover, clock, rules = self.prover, self.prover.refuter.clock, list(updates(branch, self.prover.new_index()))
 
         def in_one_round(inner: Branch, fact: Term) -> bool:
             if fact.op == "all":
@@ -92,12 +88,24 @@ class FunctionProver:
                 return given_that(inner, fact.args[0], fact.args[1], lambda case: in_one_round(case, fact.args[1]))
             return self._attempt(inner, fact, _GLANCE)
 
-        for update in list(updates(branch, prover.new_index())) if goal.op in INEQUALITIES else ():
-            for tactic in (against_the_leader, by_a_potential, by_rounds):
-                with clock.share(0.8):
-                    attempt = partial(tactic, prover, update=update, goal=goal, method=in_one_round)
-                    if branch.knows(goal) or suppose(branch, TRUE, goal, attempt, stated=False):
-                        return True
+        def from_what_is_stated(inner: Branch) -> bool:
+            facts, names = algebraic_facts(inner), {part.args[0].name for part in goal.walk() if part.op == "call"}
+            if any(x.name in names for fact in facts if fact.op == "forall" or sums_in(fact) for x in fact.walk()):
+                with clock.at_most(_FIRST_ATTEMPT * (1 + level)):
+                    from_only(inner, facts, goal, lambda ground: prover.prove(ground, goal, max(level, 1)))
+            return True
+
+        def for_each_rule(*tactics: Callable[..., bool]) -> list[Callable[[Branch], bool]]:
+            return [partial(x, prover, update=rule, goal=goal, method=in_one_round) for rule in rules for x in tactics]
+
+        ranges = [*((rule.first, rule.last) for rule in rules), *(total.args[2:] for total in sums_in(goal))]
+        inductions = for_each_rule(against_the_leader, by_a_potential)
+        inductions.append(partial(by_plain_induction, prover, ranges=ranges, goal=goal, method=in_one_round))
+        ordered = [*inductions, from_what_is_stated, *for_each_rule(by_rounds)]
+        for attempt in ordered if goal.op in INEQUALITIES else [from_what_is_stated]:
+            with clock.share(0.8):
+                if branch.knows(goal) or suppose(branch, TRUE, goal, attempt, stated=False):
+                    return True
         return branch.knows(goal)
 
     def add_finiteness(self, branch: Branch, statement: Term, level: int) -> None:
