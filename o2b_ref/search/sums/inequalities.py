@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations, combinations_with_replacement, product
+from math import inf
 
 from ...kernel.operators import dot
 from ...kernel.terms import NUMBER, ONE, ZERO, Term, instance, negation
 from ..branch import Branch, conclude, have_by_signs, subterms
 from ..congruence import rewrite
 from ..proving import Method, Proving
-from ..shapes import added, factors, multiplied, normalised, offset, same_range, tidied
+from ..shapes import added, factors, has_choices, has_coordinates, multiplied, normalised, offset, same_range, tidied
 from ..theories.sums import places_for
 from .increments import Total, by_increments, last_term, moved, settled, termwise, up_to
 from .potentials import with_bounds
+
+_GLANCE = 0.06  # seconds
 
 
 def _at_level(prover: Proving, level: int) -> Method:
@@ -37,7 +40,9 @@ def add_signs(prover: Proving, branch: Branch, sums: list[Term], level: int) -> 
         if len(branch.signs_of(poly)) == 1 or not branch.first_time(("sign of a sum", poly, level)):
             continue
         body, k = total.args[:2]
-        for side, op in ((ONE, ">"), (ONE, ">="), (-ONE, ">"), (-ONE, ">=")):
+        # Indicators and coordinates are often 0, which few models show.
+        may_vanish = has_choices(body) or (has_coordinates(body) and body.op in ("^", "abs") and not level)
+        for side, op in product((ONE, -ONE), (">=",) if may_vanish else (">", ">=")):
             fact = Term(op, multiplied([side, total]), ZERO)
             each = _throughout(total, k, Term(op, multiplied([side, body]), ZERO))
             if branch.knows(fact) or (
@@ -49,9 +54,10 @@ def add_signs(prover: Proving, branch: Branch, sums: list[Term], level: int) -> 
                 break
         if 0 in branch.signs_of(poly) and branch.knows(total >= 0):
             for place in total.args[2:]:
-                if prover.models.suggest(branch, instance(total, place) > 0) and prover.prove(
-                    branch, instance(total, place) > 0, 0
-                ):
+                positive = instance(total, place) > 0
+                with prover.refuter.clock.at_most(_GLANCE if may_vanish else inf):
+                    _ = prover.models.suggest(branch, positive) and prover.prove(branch, positive, 0)
+                if branch.knows(positive):
                     above_a_term(prover, branch, total, place, level)
                     branch.sign((total - instance(total, place)) + instance(total, place))
                     _state(branch, total > 0)

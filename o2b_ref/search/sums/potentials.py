@@ -134,7 +134,9 @@ def from_the_bound(branch: Branch, bound: Term, n: Term, first: Term, last: Term
     if start and not first.free:
         yield -_advanced(added(start), normalised(branch, n + 1 - first))
     if bound != ZERO:
-        yield bound * n / normalised(branch, last - first + 1)
+        length, parts = normalised(branch, last - first + 1), factors(bound)
+        own = next((i for i, part in enumerate(parts) if offset(branch, part, length) == 0), None)
+        yield bound * n / length if own is None else multiplied([*parts[:own], *parts[own + 1 :], n])
 
 
 def _at_the_start(term: Term) -> bool:
