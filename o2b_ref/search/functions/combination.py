@@ -36,13 +36,14 @@ class Combination:
     def choose(self, candidates: Sequence[Candidate]) -> list[Candidate] | None:
         """Few candidates from which the goal follows at each sample."""
         programmes = self._programmes(candidates)
-        for self.gap in self._gaps:
+        for gap in self._gaps:
             with suppress(ArithmeticError, ValueError):
                 chosen: set[int] | None = set()
                 for programme in programmes:
-                    if chosen is not None and programme.multipliers(self.gap, chosen) is None:
-                        chosen = programme.fewest(self.gap, range(len(candidates)), chosen)
+                    if chosen is not None and programme.multipliers(gap, chosen) is None:
+                        chosen = programme.fewest(gap, range(len(candidates)), chosen)
                 if chosen is not None:
+                    self.gap = gap
                     return [candidates[at] for at in sorted(chosen)]
         return None
 

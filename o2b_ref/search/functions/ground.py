@@ -15,7 +15,7 @@ GROUND = "ground"  # in `Branch.done`: the instances are chosen, and the rest is
 
 
 def algebraic_facts(branch: Branch) -> list[Term]:
-    """The known relations and `forall`s, but for properties and for equations between vectors with functions in them."""
+    """The known relations and `forall`s, but for properties, and for updates of vectors by functions."""
 
     def is_algebraic(fact: Term) -> bool:
         if fact.op == "forall":

@@ -70,19 +70,24 @@ def _indices(term: Term) -> Iterator[tuple[object, Term]]:
         yield from (((element.name, at), k) for at, k in enumerate(element.args) if k.free <= term.free)
 
 
+def _places(branch: Branch, statement: Term, present: set[tuple[object, Term]]) -> list[Term]:
+    body, index = statement.args[:2]
+    shifts = {(key, normalised(branch, k - index)) for key, k in _indices(body) if index in k.free}
+    places = (k - shift for key, shift in shifts if index not in shift.free for name, k in present if name == key)
+    return sorted((normalised(branch, k) for k in places), key=lambda k: (k.nodes, repr(k)))
+
+
 def add_instances(prover: Proving, branch: Branch, term: Term, rounds: int) -> None:
     """State each `forall` where one of its elements, of any sort, is one of the term's."""
     terms = [term, *branch.indices[-1:]]
     for _ in range(rounds):
         present, found = set(_indices(Term("and", *(x if x.sort == TRUTH else x >= 0 for x in terms)))), []
-        for statement in known_foralls(branch):
-            body, index, first, last = statement.args
-            shifts = {(key, normalised(branch, k - index)) for key, k in _indices(body) if index in k.free}
-            places = [
-                k - shift for key, shift in shifts if index not in shift.free for name, k in present if name == key
-            ]
-            places = sorted((normalised(branch, k) for k in places), key=lambda k: (k.nodes, repr(k)))
-            for k in distinct(branch, [*branch.indices[-1:], *places])[:_MAX_PLACES]:
+        statements = known_foralls(branch)
+        own = {statement: _places(branch, statement, present) for statement in statements}
+        for statement in statements:
+            first, last = statement.args[2:]
+            others = (k for places in own.values() for k in places)
+            for k in distinct(branch, [*branch.indices[-1:], *own[statement], *others])[:_MAX_PLACES]:
                 if prover.refuter.easy(branch, all_of(integer(k), first <= k, k <= last)):
                     branch.axiom("forall_instance", statement, k, optional=False)
                     if (stated := (fact := instance(statement, k), False)) not in branch.stated:

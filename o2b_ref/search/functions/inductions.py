@@ -5,8 +5,8 @@ from __future__ import annotations
 from ...kernel.functions import given
 from ...kernel.geometry import within
 from ...kernel.polynomials import Poly
-from ...kernel.terms import ONE, ZERO, Term, for_all, implies, instance, substitute
-from ..branch import Branch, subterms
+from ...kernel.terms import ONE, ZERO, Term, for_all, instance, substitute
+from ..branch import INEQUALITIES, Branch, subterms
 from ..congruence import same_as
 from ..polynomial.elimination import split
 from ..proving import Method, Proving
@@ -22,10 +22,18 @@ def induct(prover: Proving, branch: Branch, general: Term, method: Method) -> bo
 
     def step(inner: Branch, k: Term) -> bool:
         goal, later = instance(general, k), first <= k - 1
-        inner.stated.append((implies(later, instance(general, k - 1)), False))
+        before = instance(general, k - 1)
+
+        def from_before(case: Branch) -> bool:
+            """An inequality often only gains in each round, and then all that came before is beside the point."""
+            if goal.op in INEQUALITIES and method(case, (gain := normalised(case, gap_of(goal) - gap_of(before))) >= 0):
+                case.sign(gain + gap_of(before))
+            case.stated.append((before, False))
+            return method(case, goal)
+
         inner.axiom("integer_gap", k - first)
         given_that(inner, first > k - 1, goal, lambda start: start.axiom("congruence", *general.args[:2], first, k))
-        return given_that(inner, later, goal, lambda case: method(case, goal)) and by_cases(inner, later, goal)
+        return given_that(inner, later, goal, from_before) and by_cases(inner, later, goal)
 
     return method(branch, instance(general, first)) and prover.for_each(branch, general, step, induct=True)
 
@@ -34,7 +42,7 @@ def add_memberships(prover: Proving, branch: Branch, method: Method) -> None:
     """Where the first iterate is in a set, try to show that all are."""
     for update in list(updates(branch, prover.new_index())):
         for region in (fact.args[1] for fact in Hypotheses(branch)["in"] if fact.args[0].sort == update.before.sort):
-            always = Term("forall", Term("in", update.before, region), update.index, update.first, update.last + 1)
+            always = Term("forall", Term("in", update.before, region), update.t, update.first, update.last + 1)
             if branch.knows(instance(always, update.first)) and branch.first_time(
                 ("members", update.after.name, region)
             ):
@@ -109,9 +117,11 @@ def by_a_potential(prover: Proving, branch: Branch, update: Update, goal: Term, 
         return False
     n, atoms, gap = rounds[0], branch.algebra.atoms, _times_the_rounds(branch, goal, rounds[0])
     initial = branch.term_of(Poly((m, c) for m, c in gap.terms.items() if all(n not in atoms[x].free for x in m)))
-    start = substitute(update.before, {update.index: update.first})
-    spare = replaced(initial, same_as(branch, start), substitute(update.after, {update.index: update.last}))
+    start = substitute(update.before, {update.t: update.first})
+    spare = replaced(initial, same_as(branch, start), substitute(update.after, {update.t: update.last}))
     if spare == initial or not method(branch, spare >= 0):
         return False
+    if not _for_all_horizons(prover, branch, branch.term_of(gap) >= spare, rounds, method):
+        return False
     branch.stated.append((spare >= 0, False))
-    return _for_all_horizons(prover, branch, branch.term_of(gap) >= spare, rounds, method) and method(branch, goal)
+    return method(branch, goal)

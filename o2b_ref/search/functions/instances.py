@@ -1,4 +1,4 @@
-"""The candidate facts of a situation: instances of its laws, and what holds of the norms, matrices and sums in those."""
+"""The candidate facts of a situation: instances of its laws, and what holds of their norms, matrices and sums."""
 
 from __future__ import annotations
 
@@ -70,6 +70,7 @@ class Instances:
             for values in points.tuples(*opened(law)):
                 situation.prover.refuter.clock.check()
                 found += situation.instances(law, values, thorough=any(value in points.extra for value in values))
+        found += situation.slope_bounds()
         for convexity in situation.hypotheses["strongly_convex"]:
             f, _, region, _ = convexity.args
             own = points.of(instance(f, x := Term(f.args[1].op, name="?0")), x)

@@ -35,7 +35,7 @@ def _from_the_rounds(prover: Proving, branch: Branch, rounds: Rounds, facts: lis
     others = algebraic_facts(branch)
     for total in rounds.totals(facts):
         so_far = rounds.update.always(total.gap <= total.bound - total.spare)
-        gap, bound, spare = (substitute(term, {rounds.update.index: last}) for term in total)
+        gap, bound, spare = (substitute(term, {rounds.update.t: last}) for term in total)
 
         def summing(inner: Branch, so_far: Term = so_far, fact: Term = gap <= bound, spare: Term = spare) -> None:
             if induct(prover, inner, so_far, method) and prover.prove(inner, so_far.args[2] <= last, 0):

@@ -1,4 +1,4 @@
-"""Jensen's inequality for a convex function at a weighted mean of finitely many points, by induction on their number."""
+"""Jensen's inequality for a convex function at a weighted mean of points, by induction on their number."""
 
 from __future__ import annotations
 
@@ -37,9 +37,10 @@ def _means(branch: Branch, whole: Term) -> Iterator[_Mean]:
         atom for atom in branch.atoms_of(branch.algebra.poly(whole)) if atom.op == "sum" and atom.sort == whole.sort
     ]
     for total in totals:
-        scale = ratio(branch.algebra.poly(whole), branch.algebra.poly(total))
+        if (scale := ratio(branch.algebra.poly(whole), branch.algebra.poly(total))) is None:
+            continue
         parts = factors(total.args[0])
-        for at, point in reversed(list(enumerate(parts))) if scale is not None else ():
+        for at, point in reversed(list(enumerate(parts))):
             if point.sort == whole.sort and point.is_element:
                 yield _Mean(whole, branch.term_of(scale), total, multiplied(parts[:at] + parts[at + 1 :]), point)
 
@@ -100,9 +101,8 @@ def _argument(prover: Proving, convexity: Term, mean: _Mean, argument: Term, bra
             for at, total in enumerate(sums(k)):
                 hole = prover.new_variable(Term("real" if total.sort == NUMBER else "vector", name="h"))
                 case.axiom("definition", total)
-                case.axiom(
-                    "congruence", _invariant(f, region, *values[:at], hole, *values[at + 1 :]), hole, values[at], total
-                )
+                before, values[at] = values[at], hole
+                case.axiom("congruence", _invariant(f, region, *values), hole, before, total)
                 values[at] = total
 
         def later(case: Branch) -> None:

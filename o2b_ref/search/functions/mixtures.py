@@ -1,4 +1,4 @@
-"""Points that are convex combinations of two others: they lie in a convex set, and a convex function under its chord."""
+"""A convex combination of two points: it is in a convex set with them, and a convex function is under its chord."""
 
 from __future__ import annotations
 

@@ -19,7 +19,7 @@ def recursions(prover: Proving, branch: Branch, goal: Term, relations: Sequence[
     """Each is made known."""
     poly, easy = branch.algebra.poly, prover.refuter.easy
     own = distinct(branch, (x for x in subterms(goal) if x.op == "sum" or (x.op == "^" and x.args[1].free)))
-    stated = distinct(branch, (x for fact in relations for x in subterms(fact) if x.op in ("sum", "^")))
+    stated = distinct(branch, (x for fact in (goal, *relations) for x in subterms(fact) if x.op in ("sum", "^")))
     present = set(map(poly, stated))
     for term in own:
         shorter = term.with_args(*term.args[:-1], term.args[-1] - 1)

@@ -46,7 +46,7 @@ class Rounds:
     def __init__(self, prover: Proving, branch: Branch, update: Update, goal: Term) -> None:
         self.prover, self.branch, self.update, self.goal = prover, branch, update, goal
         self._round = branch.child()  # at an arbitrary index
-        self._round.indices.append(t := update.index)
+        self._round.indices.append(t := update.t)
         self._round.assume(Term("and", update.first <= t, t <= update.last))
         add_instances(prover, self._round, update.rule, 1)
         self._progress: dict[Term, _Progress] = {}
@@ -59,7 +59,7 @@ class Rounds:
 
     def totals(self, proved: list[Term]) -> Iterator[Total]:
         """What follows, by induction, for all the rounds so far from the candidates that are proved."""
-        update, t = self.update, self.update.index
+        update, t = self.update, self.update.t
         for fact, (gap, weight, rate, u, cost) in self._progress.items():
             if update.always(fact) not in proved:
                 continue
@@ -78,7 +78,7 @@ class Rounds:
             yield Total(self._so_far(gap), start + self._so_far(cost), spare)
 
     def _so_far(self, term: Term) -> Term:
-        t = self.update.index
+        t = self.update.t
         if t not in term.free:
             return (t - self.update.first + 1) * term
         s = self.prover.new_index()
@@ -111,9 +111,7 @@ class Rounds:
         """The fixed points in the goal."""
         found = (x for x in self.goal.free if x.sort == self.update.after.sort and x.op != "int")
         applied = {x for part in self.goal.walk() if part.op in ("call", "dot", "norm") for x in part.free}
-        minimisers = [
-            fact.args[2] for fact in self.hypotheses["subgradient"] if self.update.index not in fact.args[2].free
-        ]
+        minimisers = [fact.args[2] for fact in self.hypotheses["subgradient"] if self.update.t not in fact.args[2].free]
         return distinct(self.branch, [*sorted((x for x in found if x in applied), key=repr), *minimisers])[:2]
 
     def _losses(self) -> list[tuple[Term, Term]]:
@@ -148,13 +146,13 @@ class Rounds:
                 yield [instance(f, y) <= instance(f, x)]
         for u in self._comparators():
             for f, mu in losses:
-                if self.hypotheses["smooth"] and self.update.index not in f.free:
+                if self.hypotheses["smooth"] and self.update.t not in f.free:
                     yield self._progresses(instance(f, y) - instance(f, u), u, eta, mu, [ZERO])
                 else:
                     yield self._progresses(instance(f, x) - instance(f, u), u, eta, mu, self._bounds(g))
             if not losses:
                 yield self._progresses(inner(g, x - u), u, eta, ZERO, self._bounds(g))
-            if self.update.index in eta.free:
+            if self.update.t in eta.free:
                 yield [_squared(x - u) <= diameter for diameter in self._diameters()]
             if not any(part.op in ("call", "sum") for part in self.goal.walk()):
                 yield [_squared(y - u) <= _squared(x - u)]

@@ -1,4 +1,4 @@
-"""First-order laws. Each comes from the definitions by going along a segment, from one end to the other or to a limit."""
+"""First-order laws. Each comes from the definitions by going along a segment, to its other end or to a limit."""
 
 from __future__ import annotations
 
@@ -26,6 +26,7 @@ from .quadratics import discriminant
 from .spans import ratio
 
 _S = Term("real", name="s")
+_MAX_GUESSES = 3
 
 
 def definition_of(fact: Term) -> Law:
@@ -165,37 +166,30 @@ class Segments:
         poly, atoms = branch.algebra.poly, branch.algebra.atoms
         if self.gradients.holds(branch, Term("differentiable_at", f, p)):
             return f, []
-
-        def kinks(value: Poly) -> list[int]:
-            moving = (x for x in sorted(value.unknowns) if z in atoms[x].free)
-            squared = {
-                x for x in value.unknowns if atoms[x].op == "norm" and not any(m.count(x) % 2 for m in value.terms)
-            }
-            rough = (x for x in moving if x not in squared)
-            return [
-                x
-                for x in rough
-                if not self.gradients.holds(branch, Term("differentiable_at", Term("fn", atoms[x], z), p))
-            ]
-
-        rest, parts = poly(instance(f, z)), []
+        rest, parts = poly(instance(f, z)), list[tuple[Term, Term]]()
         known = [each for each in self.hypotheses["strongly_convex"] if each.args[2] in (region, SPACE)]
         known = [each for each in known if each.args[0].args[1].sort == z.sort]
-        while rough := kinks(rest):
-            guess = Term("strongly_convex", Term("fn", atoms[rough[0]], z), ZERO, region, EUCLIDEAN)
-            for convexity in (
-                [*known, guess] if self.hypotheses.speak_of(guess.args[0], "convex", "strongly_convex") else known
-            ):
-                value = poly(instance(convexity.args[0], z))
-                if rough[0] in value.unknowns and len(powers := split(rest, rough[0])) == 2:
-                    c = ratio(powers[1], split(value, rough[0])[1])
-                    if c is not None and z not in (factor := branch.term_of(c)).free:
-                        if self.prover.refuter.easy(branch, factor >= 0) and len(parts) < len(known) + 3:
-                            rest, parts = rest - c * value, [*parts, (factor, convexity)]
-                            break
+        while (kink := self._kink(branch, rest, z, p)) is not None:
+            guess = Term("strongly_convex", Term("fn", atoms[kink], z), ZERO, region, EUCLIDEAN)
+            guesses = [guess] if self.hypotheses.speak_of(guess.args[0], "convex", "strongly_convex") else []
+            for convexity in (*known, *guesses) if len(parts) < len(known) + _MAX_GUESSES else ():
+                value, powers = poly(instance(convexity.args[0], z)), split(rest, kink)
+                c = ratio(powers[1], split(value, kink)[1]) if kink in value.unknowns and len(powers) == 2 else None
+                if c and z not in (factor := branch.term_of(c)).free and self.prover.refuter.easy(branch, factor >= 0):
+                    rest, parts = rest - c * value, [*parts, (factor, convexity)]
+                    break
             else:
                 return None, []
         return Term("fn", chained(branch.term_of(rest), z), z), parts
+
+    def _kink(self, branch: Branch, value: Poly, z: Term, p: Term) -> int | None:
+        """An atom of a polynomial in z that is not known to be differentiable at p."""
+        for x in sorted(value.unknowns):
+            atom = branch.algebra.atoms[x]
+            smooth = z not in atom.free or (atom.op == "norm" and not any(m.count(x) % 2 for m in value.terms))
+            if not (smooth or self.gradients.holds(branch, Term("differentiable_at", Term("fn", atom, z), p))):
+                return x
+        return None
 
     def obtuse_angle(self, projection: Term) -> Law:
         """From a point's projection, the point and any member of the set lie at an obtuse angle."""

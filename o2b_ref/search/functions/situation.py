@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import islice, product
 
-from ...kernel.geometry import EUCLIDEAN, SPACE
+from ...kernel.geometry import EUCLIDEAN, SPACE, size
 from ...kernel.terms import NUMBER, ONE, TRUE, VECTOR, Term
 from ..branch import INEQUALITIES, Branch, subterms, suppose
 from ..proving import Method, Proving
@@ -150,6 +150,15 @@ class Situation:
             if fact.op in _COMPARISONS and all(self.holds(x) or (thorough and self._sought(x)) for x in conditions):
                 yield Candidate(fact, lambda branch: law.use(branch, *values), law.weight)
 
+    def slope_bounds(self) -> Iterator[Candidate]:
+        """That a subgradient of a Lipschitz function is no longer than the constant."""
+        poly, whole = self.branch.algebra.poly, (SPACE, EUCLIDEAN)
+        for lipschitz, fact in product(self.hypotheses["lipschitz"], self.hypotheses["subgradient"]):
+            g, f, _, region = fact.args
+            applies = poly(f) == poly(lipschitz.args[0]) and (region, EUCLIDEAN) == lipschitz.args[2:] == whole
+            if applies and self._sought(bound := size(EUCLIDEAN, g) <= lipschitz.args[1]):
+                yield Candidate(bound)
+
     def _sought(self, condition: Term) -> bool:
         if condition.op not in INEQUALITIES or is_plain(condition) or _SIDE_GOAL in self.branch.done:
             return False
@@ -158,4 +167,4 @@ class Situation:
             inner.done.add(_SIDE_GOAL)
             return self._prove(inner, condition)
 
-        return suppose(self.branch, TRUE, condition, method, stated=False)
+        return self.branch.knows(condition) or suppose(self.branch, TRUE, condition, method, stated=False)

@@ -65,13 +65,13 @@ def add_finiteness(prover: Proving, branch: Branch, relation: Term, level: int) 
     for guess in (partial(_stated_bounds, prover), _likely_bounds, partial(_stated_bounds, prover)):
         for least in open_ones():
             for bound in distinct(branch, guess(branch, least, relation))[:_MAX_GUESSES]:
-                if least not in subterms(bound) and branch.first_time(("finite", least, bound)):
-                    if _has_bound(prover, branch, least, bound, level):
-                        break
+                is_new = least not in subterms(bound) and branch.first_time(("finite", least, bound))
+                if is_new and _has_bound(prover, branch, least, bound, level):
+                    break
 
 
 def _likely_bounds(branch: Branch, least: Term, relation: Term) -> Iterator[Term]:
-    """What a hypothesis bounds its term by, the other suprema, and its values at the points that occur."""
+    """What a hypothesis bounds its term by, a bound on sums of bounded functions, and its values at some points."""
     poly, hypotheses = branch.algebra.poly, Hypotheses(branch)
     x = Term(least.args[1].op, name="?0")
     value = poly(instance(least, x))
@@ -80,13 +80,12 @@ def _likely_bounds(branch: Branch, least: Term, relation: Term) -> Iterator[Term
             low, high = fact.args if fact.op[0] == "<" else fact.args[::-1]
             for gap in [poly(high - low), *(poly(high - sign * low.args[0]) for sign in _both_signs(low))]:
                 moving = [m for m in gap.terms if any(x in branch.algebra.atoms[k].free for k in m)]
-                if moving and moving[0] in value.terms and (c := -value.terms[moving[0]] / gap.terms[moving[0]]) > 0:
-                    if x not in (bound := branch.term_of(value + gap.scaled(c))).free:
-                        yield bound
-    sizes = [x.args[1] for fact in hypotheses["all"] for x in fact.walk() if x.op == "<=" and x.args[0].op == "abs"]
-    if sizes := [
-        size for size in sizes if is_plain(size) and size.free <= {x for fact in hypotheses["all"] for x in fact.free}
-    ]:
+                c = -value.terms.get(moving[0], 0) / gap.terms[moving[0]] if moving else 0
+                if c > 0 and x not in (bound := branch.term_of(value + gap.scaled(c))).free:
+                    yield bound
+    bounds = (part.args for fact in hypotheses["all"] for part in fact.walk() if part.op == "<=")
+    free = {name for fact in hypotheses["all"] for name in fact.free}
+    if sizes := [high for low, high in bounds if low.op == "abs" and is_plain(high) and high.free <= free]:
         yield Term("+", *sizes) * 2
     points = [point for fact in (relation, *hypotheses["relation"], *hypotheses["all"]) for _, point in sites(fact)]
     points += (fact.args[2] for fact in hypotheses["subgradient"])

@@ -46,7 +46,7 @@ def _partial_means(branch: Branch, point: Term) -> Iterator[Term]:
     weights = [c for c, axis in parts if c is not None and c > 0 and axis >= 0]
     for start in range(1, len(parts) - 1) if len(weights) == len(parts) and sum(weights) == 1 else ():
         rest = Poly(((axis,), c) for c, (_, axis) in zip(weights[start:], parts[start:], strict=True))
-        yield branch.term_of(rest.scaled(1 / sum(weights[start:])))
+        yield branch.term_of(rest.scaled(1 / sum(weights[start + 1 :], weights[start])))
 
 
 def _mixed_arguments(branch: Branch, goal: Term) -> Iterator[Term]:
@@ -63,12 +63,9 @@ def vertex(branch: Branch, relation: Term, x: Term) -> Term | None:
     atoms, explicit = branch.algebra.atoms, Poly()
     for monomial, c in branch.algebra.poly(gap_of(relation)).terms.items():
         moving = [atoms[k] for k in monomial if x in atoms[k].free]
-        if all(
-            each == x or each.op == "norm" or (each.op == "dot" and all(v == x or x not in v.free for v in each.args))
-            for each in moving
-        ):
-            if sum(each.op == "norm" for each in moving) % 2 == 0:
-                explicit += Poly.of(c, *monomial)
+        is_polynomial = all(x not in v.free or v == x for each in moving if each.op != "norm" for v in _sides(each))
+        if is_polynomial and sum(each.op == "norm" for each in moving) % 2 == 0:
+            explicit += Poly.of(c, *monomial)
     direction = ONE if x.sort == NUMBER else Term("vector", name="?d")
     try:
         slope = directional(Term("fn", branch.term_of(explicit), x), x, direction)[0]
@@ -82,3 +79,7 @@ def vertex(branch: Branch, relation: Term, x: Term) -> Term | None:
         return None
     found = branch.algebra.poly(-at_0 / scale)
     return branch.term_of(found) if found.terms and x not in branch.term_of(found).free else None
+
+
+def _sides(atom: Term) -> tuple[Term, ...]:
+    return atom.args if atom.op == "dot" else (atom,)

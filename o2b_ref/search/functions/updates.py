@@ -13,9 +13,9 @@ from .laws import parts_of
 
 
 class Update(NamedTuple):
-    """For each index from `first` to `last`, the `rule` gives the element `after` from the one `before` it."""
+    """For each `t` from `first` to `last`, the `rule` gives the element `after` from the one `before` it."""
 
-    index: Term
+    t: Term
     first: Term
     last: Term
     before: Term
@@ -23,7 +23,7 @@ class Update(NamedTuple):
     rule: Term
 
     def always(self, fact: Term) -> Term:
-        return Term("forall", fact, self.index, self.first, self.last)
+        return Term("forall", fact, self.t, self.first, self.last)
 
 
 def updates(branch: Branch, index: Term) -> Iterator[Update]:
@@ -36,4 +36,4 @@ def updates(branch: Branch, index: Term) -> Iterator[Update]:
                 others = [x for part in fact.args if part is not after for x in part.walk() if x.name == after.name]
                 follows = all(x.args and (offset(branch, x.args[0], after.args[0]) or 0) < 0 for x in others)
                 if follows and (others or fact.op == "minimises"):
-                    yield Update(index, *statement.args[2:], before, after, fact)
+                    yield Update(index, statement.args[2], statement.args[3], before, after, fact)
