@@ -13,7 +13,8 @@ SCOPE = Scope(integers=frozenset("nk"), vectors=frozenset("uvw"))
 HOSTILE = 'x *) Axiom oops : False. (* " (* λ \u202e\n*) Definition sum := 0. (*'
 # Keywords, names that statements or proofs rely on, and constructors.
 AWKWARD = """fun forall in at as end match let mod by if IF o exists Prop Type Set Axiom _ __ R Z IZR PI sum sqrt ln
-    Rmax power integer True False Space V v1 x1 H S O I nil pair zero one line conclude claim_c Rplus"""
+    Rmax power integer True False Space V v1 x1 H S O I nil pair zero one line conclude claim_c Rplus
+    prod sup inf basis dimension image anywhere convex matrix l a0 input scalar"""
 
 
 def term(text):

@@ -149,6 +149,10 @@ CONCAVE = case(
         forms={"f(z)": "-dot(z, z)"}, ties=[generalise("all(dot(z, z) >= 0, z)", axiom("vector_square", "z"))], u=1
     ),
 )
+PARABOLA = [
+    generalise(Term("all", fact, read("y")), axiom("gradient", "fn(y^2, y)", "fn(y^2, y)", "y", "1"))
+    for fact in (Term("differentiable_at", read("fn(y^2, y)"), read("y")), read("grad(fn(y^2, y), y) == 2*y"))
+]
 LEAST = read("sup(-y^2, y)")
 SUPREMUM = [
     generalise("all(-y^2 <= 0, y)", sign("y^2")),
@@ -207,6 +211,11 @@ FUNCTION_CASES = [
     restates("least", "inf(y^2, y) == 0", model(ties=SUPREMUM, suprema=["0"])),
     case("unmet", "smooth(f, x, N)", "smooth(f, x, N)", "not(smooth(f, x, N))", verdict="vacuous"),
     case("unmet", "1 > 2", "smooth(f, x)", "not(differentiable(f))", verdict="vacuous"),
+    restates(
+        "rounds",
+        "and(all(grad(h, y) == 2*y, y), forall(a[t + 1] == a[t] - grad(h, a[t])/4, t, 1, n))",
+        model(forms={"h(y)": "y^2", "a[k]": "(1/2)^k"}, ties=PARABOLA, n=3),
+    ),
     STEEP,
     CONCAVE,
     case("slope", "grad(h, x) < 1", verdict="refuted", at=model(forms={"h(y)": "max(y, 0, -y)"}, x=1)),

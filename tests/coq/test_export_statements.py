@@ -9,6 +9,7 @@ from o2b_ref.coq.export.document import checker, export
 from o2b_ref.coq.terms import comment, vocabulary
 from tests.coq import export_cases as cases
 from tests.coq.export_cases import HOSTILE, entry, point, with_evidence
+from tests.coq.function_cases import axiom, case
 
 
 def without_comments(text):
@@ -55,6 +56,34 @@ def stated(subject):
         (entry("c", "x == 1", "x^2 < 0", verdict="vacuous"), "forall (x : R), x ^ 2 < 0 -> False."),
         (entry("c", "1/x > 1", "x > 0", verdict="refuted"), "exists (x : R), x > 0 /\\ x <> 0 /\\ ~ (1 / x > 1)."),
         (entry("c", "log(x) > 1", verdict="undefined"), "exists (x : R), ~ (x > 0)."),
+        (case("c", "arm[n] == k"), "forall (k n : Z) (arm : R -> Z), arm n = k :> R."),
+        (case("c", "a[n, x] > 0"), "forall (n : Z) (x : R) (a : R -> R -> R), integer x /\\ a n x > 0."),
+        (
+            case("c", "f[n](2*u) > 0", "convex(f[n])"),
+            "forall (Space : inner_product_space) (n : Z) (u : Space) (f : R -> Space -> R), convex (f n) anywhere -> "
+            "f n (2 * u)%vector > 0.",
+        ),
+        (
+            case("c", "dual(N, A*proj(K, u)) <= d"),
+            "forall (Space : euclidean_space) (u : Space) (A : matrix) (K : convex_set Space) (N : any_norm Space), "
+            "dual N (image A (proj K u)) <= dimension Space.",
+        ),
+        (
+            case("c", "dot(u, v) == dot(v, u)", proof=[axiom("parseval", "u", "v")]),
+            "forall (Space : euclidean_space) (u v : Space), dot u v = dot v u.",
+        ),
+        (case("c", "grad(h, x) > 0"), "forall (x : R) (h : R -> R), derivable_at h x /\\ deriv h x > 0."),
+        (
+            case("c", "sup(h(y), y) > 0"),
+            "forall (h : R -> R), (forall y : R, h y <= sup (fun y : R => h y) anywhere) /\\ "
+            "sup (fun y : R => h y) anywhere > 0.",
+        ),
+        (
+            case("c", "implies(x > 0, exists(log(x) > t, t, 1, n))"),
+            "forall (n : Z) (x : R), x > 0 -> (forall t : Z, 1 <= t <= n -> x > 0) /\\ "
+            "(exists t : Z, 1 <= t <= n /\\ ln x > t).",
+        ),
+        (case("c", "all(1/y != 0, y)"), "forall y : R, y <> 0 /\\ 1 / y <> 0."),
     ],
 )
 def test_a_statement(subject, text):
@@ -103,10 +132,16 @@ LONG = entry("c", "sum(1/t, t, 1, n) < 5", verdict="refuted", at=point(n=6000))
     [
         (LONG, "past the limit of 5,000 terms"),
         (entry("c", "a[x] > 0", verdict="refuted", at=point(x="sqrt(2) - sqrt(2)")), "two constants are equal"),
+        (
+            entry("c", "dot(u, u) < dot(u, u)", verdict="refuted", at=point(u="pi") | {"ties": [cases.sign("1")]}),
+            "two constants with vectors",
+        ),
         (cases.USE, "it uses 'elements', which is not exported"),
         (with_evidence(cases.SQUARE, proof=[{"rule": "trust me"}]), "unknown rule"),
         (with_evidence(cases.SQUARE, proof=[{"rule": "axiom", "name": "x. Axiom", "terms": []}]), "axiom is unknown"),
         (with_evidence(cases.SQUARE, proof=[{"rule": "sign", "term": "x). Axiom"}]), "a term is malformed"),
+        (with_evidence(cases.SQUARE, proof=[axiom("fermat", "f")]), "the axiom 'fermat' is given the wrong terms"),
+        (with_evidence(cases.REFUTED, point={"values": [], "dimension": "1. Axiom"}), "dimension is an integer"),
         (with_evidence(cases.SQUARE, proof=None), "list of steps"),
         (with_evidence(cases.REFUTED, point=3), "a point is malformed"),
         (replace(cases.SQUARE, verdict=["proved"]), "no verdict"),

@@ -9,7 +9,7 @@ from ...kernel.limits import Fuel, Rejected
 from ...kernel.models import Model
 from ...kernel.points import PRECISIONS, Evaluator
 from ...kernel.proofs import Statement
-from ...kernel.terms import Term, equal
+from ...kernel.terms import VECTOR, Term, equal
 from ...kernel.verdicts import observe
 from .entries import NotExportable
 
@@ -27,7 +27,8 @@ class _TermByTerm(Evaluator):
         value = super()._operand(term)
         if self._has_ties and value != self.number(term):
             closed, ties = self.model.closed(term), self.model.ties
-            if any(part.op == "vector" for part in closed.walk()) or ties is None or not ties.knows(equal(closed, 0)):
+            has_vectors = not self.model.dimension and any(part.sort == VECTOR for part in closed.walk())
+            if has_vectors or ties is None or not ties.knows(equal(closed, 0)):
                 raise NotExportable("it needs a proof that two constants with vectors or sequences in them are equal")
         return value
 
