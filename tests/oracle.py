@@ -7,6 +7,7 @@ small grid, and so is a supremum: that finds faults, and proves nothing.
 import ast
 import operator
 import re
+from functools import lru_cache
 from itertools import product
 
 import mpmath
@@ -236,7 +237,13 @@ def _python(text):
     return text.replace("^", "**").replace("'", "_")
 
 
-class _Evaluation:
+@lru_cache(maxsize=4096)
+def _parsed(text):
+    source = _python(text)
+    return ast.parse(source, mode="eval").body, source
+
+
+class Evaluation:
     """The values of formulas at one point."""
 
     def __init__(self, point, vectors, dimension, integers):
@@ -253,8 +260,8 @@ class _Evaluation:
                 self.forms[name] = re.findall(r"\w+", indices), re.findall(r"\w+", parameters), str(text)
 
     def of(self, text, names):
-        source = _python(text)
-        return self._value(ast.parse(source, mode="eval").body, names, source)
+        tree, source = _parsed(text)
+        return self._value(tree, names, source)
 
     def _named(self, name, indices):
         key = f"{name}[{','.join(map(str, indices))}]" if indices else name
@@ -313,6 +320,8 @@ class _Evaluation:
             case ast.Call(func=ast.Name(id="fn"), args=[body, x]):
                 return function(body, x)
             case ast.Call(func=ast.Name(id="sup" | "inf" as name), args=[body, x, *region]):
+                if x.id in self.integers:
+                    return getattr(self.space, name)(function(body, x), mp.floor)
                 return getattr(self.space, name)(function(body, x), *map(value, region))
             case ast.Call(func=ast.Name(id="all"), args=[body, *xs]):
                 points = product(*(self._samples(x.id) for x in xs))
@@ -331,7 +340,7 @@ def evaluate(text, point=None, vectors=(), dimension=None, integers=()):
 
     `vectors` and `integers` give the sorts of bound variables and parameters. Raises NoValue where undefined.
     """
-    return _Evaluation(point or {}, vectors, dimension, integers).of(text, {})
+    return Evaluation(point or {}, vectors, dimension, integers).of(text, {})
 
 
 def truth(text, point, *sorts):

@@ -280,7 +280,7 @@ def test_an_axiom_gives_what_it_is_documented_to(instance):
         axiom("definition", "u/x"),
         axiom("congruence", "x + 1", "x + 1", "x", "y"),
         axiom("congruence", "x", "z", "u", "u"),
-        axiom("congruence", "x > 0", "x", "y", "y"),
+        axiom("congruence", "outer(u, x*u)", "x", "y", "y"),
         use("sum", ("x", "1"), ("y", "1"), ("z + 1", "1")),
         use("sum", ("x", "1"), ("y", "1"), ("a[1]", "1")),
         use("sum", ("x", "1"), ("y", "1"), ("-n", "1")),

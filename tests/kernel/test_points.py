@@ -4,7 +4,7 @@ import pytest
 
 from o2b_ref.kernel.limits import Rejected
 from o2b_ref.kernel.proofs import Statement
-from o2b_ref.kernel.terms import negation
+from o2b_ref.kernel.terms import ONE
 from o2b_ref.kernel.verdicts import check
 
 from .test_forgeries import claim
@@ -128,8 +128,15 @@ def test_no_verdict_comes_without_its_evidence(verdict, evidence):
         check(claim("x >= 0 |- x > 0"), verdict, evidence, {})
 
 
-def test_a_claim_holds_only_the_connectives_that_have_a_domain():
-    subject = Statement((), negation(claim("1/0 > 0").conclusion))
-    for verdict in ("proved", "refuted", "undefined"):
-        with pytest.raises(Rejected, match="cannot stand here"):
-            check(subject, verdict, {"proof": [], "point": point("")}, {})
+@pytest.mark.parametrize("text", ["not(1/0 > 0)", "or(1 > 0, 1/0 > 0)", "not(and(1 < 0, 1/0 > 0))"])
+def test_a_connective_has_no_value_where_a_part_has_none(text):
+    evidence = {"proof": [], "point": point("")}
+    check(claim(text), "undefined", evidence, {})
+    for verdict in ("proved", "refuted"):
+        with pytest.raises(Rejected):
+            check(claim(text), verdict, evidence, {})
+
+
+def test_a_number_is_no_conclusion():
+    with pytest.raises(Rejected, match="cannot stand here"):
+        check(Statement((), ONE), "proved", {"proof": [], "point": point("")}, {})

@@ -13,6 +13,7 @@ from tests.coq.export_cases import CASES, STORED
 EVIDENCE = [result.get("evidence") or {} for path in STORED for result in json.loads(path.read_bytes())["results"]]
 STORED_PROOFS = [evidence["proof"] for evidence in EVIDENCE if "proof" in evidence]
 PROOFS = STORED_PROOFS + [case.evidence["proof"] for case in CASES if "proof" in case.evidence]
+PROOFS += [[{"rule": "generalise", "fact": ["all", ["<=", "x", "x"], "x"], "proof": []}]]
 
 
 def each_step(proof):
