@@ -25,7 +25,7 @@ _GRAMMAR = rf"""
     ?product: unary ((TIMES | OVER) unary)*
     ?unary: (PLUS | MINUS) unary -> signed | power
     ?power: atom (POWER unary)?
-    ?atom: NUMBER -> number | (NAME | IN) -> name | call | element | application | "(" formula ")"
+    ?atom: NUMBER -> number | (NAME | IN) -> name | call | element | application | "(" sum ")"
     call: NAME "(" formula ("," formula)* RPAR
     element: (NAME | IN) "[" sum ("," sum)* RSQB
     application: (call | element) "(" formula ("," formula)* RPAR

@@ -16,7 +16,7 @@ from .spans import distinct
 
 _PROPERTIES = {operator.name for operator in PROPERTIES}
 _MATCHED_IN_THEIR_OWN_WAY = ("strongly_convex", "differentiable", "symmetric")
-_ABSTRACT = {"call", "grad", "proj", "length", "dual", "sup", "inf", "@", "in", "all", *_PROPERTIES}
+_ABSTRACT = {"call", "grad", "proj", "length", "dual", "sup", "inf", "@", "in", "all", "differentiable_at", *_PROPERTIES}
 _MAX_PLACES = 6
 
 
