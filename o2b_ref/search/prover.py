@@ -11,6 +11,7 @@ from ..kernel.steps import InductionStep
 from ..kernel.terms import NUMBER, RELATIONS, Term, all_of, instance
 from .branch import INEQUALITIES, Branch, denial, excess, generalise, subterms, suppose, unfolded
 from .clock import Clock
+from .functions.explicit_convexity import by_tangents
 from .functions.strategy import FunctionProver
 from .indices import strategy as indices
 from .induction import Induction
@@ -57,6 +58,8 @@ class Prover:
         if branch.knows(goal):
             return True
         goal = unfolded(denial(goal.args[0]) if goal.op == "not" else goal)
+        if goal.op == "strongly_convex" and by_tangents(self, branch, goal, level):
+            return True
         if goal.op != "exists" and (meaning := goal.meaning) is not None:
             return self.prove(branch, meaning, level)
         if goal.op == "all":

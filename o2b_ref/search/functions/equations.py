@@ -6,10 +6,10 @@ from ...kernel.polynomials import Poly
 from ...kernel.terms import NUMBER, VECTOR, Term, equal, substitute
 from ..branch import Branch, subterms
 from ..congruence import same_as
-from ..shapes import normalised, replaced
+from ..shapes import replaced
 from .hypotheses import is_plain
 
-_REWRITTEN = ("real", "vector", "call", "grad", "proj", "@", "sum", "^")
+_REWRITTEN = ("real", "vector", "call", "grad", "proj", "sum", "^")
 _MAX_NODES = 400
 
 
@@ -38,7 +38,7 @@ class Equations:
             fits &= old.op != "^" or (bool(old.args[1].free) and old == left)
             if fits and old.op in _REWRITTEN and new.nodes < _MAX_NODES and len(poly(old).terms) == 1:
                 is_old = same_as(branch, old)
-                if not any(map(is_old, subterms(expanded(branch, new)))) and branch.knows(equal(old, new)):
+                if not any(map(is_old, subterms(new))) and branch.knows(equal(old, new)):
                     self._rules.append((old, new))
                     self._links.clear()
                     return True
@@ -68,8 +68,7 @@ class Equations:
                 if old.is_variable:
                     pattern = substitute(term, {old: hole})
                 else:
-                    source = expanded(self._branch, term) if old.op == "@" else term
-                    pattern = replaced(source, same_as(self._branch, old), hole)
+                    pattern = replaced(term, same_as(self._branch, old), hole)
                 if hole in pattern.free:
                     links.append((pattern, hole, old, new))
                     term = substitute(pattern, {hole: new})
@@ -80,11 +79,3 @@ class Equations:
 def _rank(side: Term) -> tuple[bool, int]:
     """Of two sides that are both atoms, the longer is replaced."""
     return side.op not in _REWRITTEN, -side.nodes
-
-
-def expanded(branch: Branch, term: Term) -> Term:
-    """With each matrix applied to single vectors."""
-    if term.op == "@" and term.sort == VECTOR and branch.algebra.poly(term).terms:
-        return normalised(branch, term)
-    operands = [expanded(branch, operand) for operand in term.operands]
-    return term.with_args(*term.args[: len(term.args) - len(operands)], *operands) if operands else term

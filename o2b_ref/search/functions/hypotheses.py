@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from ...kernel.functions import PROPERTIES
+from ...kernel.polynomials import Poly
 from ...kernel.terms import NUMBER, RELATIONS, TRUTH, Term, all_of, instance, integer
 from ..branch import Branch, complement
 from ..proving import Proving
@@ -16,18 +17,37 @@ from .spans import distinct
 
 _PROPERTIES = {operator.name for operator in PROPERTIES}
 _MATCHED_IN_THEIR_OWN_WAY = ("strongly_convex", "differentiable", "symmetric")
-_ABSTRACT = {"call", "grad", "proj", "length", "dual", "sup", "inf", "@", "in", "all", "differentiable_at", *_PROPERTIES}
+_ABSTRACT = {
+    "call",
+    "grad",
+    "proj",
+    "length",
+    "dual",
+    "sup",
+    "inf",
+    "@",
+    "in",
+    "all",
+    "differentiable_at",
+    *_PROPERTIES,
+}
 _MAX_PLACES = 6
 
 
 class Hypotheses(defaultdict[str, list[Term]]):
     """The known statements by their operators, with all relations under "relation". A property brings its meaning."""
 
-    def __init__(self, branch: Branch) -> None:
+    def __init__(self, branch: Branch, about: Term | None = None) -> None:
+        """Facts about single elements of sequences are left out if no chain of such facts ties them to `about`."""
         super().__init__(list)
         self._branch, self._seen = branch, set[object]()
-        for fact, _ in branch.stated:
-            self.add(fact)
+        elements = {fact: _elements(branch, fact) for fact, _ in branch.stated}
+        near, size = set() if about is None else _elements(branch, about), 0
+        while size < (size := len(near)):
+            near = near.union(*(own for own in elements.values() if own & near))
+        for fact, own in elements.items():
+            if own <= near or not near:
+                self.add(fact)
 
     def speak_of(self, function: Term, *properties: str) -> bool:
         """Does each abstract function in a function of x occur in one of these properties, at some index?"""
@@ -62,6 +82,11 @@ def is_abstract(term: Term) -> bool:
 def is_plain(term: Term) -> bool:
     """Is it made of numbers alone, with no function or binder?"""
     return all(part.sort in (NUMBER, TRUTH) and not part.is_binder for part in term.walk())
+
+
+def _elements(branch: Branch, term: Term) -> set[Poly]:
+    """Those whose indices have no variable that the term binds."""
+    return {branch.algebra.poly(part) for part in set(term.walk()) if part.is_element and part.free <= term.free}
 
 
 def _indices(term: Term) -> Iterator[tuple[object, Term]]:

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from ...kernel.functions import given
-from ...kernel.geometry import within
 from ...kernel.polynomials import Poly
-from ...kernel.terms import ONE, ZERO, Term, for_all, instance, substitute
+from ...kernel.terms import NUMBER, ONE, ZERO, Term, instance, substitute
 from ..branch import INEQUALITIES, Branch, subterms
 from ..congruence import same_as
 from ..polynomial.elimination import split
 from ..proving import Method, Proving
 from ..shapes import normalised, replaced, sums_in
-from .hypotheses import Hypotheses
-from .laws import Law, by_cases, gap_of, given_that
+from .hypotheses import Hypotheses, add_instances
+from .laws import by_cases, gap_of, given_that
 from .updates import Update, updates
 
 
@@ -93,18 +91,28 @@ def by_plain_induction(
 
 
 def against_the_leader(prover: Proving, branch: Branch, update: Update, goal: Term, method: Method) -> bool:
-    """Induct on the number of rounds for all comparators at once, as the next leader will have to be one."""
-    leads = update.rule.op == "minimises" and sums_in(update.rule.args[1].args[0]) and sums_in(goal)
-    if not leads or (rounds := _rounds(branch, update.first, update.last)) is None:
+    """Where each iterate minimises the losses so far, those of the next iterates add up to no more than the last's."""
+    if update.rule.op != "minimises" or not sums_in(goal):
         return False
-    region, (n, none) = update.rule.args[2], rounds
-    for u in sorted((x for x in goal.free if x.sort == update.after.sort and x.op != "int"), key=repr):
-        if all(map(branch.knows, within(region, u))) and prover.refuter.easy(branch, none <= n):
-            k, z = prover.new_index(), prover.new_variable(u)
-            general = Term("forall", for_all(given(within(region, z), substitute(goal, {n: k, u: z})), z), k, none, n)
-            if induct(prover, branch, general, method):
-                Law(branch.axiom("forall_instance", general, n).args[1]).use(branch, u)
-                return branch.knows(goal)
+    objective, hole = update.rule.args[1], prover.new_variable(Term("real", name="h"))
+    body, z = objective.args
+    for total in (total for total in sums_in(body) if total.sort == NUMBER and total.args[3] == update.t):
+        s, first = prover.new_index(), total.args[2]
+        losses = total.with_args(
+            substitute(instance(total, s), {z: substitute(update.after, {update.t: s})}), s, *total.args[2:]
+        )
+        ahead = substitute(
+            replaced(body, total.__eq__, hole), {z: substitute(update.before, {update.t: first}), hole: losses}
+        )
+        always = Term("forall", ahead <= instance(objective, update.after), update.t, first, update.last)
+        if prover.refuter.easy(branch, first <= update.last) and induct(prover, branch, always, method):
+            branch.stated.append((fact := branch.axiom("forall_instance", always, update.last).args[1], False))
+            add_instances(prover, branch, fact, 1)
+            at_the_comparators = [instance(objective, u) for u in goal.free if u.sort == z.sort and u.op != "int"]
+            for value in sorted(at_the_comparators, key=repr):
+                if method(branch, bound := substitute(ahead <= value, {update.t: update.last})):
+                    branch.stated.append((bound, False))
+            return method(branch, goal)
     return False
 
 

@@ -99,10 +99,11 @@ class Instances:
         )
         squares = self._atoms([dot(*atom.args * 2) for atom in atoms if atom.op == "norm"])
         products = [atom for atom in dict.fromkeys([*atoms, *squares]) if atom.op == "dot"]
-        yield from self._of_matrices(products, lengths)
         vectors = distinct(self.branch, (side for each in products for side in each.args))
-        for equation in (each for each in found if each.fact.op == "==" and each.fact.args[0].sort == VECTOR):
-            yield from (_tested(equation, vector) for vector in vectors)
+        equations = (each for each in found if each.fact.op == "==" and each.fact.args[0].sort == VECTOR)
+        yield from (tested := [_tested(equation, vector) for equation in equations for vector in vectors])
+        more = (atom for atom in self._atoms([gap_of(each.fact) for each in tested]) if atom.op == "dot")
+        yield from self._of_matrices(list(dict.fromkeys([*products, *more])), lengths)
         for total in (atom for atom in atoms if atom.op == "sum" and atom.sort == NUMBER):
             yield from self._of_a_sum(total)
 

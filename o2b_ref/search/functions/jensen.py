@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ...kernel.functions import inner
-from ...kernel.geometry import SPACE, within
+from ...kernel.geometry import EUCLIDEAN, SPACE, within
 from ...kernel.terms import NUMBER, ONE, TRUE, ZERO, Term, all_of, equal, implies, instance, substitute
 from ..branch import Branch, have_by_signs, suppose
 from ..proving import Proving
@@ -62,6 +62,14 @@ def add_jensen(prover: Proving, branch: Branch, goal: Term) -> Term | None:
                     if suppose(branch, TRUE, fact, partial(_argument, prover, convexity, mean, argument), stated=False):
                         branch.stated.append((fact, False))
     return conjuncts(branch.stated[-1][0])[0] if len(branch.stated) > before else None
+
+
+def add_mean_membership(prover: Proving, branch: Branch, goal: Term) -> None:
+    """That a mean of points is in a set with them: it is what the inequality says of a constant function."""
+    point, region = goal.args
+    convexity = Term("strongly_convex", Term("fn", ZERO, Term("vector", name="z")), ZERO, region, EUCLIDEAN)
+    for mean in _means(branch, point):
+        suppose(branch, TRUE, goal, partial(_argument, prover, convexity, mean, point), stated=False)
 
 
 def _at(f: Term, region: Term, mean: _Mean, point: Term) -> Term:

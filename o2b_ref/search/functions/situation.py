@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice, product
 
 from ...kernel.geometry import EUCLIDEAN, SPACE, size
@@ -12,6 +12,7 @@ from ..branch import INEQUALITIES, Branch, subterms, suppose
 from ..proving import Method, Proving
 from .equations import Equations
 from .gradients import Gradients
+from .ground import from_only
 from .hypotheses import Hypotheses, is_plain
 from .laws import Candidate, Law, parts_of
 from .matching import Points, is_ground, opened
@@ -30,7 +31,7 @@ class Situation:
 
     def __init__(self, prover: Proving, norms: Norms, branch: Branch, goal: Term, prove: Method) -> None:
         self.prover, self.norms, self.branch, self._prove = prover, norms, branch, prove
-        self.hypotheses = hypotheses = Hypotheses(branch)
+        self.hypotheses = hypotheses = Hypotheses(branch, about=goal)
         for rule in (recursions, linearity):
             for equation in list(rule(prover, branch, goal, hypotheses["relation"])):
                 hypotheses.add(equation)
@@ -156,15 +157,19 @@ class Situation:
         for lipschitz, fact in product(self.hypotheses["lipschitz"], self.hypotheses["subgradient"]):
             g, f, _, region = fact.args
             applies = poly(f) == poly(lipschitz.args[0]) and (region, EUCLIDEAN) == lipschitz.args[2:] == whole
-            if applies and self._sought(bound := size(EUCLIDEAN, g) <= lipschitz.args[1]):
-                yield Candidate(bound)
+            bound = size(EUCLIDEAN, g) <= lipschitz.args[1]
+            if applies and g in subterms(self.goal) and _SIDE_GOAL not in self.branch.done:
+                yield Candidate(
+                    bound,
+                    partial(from_only, facts=[lipschitz, fact], goal=bound, method=partial(self._side_goal, bound)),
+                )
 
     def _sought(self, condition: Term) -> bool:
         if condition.op not in INEQUALITIES or is_plain(condition) or _SIDE_GOAL in self.branch.done:
             return False
 
-        def method(inner: Branch) -> bool:
-            inner.done.add(_SIDE_GOAL)
-            return self._prove(inner, condition)
+        return suppose(self.branch, TRUE, condition, partial(self._side_goal, condition), stated=False)
 
-        return self.branch.knows(condition) or suppose(self.branch, TRUE, condition, method, stated=False)
+    def _side_goal(self, goal: Term, branch: Branch) -> bool:
+        branch.done.add(_SIDE_GOAL)
+        return self._prove(branch, goal)

@@ -26,7 +26,7 @@ from .hypotheses import add_instances, is_abstract, is_plain
 from .inductions import add_memberships, against_the_leader, by_a_potential, by_plain_induction
 from .instances import Instances
 from .iterations import by_rounds
-from .jensen import add_jensen
+from .jensen import add_jensen, add_mean_membership
 from .laws import Candidate, by_cases, gap_of, given_that
 from .mean_values import by_mean_value
 from .norms import Norms
@@ -61,6 +61,8 @@ class FunctionProver:
         is_outermost = not branch.indices and not prover.sums.depth
         if is_outermost:
             add_memberships(prover, branch, glance)
+        if goal.op == "in":
+            add_mean_membership(prover, branch, goal)
         if goal.op in RELATIONS:
             add_finiteness(prover, branch, goal, level)
         if goal.op in INEQUALITIES and (mean := add_jensen(prover, branch, goal)) is not None:

@@ -33,7 +33,7 @@ def trial_points(situation: Situation, points: Sequence[Term]) -> Iterator[Term]
         products = (x.args for x in subterms(situation.goal) if x.op == "dot" and slope in x.args)
         directions = [u if v == slope else v for u, v in products] or [slope]
         yield from (start + sign * direction for direction, sign in product(directions, (ONE, -ONE)))
-    if hypotheses["psd"]:
+    if any(part.op == "@" for law in situation.laws for part in law.statement.walk()):
         yield from (x + sign * y for x, y in combinations(points[:3], 2) for sign in (-ONE, ONE) if x.sort == y.sort)
     if hypotheses["strongly_convex"]:
         yield from (x for point in points for x in _partial_means(branch, point))
