@@ -13,7 +13,7 @@ from o2b_ref.language.scope import Scope, Signature
 from tests import oracle
 
 SCOPE = Scope(
-    integers=frozenset({"n", "m", "arm"}),
+    integers=frozenset({"n", "m", "t", "arm"}),
     vectors=frozenset("uvwz"),
     functions={
         "f": Signature(("vector",), "real"),
@@ -58,8 +58,9 @@ _FORMS = {
 class Concrete:
     """The model of one seed. Each list of forms is gone through in turn, and each value is on the oracle's grid."""
 
-    def __init__(self, seed, dimensions=(2, 1, 2)):
-        draw = Random(seed).choice
+    def __init__(self, seed, dimensions=(2, 1, 2), fine=False):
+        """With `fine`, an `all` of one variable is also tested close to each point of the grid."""
+        draw, self.fine = Random(seed).choice, fine
         d = self.dimension = dimensions[seed % len(dimensions)]
         self.values = {name: [draw(["0", "1", "-1", "1/2", "-1/2", "2"])] for name in "xyc"}
         self.values |= {name: [draw("0123")] for name in "nm"}
@@ -97,6 +98,8 @@ class Concrete:
                 return agree(*(self.value(side, **bound) for side in sides))
             case "all", (body, x):
                 points = self.oracle.space.grid(self.dimension if x.sort == VECTOR else 1)
+                if self.fine and not bound and body.op != "all":
+                    points = [at + step / 64 for at in points for step in points]
                 points = [at for at in points if x.op != "int" or oracle.mp.isint(at)]
                 return all(self.value(body, **bound | {x.name.replace("'", "_"): at}) for at in points)
         text, self.oracle.vectors = _written(term)

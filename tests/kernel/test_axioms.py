@@ -40,7 +40,7 @@ SUPREMA = [
     "sup(1 - (r - x)^2, r)",
     "sup(-norm(z - u), z, space)",
     "sup(c - abs(m - 1/2), m)",
-    "dual(l1(1), x^2*unit(1))",
+    "dual(l1(1), c^2*unit(1))",
 ]
 SUPREMA += ["sup(dot(z, z), z, ball(0, 0))"]
 IN_MODELS = [

@@ -6,7 +6,7 @@ import sys
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from .campaign import SUITES, Campaign, matching
+from .campaign import SUITES, Campaign, matching, on_changed_lines, sampled
 from .trials import Trials
 
 LISTED = Path(__file__).with_name("survivors.txt")
@@ -28,10 +28,13 @@ def listed():
     return classes
 
 
-def run(trials, wanted, without):
+def run(trials, wanted, options):
+    def choose(mutants):
+        return sampled(on_changed_lines(mutants, options.since) if options.since else mutants, options.sample)
+
     classes, campaign, rows, faults = listed(), Campaign(trials), defaultdict(Counter), 0
     for suite in SUITES:
-        for mutant, fate in campaign.fates(suite, wanted, without):
+        for mutant, fate in campaign.fates(suite, wanted, options.without, choose):
             if mutant.path not in rows:
                 print(f"# {mutant.path}", flush=True)
             column = "overran" if fate in ("limit", "MemoryError") else "failed"
@@ -39,7 +42,7 @@ def run(trials, wanted, without):
                 print(f"survives at line {mutant.lines.start}:  {mutant.key}", flush=True)
                 faults += 1
             rows[mutant.path].update(["mutants", column])
-    modules = {Path(path).stem for path in rows}
+    modules = {Path(path).stem for path in rows if options.sample == 1 and not options.since}
     for key in classes:
         if key.partition(":")[0].partition(".")[0] in modules:
             print(f"listed, but killed or gone:  {key}")
@@ -55,7 +58,11 @@ def main():
     parser = argparse.ArgumentParser(prog="python -m tests.mutation", description=__doc__)
     parser.add_argument("modules", nargs="*", metavar="MODULE", help=f"only these, of: {', '.join(names)}")
     parser.add_argument("--without", nargs="+", default=[], metavar="FILE", help="test files to leave out")
+    parser.add_argument("--since", metavar="REVISION", help="only the lines that have changed since this git revision")
+    parser.add_argument("--sample", type=float, default=1, metavar="SHARE", help="only this share, such as 0.25")
     options = parser.parse_args()
+    if not 0 < options.sample <= 1:
+        parser.error("a share is above 0 and at most 1")
     if unknown := set(options.modules) - set(names):
         parser.error(f"no mutants are made of {', '.join(sorted(unknown))}")
     if unknown := set(options.without) - {file for suite in SUITES for file in matching(suite.tests)}:
@@ -64,7 +71,7 @@ def main():
         os.execve(sys.executable, sys.orig_argv, os.environ | STEADY)
     wanted = set(options.modules or names)
     try:
-        return Trials(lambda trials: run(trials, lambda path: Path(path).stem in wanted, options.without)).start()
+        return Trials(lambda trials: run(trials, lambda path: Path(path).stem in wanted, options)).start()
     except RuntimeError as error:
         parser.exit(2, f"{error}\n")
     except KeyboardInterrupt:

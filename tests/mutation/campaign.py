@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import subprocess
 import time
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -46,6 +47,7 @@ RESERVED = {
     "values_and_domains": r"intervals|points\.Evaluator\.(?!_long_sum)",
     "test_axioms|test_enclosures|is_true_at|are_enclosed|context_knows|absurd_sizes|conditions_of_a": "(?!terms)",
     "the_domain_holds": "validity",
+    "a_property_holds": r"functions|geometry\.(within|size)",
     "positive_between": r"points\.is_positive_between",
 }
 
@@ -69,6 +71,25 @@ def digest(paths):
     return hashlib.sha256(b"\0".join([LEFT_OUT.pattern.encode(), *map(source, paths)])).hexdigest()[:16]
 
 
+def on_changed_lines(mutants, revision):
+    """Those of one module whose own line is not in that revision."""
+    if not mutants:
+        return []
+    path = mutants[0].path
+    command = ["git", "diff", "--unified=0", revision, "--", path]
+    diff = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
+    if diff.returncode:
+        raise RuntimeError(diff.stderr.strip())
+    hunks = re.findall(r"^@@ \S+ \+(\d+)(?:,(\d+))?", diff.stdout, re.MULTILINE)
+    changed = {int(first) + offset for first, count in hunks for offset in range(int(count or 1))}
+    return [mutant for mutant in mutants if source(path).count(b"\n", 0, mutant.span[0]) + 1 in changed]
+
+
+def sampled(mutants, share):
+    """A hash of each key decides, so a larger sample holds a smaller one, and an edit elsewhere does not move it."""
+    return [m for m in mutants if int(hashlib.sha256(m.key.encode()).hexdigest()[:8], 16) < share * 16**8]
+
+
 class Campaign:
     """An outcome is kept for each mutant and test file, until a module that the file imports changes."""
 
@@ -82,15 +103,15 @@ class Campaign:
                 news = json.loads(line)
                 self.outcomes[news["key"]] |= news["files"]
 
-    def fates(self, suite, wanted, without):
-        """Each mutant of the wanted modules with how it was killed: None if it survives."""
+    def fates(self, suite, wanted, without, choose):
+        """Each chosen mutant of the wanted modules with how it was killed: None if it survives."""
         paths = matching(suite.modules)
         if not any(map(wanted, paths)):
             return
         surveys = {file: self._survey(file, paths) for file in matching(suite.tests) if file not in without}
         self.trials.warm(name for survey in surveys.values() for name in survey["libraries"])
         for path in filter(wanted, paths):
-            for mutant in mutants_of(path, source(path)):
+            for mutant in choose(list(mutants_of(path, source(path)))):
                 yield mutant, self._fate(mutant, surveys)
 
     def _survey(self, file, paths):
