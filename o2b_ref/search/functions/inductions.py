@@ -30,8 +30,10 @@ def induct(prover: Proving, branch: Branch, general: Term, method: Method) -> bo
             return method(case, goal)
 
         inner.axiom("integer_gap", k - first)
+        if not given_that(inner, later, goal, from_before):
+            return False
         given_that(inner, first > k - 1, goal, lambda start: start.axiom("congruence", *general.args[:2], first, k))
-        return given_that(inner, later, goal, from_before) and by_cases(inner, later, goal)
+        return by_cases(inner, later, goal)
 
     return method(branch, instance(general, first)) and prover.for_each(branch, general, step, induct=True)
 

@@ -35,7 +35,7 @@ class Instances:
     def candidates(self, width: int, lengths: bool) -> list[Candidate]:
         """The known relations, and instances at the points that occur. A greater `width`, up to 2, adds points.
 
-        Without `lengths`, a Euclidean length takes part only by its square.
+        Without `lengths`, a Euclidean length takes part only by its square, and there is no triangle inequality.
         """
         if width not in self._found:
             self._found[width] = self._of_laws(width)
@@ -95,7 +95,7 @@ class Instances:
         atoms += self._atoms([piece for atom in atoms for piece in pieces_of(atom)])
         odd = {atom for fact in facts for atom in self._norms_in(fact) if lengths}
         yield from situation.norms.candidates(
-            self.branch, [x for x in atoms if measure(x) and (x.op != "norm" or x in odd)]
+            self.branch, [x for x in atoms if measure(x) and (x.op != "norm" or x in odd)], lengths
         )
         squares = self._atoms([dot(*atom.args * 2) for atom in atoms if atom.op == "norm"])
         products = [atom for atom in dict.fromkeys([*atoms, *squares]) if atom.op == "dot"]

@@ -169,8 +169,8 @@ class Norms:
             : 1 + (low.op == "norm")
         ]
 
-    def candidates(self, branch: Branch, lengths: list[Term]) -> Iterator[Candidate]:
-        """What relates these lengths: Hölder's inequality, scaling and the triangle inequality."""
+    def candidates(self, branch: Branch, lengths: list[Term], triangles: bool) -> Iterator[Candidate]:
+        """What relates these lengths: Hölder's inequality, scaling, and perhaps the triangle inequality."""
         groups: dict[tuple[Term, str], list[Term]] = {}
         for atom in lengths:
             if (key := measure(atom)) is not None:
@@ -182,9 +182,11 @@ class Norms:
                 for sign in (ONE, -ONE):
                     fact = sign * inner(g, x) <= size(norm, g, "dual") * size(norm, x)
                     yield Candidate(fact, partial(self.holder, norm=norm, g=g, x=x))
-            yield from self._linear(branch, norm, side, vectors)
+            yield from self._linear(branch, norm, side, vectors, triangles)
 
-    def _linear(self, branch: Branch, norm: Term, side: str, vectors: list[Term]) -> Iterator[Candidate]:
+    def _linear(
+        self, branch: Branch, norm: Term, side: str, vectors: list[Term], triangles: bool
+    ) -> Iterator[Candidate]:
         def bounded(z: Term, a: Term, x: Term, b: Term, y: Term) -> Candidate:
             parts = (self.absolute(branch, c) * size(norm, v, side) for c, v in ((a, x), (b, y)))
             return Candidate(
@@ -201,6 +203,6 @@ class Norms:
         for z in vectors:
             if not poly(z).terms:
                 yield bounded(z, zero, z, zero, z)
-            for x, y in combinations([other for other in vectors if other is not z], 2):
+            for x, y in combinations([other for other in vectors if triangles and other is not z], 2):
                 if (weights := combination(branch, z, x, y)) is not None:
                     yield bounded(z, weights[0], x, weights[1], y)

@@ -175,6 +175,10 @@ class FunctionProver:
                 if (chosen := combination.choose(candidates)) is not None:
                     for candidate in chosen:
                         candidate.argument(branch)
+                    if lengths and self._from(
+                        branch, goal, chosen, plain, 0
+                    ):  # products of lengths leave much to guess
+                        return True
                     with self.prover.refuter.clock.at_most(_EXACT_ATTEMPT):
                         if combination.prove(chosen):
                             chosen = [Candidate(combination.gap >= 0)]
