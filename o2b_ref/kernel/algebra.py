@@ -124,6 +124,8 @@ class Algebra:
                 return self._atom(("norm", square), term) if square.terms else square
             case "dimension":
                 return Poly.of(self.dimension) if self.dimension else self._atom(term.op, term)
+            case "call":  # the number 0 and the vector 0 have one normal form
+                return self._atom((term.family, *args), term)
             case "@" if term.sort == VECTOR:
                 return self._image(term.args[0], args[1])
         if term.operator.is_function:

@@ -66,6 +66,8 @@ def check_steps(statement: Statement, proof: Proof, lemmas: Mapping[str, Stateme
 
 def observe(statement: Statement, data: Any, fuel: Fuel) -> Observation:
     """Check the assumptions at a point and evaluate the conclusion, raising the precision until both are certain."""
+    if any(map(_has_a_stray_if, (*statement.assumptions, statement.conclusion))):
+        raise Rejected("'if' cannot stand here in a claim")
     model = read_model(data, fuel)
     for bits in PRECISIONS:
         try:
@@ -74,6 +76,13 @@ def observe(statement: Statement, data: Any, fuel: Fuel) -> Observation:
             if bits == PRECISIONS[-1] or isinstance(tie, Unproved):
                 raise
     raise AssertionError
+
+
+def _has_a_stray_if(term: Term) -> bool:
+    """Under any other operator, proofs need the condition of an `if` to be defined, and the evaluator does not."""
+    if term.op in ("and", "if", "forall", "all"):
+        return any(map(_has_a_stray_if, term.args))
+    return any(part.op == "if" for part in term.walk())
 
 
 def _observe(statement: Statement, evaluator: Evaluator) -> Observation:

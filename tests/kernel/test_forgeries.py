@@ -5,7 +5,7 @@ import pytest
 from o2b_ref.audit.unused_assumptions import unused_assumptions
 from o2b_ref.kernel.limits import Rejected
 from o2b_ref.kernel.proofs import Statement
-from o2b_ref.kernel.terms import implies
+from o2b_ref.kernel.terms import FALSE, ONE, ZERO, decode, implies, negation
 from o2b_ref.kernel.verdicts import check
 from tests.coq.export_cases import entry
 
@@ -326,3 +326,18 @@ def test_an_atom_is_not_multiplied_out():
     subject = claim(f"a <= b |- a + {LONG} <= b + {LONG}")
     at = {"values": [[name, "1"] for name in "abxyzp"]}
     assert check(subject, "proved", {"proof": [atoms(LONG)], "point": at}, {}) < 1000
+
+
+def test_a_call_at_the_number_0_is_not_one_at_the_vector_0():
+    f = ["function", "f"]
+    subject = Statement((), decode(["==", ["call", f, "0"], ["call", f, ["origin"]]]))
+    with pytest.raises(Rejected, match="does not reach"):
+        check(subject, "proved", {"proof": [], "point": {"values": []}}, {})
+
+
+@pytest.mark.parametrize("verdict", ["proved", "refuted"])
+def test_a_vacuous_statement_with_an_if_under_a_connective_has_no_point(verdict):
+    subject = Statement((negation(negation(implies(ONE / ZERO > 0, FALSE))),), FALSE)
+    check(subject, "vacuous", {"proof": []}, {})
+    with pytest.raises(Rejected, match="'if' cannot stand here"):
+        check(subject, verdict, {"proof": [], "point": {"values": []}}, {})
