@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..kernel.terms import BOUND, FIELD, FUNCTION, NORM, SET, Term
+from ..language.application import check_variables
 from ..language.elaborator import CONSTANTS, parse_value
 from ..language.parser import KEY, called
 from ..language.scope import Definition, Scope, Signature
@@ -45,7 +46,9 @@ def read_definition(key: Key, text: str, scope: Scope, sort: str | None = None) 
     indices = tuple(Term("int", name=name) for name in key.indices)
     if not set(indices).isdisjoint(own):
         raise InputError(f"{quoted(key.name)} has one variable twice", text=text)
-    return Definition(indices, own or tuple(Term(inner.kind(name), name=name) for name in key.parameters), body)
+    parameters = tuple(Term(inner.kind(name), name=name) for name in key.parameters)
+    check_variables(parameters, body, text)
+    return Definition(indices, own or parameters, body)
 
 
 def read_scope(fields: ClaimFields, count: Callable[[Term], object]) -> Scope:

@@ -1,9 +1,12 @@
 """A defined function at its arguments. An argument is a value, so a call has none where an argument has none."""
 
+import re
 from collections.abc import Sequence
 
+from ..errors import InputError
 from ..kernel.terms import TRUTH, Term, all_of, equal, is_integer_by_form, substitute
 from ..kernel.validity import domain
+from ..messages import quoted
 from .scope import Definition
 
 
@@ -14,6 +17,19 @@ def applied(function: Definition, arguments: Sequence[Term]) -> Term:
     if not guards:
         return result
     return all_of(*guards, result) if result.sort == TRUTH else Term("indicator", all_of(*guards)) * result
+
+
+def check_variables(variables: Sequence[Term], body: Term, text: str, offset: int = 0) -> None:
+    """Refuse a variable that the body seems to use and does not: p binds neither `p[i]` nor `p_1`, nor t `a_t`."""
+    for name in (x.name for x in variables if x not in body.free):
+        if any(part.is_element and part.name == name for part in body.walk()):
+            cause = f"the variable {quoted(name)} is one number or vector, so it does not bind {quoted(name + '[...]')}"
+            advice = f"for a coordinate, list {name} under 'vectors' and write coord({name}, i)"
+            raise InputError(f"{cause}; {advice}, or else rename the variable", text=text, offset=offset)
+        for other in sorted(x.name for x in body.free if re.fullmatch(rf"{name}_[0-9]+|.+_{name}", x.name)):
+            cause = f"{quoted(other)} is one name, which does not depend on the variable {quoted(name)}"
+            advice = "write a[t] for an element and coord(x, 1) for a coordinate, or else rename the variable"
+            raise InputError(f"{cause}; {advice}", text=text, offset=offset)
 
 
 def is_plainly_defined(term: Term) -> bool:

@@ -32,7 +32,7 @@ from ..kernel.terms import (
     substitute,
 )
 from ..messages import quoted, suggestion
-from .application import applied, is_plainly_defined
+from .application import applied, check_variables, is_plainly_defined
 from .numerals import Rationals, read_numeral
 from .operators import NOTATIONS
 from .parser import MAX_NESTING, TOO_DEEP, called, parse_tree, words
@@ -246,7 +246,10 @@ class Elaborator:
                 raise self.error(f"{quoted(name)} cannot be a variable: only a number or a vector can", node.start)
             if node.variables.count(name) > 1:
                 raise self.error(f"the variable {quoted(name)} is given twice", node.start)
-        return tuple(Term(inner.kind(x), name=x) for x in node.variables), self.term(node.operands[0], inner, depth)
+        variables = tuple(Term(inner.kind(x), name=x) for x in node.variables)
+        body = self.term(node.operands[0], inner, depth)
+        check_variables(variables, body, self.text, node.start)
+        return variables, body
 
     # Names and functions
 
