@@ -135,3 +135,12 @@ def check_indices(terms: Iterable[Term]) -> None:
         if (first := counts.setdefault(element.name, len(element.args))) != len(element.args):
             cause = f"{quoted(element.name)} is used with {first} and with {len(element.args)} indices"
             raise InputError(f"{cause}; a name has one number of indices", near=element.name)
+
+
+def check_dimension(terms: Iterable[Term], scope: Scope) -> None:
+    """What a used result states or cites keeps its name for the dimension, which must not mean something else here."""
+    parts = {part for term in terms for part in term.walk() if part.name}
+    others = {part.name for part in parts if part.op != "dimension"} | scope.declared | scope.definitions.keys()
+    for name in sorted({part.name for part in parts if part.op == "dimension"} & (others - {scope.dimension})):
+        cause = f"{quoted(name)} is the dimension in a result that is used, and something else here"
+        raise InputError(f"{cause}; name it under 'dimension', or rename it", near=name)

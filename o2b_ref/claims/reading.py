@@ -12,7 +12,7 @@ from ..kernel.terms import NUMBER, TRUTH, Term, all_of, integer, substitute
 from ..language.elaborator import Scope, parse
 from ..messages import quoted, suggestion
 from .claim import Citation, Claim, Fact, Step, Use, provided
-from .declarations import check_indices, read_scope
+from .declarations import check_dimension, check_indices, read_scope
 from .fields import ClaimFields, StepFields, validate
 from .values import example_model, lemma_values
 from .verdicts import OF_A_CLAIM
@@ -74,6 +74,7 @@ class _ClaimReader:
         claim = Claim(table, fields, self.scope, assumptions, last.relation, steps, last.use, citations, self.needs)
         whole = claim.derivation()
         check_indices([*whole.assumptions, whole.conclusion])
+        check_dimension([*whole.assumptions, whole.conclusion], self.scope)
         example = example_model(fields.example, whole, self.scope)
         longest = max(self.needs.values(), key=lambda needed: needed.chain, default=None)
         if longest is not None and longest.chain >= MAX_CHAIN:

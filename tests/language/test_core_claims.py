@@ -2,6 +2,7 @@
 
 import pytest
 
+from o2b_ref.claims.reading import read_claim
 from o2b_ref.claims.records import from_records
 from o2b_ref.claims.translation import read_written
 from o2b_ref.errors import InputError
@@ -43,3 +44,14 @@ def test_a_variable_that_binds_nothing_that_is_named_after_it_is_refused(show, d
 )
 def test_a_variable_may_stand_beside_a_name_like_its_own_or_go_unused(show):
     assert read(show).table["show"] == show
+
+
+@pytest.mark.parametrize("here", [{"integers": ["d"]}, {"assume": ["d < 0"]}, {"define": {"d": "0"}}])
+def test_a_used_result_does_not_state_of_the_dimension_what_reads_as_of_another_name(here):
+    def reading(**more):
+        table = {"id": "c", "step": [{"use": "lemma"}], "show": "1 > 0", **more}
+        return read_claim(table, lambda _: read("d >= 1", dimension="d"), None)
+
+    assert reading(dimension="d").steps[0].relation == reading().steps[0].relation
+    with pytest.raises(InputError, match="'d' is the dimension in a result that is used"):
+        reading(**here)
