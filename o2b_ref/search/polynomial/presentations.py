@@ -7,7 +7,7 @@ from functools import partial
 from math import comb
 
 from ...kernel.polynomials import Monomial, Poly
-from ...kernel.terms import Term
+from ...kernel.terms import TRUTH, Term
 from ..branch import Branch
 from ..theories.instantiation import is_closed
 from .elimination import NONNEGATIVE, NONZERO, NULL, POSITIVE, Row, System, quotient
@@ -81,7 +81,8 @@ def _without_loose_bounds(rows: list[Row]) -> list[Row]:
 
 def _subjects(branch: Branch, atom: Term) -> list[Term]:
     """What a fact with this atom is about: the atoms within it, and itself unless it measures vectors."""
-    inner = (part for arg in atom.operands for part in branch.atoms_of(branch.algebra.poly(arg)))
+    operands = (arg for arg in atom.operands if arg.sort != TRUTH)  # a statement's atom is its own indicator
+    inner = (part for arg in operands for part in branch.atoms_of(branch.algebra.poly(arg)))
     found = [] if atom.is_element else [subject for part in inner for subject in _subjects(branch, part)]
     return found if atom.op in ("dot", "norm") else [atom, *found]
 
