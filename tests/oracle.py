@@ -319,6 +319,8 @@ class Evaluation:
                 return value(first if value(test) else second)
             case ast.Call(func=ast.Name(id="fn"), args=[body, x]):
                 return function(body, x)
+            case ast.Call(func=ast.Name(id="fn"), args=[body, *xs]):
+                return lambda *arguments: value(body, **{x.id: at for x, at in zip(xs, arguments, strict=True)})
             case ast.Call(func=ast.Name(id="sup" | "inf" as name), args=[body, x, *region]):
                 if x.id in self.integers:
                     return getattr(self.space, name)(function(body, x), mp.floor)

@@ -96,6 +96,9 @@ def _tree(term: Term) -> Expression:
             return Expression(Kind.APPLICATION, "", (head, *operands))
         case "fn" if (symbol := named_function(term)) is not None:
             return _tree(symbol)
+        case "fn" if args[0].op == "length" and (norm := args[0].args[0]).name and args[0].args[1] == args[1]:
+            if args[1] not in norm.free:
+                return _tree(norm)
         case "all" if args[0].op == "all" and args[1] in args[0].free:
             body, *variables = _tree(args[0]).operands
             return Expression(Kind.BINDER, "all", (body, _tree(args[1]), *variables))

@@ -47,7 +47,7 @@ RESERVED = {
     "values_and_domains": r"intervals|points\.Evaluator\.(?!_long_sum)",
     "test_axioms|test_enclosures|is_true_at|are_enclosed|context_knows|absurd_sizes|conditions_of_a": "(?!terms)",
     "the_domain_holds": "validity",
-    "a_property_holds": r"functions|geometry\.(within|size)",
+    "a_property_holds": r"functions\._",
     "positive_between": r"points\.is_positive_between",
 }
 
