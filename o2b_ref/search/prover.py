@@ -8,10 +8,11 @@ from math import inf
 from ..kernel.geometry import DIMENSION
 from ..kernel.proofs import induction_hypotheses
 from ..kernel.steps import InductionStep
-from ..kernel.terms import NUMBER, RELATIONS, Term, all_of, instance
+from ..kernel.terms import MATRIX, NUMBER, RELATIONS, Term, all_of, instance
 from .branch import INEQUALITIES, Branch, denial, excess, generalise, subterms, suppose, unfolded
 from .clock import Clock
 from .functions.explicit_convexity import by_tangents
+from .functions.matching import expanded
 from .functions.strategy import FunctionProver
 from .indices import strategy as indices
 from .induction import Induction
@@ -47,6 +48,10 @@ class Prover:
         self.induction, self._fresh = Induction(self), self.signs.fresh
         self.functions = FunctionProver(self)
 
+    @property
+    def is_inside_a_sum_rule(self) -> bool:
+        return self.sums.depth > 0
+
     def new_index(self) -> Term:
         return Term("int", name=f"k'{next(self._fresh)}")
 
@@ -73,6 +78,8 @@ class Prover:
         if goal.op == "if":
             condition, fact = goal.args
             return suppose(branch, condition, fact, lambda inner: self.prove(inner, fact, level))
+        if any(total.sort == MATRIX for total in sums_in(goal)):  # the rules for sums know numbers and vectors
+            goal = expanded(branch, goal)
         if level and not branch.indices:
             add_invariant_signs(self, branch, goal)
         if goal.op == "forall":

@@ -1,18 +1,13 @@
 """What a tactic may ask of the prover that calls it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from ..kernel.terms import Term
 from .branch import Branch
 from .models import Models
 from .refuter import Refuter
 from .tactics.signs import SignProver
-
-if TYPE_CHECKING:
-    from .sums.strategy import SumProver
 
 Method = Callable[[Branch, Term], bool]  # it makes a goal known in a branch, or says that it could not
 
@@ -21,7 +16,9 @@ class Proving(Protocol):
     refuter: Refuter
     signs: SignProver
     models: Models
-    sums: SumProver
+
+    @property
+    def is_inside_a_sum_rule(self) -> bool: ...
 
     def prove(self, branch: Branch, goal: Term, level: int) -> bool: ...
 

@@ -11,7 +11,7 @@ from ...kernel.polynomials import Poly
 from ...kernel.terms import NUMBER, RELATIONS, TRUTH, Term, all_of, instance, integer
 from ..branch import Branch, complement
 from ..proving import Proving
-from ..shapes import normalised
+from ..shapes import normalised, sums_in
 from ..theories.sums import known_foralls
 from .spans import distinct
 
@@ -41,7 +41,7 @@ class Hypotheses(defaultdict[str, list[Term]]):
         """Facts about single elements of sequences are left out if no chain of such facts ties them to `about`."""
         super().__init__(list)
         self._branch, self._seen = branch, set[object]()
-        elements = {fact: _elements(branch, fact) for fact, _ in branch.stated}
+        elements = {fact: set() if sums_in(fact) else _elements(branch, fact) for fact, _ in branch.stated}
         near, size = set() if about is None else _elements(branch, about), 0
         while size < (size := len(near)):
             near = near.union(*(own for own in elements.values() if own & near))

@@ -48,7 +48,7 @@ class Points:
 
     def __init__(self, branch: Branch, terms: Iterable[Term], others: Sequence[Term], rewritten: Equations) -> None:
         self._branch, found = branch, defaultdict(list)
-        for key, x in (site for term in terms for site in sites(_expanded(branch, term)) if is_ground(site[1])):
+        for key, x in (site for term in terms for site in sites(expanded(branch, term)) if is_ground(site[1])):
             found[key].append(rewritten(x))
         self._arguments = {key: distinct(branch, points) for key, points in found.items()}
         self.all = distinct(branch, [*(x for points in self._arguments.values() for x in points), *others])
@@ -83,9 +83,9 @@ def _size(choices: list[list[Term]]) -> int:
     return len(choices[0]) * _size(choices[1:]) if choices else 1
 
 
-def _expanded(branch: Branch, term: Term) -> Term:
+def expanded(branch: Branch, term: Term) -> Term:
     """With each matrix applied to single vectors."""
     if term.op == "@" and term.sort == VECTOR and branch.algebra.poly(term).terms:
         return normalised(branch, term)
-    operands = [_expanded(branch, operand) for operand in term.operands]
+    operands = [expanded(branch, operand) for operand in term.operands]
     return term.with_args(*term.args[: len(term.args) - len(operands)], *operands) if operands else term

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ...kernel.terms import NUMBER, Term, equal
+from ...kernel.terms import MATRIX, NUMBER, Term, equal
 from ..branch import Branch, subterms
 from ..proving import Proving
 from ..sums.linearity import normal_forms
@@ -18,7 +18,9 @@ _MAX_SUMS = 6
 def recursions(prover: Proving, branch: Branch, goal: Term, relations: Sequence[Term]) -> Iterator[Term]:
     """Each is made known."""
     poly, easy = branch.algebra.poly, prover.refuter.easy
-    own = distinct(branch, (x for x in subterms(goal) if x.op == "sum" or (x.op == "^" and x.args[1].free)))
+    own = distinct(
+        branch, (x for x in subterms(goal) if (x.op == "sum" and x.sort != MATRIX) or (x.op == "^" and x.args[1].free))
+    )
     stated = distinct(branch, (x for fact in (goal, *relations) for x in subterms(fact) if x.op in ("sum", "^")))
     present = set(map(poly, stated))
     for term in own:

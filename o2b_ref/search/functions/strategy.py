@@ -58,7 +58,7 @@ class FunctionProver:
         if not self.applies(branch, goal) or is_plain(goal):
             return False
         prover, glance = self.prover, partial(self._attempt, level=_GLANCE)
-        is_outermost = not branch.indices and not prover.sums.depth
+        is_outermost = not branch.indices and not prover.is_inside_a_sum_rule
         if is_outermost:
             add_memberships(prover, branch, glance)
         if goal.op == "in":
