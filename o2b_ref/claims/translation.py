@@ -7,10 +7,11 @@ from typing import NamedTuple
 from ..errors import InputError
 from ..files import Table
 from ..language.latex.context import Context
-from ..language.latex.core_names import check_core_names
+from ..language.latex.core_names import check_core_names, check_defined_sequences
 from ..language.latex.elements import check_elements
 from ..language.latex.entries import Entry, entries, rewrite, written_entries
 from ..language.latex.evidence import not_negative_names
+from ..language.latex.matrix_entries import check_matrix_entries
 from ..language.latex.readings import Readings, explaining
 from ..language.latex.recursions import unstated_range
 from ..language.latex.subscripts import Subscripts
@@ -43,6 +44,7 @@ def translate(table: Table) -> Translation:
     if not written:
         check_elements(table)
         check_core_names(table)
+        check_matrix_entries(table)
         return Translation(table, [], Subscripts(), {})
     _check_size(written)
     claim, assumptions = Context(every, written), table.get("assume", [])
@@ -68,6 +70,8 @@ def translate(table: Table) -> Translation:
         readings += [(claim.marked[name], f"the vector {name}") for name in undeclared]
     with explaining(changed):
         check_elements(translated)
+        check_defined_sequences(translated)
+        check_matrix_entries(translated)
     return Translation(translated, readings, subscripts, changed)
 
 

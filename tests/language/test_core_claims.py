@@ -25,11 +25,11 @@ def read(show, **more):
     [
         ("KL(p, q) == KL(q, p)", {"KL(p, q)": "sum(p[i]*log(p[i]/q[i]), i, 1, n)"}),
         ("H(q) >= 0", {"total": "sum(p[i], i, 1, n)", "H(p)": "total^2"}),
-        ("h(1) == h(2)", {"h(t)": "a_t"}),
+        ("h(1) == h(2)", {"h(s)": "a_s"}),
         ("convex(fn(-s[1]^2, s))", {}),
         ("convex(fn(-s_1^2 - s_2^2, s))", {}),
         ("all(a[1] >= 0, a)", {}),
-        ("all(a_t >= 0, t)", {}),
+        ("all(a_s >= 0, s)", {}),
         ("sup(sum(dot(g[t], u[t]), t, 1, n), u, K) >= 0", {}),
         (r"\min_{p} \sum_{i=1}^n p_i^2 = 0", {}),
     ],

@@ -136,6 +136,18 @@ READ = [
         "dot(x, (Sigma + lambda*I)*H*x) >= 0",
     ),
     (A + r"dim d ⊢ \sum_{i=1}^d \sum_{j=1}^d A_{ij} \ge 0", "sum(sum(coord(A*unit(j), i), j, 1, d), i, 1, d) >= 0"),
+    (A + r"int t ;; A = A^\top ⊢ B_{t+1} = B_t + B_0 + A", "B[t + 1] == B[t] + B[0] + A"),
+    (A + r"int t ⊢ A[t] \succeq A", "psd(A[t] - A)"),
+    (r"mat A A_{12} ⊢ A_{12} \succeq A", "psd(A_12 - A)"),
+    (A + r"A = A^\top ⊢ a_{ij} \le A_{\max}", "a_ij <= A_max"),
+    # Bars beside a property that has a norm
+    (N + r"fun f ;; smooth(f, L, N) ⊢ \|\nabla f(x)\|_* \le L\|x\|", "dual(N, grad(f, x)) <= L*N(x)"),
+    (N + r"fun f ;; smooth(f, L, l2(1)) ⊢ \|g\|_* \le L\|x\|", "dual(N, g) <= L*N(x)"),
+    (N + r"fun f ;; smooth(f, L) ⊢ \|g\|_{N,*} \le \|x\|_N + \|x\|", "dual(N, g) <= N(x) + norm(x)"),
+    (N + r"real h ;; smooth(h, L) ⊢ \|g\|_* \le L\|x\|", "dual(N, g) <= L*N(x)"),
+    # For all integers
+    (r"int t ;; \eta_t = 1/t \quad \forall t \ge 1 ⊢ \eta_1 = 1", "eta[1] == 1"),
+    (r"int t ;; c \ge 0 ⊢ all(implies(t >= 1, a_t <= 1/t), t)", "all(implies(t >= 1, a[t] <= 1/t), t)"),
     # Indices and coordinates
     (
         INT + r"⊢ \sum_{t=1}^T \sum_{i=1}^n p_{t,i} \ell_{t+1,i} \ge 0",
@@ -254,6 +266,42 @@ REFUSED = [
     (A + r"⊢ A \succeq \mu I", "for the identity"),
     (A + r"⊢ A \succ 0", "no strict order"),
     (A + r"int i j ⊢ A_{ij} = 0", "an entry or one of a family"),
+    (A + r"A = A^\top ⊢ A_{12} = A_{21}", "an entry or one of a family"),
+    (A + r"⊢ A_{11} \ge 0", "an entry or one of a family"),
+    (A + "⊢ A₁₂ = A₂₁", "an entry or one of a family"),
+    (A + r"⊢ A_{i,j} = A_{j,i}", "an entry or one of a family"),
+    (A + r"int j ⊢ A_{2j} = 0", "an entry or one of a family"),
+    (A + r"⊢ A(t) \succeq A(0)", "A*t or one of a family"),
+    (A + r"int t ;; C := A + B ⊢ C[t] \succeq C", "C*t or one of a family"),
+    (A + r"⊢ (A)_{ij} = 0", "an entry or one of a family"),
+    (A + r"⊢ [A B]_{12} = 0", "write coord((A*B)*unit(j), i)"),
+    (A + r"A = A^\top ⊢ A_{ij} = A_{ji}", "an entry of A or a number of its own"),
+    (A + r"A \succeq 0 ⊢ A_{ii} \ge 0", "an entry of A or a number of its own"),
+    (A + r"C := A + B ⊢ C_{ij} \ge 0", "an entry of C or a number of its own"),
+    (A + "A == transpose(A) ⊢ A_12 == A_21", "an entry of A or a number of its own"),
+    (A + "A == transpose(A) ⊢ A[1, 2] == A[2, 1]", "an entry of A or one of a family"),
+    (A + r"int i ;; A = 0 ⊢ A_i x = 0", "a row, a column or an entry or one of a family"),
+    (N + r"fun f ;; smooth(f, L) ⊢ \|\nabla f(x) - \nabla f(g)\|_* \le L\|x - g\|", "as in smooth(f, L) or the norm N"),
+    (N + r"fun f ;; lipschitz(f, G) ⊢ \|\nabla f(x)\|_* \le G", "or the dual of N; give lipschitz a last argument"),
+    (N + r"fun f ;; set K ;; \|g\|_* \le \|x\| ⊢ strongly_convex(f, 1, K)", "give strongly_convex a last argument"),
+    (N + r"r := \|x\| ;; \|g\|_* \le r ⊢ smooth(fn(dot(x, x), x), 2)", "give smooth a last argument"),
+    (N + r"norm(x) <= 1 ⊢ \|g\|_* \|x\| \le \|g\|_*", "as in norm(x) or the norm N"),
+    (N + r"set K ;; \|g\|_* \le 1 ⊢ \|\Pi_K(x) - \Pi_K(g)\| \le \|x - g\|", "write the subscript 2 or N"),
+    ("int t ;; all(implies(t >= 1, a_t <= 1/t), t) ⊢ a_t <= 0", "one number for every t"),
+    ("int t ;; r := a_t ⊢ all(r <= t, t)", "one number for every t"),
+    ("int t ;; all(eta == 1/t, t) ⊢ eta == 2", "one eta for every t"),
+    ("int t ;; vec x ;; all(and(eta > 0, eta == 1/t), x, t) ⊢ eta == 2", "one eta for every t"),
+    (r"int t ;; \eta = 1/t \quad \forall t \ge 1 ⊢ \eta = 2", "one eta for every t"),
+    (r"int t ;; a_t \ge 0 ⊢ \forall t \ge 1: a_t \ge 0", "for one t or for every t"),
+    (r"r := a_{t} ;; S[t] := r ⊢ S_1 \le S_2", "one number for every t"),
+    ("S[i, j] := a_ij ⊢ S[1, 2] == S[2, 1]", "'a_ij' has two readings"),
+    ("⊢ sum(sum(a_ij, i, 1, 2), j, 1, 2) == 4*a_ij", "'a_ij' has two readings"),
+    (A + r"A = 0 ⊢ A_{ij}^* = 0", "an entry of A or a number of its own"),
+    ("S[t] := a_t ⊢ S[1] == S[2]", "one number for every t"),
+    ("r := a_t ;; S[i, t] := r + i ⊢ S[1, 1] == S[1, 2]", "one number for every t"),
+    ("int t ;; h(t) := a_t + t ⊢ h(2) == h(1) + 1", "one number for every t"),
+    ("h(s) := a_t*s ⊢ sum(h(1), t, 1, 2) == 2*h(1)", "one number for every t"),
+    ("real h_t ⊢ sum(h_t(1), t, 1, 2) == 2*h_t(1)", "one function for every t"),
     (D + r"⊢ x_1 = g_1 \land \|x\| = \|g\|", "a coordinate"),
     (D + r"⊢ x_{t,1} = g_{t,1}", "a vector with two indices or a coordinate"),
     (r"vec x ⊢ \mathbf{1}(x) = 1", "no vector of ones"),
@@ -294,6 +342,24 @@ def test_it_is_read_and_the_reading_is_reported(text, expected):
     claim, readings = read(fields := table(text))
     assert claim.fields.show == expected
     assert (fields["show"], expected) in readings
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        A + "⊢ A[1, 2] == A[2, 1]",
+        A + "psd(A) ⊢ A_max >= coord(A*unit(2), 1)",
+        N + "fun f ;; smooth(f, L) ⊢ dual(N, g) <= N(x) + norm(x)",
+        "int t ;; all(implies(t >= 1, a[t] == c/t), t) ⊢ a[1] == c",
+        "int t n ;; all(implies(t == n, c == t), t) ⊢ c == n",
+        "all(implies(t >= 1, a_t <= t), t) ;; all(c*t == 0, t) ⊢ c <= a_t",
+        "S[i] := a[i] + c_in ⊢ S[1] == S[2]",
+        "S[t] := a[t] + a_0 + b_s ⊢ S[1] == S[2]",
+    ],
+)
+def test_plain_core_syntax_is_read_as_it_stands(text):
+    claim, readings = read(fields := table(text))
+    assert (claim.table, readings) == (fields, [])
 
 
 @pytest.mark.parametrize(("text", "cause"), REFUSED, ids=[text.rpartition("⊢")[2] for text, _ in REFUSED])

@@ -12,13 +12,13 @@ from ..surface import Expression, Kind
 from .ambiguities import check_tree
 from .constants import check_constants
 from .entries import COUNTING, DECLARING, SORTED, Entry
-from .escaped_indices import check_single_elements, check_tied_names
+from .escaped_indices import check_single_elements, check_tied_names, integer_variables
 from .evidence import Evidence
 from .grammar import Node
 from .iterates import check_superscripts
 from .keys import Key, WrittenKey, core_key, written_key
 from .names import Symbol, Vocabulary, names_in, symbol_of, symbols_in
-from .norms import marks_of_norms
+from .norms import check_understood_norms, marks_of_norms
 from .parsing import parse_together
 from .quantifiers import indices_in
 from .regrouping import FunctionNames, settled_indices, with_applications, with_index_pairs, with_ranges
@@ -89,7 +89,10 @@ class Context:
         bare = {use.symbol.stem for use in self.uses.all if _is_bare(use, vocabulary)} | vocabulary.in_core
         indexed = {name for entry, name in keys.items() if self._key(entry)[1]} | self.in_brackets
         vocabulary.bare_vectors = (bare & vocabulary.vectors) - indexed
+        bare |= {use.symbol.stem for use in self.uses.all if use.symbol.subscript is None and use.symbol.rest}
+        vocabulary.bare_matrices = (bare & vocabulary.matrices) - indexed
         vocabulary.provisos.clear()  # the definitions were written before all of this was known
+        vocabulary.understood_norms.clear()
         return marked
 
     def core_entries_with_elements(self, every: list[Entry]) -> list[Entry]:
@@ -118,7 +121,7 @@ class Context:
 
     def _has_element(self, entry: Entry) -> bool:
         """Whether core text has a name like `a_t` where t is an index: of its key, or of a sum."""
-        indices = self._indices(entry) | entry.tree.indices()
+        indices = self._indices(entry) | integer_variables(entry.tree, self.vocabulary.integers)
         indices |= self.bound | self.vocabulary.summed_over if entry.key in self.definitions else set()
         calls = {node.symbol for node in entry.tree.walk() if node.kind is Kind.CALL} - words().keys()
         if any(name.rpartition("_")[0] in self.vocabulary.sequences for name in calls - self.vocabulary.whole):
@@ -139,11 +142,13 @@ class Context:
         equations += [(trees[key], trees[body]) for key, body in self.definitions.items()]
         self.uses.check_defined_functions(equations)
         check_tied_names(assumed, trees[Entry(conclusion)], vocabulary.integers)
-        check_single_elements(assumed, trees[Entry(conclusion)])
+        check_single_elements(assumed, trees[Entry(conclusion)], vocabulary.integers)
+        formulas = {entry: tree for entry, tree in trees.items() if entry.role == "formula"}
+        check_understood_norms(vocabulary, formulas)
         statements = [
             tree if entry.key is None else surface.joined(Kind.CHAIN, (trees[entry.key], tree), ["=="])
-            for entry, tree in trees.items()
-            if entry.role == "formula" and (entry.key is None or entry.key.role == "define")
+            for entry, tree in formulas.items()
+            if entry.key is None or entry.key.role == "define"
         ]
         integers = vocabulary.integers | self.bound
         fields = {name for name, function in vocabulary.functions.items() if function.value != NUMBER}
@@ -284,6 +289,7 @@ class Context:
         self, uses: list[tuple[Symbol, Node | None]], indices: set[str], named: set[str], vectors: set[str]
     ) -> Iterator[str]:
         integers = self.vocabulary.integers
+        matrices = {self._symbol(entry).symbol.name for entry in self.declared if entry.role == "matrices"}
         for symbol, after in uses:
             if symbol.subscript is not None:
                 names = names_in(symbol.subscript, integers)
@@ -292,7 +298,7 @@ class Context:
                     yield symbol.stem
             elif after is not None and after.head.text == "[]" and not symbol.rest:
                 is_index = after.head.names() <= indices | integers
-                if is_index and symbol.stem not in self.vocabulary.values:
+                if is_index and (symbol.stem in matrices or symbol.stem not in self.vocabulary.values):
                     yield symbol.stem
 
     def _meaning(self, body: Entry) -> Expression:

@@ -1,5 +1,6 @@
 """Names in core text that its author may mean as something else: `a_t` under a sum over t, a positive `e`, `A^(-1)`."""
 
+from collections.abc import Set
 from itertools import pairwise
 
 from ...errors import InputError
@@ -9,26 +10,17 @@ from ..elaborator import CONSTANTS
 from ..surface import Expression, Kind
 from .constants import constant_or_variable
 from .entries import Entry, entries
-from .escaped_indices import check_tied_names
+from .escaped_indices import check_tied_names, indexed_terms
+from .keys import core_key
 from .sorts import Sorts
+from .symbols import GREEK
 from .unsupported import INVERSE
 
 
 def check_core_names(table: Table) -> None:
     """Refuse such a name in a claim that is all in core syntax."""
-    formulas = [entry for entry in entries(table) if entry.role == "formula"]
-    defined = {entry.key.tree.symbol: entry for entry in formulas if entry.key and entry.key.role == "define"}
-    binders = [(entry.text, node) for entry in formulas for node in entry.tree.walk() if node.has_range]
-    indices = {binder.variable for _, binder in binders}
-    pending, seen = [(text, binder.operands[0], binder.variable) for text, binder in binders], set[tuple[str, str]]()
-    while pending:  # the terms under a binder, and the definitions that they use
-        text, term, index = pending.pop()
-        _check_term(text, term, index)
-        for body in (defined[name] for name in sorted((term.names() | term.sequences()) & defined.keys())):
-            own = body.key.tree.names() & indices if body.key else set()
-            new = sorted({(body.text, each) for each in (index, *own)} - seen)
-            pending += [(body.text, body.tree, each) for _, each in new]
-            seen.update(new)
+    formulas, integers = _formulas(table), _integers(table)
+    _check_terms(formulas, integers, [(x.text, *pair) for x in formulas for pair in indexed_terms(x.tree, integers)])
     sorts = Sorts(vectors={*table.get("vectors", ())}, matrices={*table.get("matrices", ())})
     for entry in formulas if sorts.matrices else ():
         for power in (node for node in entry.tree.walk() if node.kind is Kind.POWER):
@@ -37,16 +29,47 @@ def check_core_names(table: Table) -> None:
     assumptions = {text: Entry(text).tree for text in table.get("assume", ())}
     for text, tree in assumptions.items():
         _check_sign(text, tree)
-    integers = frozenset([*table.get("integers", ()), table.get("dimension", "")])
     check_tied_names(assumptions, Entry(table["show"]).tree, integers, integers.union(table.get("vectors", ())))
 
 
-def _check_term(text: str, term: Expression, index: str) -> None:
-    for node in (node for node in term.walk() if node.is_name()):
+def check_defined_sequences(table: Table) -> None:
+    """Refuse an `a_t` that a translation has left in the definition of `S[t]`, or in a name that it uses."""
+    _check_terms(_formulas(table), _integers(table), [])
+
+
+def _formulas(table: Table) -> list[Entry]:
+    return [entry for entry in entries(table) if entry.role == "formula"]
+
+
+def _integers(table: Table) -> frozenset[str]:
+    return frozenset([*table.get("integers", ()), table.get("dimension", "")])
+
+
+def _check_terms(formulas: list[Entry], integers: Set[str], terms: list[tuple[str, Expression, str]]) -> None:
+    """Check the `terms`, each with its text and its index, the definitions with an index, and those that they use."""
+    keys = {entry: core_key(entry.key.text) for entry in formulas if entry.key and entry.key.role == "define"}
+    defined = {key.symbol.stem: entry for entry, key in keys.items()}
+    pending, seen = list(terms), set[tuple[str, str]]()
+    for body, key in keys.items():
+        pending += [(body.text, body.tree, index) for index in (*key.indices, *sorted(integers & {*key.parameters}))]
+    indices = {index for _, _, index in pending}
+    while pending:
+        text, term, index = pending.pop()
+        _check_term(text, term, index, indices)
+        for body in (defined[name] for name in sorted({node.symbol for node in term.walk()} & defined.keys())):
+            if (body.text, index) not in seen:
+                pending.append((body.text, body.tree, index))
+                seen.add((body.text, index))
+
+
+def _check_term(text: str, term: Expression, index: str, indices: Set[str]) -> None:
+    for node in (node for node in term.walk() if node.kind in (Kind.NAME, Kind.CALL)):
         letter, *subscripts = node.symbol.split("_")
-        if index in subscripts:
-            readings = f"two readings: one number for every {index}, or an element of a sequence"
-            advice = f"write {letter}[...] for an element, or rename the number"
+        pairs = (word for word in subscripts if len(word) == 2 and word not in GREEK and indices >= set(word))
+        if index in subscripts or any(index in pair for pair in pairs):
+            thing = "number" if node.is_name() else "function"
+            readings = f"two readings: one {thing} for every {index}, or an element of a sequence"
+            advice = f"write {letter}[...] for an element, or rename the {thing}"
             raise InputError(f"{quoted(node.symbol)} has {readings}; {advice}", text=text, offset=node.start)
 
 

@@ -1,10 +1,20 @@
 """Assumptions that tie a name to an index, and so may mean a sequence where one number would be read."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Iterator, Mapping, Set
 
 from ..parser import called
 from ..surface import Expression, Kind
 from .source import Source
+
+
+def indexed_terms(tree: Expression, integers: Set[str]) -> Iterator[tuple[Expression, str]]:
+    """Each term under a binder, with its index: a variable that has a range, or one of the `integers`."""
+    for binder in (node for node in tree.walk() if node.kind is Kind.BINDER):
+        yield from ((binder.operands[0], name) for name in binder.variables if binder.has_range or name in integers)
+
+
+def integer_variables(tree: Expression, integers: Set[str]) -> set[str]:
+    return {index for _, index in indexed_terms(tree, integers)}
 
 
 def check_tied_names(
@@ -15,8 +25,8 @@ def check_tied_names(
     A name that the claim has as its `own` may be an index elsewhere. It is in doubt only in such an equation.
     """
     under: dict[str, set[str]] = {}  # the names in the terms of the sums over each index
-    for binder in (node for tree in (conclusion, *assumptions.values()) for node in tree.walk() if node.has_range):
-        under.setdefault(binder.variable, set()).update(binder.operands[0].names())
+    for term, index in (pair for tree in (conclusion, *assumptions.values()) for pair in indexed_terms(tree, integers)):
+        under.setdefault(index, set()).update(term.names())
     fixed = _fixed(conclusion)
     for text, tree in sorted(assumptions.items()):
         _check_schedule(text, tree, integers)
@@ -32,9 +42,9 @@ def check_tied_names(
                 raise _for_one_or_all(text, index, advice)
 
 
-def check_single_elements(assumptions: Mapping[str, Expression], conclusion: Expression) -> None:
+def check_single_elements(assumptions: Mapping[str, Expression], conclusion: Expression, integers: Set[str]) -> None:
     """Refuse `a_t >= 0` as an assumption of a claim that only sums over t."""
-    summed = conclusion.indices() - _fixed(conclusion)
+    summed = integer_variables(conclusion, integers) - _fixed(conclusion)
     for text, tree in sorted(assumptions.items()):
         for index in sorted(_indices(tree) & summed):
             advice = f"add its range, as in \\forall {index} = 1, ..., T, or use another letter for one index"
@@ -48,15 +58,36 @@ def _fixed(conclusion: Expression) -> set[str]:
 
 def _check_schedule(text: str, assumption: Expression, integers: Set[str]) -> None:
     """`eta = 1/t` for every t can hold only if there is just one t."""
-    if assumption.kind is not Kind.BINDER or assumption.symbol != "forall":
-        return
-    body, index = assumption.operands[0], assumption.variable
-    names = body.free_names()
-    varies = _indices(body).union(*(node.names() for node in body.walk() if _may_be_any_sequence(node)))
-    if "==" in body.signs and index in names - varies and (others := names - integers - {index}):
-        advice = f"give it the index {index}, as a subscript or in square brackets"
-        readings = f"one {min(others)} for every {index}", "a sequence"
-        raise Source(text).ambiguous(0, len(text), *readings, advice)
+    for equation, conditions, variables, indices in _general_equations(assumption, integers):
+        parts = (equation, *conditions)
+        varies = {name for part in parts for name in _indices(part)}
+        varies.update(*(node.names() for part in parts for node in part.walk() if _may_be_any_sequence(node)))
+        names = equation.free_names()
+        if (steps := (indices & names) - varies) and (others := names - integers - variables):
+            advice = f"give it the index {min(steps)}, as a subscript or in square brackets"
+            readings = f"one {min(others)} for every {min(steps)}", "a sequence"
+            raise Source(text).ambiguous(0, len(text), *readings, advice)
+
+
+def _general_equations(
+    assumption: Expression, integers: Set[str]
+) -> Iterator[tuple[Expression, tuple[Expression, ...], set[str], set[str]]]:
+    """Each equation that it states for all values, with its conditions, its variables, and the indices among them."""
+    pending = [(assumption, tuple[Expression, ...](), set[str](), set[str]())]
+    while pending:
+        node, conditions, variables, indices = pending.pop()
+        if node.kind is Kind.BINDER and node.symbol in ("forall", "all"):
+            new = {name for name in node.variables if node.has_range or name in integers}
+            limits = {name for limit in node.operands[2:] for name in limit.names()} if node.has_range else set()
+            pending.append((node.operands[0], conditions, variables | set(node.variables), (indices - limits) | new))
+        elif node.kind is Kind.CALL and node.symbol == "and":
+            pending += [(part, conditions, variables, indices) for part in node.operands]
+        elif node.kind is Kind.CALL and node.symbol == "implies" and len(node.operands) == 2:
+            condition, consequence = node.operands
+            pinned = {name for part in condition.walk() if "==" in part.signs for name in part.names()}
+            pending.append((consequence, (*conditions, condition), variables, indices - pinned))
+        elif "==" in node.signs and indices:
+            yield node, conditions, variables, indices
 
 
 def _may_be_any_sequence(node: Expression) -> bool:

@@ -11,6 +11,7 @@ from .evidence import Evidence, Proviso
 from .grammar import Node
 from .indices import Index, index_of
 from .sorts import Sorts
+from .source import Source
 
 TRANSPOSES = ("T", "t", "H")  # the letters that mark one, as a superscript
 _DECORATIONS = ("bar", "hat", "tilde", "star", "prime")
@@ -99,6 +100,16 @@ def leading_symbol(factor: Node) -> Symbol | None:
     return symbol_of(factor.head.parts[0] if factor.head.kind == "APPLY" else factor)
 
 
+@dataclass(frozen=True)
+class UnderstoodNorm:
+    """Bars that do not name their norm, and were read as the declared one or as its dual."""
+
+    source: Source
+    bars: Node
+    norm: str
+    is_dual: bool
+
+
 @dataclass
 class Vocabulary(Sorts):
     """What the names of one claim are, and what the readings of its formulas leave to be confirmed."""
@@ -113,12 +124,14 @@ class Vocabulary(Sorts):
     whole: set[str] = field(default_factory=set)  # declared or defined with their subscript, as `g_t`
     standing: set[str] = field(default_factory=set)  # seen as a value, outside subscripts and letters' superscripts
     bare_vectors: set[str] = field(default_factory=set)  # the vectors that are seen with no index
+    bare_matrices: set[str] = field(default_factory=set)  # likewise the matrices
     vector_letters: set[str] = field(default_factory=set)  # `w`, if `w`, `w_t` or `w^*` is a vector
     iterated: set[str] = field(default_factory=set)  # the vectors with an index in a superscript, as `x^t`
     subscripted: set[str] = field(default_factory=set)  # the sequences with an index in a subscript, as `x_i`
     summed_over: set[str] = field(default_factory=set)  # the index of any sum or "for all" in the claim
     index_counts: set[tuple[str, int]] = field(default_factory=set)  # each letter, with how many indices it is seen
     marks_of_norms: set[str] = field(default_factory=set)  # what stands under double bars
+    understood_norms: list[UnderstoodNorm] = field(default_factory=list)
     sizes: set[str] = field(default_factory=set)  # the d of each R^d
     alike: list[frozenset[str]] = field(default_factory=list)  # subscripted vectors that are added or equated
     provisos: list[Proviso] = field(default_factory=list)

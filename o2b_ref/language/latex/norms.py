@@ -1,16 +1,20 @@
 """Which norm a pair of double bars stands for."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 
-from ...kernel.terms import MATRIX, NORM
+from ...kernel.terms import MATRIX, NORM, VECTOR
 from .. import surface
 from ..surface import Expression, Kind
+from .entries import Entry
 from .grammar import Node
-from .names import symbol_of
+from .names import UnderstoodNorm, Vocabulary, symbol_of
 from .operands import Operand, call, numeral, repeated, times
 from .reader import Reader
 
 _DUALS = {"1": "∞", "2": "2", "∞": "1"}
+_IN_A_NORM = ("smooth", "strongly_convex", "lipschitz")
+_CALL_OF_NORM = re.compile(r"(?<![^\W\d])norm\b")
 
 
 def marks_of_norms(trees: Iterable[Node]) -> set[str]:
@@ -63,12 +67,45 @@ def _understood(reader: Reader, bars: Node, *, is_dual: bool) -> Operand | None:
     if not is_dual and (not norms or norms <= marks):
         return None
     if len(norms) == 1 and norms.isdisjoint(vocabulary.sequences) and "*" in marks:
+        vocabulary.understood_norms.append(UnderstoodNorm(reader.source, bars, min(norms), is_dual))
         return Operand(surface.name(min(norms)))
     if is_dual:
         advice = "name which, as in _{N,*}" if norms else "list that under 'norms'"
         raise reader.source.error(f"a star marks the dual of a norm; {advice}", bars.start)
     advice = f"write the subscript 2 or {min(norms)}"
     raise reader.source.ambiguous(bars.start, bars.end, "the Euclidean norm", f"the norm {min(norms)}", advice)
+
+
+def check_understood_norms(vocabulary: Vocabulary, formulas: Mapping[Entry, Expression]) -> None:
+    """Bars that name no norm are not the declared one for sure, if something else that names none is Euclidean."""
+    if not (understood := vocabulary.understood_norms):
+        return
+    plain = next((each for each in understood if not each.is_dual), None)
+    for entry, node in ((entry, node) for entry, tree in formulas.items() for node in tree.walk()):
+        if node.kind is not Kind.CALL or node.symbol in vocabulary.functions:
+            continue
+        if any(vocabulary.sort_of(operand) == NORM for operand in node.operands[1:]):
+            continue
+        is_length = node.symbol == "norm" and len(node.operands) == 1 and _CALL_OF_NORM.search(entry.text)
+        if node.symbol in _IN_A_NORM and node.operands and _takes_a_vector(vocabulary, node.operands[0]):
+            doubt = plain or understood[0]
+            advice = f"give {node.symbol} a last argument: {doubt.norm}, or l2(1) for the Euclidean norm"
+        elif plain and (is_length or node.symbol in ("proj", "ball")):
+            doubt, advice = plain, f"write the subscript 2 or {plain.norm}"
+        else:
+            continue
+        readings = (
+            f"the Euclidean norm, as in {node.text}",
+            f"the {'dual of' if doubt.is_dual else 'norm'} {doubt.norm}",
+        )
+        raise doubt.source.ambiguous(doubt.bars.start, doubt.bars.end, *readings, advice)
+
+
+def _takes_a_vector(vocabulary: Vocabulary, function: Expression) -> bool:
+    if function.kind is Kind.BINDER:
+        return function.variable in vocabulary.vectors
+    declared = vocabulary.functions.get(function.symbol)
+    return VECTOR in declared.arguments if declared else function.symbol in vocabulary.norms
 
 
 def _in_norm(norm: Operand, inside: Operand, *, is_dual: bool) -> Operand:

@@ -7,6 +7,7 @@ from ...messages import quoted
 from ..operators import Precedence
 from .grammar import Node
 from .indices import COUNTERS, index_of
+from .matrix_entries import entry_advice
 from .names import Vocabulary, symbol_of
 from .operands import Operand, call, negative, numeral, power, repeated, times
 from .products import surely_a_vector
@@ -56,6 +57,9 @@ class Scripts:
             raise self.source.ambiguous(start.start, script.end, "a transpose", "a power", r"write ^\top")
         if is_t or (script.kind, script.text) == ("MARK", "top"):
             return call("transpose", matrix)
+        if script.kind in ("SUB", "LABEL"):
+            advice = f"{entry_advice(matrix.tree.inside(Precedence.ATOM))}, and put a matrix's index on its letter"
+            raise self.source.ambiguous(start.start, script.end, "an entry", "one of a family of matrices", advice)
         exponent = self.exponent(script).tree if script.kind == "SUP" else None
         if exponent is not None and exponent.is_number("2") and not script.in_parentheses:
             return times(matrix, repeated(self.source, matrix))

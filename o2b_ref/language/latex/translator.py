@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ...errors import InputError
-from ...kernel.terms import MATRIX, SET
+from ...kernel.terms import MATRIX, NUMBER, SET
 from .. import surface
 from ..operators import NOTATIONS, Precedence
 from ..parser import MAX_NESTING, TOO_DEEP, is_core, words
@@ -17,6 +17,7 @@ from .evidence import is_not_negative
 from .folds import Fold
 from .functions import value_of
 from .grammar import Node
+from .indices import COUNTERS, index_of
 from .names import TRANSPOSES, Symbol, Vocabulary, symbol_of
 from .norms import length
 from .operands import Operand, binder, call, negative, numeral, of_sort, over, plus, power, repeated, times
@@ -167,6 +168,11 @@ class Translator:
         if unused and left.head.kind == "group" and not first.transposed and not is_matrix and not _adds_one(left.head):
             advice = f"list vectors under 'vectors' and write ^\\top, or list {letter} under 'integers'"
             raise self.source.ambiguous(left.start, right.end, product.text, "a transpose in an inner product", advice)
+        if is_matrix and head.text in ("()", "[]") and (index := index_of(head.parts[0])) is not None:
+            counts = index.names <= self.indices | self.vocabulary.integers | COUNTERS
+            if counts and self.vocabulary.sort_of(second.tree) == NUMBER:
+                advice = "write * for a product, and a subscript for a sequence"
+                raise self.source.ambiguous(left.start, right.end, product.text, "one of a family of matrices", advice)
         if alone and not first.transposed and not is_matrix and (symbol := symbol_of(left)):
             self._check_after_name(symbol, left, right, first, second)
 

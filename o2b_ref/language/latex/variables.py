@@ -4,11 +4,13 @@ from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
 from itertools import pairwise
 
+from ...errors import InputError
 from .. import surface
 from ..surface import Expression, Kind
 from .evidence import CERTAIN
 from .grammar import Node
 from .indices import COUNTERS, index_of
+from .matrix_entries import entry_advice
 from .names import Symbol, Vocabulary, names_in
 from .operands import Operand, call, times
 from .source import Source
@@ -96,10 +98,14 @@ class Variables:
             return call("coord", self._with_coordinates(letter, first, node), Operand(self._index(letter, last)))
         if letter in vocabulary.matrices and first:
             if len(first) > 1 or not {first[0].text, last.text} <= self.places:
-                advice = f"an entry's indices run up to the dimension; write {letter}[i, j] for a matrix"
-                raise self.source.ambiguous(node.start, node.end, "an entry", "one of a family of matrices", advice)
+                raise self._entry_or_matrix(letter, node, "an entry", "i, j")
             column = times(Operand(surface.name(letter)), call("unit", self.translate(last)))
             return call("coord", column, self.translate(first[0]))
+        if letter in vocabulary.matrices:
+            if _may_be_two_indices(subscript):
+                raise self._entry_or_matrix(letter, node, "an entry", "t")
+            refusal = self._entry_or_matrix(letter, node, "a row, a column or an entry", "t")
+            vocabulary.provided(lambda _: letter not in vocabulary.bare_matrices, refusal)
         vocabulary.subscripted.add(letter)
         element = self.element(letter, [*first, last], node)
         if first and element.vector:
@@ -107,6 +113,10 @@ class Variables:
             refusal = self.source.ambiguous(node.start, node.end, "a vector with two indices", "a coordinate", advice)
             vocabulary.provided(lambda shown: shown.is_vector(letter), refusal)
         return element
+
+    def _entry_or_matrix(self, letter: str, node: Node, part: str, indices: str) -> InputError:
+        advice = f"{entry_advice(letter)}, and {letter}[{indices}] for a matrix"
+        return self.source.ambiguous(node.start, node.end, part, "one of a family of matrices", advice)
 
     def _with_coordinates(self, letter: str, indices: Sequence[Node], node: Node) -> Operand:
         vocabulary = self.vocabulary
@@ -196,6 +206,12 @@ class Variables:
     def _provided_a_number(self, tree: Expression, node: Node, advice: str) -> None:
         refusal = self.source.ambiguous(node.start, node.end, "a number", "a vector", advice)
         self.vocabulary.provided(lambda shown: shown.is_number(tree), refusal)
+
+
+def _may_be_two_indices(subscript: Node) -> bool:
+    """As 12, 2j and (i+1)j may, which have no comma."""
+    side_by_side = subscript.kind == "term" and not any(part.kind in ("TIMES", "OVER") for part in subscript.parts)
+    return side_by_side or (subscript.kind == "NUMBER" and len(subscript.text) > 1)
 
 
 def _is_fraction(term: Expression) -> bool:
