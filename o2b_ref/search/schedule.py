@@ -20,6 +20,7 @@ from .derivation import Derivation
 from .sharing import closed_terms
 from .theories.selection import define_atoms
 
+_FIRST_MODELS = 1.2  # seconds
 _PROOF_METHODS = {
     1: "polynomial identities, case splits, induction, derivatives, estimates and enclosures",
     2: "larger identities",
@@ -81,7 +82,10 @@ class _Attempt:
             yield from self._refute(self._sample(0.5))
             raise
         if self.against.needs_forms and not claim.steps:
-            yield from self._refute(self._sample(0.3))
+            witness = None
+            with clock.at_most(_FIRST_MODELS):  # a model that only looks right in floats is slow to rule out
+                witness = self._sample(0.3)
+            yield from self._refute(witness)
         elif not claim.steps and any(part.is_element or part.is_binder for part in claim.conclusion.walk()):
             yield from self._refute(self.against.by_models(self.derivation.prover.models.of(self.derivation.branch)))
         self._find_witness()
