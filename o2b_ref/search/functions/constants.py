@@ -8,8 +8,9 @@ from ..branch import Branch, conclude, excess, suppose
 from ..proving import Proving
 from .gradients import Gradients
 from .hypotheses import Hypotheses
+from .laws import definition_of
 from .norms import Norms
-from .segments import Segments, definition_of
+from .segments import Segments
 
 
 def add_constant_bounds(prover: Proving, norms: Norms, branch: Branch) -> None:

@@ -11,8 +11,7 @@ from ..branch import Branch
 from ..proving import Proving
 from ..theories.powers import square_absolute
 from .hypotheses import is_plain
-from .laws import Law, adds_up, derived, gap_of
-from .segments import definition_of
+from .laws import Law, adds_up, definition_of, derived, gap_of
 
 
 def by_tangents(prover: Proving, branch: Branch, convexity: Term, level: int) -> bool:

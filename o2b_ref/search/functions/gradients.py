@@ -8,12 +8,11 @@ from ...kernel.limits import Rejected
 from ...kernel.operators import dot
 from ...kernel.polynomials import Poly
 from ...kernel.terms import NUMBER, ONE, VECTOR, ZERO, Term, equal, fresh, instance, substitute
-from ...language.printing import named_function
 from ..branch import Branch
 from ..proving import Proving
 from ..shapes import normalised
 from .hypotheses import Hypotheses
-from .laws import Law, adds_up
+from .laws import adds_up, definition_of
 
 _DIFFERENTIABLE = ("differentiable", "differentiable_at", "smooth")
 
@@ -33,7 +32,7 @@ def chained(term: Term, x: Term) -> Term:
 def is_abstract_function(function: Term) -> bool:
     """Is it x ↦ f(…, x, …), about whose gradient only hypotheses can speak?"""
     body, x = function.args
-    return named_function(function) is not None or (body.op == "call" and [a for a in body.args if x in a.free] == [x])
+    return body.op == "call" and [arg for arg in body.args if x in arg.free] == [x]
 
 
 class Gradients:
@@ -56,10 +55,8 @@ class Gradients:
         if condition.op == "differentiable_at":
             function, point = condition.args
             if (fact := self._hypothesis(branch, function)) is not None:
-                Law(Term("all", Term("differentiable_at", function, function.args[1]), function.args[1])).use(
-                    branch, point
-                )
-                return branch.knows(fact) and branch.knows(condition)
+                definition_of(fact).use(branch, point)
+                return branch.knows(condition)
             return self._slope(branch, function, point, point) is not None
         return self.prover.refuter.easy(branch, condition) or self.prover.prove(branch, condition, 0)
 

@@ -14,12 +14,11 @@ from ..branch import INEQUALITIES, Branch
 from ..shapes import pieces_of
 from .columns import unsquared
 from .hypotheses import is_plain
-from .laws import Candidate, Law, gap_of, parts_of
+from .laws import Candidate, Law, definition_of, gap_of, parts_of
 from .matching import Points, opened
 from .mixtures import mixtures
 from .norms import measure
 from .quadratics import form_cauchy_schwarz, has_matrix, transpositions
-from .segments import definition_of
 from .situation import Situation
 from .spans import distinct
 from .trial_points import trial_points, vertex

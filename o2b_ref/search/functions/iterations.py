@@ -2,22 +2,51 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from itertools import islice
 
 from ...kernel.polynomials import Poly
-from ...kernel.terms import ONE, Term, instance, substitute
-from ..branch import Branch
+from ...kernel.terms import ONE, TRUE, Term, instance, substitute
+from ..branch import INEQUALITIES, Branch, suppose
 from ..proving import Method, Proving
-from ..shapes import normalised
+from ..shapes import normalised, sums_in
 from .columns import by_monomial
 from .ground import algebraic_facts, from_only
-from .inductions import induct
+from .inductions import against_the_leader, by_a_potential, by_plain_induction, induct
 from .laws import adds_up, gap_of
 from .rounds import Rounds
-from .updates import Update
+from .updates import Update, updates
+
+_FROM_WHAT_IS_STATED = 1.5  # seconds for each level of effort
 
 
-def by_rounds(prover: Proving, branch: Branch, update: Update, goal: Term, method: Method) -> bool:
+def over_rounds(prover: Proving, branch: Branch, goal: Term, level: int, method: Method) -> bool:
+    """By an induction, from what the author states of all rounds, or from an update rule. `method` is for one round."""
+    clock, rules = prover.refuter.clock, list(updates(branch, prover.new_index()))
+
+    def from_what_is_stated(inner: Branch) -> bool:
+        facts, names = algebraic_facts(inner), {part.args[0].name for part in goal.walk() if part.op == "call"}
+        if any(x.name in names for fact in facts if fact.op == "forall" or sums_in(fact) for x in fact.walk()):
+            with clock.at_most(_FROM_WHAT_IS_STATED * (1 + level)):
+                from_only(inner, facts, goal, lambda ground: prover.prove(ground, goal, max(level, 1)))
+        return True
+
+    def for_each_rule(*tactics: Callable[..., bool]) -> list[Callable[[Branch], bool]]:
+        return [partial(each, prover, update=rule, goal=goal, method=method) for rule in rules for each in tactics]
+
+    ranges = [*((rule.first, rule.last) for rule in rules), *(total.args[2:] for total in sums_in(goal))]
+    inductions = for_each_rule(against_the_leader, by_a_potential)
+    inductions.append(partial(by_plain_induction, prover, ranges=ranges, goal=goal, method=method))
+    ordered = [*inductions, from_what_is_stated, *for_each_rule(_by_rounds)]
+    for attempt in ordered if goal.op in INEQUALITIES else [from_what_is_stated]:
+        with clock.share(0.8):
+            if branch.knows(goal) or suppose(branch, TRUE, goal, attempt, stated=False):
+                return True
+    return branch.knows(goal)
+
+
+def _by_rounds(prover: Proving, branch: Branch, update: Update, goal: Term, method: Method) -> bool:
     """Prove what holds in each round, and the goal from that."""
     if update.rule.op != "==":
         return False

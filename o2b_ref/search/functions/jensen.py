@@ -13,9 +13,8 @@ from ..branch import Branch, have_by_signs, suppose
 from ..proving import Proving
 from ..shapes import factors, multiplied
 from .hypotheses import Hypotheses
-from .laws import Law, adds_up, by_cases, conjuncts, derived, gap_of, given_that
+from .laws import Law, adds_up, by_cases, conjuncts, definition_of, derived, gap_of, given_that
 from .matching import sites
-from .segments import definition_of
 from .spans import ratio
 
 

@@ -46,6 +46,13 @@ class Law:
         return fact.args[1] if fact.op == "if" else fact
 
 
+def definition_of(fact: Term) -> Law:
+    """A property whose meaning is, or ends in, an `all`."""
+    while fact.op != "all":
+        fact = fact.args[-1] if fact.meaning is None else fact.meaning
+    return Law(fact)
+
+
 def derived(
     variables: Sequence[Term], conditions: Iterable[Term], conclusion: Term, argument: Argument, weight: float = 1.0
 ) -> Law:

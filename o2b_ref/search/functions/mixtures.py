@@ -11,8 +11,7 @@ from ...kernel.terms import NUMBER, ONE, Term, equal, instance
 from ..branch import Branch
 from ..proving import Proving
 from .hypotheses import is_plain
-from .laws import Candidate
-from .segments import definition_of
+from .laws import Candidate, definition_of
 from .spans import combination
 
 _MAX_POINTS = 8

@@ -19,7 +19,7 @@ from ..shapes import normalised
 from ..theories.powers import square_absolute
 from .gradients import Gradients, add_adjoints, chained, is_zero, represented
 from .hypotheses import Hypotheses
-from .laws import Argument, Law, adds_up, derived
+from .laws import Argument, Law, adds_up, definition_of, derived
 from .mean_values import rises
 from .norms import Norms
 from .quadratics import discriminant
@@ -27,13 +27,6 @@ from .spans import ratio
 
 _S = Term("real", name="s")
 _MAX_GUESSES = 3
-
-
-def definition_of(fact: Term) -> Law:
-    """A property whose meaning is, or ends in, an `all`."""
-    while fact.op != "all":
-        fact = fact.args[-1] if fact.meaning is None else fact.meaning
-    return Law(fact)
 
 
 class Segments:

@@ -6,14 +6,14 @@ needed, only those are proved, and the general prover then works from them alone
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import product
 
 from ...kernel.functions import bounds_above
 from ...kernel.operators import dot
 from ...kernel.terms import ONE, RELATIONS, TRUE, VECTOR, ZERO, Term, equal
-from ..branch import INEQUALITIES, Branch, generalise, suppose
+from ..branch import INEQUALITIES, Branch, suppose
 from ..clock import uncounted
 from ..congruence import same_as
 from ..proving import Proving
@@ -21,18 +21,17 @@ from ..shapes import pieces_of, replaced, sums_in
 from ..theories.sums import relations_in
 from .columns import by_monomial
 from .constants import add_constant_bounds
-from .ground import GROUND, algebraic_facts, from_only
+from .ground import GROUND, from_only
 from .hypotheses import add_instances, is_abstract, is_plain
-from .inductions import add_memberships, against_the_leader, by_a_potential, by_plain_induction
+from .inductions import add_memberships
 from .instances import Instances
-from .iterations import by_rounds
+from .iterations import over_rounds
 from .jensen import add_jensen, add_mean_membership
-from .laws import Candidate, by_cases, gap_of, given_that
+from .laws import Candidate, by_cases, gap_of
 from .mean_values import by_mean_value
 from .norms import Norms
 from .situation import Situation
 from .suprema import add_finiteness, add_upper_bound
-from .updates import updates
 
 _GLANCE = -1  # a level of effort with fewer points, and no last resort
 _EXACT_ATTEMPT = 0.7  # seconds for the multipliers
@@ -73,51 +72,18 @@ class FunctionProver:
             return True
         if goal.op in RELATIONS and add_upper_bound(prover, branch, goal, level):
             return self.prove(branch, goal, level)
-        if goal.op in RELATIONS and is_outermost and self._over_rounds(branch, goal, level):
+        if goal.op in RELATIONS and is_outermost and over_rounds(prover, branch, goal, level, glance):
             return True
         if goal.op in INEQUALITIES and by_mean_value(prover, branch, goal, glance):
             return True
         return (level > 0 or not sums_in(goal)) and self._attempt(branch, goal, level)
 
-    def _over_rounds(self, branch: Branch, goal: Term, level: int) -> bool:
-        """From what the author has stated of all rounds, or else from an update rule."""
-        prover, clock, rules = self.prover, self.prover.refuter.clock, list(updates(branch, self.prover.new_index()))
-
-        def in_one_round(inner: Branch, fact: Term) -> bool:
-            if fact.op == "all":
-                return generalise(inner, fact, prover.new_variable(fact.args[1]), in_one_round)
-            if fact.op == "if":
-                return given_that(inner, fact.args[0], fact.args[1], lambda case: in_one_round(case, fact.args[1]))
-            return self._attempt(inner, fact, _GLANCE)
-
-        def from_what_is_stated(inner: Branch) -> bool:
-            facts, names = algebraic_facts(inner), {part.args[0].name for part in goal.walk() if part.op == "call"}
-            if any(x.name in names for fact in facts if fact.op == "forall" or sums_in(fact) for x in fact.walk()):
-                with clock.at_most(_FIRST_ATTEMPT * (1 + level)):
-                    from_only(inner, facts, goal, lambda ground: prover.prove(ground, goal, max(level, 1)))
-            return True
-
-        def for_each_rule(*tactics: Callable[..., bool]) -> list[Callable[[Branch], bool]]:
-            return [partial(x, prover, update=rule, goal=goal, method=in_one_round) for rule in rules for x in tactics]
-
-        ranges = [*((rule.first, rule.last) for rule in rules), *(total.args[2:] for total in sums_in(goal))]
-        inductions = for_each_rule(against_the_leader, by_a_potential)
-        inductions.append(partial(by_plain_induction, prover, ranges=ranges, goal=goal, method=in_one_round))
-        ordered = [*inductions, from_what_is_stated, *for_each_rule(by_rounds)]
-        for attempt in ordered if goal.op in INEQUALITIES else [from_what_is_stated]:
-            with clock.share(0.8):
-                if branch.knows(goal) or suppose(branch, TRUE, goal, attempt, stated=False):
-                    return True
-        return branch.knows(goal)
-
     def add_finiteness(self, branch: Branch, statement: Term, level: int) -> None:
         """Try to show that the suprema in a statement are finite. The bounds that it states are the likeliest."""
         if statement.op == "all":  # perhaps it says that a supremum is finite
-            whole = (x for x in statement.walk() if x.op == "sup" and x.free <= statement.free)
-            for least in (
-                x for x in whole if branch.algebra.formula(bounds_above(x, x)) == branch.algebra.formula(statement)
-            ):
-                add_finiteness(self.prover, branch, equal(least, least), level)
+            for least in (x for x in statement.walk() if x.op == "sup" and x.free <= statement.free):
+                if branch.algebra.formula(bounds_above(least, least)) == branch.algebra.formula(statement):
+                    add_finiteness(self.prover, branch, equal(least, least), level)
         for relation in relations_in(statement):
             add_finiteness(self.prover, branch, relation, level)
 
