@@ -14,6 +14,7 @@ from ..branch import INEQUALITIES, Branch
 from ..shapes import pieces_of
 from .columns import unsquared
 from .hypotheses import is_plain
+from .jensen import of_several_points
 from .laws import Candidate, Law, definition_of, gap_of, parts_of
 from .matching import Points, opened
 from .mixtures import mixtures
@@ -73,6 +74,8 @@ class Instances:
         for convexity in situation.hypotheses["strongly_convex"]:
             f, _, region, _ = convexity.args
             own = points.of(instance(f, x := Term(f.args[1].op, name="?0")), x)
+            for z in own:
+                found += of_several_points(situation.prover, self.branch, convexity, z, situation.holds)
             for mixture in (mixture for z in own for mixture in mixtures(situation.prover, self.branch, z, own)):
                 if all(map(situation.holds, within(region, mixture.a, mixture.b))):
                     found.append(mixture.chord(convexity))

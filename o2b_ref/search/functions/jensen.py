@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
 from ...kernel.functions import inner
 from ...kernel.geometry import EUCLIDEAN, SPACE, within
+from ...kernel.polynomials import Poly
 from ...kernel.terms import NUMBER, ONE, TRUE, ZERO, Term, all_of, equal, implies, instance, substitute
 from ..branch import Branch, have_by_signs, suppose
 from ..proving import Proving
 from ..shapes import factors, multiplied
 from .hypotheses import Hypotheses
-from .laws import Law, adds_up, by_cases, conjuncts, definition_of, derived, gap_of, given_that
+from .laws import Candidate, Law, adds_up, by_cases, conjuncts, definition_of, derived, gap_of, given_that
 from .matching import sites
-from .spans import ratio
+from .spans import coordinates, ratio
 
 
 class _Mean(NamedTuple):
@@ -69,6 +70,27 @@ def add_mean_membership(prover: Proving, branch: Branch, goal: Term) -> None:
     convexity = Term("strongly_convex", Term("fn", ZERO, Term("vector", name="z")), ZERO, region, EUCLIDEAN)
     for mean in _means(branch, point):
         suppose(branch, TRUE, goal, partial(_argument, prover, convexity, mean, point), stated=False)
+
+
+def of_several_points(
+    prover: Proving, branch: Branch, convexity: Term, point: Term, holds: Callable[[Term], bool]
+) -> Iterator[Candidate]:
+    """The inequality at a mean of three or more points that is written out."""
+    f, _, region, _ = convexity.args
+    weights = coordinates(branch, point)
+    if len(weights) < 3 or min(weights) < 0 or sum(weights.values(), Poly()).constant != 1:
+        return
+    parts = [(branch.term_of(weight), branch.algebra.atoms[axis]) for axis, weight in sorted(weights.items())]
+
+    def argument(inner: Branch) -> None:
+        if prover.prove(inner, plain := Term("convex", f, region), 0):
+            adding, mass, total, values = _adding_a_point(prover, plain), ZERO, point * 0, ZERO
+            for a, x in parts:
+                adding.use(inner, mass, total, values, a, x)
+                mass, total, values = mass + a, total + a * x, values + a * instance(f, x)
+
+    if all(holds(condition) for a, x in parts for condition in (a >= 0, *within(region, x))):
+        yield Candidate(instance(f, point) <= Term("+", *(a * instance(f, x) for a, x in parts)), argument)
 
 
 def _at(f: Term, region: Term, mean: _Mean, point: Term) -> Term:

@@ -12,7 +12,7 @@ from ..branch import Branch
 from ..proving import Proving
 from .hypotheses import is_plain
 from .laws import Candidate, definition_of
-from .spans import combination
+from .spans import combination, coordinates
 
 _MAX_POINTS = 8
 
@@ -64,11 +64,26 @@ def mixtures(prover: Proving, branch: Branch, point: Term, others: Sequence[Term
                 branch.sign((alpha + beta - 1) * (b if point.sort == NUMBER else inner(b, point - mixture.mixed)))
                 yield mixture
                 continue
-        if point.sort == NUMBER:
-            low, high = (a, b) if easy(branch, a <= point) else (b, a)
-            if all(easy(branch, goal) for goal in (low <= point, point <= high, low < high)):
-                branch.axiom("definition", inverse := ONE / (high - low))
-                mixture, null = Mixture(point, (point - low) * inverse, high, low), inverse * (high - low) - 1
-                for term in (mixture.theta, (high - point) * inverse - null, (point - low) * null):
+        for low, high in ((a, b), (b, a)):
+            if (lengths := _along(branch, point - low, high - low)) is None:
+                break
+            part, whole = lengths if easy(branch, lengths[1] > 0) else (-lengths[0], -lengths[1])
+            if all(easy(branch, goal) for goal in (whole > 0, part >= 0, part <= whole)):
+                branch.axiom("definition", inverse := ONE / whole)
+                mixture, null = Mixture(point, part * inverse, high, low), inverse * whole - 1
+                error = point - low if point.sort == NUMBER else inner(point - low, point - mixture.mixed)
+                for term in (mixture.theta, (whole - part) * inverse - null, error * null):
                     branch.sign(term)
                 yield mixture
+                break
+
+
+def _along(branch: Branch, part: Term, whole: Term) -> tuple[Term, Term] | None:
+    """Numbers in the ratio of two steps, if those are along one line."""
+    if part.sort == NUMBER:
+        return part, whole
+    own, others = coordinates(branch, part), coordinates(branch, whole)
+    if not others or (axis := min(others)) not in own:
+        return None
+    parallel = own[axis] * branch.algebra.poly(whole) == others[axis] * branch.algebra.poly(part)
+    return (branch.term_of(own[axis]), branch.term_of(others[axis])) if parallel else None

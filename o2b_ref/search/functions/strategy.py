@@ -31,6 +31,7 @@ from .laws import Candidate, by_cases, gap_of
 from .mean_values import by_mean_value
 from .norms import Norms
 from .situation import Situation
+from .spelt_out import add_smoothness
 from .suprema import add_finiteness, add_upper_bound
 
 _GLANCE = -1  # a level of effort with fewer points, and no last resort
@@ -45,8 +46,9 @@ class FunctionProver:
         self._failed: set[object] = set()
 
     def prepare(self, branch: Branch) -> None:
-        """Add what the hypotheses say of their constants."""
+        """Add what the hypotheses say of their constants, and the properties that they spell out."""
         if self.applies(branch, TRUE) and branch.first_time(("prepared", len(branch.stated))):
+            add_smoothness(self.prover, branch)
             add_constant_bounds(self.prover, self.norms, branch)
 
     def applies(self, branch: Branch, goal: Term) -> bool:

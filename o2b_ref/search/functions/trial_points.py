@@ -15,7 +15,7 @@ from .columns import by_monomial
 from .gradients import represented
 from .laws import gap_of
 from .situation import Situation
-from .spans import coordinates, ratio
+from .spans import ratio
 
 
 def trial_points(situation: Situation, points: Sequence[Term]) -> Iterator[Term]:
@@ -36,17 +36,7 @@ def trial_points(situation: Situation, points: Sequence[Term]) -> Iterator[Term]
     if any(part.op == "@" for law in situation.laws for part in law.statement.walk()):
         yield from (x + sign * y for x, y in combinations(points[:3], 2) for sign in (-ONE, ONE) if x.sort == y.sort)
     if hypotheses["strongly_convex"]:
-        yield from (x for point in points for x in _partial_means(branch, point))
         yield from _mixed_arguments(branch, situation.goal)
-
-
-def _partial_means(branch: Branch, point: Term) -> Iterator[Term]:
-    """For a mean of three or more points with constant weights, the means of all but the first few."""
-    parts = [(c.constant, axis) for axis, c in sorted(coordinates(branch, point).items())]
-    weights = [c for c, axis in parts if c is not None and c > 0 and axis >= 0]
-    for start in range(1, len(parts) - 1) if len(weights) == len(parts) and sum(weights) == 1 else ():
-        rest = Poly(((axis,), c) for c, (_, axis) in zip(weights[start:], parts[start:], strict=True))
-        yield branch.term_of(rest.scaled(1 / sum(weights[start + 1 :], weights[start])))
 
 
 def _mixed_arguments(branch: Branch, goal: Term) -> Iterator[Term]:
