@@ -1,8 +1,15 @@
 """Corners of the kernel where one name, one condition or one tie could be taken for another."""
 
-from o2b_ref.kernel.terms import ONE, ZERO, Term, fresh, implies, substitute
+import pytest
 
-from .concrete import read
+from o2b_ref.kernel.algebra import Algebra
+from o2b_ref.kernel.calculus import directional
+from o2b_ref.kernel.limits import Fuel, Rejected
+from o2b_ref.kernel.proofs import Statement
+from o2b_ref.kernel.terms import ONE, VECTOR, ZERO, Term, fresh, implies, is_integer_by_form, substitute
+from o2b_ref.kernel.verdicts import check
+
+from .concrete import Concrete, read
 from .test_classic_errors import axiom, claim, instances, t, use
 from .test_forged_models import earned, model
 from .test_rules import proves
@@ -69,3 +76,61 @@ def test_an_implication_is_evaluated_without_a_proof():
     assert earned("implies(log(x) > 0, log(x) > 1)", model("x = 2")) == "refuted"
     assert earned("implies(log(x) > 0, 1/(x - 2) > 1)", model("x = 2")) == "undefined"
     assert earned("implies(log(x) > 1, 1/(x - 2) > 1)", model("x = 2")) == ""
+
+
+def test_a_tie_among_vectors_shows_that_a_term_is_zero_and_nothing_else():
+    """In no given dimension a vector stays a name in the ties, and a number has its value."""
+    root, ties = "(sqrt(c)^2 - 2)", [axiom("definition", "sqrt(2)")]
+    point = model("c = 2; u = 1", ties=ties)
+    assert earned(f"{root} != 0*dot(u, u)", point) == "refuted"
+    assert [earned(f"10^600*{root} {shift} != 0", point) for shift in ("+ 1", "- 1")] == ["", ""]
+
+
+def test_an_index_is_not_an_argument():
+    of_two = Term("call", Term("function", name="h"), ONE, ZERO)
+    assert substitute(of_two, {read("h[t](r)"): ZERO}) == of_two
+
+
+def test_a_function_may_take_numbers_and_vectors_together():
+    assert Term("call", Term("field", name="g"), ONE, read("u")).sort == VECTOR
+
+
+@pytest.mark.parametrize(
+    ("text", "is_integer"),
+    [
+        *((f"{op}(k*n, k, 1, m)", True) for op in ("sum", "prod", "max_over", "min_over")),
+        *((f"{op}(k*x, k, 1, m)", False) for op in ("sum", "prod", "max_over", "min_over")),
+        *((text, True) for text in ("cases(x > 0, n, 1)", "indicator(x > 0) - d", "arm[x]")),
+        *((text, False) for text in ("x + n", "n + x", "x*n", "-x", "cases(n > 0, x, 1)", "cases(n > 0, 1, x)")),
+    ],
+)
+def test_what_is_an_integer_by_its_form(text, is_integer):
+    algebra = Algebra(Fuel())
+    assert is_integer_by_form(read(text)) is is_integer
+    assert algebra.is_integer(algebra.poly(read(text))) is is_integer
+
+
+@pytest.mark.parametrize("body", ["(r*0)^2", "(r^0)^2", "(0/r)^2"])
+def test_only_a_maximum_or_a_minimum_with_zero_has_the_rule_for_its_square(body):
+    """Each of these is constant near 2."""
+    slope, _ = directional(read(f"fn({body}, r)"), read("2"), ONE)
+    assert Concrete(0).value(slope) == 0
+
+
+def test_no_model_has_a_dimension_below_one():
+    assert [earned("d >= 1", model(dimension=wrong)) for wrong in (-1, 0)] == ["", ""]
+
+
+def test_a_row_of_forms_that_is_no_list_is_rejected():
+    assert earned("1 < 0", model() | {"forms": [1]}) == ""
+
+
+def test_an_if_stands_only_where_proofs_and_points_read_it_alike():
+    false, evidence = implies(read("1 > 0"), read("1 < 0")), {"point": model()}
+    k = read("n")
+    for whole in (false, Term("and", false, false), implies(read("1 > 0"), false), Term("forall", false, k, ONE, ONE)):
+        check(Statement((), whole), "refuted", evidence, {})
+    for stray in (Term("or", false, false), Term("not", Term("not", false)), Term("and", Term("or", false))):
+        for statement in (Statement((), stray), Statement((Term("not", stray),), read("1 < 0"))):
+            with pytest.raises(Rejected, match="cannot stand here"):
+                check(statement, "refuted", evidence, {})

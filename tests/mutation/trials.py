@@ -105,7 +105,7 @@ class Trials:
             plain, items = SourceFileLoader.get_code, {}
             SourceFileLoader.get_code = lambda self, name: codes.get(self.path) or plain(self, name)
             limit = psutil.Process().memory_info().vms + SPARE_MEMORY
-            resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
+            resource.setrlimit(resource.RLIMIT_AS, (limit, resource.getrlimit(resource.RLIMIT_AS)[1]))
             for name, seconds in tests:
                 if name not in items:
                     self._say(test=name)
@@ -140,6 +140,9 @@ class Trials:
                 os.close(reading)
                 self.pipe = os.fdopen(writing, "w")
                 job()
+            except MemoryError:  # pytest can run out too, as it reports a test that did
+                resource.setrlimit(resource.RLIMIT_AS, (resource.getrlimit(resource.RLIMIT_AS)[1],) * 2)
+                self._end(failed="MemoryError")
             except BaseException as error:
                 self._end(broken=repr(error))
             finally:
