@@ -16,6 +16,7 @@ from .branch import INEQUALITIES, Branch, Justification, branch_of, complement, 
 from .clock import Clock, TimedFuel, uncounted
 from .encoding import encode_proof
 from .prover import Prover
+from .replay import is_justified, reaches
 from .sums.sequences import add_invariant_signs, recursions
 from .theories.selection import instantiate
 
@@ -60,10 +61,14 @@ class Derivation:
         return self.finished
 
     def advance_by_z3(self, seconds: float) -> bool:
-        """Take z3's word for the present step, and for any later one that does not soon get a certificate."""
+        """Take z3's word for the present step, and for any later one that does not soon get a certificate.
+
+        The kernel checks each fact that z3 is given, and the steps that z3 is not asked about.
+        """
         with uncounted():
             from .smt import SmtProblem
 
+        given, lemmas = list(map(valid, self.claim.statement.assumptions)), self.claim.lemmas
         while not self.advance(1):
             step = self.steps[self.done]
             if step.relation is None or step.unknown is not None or step.use is not None:
@@ -73,9 +78,12 @@ class Derivation:
             instantiate(inner, 1, self.prover.refuter.easy)
             if SmtProblem(inner, self.clock).solve(seconds)[0] != "unsat":
                 return False
+            if not is_justified([self.branch, inner], [*given, negation(goal)], lemmas):
+                return False
+            given.append(goal)
             self.branch.assume(goal)
             self.done += 1
-        return True
+        return reaches(self.branch, given, lemmas, valid(self.claim.derivation(self.found.values()).conclusion))
 
     def proof(self) -> list[dict[str, Any]]:
         why = self.branch.because(valid(self.claim.derivation(self.found.values(), self.done).conclusion))

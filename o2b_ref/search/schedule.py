@@ -17,6 +17,7 @@ from .branch import branch_of
 from .clock import Clock, OutOfTime, uncounted
 from .counterexamples.witnesses import ConfirmedPoint, PointFinder
 from .derivation import Derivation
+from .replay import is_justified
 from .sharing import closed_terms
 from .theories.selection import define_atoms
 
@@ -231,11 +232,11 @@ class _Attempt:
         self.tried["a proof by z3"] = None
         derivation = Derivation(self.claim, self.clock, self.derivation.opaque if self.derivation else ())
         if self.witness is None:
-            branch = branch_of(*map(valid, self.claim.statement.assumptions))
+            branch = branch_of(*(given := list(map(valid, self.claim.statement.assumptions))))
             define_atoms(branch, derivation.prover.refuter.easy)
             problem = SmtProblem(branch, self.clock)
             answer = problem.solve(seconds)[0]
-            if answer == "unsat":
+            if answer == "unsat" and is_justified([branch], given, {}):
                 self.by_z3 = Proposal(by_z3=Verdict.VACUOUS)
             if answer != "sat" or not problem.is_exact:
                 return
