@@ -196,7 +196,9 @@ class Report:
         if example is None:
             return
         point = ", ".join(f"{name} = {value}" for name, value in example.point.items())
-        point += "; other elements are 0" if any(map(is_single_element, example.point)) else ""
+        listed = {name.partition("[")[0] for name in example.point if is_single_element(name)}
+        whole = {name.partition("[")[0] for name in example.point if "[" in name and not is_single_element(name)}
+        point += "; other elements are 0" if listed - whole else ""
         self.line(f"counterexample: {point or 'there is no variable to choose'}", indent, "magenta")
         if example.undefined is not None:
             self.line(f"{example.undefined} has no value there", indent + 2, "magenta")

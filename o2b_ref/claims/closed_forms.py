@@ -39,7 +39,8 @@ def _otherwise(term: Term, t: Term) -> Term:
         and term.args[0].args[1].op == "num"
     ):
         return _otherwise(term.args[2], t)
-    return term.with_args(*(_otherwise(arg, t) for arg in term.args))
+    shadowed = term.args[:2] if term.is_binder and term.args[1] == t else ()
+    return term.with_args(*shadowed, *(_otherwise(arg, t) for arg in term.args[len(shadowed) :]))
 
 
 def _in_words(form: Term, dimension: int) -> str:

@@ -1,6 +1,6 @@
 """What an audit says about one claim. Plain data, which `rechecking` makes and the reports show."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..kernel.intervals import Interval
@@ -8,7 +8,7 @@ from ..kernel.limits import Fuel
 from ..kernel.models import Model, Point
 from ..kernel.proofs import Statement
 from ..kernel.steps import read_proof
-from ..kernel.terms import MATRIX, RELATIONS, VECTOR, all_of
+from ..kernel.terms import MATRIX, RELATIONS, VECTOR, Term, all_of, lift
 from ..kernel.verdicts import observe, read_point
 from ..language.printing import enclosure, rounded, show
 from .closed_forms import forms_in_words
@@ -75,16 +75,25 @@ def describe(statement: Statement, point: dict[str, Any]) -> Counterexample:
 
 def _in_words(statement: Statement, model: Model, point: Point) -> dict[str, str]:
     """The dimension is given if it has a name, or if no vector or matrix shows that it is above 1."""
-    values = forms_in_words(model)
+    parts = list(all_of(*statement.assumptions, statement.conclusion).walk())
+    used = {part.family for part in parts}  # a form for a namesake of another sort would be printed as this one's
+    forms = {key: _at_dimension(form, model) for key, form in model.forms.items() if key.family in used}
+    values = forms_in_words(replace(model, forms=forms))
     for key, coordinates in point.items():
         padding = ["0"] * (model.dimension - len(coordinates) if key.sort == VECTOR else 0)
-        text = ", ".join([*map(show, coordinates), *padding])
+        text = ", ".join([*(show(_at_dimension(x, model)) for x in coordinates), *padding])
         values[show(key)] = f"[{text}]" if key.sort == VECTOR else text
-    parts = all_of(*statement.assumptions, statement.conclusion).walk()
     names = [part.name for part in parts if part.op == "dimension" and model.dimension]
-    if model.dimension > 1 and not any(key.sort in (VECTOR, MATRIX) for key in (*point, *model.forms)):
+    if model.dimension > 1 and not any(key.sort in (VECTOR, MATRIX) for key in (*point, *forms)):
         names.append("dimension")
     return dict.fromkeys(names[:1], str(model.dimension)) | values
+
+
+def _at_dimension(term: Term, model: Model) -> Term:
+    """Evidence may give the dimension any name, which could be that of a variable."""
+    if term.op == "dimension":
+        return lift(model.dimension) if model.dimension else Term(term.op, name="dimension")
+    return term.with_args(*(_at_dimension(arg, model) for arg in term.args))
 
 
 def _value(coordinates: list[Interval], digits: int, sort: str) -> str:
