@@ -41,6 +41,14 @@ A, N, D = "vec x y z ;; mat A B ;; ", "vec x g ;; norm N ;; ", "vec x g ;; dim d
 LOSS, INT = r"vec w ;; loss \ell ;; int t ;; ", "int n T K k A ;; "
 
 READ = [
+    (
+        r"int T ⊢ s = \arg\min_{t \in [T]} (t - c)^2",
+        "and(floor(s) == s, 1 <= s <= T, forall((s - c)^2 <= (t - c)^2, t, 1, T))",
+    ),
+    (r"vec w g ;; loss ell ⊢ \nabla \ell(w; \|w\|) = 0", "grad(fn(ell(g, norm(w)), g), w) == 0"),
+    (r"real h ⊢ \forall a \le b: h(a) \le h(b)", "all(implies(a <= b, h(a) <= h(b)), a)"),
+    (r"real h ;; \forall a \le b: h(a) \le h(b) ⊢ h(b - 1) \le h(b)", "h(b - 1) <= h(b)"),
+    (r"real h ;; \forall a \le b: h(a) \le 0 ⊢ h(0) \le 1", "h(0) <= 1"),
     # Functions and gradients
     (
         F + r"⊢ f(x_{t+1}) \le f(x_t) - \frac{1}{2L}\|\nabla f(x_t)\|^2",
@@ -226,6 +234,12 @@ READ = [
 ]
 
 REFUSED = [
+    (r"vec w g ;; loss ell ⊢ \nabla_w \ell(w, \|w\|) = 0", "one argument varies or every w does"),
+    (r"vec w g ;; loss ell ⊢ g \in \partial_w \ell(w, \|w\|)", "one argument varies or every w does"),
+    (r"real h ;; \forall a \le b: h(a) \le h(b) ⊢ h(0) \le h(1)", "for every b too or for one b"),
+    (r"vec x y z ;; fun f ;; f(x) \ne f(y) \quad \forall x \ne y ⊢ f(z) \ge 0", "for every y too or for one y"),
+    (r"int t ⊢ \forall t \in [0, 1]: t^2 = t", "for whole numbers or for all reals"),
+    (r"int t ⊢ \exists t \in (0, 1): t > 0", "for whole numbers or for all reals"),
     (r"vec x ⊢ \nabla f(x) = 0", "under 'functions'"),
     (r"vec x ⊢ f(x) \ge 0", "under 'functions'"),
     (F + r"⊢ \hat f(x) \ge 0", "two readings"),
@@ -349,6 +363,7 @@ def test_it_is_read_and_the_reading_is_reported(text, expected):
     [
         A + "⊢ A[1, 2] == A[2, 1]",
         A + "psd(A) ⊢ A_max >= coord(A*unit(2), 1)",
+        A + "all(norm(A*z) <= A_op*norm(z), z) ⊢ A_lo <= A_op",
         N + "fun f ;; smooth(f, L) ⊢ dual(N, g) <= N(x) + norm(x)",
         "int t ;; all(implies(t >= 1, a[t] == c/t), t) ⊢ a[1] == c",
         "int t n ;; all(implies(t == n, c == t), t) ⊢ c == n",

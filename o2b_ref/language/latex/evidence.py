@@ -6,7 +6,8 @@ It is read from the claim's surface trees. A reading that is right only given su
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -35,7 +36,7 @@ class Evidence:
     def __init__(
         self,
         statements: Sequence[Expression],
-        assumptions: Iterable[Expression],
+        assumptions: Collection[Expression],
         *,
         integers: Set[str],
         vectors: Set[str],
@@ -45,7 +46,9 @@ class Evidence:
             by_sign: _NumberInference(statements, vectors, by_sign=by_sign).closure(integers)
             for by_sign in (True, False)
         }
-        self.free_names = {name for statement in statements for name in statement.free_names()}
+        counts = Counter(name for statement in statements for name in statement.free_names())
+        self.free_names = set(counts)
+        self.only_in_one_assumption = {name for each in assumptions for name in each.free_names() if counts[name] == 1}
         self._sure_vectors = _connected(CERTAIN, alike)
         self._below = [pair for assumption in assumptions for pair in _ordered(assumption)]
 

@@ -176,12 +176,13 @@ class Fold:
                 raise self.reader.source.error(
                     "give the index another letter than those of the left side", point.tree.start
                 )
-            copies = 2 + sum(node.is_name(span.index) for node in repeated(self.reader.source, body).tree.walk())
+            copies = 4 + sum(node.is_name(span.index) for node in repeated(self.reader.source, body).tree.walk())
             repeated(self.reader.source, point, copies)
             best = Operand(_replaced(body.tree, span.index, point.tree))
             beats = self.reader.ranged("forall", chain([best, body], ["<=" if is_least else ">="]), span)
             first, last = map(Operand, beats.tree.operands[2:])
-            return call("and", chain([first, point, last], ["<=", "<="]), beats)
+            whole = [] if is_whole(self.reader, point.tree) else [chain([call("floor", point), point], ["=="])]
+            return call("and", *whole, chain([first, point, last], ["<=", "<="]), beats)
         surely_a_vector(self.reader.vocabulary, point)
         variable, *region = self._values(span)
         function = binder("fn", body if is_least else negative(body), variable)
@@ -189,6 +190,15 @@ class Fold:
             named = body.tree.symbol in self.reader.vocabulary.functions
             function = Operand(surface.name(body.tree.symbol)) if named else function
         return call("minimises", point, function, *region)
+
+
+def is_whole(reader: Reader, tree: Expression) -> bool:
+    """Whether it is plainly an integer."""
+    if tree.kind in (Kind.NAME, Kind.ELEMENT):
+        return tree.symbol in reader.indices | reader.vocabulary.integers
+    if tree.kind in (Kind.SUM, Kind.SIGNED):
+        return all(is_whole(reader, operand) for operand in tree.operands)
+    return tree.is_number() and tree.symbol.isdigit()
 
 
 def is_own_sort(reader: Reader, name: Operand, region: Node) -> bool:

@@ -133,6 +133,9 @@ def varied(reader: Reader, node: Node, named: Operand | None = None) -> tuple[Op
     if len(arguments) == 1:
         return function, point
     others = [function, *arguments[: places[0]], *arguments[places[0] + 1 :]]
+    if named is not None and any(named.tree in other.tree.walk() for other in others):
+        advice = r"write \ell(w; z) to vary the first argument alone, or define a function of one argument"
+        raise reader.source.ambiguous(node.start, node.end, "one argument varies", f"every {named.text} does", advice)
     arguments[places[0]] = variable = _variable_for(reader, point, others, node)
     return binder("fn", _applied(reader, function, arguments), variable), point
 

@@ -12,6 +12,7 @@ from .source import Source
 from .symbols import GREEK
 
 _PAIR = re.compile(r"(?:_star|_prime)?_([^\W_]{2}|[0-9ijkl]{3,}|[^\W_]_[^\W_])")
+_LABELS = frozenset({*GREEK, "op", "lo", "hi", "up", "lb", "ub", "sq", "tr"})
 
 
 def entry_advice(matrix: str) -> str:
@@ -46,4 +47,4 @@ def check_matrix_entries(table: Table) -> None:
 def _with_two_indices(name: str, matrices: Set[str]) -> str:
     """The matrix that the name spells with such a subscript, or ""."""
     pairs = ((matrix, _PAIR.fullmatch(name, len(matrix))) for matrix in matrices if name.startswith(matrix))
-    return max((matrix for matrix, pair in pairs if pair and pair[1] not in GREEK), default="")
+    return max((matrix for matrix, pair in pairs if pair and pair[1] not in _LABELS), default="")

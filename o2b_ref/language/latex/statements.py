@@ -7,8 +7,9 @@ from itertools import pairwise
 
 from ...kernel.formulas import ANY_SIGN, SIGNS_OF
 from ...kernel.terms import RELATIONS, TRUTH, VECTOR
+from ..elaborator import CONSTANTS
 from ..surface import Expression, Kind
-from .folds import Fold, is_own_sort, minimiser_in, variable_of
+from .folds import Fold, is_own_sort, is_whole, minimiser_in, variable_of
 from .functions import set_of, varied
 from .grammar import Node
 from .indices import COUNTERS
@@ -21,6 +22,7 @@ from .reader import Reader
 from .unsupported import IDENTITY, MATRIX
 
 _ORDERS = ("succeq", "preceq")
+_INTERVALS = ("()", "[]", "(]", "[)")
 _LATTICE = {"wedge": ("and", "min"), "vee": ("or", "max")}
 
 
@@ -70,19 +72,34 @@ def _quantify(reader: Reader, body: Node, quantifiers: Sequence[tuple[str, Bindi
                 f"'{first.index}' is no integer; give it a quantifier of its own", first.first.start
             )
         return reader.ranged(sign, _quantify(reader.over(first), body, rest), first)
-    group, names, conditions = [first], list[Operand](), []
+    group, names, pairs = [first], list[Operand](), []
     while rest and rest[0][0] == sign and isinstance(following := rest[0][1], Variable):
         group, rest = [*group, following], rest[1:]
     for variable in group:
         names.append(name := variable_of(reader, variable))
         reader = reader.with_variable(name.text)
-        conditions += _conditions(reader, name, variable)
-    inside = _quantify(reader, body, rest)
+        pairs += [(name, condition) for condition in _conditions(reader, name, variable)]
+    inside, conditions = _quantify(reader, body, rest), [condition for _, condition in pairs]
     for name in (name for name in names if name.text not in inside.tree.names()):
         raise reader.source.error(f"the statement does not have the variable {name.text} by itself", name.tree.start)
+    for name, condition in pairs:
+        _check_other_side(reader, name, condition, inside)
     inside = call("not", inside) if sign == "exists" else inside
     whole = binder("all", call("implies", _all_of(conditions), inside) if conditions else inside, *names)
     return call("not", whole) if sign == "exists" else whole
+
+
+def _check_other_side(reader: Reader, name: Operand, condition: Operand, inside: Operand) -> None:
+    """An assumption "for all a <= b" is about every b too, if nothing else in the claim speaks of b."""
+    relation = condition.tree
+    if len(relation.signs) != 1 or relation.signs[0] not in RELATIONS:
+        return
+    other = relation.operands[1]
+    if other.is_name() and other.symbol in inside.tree.free_names() - {name.text, *CONSTANTS}:
+        readings = f"for every {other.text} too", f"for one {other.text}"
+        advice = rf"give {other.text} a quantifier of its own, or assume something else of it"
+        refusal = reader.source.ambiguous(name.tree.start, other.span.end if other.span else 0, *readings, advice)
+        reader.vocabulary.provided(lambda shown: other.symbol not in shown.only_in_one_assumption, refusal)
 
 
 def _conditions(reader: Reader, name: Operand, variable: Variable) -> list[Operand]:
@@ -95,6 +112,9 @@ def _conditions(reader: Reader, name: Operand, variable: Variable) -> list[Opera
         if not is_real:
             advice = rf"list {name.text} under 'integers', or use another letter for a real"
             raise reader.source.ambiguous(node.start, node.end, "for whole numbers", "for all reals", advice)
+    if sign == "in" and name.text in vocabulary.integers and _is_unit_interval(region):
+        advice = rf"{name.text} is listed under 'integers', so use another letter for a real"
+        raise reader.source.ambiguous(node.start, node.end, "for whole numbers", "for all reals", advice)
     if not sign:
         if name.vector and vocabulary.sets:
             advice = rf"write {name.text} \in \mathbb{{R}}^d, or name the set"
@@ -110,6 +130,10 @@ def _conditions(reader: Reader, name: Operand, variable: Variable) -> list[Opera
         vocabulary.provided(lambda shown: name.text not in shown.free_names, refusal)
     condition = reader.translate(node)
     return [] if condition.tree.signs == ("in",) and condition.tree.operands[1].is_name("space") else [condition]
+
+
+def _is_unit_interval(region: Node) -> bool:
+    return region.text in _INTERVALS and [end.text for end in region.parts] == ["0", "1"]
 
 
 # Connectives
@@ -199,10 +223,10 @@ def _of_matrices(reader: Reader, sign: Node, left: Operand, right: Operand) -> O
 
 def _membership(reader: Reader, left: Node, sign: Node, right: Node) -> Operand:
     member, vocabulary = reader.translate(left), reader.vocabulary
-    if right.text in ("()", "[]", "(]", "[)") and len(right.parts) == 2:
+    if right.text in _INTERVALS and len(right.parts) == 2:
         return _in_interval(reader, member, sign, right)
     if span := range_of([Node("chain", "", 0, 0, (Node("NAME", "", 0, 0), replace(sign, text="in"), right))]):
-        if not _is_whole(member.tree, reader.indices | vocabulary.integers):
+        if not is_whole(reader, member.tree):
             raise reader.source.error("a member of a range must be listed under 'integers'", left.start)
         first, last = map(Operand, reader.ranged("forall", member, span).tree.operands[2:])
         return chain([first, member, last], ["<=", "<="])
@@ -220,14 +244,6 @@ def _membership(reader: Reader, left: Node, sign: Node, right: Node) -> Operand:
     if not (member.vector or member.tree.is_number("0")):
         raise reader.source.error("a set holds vectors; list a vector's name under 'vectors'", left.start)
     return chain([member, region], ["in"])
-
-
-def _is_whole(tree: Expression, integers: frozenset[str]) -> bool:
-    if tree.kind in (Kind.NAME, Kind.ELEMENT):
-        return tree.symbol in integers
-    if tree.kind in (Kind.SUM, Kind.SIGNED):
-        return all(_is_whole(operand, integers) for operand in tree.operands)
-    return tree.is_number() and tree.symbol.isdigit()
 
 
 def _in_interval(reader: Reader, member: Operand, sign: Node, interval: Node) -> Operand:
