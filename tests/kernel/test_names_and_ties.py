@@ -4,9 +4,22 @@ import pytest
 
 from o2b_ref.kernel.algebra import Algebra
 from o2b_ref.kernel.calculus import directional
+from o2b_ref.kernel.formulas import YES
 from o2b_ref.kernel.limits import Fuel, Rejected
 from o2b_ref.kernel.proofs import Statement
-from o2b_ref.kernel.terms import ONE, VECTOR, ZERO, Term, fresh, implies, is_integer_by_form, substitute
+from o2b_ref.kernel.terms import (
+    ONE,
+    VECTOR,
+    ZERO,
+    Term,
+    all_of,
+    fresh,
+    implies,
+    is_integer_by_form,
+    is_pattern,
+    substitute,
+)
+from o2b_ref.kernel.validity import domain
 from o2b_ref.kernel.verdicts import check
 
 from .concrete import Concrete, read
@@ -134,3 +147,31 @@ def test_an_if_stands_only_where_proofs_and_points_read_it_alike():
         for statement in (Statement((), stray), Statement((Term("not", stray),), read("1 < 0"))):
             with pytest.raises(Rejected, match="cannot stand here"):
                 check(statement, "refuted", evidence, {})
+
+
+def test_a_guarded_part_needs_a_value_only_where_its_guard_holds():
+    guard, part, algebra = read("x > 0"), read("log(x) > 0"), Algebra(Fuel())
+    for op in ("implies", "if"):
+        assert algebra.formula(all_of(*domain(Term(op, guard, part)))) == YES
+
+
+def test_an_if_says_nothing_where_its_condition_has_no_value_also_within_a_statement():
+    part, k = implies(read("1/0 > 0"), read("1 < 0")), read("n")
+    for whole in (Term("and", part, part), Term("forall", part, k, ONE, ONE), Term("all", part, k)):
+        assert proves(Statement((), whole))
+        assert not proves(Statement((whole,), read("1 < 0")))
+
+
+def test_a_call_takes_one_or_more_numbers_and_vectors():
+    for arguments in ([], [read("K")], [read("1 > 0"), ONE], [ONE, read("A")]):
+        with pytest.raises(Rejected, match="does not apply"):
+            Term("call", Term("function", name="g"), *arguments)
+
+
+def test_a_bare_function_is_no_pattern():
+    assert not any(is_pattern(Term(kind, name="g")) for kind in ("function", "field"))
+
+
+def test_negation_and_membership_are_evaluated_without_a_proof():
+    point = model("u = 1; K := ball(0, log(3))", dimension=1)
+    assert earned("not(log(2) > 0)", point) == earned("not(u in K)", point) == "refuted"
