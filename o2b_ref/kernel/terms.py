@@ -312,12 +312,11 @@ def for_all(statement: Term, *variables: Term) -> Term:
 
 
 def is_pattern(key: Term) -> bool:
-    """Is it a name, with a variable of its own for each index and argument? Those of the indices are integers."""
+    """Is it a name, with a variable of its own for each index and argument? Just those of the indices are integers."""
     name = key.args[0] if key.op == "call" else key
     plain = all(x.is_variable for x in key.inputs) and len(set(key.inputs)) == len(key.inputs)
-    return (
-        plain and name.op in VARIABLES and all(x.op == "int" for x in name.args) and key.sort not in (FUNCTION, FIELD)
-    )
+    whole = all((x.op == "int") == (x in name.args) for x in key.inputs)
+    return plain and whole and name.op in VARIABLES and key.sort not in (FUNCTION, FIELD)
 
 
 def substitute(term: Term, values: Mapping[Term, Term]) -> Term:

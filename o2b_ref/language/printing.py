@@ -1,4 +1,8 @@
-"""Terms and enclosures as text. A printed term reads back as a term with the same value and domain."""
+"""Terms and enclosures as text.
+
+A printed term reads back as one with the same value and domain, unless it has a bound variable that the kernel named,
+or the zero vector inside a sum.
+"""
 
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction

@@ -256,3 +256,8 @@ def test_a_proof_holds_in_every_dimension_and_not_just_in_its_models():
     with pytest.raises(Rejected, match="does not reach"):
         check(claim("symmetric(A)"), "proved", {"proof": [], "point": model(dimension=1)}, {})
     check(claim("symmetric(A) |- 1 > 0"), "proved", {"proof": [], "point": model(dimension=1)}, {})
+
+
+def test_a_form_takes_any_real_and_not_only_an_integer():
+    assert earned("h(1) == 0", model("h(r) := r")) == "refuted"
+    assert earned("h(1) == 0", model("h(n) := n")) == ""

@@ -11,7 +11,7 @@ from ...kernel.polynomials import Poly
 from ...kernel.terms import NUMBER, RELATIONS, TRUTH, Term, all_of, instance, integer
 from ..branch import Branch, complement
 from ..proving import Proving
-from ..shapes import normalised, sums_in
+from ..shapes import normalised
 from ..theories.sums import known_foralls
 from .spans import distinct
 
@@ -41,7 +41,7 @@ class Hypotheses(defaultdict[str, list[Term]]):
         """Facts about single elements of sequences are left out if no chain of such facts ties them to `about`."""
         super().__init__(list)
         self._branch, self._seen = branch, set[object]()
-        elements = {fact: set() if sums_in(fact) else _elements(branch, fact) for fact, _ in branch.stated}
+        elements = {fact: set() if _has_a_sum(fact) else _elements(branch, fact) for fact, _ in branch.stated}
         near, size = set() if about is None else _elements(branch, about), 0
         while size < (size := len(near)):
             near = near.union(*(own for own in elements.values() if own & near))
@@ -82,6 +82,10 @@ def is_abstract(term: Term) -> bool:
 def is_plain(term: Term) -> bool:
     """Is it made of numbers alone, with no function or binder?"""
     return all(part.sort in (NUMBER, TRUTH) and not part.is_binder for part in term.walk())
+
+
+def _has_a_sum(term: Term) -> bool:
+    return any(part.op == "sum" for part in term.walk())
 
 
 def _elements(branch: Branch, term: Term) -> set[Poly]:
