@@ -101,7 +101,7 @@ class Prover:
             return settled
         if goal.op in _COMPARISONS and (self._at_sight(branch, goal) or by_substitution(branch, goal, self._at_sight)):
             return True
-        if indices.by_a_guess(self, branch, goal, level):
+        if self._with_sums_as_atoms(branch, goal) or indices.by_a_guess(self, branch, goal, level):
             return True
         if goal.op in RELATIONS and sums_in(goal) and SUMS_ARE_ATOMS not in branch.done:
             return self._with_sums(branch, goal, level)
@@ -110,14 +110,18 @@ class Prover:
             for effort in range(level + 1)
         )
 
-    def _with_sums(self, branch: Branch, goal: Term, level: int) -> bool:
-        """The rules for sums prove their own subgoals at each effort in turn, so they are tried just once."""
-        own, clock = sums_in(goal), self.refuter.clock
+    def _with_sums_as_atoms(self, branch: Branch, goal: Term) -> bool:
+        """For a goal whose sums the hypotheses speak of, or the present index does not change."""
+        if goal.op not in RELATIONS or not (own := sums_in(goal)):
+            return False
         known = {branch.algebra.poly(total) for each in known_relations(branch) for total in sums_in(each)}
         fixed = branch.indices and not any(branch.indices[-1] in total.free for total in own)
         is_about_atoms = fixed or known.issuperset(map(branch.algebra.poly, own))
-        if is_about_atoms and self.refuter.by_contradiction(branch, goal, 0):
-            return True
+        return bool(is_about_atoms) and self.refuter.by_contradiction(branch, goal, 0)
+
+    def _with_sums(self, branch: Branch, goal: Term, level: int) -> bool:
+        """The rules for sums prove their own subgoals at each effort in turn, so they are tried just once."""
+        own, clock = sums_in(goal), self.refuter.clock
         reduced: list[Term] = []
         with clock.at_most(
             min((0.85 if branch.indices else 0.7) * clock.left, inf if level or self.sums.depth else _FIRST_LOOK)
