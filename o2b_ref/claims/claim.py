@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from ..files import Table
-from ..kernel.functions import throughout
+from ..kernel.functions import given, throughout
 from ..kernel.geometry import ORIGIN
 from ..kernel.models import Model
 from ..kernel.proofs import Statement, admissible
@@ -42,7 +42,7 @@ class Citation:
 
     @property
     def assumption(self) -> Term:
-        return provided(self.before, self.relation)
+        return given(self.before, self.relation)
 
 
 @dataclass(frozen=True)
@@ -93,10 +93,6 @@ def _guards(term: Term, names: set[tuple[object, ...]]) -> Iterator[Term]:
     yield from (guard for operand in term.operands for guard in _guards(operand, names))
     for guard in _guards(term.args[0], names - {term.args[1].family}) if term.is_binder else ():
         yield throughout(term, guard) if term.args[1] in guard.free else guard
-
-
-def provided(conditions: Sequence[Term], relation: Term) -> Term:
-    return implies(all_of(*conditions), relation) if conditions else relation
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,12 @@ from dataclasses import replace
 
 from ..errors import InputError
 from ..files import Table
+from ..kernel.functions import given
 from ..kernel.limits import MAX_TERM_NODES, Rejected
 from ..kernel.terms import NUMBER, TRUTH, Term, all_of, integer, substitute
 from ..language.elaborator import Scope, parse
 from ..messages import quoted, suggestion
-from .claim import Citation, Claim, Fact, Step, Use, provided
+from .claim import Citation, Claim, Fact, Step, Use
 from .declarations import check_dimension, check_indices, read_scope
 from .fields import ClaimFields, StepFields, validate
 from .values import example_model, lemma_values
@@ -117,11 +118,11 @@ class _ClaimReader:
         use = Use(lemma, values, len(binders))
         conditions = [self._counted(condition) for condition in use.conditions] if lemma.citations else []
         for citation in lemma.citations:
-            relation = provided(conditions, substitute(citation.relation, values))
+            relation = given(conditions, substitute(citation.relation, values))
             formula = substitute(citation.formula, values)
             for binder in reversed(binders):
                 each, formula = (binder.with_args(body, *binder.args[1:]) for body in (relation, formula))
-                relation = provided([integer(limit) for limit in binder.args[2:]], each)
+                relation = given([integer(limit) for limit in binder.args[2:]], each)
             self._cite(Citation(citation.fact, step.conditional(relation), step.conditional(formula)))
         relation = self._counted(substitute(lemma.conclusion, values)) if step.relation is None else step.relation
         return replace(step, relation=relation, use=use)

@@ -1,6 +1,6 @@
 """The operators on functions: gradients, suprema, and the properties, each of which is short for its definition."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from .geometry import EUCLIDEAN, size, within
 from .operators import dot
@@ -36,7 +36,7 @@ def inner(u: Term, v: Term) -> Term:
     return dot(u, v) if u.sort == VECTOR else u * v
 
 
-def given(conditions: list[Term], statement: Term) -> Term:
+def given(conditions: Sequence[Term], statement: Term) -> Term:
     return implies(all_of(*conditions), statement) if conditions else statement
 
 

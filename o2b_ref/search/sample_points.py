@@ -15,6 +15,7 @@ from .arithmetic import LONG_FLOATS, MP
 from .branch import Branch
 from .evaluation import ApproximatePoint, NoEstimate, OutsideDomain, is_pointwise, precise_point
 from .models import Models
+from .shapes import conjuncts
 
 _POINTS, _TRIES = 20, 80
 
@@ -30,17 +31,9 @@ def _needs_a_model(term: Term) -> bool:
     return any(beyond) or not is_pointwise(term)
 
 
-def _conjuncts(fact: Term) -> Iterator[Term]:
-    if fact.op == "and":
-        for part in fact.args:
-            yield from _conjuncts(part)
-    else:
-        yield fact
-
-
 def plain_facts(branch: Branch) -> list[Term]:
     """The branch's hypotheses about numbers alone."""
-    parts = (part for fact, _ in branch.stated for part in _conjuncts(fact))
+    parts = (part for fact, _ in branch.stated for part in conjuncts(fact))
     return list(dict.fromkeys(filter(is_scalar_formula, parts)))
 
 

@@ -35,6 +35,10 @@ def factors(term: Term) -> list[Term]:
     return [] if term == ONE else [term]
 
 
+def conjuncts(fact: Term) -> list[Term]:
+    return [found for part in fact.args for found in conjuncts(part)] if fact.op == "and" else [fact]
+
+
 def added(parts: Iterable[Term]) -> Term:
     kept = [part for part in parts if part != ZERO]
     return ZERO if not kept else kept[0] if len(kept) == 1 else Term("+", *kept)

@@ -49,6 +49,7 @@ from ..encoding import encode_proof
 from ..evaluation import NoEstimate
 from ..prover import Prover
 from ..shapes import replaced
+from ..tactics.both_sides import sides
 from ..theories.powers import square_absolute
 from .batches import basis, coordinates
 from .coordinates import CoordinateAlgebra
@@ -147,7 +148,7 @@ class TieProver:
         """Compare two lengths by their squares, which are polynomials."""
         if goal.op not in INEQUALITIES or self.dimension < 2:
             return False
-        low, high = goal.args if goal.op[0] == "<" else goal.args[::-1]
+        low, high = sides(goal)[:2]
         atoms, poly = branch.algebra.atoms, branch.algebra.poly
         if len(poly(high).terms) != 1 or not any(atoms[x].op == "norm" for x in poly(high).unknowns):
             return False

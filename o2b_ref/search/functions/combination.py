@@ -9,6 +9,7 @@ from itertools import islice
 from ...kernel.terms import Term
 from ..branch import Branch, have_by_signs
 from ..proving import Proving
+from ..tactics.both_sides import sides
 from ..theories.instantiation import Instantiator
 from .columns import unsquared
 from .laws import Candidate
@@ -25,7 +26,7 @@ class Combination:
 
     def __init__(self, prover: Proving, branch: Branch, goal: Term, plain: Sequence[Term]) -> None:
         self.prover, self.branch = prover, branch
-        self._sides = low, high = goal.args if goal.op[0] == "<" else goal.args[::-1]
+        self._sides = low, high = sides(goal)[:2]
         self.gap = high - low
         self._gaps = [self.gap, *([high**2 - low**2] if unsquared(branch, low) else [])]
         self._samples = list(islice(samples(branch, plain), _CHECKED))

@@ -12,9 +12,9 @@ from ...kernel.polynomials import Poly
 from ...kernel.terms import NUMBER, ONE, TRUE, ZERO, Term, all_of, equal, implies, instance, substitute
 from ..branch import Branch, have_by_signs, suppose
 from ..proving import Proving
-from ..shapes import factors, multiplied
+from ..shapes import conjuncts, factors, multiplied
 from .hypotheses import Hypotheses
-from .laws import Candidate, Law, adds_up, by_cases, conjuncts, definition_of, derived, gap_of, given_that
+from .laws import Candidate, Law, adds_up, by_cases, definition_of, derived, gap_of, given_that
 from .matching import sites
 from .spans import coordinates, ratio
 

@@ -10,6 +10,7 @@ from ...kernel.operators import dot
 from ...kernel.terms import NUMBER, Term, all_of, for_all, instance, negation
 from ..branch import Branch, conclude, excess, generalise, suppose
 from ..proving import Proving
+from ..shapes import conjuncts
 
 Argument = Callable[[Branch], object]  # it takes steps in a branch, after which something should be known there
 
@@ -90,10 +91,6 @@ def parts_of(fact: Term, conditions: tuple[Term, ...] = ()) -> Iterator[tuple[tu
         yield from parts_of(fact.args[1], (*conditions, *conjuncts(fact.args[0])))
     else:
         yield conditions, fact
-
-
-def conjuncts(fact: Term) -> list[Term]:
-    return [found for part in fact.args for found in conjuncts(part)] if fact.op == "and" else [fact]
 
 
 def by_cases(branch: Branch, case: Term, goal: Term) -> bool:

@@ -13,6 +13,7 @@ from ...kernel.terms import NUMBER, ONE, Term, all_of, equal
 from ..branch import INEQUALITIES, Branch
 from ..proving import Proving
 from ..shapes import pieces_of
+from ..tactics.both_sides import sides
 from .laws import Candidate, Law, adds_up, by_cases, derived, given_that
 from .spans import combination, distinct, ratio
 
@@ -153,7 +154,7 @@ class Norms:
         """A bound on a Euclidean length, and its square. For one on an absolute value, its two sides."""
         if candidate.fact.op not in INEQUALITIES:
             return [candidate]
-        low, high = candidate.fact.args if candidate.fact.op[0] == "<" else candidate.fact.args[::-1]
+        low, high = sides(candidate.fact)[:2]
 
         def from_it(identity: Term, fact: Term) -> Candidate:
             def argument(branch: Branch) -> None:

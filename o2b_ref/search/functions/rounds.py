@@ -15,6 +15,7 @@ from ...kernel.terms import NUMBER, ONE, ZERO, Term, instance, substitute
 from ..branch import INEQUALITIES, Branch, subterms
 from ..proving import Proving
 from ..shapes import normalised, sums_in
+from ..tactics.both_sides import sides
 from .hypotheses import Hypotheses, add_instances, is_plain
 from .spans import coordinates, distinct
 from .updates import Update
@@ -128,7 +129,7 @@ class Rounds:
         """Upper bounds on the square of the direction, the simplest first."""
         poly, lengths = self.branch.algebra.poly, []
         for fact in (fact for fact in self.hypotheses["relation"] if fact.op in INEQUALITIES):
-            low, high = fact.args if fact.op[0] == "<" else fact.args[::-1]
+            low, high = sides(fact)[:2]
             if is_plain(high) and poly(low) in (poly(size(EUCLIDEAN, g)), poly(_squared(g))):
                 lengths.append(high if poly(low) == poly(_squared(g)) else high**2)
         lengths += (fact.args[1] ** 2 for fact in self.hypotheses["lipschitz"])

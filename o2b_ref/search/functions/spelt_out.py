@@ -6,6 +6,7 @@ from ...kernel.geometry import EUCLIDEAN
 from ...kernel.terms import Term
 from ..branch import INEQUALITIES, Branch, subterms
 from ..proving import Proving
+from ..tactics.both_sides import sides
 from .hypotheses import Hypotheses
 from .laws import Law, parts_of
 from .matching import is_ground, opened
@@ -20,7 +21,7 @@ def add_smoothness(prover: Proving, branch: Branch) -> None:
         for conditions, fact in parts_of(body) if len(variables) == 2 else ():
             if conditions or fact.op not in INEQUALITIES:
                 continue
-            low, high = fact.args if fact.op[0] == "<" else fact.args[::-1]
+            low, high = sides(fact)[:2]
             functions = {part.args[0] for part in subterms(low) if part.op == "grad"}
             for distance in (part for part in subterms(high) if part.op in ("norm", "abs", "length")):
                 constant = ratio(poly(high), poly(distance))

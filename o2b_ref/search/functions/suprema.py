@@ -10,6 +10,7 @@ from ...kernel.terms import ONE, Term, instance
 from ..branch import INEQUALITIES, Branch, subterms
 from ..polynomial.elimination import split
 from ..proving import Proving
+from ..tactics.both_sides import sides
 from .hypotheses import Hypotheses, is_plain
 from .laws import Law, gap_of, parts_of
 from .matching import opened, sites
@@ -77,7 +78,7 @@ def _likely_bounds(branch: Branch, least: Term, relation: Term) -> Iterator[Term
     value = poly(instance(least, x))
     for variables, body in (opened(Law(fact)) for fact in hypotheses["all"]):
         for fact in (fact for _, fact in parts_of(body) if fact.op in INEQUALITIES and variables == [x]):
-            low, high = fact.args if fact.op[0] == "<" else fact.args[::-1]
+            low, high = sides(fact)[:2]
             for gap in [poly(high - low), *(poly(high - sign * low.args[0]) for sign in _both_signs(low))]:
                 moving = [m for m in gap.terms if any(x in branch.algebra.atoms[k].free for k in m)]
                 c = -value.terms.get(moving[0], 0) / gap.terms[moving[0]] if moving else 0
