@@ -14,6 +14,7 @@ from ..kernel.proofs import Statement, admissible
 from ..kernel.terms import MATRIX, NORM, SET, TRUTH, Term, all_of, equal, implies, integer, substitute
 from ..kernel.validity import domain
 from ..language.elaborator import Scope, parse
+from ..language.randomness import opened, surely
 from .fields import ClaimFields, StepFields
 from .verdicts import Verdict
 
@@ -108,7 +109,7 @@ class Step:
     expression: Term | None = None  # what `simplify` simplifies
 
     def conditional(self, relation: Term) -> Term:
-        return relation if self.when is None else implies(self.when, relation)
+        return surely(relation) if self.when is None else surely(implies(opened(self.when), opened(relation)))
 
 
 @dataclass(frozen=True, eq=False)

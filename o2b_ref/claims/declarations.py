@@ -6,10 +6,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..errors import InputError
-from ..kernel.terms import BOUND, FIELD, FUNCTION, NORM, SET, Term
+from ..kernel.terms import BOUND, FIELD, FUNCTION, NORM, OUTCOME, SET, Term
 from ..language.application import check_variables
 from ..language.elaborator import CONSTANTS, parse_value
 from ..language.parser import KEY, called
+from ..language.randomness import indices_of
 from ..language.scope import Definition, Scope, Signature
 from ..messages import quoted
 from .fields import ClaimFields
@@ -87,6 +88,11 @@ def _declared(fields: ClaimFields) -> Scope:
             raise InputError(f"list the bare name, not {quoted(name)}", near=name)
         if sorts.setdefault(name, sort) != sort:
             raise InputError(f"{quoted(name)} cannot be both {sorts[name]} and {sort}", near=name)
+    for name in fields.random:
+        if read_key(name) != Key(name):
+            raise InputError(f"list the bare name, not {quoted(name)}", near=name)
+        if sorts.get(name) in ("a set", "a norm", "the dimension"):
+            raise InputError(f"{quoted(name)} is {sorts[name]}, which cannot be random", near=name)
     for name in (*fields.functions, *fields.norms):
         _refuse_builtin(name)
     return Scope(
@@ -97,6 +103,7 @@ def _declared(fields: ClaimFields) -> Scope:
         norms=frozenset(fields.norms),
         matrices=frozenset(fields.matrices),
         dimension=fields.dimension,
+        random=frozenset(fields.random),
     )
 
 
@@ -116,7 +123,7 @@ def _signature(name: str, text: str) -> Signature:
 def names_in(term: Term) -> Iterator[Term]:
     """The free variables of a term, its elements of sequences, and its calls of functions."""
     parts = (*term.free, *(part for part in term.walk() if part.is_element or part.op == "call"))
-    return (part for part in parts if part.sort not in (FUNCTION, FIELD))
+    return (part for part in parts if part.sort not in (FUNCTION, FIELD, OUTCOME))
 
 
 def symbol_of(name: Term) -> Term:
@@ -132,8 +139,8 @@ def check_indices(terms: Iterable[Term]) -> None:
     """A name has one number of indices, though `a` may stand beside `a[t]`."""
     counts: dict[str, int] = {}
     for element in (part for term in terms for part in term.walk() if part.is_element):
-        if (first := counts.setdefault(element.name, len(element.args))) != len(element.args):
-            cause = f"{quoted(element.name)} is used with {first} and with {len(element.args)} indices"
+        if (count := len(indices_of(element))) and (first := counts.setdefault(element.name, count)) != count:
+            cause = f"{quoted(element.name)} is used with {first} and with {count} indices"
             raise InputError(f"{cause}; a name has one number of indices", near=element.name)
 
 

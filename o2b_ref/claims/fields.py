@@ -24,7 +24,7 @@ Signatures = Annotated[dict[str, str], Meta(description='a table of sorts, such 
 Theorem = Annotated[
     str, Meta(pattern=r"(?a)\A[A-Za-z]\w{0,99}\Z", description='the name of a Coq theorem, such as "theorem_2"')
 ]
-DECLARATIONS = ("integers", "vectors", "functions", "sets", "norms", "matrices", "dimension")  # the fields of sorts
+DECLARATIONS = ("integers", "vectors", "functions", "sets", "norms", "matrices", "dimension", "random")
 
 
 class Fields(msgspec.Struct, frozen=True, forbid_unknown_fields=True, rename={"with_": "with", "for_": "for"}):
@@ -95,6 +95,7 @@ class ClaimFields(Fields, frozen=True):
     norms: Texts = []
     matrices: Texts = []
     dimension: Text = ""
+    random: Texts = []
     define: Formulas = {}
     assume: Texts = []
     use: Text = ""

@@ -11,6 +11,7 @@ from ..kernel.functions import given
 from ..kernel.limits import MAX_TERM_NODES, Rejected
 from ..kernel.terms import NUMBER, TRUTH, Term, all_of, integer, substitute
 from ..language.elaborator import Scope, parse
+from ..language.randomness import is_sure, opened, surely
 from ..messages import quoted, suggestion
 from .claim import Citation, Claim, Fact, Step, Use
 from .declarations import check_dimension, check_indices, read_scope
@@ -87,7 +88,7 @@ class _ClaimReader:
         step = Step(fields, self._parse(text, self.scope, TRUTH) if text else None)
         if fields.when:
             when = self._parse(fields.when, self.scope, TRUTH)
-            if when.op == "forall":
+            if opened(when).op == "forall":
                 raise InputError("'when' takes a relation or a chain, not a 'forall'", text=fields.when)
             step = replace(step, when=when)
         if fields.for_:
@@ -112,6 +113,10 @@ class _ClaimReader:
             binders, scope, inside = [*binders, inside], scope.within(inside), inside.args[0]
         self._counted(all_of(*lemma.statement.assumptions, lemma.conclusion))
         values = {key: self._counted(value) for key, value in lemma_values(lemma, step.fields.with_, scope).items()}
+        stated = step.relation
+        if stated is None:
+            stated = self._counted(surely(substitute(lemma.conclusion, values)))
+            binders = [stated] if is_sure(stated) else []
         named = {x for key, value in values.items() for x in value.free.difference(key.inputs)}
         while binders and binders[-1].args[1] not in named and (len(binders) > 1 or binders[0].op == "all"):
             binders.pop()
@@ -124,8 +129,7 @@ class _ClaimReader:
                 each, formula = (binder.with_args(body, *binder.args[1:]) for body in (relation, formula))
                 relation = given([integer(limit) for limit in binder.args[2:]], each)
             self._cite(Citation(citation.fact, step.conditional(relation), step.conditional(formula)))
-        relation = self._counted(substitute(lemma.conclusion, values)) if step.relation is None else step.relation
-        return replace(step, relation=relation, use=use)
+        return replace(step, relation=stated, use=use)
 
     def _cite(self, citation: Citation) -> None:
         self._counted(citation.assumption)

@@ -9,6 +9,8 @@ from ..kernel.proofs import Statement
 from ..kernel.terms import BOUND, MATRIX, NUMBER, VECTOR, Term, is_integer_by_form, lift
 from ..language.elaborator import parse
 from ..language.parser import KEY
+from ..language.printing import show
+from ..language.randomness import OMEGA, indices_of
 from ..language.scope import Scope
 from ..messages import quoted, suggestion
 from .claim import Claim
@@ -19,8 +21,12 @@ _UNDECLARED = {"set": SPACE, "any_norm": EUCLIDEAN}
 
 
 def _names(statement: Statement) -> _Names:
-    parts = (part for term in (*statement.assumptions, statement.conclusion) for part in names_in(term))
-    return {(name_of(part), symbol_of(part).is_element): part for part in parts}
+    return _names_of(*statement.assumptions, statement.conclusion)
+
+
+def _names_of(*terms: Term) -> _Names:
+    parts = (part for term in terms for part in names_in(term))
+    return {(name_of(part), bool(indices_of(symbol_of(part)))): part for part in parts}
 
 
 def lemma_values(lemma: Claim, table: Table, scope: Scope) -> dict[Term, Term]:
@@ -40,28 +46,41 @@ def lemma_values(lemma: Claim, table: Table, scope: Scope) -> dict[Term, Term]:
         raise InputError(f"'{lemma.id}' has no {kind} {quoted(name)}{suggestion(name, choices, 'names')}", near=name)
     values, known = {}, {*scope.declared, *scope.definitions}
     for (name, indexed), part in sorted(wanted.items(), key=lambda item: item[0]):
-        indices = tuple("_i" + f"{at or ''}" for at in range(len(symbol_of(part).args)))
+        indices = tuple("_i" + f"{at or ''}" for at in range(len(indices_of(symbol_of(part)))))
         if (name, indexed) not in given and part.op in _UNDECLARED and name not in known:
             values[part.with_args(*(Term("int", name=index) for index in indices))] = _UNDECLARED[part.op]
         else:
             same = Key(name, indices), f"{name}[{', '.join(indices)}]" if indexed else name
             key, value = _value(part, *given.get((name, indexed), same), scope, f"in '{lemma.id}'")
             values[key] = value
+            if OMEGA in value.free and OMEGA not in key.inputs and (name, indexed) in _held_fixed(lemma.statement):
+                cause = f"{quoted(name)} is not random in '{lemma.id}', whose probabilities speak of it"
+                raise InputError(f"{cause}, so it cannot take the random value {quoted(show(value))}", near=name)
     return values
+
+
+def _held_fixed(statement: Statement) -> _Names:
+    """The names under a mean, or in a statement about what is known or about laws."""
+    whole = Term("and", *statement.assumptions, statement.conclusion)
+    inside = (part for part in whole.walk() if part.op in ("random", "mutually_independent"))
+    return {
+        key: name for part in inside for key, name in _names_of(part).items() if name.free <= whole.free or name.args
+    }
 
 
 def _value(part: Term, key: Key, text: str, scope: Scope, where: str) -> tuple[Term, Term]:
     """The name of `part` with a variable for each index and argument, and its value in those."""
     symbol, definition = symbol_of(part), read_definition(key, text, scope, part.sort)
-    if len(key.indices) != len(symbol.args):
-        raise InputError(f"'{key.name}' has {len(symbol.args)} indices {where}", near=key.name)
+    if len(key.indices) != (count := len(indices_of(symbol))):
+        raise InputError(f"'{key.name}' has {count} indices {where}", near=key.name)
     theirs = _sort_in_words([x.sort for x in part.inputs[len(symbol.args) :]], part.sort)
     ours = _sort_in_words([x.sort if x.op != "int" else "integer" for x in definition.parameters], definition.body.sort)
     if theirs != ours:
         raise InputError(f"'{key.name}' is {theirs} {where}, but {ours} here", near=key.name)
     if part.op == "int" and part.args and not is_integer_by_form(definition.body):
-        raise InputError(f"'{key.name}' is a sequence of integers {where}, and must plainly be one here", near=key.name)
-    pattern = symbol.with_args(*definition.indices)
+        kind = "a sequence of integers" if count else "a random integer"
+        raise InputError(f"'{key.name}' is {kind} {where}, and must plainly be one here", near=key.name)
+    pattern = symbol.with_args(*definition.indices, *[OMEGA] * (len(symbol.args) - count))
     return Term("call", pattern, *definition.parameters) if part.op == "call" else pattern, definition.body
 
 

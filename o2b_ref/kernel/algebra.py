@@ -198,7 +198,7 @@ class Algebra:
         if (meaning := term.meaning) is not None:
             self.fuel.spend(meaning.nodes)
             return self.formula(meaning)
-        if term.op in ("in", "differentiable_at"):
+        if term.op in ("in", "differentiable_at", "independent", "same_law"):
             return literal(self._atom((term.op, *map(self.poly, term.args)), term), SIGNS_OF[">"])
         if term.op in ("forall", "all"):
             body = self.formula(self._nameless_body(term))

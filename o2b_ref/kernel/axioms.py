@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from . import expectation
 from .calculus import directional
 from .functions import bounds_above, given, inner
 from .geometry import DIMENSION, is_coordinate, within
@@ -189,5 +190,6 @@ _ALL: list[Callable[..., Term]] = [
     least_bound,
     gradient,
     fermat,
+    *expectation.AXIOMS,
 ]
 AXIOMS = {axiom.__name__: axiom for axiom in _ALL}

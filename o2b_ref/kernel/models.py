@@ -1,4 +1,4 @@
-"""What a model has beside numbers: its dimension, closed forms for other names, and facts that are proved of it."""
+"""What a model has beside numbers: its dimension and outcomes, closed forms for names, and facts proved of it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from .context import Context
 from .geometry import ORIGIN
 from .limits import Rejected
+from .spaces import Space
 from .terms import NUMBER, VECTOR, ZERO, Term, all_of, equal, lift, negation, substitute
 
 # A variable, or an element such as a[3], and its coordinates: closed terms, exactly one for a number.
@@ -37,6 +38,7 @@ class Model:
     forms: Mapping[Term, Term] = field(default_factory=dict)  # such as f(x) ↦ x²/2, K ↦ a ball, a[t] ↦ 1/2^t
     suprema: Sequence[Term] = ()  # constants, among which is the value of each supremum
     ties: Context | None = None  # facts that are proved with no assumption but the dimension
+    space: Space = field(default_factory=Space)
 
     def unfolded(self, term: Term) -> Term:
         return substitute(term, self.forms) if self.forms else term

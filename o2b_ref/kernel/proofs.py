@@ -10,7 +10,7 @@ from .calculus import derivative
 from .context import Context
 from .limits import Rejected
 from .points import enclose, is_positive_between
-from .terms import FALSE, Term, all_of, for_all, implies, instance, integer, is_pattern, negation, substitute
+from .terms import FALSE, Term, all_of, for_all, implies, instance, integer, negation, substitute
 from .validity import domain, valid
 
 
@@ -29,10 +29,9 @@ def is_total(key: Term, value: Term) -> list[Term]:
 
 def admissible(values: Mapping[Term, Term]) -> list[Term]:
     """What is asked of the values for a lemma's names: an integer stays one, and a function has a value everywhere."""
+    steps.check_values(values)
     conditions = []
     for key, value in values.items():
-        if not is_pattern(key) or key.sort != value.sort:
-            raise Rejected("a substitution replaces a variable, a sequence or a function by a term of the same sort")
         if key.op == "call":
             conditions += is_total(key, value)
         elif key.op == "int" and not key.args:
@@ -65,9 +64,9 @@ def run(proof: steps.Proof, context: Context, lemmas: Mapping[str, Statement]) -
     """Add the facts that a proof establishes to the context. `lemmas` are statements that are already proved."""
     fuel = context.algebra.fuel
 
-    def establish(goal: Term, subproof: steps.Proof, *hypotheses: Term) -> None:
+    def establish(goal: Term, subproof: steps.Proof, *hypotheses: Term, outer: Context = context) -> None:
         fuel.spend(goal.nodes)
-        inner = context.supposing(*hypotheses)
+        inner = outer.supposing(*hypotheses)
         run(subproof, inner, lemmas)
         if not inner.knows(goal):
             raise Rejected("a subproof does not reach its goal")
@@ -106,6 +105,9 @@ def run(proof: steps.Proof, context: Context, lemmas: Mapping[str, Statement]) -
                 if not all(map(context.knows, premises)):
                     raise Rejected(f"an assumption of {name!r} is not established")
                 context.add(conclusion)
+            case steps.SpecialiseStep(general, _, subproof):
+                establish(general, subproof, outer=Context(context.algebra))
+                context.add(step.fact)
             case steps.InductionStep(fact, subproof):
                 require_fresh(fact.args[1], *fact.args[2:])
                 establish(fact.args[0], subproof, *induction_hypotheses(fact))

@@ -12,7 +12,7 @@ from typing import Any, ClassVar
 
 from .axioms import AXIOMS
 from .limits import MAX_PROOF_DEPTH, Fuel, LimitExceeded, Rejected
-from .terms import NUMBER, TRUTH, Term, all_of, decode, implies, substitute
+from .terms import NUMBER, TRUTH, Term, all_of, decode, implies, is_pattern, substitute
 
 
 @dataclass(frozen=True)
@@ -105,6 +105,26 @@ class UseStep:
 
 
 @dataclass(frozen=True)
+class SpecialiseStep:
+    """A statement that is proved from no hypothesis holds at any values of its names."""
+
+    rule: ClassVar = "specialise"
+    general: Term
+    values: Mapping[Term, Term]
+    proof: Proof
+
+    @cached_property
+    def fact(self) -> Term:
+        check_values(self.values)
+        return substitute(self.general, {x: Term("floor", v) if x.op == "int" else v for x, v in self.values.items()})
+
+
+def check_values(values: Mapping[Term, Term]) -> None:
+    if not all(is_pattern(key) and key.sort == value.sort for key, value in values.items()):
+        raise Rejected("a substitution replaces a variable, a sequence or a function by a term of the same sort")
+
+
+@dataclass(frozen=True)
 class InductionStep:
     """A `forall` holds, by induction on its index."""
 
@@ -150,6 +170,7 @@ ProofStep = (
     | HaveStep
     | SupposeStep
     | UseStep
+    | SpecialiseStep
     | InductionStep
     | GeneraliseStep
     | MonotoneStep
@@ -180,6 +201,11 @@ def _read_step(step: Any, fuel: Fuel, depth: int) -> ProofStep:
     def subproof(data: Any) -> Proof:
         return read_proof(data, fuel, depth + 1)
 
+    def values(pairs: list[Any]) -> dict[Term, Term]:
+        if not all(isinstance(pair, list) and len(pair) == 2 for pair in pairs):
+            raise Rejected("a substitution must be a list of pairs")
+        return {read(key): read(value) for key, value in pairs}
+
     match step:
         case {"rule": AtomsStep.rule, "terms": list(terms)}:
             return AtomsStep([read(term, NUMBER) for term in terms])
@@ -203,9 +229,9 @@ def _read_step(step: Any, fuel: Fuel, depth: int) -> ProofStep:
         case {"rule": SupposeStep.rule, "condition": condition, "fact": goal, "proof": proof}:
             return SupposeStep(read(condition, TRUTH), read(goal, TRUTH), subproof(proof))
         case {"rule": UseStep.rule, "lemma": str(name), "with": list(pairs)}:
-            if not all(isinstance(pair, list) and len(pair) == 2 for pair in pairs):
-                raise Rejected("a substitution must be a list of pairs")
-            return UseStep(name, {read(key): read(value) for key, value in pairs})
+            return UseStep(name, values(pairs))
+        case {"rule": SpecialiseStep.rule, "fact": general, "with": list(pairs), "proof": proof}:
+            return SpecialiseStep(read(general, TRUTH), values(pairs), subproof(proof))
         case {"rule": InductionStep.rule, "fact": ["forall", *_] as fact, "proof": proof}:
             return InductionStep(read(fact), subproof(proof))
         case {"rule": GeneraliseStep.rule, "fact": ["all", *_] as fact, "proof": proof}:

@@ -21,14 +21,15 @@ from .limits import MAX_DIGITS, MAX_TERM_DEPTH, MAX_TERM_NODES, Fuel, LimitExcee
 from .polynomials import fraction
 
 NUMBER, VECTOR, TRUTH = "number", "vector", "truth"
-MATRIX, SET, NORM = "matrix", "set", "norm"
+MATRIX, SET, NORM, OUTCOME = "matrix", "set", "norm", "outcome"
 FUNCTION, FIELD = "function", "vector field"  # names that a call makes a number, and a vector
 OF_NUMBER, OF_VECTOR = "function of a number", "function of a vector"  # x ↦ a number, as `fn` makes it
 # Each kind of name, with its sort. With indices, a name is an element of a family: a[t], f[t, i].
+# A random name has an outcome after its indices.
 VARIABLES = {"real": NUMBER, "int": NUMBER, "vector": VECTOR, "matrix": MATRIX, "set": SET, "any_norm": NORM}
-VARIABLES |= {"function": FUNCTION, "field": FIELD}
+VARIABLES |= {"function": FUNCTION, "field": FIELD, "outcome": OUTCOME}
 _NAMED = (*VARIABLES, "dimension")
-BOUND = ("real", "int", "vector")  # the kinds that can be quantified
+BOUND = ("real", "int", "vector")  # the kinds that a claim can quantify
 RELATIONS = ("<=", "<", ">=", ">", "==", "!=")
 
 Sorts = tuple[str, ...]
@@ -88,11 +89,11 @@ def everywhere(*_: Term) -> list[Term]:
 
 
 def _whole_indices(*indices: Term) -> list[Term]:
-    return list(map(integer, indices))
+    return [integer(index) for index in indices if index.sort == NUMBER]
 
 
 def _indexed(sort: str) -> Callable[[Sorts], str | None]:
-    return lambda sorts: sort if set(sorts) <= {NUMBER} else None
+    return lambda sorts: sort if set(sorts[:-1]) <= {NUMBER} and set(sorts) <= {NUMBER, OUTCOME} else None
 
 
 def _call(sorts: Sorts) -> str | None:
@@ -107,13 +108,16 @@ def _statements(sorts: Sorts) -> str | None:
 declare(
     Operator("num", takes({(): NUMBER}), everywhere),
     Operator("int", _indexed(NUMBER), _whole_indices, values=Values.INTEGER),
-    *(Operator(kind, _indexed(sort), _whole_indices) for kind, sort in VARIABLES.items() if kind != "int"),
+    Operator("outcome", takes({(): OUTCOME}), everywhere),
+    *(Operator(k, _indexed(sort), _whole_indices) for k, sort in VARIABLES.items() if k not in ("int", "outcome")),
     Operator("call", _call, everywhere),  # a function's name, and its arguments
     Operator("and", _statements, everywhere),
     Operator("or", _statements, everywhere),
     Operator("not", takes({(TRUTH,): TRUTH}), everywhere),
     Operator("if", takes({(TRUTH, TRUTH): TRUTH}), everywhere),
-    Operator("all", takes({(TRUTH, NUMBER): TRUTH, (TRUTH, VECTOR): TRUTH}), everywhere, binds=BOUND),
+    Operator(
+        "all", takes({(TRUTH, x): TRUTH for x in (NUMBER, VECTOR, OUTCOME)}), everywhere, binds=(*BOUND, "outcome")
+    ),
 )
 
 
@@ -315,7 +319,7 @@ def is_pattern(key: Term) -> bool:
     """Is it a name, with a variable of its own for each index and argument? Just those of the indices are integers."""
     name = key.args[0] if key.op == "call" else key
     plain = all(x.is_variable for x in key.inputs) and len(set(key.inputs)) == len(key.inputs)
-    whole = all((x.op == "int") == (x in name.args) for x in key.inputs)
+    whole = all((x.op in ("int", "outcome")) == (x in name.args) for x in key.inputs)
     return plain and whole and name.op in VARIABLES and key.sort not in (FUNCTION, FIELD)
 
 

@@ -6,10 +6,11 @@ from typing import Any
 
 from .algebra import Algebra
 from .context import Context
-from .limits import MAX_DIMENSION, MAX_WORK, Fuel, LimitExceeded, Rejected
+from .limits import MAX_DIMENSION, MAX_OUTCOMES, MAX_WORK, Fuel, LimitExceeded, Rejected
 from .models import Model, Point, Undecided, Unproved
 from .points import PRECISIONS, Evaluator, Undefined
 from .proofs import Statement, is_total, run
+from .spaces import Space
 from .steps import Proof, read_proof, split_atoms
 from .terms import BOUND, NUMBER, TRUE, VECTOR, ZERO, Term, decode, is_integer_by_form, is_pattern
 from .validity import valid
@@ -69,9 +70,10 @@ def observe(statement: Statement, data: Any, fuel: Fuel) -> Observation:
     if any(map(_has_a_stray_if, (*statement.assumptions, statement.conclusion))):
         raise Rejected("'if' cannot stand here in a claim")
     model = read_model(data, fuel)
+    *assumptions, conclusion = (model.space.grounded(x, {}) for x in (*statement.assumptions, statement.conclusion))
     for bits in PRECISIONS:
         try:
-            return _observe(statement, Evaluator(model, bits, fuel))
+            return _observe(Statement(tuple(assumptions), conclusion), Evaluator(model, bits, fuel))
         except Undecided as tie:
             if bits == PRECISIONS[-1] or isinstance(tie, Unproved):
                 raise
@@ -98,7 +100,7 @@ def _observe(statement: Statement, evaluator: Evaluator) -> Observation:
 
 
 def read_values(data: Any) -> Model:
-    """A point, with its optional keys "dimension", "forms" ([[name, term], ...]) and "suprema"."""
+    """A point, with its optional keys "dimension", "forms" ([[name, term], ...]), "suprema" and those of a space."""
     point, dimension = read_point(data), data.get("dimension", 0)
     if type(dimension) is not int or not 0 <= dimension <= MAX_DIMENSION:
         raise Rejected(f"a model's dimension is an integer, at most {MAX_DIMENSION:,}")
@@ -107,7 +109,21 @@ def read_values(data: Any) -> Model:
     forms, suprema = _read_forms(data.get("forms", []), point), data.get("suprema", [])
     if not isinstance(suprema, list) or not all(map(_is_closed, suprema := [decode(x, NUMBER) for x in suprema])):
         raise Rejected("'suprema' must be a list of constants")
-    return Model(point, dimension, forms, suprema)
+    return Model(point, dimension, forms, suprema, space=_read_space(data))
+
+
+def _read_space(data: Any) -> Space:
+    """The keys "probabilities" and "splits". Without them there is one outcome."""
+    match data.get("probabilities", ["1"]), data.get("splits", []):
+        case list(chances), list(times) if len(times) + 1 == len(chances) <= MAX_OUTCOMES:
+            space = Space([decode(p) for p in chances], [decode(t) for t in times])
+            whole = all(t.op == "num" and t.value.denominator == 1 for t in space.splits)
+            positive = all(p.op == "num" and p.value > 0 for p in space.probabilities)
+            if whole and positive and sum(p.value for p in space.probabilities) == 1:
+                return space
+    raise Rejected(
+        f"a model has up to {MAX_OUTCOMES} positive probabilities that add up to 1, and an integer between each two"
+    )
 
 
 def read_model(data: Any, fuel: Fuel) -> Model:

@@ -7,6 +7,7 @@ from ..errors import InputError
 from ..kernel.terms import TRUTH, Term, all_of, equal, is_integer_by_form, substitute
 from ..kernel.validity import domain
 from ..messages import quoted
+from .randomness import indices_of
 from .scope import Definition
 
 
@@ -22,7 +23,7 @@ def applied(function: Definition, arguments: Sequence[Term]) -> Term:
 def check_variables(variables: Sequence[Term], body: Term, text: str, offset: int = 0) -> None:
     """Refuse a variable that the body seems to use and does not: p binds neither `p[i]` nor `p_1`, nor t `a_t`."""
     for name in (x.name for x in variables if x not in body.free):
-        if any(part.is_element and part.name == name for part in body.walk()):
+        if any(part.name == name and indices_of(part) for part in body.walk()):
             cause = f"the variable {quoted(name)} is one number or vector, so it does not bind {quoted(name + '[...]')}"
             advice = f"for a coordinate, list {name} under 'vectors' and write coord({name}, i)"
             raise InputError(f"{cause}; {advice}, or else rename the variable", text=text, offset=offset)
@@ -39,5 +40,5 @@ def is_plainly_defined(term: Term) -> bool:
 
 def _needs(term: Term, variable: Term) -> bool:
     """Does the variable occur where it is always evaluated?"""
-    always = term.args[:1] if term.op in ("cases", "implies") else term.operands
+    always = term.args[:1] if term.op in ("cases", "implies", "random") else term.operands
     return term == variable or any(variable in part.free and _needs(part, variable) for part in always)

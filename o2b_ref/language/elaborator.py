@@ -32,10 +32,12 @@ from ..kernel.terms import (
     substitute,
 )
 from ..messages import quoted, suggestion
+from . import chance
 from .application import applied, check_variables, is_plainly_defined
 from .numerals import Rationals, read_numeral
 from .operators import NOTATIONS
 from .parser import MAX_NESTING, TOO_DEEP, called, parse_tree, words
+from .randomness import OMEGA, surely
 from .scope import Definition, Scope
 from .surface import Expression, Kind
 
@@ -49,13 +51,16 @@ _FIELDS = {"vector": "vectors", "set": "sets", "a norm": "norms", "matrix": "mat
 
 
 def parse(text: str, scope: Scope, sort: str | None = None) -> Term:
-    """Read a statement (`sort` TRUTH), a term of some other sort, or with no `sort` any term."""
+    """Read a statement (`sort` TRUTH), a term of some other sort, or with no `sort` any term.
+
+    A statement is of every outcome. A random number or vector is at the outcome `OMEGA`.
+    """
     term = Elaborator(text).term(parse_tree(text), scope, 0)
     if sort == TRUTH and term.sort != TRUTH:
         raise InputError("a relation such as <= or == is missing", text=text, offset=len(text.rstrip()))
     if term.sort != sort and (sort is not None or term.sort == TRUTH):
         raise InputError(f"a {sort or 'number or a vector'} is needed here", text=text)
-    return term
+    return surely(term) if sort == TRUTH else term
 
 
 def parse_value(text: str, scope: Scope, sort: str | None = None) -> Definition:
@@ -190,6 +195,8 @@ class Elaborator:
             raise self.error(f"unknown function {quoted(node.symbol)}{hint}", node.start)
         if op == "fn":
             raise self.error("'fn' makes a function, which needs its arguments here", node.start)
+        if op in chance.WORDS:
+            return self._chance(node, scope, depth)
         if OPERATORS[op].binds:
             return self._binder(op, node, scope, depth)
         if op == "norm" and len(operands) == 2 and not operands[1].operands and operands[1].symbol in _NORMS:
@@ -197,6 +204,28 @@ class Elaborator:
             norm = Term(_NORMS[operands[1].symbol], ONE)
             return length if norm == EUCLIDEAN else Term("length", norm, *length.args)
         return self._operator(op, node, scope, depth)
+
+    def _chance(self, node: Expression, scope: Scope, depth: int) -> Term:
+        word, operands = node.symbol, node.operands
+        if not scope.random:
+            cause = f"'{word}' speaks of probability, and nothing here is random; list the random names under 'random'"
+            raise self.error(cause, node.start)
+        if word == "past":
+            raise self.error("'past' stands only in independent(X, past(t))", node.start)
+        if node.kind is Kind.BINDER and node.variable not in CONSTANTS:
+            inner = scope.binding(node.variable)
+            return chance.mutually_independent(
+                *(self.term(x, inner if at < 2 else scope, depth) for at, x in enumerate(operands))
+            )
+        last = operands[-1]
+        is_past = last.kind is Kind.CALL and last.symbol == "past" and not self._is_own("past", scope)
+        if word == "independent" and is_past:
+            history = chance.call("past", [self.term(x, scope, depth) for x in last.operands])
+            return chance.call(word, [*(self.term(x, scope, depth) for x in operands[:-1]), history])
+        return chance.call(word, [self.term(x, scope, depth) for x in operands])
+
+    def _is_own(self, name: str, scope: Scope) -> bool:
+        return name in scope.functions or name in scope.norms or name in scope.definitions
 
     def _operator(self, op: str, node: Expression, scope: Scope, depth: int) -> Term:
         notation, sign = NOTATIONS[op], (node.symbol, node.start)
@@ -301,6 +330,8 @@ class Elaborator:
             return Definition((), (), CONSTANTS[name])
         if name in scope.definitions and (indices or not scope.is_bound(name)):
             return self._defined(node, indices, scope)
+        if name in scope.random and (indices or not scope.is_bound(name)):
+            indices.append(OMEGA)
         if name in scope.functions and not scope.is_bound(name):
             signature = scope.functions[name]
             xs = [fresh(kind, "z" + f"{at or ''}", *indices) for at, kind in enumerate(signature.arguments)]

@@ -46,6 +46,7 @@ _SCALE = "a positive rational number, by which the norm is scaled"
 NOTATIONS: dict[str, Notation] = {
     **dict.fromkeys(("num", *VARIABLES, "dimension", "origin", "space"), Notation()),
     **dict.fromkeys(("call", "at", "length", "differentiable_at"), Notation()),
+    **dict.fromkeys(("random", "jointly", "mutually_independent"), Notation()),
     "if": Notation(Precedence.LOGIC),
     "in": Notation(Precedence.RELATION, takes="a vector and a set"),
     "@": Notation(Precedence.PRODUCT, takes="a matrix on the left, and a matrix or a vector on the right"),
@@ -128,6 +129,14 @@ _word("subgradient", f"a slope, a function, a point of it, {_IN_A_SET}", "xfxK")
 _word("minimises", f"a point, a function, {_IN_A_SET}", "xfK")
 _word("symmetric", "one matrix")
 _word("psd", "one matrix")
+_AT_A_TIME = "and perhaps a time"
+_word("E", f"a number or a vector, {_AT_A_TIME}")
+_word("Var", f"a number, {_AT_A_TIME}")
+_word("P", f"a statement, {_AT_A_TIME}")
+_word("known", "a number or a vector, and a time")
+_word("independent", f"two numbers or vectors, or one and past(t), or a term with {_RANGE}")
+_word("same_law", "two numbers, or two vectors")
+_word("past", "a time")
 # Closed forms, for the values of names
 _word("unit", "the index of a coordinate")
 _word("outer", "two vectors", "vv")

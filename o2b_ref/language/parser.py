@@ -136,8 +136,9 @@ def _node(kind: Kind, children: _Children) -> Expression:
         signs = children[1::2]
         return Expression(kind, "", operands, tuple(map(str, signs)), span, tuple(_span(sign).start for sign in signs))
     binds = kind is Kind.CALL and (op := called().get(head) or words().get(head)) and OPERATORS[op].binds
+    is_mutual = kind is Kind.CALL and head == "independent" and len(operands) == 4
     named = len(operands) > 1 and all(x.is_name() for x in operands[1 : None if head in SEVERAL_VARIABLES else 2])
-    return Expression(Kind.BINDER if binds and named else kind, str(head), operands, span=span)
+    return Expression(Kind.BINDER if (binds or is_mutual) and named else kind, str(head), operands, span=span)
 
 
 def _rule(kind: Kind) -> Callable[[object, _Children], Expression]:

@@ -12,6 +12,7 @@ from ..kernel.geometry import EUCLIDEAN, SPACE
 from ..kernel.intervals import Interval
 from ..kernel.terms import ONE, RELATIONS, VARIABLES, Term
 from . import surface
+from .randomness import indices_of, is_sure, time_of
 from .surface import Expression, Kind
 
 _NORMS = {"l1": (surface.numeral("1"),), "l2": (), "linf": (surface.name("inf"),)}  # what follows x in norm(x, ...)
@@ -47,6 +48,8 @@ def enclosure(value: Interval, digits: int) -> str:
 
 def surface_tree(term: Term) -> Expression:
     """The way to write a term. The connectives of a whole statement stand between its parts, as in prose."""
+    if is_sure(term):
+        return surface_tree(term.args[0])
     if term.op in ("and", "or") and not chain_links(term):
         parts = (surface.in_brackets(surface_tree(x)) if x.op in ("and", "or") else surface_tree(x) for x in term.args)
         return surface.joined(Kind.CONNECTIVE, parts, [term.op] * (len(term.args) - 1))
@@ -67,7 +70,20 @@ def _tree(term: Term) -> Expression:
             )
             return surface.signed("-", size) if term.value < 0 else size
         case op if op in VARIABLES or op == "dimension":
-            return Expression(Kind.ELEMENT if args else Kind.NAME, term.name, tuple(map(_tree, args)))
+            indices = tuple(map(_tree, indices_of(term)))
+            return Expression(Kind.ELEMENT if indices else Kind.NAME, term.name, indices)
+        case "all" if is_sure(term):
+            return _tree(args[0])
+        case "random":
+            return _tree(args[0])
+        case "past":
+            return Expression(Kind.CALL, "past", (_tree(args[0]),))
+        case "E" | "Var" | "P" | "known":
+            inside = args[0].args[0].args[0] if term.op == "P" and args[0].args[0].op == "indicator" else args[0]
+            given = (x if (t := time_of(x)) is None else t for x in args[1:2])
+            return Expression(Kind.CALL, term.op, tuple(map(_tree, (inside, *given))))
+        case "mutually_independent":
+            return Expression(Kind.BINDER, "independent", tuple(map(_tree, args)))
         case "pi" | "space":
             return surface.name(term.op)
         case "origin":

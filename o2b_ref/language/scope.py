@@ -43,6 +43,7 @@ class Scope:
     norms: frozenset[str] = frozenset()
     matrices: frozenset[str] = frozenset()
     dimension: str = ""
+    random: frozenset[str] = frozenset()
 
     def binding(self, *indices: str) -> Scope:
         return replace(self, indices=self.indices.union(indices), bound=self.bound.difference(indices))
@@ -58,7 +59,7 @@ class Scope:
     @property
     def declared(self) -> frozenset[str]:
         names = (*self.integers, *self.vectors, *self.functions, *self.sets, *self.norms, *self.matrices)
-        return frozenset({*names, self.dimension} - {""})
+        return frozenset({*names, *self.random, self.dimension} - {""})
 
     def kind(self, name: str) -> str:
         """The operator of the term that a name is, if it is neither defined nor a function."""

@@ -1,5 +1,6 @@
 """A proof as the JSON data of a certificate: the inverse of the kernel's `read_proof`."""
 
+from collections.abc import Mapping
 from typing import Any, assert_never
 
 from ..kernel import steps
@@ -21,6 +22,10 @@ def _encode(proof: steps.Proof, known: set[Term]) -> list[dict[str, Any]]:
     return data
 
 
+def _pairs(values: Mapping[Term, Term]) -> list[list[Any]]:
+    return [[encode(key), encode(value)] for key, value in values.items()]
+
+
 def _fields(step: steps.ProofStep, known: set[Term]) -> dict[str, Any]:
     match step:
         case steps.AtomsStep(terms):
@@ -38,7 +43,9 @@ def _fields(step: steps.ProofStep, known: set[Term]) -> dict[str, Any]:
         case steps.SupposeStep(condition, goal, proof):
             return {"condition": encode(condition), "fact": encode(goal), "proof": _encode(proof, known)}
         case steps.UseStep(lemma, values):
-            return {"lemma": lemma, "with": [[encode(key), encode(value)] for key, value in values.items()]}
+            return {"lemma": lemma, "with": _pairs(values)}
+        case steps.SpecialiseStep(general, values, proof):
+            return {"fact": encode(general), "with": _pairs(values), "proof": encode_proof(proof)}
         case steps.MonotoneStep(f, x, a, b, strict, proof):
             fields = {"function": encode(f), "variable": x.name, "from": encode(a), "to": encode(b)}
             return fields | {"proof": _encode(proof, known)} | ({"strict": True} if strict else {})
