@@ -43,8 +43,16 @@ _AXIOMS = {
     "least_bound": "By the definition of a least upper bound, ",
     "gradient": "By the rules of differentiation, ",
     "fermat": "As a function does not fall from its least value, ",
+    "linearity": "By linearity of expectation, ",
+    "monotonicity": "By monotonicity of expectation, ",
+    "tower": "By the tower rule, ",
+    "filtration": "As the filtration increases, ",
+    "independence": "As conditioning on what is independent changes no mean, ",
+    "coarsening": "As functions of independent variables are independent, ",
+    "equal_laws": "As one function of two variables with the same law has the same law, ",
+    "jensen": "By Jensen's inequality, ",
 }
-_SORTS = {"int": "integer", "real": "number", "vector": "vector"}
+_SORTS = {"int": "integer", "real": "number", "vector": "vector", "outcome": "outcome"}
 _CLASH = " With the facts so far, that is a contradiction."
 Part = str | Term | Claim
 
@@ -152,6 +160,8 @@ class _Replay:
                 return self._induction(fact, proof, context)
             case steps.GeneraliseStep(fact, proof):
                 return self._generalise(fact, proof, context)
+            case steps.SpecialiseStep():
+                return self._specialise(step, context)
             case steps.MonotoneStep():
                 return self._monotone(step, context)
             case steps.AxiomStep("definition", [term]):
@@ -216,6 +226,15 @@ class _Replay:
         context.add(fact)
         first = Line(["Let ", variable, f" be any {_SORTS[variable.op]}."])
         return Line(["To show: ", self._brief(fact), "."], [first, *lines])
+
+    def _specialise(self, step: steps.SpecialiseStep, context: Context) -> Line:
+        lines = self.lines(step.proof, Context(self.algebra))
+        context.add(step.fact)
+        parts: list[Part] = []
+        for name, value in step.values.items():
+            parts += [", " if parts else "With ", name, " for ", tidied(value)]
+        parts += [", to show: " if parts else "To show: ", self._brief(step.general), "."]
+        return _showing(parts, lines or [Line(["Once multiplied out, that is evident."])])
 
     def _monotone(self, step: steps.MonotoneStep, context: Context) -> Line:
         f, x, a, b = step.function, step.variable, step.start, step.end
