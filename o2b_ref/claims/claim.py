@@ -14,7 +14,7 @@ from ..kernel.proofs import Statement, admissible
 from ..kernel.terms import MATRIX, NORM, SET, TRUTH, Term, all_of, equal, implies, integer, substitute
 from ..kernel.validity import domain
 from ..language.elaborator import Scope, parse
-from ..language.randomness import opened, surely
+from ..language.randomness import has_probability, opened, surely
 from .fields import ClaimFields, StepFields
 from .verdicts import Verdict
 
@@ -138,6 +138,12 @@ class Claim:
     @property
     def expect(self) -> Verdict:
         return Verdict(self.fields.expect)
+
+    @cached_property
+    def has_probability(self) -> bool:
+        """Does it, or one of its steps, speak of outcomes?"""
+        whole = self.derivation()
+        return any(map(has_probability, (*whole.assumptions, whole.conclusion)))
 
     @property
     def last_step(self) -> Step:

@@ -60,7 +60,7 @@ def describe(statement: Statement, point: dict[str, Any]) -> Counterexample:
         return Counterexample(_in_words(statement, model, used), undefined=show(seen.undefined))
     seen.evaluator.fuel = Fuel(float("inf"))
     ties = read_proof(point.get("ties", []), Fuel())
-    relation, evaluator = failing_part(statement.conclusion, seen.evaluator, ties)
+    relation, evaluator = failing_part(model.space.grounded(statement.conclusion, {}), seen.evaluator, ties)
     instance = {key: value for key, value in evaluator.model.point.items() if key not in model.point}
     values = _in_words(statement, model, {**used, **instance})
     if relation.op not in RELATIONS:

@@ -12,7 +12,7 @@ from ..kernel.terms import Term, lift
 
 def used_part(point: Point, statement: Statement, evaluator: Evaluator) -> Point:
     """The statement has the same value there as at the whole point, which is the `evaluator`'s."""
-    terms = (*statement.assumptions, statement.conclusion)
+    terms = [evaluator.model.space.grounded(term, {}) for term in (*statement.assumptions, statement.conclusion)]
     used = {variable for term in terms for variable in term.free}
     fuel, evaluator.fuel = evaluator.fuel, Fuel()
     try:

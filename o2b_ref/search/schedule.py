@@ -27,6 +27,9 @@ _PROOF_METHODS = {
     2: "larger identities",
 }
 _FAMILY_SECONDS = (1.2, 1.0, 1.5, 2.0)  # for counterexamples with closed forms, after each level of proof
+# With probability, the parts of the time left that each level gives to the proof, and then to counterexamples.
+_SHARES = ((0.6, 0.1), (0.8, 0.4), (0.6, 0.4), (0.5, 0.0))
+_SHARES_WITH_STEPS = ((0.8, 0.0), (0.9, 0.05), (0.7, 0.2), (0.6, 0.0))
 
 
 def search(claim: Claim, seconds: float, blocked: bool = False) -> Iterator[Proposal]:
@@ -65,7 +68,7 @@ class _Attempt:
 
     def run(self) -> Iterator[Proposal]:
         try:
-            yield from self._in_turn()
+            yield from self._with_probability() if self.claim.has_probability else self._in_turn()
         except LimitExceeded:
             raise
         except Rejected:  # a fault in the search for a proof need not cost a counterexample
@@ -117,6 +120,31 @@ class _Attempt:
                 return
         if self.by_z3 is None and not self.derivation.finished:
             yield from self._refute(self._sample(min(3.0, clock.left)))
+
+    def _with_probability(self) -> Iterator[Proposal]:
+        """Such proofs are slow, and most counterexamples are found at once, so the proof gets most of the time."""
+        claim, clock = self.claim, self.clock
+        yield from self._refute(self.against.by_example())
+        if claim.expect in BY_A_POINT:
+            yield from self._refute(self._sample(0.6 * clock.left))
+        elif not claim.steps:
+            yield from self._refute(self._sample(0.05 * clock.left))
+        self.derivation = derivation = Derivation(claim, clock)
+        self._find_witness()
+        for level, (for_proof, for_models) in enumerate(_SHARES_WITH_STEPS if claim.steps else _SHARES):
+            if level and self.witness is None:
+                self.witness = self.inside.by_local_search((0.4 if derivation.finished else 0.1) * clock.left)
+                self.witness = self.witness or self.inside.by_z3(0.2 * level)
+            yield from self._prove(level, for_proof)
+            if not derivation.finished and for_models:
+                yield from self._refute(self._sample(for_models * clock.left))
+                if level:
+                    self._refute_steps(level)
+            yield self.best("the time ran out")
+            if self._stuck_at_a_false_step and level > 1:
+                return
+        if not derivation.finished:
+            yield from self._refute(self._sample(min(3.0, 0.8 * clock.left)))
 
     def _find_witness(self) -> None:
         self.witness = self.witness or self.inside.by_example() or self.inside.by_local_search(0.2)

@@ -282,7 +282,7 @@ class Population:
                 point[key] = exact_value(self.equations[x, at], point, self.dimension) or point[key]
         closed = dict(closed_form(key, form, point, self.dimension) for key, form in forms.items())
         named = {key: value for key, value in point.items() if not is_parameter(key)}
-        return Model(named, self.dimension, {**closed, **self.example.forms})
+        return Model(named, self.dimension, {**closed, **self.example.forms}, space=self.example.space)
 
 
 def _is_about_integers(fact: Term) -> bool:

@@ -45,6 +45,7 @@ from ..prover import Prover
 from ..theories.selection import define_atoms
 from .extremes import exact_form, extremes
 from .family_search import FamilySearch
+from .grounding import grounded, space_as_data
 from .local_search import LocalSearch, needs_dimension
 from .ties import TieProver
 from .worst_cases import worst_cases
@@ -75,10 +76,11 @@ class PointFinder:
         self.statement = statement if refuting else Statement(statement.assumptions, TRUE)
         self.given, self.clock, self.refuting = example, clock, refuting
         self.example = {**example.point, **({DIMENSION: (lift(example.dimension),)} if example.dimension else {})}
-        whole = example.unfolded(Term("and", *self.statement.assumptions, self.statement.conclusion))
+        plain = grounded(self.statement, example.space)
+        whole = example.unfolded(Term("and", *plain.assumptions, plain.conclusion))
         self.variables = frozenset(x for x in whole.free if x.op in BOUND)
         self.needs_forms, self.has_dimension = not is_pointwise(whole), needs_dimension(whole)
-        self.families = FamilySearch(self.statement, example, clock, refuting=refuting)
+        self.families = FamilySearch(plain, example, clock, refuting=refuting)
         self.unfolded = Statement(whole.args[:-1], whole.args[-1])
         self.solved, assumptions = _solve_equations(self.unfolded.assumptions, set(self.example))
         fixed = {key: value[0] for key, value in example.point.items() if key.is_variable and key.sort == NUMBER}
@@ -184,13 +186,14 @@ class PointFinder:
         if self.has_dimension or self.needs_forms or self.given.forms:
             least = max(map(len, values.values()), default=1)
             dimension = int(point[DIMENSION][0].value) if DIMENSION in point else least
-        return self._confirm(ExactModel(values, dimension, self.given.forms), ties=ties)
+        return self._confirm(ExactModel(values, dimension, self.given.forms, space=self.given.space), ties=ties)
 
     def _confirm(self, model: ExactModel, *, ties: bool) -> ConfirmedPoint | None:
         """Prove what the kernel asks for: a statement about all values, or a tie that it cannot evaluate."""
         point = dict(sorted(model.point.items(), key=lambda item: (item[0].name, [k.value for k in item[0].args])))
         data: dict[str, Any] = {"values": _rows(point)} | ({"dimension": model.dimension} if model.dimension else {})
         data |= {"forms": [[encode(key), encode(form)] for key, form in model.forms.items()]} if model.forms else {}
+        data |= space_as_data(model.space)
         prover, equalities = TieProver(model.dimension, self.clock), list[dict[str, Any]]()
         totality = all_of(*(condition for form in model.forms.items() for condition in is_total(*form)))
         if totality != TRUE and not self._in_time(lambda: prover.establish(totality)):
