@@ -3,6 +3,7 @@
 from o2b_ref.kernel.axioms import AXIOMS
 from o2b_ref.kernel.calculus import derivative
 from o2b_ref.kernel.proofs import lemma_instance
+from o2b_ref.kernel.steps import SpecialiseStep
 from o2b_ref.kernel.terms import TRUE, Term, all_of, encode, implies, substitute
 from o2b_ref.language.elaborator import parse_value
 from tests.coq.export_cases import entry, with_evidence
@@ -93,6 +94,17 @@ def used(lemma, values):
     step = {"rule": "use", "lemma": lemma.claim.id, "with": [list(map(encode, pair)) for pair in given.items()]}
     proof = [suppose(all_of(*premises), conclusion, step)]
     return case("used", "1 < 2", proof=proof, uses={lemma.claim.id: lemma}, needs=[lemma.claim.id])
+
+
+def specialise(general, values, *proof):
+    pairs = [[data(key), data(value)] for key, value in values.items()]
+    return {"rule": "specialise", "fact": data(general), "with": pairs, "proof": list(proof)}
+
+
+def specialised(general, values, *proof, **fields):
+    """Coq gives the same fact as the kernel does, under a hypothesis about the same names."""
+    fact = SpecialiseStep(read(general), {read(key): read(value) for key, value in values.items()}, []).fact
+    return case("special", "1 < 2", proof=[suppose("y > k", fact, specialise(general, values, *proof))], **fields)
 
 
 def restates(name, statement, point, **fields):
@@ -198,6 +210,19 @@ FUNCTION_CASES = [
     *(used(NORMED, {NORMS[0]: norm}) for norm in NORMS),
     *(used(LINEAR, {"A": matrix}) for matrix in MATRICES),
     used(APPLIED, {"f(z)": "N(z - u)", "F(z, y)": "z/2 + y*w[n]", "a[n, k]": "n - 2*k", "arm[k]": "k/2", "n": "x"}),
+    specialised("x^2 + a[k]^2 >= 0", {"x": "y - x", "k": "x/2", "a[n]": "h(n*x)"}, sign("x^2 + a[k]^2")),
+    specialised(
+        "all(h(y)^2 >= 0, y)", {"h(x)": "sum(x*y, k, 1, k)"}, generalise("all(h(y)^2 >= 0, y)", sign("h(y)^2"))
+    ),
+    specialised("f(u)^2 >= 0", {"f(z)": "N(z)"}, specialise("x^2 >= 0", {"x": "f(u)"}, sign("x^2"))),
+    specialised("proj(K, u) in K", {"K": REGIONS[3], "u": "A*u"}, axiom("definition", "proj(K, u)")),
+    specialised(
+        SQUARES.claim.conclusion,
+        {"x": "y"},
+        {"rule": "use", "lemma": "squares", "with": []},
+        uses={"squares": SQUARES},
+        needs=["squares"],
+    ),
     case(
         "folds", "floor(prod(arm[t], t, 1, n) - min_over(t, t, 1, 2)) == prod(arm[j], j, 1, n) + max_over(-t, t, 1, 2)"
     ),
@@ -236,6 +261,10 @@ FORGED = {
     "a real variable for an integer": forged("all(floor(y) == y, y)", proof=[generalise("all(floor(y) == y, y)")]),
     "an integer's instance at a real": forged(
         "h(x) > 0", "all(h(k) > 0, k)", proof=[axiom("all_instance", "all(h(k) > 0, k)", "x")]
+    ),
+    "a hypothesis that is specialised": forged("y > 0", "x > 0", proof=[specialise("x > 0", {"x": "y"})]),
+    "an integer that is specialised to a real": forged(
+        "floor(x) == x", proof=[specialise("floor(k) == k", {"k": "x"})]
     ),
     "two variables swapped": forged("all(f(z) <= f(w), z)", "all(f(w) <= f(z), z)"),
     "two indices swapped": forged("a[n, k] == a[k, n]"),

@@ -41,14 +41,17 @@ def form(out: ExpressionWriter, term: Term, indices: Scope = ()) -> CoqExpressio
     raise Rejected(f"{term.op!r} has no form in the checker")
 
 
-def replacements(out: ExpressionWriter, values: Mapping[Term, Term]) -> CoqExpression:
-    """Values for names, each of which has a variable for every index and argument."""
+def replacements(out: ExpressionWriter, values: Mapping[Term, Term], *, rounded: bool = False) -> CoqExpression:
+    """Values for names, each of which has a variable for every index and argument.
+
+    A sequence of integers takes the whole part of its value. If `rounded`, so does a single integer.
+    """
     pairs = []
     for key, value in values.items():
         if not is_pattern(key) or key.sort != value.sort:
             raise Rejected("a substitution replaces a variable, a sequence or a function by a term of the same sort")
         if name_of(key).kind == "int":
-            head = f"by_integers {len(key.args)}" if key.args else "by_integer"
+            head = f"by_integers {len(key.args)}" if key.args or rounded else "by_integer"
         else:
             head = f"{_REPLACEMENTS.get(key.sort, 'by_term')} {len(key.inputs)}"
         pairs.append(out.pair(out.name(key), out.call(head, form(out, value, key.inputs))))

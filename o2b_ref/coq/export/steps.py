@@ -70,6 +70,10 @@ class StepWriter:
                 return call("suppose", out.term(condition), out.term(goal), self._steps(proof))
             case steps.UseStep(name, values):
                 return self._use(name, values)
+            case steps.SpecialiseStep(general, values, proof):
+                return call(
+                    "specialise", out.term(general), replacements(out, values, rounded=True), self._steps(proof)
+                )
             case steps.InductionStep(fact, proof):
                 return call("induct", out.name(fact.args[1]), *out.binder_parts(fact), self._steps(proof))
             case steps.MonotoneStep(function, x, a, b, strict, proof):

@@ -1,4 +1,4 @@
-(* Sets, norms and matrices as terms in one vector, the axioms about them, and the rule `use`. *)
+(* Sets, norms and matrices as terms in one vector, the axioms about them, and the rules `use` and `specialise`. *)
 
 Notation the_vector := (Bound Arrows 0).
 Notation at_vector e u := (push (of_V u) e).
@@ -256,6 +256,17 @@ Proof.
     rewrite substitute_value; apply (implication_holds _ (assumptions lemma));
     [apply result_sound; [exact (allowed R C) | exact (whole_after e c _ W C I)]
     | apply Forall_forall; intros a H; rewrite <- substitute_value; apply (knows_holds e c); auto]).
+Defined.
+
+(* The same way to read terms, with nothing known. *)
+Definition emptied c := match c with Absurd => Absurd | Knowing how _ _ => Knowing how Empty [] end.
+
+Definition specialise (general : term) (values : list (positive * replacement)) (proof : list step) : step.
+Proof.
+  apply (guarded (substitute (replacing values) general)
+    (fun c => admissible c values && establishes (emptied c) [] proof general)).
+  abstract (intros c [A T]%andb_prop V e W C; rewrite substitute_value;
+    apply (establishes_holds _ T (whole_after e c _ W C A)); [|easy]; destruct c; [easy|]; split; [apply C | now split]).
 Defined.
 
 (* The values of a statement's names, by their numbers and their inputs. *)
