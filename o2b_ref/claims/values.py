@@ -1,12 +1,15 @@
 """The values that `with` gives to a lemma's names, and those that `example` gives to a claim's own."""
 
+from typing import Any
+
 from ..errors import InputError
 from ..files import Table
 from ..kernel.geometry import EUCLIDEAN, SPACE
 from ..kernel.limits import MAX_DIMENSION
 from ..kernel.models import Model
 from ..kernel.proofs import Statement
-from ..kernel.terms import BOUND, MATRIX, NUMBER, VECTOR, Term, is_integer_by_form, lift
+from ..kernel.spaces import Space
+from ..kernel.terms import BOUND, MATRIX, NUMBER, VECTOR, Term, equal, is_integer_by_form, lift, substitute
 from ..language.elaborator import parse
 from ..language.parser import KEY
 from ..language.printing import show
@@ -15,6 +18,7 @@ from ..language.scope import Scope
 from ..messages import quoted, suggestion
 from .claim import Claim
 from .declarations import Key, name_of, names_in, read_definition, read_key, symbol_of
+from .example_spaces import OUTCOMES, is_of_the_space, read_space
 
 _Names = dict[tuple[str, bool], Term]  # by its name and whether it has indices, one place where each occurs
 _UNDECLARED = {"set": SPACE, "any_norm": EUCLIDEAN}
@@ -89,12 +93,18 @@ def _sort_in_words(arguments: list[str], value: str) -> str:
 
 
 def example_model(table: Table, statement: Statement, scope: Scope) -> Model:
-    """Constants for numbers, vectors and single elements, and a closed form for any other name."""
+    """Constants for numbers, vectors and single elements, and a closed form for any other name.
+
+    A random name takes one such value for all outcomes, or a list with one for each.
+    """
     names, point, forms, dimension = _names(statement), {}, {}, 0
     known, closed = {name for name, _ in names}, Scope(scope.integers, scope.vectors)
-    for text, value in table.items():
+    of_space = {text: table[text] for text in table if scope.random and is_of_the_space(text) and text not in known}
+    space = read_space(of_space)
+    for text, value in ((text, value) for text, value in table.items() if text not in of_space):
         key = read_key(text) if KEY.fullmatch(text) and text not in ("e", "pi") else None
         part = names.get((key.name, bool(key.indices))) if key else None
+        is_random = part is not None and OMEGA in symbol_of(part).args
         if text == scope.dimension:
             if not (isinstance(value, int) and 1 <= value <= MAX_DIMENSION):
                 raise InputError(f"the dimension must be an integer from 1 to {MAX_DIMENSION:,}", near=text)
@@ -102,18 +112,46 @@ def example_model(table: Table, statement: Statement, scope: Scope) -> Model:
         elif part is not None and part.is_variable and part.sort == MATRIX and isinstance(value, list):
             forms[part] = _matrix(text, value)
             dimension = dimension or len(value)
-        elif key and part is not None and (part.args or part.op not in BOUND) and not isinstance(value, list):
-            pattern, form = _value(part, key, str(value), closed, "in the claim")
-            if any(name not in pattern.inputs for name in names_in(form)):
+        elif key and part is not None and _takes_a_form(part) and (is_random or not isinstance(value, list)):
+            texts = _by_outcome(text, value, space, isinstance(value, list))
+            pairs = [_value(part, key, str(each), closed, "in the claim") for each in texts]
+            if any(name not in pattern.inputs for pattern, form in pairs for name in names_in(form)):
                 raise InputError(f"the value of {quoted(text)} must have no names but its own variables", near=text)
+            pattern, form = _as_one_form(pairs)
             forms[pattern] = form
         else:
             name = _single(text, scope, known)
-            if (name.sort == VECTOR) != isinstance(value, list) or value == []:
-                cause = f"the value of {quoted(text)} must be a list for a vector, and only for a vector"
-                raise InputError(cause, near=text)
-            point[name] = tuple(_constant(text, x) for x in (value if name.sort == VECTOR else [value]))
-    return Model(point, dimension, forms)
+            if OMEGA not in name.args:
+                point[name] = _coordinates(text, name, value)
+                continue
+            is_table = isinstance(value, list) and (name.sort != VECTOR or any(isinstance(x, list) for x in value))
+            for k, each in zip(space.outcomes, _by_outcome(text, value, space, is_table), strict=True):
+                point[name.with_args(*name.args[:-1], k)] = _coordinates(text, name, each)
+    return Model(point, dimension, forms, space=space)
+
+
+def _takes_a_form(name: Term) -> bool:
+    return name.op not in BOUND or bool(indices_of(name))
+
+
+def _by_outcome(name: str, value: Any, space: Space, is_table: bool) -> list[Any]:
+    count = len(space.outcomes)
+    if is_table and len(value) != count:
+        cause = f"{quoted(name)} has {len(value)} values, and needs one for each outcome"
+        raise InputError(f"{cause}; '{OUTCOMES}' gives {count}", near=name)
+    return value if is_table else [value] * count
+
+
+def _as_one_form(pairs: list[tuple[Term, Term]]) -> tuple[Term, Term]:
+    """From a name's pattern and form at each outcome, those of the name with an outcome's number as its last index."""
+    pattern, last = pairs[-1]
+    if OMEGA not in pattern.inputs:
+        return pattern, last
+    k, form = Term("int", name=OMEGA.name), last
+    for number, (own, each) in reversed(list(enumerate(pairs, 1))):
+        renamed = substitute(each, dict(zip(own.inputs, pattern.inputs, strict=True)))
+        form = form if each == last else Term("cases", equal(k, number), renamed, form)
+    return substitute(pattern, {OMEGA: k}), form
 
 
 def _single(text: str, scope: Scope, known: set[str]) -> Term:
@@ -123,9 +161,15 @@ def _single(text: str, scope: Scope, known: set[str]) -> Term:
         name = name.with_args(
             *(lift(-k.args[0].value) if k.op == "-" and k.args[0].op == "num" else k for k in name.args)
         )
-    if name.name not in known or name.op not in BOUND or any(index.op != "num" for index in name.args):
+    if name.name not in known or name.op not in BOUND or any(index.op != "num" for index in indices_of(name)):
         raise InputError(f"the claim has no variable {quoted(text)}{suggestion(text, known, 'variables')}", near=text)
     return name
+
+
+def _coordinates(text: str, name: Term, value: Any) -> tuple[Term, ...]:
+    if (name.sort == VECTOR) != isinstance(value, list) or value == []:
+        raise InputError(f"the value of {quoted(text)} must be a list for a vector, and only for a vector", near=text)
+    return tuple(_constant(text, x) for x in (value if name.sort == VECTOR else [value]))
 
 
 def _constant(name: str, value: object) -> Term:

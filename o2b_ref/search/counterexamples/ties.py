@@ -90,7 +90,10 @@ class TieProver:
             with np.errstate(all="ignore"):
                 if term.sort == TRUTH:
                     return self.establish(term if self.guesses.seems_true(term) else negation(term))
-                return self._pin_down(self.branch, term) and self.establish(equal(term, self.suprema[term]))
+                is_pinned = term in self.suprema and self.branch.knows(equal(term, self.suprema[term]))
+                return (is_pinned or self._pin_down(self.branch, term)) and self.establish(
+                    equal(term, self.suprema[term])
+                )
         except (NoEstimate, Rejected):
             return False
 

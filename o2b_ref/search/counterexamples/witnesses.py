@@ -47,6 +47,7 @@ from .extremes import exact_form, extremes
 from .family_search import FamilySearch
 from .grounding import grounded, space_as_data
 from .local_search import LocalSearch, needs_dimension
+from .rehearsal import rehearse
 from .ties import TieProver
 from .worst_cases import worst_cases
 
@@ -198,6 +199,12 @@ class PointFinder:
         totality = all_of(*(condition for form in model.forms.items() for condition in is_total(*form)))
         if totality != TRUE and not self._in_time(lambda: prover.establish(totality)):
             return None
+
+        def decide(term: Term) -> bool:
+            return self._in_time(partial(prover.decide, term))
+
+        if model.space.splits and not rehearse(self.statement, model, prover, decide, refuting=self.refuting):
+            return None
         for _ in range(_MOST_TIES if self.needs_forms else 12):
             self.clock.check()
             if proof := [*prover.proof, *equalities]:
@@ -207,7 +214,7 @@ class PointFinder:
             try:
                 observation = observe(self.statement, data, Fuel())
             except Unproved as lacking:
-                if not self._in_time(partial(prover.decide, lacking.term)):
+                if not decide(lacking.term):
                     return None
             except Undecided as tie:
                 if (steps := self._equality(model, tie.term, thoroughly=ties)) is None:
