@@ -1,0 +1,1 @@
+"""The search for proofs about means and probabilities. `prover` gives its order."""

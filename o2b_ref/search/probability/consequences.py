@@ -1,0 +1,144 @@
+"""Facts about the means in a problem that follow at once: signs, and the means of what holds at every outcome."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from ...kernel.probability import alike, mean_like
+from ...kernel.terms import NUMBER, ONE, RELATIONS, ZERO, Term, equal, instance, substitute
+from ...language.randomness import OMEGA
+from ..branch import Branch, subterms
+from ..functions.spans import ratio
+from ..polynomial.elimination import split
+from .hypotheses import Hypothesis, Values
+from .lifting import compare_means, conditions_in, gap_of
+from .matching import is_same
+from .means import is_conditional, towered, under_mean
+from .parts import has_means, means_in, random_names, with_hole
+from .rewriting import replace
+from .scopes import assuming, chained, for_any, hole_for, settled
+
+if TYPE_CHECKING:
+    from .prover import ProbabilityProver
+
+_SIGNED = ("exp", "abs", "norm", "indicator", "max", "min", "sqrt", "length", "dual")
+
+
+def has_evident_sign(prover: ProbabilityProver, branch: Branch, goal: Term) -> bool:
+    """By the definitions of its parts, and the signs of sums and products."""
+    for part in subterms(goal):
+        if part.op in _SIGNED:
+            branch.axiom("definition", part)
+        elif part.op == "dot" and is_same(branch, *part.args):
+            branch.axiom("vector_square", part.args[0])
+        elif part.op == "/" and prover.refuter.easy(branch, part.args[1] > 0):
+            branch.axiom("definition", ONE / part.args[1])
+            branch.sign(part.args[0] * (ONE / part.args[1]))
+    return prover.refuter.easy(branch, goal)
+
+
+def signs(prover: ProbabilityProver, branch: Branch, mean: Term) -> Iterator[Term]:
+    if mean.sort != NUMBER:
+        return
+
+    def evident(inner: Branch, goal: Term) -> bool:
+        return has_evident_sign(prover, inner, goal)
+
+    for op in (">", ">="):
+        if (fact := compare_means(prover, branch, mean, op, lambda b: instance(mean.args[0], b), evident)) is not None:
+            yield fact
+            break
+    if mean.args[0].args[0].op == "indicator":
+        fact = compare_means(prover, branch, mean, ">=", lambda b: ONE - instance(mean.args[0], b), evident)
+        yield from [] if fact is None else [fact]
+
+
+def mean_of(prover: ProbabilityProver, branch: Branch, each: Hypothesis, values: Values, like: Term) -> list[Term]:
+    """The mean of a relation that holds at every outcome."""
+    gap, op = gap_of(each.body)
+
+    def holds(inner: Branch, goal: Term) -> bool:
+        (b,) = [x for x in goal.free - gap.free - like.free - set(values.values()) if x.op == "outcome"][-1:]
+        return each.use(prover, inner, {**values, **each.at(b)}) is not None
+
+    fact = compare_means(prover, branch, like, op, lambda b: substitute(gap, {**values, **each.at(b)}), holds)
+    return [] if fact is None else [fact]
+
+
+def pointwise_relations(prover: ProbabilityProver, branch: Branch) -> list[Hypothesis]:
+    found = prover.hypotheses(branch, *(op for op in RELATIONS if op != "!="))
+    return [each for each in found if len(each.outcomes) == 1 and each.outcomes[0] in each.body.free]
+
+
+def averaged(prover: ProbabilityProver, branch: Branch, terms: Sequence[Term]) -> Iterator[Term]:
+    """The means of the hypotheses that share a random name with the terms."""
+    names = frozenset().union(*map(random_names, terms))
+    for each in pointwise_relations(prover, branch):
+        for values in each.places(branch, terms) if names & random_names(each.body) else ():
+            for like in conditions_in(branch, *terms):
+                yield from mean_of(prover, branch, each, values, like)
+
+
+def averaged_throughout(prover: ProbabilityProver, branch: Branch, terms: Sequence[Term]) -> Iterator[Term]:
+    """As `averaged`, at every index, and in normal form."""
+    names = frozenset().union(*map(random_names, terms))
+    for each in pointwise_relations(prover, branch):
+        for like in conditions_in(branch, *terms) if each.variables and names & random_names(each.body) else ():
+
+            def method(inner: Branch, values: Values, each: Hypothesis = each, like: Term = like) -> list[Term]:
+                return prover.in_normal_form(inner, mean_of(prover, inner, each, values, like))
+
+            yield from each.throughout(prover, branch, {}, method)
+
+
+def conditioned(prover: ProbabilityProver, branch: Branch, mean: Term) -> Iterator[Term]:
+    """Where a hypothesis bounds the conditional mean of one factor, and the others are known: a bound on the mean."""
+    for each in pointwise_relations(prover, branch):
+        if not has_means(each.body) or not random_names(each.body) & random_names(mean):
+            continue
+        for values in each.places(branch, [mean.args[0]]):
+            givens = means_in(substitute(each.body, {**values, **each.at(OMEGA)}))
+            for given in [x for x in givens if is_conditional(x) and random_names(x) <= random_names(mean)][:1]:
+                if (outer := towered(prover, branch, mean, given.args[1])) is not None:
+                    again = under_mean(prover, branch, outer, lambda inner, term, _: prover.means.normal(inner, term))
+                    chained(branch, mean, outer, again)
+                    yield from _bounded(prover, branch, mean, again, each, values)
+
+
+def _bounded(prover: ProbabilityProver, branch: Branch, mean: Term, again: Term, each: Hypothesis, values: Values) -> Iterator[Term]:
+    body, b = again.args[0].args
+
+    def by_the_hypothesis(inner: Branch) -> list[Term]:
+        facts = prover.in_normal_form(inner, [x for x in [each.use(prover, inner, {**values, **each.at(b)})] if x is not None])
+        return [found for fact in facts if fact.op in RELATIONS for found in _replaced(prover, inner, body, fact)][:1]
+
+    for law in for_any(branch, b, lambda inner: assuming(inner, alike(mean, b), by_the_hypothesis)):
+        relation = law.args[0].args[1] if is_conditional(mean) else law.args[0]
+        branch.axiom("monotonicity", fact := relation.with_args(again, mean_like(mean, relation.args[1], b)))
+        if settled(branch, fact) and settled(branch, result := replace(branch, fact, again, mean)):
+            yield result
+
+
+def _replaced(prover: ProbabilityProver, branch: Branch, body: Term, fact: Term) -> Iterator[Term]:
+    """A relation between the body, and the body with the fact's other side in place of its conditional mean."""
+    (gap, op), poly = gap_of(fact), branch.algebra.poly
+    for given in filter(is_conditional, means_in(fact)):
+        powers = split(poly(gap), min(poly(given).unknowns))
+        spellings = [x for x in body.walk() if x.op == "E" and x.free <= body.free and is_same(branch, x, given)]
+        if len(powers) != 2 or not (slope := powers[1].constant) or not spellings:
+            continue
+        value = branch.term_of(powers[0].scaled(-1 / slope))
+        value = value if value.sort == given.sort else Term("origin")
+        pattern, hole = body, hole_for(given)
+        for spelling in spellings:
+            pattern = with_hole(pattern, spelling, hole)
+        bound = substitute(pattern, {hole: value})
+        if op == "==":
+            branch.axiom("congruence", pattern, hole, given, value)
+            yield equal(body, bound)
+        elif body.sort == NUMBER and (factor := ratio(poly(body - bound), poly(gap))) is not None:
+            for side in (">=", "<="):
+                if has_evident_sign(prover, branch, Term(side, branch.term_of(factor), ZERO)):
+                    branch.sign(branch.term_of(factor) * gap)
+                    yield Term(side, body, bound)

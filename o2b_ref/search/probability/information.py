@@ -1,0 +1,157 @@
+"""What is known from what, and what is independent of what."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ...kernel.probability import FAMILY, agree
+from ...kernel.terms import Term, all_of, equal, instance, substitute
+from ...language.randomness import OMEGA, time_of
+from ..branch import Branch
+from .matching import is_same, match, matches
+from .parts import MEANS, as_mean, random_names
+from .rewriting import Rewriter
+from .scopes import assuming, chained, for_any, in_range
+
+if TYPE_CHECKING:
+    from .prover import ProbabilityProver
+
+_MAX_EQUATIONS = 2  # how many equations are followed from a name to what is known
+
+
+class Agreement:
+    """Two outcomes that some information is known not to tell apart. `moved` takes what it can from a to b."""
+
+    def __init__(self, prover: ProbabilityProver, information: Term, a: Term, b: Term) -> None:
+        self.prover, self.information, self.a, self.b = prover, information, a, b
+        self.moved = Rewriter(prover, lambda term: a in term.free, self._move)
+        self._following: list[Term] = []
+
+    def extends_to(self, branch: Branch, other: Term) -> bool:
+        """Show that other information does not tell the two apart either."""
+        if branch.knows(goal := agree(other, self.a, self.b)):
+            return True
+        s, t = time_of(other), time_of(self.information)
+        if other.sort == FAMILY:
+            k = self.prover.new_variable(other.args[1])
+
+            def member(inner: Branch) -> list[Term]:
+                return [agree(x, self.a, self.b)] if self.extends_to(inner, x := instance(other, k)) else []
+
+            in_range(branch, k, other.args[2], other.args[3], member)
+        elif s is None:
+            value = instance(other, self.a)
+            chained(branch, value, self.moved(branch, value), instance(other, self.b))
+        elif t is not None and self.prover.refuter.easy(branch, s <= t):
+            self._apply(branch, branch.axiom("filtration", s, t).args[1])
+        return branch.knows(goal)
+
+    def _apply(self, branch: Branch, known: Term) -> None:
+        assert (law := known.meaning) is not None
+        branch.axiom("all_instance", branch.axiom("all_instance", law, self.a).args[1], self.b)
+
+    def _move(self, branch: Branch, part: Term) -> Term:
+        if (target := self._as_a_whole(branch, part)) is not None:
+            return target
+        inner = self.moved.inside(branch, part)
+        if self.a in inner.free and inner != part and (target := self._as_a_whole(branch, inner)) is not None:
+            return chained(branch, part, inner, target)
+        if self.a in inner.free and part.is_element and (target := self._by_an_equation(branch, part)) is not None:
+            return target
+        return inner
+
+    def _as_a_whole(self, branch: Branch, part: Term) -> Term | None:
+        goal = equal(part, target := substitute(part, {self.a: self.b}))
+        if not branch.knows(goal):
+            for known in self._reasons(branch, part):
+                if self.extends_to(branch, known.args[1]):
+                    self._apply(branch, known)
+                    if branch.knows(goal):
+                        break
+        return target if branch.knows(goal) else None
+
+    def _reasons(self, branch: Branch, part: Term) -> Iterator[Term]:
+        """Statements, now known, that the part is known from something."""
+        if self.information.sort == FAMILY:
+            k = Term("int", name="?")
+            first, last = self.information.args[2:]
+            found = match(branch, instance(instance(self.information, k), self.a), [k], part)
+            if found and self.prover.refuter.easy(branch, all_of(first <= found[k], found[k] <= last)):
+                branch.axiom("forall_instance", agree(self.information, self.a, self.b), found[k])
+        if part.op in MEANS and (mean := as_mean(part)).args[1:] and mean.args[2] == self.a:
+            if part.op == "Var" and self.a not in part.args[0].free:
+                return  # its mean is moved first
+            if self.a not in mean.args[0].free | mean.args[1].free:
+                yield branch.axiom("tower", Term("E", mean.args[0]), mean.args[1]).args[0]
+        for each in self.prover.hypotheses(branch, "known"):
+            if random_names(each.body.args[0]) <= random_names(part):
+                for values in each.places(branch, [part, self.information]):
+                    if is_same(branch, instance(substitute(each.body.args[0], values), self.a), part):
+                        known = each.use(self.prover, branch, values | each.at(self.b))
+                        yield from [] if known is None else [known]
+
+    def _by_an_equation(self, branch: Branch, element: Term) -> Term | None:
+        if len(self._following) >= _MAX_EQUATIONS or element in self._following:
+            return None
+        for each in self.prover.hypotheses(branch, "=="):
+            for side, other in (each.body.args, each.body.args[::-1]) if each.outcomes else ():
+                if side.family != element.family or not side.is_element:
+                    continue
+                for values in matches(branch, side, each.variables, [element]):
+                    here, there = values | each.at(self.a), values | each.at(self.b)
+                    if not is_same(branch, substitute(side, here), element) or each.use(self.prover, branch, here) is None:
+                        continue
+                    self._following.append(element)
+                    try:
+                        moved = self.moved(branch, value := substitute(other, here))
+                    finally:
+                        self._following.pop()
+                    if self.a not in moved.free and each.use(self.prover, branch, there) is not None:
+                        return chained(branch, element, value, moved, substitute(side, there))
+        return None
+
+
+def is_known(prover: ProbabilityProver, branch: Branch, x: Term, information: Term) -> bool:
+    """Prove that one piece of information is known from another."""
+    if branch.knows(goal := Term("known", x, information)):
+        return True
+    if not branch.first_time((goal, len(branch.stated))):
+        return False
+    s, t = time_of(x), time_of(information)
+    if s is not None:
+        if t is not None and prover.refuter.easy(branch, s <= t):
+            branch.axiom("filtration", s, t)
+        return branch.knows(goal)
+    for each in prover.hypotheses(branch, "known"):
+        for values in each.places(branch, [goal]) if each.variables else ():
+            if is_same(branch, substitute(each.body, values), goal):
+                each.use(prover, branch, values | each.at(OMEGA))
+    a, b = prover.new_variable(OMEGA), prover.new_variable(OMEGA)
+
+    def method(inner: Branch) -> list[Term]:
+        return [agree(x, a, b)] if Agreement(prover, information, a, b).extends_to(inner, x) else []
+
+    if not branch.knows(goal):
+        for_any(branch, a, lambda at_a: for_any(at_a, b, lambda at_b: assuming(at_b, [agree(information, a, b)], method)))
+    return branch.knows(goal)
+
+
+def independent_pairs(prover: ProbabilityProver, branch: Branch, *terms: Term) -> Iterator[tuple[Term, Term]]:
+    """Sources that are now known to be independent, in the order that is stated, and that bear on the terms."""
+    names = frozenset().union(*map(random_names, terms))
+    for each in prover.hypotheses(branch, "independent"):
+        for values in each.places(branch, terms) if names & random_names(each.body) else ():
+            if (fact := each.use(prover, branch, values | each.at(OMEGA))) is not None:
+                yield fact.args[0], fact.args[1]
+
+
+def is_independent(prover: ProbabilityProver, branch: Branch, x: Term, y: Term) -> bool:
+    goal = Term("independent", x, y)
+    for pair in independent_pairs(prover, branch, x, y):
+        for of_first, of_second in ((x, y), (y, x)):
+            if branch.knows(goal):
+                return True
+            if is_known(prover, branch, of_first, pair[0]) and is_known(prover, branch, of_second, pair[1]):
+                branch.axiom("coarsening", *pair, of_first, of_second)
+    return branch.knows(goal)

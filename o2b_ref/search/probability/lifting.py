@@ -1,0 +1,166 @@
+"""Proving a relation between means at each outcome: all its terms go under one mean.
+
+Multiples of the hypotheses about means are taken off first. So Markov's inequality, the union bound and the inclusion
+of events all become inequalities between indicators and numbers.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from ...kernel.polynomials import Poly
+from ...kernel.probability import alike, mean_like
+from ...kernel.terms import NUMBER, ONE, RELATIONS, ZERO, Term, equal, instance
+from ...language.randomness import OMEGA
+from ..branch import Branch, excess, names_in
+from ..functions.spans import ratio
+from .information import Agreement
+from .matching import is_same
+from .parts import MEANS, as_mean, has_means, is_algebraic, occurrences
+from .rewriting import replace
+from .scopes import assuming, for_any, hole_for, settled
+
+if TYPE_CHECKING:
+    from .prover import ProbabilityProver
+
+Method = Callable[[Branch, Term], bool]
+_MAX_MULTIPLES = 3
+_MAX_CHOICES = 6
+
+
+def gap_of(relation: Term) -> tuple[Term, str]:
+    """A term, and the relation to 0 that says the same of it."""
+    if relation.op == "==":
+        return relation.args[0] - relation.args[1], "=="
+    gap, strict = excess(relation)
+    return gap, ">" if strict else ">="
+
+
+def conditions_in(branch: Branch, *terms: Term) -> list[Term]:
+    """One mean for each kind of information that the means in these terms are given."""
+    found: list[Term] = []
+    for mean, bound in (item for term in terms for item in occurrences(term)):
+        is_ground = all(bound.isdisjoint(x.free) for x in mean.args[1:])
+        if is_ground and not any(_is_like(branch, mean, other) for other in found):
+            found.append(as_mean(mean))
+    return found
+
+
+def _is_like(branch: Branch, mean: Term, other: Term) -> bool:
+    same = (is_same(branch, a, b) for a, b in zip(mean.args[1:], other.args[1:], strict=False))
+    return len(mean.args) == len(other.args) and all(same)
+
+
+def lifted(branch: Branch, term: Term, like: Term, b: Term) -> Term:
+    """A term whose mean, by `linearity`, is this one. Dividing by 1 stops that axiom at what was under a mean."""
+    if not has_means(term):
+        return term
+    match term.op, term.args:
+        case op, _ if op in MEANS and _is_like(branch, term, like):
+            body = instance(as_mean(term).args[0], b)
+            return body / 1 if b in body.free else term
+        case (("+" | "-"), args):
+            return term.with_args(*(lifted(branch, arg, like, b) for arg in args))
+        case "/", (x, y) if b in (above := lifted(branch, x, like, b)).free:
+            return above * (ONE / y)
+        case (("*" | "dot"), args):
+            for at in reversed(range(len(args))):
+                if b in (factor := lifted(branch, args[at], like, b)).free:
+                    return term.with_args(*args[:at], factor, *args[at + 1 :])
+        case "sum", (body, *over):
+            return term.with_args(lifted(branch, body, like, b), *over)
+    return term
+
+
+def compare_means(prover: ProbabilityProver, branch: Branch, like: Term, op: str, body: Callable[[Term], Term], method: Method) -> Term | None:
+    """That the mean of `body`, at an outcome, is in this relation to 0, if `method` shows that of the body itself."""
+    b = prover.new_variable(OMEGA)
+    term = body(b)
+    zero = ZERO if term.sort == NUMBER else Term("origin")
+    goal = Term(op, term, zero)
+    if not for_any(branch, b, lambda inner: assuming(inner, alike(like, b), lambda at: [goal] * method(at, goal))):
+        return None
+    mean, nothing = mean_like(like, term, b), mean_like(like, zero, b)
+    branch.axiom("linearity", nothing)
+    branch.axiom("monotonicity", Term(op, mean, nothing))
+    branch.axiom("congruence", Term(op, mean, hole := hole_for(zero)), hole, nothing, zero)
+    return fact if branch.knows(fact := Term(op, mean, zero)) else None
+
+
+def by_lifting(prover: ProbabilityProver, branch: Branch, gap: Term, op: str, like: Term, method: Method) -> bool:
+    """Make the gap's relation to 0 known. `method` proves it at an outcome."""
+
+    def at_one_outcome(inner: Branch, goal: Term) -> bool:
+        if not like.args[1:]:
+            return method(inner, goal)
+        (b,) = goal.free - gap.free - like.free
+        moved = Agreement(prover, like.args[1], like.args[2], b).moved
+        for fact in [fact for fact, _ in inner.stated if like.args[2] in fact.free and is_algebraic(fact)]:
+            if (same := moved.restated(inner, fact)).changes and same.forwards(inner):
+                inner.stated.append((same.after, False))
+        here = moved.restated(inner, goal)
+        return method(inner, here.after) and here.backwards(inner)
+
+    if OMEGA_PROBE not in lifted(branch, gap, like, OMEGA_PROBE).free:
+        return False
+    fact = compare_means(prover, branch, like, op, lambda b: lifted(branch, gap, like, b), at_one_outcome)
+    if fact is not None:
+        replace(branch, fact, fact.args[0], branch.axiom("linearity", fact.args[0]).args[1])
+    return fact is not None and settled(branch, Term(op, gap, gap * 0))
+
+
+def remainders(prover: ProbabilityProver, branch: Branch, gap: Term, op: str, facts: Sequence[Term]) -> list[list[Term]]:
+    """Lists of multiples of known facts, each not negative, that cancel something in the gap. The likeliest are first."""
+    usable = [x for x in facts if x.op in RELATIONS and x.op != "!=" and x.args[0].sort == NUMBER and has_means(x)]
+    usable = [x for x in usable if x.op == "==" or op != "=="] if gap.sort == NUMBER else []
+    found: dict[Poly, list[Term]] = {branch.algebra.poly(gap): []}
+    layer: list[tuple[list[Term], int]] = [([], 0)]
+    for _ in range(_MAX_MULTIPLES):
+        wider = []
+        for taken, start in layer:
+            for at, fact in enumerate(usable[start:], start):
+                rest = Term("+", gap, *(-x for x in taken))
+                for multiple in _multiples(prover, branch, rest, fact):
+                    if found.setdefault(branch.algebra.poly(rest - multiple), more := [*taken, multiple]) is more:
+                        wider.append((more, at + 1))
+        layer = wider[: 4 * _MAX_CHOICES]
+    pointwise = [each.body for each in prover.hypotheses(branch) if each.outcomes]
+    useful = frozenset().union(*(names_in(x) for x in [*pointwise, *(mean for mean, _ in occurrences(gap))]))
+
+    def oddness(poly: Poly) -> tuple[int, int]:
+        """Names that are under no mean of the goal, and in no fact about outcomes, should be gone."""
+        plain = (atom for atom in branch.atoms_of(poly) if not has_means(atom))
+        return len(frozenset().union(*map(names_in, plain)) - useful), len(poly.terms)
+
+    return [found[poly] for poly in sorted(found, key=oddness)][:_MAX_CHOICES]
+
+
+def _multiples(prover: ProbabilityProver, branch: Branch, gap: Term, fact: Term) -> Iterator[Term]:
+    """Those that cancel one of the fact's monomials, or all that it has outside its means."""
+    slack, poly = gap_of(fact)[0], branch.algebra.poly
+    whole, own = poly(gap), poly(slack)
+    factors: list[Term] = []
+    for monomial, c in own.terms.items():
+        single = Poly([(monomial, c)])
+        quotients = (ratio(Poly([item]), single) for item in whole.terms.items()) if monomial else ()
+        if (factor := Poly(item for q in quotients if q is not None for item in q.terms.items())).terms:
+            factors.append(branch.term_of(factor))
+    above, below = (Poly(x for x in each.terms.items() if not _is_averaged(branch, x[0])) for each in (whole, own))
+    if above.terms and below.terms:
+        exact = ratio(above, below)
+        if exact is not None:
+            factors.append(branch.term_of(exact))
+        elif prover.refuter.easy(branch, Term("!=", branch.term_of(below), ZERO)):
+            factors.append(branch.term_of(above) / branch.term_of(below))
+    for factor in dict.fromkeys(factors):
+        if not has_means(factor) and (fact.op == "==" or prover.has_sign(branch, factor >= 0)):
+            branch.sign(multiple := factor * slack)
+            yield multiple
+
+
+def _is_averaged(branch: Branch, monomial: tuple[int, ...]) -> bool:
+    return any(has_means(branch.algebra.atoms[x]) for x in monomial)
+
+
+OMEGA_PROBE = Term("outcome", name="?")
