@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from ...kernel.geometry import ORIGIN
 from ...kernel.polynomials import Poly
-from ...kernel.terms import NUMBER, OUTCOME, Term, substitute
-from ...language.randomness import has_probability
+from ...kernel.terms import MATRIX, NUMBER, ONE, OUTCOME, ZERO, Term, fresh, instance, substitute
 from ..branch import Branch
 from .matching import match
 from .parts import MEANS, occurrences, random_names
@@ -19,24 +19,35 @@ class Abstraction:
         self.values: dict[Term, Term] = {}  # what each new name stands for
         self._branch = branch
         self._patterns: list[Term] = []
-        self._variables: dict[Poly, Term] = {}
+        self._variables: dict[Poly | Term, Term] = {}
         self._names: dict[tuple[str, Term], str] = {}
         quantified = dict.fromkeys(item for term in terms for item in occurrences(term) if item[1])
         for mean, bound in sorted(quantified, key=lambda item: (-len(item[1]), item[0].nodes)):
             self(mean, bound)
 
     def __call__(self, term: Term, bound: frozenset[Term] = frozenset()) -> Term:
-        if not term.args or not has_probability(term):
+        if term.is_variable and "''" in term.name and term not in bound:
+            return self._renamed(term)
+        if not term.args:
             return term
+        if (plain := _tidied(term)) is not None:
+            return self(plain, bound)
         if term.op in MEANS:
             return self._mean(term, bound & term.free)
         if term.is_binder:
-            body, x, *limits = term.args
-            return term.with_args(self(body, bound | {x}), x, *(self(limit, bound) for limit in limits))
+            x = fresh(term.args[1].op, term.args[1].name.partition("'")[0].replace("#", "k").replace("?", "k"), term)
+            return term.with_args(self(instance(term, x), bound | {x}), x, *(self(y, bound) for y in term.operands))
         symbol = term.args[0] if term.op == "call" else term
         if symbol.is_element and symbol.args[-1].sort == OUTCOME:
             return self._random_value(term, symbol, bound)
         return term.with_args(*(self(arg, bound) for arg in term.args))
+
+    def _renamed(self, variable: Term) -> Term:
+        """The search's own variables are numbered afresh, so that a problem that comes again is seen to be the same."""
+        if variable not in self._variables:
+            self._variables[variable] = Term(variable.op, name=self._new(variable.name.partition("'")[0]))
+            self.values[self._variables[variable]] = variable
+        return self._variables[variable]
 
     def _random_value(self, term: Term, symbol: Term, bound: frozenset[Term]) -> Term:
         *indices, outcome = symbol.args
@@ -72,6 +83,20 @@ class Abstraction:
 
     def _new(self, name: str) -> str:
         return f"{name}'''{len(self.values)}"
+
+
+def _tidied(term: Term) -> Term | None:
+    """Without a step that changes nothing, or None."""
+    match term.op, term.args:
+        case (("/" | "^"), (x, y)) if y == ONE:
+            return x
+        case "*", args if ZERO in args and term.sort != MATRIX:
+            return ZERO if term.sort == NUMBER else ORIGIN
+        case "*", (x, y) if y.op == "/" and y.args[0] == ONE:
+            return x / y.args[1]
+        case "*", (x, y) if y == ONE or x == ONE:
+            return x if y == ONE else y
+    return None
 
 
 def _parameter(like: Term, at: int, is_index: bool) -> Term:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from math import inf
 from typing import NamedTuple
 
 from ...kernel.functions import given
@@ -27,7 +28,9 @@ class Theorem(NamedTuple):
 
     def specialised(self, branch: Branch, values: Mapping[Term, Term]) -> None:
         names = {part.name for part in self.statement.walk()}
-        used = {key: x for key, x in values.items() if key != x and (key.args[0] if key.op == "call" else key).name in names}
+        used = {
+            key: x for key, x in values.items() if key != x and (key.args[0] if key.op == "call" else key).name in names
+        }
         step = SpecialiseStep(self.statement, used, self.proof)
         branch.infer(step, step.fact)
 
@@ -35,7 +38,7 @@ class Theorem(NamedTuple):
 class Algebra:
     def __init__(self, clock: Clock) -> None:
         self.clock = clock
-        self._tried: dict[tuple[frozenset[Term], Term], tuple[float, Theorem | None]] = {}
+        self._tried: dict[tuple[frozenset[Term], Term, int], tuple[float, Theorem | None]] = {}
 
     def prove(self, branch: Branch, goal: Term, facts: Sequence[Term], level: int, seconds: float) -> bool:
         """From facts that the branch knows. Those nearest to the goal are tried first, each choice for `seconds`."""
@@ -44,10 +47,12 @@ class Algebra:
         choices = list(_nearest_first(plain, list(dict.fromkeys(map(names, facts)))))
         for chosen in choices:
             allowed = seconds if chosen is choices[-1] else seconds / 2
-            spent, theorem = self._tried.get(key := (frozenset(chosen), plain), (0.0, None))
+            spent, theorem = self._tried.get(key := (frozenset(chosen), plain, level), (0.0, None))
             if theorem is None and spent < allowed:
                 with self.clock.at_most(allowed):
+                    expiries = self.clock.expiries
                     theorem = _search(chosen, plain, level, self.clock)
+                    allowed = inf if expiries == self.clock.expiries else allowed
                 self._tried[key] = allowed, theorem
             if theorem is not None:
                 theorem.specialised(branch, names.values)
@@ -74,7 +79,9 @@ def _search(facts: Sequence[Term], goal: Term, level: int, clock: Clock) -> Theo
             if not prover.models.allow(branch, goal):
                 return None
             prover.functions.add_finiteness(branch, goal, level)
-            at_once = prover.prove(branch, goal, 0) or (goal.op in INEQUALITIES and prover.by_a_short_identity(branch, goal))
+            at_once = prover.prove(branch, goal, 0) or (
+                goal.op in INEQUALITIES and prover.by_a_short_identity(branch, goal)
+            )
             if not at_once and not prover.prove(branch, goal, level):
                 return None
     except LimitExceeded:

@@ -58,9 +58,8 @@ def mean_of(prover: ProbabilityProver, branch: Branch, each: Hypothesis, values:
     """The mean of a relation that holds at every outcome."""
     gap, op = gap_of(each.body)
 
-    def holds(inner: Branch, goal: Term) -> bool:
-        (b,) = [x for x in goal.free - gap.free - like.free - set(values.values()) if x.op == "outcome"][-1:]
-        return each.use(prover, inner, {**values, **each.at(b)}) is not None
+    def holds(inner: Branch, _: Term) -> bool:
+        return each.use(prover, inner, {**values, **each.at(prover.outcome_of(inner))}) is not None
 
     fact = compare_means(prover, branch, like, op, lambda b: substitute(gap, {**values, **each.at(b)}), holds)
     return [] if fact is None else [fact]
@@ -87,7 +86,7 @@ def averaged_throughout(prover: ProbabilityProver, branch: Branch, terms: Sequen
         for like in conditions_in(branch, *terms) if each.variables and names & random_names(each.body) else ():
 
             def method(inner: Branch, values: Values, each: Hypothesis = each, like: Term = like) -> list[Term]:
-                return prover.in_normal_form(inner, mean_of(prover, inner, each, values, like))
+                return prover.facts.normal(inner, mean_of(prover, inner, each, values, like))
 
             yield from each.throughout(prover, branch, {}, method)
 
@@ -106,11 +105,15 @@ def conditioned(prover: ProbabilityProver, branch: Branch, mean: Term) -> Iterat
                     yield from _bounded(prover, branch, mean, again, each, values)
 
 
-def _bounded(prover: ProbabilityProver, branch: Branch, mean: Term, again: Term, each: Hypothesis, values: Values) -> Iterator[Term]:
+def _bounded(
+    prover: ProbabilityProver, branch: Branch, mean: Term, again: Term, each: Hypothesis, values: Values
+) -> Iterator[Term]:
     body, b = again.args[0].args
 
     def by_the_hypothesis(inner: Branch) -> list[Term]:
-        facts = prover.in_normal_form(inner, [x for x in [each.use(prover, inner, {**values, **each.at(b)})] if x is not None])
+        facts = prover.facts.normal(
+            inner, [x for x in [each.use(prover, inner, {**values, **each.at(b)})] if x is not None]
+        )
         return [found for fact in facts if fact.op in RELATIONS for found in _replaced(prover, inner, body, fact)][:1]
 
     for law in for_any(branch, b, lambda inner: assuming(inner, alike(mean, b), by_the_hypothesis)):

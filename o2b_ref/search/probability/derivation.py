@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from ...claims.claim import Claim, Step, Use
-from ...kernel.terms import FALSE, ONE, TRUE, ZERO, Term, instance, substitute
+from ...kernel.terms import TRUE, Term, instance, substitute
 from ...kernel.validity import valid
 from ...language.printing import show
 from ...language.randomness import OMEGA, is_sure
@@ -49,7 +49,17 @@ class RandomDerivation(Derivation):
         """A value that is random, for a name of the lemma that is not, is the one at this outcome."""
         assert step.use is not None
         visit(branch, outcome)
-        condition, here = (instance(x, outcome) if is_sure(x) else x for x in (TRUE if step.when is None else step.when, relation))
-        values = {key: x if OMEGA in key.inputs else substitute(x, {OMEGA: outcome}) for key, x in step.use.values.items()}
+        condition, here = (
+            instance(x, outcome) if is_sure(x) else x for x in (TRUE if step.when is None else step.when, relation)
+        )
+        values = {
+            key: x if OMEGA in key.inputs else substitute(x, {OMEGA: outcome}) for key, x in step.use.values.items()
+        }
         use = Use(step.use.lemma, values, max(0, step.use.binders - is_sure(relation)))
-        return suppose(branch, valid(condition), valid(here), lambda inner: self._use_at_each_value(inner, use, here, level), stated=False)
+        return suppose(
+            branch,
+            valid(condition),
+            valid(here),
+            lambda inner: self._use_at_each_value(inner, use, here, level),
+            stated=False,
+        )

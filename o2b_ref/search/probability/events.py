@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ...kernel.formulas import NO
+from ...kernel.geometry import ORIGIN
 from ...kernel.terms import ONE, RELATIONS, ZERO, Term, equal, negation, substitute
 from ..branch import Branch, complement
 from ..shapes import multiplied
@@ -30,14 +31,17 @@ def indicators_in(branch: Branch, relation: Term) -> list[Term]:
 
 
 def by_events(
-    branch: Branch, goal: Term, leaf: Callable[[Branch, Term], bool], event: Callable[[Branch, Term], bool] | None = None
+    branch: Branch,
+    goal: Term,
+    leaf: Callable[[Branch, Term], bool],
+    event: Callable[[Branch, Term], bool] | None = None,
 ) -> bool:
     """Prove a relation at each value of its indicators. `event` proves a statement whose failure would refute it."""
     if branch.knows(goal) or not (found := indicators_in(branch, goal)):
         return branch.knows(goal) or leaf(branch, goal)
     atom, hole = found[0], hole_for(ONE)
     difference = branch.term_of(branch.algebra.poly(goal.args[0] - goal.args[1]))
-    pattern = goal.with_args(with_hole(difference, atom, hole), difference * 0)
+    pattern = goal.with_args(with_hole(difference, atom, hole), ZERO if difference.sort == ZERO.sort else ORIGIN)
     at = {holds: substitute(pattern, {hole: ONE if holds else ZERO}) for holds in (True, False)}
     for holds, needed in ((False, atom.args[0]), (True, negation(atom.args[0]))):
         if event is not None and branch.algebra.formula(at[holds]) == NO and not event(branch, needed):

@@ -71,7 +71,11 @@ class Hypothesis:
         return substitute(fact, values)
 
     def throughout(
-        self, prover: ProbabilityProver, branch: Branch, values: Values, method: Callable[[Branch, Values], Iterable[Term]]
+        self,
+        prover: ProbabilityProver,
+        branch: Branch,
+        values: Values,
+        method: Callable[[Branch, Values], Iterable[Term]],
     ) -> list[Term]:
         """Quantify what the method derives at any values of the other variables. It must choose the outcomes left."""
 

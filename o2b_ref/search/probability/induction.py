@@ -42,7 +42,9 @@ def by_induction(prover: ProbabilityProver, branch: Branch, goal: Term, level: i
     def method(inner: Branch) -> bool:
         inner.done.add(INDUCTING)
         base = instance(goal, first)
-        began = suppose(inner, first <= goal.args[3], base, lambda scope: prover.prove(scope, base, level), stated=False)
+        began = suppose(
+            inner, first <= goal.args[3], base, lambda scope: prover.prove(scope, base, level), stated=False
+        )
 
         def each(scope: Branch, k: Term) -> bool:
             prover.refuter.easy(scope, first <= goal.args[3])

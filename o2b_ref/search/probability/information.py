@@ -9,14 +9,16 @@ from ...kernel.probability import FAMILY, agree
 from ...kernel.terms import Term, all_of, equal, instance, substitute
 from ...language.randomness import OMEGA, time_of
 from ..branch import Branch
+from ..functions.spans import distinct
 from .matching import is_same, match, matches
-from .parts import MEANS, as_mean, random_names
+from .parts import MEANS, as_mean, random_names, with_hole
 from .rewriting import Rewriter
-from .scopes import assuming, chained, for_any, in_range
+from .scopes import assuming, chained, for_any, hole_for, in_range
 
 if TYPE_CHECKING:
     from .prover import ProbabilityProver
 
+_MAX_TIMES = 3
 _MAX_EQUATIONS = 2  # how many equations are followed from a name to what is known
 
 
@@ -48,13 +50,14 @@ class Agreement:
         return branch.knows(goal)
 
     def _apply(self, branch: Branch, known: Term) -> None:
-        assert (law := known.meaning) is not None
+        law = known.meaning
+        assert law is not None
         branch.axiom("all_instance", branch.axiom("all_instance", law, self.a).args[1], self.b)
 
     def _move(self, branch: Branch, part: Term) -> Term:
         if (target := self._as_a_whole(branch, part)) is not None:
             return target
-        inner = self.moved.inside(branch, part)
+        inner = self.moved.inside(branch, as_mean(part) if part.op == "Var" else part)
         if self.a in inner.free and inner != part and (target := self._as_a_whole(branch, inner)) is not None:
             return chained(branch, part, inner, target)
         if self.a in inner.free and part.is_element and (target := self._by_an_equation(branch, part)) is not None:
@@ -80,8 +83,6 @@ class Agreement:
             if found and self.prover.refuter.easy(branch, all_of(first <= found[k], found[k] <= last)):
                 branch.axiom("forall_instance", agree(self.information, self.a, self.b), found[k])
         if part.op in MEANS and (mean := as_mean(part)).args[1:] and mean.args[2] == self.a:
-            if part.op == "Var" and self.a not in part.args[0].free:
-                return  # its mean is moved first
             if self.a not in mean.args[0].free | mean.args[1].free:
                 yield branch.axiom("tower", Term("E", mean.args[0]), mean.args[1]).args[0]
         for each in self.prover.hypotheses(branch, "known"):
@@ -100,7 +101,10 @@ class Agreement:
                     continue
                 for values in matches(branch, side, each.variables, [element]):
                     here, there = values | each.at(self.a), values | each.at(self.b)
-                    if not is_same(branch, substitute(side, here), element) or each.use(self.prover, branch, here) is None:
+                    if (
+                        not is_same(branch, substitute(side, here), element)
+                        or each.use(self.prover, branch, here) is None
+                    ):
                         continue
                     self._following.append(element)
                     try:
@@ -133,7 +137,9 @@ def is_known(prover: ProbabilityProver, branch: Branch, x: Term, information: Te
         return [agree(x, a, b)] if Agreement(prover, information, a, b).extends_to(inner, x) else []
 
     if not branch.knows(goal):
-        for_any(branch, a, lambda at_a: for_any(at_a, b, lambda at_b: assuming(at_b, [agree(information, a, b)], method)))
+        for_any(
+            branch, a, lambda at_a: for_any(at_a, b, lambda at_b: assuming(at_b, [agree(information, a, b)], method))
+        )
     return branch.knows(goal)
 
 
@@ -155,3 +161,30 @@ def is_independent(prover: ProbabilityProver, branch: Branch, x: Term, y: Term) 
             if is_known(prover, branch, of_first, pair[0]) and is_known(prover, branch, of_second, pair[1]):
                 branch.axiom("coarsening", *pair, of_first, of_second)
     return branch.knows(goal)
+
+
+def has_same_law(prover: ProbabilityProver, branch: Branch, goal: Term, level: int) -> bool:
+    """The two are one function of two terms that have the same law, or are equal at every outcome."""
+    for each in prover.hypotheses(branch, "same_law"):
+        for values in each.places(branch, [goal]):
+            if (law := each.use(prover, branch, values | each.at(OMEGA))) is None:
+                continue
+            for x, y in (law.args, law.args[::-1]):
+                hole = hole_for(old := instance(x, OMEGA))
+                pattern = with_hole(instance(goal.args[0], OMEGA), old, hole)
+                if OMEGA not in pattern.free and not branch.knows(goal):
+                    branch.axiom("equal_laws", *law.args, hole, hole)
+                    branch.axiom("equal_laws", y, x, pattern, hole)
+    if not branch.knows(goal):
+        prover.prove(branch, branch.axiom("definition", goal).args[0], level)
+    return branch.knows(goal)
+
+
+def times_for(prover: ProbabilityProver, branch: Branch, goal: Term) -> list[Term]:
+    """What is known at each time that a hypothesis about the goal's random names conditions on."""
+    found = []
+    for each in prover.hypotheses(branch):
+        pasts = [x for x in each.body.walk() if time_of(x) is not None] if each.body.op != "known" else []
+        for values in each.places(branch, [goal]) if pasts else ():
+            found += [substitute(past, values) for past in pasts if past.free <= each.body.free]
+    return distinct(branch, found)[:_MAX_TIMES]

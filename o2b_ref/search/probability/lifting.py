@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING
 
 from ...kernel.polynomials import Poly
 from ...kernel.probability import alike, mean_like
-from ...kernel.terms import NUMBER, ONE, RELATIONS, ZERO, Term, equal, instance
+from ...kernel.terms import NUMBER, ONE, RELATIONS, ZERO, Term, instance
 from ...language.randomness import OMEGA
 from ..branch import Branch, excess, names_in
 from ..functions.spans import ratio
 from .information import Agreement
 from .matching import is_same
+from .means import towered
 from .parts import MEANS, as_mean, has_means, is_algebraic, occurrences
 from .rewriting import replace
 from .scopes import assuming, for_any, hole_for, settled
@@ -42,12 +43,12 @@ def conditions_in(branch: Branch, *terms: Term) -> list[Term]:
     found: list[Term] = []
     for mean, bound in (item for term in terms for item in occurrences(term)):
         is_ground = all(bound.isdisjoint(x.free) for x in mean.args[1:])
-        if is_ground and not any(_is_like(branch, mean, other) for other in found):
+        if is_ground and not any(is_like(branch, mean, other) for other in found):
             found.append(as_mean(mean))
     return found
 
 
-def _is_like(branch: Branch, mean: Term, other: Term) -> bool:
+def is_like(branch: Branch, mean: Term, other: Term) -> bool:
     same = (is_same(branch, a, b) for a, b in zip(mean.args[1:], other.args[1:], strict=False))
     return len(mean.args) == len(other.args) and all(same)
 
@@ -57,7 +58,7 @@ def lifted(branch: Branch, term: Term, like: Term, b: Term) -> Term:
     if not has_means(term):
         return term
     match term.op, term.args:
-        case op, _ if op in MEANS and _is_like(branch, term, like):
+        case op, _ if op in MEANS and is_like(branch, term, like):
             body = instance(as_mean(term).args[0], b)
             return body / 1 if b in body.free else term
         case (("+" | "-"), args):
@@ -73,7 +74,9 @@ def lifted(branch: Branch, term: Term, like: Term, b: Term) -> Term:
     return term
 
 
-def compare_means(prover: ProbabilityProver, branch: Branch, like: Term, op: str, body: Callable[[Term], Term], method: Method) -> Term | None:
+def compare_means(
+    prover: ProbabilityProver, branch: Branch, like: Term, op: str, body: Callable[[Term], Term], method: Method
+) -> Term | None:
     """That the mean of `body`, at an outcome, is in this relation to 0, if `method` shows that of the body itself."""
     b = prover.new_variable(OMEGA)
     term = body(b)
@@ -88,30 +91,45 @@ def compare_means(prover: ProbabilityProver, branch: Branch, like: Term, op: str
     return fact if branch.knows(fact := Term(op, mean, zero)) else None
 
 
-def by_lifting(prover: ProbabilityProver, branch: Branch, gap: Term, op: str, like: Term, method: Method) -> bool:
-    """Make the gap's relation to 0 known. `method` proves it at an outcome."""
+def by_lifting(
+    prover: ProbabilityProver, branch: Branch, gap: Term, op: str, like: Term, method: Method, *, at_one_outcome: bool = True
+) -> bool:
+    """Make the gap's relation to 0 known. `method` proves it at an outcome.
 
-    def at_one_outcome(inner: Branch, goal: Term) -> bool:
-        if not like.args[1:]:
-            return method(inner, goal)
-        (b,) = goal.free - gap.free - like.free
-        moved = Agreement(prover, like.args[1], like.args[2], b).moved
-        for fact in [fact for fact, _ in inner.stated if like.args[2] in fact.free and is_algebraic(fact)]:
+    With `at_one_outcome`, what a conditional mean's information determines is moved to that outcome too.
+    """
+
+    def moving(inner: Branch, goal: Term) -> bool:
+        moved = Agreement(prover, like.args[1], like.args[2], prover.outcome_of(inner)).moved
+        for fact in [fact for fact, _ in inner.stated[:-1] if like.args[2] in fact.free and is_algebraic(fact)]:
             if (same := moved.restated(inner, fact)).changes and same.forwards(inner):
                 inner.stated.append((same.after, False))
         here = moved.restated(inner, goal)
         return method(inner, here.after) and here.backwards(inner)
 
-    if OMEGA_PROBE not in lifted(branch, gap, like, OMEGA_PROBE).free:
+    chosen = moving if at_one_outcome and like.args[1:] else method
+    fact = compare_means(prover, branch, like, op, lambda b: lifted(branch, gap, like, b), chosen)
+    return fact is not None and _spread(branch, fact)
+
+
+def by_conditioning(prover: ProbabilityProver, branch: Branch, gap: Term, op: str, like: Term, finer: Term, method: Method) -> bool:
+    """As `by_lifting`, where `method` proves the relation of the mean given finer information."""
+    b = prover.new_variable(OMEGA)
+    whole = mean_like(like, lifted(branch, gap, like, b), b)
+    if (outer := towered(prover, branch, whole, finer)) is None:
         return False
-    fact = compare_means(prover, branch, like, op, lambda b: lifted(branch, gap, like, b), at_one_outcome)
-    if fact is not None:
-        replace(branch, fact, fact.args[0], branch.axiom("linearity", fact.args[0]).args[1])
-    return fact is not None and settled(branch, Term(op, gap, gap * 0))
+    fact = compare_means(prover, branch, like, op, lambda c: instance(outer.args[0], c), method)
+    return fact is not None and _spread(branch, replace(branch, fact, fact.args[0], whole))
 
 
-def remainders(prover: ProbabilityProver, branch: Branch, gap: Term, op: str, facts: Sequence[Term]) -> list[list[Term]]:
-    """Lists of multiples of known facts, each not negative, that cancel something in the gap. The likeliest are first."""
+def _spread(branch: Branch, fact: Term) -> bool:
+    return settled(branch, replace(branch, fact, fact.args[0], branch.axiom("linearity", fact.args[0]).args[1]))
+
+
+def remainders(
+    prover: ProbabilityProver, branch: Branch, gap: Term, op: str, facts: Sequence[Term]
+) -> list[list[Term]]:
+    """Lists of multiples of known facts, each not negative, that cancel part of the gap. The likeliest come first."""
     usable = [x for x in facts if x.op in RELATIONS and x.op != "!=" and x.args[0].sort == NUMBER and has_means(x)]
     usable = [x for x in usable if x.op == "==" or op != "=="] if gap.sort == NUMBER else []
     found: dict[Poly, list[Term]] = {branch.algebra.poly(gap): []}
@@ -144,8 +162,8 @@ def _multiples(prover: ProbabilityProver, branch: Branch, gap: Term, fact: Term)
     for monomial, c in own.terms.items():
         single = Poly([(monomial, c)])
         quotients = (ratio(Poly([item]), single) for item in whole.terms.items()) if monomial else ()
-        if (factor := Poly(item for q in quotients if q is not None for item in q.terms.items())).terms:
-            factors.append(branch.term_of(factor))
+        if (part := Poly(item for q in quotients if q is not None for item in q.terms.items())).terms:
+            factors.append(branch.term_of(part))
     above, below = (Poly(x for x in each.terms.items() if not _is_averaged(branch, x[0])) for each in (whole, own))
     if above.terms and below.terms:
         exact = ratio(above, below)
@@ -153,6 +171,7 @@ def _multiples(prover: ProbabilityProver, branch: Branch, gap: Term, fact: Term)
             factors.append(branch.term_of(exact))
         elif prover.refuter.easy(branch, Term("!=", branch.term_of(below), ZERO)):
             factors.append(branch.term_of(above) / branch.term_of(below))
+    factors += [ONE] if any(part.op == "sum" for part in fact.args) else []
     for factor in dict.fromkeys(factors):
         if not has_means(factor) and (fact.op == "==" or prover.has_sign(branch, factor >= 0)):
             branch.sign(multiple := factor * slack)
@@ -161,6 +180,3 @@ def _multiples(prover: ProbabilityProver, branch: Branch, gap: Term, fact: Term)
 
 def _is_averaged(branch: Branch, monomial: tuple[int, ...]) -> bool:
     return any(has_means(branch.algebra.atoms[x]) for x in monomial)
-
-
-OMEGA_PROBE = Term("outcome", name="?")

@@ -60,7 +60,9 @@ def candidates(branch: Branch, pattern: Term, x: Term, others: Sequence[Term], t
     return [value for value in distinct(branch, found) if x.op != "int" or branch.algebra.is_integer(poly(value))]
 
 
-def matches(branch: Branch, pattern: Term, variables: Sequence[Term], terms: Sequence[Term]) -> Iterator[dict[Term, Term]]:
+def matches(
+    branch: Branch, pattern: Term, variables: Sequence[Term], terms: Sequence[Term]
+) -> Iterator[dict[Term, Term]]:
     choices = [candidates(branch, pattern, x, variables, terms) for x in variables]
     return (dict(zip(variables, values, strict=True)) for values in islice(product(*choices), _MAX_MATCHES))
 

@@ -1,7 +1,7 @@
 """The normal form of a mean.
 
-It is a polynomial in means of random monomials. What is known is outside a conditional mean, what is independent is
-averaged on its own, a conditional mean under a mean is gone where the tower rule allows, and of two terms with the same
+It is a polynomial in means of random monomials. What is known is outside a conditional mean, and what is independent
+is averaged on its own. A conditional mean under a mean is gone where the tower rule allows. Of two terms with the same
 law only one occurs.
 """
 
@@ -14,13 +14,13 @@ from typing import TYPE_CHECKING
 from ...kernel.probability import FAMILY, alike, mean_like
 from ...kernel.terms import NUMBER, Term, all_of, equal, instance, integer, substitute
 from ...language.randomness import OMEGA, time_of
-from ..branch import Branch, subterms
+from ..branch import Branch
 from ..shapes import normalised, offset
 from .information import Agreement, independent_pairs, is_independent, is_known
 from .matching import is_same
 from .monomials import arranged, simplified
 from .parts import MEANS, as_mean, has_means, means_in, random_names, with_hole
-from .rewriting import Rewriter, replace
+from .rewriting import Rewriter
 from .scopes import assuming, chained, for_any, hole_for
 
 if TYPE_CHECKING:
@@ -34,8 +34,10 @@ def is_conditional(mean: Term) -> bool:
     return len(mean.args) > 1
 
 
-def under_mean(prover: ProbabilityProver, branch: Branch, mean: Term, change: Callable[[Branch, Term, Term], Term]) -> Term:
-    """An equal mean. `change` takes the term under it and a new outcome, and gives one that it has shown to be equal."""
+def under_mean(
+    prover: ProbabilityProver, branch: Branch, mean: Term, change: Callable[[Branch, Term, Term], Term]
+) -> Term:
+    """An equal mean. `change` takes the term under it and a new outcome, and gives a term that it shows to be equal."""
     b = prover.new_variable(OMEGA)
     body, changed = instance(mean.args[0], b), []
 
@@ -130,7 +132,11 @@ class Means:
                 continue
             bare = substitute(with_hole(body, given, hole := hole_for(given)), {hole: instance(given.args[0], b)})
             is_alone = sum(is_same(branch, x.args[1], given.args[1]) for x in inner) == 1
-            if is_alone and (outer := towered(self.prover, branch, dropped := mean_like(mean, bare, b), given.args[1])) is not None:
+            if (
+                is_alone
+                and (outer := towered(self.prover, branch, dropped := mean_like(mean, bare, b), given.args[1]))
+                is not None
+            ):
                 again = under_mean(self.prover, branch, outer, lambda scope, term, _: self.normal(scope, term))
                 if is_same(branch, again, mean):
                     chained(branch, dropped, outer, again)
@@ -143,7 +149,9 @@ class Means:
     def _by_independence(self, branch: Branch, mean: Term) -> Iterator[Term]:
         """Average first over one of two independent sources, with what the other determines held fixed."""
         body, b = mean.args[0].args
-        if len({x for x in body.walk() if x.is_element and b in x.args}) < 2 and not any(x.op == "sum" for x in body.walk()):
+        if len({x for x in body.walk() if x.is_element and b in x.args}) < 2 and not any(
+            x.op == "sum" for x in body.walk()
+        ):
             return
         for pair in independent_pairs(self.prover, branch, mean.args[0]):
             held = max(pair, key=lambda source: self._is_held(branch, source))
@@ -166,7 +174,9 @@ class Means:
                 law = substitute(each.body, values)
                 kept, dropped = sorted(law.args, key=lambda x: (len(x.free), x.nodes, repr(instance(x, OMEGA))))
                 pattern, old = body, instance(dropped, b)
-                for spelling in {x for x in body.walk() if x.op == old.op and x.free <= body.free and is_same(branch, x, old)}:
+                for spelling in {
+                    x for x in body.walk() if x.op == old.op and x.free <= body.free and is_same(branch, x, old)
+                }:
                     pattern = with_hole(pattern, spelling, hole_for(old))
                 if b not in pattern.free and each.use(self.prover, branch, values | each.at(OMEGA)) is not None:
                     branch.axiom("equal_laws", *law.args, pattern, hole_for(old))

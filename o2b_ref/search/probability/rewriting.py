@@ -114,7 +114,9 @@ class Rewriter:
         i, m, n = Term("int", name="i"), Term("real", name="m"), Term("real", name="n")
         a, b = (Term("real" if fold.sort == NUMBER else "vector", i, name=name) for name in "ab")
         (old, new), k, (first, last) = each.args[0].args, each.args[1], fold.args[2:]
-        if branch.algebra.is_integer(branch.algebra.poly(first)) and branch.algebra.is_integer(branch.algebra.poly(last)):
+        if branch.algebra.is_integer(branch.algebra.poly(first)) and branch.algebra.is_integer(
+            branch.algebra.poly(last)
+        ):
             m, n = Term("int", name="m"), Term("int", name="n")
             needs = [Term("forall", equal(a, b), i, m, n)]
             if fold.op in ("max_over", "min_over") and self.prover.refuter.easy(branch, first <= last):

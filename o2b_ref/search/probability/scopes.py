@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 
+from itertools import pairwise
+
 from ...kernel.steps import GeneraliseStep, InductionStep, Proof, SupposeStep
 from ...kernel.terms import NUMBER, OUTCOME, TRUE, Term, all_of, equal, negation
 from ...language.randomness import is_sure
@@ -20,7 +22,10 @@ def settled(branch: Branch, fact: Term) -> bool:
 
 
 def _closed(
-    branch: Branch, inner: Branch, method: Deriving, step_for: Callable[[Term, Proof], GeneraliseStep | InductionStep | SupposeStep]
+    branch: Branch,
+    inner: Branch,
+    method: Deriving,
+    step_for: Callable[[Term, Proof], GeneraliseStep | InductionStep | SupposeStep],
 ) -> list[Term]:
     facts = []
     for fact in list(method(inner)):
@@ -44,7 +49,9 @@ def in_range(branch: Branch, k: Term, first: Term, last: Term, method: Deriving)
     """`k` is a new index."""
     inner = branch.child()
     inner.assume(all_of(first <= k, k <= last))
-    return _closed(branch, inner, method, lambda fact, steps: InductionStep(Term("forall", fact, k, first, last), steps))
+    return _closed(
+        branch, inner, method, lambda fact, steps: InductionStep(Term("forall", fact, k, first, last), steps)
+    )
 
 
 def assuming(branch: Branch, conditions: Sequence[Term], method: Deriving) -> list[Term]:
@@ -57,6 +64,7 @@ def assuming(branch: Branch, conditions: Sequence[Term], method: Deriving) -> li
 
 def visit(branch: Branch, outcome: Term) -> None:
     """Add what is stated of every outcome, at this one."""
+    branch.witnesses.append(outcome)
     for fact, _ in branch.stated:
         if is_sure(fact):
             branch.axiom("all_instance", fact, outcome)
@@ -88,7 +96,7 @@ def hole_for(term: Term) -> Term:
 def chained(branch: Branch, *terms: Term) -> Term:
     """Each term is known to equal the next, so the first equals the last, which is returned."""
     first = terms[0]
-    for middle, last in zip(terms[1:], terms[2:], strict=False):
+    for middle, last in pairwise(terms[1:]):
         if branch.knows(equal(first, last)):
             continue
         if first.sort == NUMBER:
