@@ -17,6 +17,7 @@ from .branch import branch_of
 from .clock import Clock, OutOfTime, uncounted
 from .counterexamples.witnesses import ConfirmedPoint, PointFinder
 from .derivation import Derivation
+from .probability.derivation import RandomDerivation
 from .replay import is_justified
 from .sharing import closed_terms
 from .theories.selection import define_atoms
@@ -129,7 +130,7 @@ class _Attempt:
             yield from self._refute(self._sample(0.6 * clock.left))
         elif not claim.steps:
             yield from self._refute(self._sample(0.05 * clock.left))
-        self.derivation = derivation = Derivation(claim, clock)
+        self.derivation = derivation = RandomDerivation(claim, clock)
         self._find_witness()
         for level, (for_proof, for_models) in enumerate(_SHARES_WITH_STEPS if claim.steps else _SHARES):
             if level and self.witness is None:

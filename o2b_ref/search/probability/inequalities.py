@@ -77,7 +77,16 @@ def tangents(prover: ProbabilityProver, branch: Branch, means: Sequence[Term], _
                     break
 
 
-def _touches(prover: ProbabilityProver, branch: Branch, mean: Term, centre: Term, value: Term, rise: Term, side: int, known: list[Term]) -> bool:
+def _touches(
+    prover: ProbabilityProver,
+    branch: Branch,
+    mean: Term,
+    centre: Term,
+    value: Term,
+    rise: Term,
+    side: int,
+    known: list[Term],
+) -> bool:
     """A power of 1 keeps a term from going under the mean."""
     gap = (mean - value**1 - rise**1 * (centre - centre**1)) * side
 
@@ -91,7 +100,10 @@ def _sole_argument(body: Term, b: Term) -> Term | None:
     """The largest number inside a smooth function through which alone it depends on the outcome."""
     if body.op not in _SMOOTH or has_means(body):
         return None
-    inside = sorted((x for x in set(body.walk()) if x.sort == NUMBER and b in x.free and x.free <= body.free), key=lambda x: (-x.nodes, repr(x)))
+    inside = sorted(
+        (x for x in set(body.walk()) if x.sort == NUMBER and b in x.free and x.free <= body.free),
+        key=lambda x: (-x.nodes, repr(x)),
+    )
     hole = Term("real", name="y'")
     whole = (x for x in inside[1:] if b not in with_hole(body, x, hole).free)
     return next((x for x in whole if not _is_linear(body, x)), None)
@@ -102,7 +114,9 @@ def _is_linear(body: Term, argument: Term) -> bool:
     return argument in (parts := factors(body)) and sum(argument in part.walk() for part in parts) == 1
 
 
-def cauchy_schwarz(prover: ProbabilityProver, branch: Branch, means: Sequence[Term], _: Sequence[Term]) -> Iterator[Term]:
+def cauchy_schwarz(
+    prover: ProbabilityProver, branch: Branch, means: Sequence[Term], _: Sequence[Term]
+) -> Iterator[Term]:
     """(E R)² ≤ E U · E V, where R² ≤ U·V at each outcome. V may be 1."""
     b, count = prover.new_variable(OMEGA), 0
     numbers = [mean for mean in means if mean.sort == NUMBER]
@@ -114,7 +128,9 @@ def cauchy_schwarz(prover: ProbabilityProver, branch: Branch, means: Sequence[Te
         if p == q or (q != ONE and not is_like(branch, p, q)):
             continue
         u, v = (x if x == ONE else instance(x.args[0], b) for x in (p, q))
-        middles = [r for r in numbers if r not in (p, q) and is_like(branch, p, r) and random_names(r) == random_names(u * v)]
+        middles = [
+            r for r in numbers if r not in (p, q) and is_like(branch, p, r) and random_names(r) == random_names(u * v)
+        ]
         if _is_a_square(p) and q != ONE and _is_a_square(q) and has_means(u * v) and u.args[0].sort == NUMBER:
             middles.append(mean_like(p, u.args[0] * v.args[0], b))
         for r in middles:
@@ -139,7 +155,9 @@ def _is_between(prover: ProbabilityProver, branch: Branch, r: Term, p: Term, q: 
             if not all(has_evident_sign(prover, inner, at[key] >= 0) for key in (u, v)):
                 return False
             if prover.pointwise(inner, at[w] ** 2 <= at[u] * at[v], 0):
-                schema((u >= 0, v >= 0, w**2 <= u * v), form >= 0).specialised(inner, at | {x: weights[0], y: weights[1]})
+                schema((u >= 0, v >= 0, w**2 <= u * v), form >= 0).specialised(
+                    inner, at | {x: weights[0], y: weights[1]}
+                )
             return settled(inner, goal)
 
         gap = substitute(form, {x: weights[0] ** 1, y: weights[1] ** 1, u: p, v: q, w: r})

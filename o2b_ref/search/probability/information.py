@@ -82,9 +82,10 @@ class Agreement:
             found = match(branch, instance(instance(self.information, k), self.a), [k], part)
             if found and self.prover.refuter.easy(branch, all_of(first <= found[k], found[k] <= last)):
                 branch.axiom("forall_instance", agree(self.information, self.a, self.b), found[k])
-        if part.op in MEANS and (mean := as_mean(part)).args[1:] and mean.args[2] == self.a:
-            if self.a not in mean.args[0].free | mean.args[1].free:
-                yield branch.axiom("tower", Term("E", mean.args[0]), mean.args[1]).args[0]
+        if part.op in MEANS and part.args[2:] == (self.a,):
+            x, information, _ = as_mean(part).args
+            if self.a not in x.free | information.free:
+                yield branch.axiom("tower", Term("E", x), information).args[0]
         for each in self.prover.hypotheses(branch, "known"):
             if random_names(each.body.args[0]) <= random_names(part):
                 for values in each.places(branch, [part, self.information]):

@@ -92,7 +92,14 @@ def compare_means(
 
 
 def by_lifting(
-    prover: ProbabilityProver, branch: Branch, gap: Term, op: str, like: Term, method: Method, *, at_one_outcome: bool = True
+    prover: ProbabilityProver,
+    branch: Branch,
+    gap: Term,
+    op: str,
+    like: Term,
+    method: Method,
+    *,
+    at_one_outcome: bool = True,
 ) -> bool:
     """Make the gap's relation to 0 known. `method` proves it at an outcome.
 
@@ -112,7 +119,9 @@ def by_lifting(
     return fact is not None and _spread(branch, fact)
 
 
-def by_conditioning(prover: ProbabilityProver, branch: Branch, gap: Term, op: str, like: Term, finer: Term, method: Method) -> bool:
+def by_conditioning(
+    prover: ProbabilityProver, branch: Branch, gap: Term, op: str, like: Term, finer: Term, method: Method
+) -> bool:
     """As `by_lifting`, where `method` proves the relation of the mean given finer information."""
     b = prover.new_variable(OMEGA)
     whole = mean_like(like, lifted(branch, gap, like, b), b)

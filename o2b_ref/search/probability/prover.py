@@ -22,13 +22,14 @@ from .induction import INDUCTING, by_induction, on_a_limit
 from .information import has_same_law, is_independent, is_known, times_for
 from .lifting import by_conditioning, by_lifting, conditions_in, gap_of, remainders
 from .matching import is_same
-from .means import Means
+from .means import UNROLL, Means
 from .parts import has_means, is_algebraic, means_in, outcomes_of
 from .scopes import privately, settled, visit
 from .unions import counts, summed
 
 _ALGEBRA_SECONDS = (0.4, 1.2, 3.0, 6.0)  # for one attempt, at each level
 _MAX_EVENTS = 5
+POINTWISE = "pointwise"  # in `Branch.done`: the goal is an event, and each mean in it just a number
 CONDITIONED = "conditioned"  # in `Branch.done`: the goal is the conditional form of another
 
 
@@ -115,6 +116,8 @@ class ProbabilityProver(Prover):
     # Relations
 
     def _relation(self, branch: Branch, goal: Term, level: int) -> bool:
+        if POINTWISE in branch.done:
+            return self.pointwise(branch, goal, level)
         averages = [each for each in self.hypotheses(branch) if has_means(each.body)]
         if not has_means(goal):
             return self.pointwise(branch, goal, level) or (bool(averages) and self._forwards(branch, goal, level))
@@ -126,10 +129,14 @@ class ProbabilityProver(Prover):
             return True
         stated = {branch.algebra.poly(x) for x in means_in(*(each.body for each in averages))}
         if (
-            outcomes_of(goal)
-            or any(each.variables for each in averages)
-            or stated.issuperset(map(branch.algebra.poly, means_in(goal)))
-        ) and self.pointwise(branch, goal, level):
+            not any(isinstance(mark, tuple) and mark[0] == UNROLL for mark in branch.done)
+            and (
+                outcomes_of(goal)
+                or any(each.variables for each in averages)
+                or stated.issuperset(map(branch.algebra.poly, means_in(goal)))
+            )
+            and self.pointwise(branch, goal, level)
+        ):
             return True
         if self._forwards(branch, goal, level) or self._backwards(branch, goal, level):
             return True
@@ -148,7 +155,11 @@ class ProbabilityProver(Prover):
         """As algebra from the hypotheses as they are written, and for each value of the goal's indicators."""
 
         def holds(inner: Branch, event: Term) -> bool:
-            return self.prove(inner, event, level)
+            def plainly(scope: Branch) -> bool:
+                scope.done.add(POINTWISE)
+                return self.prove(scope, event, level)
+
+            return privately(inner, event, plainly)
 
         def leaf(inner: Branch, part: Term) -> bool:
             if consequences.has_evident_sign(self, inner, part):
@@ -174,7 +185,7 @@ class ProbabilityProver(Prover):
         return normal.backwards(branch)
 
     def _backwards(self, branch: Branch, goal: Term, level: int) -> bool:
-        """Take off multiples of the hypotheses, and prove the rest at each outcome, or given what is known at a time."""
+        """Take off multiples of the hypotheses, and prove the rest at each outcome, or given the past."""
         if goal.op == "!=":
             return False
         (gap, op), facts = gap_of(goal), [*self.facts.stated(branch, goal), *summed(self, branch, goal)]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-
 from itertools import pairwise
 
 from ...kernel.steps import GeneraliseStep, InductionStep, Proof, SupposeStep

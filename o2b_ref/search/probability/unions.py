@@ -43,7 +43,9 @@ def summed(prover: ProbabilityProver, branch: Branch, goal: Term) -> Iterator[Te
             means -= Poly.of(1)  # the events that are counted are those that fail
         a, b = branch.term_of(means.scaled(-1)), branch.term_of(slack - means)
 
-        def bound(inner: Branch, values: Values, fact: Term = a <= b, each: Hypothesis = each, k: Term = k) -> list[Term]:
+        def bound(
+            inner: Branch, values: Values, fact: Term = a <= b, each: Hypothesis = each, k: Term = k
+        ) -> list[Term]:
             each.use(prover, inner, values)
             return [weak] if settled(inner, weak := substitute(fact, {k: values[k]})) else []
 
@@ -64,8 +66,10 @@ def _is_a_probability(mean: Term) -> bool:
     return mean.op == "E" and mean.args[0].args[0].op == "indicator" and means_in(mean) == [mean]
 
 
-def counts(prover: ProbabilityProver, branch: Branch, goal: Term, occurs: Callable[[Branch, Term], bool]) -> Iterator[Term]:
-    """For each sum in the goal that counts events: that it is at least 0, and at least 1 if `occurs` shows an `exists`."""
+def counts(
+    prover: ProbabilityProver, branch: Branch, goal: Term, occurs: Callable[[Branch, Term], bool]
+) -> Iterator[Term]:
+    """For each sum that counts events: that it is at least 0, and at least 1 if `occurs` shows an `exists`."""
     for total in dict.fromkeys(x for x in subterms(goal) if x.op == "sum" and x.sort == NUMBER):
         k, (first, last) = prover.new_variable(total.args[1]), total.args[2:]
         body = instance(total, k)
