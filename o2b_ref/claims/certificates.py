@@ -120,7 +120,7 @@ class Verifier:
 
     @cached_property
     def _standard(self) -> set[str]:
-        return set(map(self._text_of, load([standard_library()])[-1].claims))
+        return {self._text_of(claim) for document in load([standard_library()]) for claim in document.claims}
 
     def _check(self, claim: Claim, record: Result) -> None:
         written = marshal.dumps([record.verdict, record.evidence], 2)  # exact, and far quicker to write than JSON

@@ -23,6 +23,7 @@ from .reading import MAX_CHAIN, chain_too_long, check_total_size, read_claim
 
 MAX_MEGABYTES = 2
 LIBRARY_PREFIX = "std:"
+LIBRARY_FILES = ("standard.toml", "concentration.toml")  # each uses only those before it
 _TOO_DEEP = "nesting is past the limit of 50 levels"
 _SINGLE_QUOTES = "put LaTeX in single quotes ('...'), where a backslash is not an escape"
 _PASTED = {"“”‘’": 'use straight quotes (")', "\u00a0": "replace the no-break space", "`": "remove the Markdown fence"}
@@ -89,8 +90,8 @@ def bundled_proofs() -> Path:
 
 
 def standard_library() -> Path:
-    """The claim file of the lemmas whose ids start with `std:`."""
-    return bundled_proofs() / "library" / "standard.toml"
+    """The folder of the lemmas whose ids start with `std:`."""
+    return bundled_proofs() / "library"
 
 
 def load(paths: Sequence[Path], *, need_a_claim: bool = True) -> list[Document]:
@@ -118,24 +119,29 @@ class _Loader:
         self._documents: dict[str, Document] = {}
         self._claims: dict[tuple[Document, str], Claim] = {}
         self._size = 0
-        self._library: Document | None = None
+        self._library: dict[str, Document] = {}  # the files of it that have been read
 
     def _find(self, document: Document, name: str) -> Document:
-        """The file with this claim. The library is read when a name first calls for it."""
+        """The file with this claim. The library is read one file at a time, until the name is found."""
         if not name.startswith(LIBRARY_PREFIX) or any(name in other.tables for other in document.reachable()):
             return _owner(document, name, "claim")
-        if self._library is None:
-            self._library = _read(standard_library())
-        if name not in self._library.tables:
-            hint = suggestion(name, self._library.tables, "lemmas")
-            raise InputError(f"the library has no lemma {quoted(name)}{hint}", near=name)
-        return self._library
+        for file in LIBRARY_FILES:
+            if file not in self._library:
+                path = standard_library() / file
+                self._library[file] = self._documents.get(os.path.realpath(path)) or _read(path)
+            if name in self._library[file].tables:
+                return self._library[file]
+        hint = suggestion(name, [known for each in self._library.values() for known in each.tables], "lemmas")
+        raise InputError(f"the library has no lemma {quoted(name)}{hint}", near=name)
 
     def add_library(self) -> None:
         """Only the lemmas in use are audited."""
-        if self._library is not None:
-            self._library.claims = [claim for (owner, _), claim in self._claims.items() if owner is self._library]
-            self.order.insert(0, self._library)
+        for document in reversed(self._library.values()):
+            if document in self.order:
+                self.order.remove(document)
+            else:
+                document.claims = [claim for (owner, _), claim in self._claims.items() if owner is document]
+            self.order[:0] = [document] if document.claims else []
 
     def document(self, path: Path, depth: int) -> Document:
         if os.path.realpath(path) not in self._documents:

@@ -68,7 +68,7 @@ def build_site(audit: Audit, folder: Path) -> None:
 
 
 def _is_library(document: Document) -> bool:
-    return document.path == standard_library()
+    return document.path.parent == standard_library()
 
 
 def _write_sources(folder: Path, pages: Sequence[str], *, has_graph: bool) -> None:
