@@ -25,7 +25,7 @@ def has_a_name(term: Term) -> bool:
         return False
     if term.op in PROPERTIES:
         return any(arg.sort == OF_VECTOR for arg in term.args)
-    return term.op in ("coord", "exists", "min_over", "inf")
+    return term.op in ("coord", "exists", "min_over", "inf", "P", "Var", "known", "mutually_independent")
 
 
 def unfolded(term: Term) -> Term | None:

@@ -16,6 +16,7 @@ from ..kernel.terms import (
     unequal,
 )
 from ..kernel.validity import domain, valid
+from ..language.randomness import is_sure
 
 
 def defined_and_true(statement: Term, *, apart: bool = False) -> list[Term]:
@@ -28,8 +29,10 @@ def defined_and_true(statement: Term, *, apart: bool = False) -> list[Term]:
 
 
 def _apart(statement: Term) -> Term:
-    if not any(part.op == "all" for part in statement.walk()):
+    if not any(part.op == "all" and not is_sure(part) for part in statement.walk()):
         return valid(statement)
+    if is_sure(statement):
+        return statement.with_args(_apart(statement.args[0]), statement.args[1])
     if statement.op in ("and", "if"):
         return statement.with_args(*map(_apart, statement.args))
     return all_of(*domain(statement), statement)
@@ -42,6 +45,8 @@ def defined(statement: Term) -> list[Term]:
         if part.op == "forall":
             limits = [condition for end in part.args[2:] for condition in (*domain(end), integer(end))]
             return all_of(*limits, part.with_args(conditions(part.args[0]), *part.args[1:]))
+        if is_sure(part):
+            return part.with_args(conditions(part.args[0]), part.args[1])
         return all_of(*(map(conditions, part.args) if part.op == "and" else domain(part)))
 
     return _conjuncts(conditions(statement), frozenset())

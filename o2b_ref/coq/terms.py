@@ -19,6 +19,7 @@ from ..kernel.terms import (
     OF_NUMBER,
     OF_VECTOR,
     OPERATORS,
+    OUTCOME,
     RELATIONS,
     SET,
     VECTOR,
@@ -26,28 +27,33 @@ from ..kernel.terms import (
     fresh,
     integer,
 )
+from ..language.randomness import time_of
 from .abbreviations import PROPERTIES, has_a_name, unfolded
 from .conditions import power_condition
 
 SPACE = "Space"  # the inner product space of a statement
+OUTCOMES = "Omega"  # its probability space
 
 _KEYWORDS = """_ Axiom CoFixpoint Definition Eval Fixpoint Hypothesis IF Inline Parameter Prop SProp Set Theorem Type
     Variable as at by cofix discriminated else end exists exists2 fix for forall fun if in lazymatch let match mod
     multimatch o return then using where with"""
 _USED = """R Z IZR PI True False integer power power_defined sum vsum inner_product_space euclidean_space convex_set
     any_norm matrix vzero basis dimension coord image transpose proj dual indicator prod max_over min_over sup inf
-    anywhere grad deriv differentiable_at derivable_at smooth_for symmetric psd"""
+    anywhere grad deriv differentiable_at derivable_at smooth_for symmetric psd probability_space outcome past value_of
+    values_of surely mean vmean probability variance mean_given vmean_given probability_given variance_given known
+    independent mutually_independent same_law"""
 # A function has the kernel's name, in `Reals` or in the vocabulary, unless `Reals` knows it by another.
 _FUNCTIONS = {name: name for name, operator in OPERATORS.items() if operator.is_function or name in ("dot", "norm")}
 _FUNCTIONS |= {"log": "ln", "abs": "Rabs", "max": "Rmax", "min": "Rmin"}
-_RESERVED = frozenset([*_KEYWORDS.split(), *_USED.split(), *_FUNCTIONS.values(), *PROPERTIES, SPACE])
+_RESERVED = frozenset([*_KEYWORDS.split(), *_USED.split(), *_FUNCTIONS.values(), *PROPERTIES, SPACE, OUTCOMES])
 _SYMBOLS = {"==": "=", "!=": "<>", "and": "/\\", "or": "\\/"}
 # Coq's own levels: the lower, the tighter.
 _ATOM, _CALL, _POWER, _PRODUCT, _SUM, _RELATION, _NOT, _AND, _OR, _ARROW = 0, 10, 30, 40, 50, 70, 75, 80, 85, 200
 
 # The type of each kind of name, in the order in which a statement binds them.
 _TYPES = {"int": "Z", "real": "R", "vector": SPACE, "matrix": "matrix", "set": f"convex_set {SPACE}"}
-_TYPES |= {"any_norm": f"any_norm {SPACE}", "function": "R", "field": SPACE}
+_TYPES |= {"any_norm": f"any_norm {SPACE}", "function": "R", "field": SPACE, "outcome": "outcome"}
+_INPUTS = {VECTOR: SPACE, OUTCOME: "outcome"}
 
 
 class Name(NamedTuple):
@@ -77,6 +83,10 @@ def identifier(text: str, taken: Iterable[str] = ()) -> str:
     while name in avoid:
         name += "'"
     return name
+
+
+def _spelling(name: Name) -> str:
+    return name.spelling.replace("ω", "omega") if name.kind == "outcome" else name.spelling
 
 
 def name_of(term: Term) -> Name:
@@ -127,15 +137,16 @@ class Printer:
 
     def name(self, name: Name) -> str:
         if name not in self._names:
-            self._names[name] = identifier(name.spelling, self._taken)
+            self._names[name] = identifier(_spelling(name), self._taken)
             self._taken.add(self._names[name])
         return self._names[name]
 
-    def binders(self, names: Iterable[Name], space: str = "") -> str:
-        """Such as "(T : Z) (x y : R)", after the space if that has a type."""
+    def binders(self, names: Iterable[Name], space: str = "", *, has_probability: bool = False) -> str:
+        """Such as "(T : Z) (x y : R)", after the space if that has a type, and the probability space."""
         groups: dict[str, list[str]] = {space: [SPACE]} if space else {}
+        groups |= {"probability_space": [OUTCOMES]} if has_probability else {}
         for name in names:
-            inputs = (SPACE if sort == VECTOR else "R" for sort in name.inputs)
+            inputs = (_INPUTS.get(sort, "R") for sort in name.inputs)
             groups.setdefault(" -> ".join([*inputs, _TYPES[name.kind]]), []).append(self.name(name))
         return " ".join(f"({' '.join(group)} : {kind})" for kind, group in groups.items())
 
@@ -189,6 +200,8 @@ class Printer:
         return " ".join([function, *map(self._argument, args)]), _CALL if args else _ATOM
 
     def _argument(self, term: Term) -> str:
+        if term.op == "random":
+            return self._random_variable(term)
         if term.sort in (OF_NUMBER, OF_VECTOR):
             body, x = term.args
             bare = body.op == "call" and body.args[1:] == (x,) and x not in body.args[0].free
@@ -253,6 +266,10 @@ class Printer:
                 return self._call("power", *args)
             case "max" | "min" if len(args) > 2:
                 return self._call(_FUNCTIONS[term.op], term.with_args(*args[:-1]), args[-1])
+            case "E" | "P" | "Var":
+                return self._average(term)
+            case "known" | "independent" | "mutually_independent" | "same_law":
+                return self._of_the_model(term), _CALL
             case _ if term.is_binder and term.op != "fn":
                 return self._binder(term)
             case op if op in (*RELATIONS, "and", "or", "not", "if"):
@@ -293,8 +310,51 @@ class Printer:
                 return self._applied(op, *args)
         raise Rejected(f"{term.op!r} has no form in Coq")
 
+    def _random_variable(self, variable: Term) -> str:
+        """A function of the outcome, which for a name is that name with its other indices."""
+        body, outcome = variable.args
+        *indices, last = body.args or [body]
+        if not (body.is_element and last == outcome and all(outcome not in index.free for index in indices)):
+            return self._function(variable)
+        text, level = self._applied(self.name(name_of(body)), *indices)
+        return text if level == _ATOM else f"({text})"
+
+    def _information(self, source: Term) -> str:
+        if source.op != "random":
+            raise Rejected(f"{source.op!r} has no form in Coq")
+        if (time := time_of(source)) is not None:
+            return f"({self._call(f'past {OUTCOMES}', time)[0]})"
+        return f"(value_of {self._random_variable(source)})"
+
+    def _average(self, term: Term) -> tuple[str, int]:
+        x, *condition = term.args
+        if term.op == "P" and x.args[0].op == "indicator":
+            name, subject = "probability", self._function(Term("all", x.args[0].args[0], x.args[1]))
+        else:
+            name = "variance" if term.op == "Var" else "vmean" if term.sort == VECTOR else "mean"
+            subject = self._random_variable(x)
+        if not condition:
+            return f"{name} {OUTCOMES} {subject}", _CALL
+        return self._call(f"{name}_given {OUTCOMES} {subject} {self._information(condition[0])}", condition[1])
+
+    def _of_the_model(self, statement: Term) -> str:
+        """What is known, or independent, or has the same law."""
+        head, (x, y, *limits) = f"{statement.op} {OUTCOMES}", statement.args
+        match statement.op:
+            case "known":
+                return f"{head} {self._random_variable(x)} {self._information(y)}"
+            case "independent":
+                return f"{head} {self._information(x)} {self._information(y)}"
+            case "same_law":
+                return self._applied(head, x, y)[0]
+        with self._scope(among_vectors=False, index=y):
+            family = f"(fun {self._variable(y)} => {self._random_variable(x)})"
+        return self._call(f"{head} {family}", *limits)[0]
+
     def _binder(self, term: Term) -> tuple[str, int]:
         _, index, *over = term.args
+        if index.sort == OUTCOME:
+            return f"surely {OUTCOMES} {self._function(term)}", _CALL
         if term.op == "all":
             return f"forall {self._variable(index)}, {self._under(term)}", _ARROW
         if term.op in ("sup", "inf"):

@@ -143,3 +143,54 @@ Definition smooth_for {V : space_with_basis} (f : V -> R) (L : R) (N : V -> R) :
 Definition symmetric (V : space_with_basis) (A : matrix) : Prop :=
   forall x y : V, dot x (image A y) = dot y (image A x).
 Definition psd (V : space_with_basis) (A : matrix) : Prop := symmetric V A /\ forall x : V, dot x (image A x) >= 0.
+
+(* A finite probability space with a filtration. Its outcomes are the numbers from 1 to `outcomes`, and each has a
+   positive chance. What is known at the time t is a partition of them: `cell t w` labels the part that holds w.
+   Each partition is at least as fine as those before it. A random variable is any function of the outcome. *)
+Notation outcome := R (only parsing).
+Record probability_space := {
+  outcomes : Z;
+  chance : Z -> R;
+  cell : Z -> outcome -> R;
+  chance_positive : forall w : Z, 1 <= w <= outcomes -> chance w > 0;
+  chance_total : sum chance 1 outcomes = 1;
+  cell_finer : forall s t a b : Z, s <= t -> 1 <= a <= outcomes -> 1 <= b <= outcomes ->
+    cell t a = cell t b -> cell s a = cell s b }.
+
+(* Information is the relation "does not tell these two outcomes apart". It comes from what is known at t, from the
+   value of X, or from those of X first, ..., X last together. *)
+Definition information := outcome -> outcome -> Prop.
+Definition past (Omega : probability_space) (t : R) : information :=
+  fun a b => cell Omega (Int_part t) a = cell Omega (Int_part t) b.
+Definition value_of {A : Type} (X : outcome -> A) : information := fun a b => X a = X b.
+Definition values_of {A : Type} (X : Z -> outcome -> A) (first last : R) : information :=
+  fun a b => forall i : Z, first <= i <= last -> X i a = X i b.
+
+Section Probability.
+Context (Omega : probability_space).
+Implicit Types (F G : information) (a b w : outcome).
+Definition surely (event : outcome -> Prop) : Prop := forall k : Z, 1 <= k <= outcomes Omega -> event k.
+Definition mean (X : outcome -> R) : R := sum (fun k : Z => chance Omega k * X k) 1 (outcomes Omega).
+Definition vmean {V : inner_product_space} (X : outcome -> V) : V :=
+  vsum (fun k : Z => vscale (chance Omega k) (X k)) 1 (outcomes Omega).
+Definition probability (event : outcome -> Prop) : R := mean (fun w => indicator (event w)).
+Definition variance (X : outcome -> R) : R := mean (fun w => (X w - mean X) ^ 2).
+
+(* The same, given F, at the outcome a: over the outcomes that F does not tell from a. *)
+Definition mean_given (X : outcome -> R) F a : R := mean (fun w => indicator (F a w) * X w) / probability (F a).
+Definition vmean_given {V : inner_product_space} (X : outcome -> V) F a : V :=
+  (vmean (fun w => vscale (indicator (F a w)) (X w)) / probability (F a))%vector.
+Definition probability_given (event : outcome -> Prop) F a : R := mean_given (fun w => indicator (event w)) F a.
+Definition variance_given (X : outcome -> R) F a : R := mean_given (fun w => (X w - mean_given X F a) ^ 2) F a.
+
+Definition known {A : Type} (X : outcome -> A) F : Prop := surely (fun a => surely (fun b => F a b -> X a = X b)).
+(* Each part of F's partition is independent of each part of G's. *)
+Definition independent F G : Prop := surely (fun a => surely (fun b =>
+  probability (fun w => F a w /\ G b w) = probability (F a) * probability (G b))).
+(* Each is independent of all those before it together. *)
+Definition mutually_independent {A : Type} (X : Z -> outcome -> A) (first last : R) : Prop :=
+  forall i : Z, first <= i <= last -> independent (value_of (X i)) (values_of X first (i - 1)).
+(* Y takes each value of X as often as X does. Those chances add up to 1, so it takes no other. *)
+Definition same_law {A : Type} (X Y : outcome -> A) : Prop :=
+  surely (fun a => probability (fun w => X a = X w) = probability (fun w => X a = Y w)).
+End Probability.

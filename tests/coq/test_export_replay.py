@@ -17,8 +17,9 @@ from o2b_ref.kernel.steps import ProofStep
 from tests.coq import export_cases as cases
 from tests.coq.export_cases import CASES, STORED, entry, fact, point, sign, term, with_evidence
 from tests.coq.function_cases import FORGED, FUNCTION_CASES
+from tests.coq.probability_cases import FORGED_PROBABILITY, PROBABILITY_CASES
 
-ENTRIES = [*CASES, *FUNCTION_CASES, *from_certificates(STORED)[0]]
+ENTRIES = [*CASES, *FUNCTION_CASES, *PROBABILITY_CASES, *from_certificates(STORED)[0]]
 SHADOW = "Module Mine. Definition claim_c := True. End Mine."
 PROOF = "Definition proof_of_claim_c : claim_c := I."
 
@@ -62,6 +63,7 @@ DAMAGED = {
     "a point against an assumption": with_evidence(cases.REFUTED, point=point(u="1;0", v="1;1")),
     "a verdict": replace(cases.REFUTED, verdict="undefined"),
     **FORGED,
+    **FORGED_PROBABILITY,
 }
 
 

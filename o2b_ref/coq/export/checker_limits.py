@@ -73,5 +73,5 @@ def precision_at(statement: Statement, data: Any) -> int:
     with suppress(Rejected):
         checker = _TermByTerm(kernel.model, kernel.bits, bool(data.get("ties")))
         for formula in (*statement.assumptions, statement.conclusion):
-            checker.truth(formula)
+            checker.truth(kernel.model.space.grounded(formula, {}))
     return kernel.bits

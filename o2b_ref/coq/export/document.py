@@ -15,8 +15,9 @@ from .expressions import CoqExpression, ExpressionWriter
 from .replays import by_point, by_proof
 from .statements import theorem, wrapped
 
-_CHECKER = """functions basel spaces convexity gradients terms substitution atoms coordinates algebra formulas normal
-    context rules axioms forms calculus intervals enclosures points"""
+_CHECKER = """functions basel spaces convexity gradients means terms substitution atoms coordinates algebra formulas
+    normal context rules axioms forms probability linearity expectation calculus intervals enclosures
+    grounding points"""
 _LIBRARIES = "Bool List Lra Lia ZArith QArith Qreals Qround Machin Classical_Prop FunctionalExtensionality"
 _MEANINGS = {
     "proved": "Wherever the assumptions are defined and true, so is the conclusion.",

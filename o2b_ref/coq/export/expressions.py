@@ -8,7 +8,8 @@ from fractions import Fraction
 from functools import partial, reduce
 
 from ...kernel.limits import Rejected
-from ...kernel.terms import MATRIX, NUMBER, TRUE, VECTOR, Term, fresh, instance
+from ...kernel.probability import agree, alike, two_outcomes
+from ...kernel.terms import MATRIX, NUMBER, OUTCOME, TRUE, VECTOR, Term, all_of, equal, fresh, instance
 from ..abbreviations import unfolded
 from ..terms import Name, name_of, plain_exponent, scalar_and_vector
 
@@ -75,8 +76,11 @@ class ExpressionWriter:
         unmarked = name._replace(spelling=name.spelling.removeprefix(_MOVING))
         return self._numbers.setdefault(unmarked, len(self._numbers) + 1)
 
+    def numbered(self, name: Name) -> CoqExpression:
+        return self.call(f"{self.number(name)}%positive")
+
     def name(self, variable: Term) -> CoqExpression:
-        return self.call(f"{self.number(name_of(variable))}%positive")
+        return self.numbered(name_of(variable))
 
     def pair(self, left: CoqExpression, right: CoqExpression) -> CoqExpression:
         return self.call(_PAIR, left, right)
@@ -101,6 +105,10 @@ class ExpressionWriter:
         written = self.term(term, indices)
         return self.call("Un Number", written) if term.sort == NUMBER and term.op in ("+", "*", "/") else written
 
+    def outcome_number(self, variable: Term) -> CoqExpression:
+        """An outcome that is not bound is the one with the number of an integer variable."""
+        return self._named("Integers", variable, ())
+
     def _named(self, kind: str, name: Term, indices: Scope, point: Term | None = None) -> CoqExpression:
         inputs = self.listed(self.term(x, indices) for x in name.inputs)
         at = self.call("zero") if point is None else self.term(point, indices)
@@ -111,6 +119,8 @@ class ExpressionWriter:
         if term.op in _OVER_A_RANGE and term.sort != MATRIX:
             kind = "VSum" if term.sort == VECTOR else _OVER_A_RANGE[term.op]
             return call(f"Over {kind}", *self.binder_parts(term, indices))
+        if term.op == "all" and x.sort == OUTCOME:
+            return call("Surely", *self.binder_parts(term, indices))
         if term.op == "all":
             return call(f"Over (Every {DOMAINS[x.op]})", *self.binder_parts(term, indices), zero, zero)
         if term.op == "sup":
@@ -128,6 +138,26 @@ class ExpressionWriter:
         parts = *self.binder_parts(f, indices), self.term(x, indices), self.call("zero")
         return self.call(f"Over {kind}", *parts, in_rd=x.sort == VECTOR)
 
+    def _mean(self, mean: Term, indices: Scope) -> CoqExpression:
+        b, _ = two_outcomes(mean)
+        over = [self.term(statement, (b, *indices)) for statement in alike(mean, b)]
+        given = self.call("Some" if over else "None", *over)
+        return self.call("average", self.flag(mean.sort == VECTOR), given, *self.binder_parts(mean.args[0], indices))
+
+    def _of_laws(self, statement: Term, indices: Scope) -> CoqExpression:
+        """By the probability of each value that is taken: the first variable's at outcome a, and the second's at b."""
+        call, (x, y), (a, b) = self.call, statement.args, two_outcomes(statement)
+        c, first = fresh("outcome", "ω", statement, a, b), partial(agree, x, a)
+
+        def chance(event: Term, *outcomes: Term) -> CoqExpression:
+            return call("Chance", self.term(event, (c, *outcomes, *indices)))
+
+        if statement.op == "same_law":
+            return call("Each", call("Equal", chance(first(c), a), chance(equal(instance(x, a), instance(y, c)), a)))
+        events = first(c), agree(y, b, c)
+        product = call("Bin Mul", *(chance(event, b, a) for event in events))
+        return call("Each", call("Each", call("Equal", chance(all_of(*events), b, a), product)))
+
     def _term(self, term: Term, indices: Scope) -> CoqExpression:
         call, op, is_vector = self.call, term.op, term.sort == VECTOR
         if op in ("grad", "differentiable_at") or (op == "at" and _moves(term) and not _moves(term.args[0])):
@@ -141,6 +171,12 @@ class ExpressionWriter:
         match op, term.args:
             case (("int" | "real" | "vector" | "call"), _):
                 return self._named(_KINDS[name_of(term).kind], term, indices)
+            case "outcome", _:
+                return call("Un Outcome", self.outcome_number(term))
+            case "E", _:
+                return self._mean(term, indices)
+            case (("independent" | "same_law"), _):
+                return self._of_laws(term, indices)
             case "in", (x, region):
                 return self._named("Member", region, indices, x)
             case (("proj" | "length" | "dual"), (owner, x)):
@@ -187,6 +223,8 @@ class ExpressionWriter:
                 return call("Bin Same", *args) if op == "==" else call("Un Not", call("Bin Same", *args))
             case "dot" | "if":
                 return call(f"Bin {op.title()}", *args)
+            case "past":
+                return call("Bin Cell", *args)
             case "not":
                 return call("Un Not", *args)
             case _ if op in _RELATIONS:

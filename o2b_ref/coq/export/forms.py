@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial, reduce
 
 from ...kernel.limits import Rejected
-from ...kernel.terms import MATRIX, NORM, ONE, SET, Term, is_pattern
+from ...kernel.terms import MATRIX, NORM, ONE, OUTCOME, SET, Term, is_pattern
 from ..terms import name_of
 from .expressions import CoqExpression, ExpressionWriter, Scope, numeral
 
@@ -41,18 +41,21 @@ def form(out: ExpressionWriter, term: Term, indices: Scope = ()) -> CoqExpressio
     raise Rejected(f"{term.op!r} has no form in the checker")
 
 
-def replacements(out: ExpressionWriter, values: Mapping[Term, Term], *, rounded: bool = False) -> CoqExpression:
-    """Values for names, each of which has a variable for every index and argument.
+def replacement(out: ExpressionWriter, key: Term, value: Term, *, rounded: bool = False) -> CoqExpression:
+    """The value for a name that has a variable for every index and argument.
 
     A sequence of integers takes the whole part of its value. If `rounded`, so does a single integer.
     """
-    pairs = []
-    for key, value in values.items():
-        if not is_pattern(key) or key.sort != value.sort:
-            raise Rejected("a substitution replaces a variable, a sequence or a function by a term of the same sort")
-        if name_of(key).kind == "int":
-            head = f"by_integers {len(key.args)}" if key.args or rounded else "by_integer"
-        else:
-            head = f"{_REPLACEMENTS.get(key.sort, 'by_term')} {len(key.inputs)}"
-        pairs.append(out.pair(out.name(key), out.call(head, form(out, value, key.inputs))))
-    return out.listed(pairs)
+    if not is_pattern(key) or key.sort != value.sort:
+        raise Rejected("a substitution replaces a variable, a sequence or a function by a term of the same sort")
+    if key.sort == OUTCOME:
+        return out.call("by_integers 0", out.outcome_number(value))
+    if name_of(key).kind == "int":
+        head = f"by_integers {len(key.args)}" if key.args or rounded else "by_integer"
+    else:
+        head = f"{_REPLACEMENTS.get(key.sort, 'by_term')} {len(key.inputs)}"
+    return out.call(head, form(out, value, key.inputs))
+
+
+def replacements(out: ExpressionWriter, values: Mapping[Term, Term], *, rounded: bool = False) -> CoqExpression:
+    return out.listed(out.pair(out.name(key), replacement(out, key, x, rounded=rounded)) for key, x in values.items())

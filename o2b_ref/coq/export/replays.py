@@ -14,8 +14,8 @@ from ...kernel.validity import valid
 from ...kernel.verdicts import read_values
 from ..terms import Name
 from .checker_limits import precision_at
-from .expressions import CoqExpression, ExpressionWriter
-from .forms import replacements
+from .expressions import CoqExpression, ExpressionWriter, numeral
+from .forms import replacement
 from .statements import Theorem
 from .steps import StepWriter
 
@@ -61,7 +61,9 @@ def by_proof(
     in_rd = any(part.in_rd for part in parts)
     definitions, (assumed, atoms, steps, reached, hypotheses, conclusion) = out.write(*parts)
     space = "V" if theorem.has_vectors else "(real_space 0)" if in_rd else "line"
-    variables = " V" * theorem.has_vectors + "".join(f" v{out.number(each)}" for each in theorem.names)
+    outcomes = "Omega" if theorem.has_probability else "certainty"
+    variables = " V" * theorem.has_vectors + " Omega" * theorem.has_probability
+    variables += "".join(f" v{out.number(each)}" for each in theorem.names)
     values = f"Values {space if in_rd else f'(without_basis {space})'} {_fields(out, theorem.names)}"
     replays = f"replays {out.flag(in_rd).head} {atoms}"
     text = [
@@ -73,7 +75,7 @@ def by_proof(
         _COMPUTE,
         f"Theorem proof_of_{name} : {name}.",
         f"Proof. {f'intros{variables}. ' if variables else ''}"
-        f"exact_no_check (conclude{'_in_Rd' * in_rd} wording_of_{name} {space} ({values})). Qed.",
+        f"exact_no_check (conclude{'_in_Rd' * in_rd} wording_of_{name} {space} {outcomes} ({values})). Qed.",
     ]
     return Replay("\n".join(text), in_rd)
 
@@ -100,21 +102,24 @@ def by_point(out: ExpressionWriter, name: str, theorem: Theorem, data: Any) -> R
     dimension = model.dimension or max(map(len, model.point.values()), default=1)
     values = _values(Model(model.point, dimension, model.forms), theorem.names)
     whole = out.term(all_of(*theorem.assumed, *theorem.conclusion))
-    definitions, (at, ties, suprema, formula) = out.write(
-        replacements(out, values),
+    chances = out.listed(out.fraction(p.value) for p in model.space.probabilities)
+    splits = out.listed(out.call(f"{numeral(t.value.numerator)}%Z") for t in model.space.splits)
+    definitions, (tree, at, ties, suprema, formula) = out.write(
+        out.call("Tree", chances, splits),
+        out.listed(out.pair(out.numbered(each), replacement(out, *value)) for each, value in values.items()),
         StepWriter(out, {}).proof(data.get("ties", [])),
         out.listed(map(out.term, model.suprema)),
         whole,
     )
     witnesses = ["V" if whole.in_rd else "(V : inner_product_space)"] if theorem.has_vectors else []
-    witnesses += [_witness(out, each) for each in theorem.names]
-    space = f"{dimension - 1} {out.flag(model.dimension > 0).head}"
+    witnesses += ["Omega"] * theorem.has_probability + [_witness(out, each) for each in theorem.names]
+    space = f"{dimension - 1} {out.flag(model.dimension > 0).head} {tree}"
     text = [
         *definitions,
         f"Lemma replay_of_{name} : true_at {space} {at} {ties} {suprema} [{'; '.join(precisions)}]%Z {formula} = true.",
         _COMPUTE,
         f"Theorem proof_of_{name} : {name}.",
-        f"Proof. destruct (witness replay_of_{name}) as (V & v & H). "
+        f"Proof. destruct (witness replay_of_{name}) as (V & Omega & v & H). "
         f"{''.join(f'exists {each}. ' for each in witnesses)}exact_no_check H. Qed.",
     ]
     return Replay("\n".join(text), whole.in_rd)
@@ -127,8 +132,11 @@ def _witness(out: ExpressionWriter, name: Name) -> str:
     return f"({binders}{field} v {out.number(name)}{' vzero' * (field in _WITH_A_VECTOR)} [{inputs}])"
 
 
-def _values(model: Model, names: list[Name]) -> dict[Term, Term]:
-    """Each name as a closed term in its inputs. A number or a vector that the model does not give is 0."""
+def _values(model: Model, names: list[Name]) -> dict[Name, tuple[Term, Term]]:
+    """Each name at its inputs, and a closed term in those. An outcome is an index like any other.
+
+    A number or a vector that the model does not give is 0.
+    """
     values = {}
     for name in names:
         kinds = ["int"] * name.indices + [
@@ -140,7 +148,7 @@ def _values(model: Model, names: list[Name]) -> dict[Term, Term]:
         if (value := model.closed(key)) == key and key.op in BOUND:
             value = ORIGIN if key.sort == VECTOR else ZERO
         if value != key:
-            values[key] = _integer(name, value) if key.op == "int" and not inputs else value
+            values[name] = key, _integer(name, value) if key.op == "int" and not inputs else value
     return values
 
 

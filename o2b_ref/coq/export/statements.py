@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from ...claims.claim import Claim
 from ...kernel.terms import FALSE, NUMBER, VECTOR, Term, all_of, negation, substitute
+from ...language.randomness import has_probability
 from ..conditions import defined, defined_and_true
 from ..terms import SPACE, Name, Printer, comment, free_names, has_vectors
 
@@ -43,11 +44,15 @@ class Theorem:
     def has_vectors(self) -> bool:
         return has_vectors(*self.assumed, *self.conclusion)
 
+    @property
+    def has_probability(self) -> bool:
+        return any(map(has_probability, (*self.assumed, *self.conclusion)))
+
     def text(self, name: str, in_rd: bool) -> str:
         """With `in_rd` the vectors are those of R^d, and otherwise those of any inner product space."""
         printer = _Abbreviating(self.claim, frozenset().union(*(f.free for f in (*self.assumed, *self.conclusion))))
         space = "euclidean_space" if in_rd else "inner_product_space"
-        binders = printer.binders(self.names, space if self.has_vectors else "")
+        binders = printer.binders(self.names, space if self.has_vectors else "", has_probability=self.has_probability)
         show, joint = (printer.premise, " ->") if self.universal else (printer.conjunct, " /\\")
         rows = [(f"{joint} ".join(map(show, line.formulas)), joint, line.remark) for line in self.hypotheses]
         alone = self.universal and len(self.conclusion) == 1

@@ -4,11 +4,25 @@ from collections.abc import Mapping, Sequence
 from functools import partial, reduce
 from typing import Any, assert_never
 
-from ...kernel import steps
+from ...kernel import expectation, steps
 from ...kernel.limits import Fuel, Rejected
-from ...kernel.terms import MATRIX, NORM, NUMBER, OF_NUMBER, OF_VECTOR, SET, TRUTH, VECTOR, Term, instance, substitute
+from ...kernel.terms import (
+    MATRIX,
+    NORM,
+    NUMBER,
+    OF_NUMBER,
+    OF_VECTOR,
+    OUTCOME,
+    SET,
+    TRUTH,
+    VECTOR,
+    Term,
+    instance,
+    substitute,
+)
 from .checker_limits import require_enclosable
 from .entries import NotExportable
+from .expectation import ProbabilityLaws
 from .expressions import DOMAINS, HOLE, CoqExpression, ExpressionWriter, moving, numeral
 from .forms import form, replacements
 
@@ -29,6 +43,7 @@ _PLAIN_IN_RD = {
     "norm_scaling": (NORM, NUMBER, VECTOR),
     "norm_triangle": (NORM, VECTOR, VECTOR),
 }
+_OF_PROBABILITY = {axiom.__name__ for axiom in expectation.AXIOMS}
 _LAWS = {"/": "quotient", "^": "power"}  # any other definition's lemma has the name of its operator
 _SORTS = {NUMBER: "Numbers", VECTOR: "Arrows", TRUTH: "Truths"}
 
@@ -55,6 +70,9 @@ class StepWriter:
         match step:
             case steps.SignStep(term):
                 return call("sign", self._parts(term))
+            case steps.AxiomStep(name, terms) if name in _OF_PROBABILITY:
+                _ = step.fact  # rejects terms of the wrong shapes
+                return call("axiom", ProbabilityLaws(out).law(name, terms))
             case steps.AxiomStep(name, terms):
                 return call("axiom", self._law(name, terms))
             case steps.EncloseStep(term, low, high):
@@ -82,7 +100,8 @@ class StepWriter:
                 return call("monotone", out.flag(strict), out.name(x), *parts, self._steps(proof), in_rd=in_rd)
             case steps.GeneraliseStep(fact, proof):
                 x = fact.args[1]
-                return call(f"generalise {DOMAINS[x.op]}", out.name(x), *out.binder_parts(fact), self._steps(proof))
+                rule = "at_any_outcome" if x.sort == OUTCOME else f"generalise {DOMAINS[x.op]}"
+                return call(rule, out.name(x), *out.binder_parts(fact), self._steps(proof))
             case steps.AtomsStep():
                 raise Rejected("'atoms' can only be the first step of a whole proof")
         assert_never(step)
@@ -114,7 +133,9 @@ class StepWriter:
                 return call("root_law", out.term(x), *(call(numeral(n)) for n in y.as_integer_ratio()))
             case "forall_instance", [Term(op="forall") as statement, k]:
                 return call("forall_instance_law", *out.binder_parts(statement), out.term(k))
-            case "all_instance", [Term(op="all", args=(_, x)) as statement, value]:
+            case "all_instance", [Term(op="all", args=(_, Term(op="outcome"))) as statement, Term(op="outcome") as a]:
+                return call("sure_instance_law", *out.binder_parts(statement), out.outcome_number(a))
+            case "all_instance", [Term(op="all", args=(_, x)) as statement, value] if x.op in DOMAINS:
                 return call(f"all_instance_law {DOMAINS[x.op]}", *out.binder_parts(statement), out.term(value))
             case "congruence", [f, x, a, b] if x.is_variable and x.op in DOMAINS and f.sort in _SORTS:
                 return call(
@@ -144,6 +165,8 @@ class StepWriter:
         out, op = self.out, term.op
         if term.is_binder:
             return out.call("vector_sum_law" if term.sort == VECTOR else f"{op}_law", *out.binder_parts(term))
+        if op == "same_law":
+            return ProbabilityLaws(out).law(op, term.args)
         if op in ("max", "min"):
             first, *rest = map(out.term, term.args)
             return out.call("extreme_law", out.flag(op == "max"), first, out.listed(rest))

@@ -168,10 +168,10 @@ Proof.
   rewrite Rmult_comm. now apply linear_factor.
 Qed.
 
-Definition of_number {V : space_with_basis} o (x : R) := scalar (unary_value (V := V) o (of_R x)).
+Definition of_number {V : world} o (x : R) := scalar (unary_value (V := V) o (of_R x)).
 
 Section Soundness.
-Context {V : space_with_basis} (e : env V).
+Context {V : world} (e : env V).
 
 Fixpoint monomial_value (m : monomial) : R := match m with [] => 1 | a :: n => value e a * monomial_value n end.
 Definition along (w : V) (m : monomial) : R :=
@@ -267,7 +267,7 @@ Qed.
 Lemma applied_value o p : o <> Norm -> o <> Indicator -> number (applied o p) = of_number (V := V) o (number p).
 Proof.
   intros N I. assert (A : number (atom (Un o (poly_term p))) = of_number (V := V) o (number p)).
-  { rewrite atom_value, <- poly_term_value. now destruct o as [[]| | | | | | | | | | | | | |]. }
+  { rewrite atom_value, <- poly_term_value. now destruct o as [[]| | | | | | | | | | | | | | | |]. }
   unfold applied. destruct as_constant as [c|] eqn:C; [|easy]. destruct exact_value eqn:E; [|easy].
   rewrite constant_value, (as_constant_value _ _ C). symmetry. now apply exact_value_sound.
 Qed.

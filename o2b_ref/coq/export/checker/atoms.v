@@ -36,7 +36,7 @@ Fixpoint marked (atoms : list term) (is_subterm : bool) t :=
 Definition hide atoms t := match atoms with [] => t | _ => marked atoms true t end.
 
 Section Atoms.
-Context {V : space_with_basis}.
+Context {V : world}.
 Implicit Types e : env V.
 
 Lemma exponent_value e b : value e (exponent b) = value e b.

@@ -192,11 +192,11 @@ Qed.
 
 (* That c is an upper bound of the number in the body, wherever its statement holds. *)
 Definition bounds_above d f region c := Forall_ d (Implies region (Le f (lift 1 c))).
-Lemma bounds_above_holds {V : space_with_basis} (e : env V) d f region c : holds e (bounds_above d f region c) <->
+Lemma bounds_above_holds {V : world} (e : env V) d f region c : holds e (bounds_above d f region c) <->
   forall x, holds (push (element d x) e) region -> value (push (element d x) e) f <= value e c.
 Proof. cbn -[lift]. split; intros H x; specialize (H x); now rewrite lift_once in *. Qed.
 
-Lemma supremum_bound {V : space_with_basis} (e : env V) d f region c x : holds (push (element d x) e) region ->
+Lemma supremum_bound {V : world} (e : env V) d f region c x : holds (push (element d x) e) region ->
   let least := Over (Sup d) (Bin Where f region) zero zero in let bound := bounds_above d f region in
   holds e (And (Implies (bound c) (Le least c)) (Implies (bound c) (bound least))).
 Proof.

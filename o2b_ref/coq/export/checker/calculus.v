@@ -83,7 +83,7 @@ with attained in_Rd x dx (g : bool) (top : term) f {struct f} : term * term * te
   end.
 
 Section Derivatives.
-Context {V : space_with_basis} {D : inner_product_space} (in_Rd : bool) (E : in_Rd = true -> euclidean V).
+Context {V : world} {D : inner_product_space} (in_Rd : bool) (E : in_Rd = true -> euclidean V).
 Context (x : positive) (embed : D -> val V) (p v : D) (motion : val V).
 Implicit Types e : env V.
 
@@ -119,14 +119,14 @@ Proof.
   - split; [|split; [|now intros g top []]].
     + cbn [derivative]. destruct (absent x _) eqn:A; [intros _; now apply Constant|]. clear A Constant.
       destruct special_rule as [[d needs]|] eqn:S.
-      { destruct o as [[]| | |[|[|[]|]]| | | | | | | | | | |]; try discriminate S; [|now apply Square].
+      { destruct o as [[]| | |[|[|[]|]]| | | | | | | | | | | | |]; try discriminate S; [|now apply Square].
         assert (exists g a b, u = Bin (Extreme g) a b) as (g & a & b & Is)
           by (destruct u as [| | | | | |[]| |]; try discriminate S; eauto).
         rewrite Is in S at 1. unfold special_rule in S. specialize (Among g (Un Number u)).
         destruct attained as [[count slope] of_u]. injection S as <- <-. cbn -[assign]. intros [H%Among One].
         rewrite One in H. exact (moving_number _ _ (contends_once _ _ _ _ _ H)). }
       clear S Square Among. destruct derivative as [d needs].
-      destruct o as [[]| | | | | | | | | | | | | |]; try (now intros []); cbn -[assign N.to_nat]; intros H;
+      destruct o as [[]| | | | | | | | | | | | | | | |]; try (now intros []); cbn -[assign N.to_nat]; intros H;
         try (apply moving_vector; now apply U); apply moving_number; destruct U as [N U]; try apply H; try exact N.
       * apply (tangent_same _ _ _ _ _ _ (tangent_scale _ _ _ _ (-1) N)); intros; ring.
       * eapply (tangent_chain _ _ Rinv _ _ _ _ N); [now apply inverse_slope | ring].
@@ -140,7 +140,7 @@ Proof.
         eapply (tangent_chain _ _ sqrt _ _ _ _ (tangent_dot _ _ _ _ _ _ (E eq_refl) U U)).
         -- apply derivable_pt_lim_sqrt. rewrite <- norm_square. nra.
         -- unfold norm in *. rewrite (dot_comm V (arrow _ d)). field. lra.
-    + destruct o as [[]| | | | | | | | | | | | | |]; try easy. cbn [of_square]. clear Square Constant.
+    + destruct o as [[]| | | | | | | | | | | | | | | |]; try easy. cbn [of_square]. clear Square Constant.
       destruct derivative as [du of_u]. intros d needs [= <- <-]. cbn [eval binary_value prop]. intros [H R].
       destruct in_Rd; [|easy]. destruct (U H) as [_ A].
       apply moving_number, (tangent_same _ _ _ _ _ _ (tangent_dot _ _ _ _ _ _ (E eq_refl) A A)); cbn -[assign].
@@ -174,7 +174,7 @@ Proof.
     clear A Constant Square Among.
     pose proof (fun k : Z => proj1 (F (lift 1 dx) (push (of_R (IZR k)) e) Whole
       (eq_trans (lift_once _ dx (at_ p e)) Dx))) as Each. clear F.
-    destruct o as [| | | | | | | | | | | |over]; try (now intros []).
+    destruct o as [| | | | | | | | | | | |over| |]; try (now intros []).
     1, 2: clear U; destruct derivative as [d needs]; cbn -[assign]; intros [H Fixed];
       destruct (absent x u) eqn:A, (absent x w) eqn:B; try easy.
     { apply moving_number.
@@ -212,16 +212,16 @@ Lemma derivative_tangent f dx e : whole e -> eval (at_ p e) dx = motion -> let (
 Proof. intros W Dx. destruct (derivative_moving f dx e W Dx) as [H _]. destruct derivative. now apply H. Qed.
 End Derivatives.
 
-Lemma moving_real {V : space_with_basis} (p v : line) : moving (V := V) p v (fun y => of_R y) (of_R v).
+Lemma moving_real {V : world} (p v : line) : moving (V := V) p v (fun y => of_R y) (of_R v).
 Proof. apply moving_number, (tangent_same _ _ _ _ _ _ (tangent_affine p v 0 1)); intros; cbn; ring. Qed.
 
-Lemma moving_itself {V : space_with_basis} (p v : V) : moving p v (fun y => of_V y) (of_V v).
+Lemma moving_itself {V : world} (p v : V) : moving p v (fun y => of_V y) (of_V v).
 Proof.
   apply moving_vector. intros w.
   apply (tangent_same _ _ _ _ _ _ (tangent_affine p v 0 w)); intros; rewrite dot_comm; ring.
 Qed.
 
-Lemma derivative_sound {V : space_with_basis} (e : env V) in_Rd x p f : (in_Rd = true -> euclidean V) -> whole e ->
+Lemma derivative_sound {V : world} (e : env V) in_Rd x p f : (in_Rd = true -> euclidean V) -> whole e ->
   let (d, needs) := derivative in_Rd x one f in holds (assign x (of_R p) e) needs ->
   derivable_pt_lim (fun y => value (assign x (of_R y) e) f) p (value (assign x (of_R p) e) d).
 Proof.
@@ -233,14 +233,14 @@ Qed.
 Definition reduced := bottom_up (fun _ => true) (fun t =>
   match t with Over (At d) body a _ => Un Number (instance (sort_of_domain d) a body) | _ => t end).
 
-Lemma reduced_value {V : space_with_basis} (e : env V) t : similar (eval e (reduced t)) (eval e t).
+Lemma reduced_value {V : world} (e : env V) t : similar (eval e (reduced t)) (eval e t).
 Proof.
   apply (bottom_up_value _ _ (fun _ => True)); try easy. clear. intros e [| | | | | | |[]|] _; try apply similar_itself.
   cbn [eval]. now rewrite instance_value.
 Qed.
 
 Definition over_Rd c := match c with Knowing how _ _ => finite how | _ => false end.
-Lemma over_Rd_is {V : space_with_basis} {e : env V} {c} : satisfies e c -> over_Rd c = true -> euclidean V.
+Lemma over_Rd_is {V : world} {e : env V} {c} : satisfies e c -> over_Rd c = true -> euclidean V.
 Proof. destruct c; [easy|]. intros C. apply C. Qed.
 
 Definition monotone_step (strict : bool) x f a b proof c :=
@@ -286,7 +286,7 @@ Definition has_slope (of_vector : bool) f a b slope :=
   if of_vector then And (Over Differentiable f a zero) (Equal (Bin Dot (Over Grad f a zero) b) slope)
   else And (Over Derivable f a zero) (Equal (Bin Mul (Over Deriv f a zero) b) slope).
 
-Lemma directional_sound {V : space_with_basis} (e : env V) in_Rd of_vector f body a b :
+Lemma directional_sound {V : world} (e : env V) in_Rd of_vector f body a b :
   (in_Rd = true -> euclidean V) -> implb of_vector in_Rd = true -> whole e ->
   holds e (Forall_ (domain_for of_vector) (Equal f body)) ->
   let (slope, needs) := directional in_Rd of_vector body a b in

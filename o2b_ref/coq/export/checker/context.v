@@ -88,7 +88,7 @@ Definition knows c f :=
 Notation true_in e := (fun f => holds e f).
 
 Section Contexts.
-Context {V : space_with_basis} (e : env V).
+Context {V : world} (e : env V).
 
 Fixpoint table_holds k : Prop :=
   match k with Empty => True | Node l t s r => table_holds l /\ has s (value e t) /\ table_holds r end.
@@ -130,7 +130,7 @@ Proof.
     destruct as_literal as [[s t]|] eqn:L; [|cbn; auto]. apply (as_literal_has e _ _ _ L) in H.
     pose proof (proj2 (has_merged true _ _ _) (conj (signs_in_has k t K) H)) as M. cbv zeta.
     destruct no_sign eqn:N; [exact (has_none _ _ N M) | cbn; auto using store_holds]. }
-  induction f as [| | | | | |[| | | | | | | | |[]| |] a A b B| |]; try apply Part. intros c C []. cbn. auto.
+  induction f as [| | | | | |[| | | | | | | | |[]| | |] a A b B| |]; try apply Part. intros c C []. cbn. auto.
 Qed.
 
 Lemma alternatives_hold how k open f : satisfies (Knowing how k open) ->
@@ -140,7 +140,7 @@ Proof.
     match truth k open f with Some true => None | Some false => Some [] | None => Some [f] end = Some l ->
     holds e f -> Exists (true_in e) l).
   { intros g l. pose proof (truth_holds _ k open g C). destruct truth as [[]|]; intros [= <-]; auto; easy. }
-  induction f as [| | | | | |[| | | | | | | | |[]| |] a A b B| |]; try apply Plain. cbn [alternatives].
+  induction f as [| | | | | |[| | | | | | | | |[]| | |] a A b B| |]; try apply Plain. cbn [alternatives].
   destruct (alternatives k open a), (alternatives k open b); intros ? [= <-] H. apply Exists_app. destruct H; auto.
 Qed.
 

@@ -1,10 +1,11 @@
 (* In R^d a closed convex set has nearest points, and every norm has a dual. Some are known by a formula. *)
 
+Notation is_convex K := (forall x y t, K x -> K y -> 0 <= t <= 1 -> K (t * x + (1 - t) * y)%vector).
+
 Section Obtuse.
 Context {V : inner_product_space}.
 Implicit Types (K : V -> Prop) (u v x y p : V).
 Notation distance u v := (dot (u - v) (u - v)).
-Notation is_convex K := (forall x y t, K x -> K y -> 0 <= t <= 1 -> K (t * x + (1 - t) * y)%vector).
 
 Lemma nearest_obtuse K y p u : is_convex K -> K p -> (forall u, K u -> distance y p <= distance y u) -> K u ->
   dot (y - p) (u - p) <= 0.

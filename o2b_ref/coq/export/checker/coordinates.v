@@ -35,22 +35,23 @@ Definition has_dimension (V : space_with_basis) (n : nat) := euclidean V /\ dime
 Definition suits (V : space_with_basis) how :=
   (finite how = true -> euclidean V) /\ match known_dimension how with O => True | n => has_dimension V n end.
 
+Lemma range_from_one {A} (a : A) add f n : over_range a add f 1 (Z.of_nat n) = add_up a add f 1 n.
+Proof. unfold over_range. rewrite <- opp_IZR, !whole_part_IZR. f_equal. lia. Qed.
+
 Section Coordinates.
-Context {V : space_with_basis} (n : nat) (D : has_dimension V n).
+Context {V : world} (n : nat) (D : has_dimension V n).
 Implicit Types e : env V.
 
 Lemma component_value (j : Z) t : is_index V j -> forall e, value e (component j t) = coord (arrow e t) j.
 Proof.
-  intros J. induction t as [| | | | |[[]| | | | | | | | | | | | | |] a A|[] a A b B|[] body F a _ b _|]; intros e;
+  intros J. induction t as [| | | | |[[]| | | | | | | | | | | | | | | |] a A|[] a A b B|[] body F a _ b _|]; intros e;
     try reflexivity; cbn [component]; try (symmetry; now apply D); unfold coord in *; cbn; expand; rewrite ?A, ?B;
       try easy.
   rewrite dot_vsum. apply sum_same. intros. apply F.
 Qed.
 
 Lemma up_to_range {A} (a : A) add f : over_range a add f 1 (dimension V) = add_up a add f 1 n.
-Proof.
-  destruct D as (_ & -> & _). unfold over_range. rewrite <- opp_IZR, !whole_part_IZR. f_equal. lia.
-Qed.
+Proof. destruct D as (_ & -> & _). apply range_from_one. Qed.
 
 Lemma inner_value e u v : value e (inner n u v) = dot (arrow e u) (arrow e v).
 Proof.
@@ -78,7 +79,7 @@ Proof.
 Qed.
 End Coordinates.
 
-Lemma prepared_value {V : space_with_basis} how t (e : env V) :
+Lemma prepared_value {V : world} how t (e : env V) :
   suits V how -> similar (eval e (prepared how t)) (eval e t).
 Proof.
   intros [_ D]. unfold prepared. rewrite <- (hide_value (opaque how) t).

@@ -90,7 +90,7 @@ with decided (indices : list Z) f {struct f} : option bool :=
 End Evaluation.
 
 Section Soundness.
-Context {V : space_with_basis}.
+Context {V : world}.
 Implicit Types e : env V.
 
 Definition under (indices : list Z) e := fold_right (fun k : Z => push (of_R (IZR k))) e indices.
@@ -142,11 +142,11 @@ Proof.
   - easy.
   - revert n. induction indices as [|k rest IH]; intros [|n]; try exact I; [apply inside_whole | apply IH].
   - pose proof (inside_unary (V := V) bits o _ _ A1) as U.
-    destruct o as [[]| | | | | | | | | | | | | |]; try exact U; try exact I.
+    destruct o as [[]| | | | | | | | | | | | | | | |]; try exact U; try exact I.
     cbn [enclosure eval unary_value scalar]. fold (decided bits x range ask).
     destruct decided as [[]|], (indicator_cases (holds (under indices e) a)) as [[H ->]|[H ->]]; try easy;
       cbn [inside exactly]; rewrite !Q2R_whole; lra.
-  - destruct o as [[]| | | | | | | | | | | | | |]; try exact I; [exact A2 | now apply tells_not].
+  - destruct o as [[]| | | | | | | | | | | | | | | |]; try exact I; [exact A2 | now apply tells_not].
   - destruct o; try exact I; try apply G; cbn [enclosure i_binary eval binary_value scalar].
     + now apply inside_add.
     + destruct is_zero eqn:Z; [|now apply inside_mul].
@@ -189,7 +189,7 @@ Proof. induction l as [|bits]; cbn; [easy|]. destruct (test bits) eqn:E; [intros
 
 Definition certain bits x range f :=
   match decided bits x range no_oracle [] f with Some true => true | _ => false end.
-Lemma certain_holds {V : space_with_basis} (e : env V) bits x range f :
+Lemma certain_holds {V : world} (e : env V) bits x range f :
   ranges_over e x range -> certain bits x range f = true -> holds e f.
 Proof.
   intros X. unfold certain. pose proof (proj2 (enclosure_sound bits x range no_oracle e X (no_oracle_honest e) f [])).
@@ -214,7 +214,7 @@ Definition positive_on x f (l h : Q) bits :=
   above_zero (i_add bits (enclosure bits x (exactly middle) no_oracle [] f)
     (i_mul bits (enclosure bits x range no_oracle [] slope) (Between (l - middle) (h - middle)))).
 
-Lemma positive_on_sound {V : space_with_basis} (e : env V) x f l h bits p : whole e ->
+Lemma positive_on_sound {V : world} (e : env V) x f l h bits p : whole e ->
   positive_on x f l h bits = true -> Q2R l <= p <= Q2R h -> 0 < value (assign x (of_R p) e) f.
 Proof.
   intros W. assert (Range : forall q range, inside q range -> ranges_over (assign x (of_R q) e) x range).

@@ -5,14 +5,14 @@ Notation at_vector e u := (push (of_V u) e).
 Notation apply_to := (instance Arrows).
 Definition named k x args := Name k x the_vector (map (lift 1) args).
 
-Lemma named_value {V : space_with_basis} (e : env V) k x args :
+Lemma named_value {V : world} (e : env V) k x args :
   (fun u => eval (at_vector e u) (named k x args)) = fun u => cast (sort_of_kind k) (names e k x u (map (eval e) args)).
 Proof.
   extensionality u. unfold named. cbn [eval]. rewrite (map_same _ e); [easy|].
   apply Forall_forall. intros. apply lift_once.
 Qed.
 
-Lemma named_lawful {V : space_with_basis} (e : env V) x args :
+Lemma named_lawful {V : world} (e : env V) x args :
   whole e -> lawful (fun k u => eval (at_vector e u) (named k x args)).
 Proof.
   intros W. replace (fun k u => _) with (fun k u => cast (sort_of_kind k) (names e k x u (map (eval e) args))).
@@ -27,7 +27,7 @@ Proof. now intros H ->%functional_extensionality ->%functional_extensionality. Q
 Ltac values := intros; cbn -[lift rational]; rewrite ?lift_once.
 
 Record region := Region { contains : term; nearest : term;
-  region_law : forall (V : space_with_basis) (e : env V), whole e -> euclidean V ->
+  region_law : forall (V : world) (e : env V), whole e -> euclidean V ->
     is_region (fun u => holds (at_vector e u) contains) (fun u => arrow (at_vector e u) nearest) }.
 
 Definition named_set x args :=
@@ -77,7 +77,7 @@ Proof.
 Qed.
 
 Record gauge := Gauge { length_of : term; dual_of : term;
-  gauge_law : forall (V : space_with_basis) (e : env V), whole e -> euclidean V ->
+  gauge_law : forall (V : world) (e : env V), whole e -> euclidean V ->
     is_gauge (fun u => value (at_vector e u) length_of) (fun u => value (at_vector e u) dual_of) }.
 
 Definition named_norm x args :=
@@ -95,7 +95,7 @@ Definition l2_norm n d :=
 Definition linf_norm n d :=
   multiple n d (by_entries Greatest) (by_entries Sum) (fun V _ _ E => linf_gauge E _ (scale_positive n d)).
 
-Lemma gauge_norm N {V : space_with_basis} (e : env V) : whole e -> euclidean V ->
+Lemma gauge_norm N {V : world} (e : env V) : whole e -> euclidean V ->
   exists M : any_norm V, forall u, value (at_vector e u) (length_of N) = M u.
 Proof. intros W E. destruct (gauge_law N V e W E) as [[M H] _]. exists M. now rewrite <- H. Qed.
 Ltac by_norm N := let M := fresh "M" in let H := fresh in
@@ -130,7 +130,7 @@ Proof.
 Qed.
 
 Record linear_map := LinearMap { image_of : term; coimage_of : term;
-  map_law : forall (V : space_with_basis) (e : env V), whole e ->
+  map_law : forall (V : world) (e : env V), whole e ->
     is_adjoint (fun u => arrow (at_vector e u) image_of) (fun u => arrow (at_vector e u) coimage_of) }.
 
 Definition named_matrix x args :=
@@ -156,7 +156,7 @@ Proof.
 Defined.
 
 Definition composed f g := rebind (fun n => match n with O => Un Arrow g | _ => Bound Mixed n end) f.
-Lemma composed_value {V : space_with_basis} (e : env V) f g u :
+Lemma composed_value {V : world} (e : env V) f g u :
   eval (at_vector e u) (composed f g) = eval (at_vector e (arrow (at_vector e u) g)) f.
 Proof. unfold composed. rewrite rebind_value. f_equal. apply (f_equal (Env _)). extensionality n. now destruct n. Qed.
 
@@ -167,7 +167,7 @@ Proof.
 Defined.
 
 Definition swapped := rebind (fun n => Bound Mixed match n with 0 => 1 | 1 => 0 | _ => n end%nat).
-Lemma swapped_value {V : space_with_basis} (e : env V) a b t :
+Lemma swapped_value {V : world} (e : env V) a b t :
   eval (push a (push b e)) (swapped t) = eval (push b (push a e)) t.
 Proof.
   unfold swapped. rewrite rebind_value. f_equal. apply (f_equal (Env _)). extensionality n. now destruct n as [|[]].
@@ -187,7 +187,7 @@ Proof. intros V e _ W. cbn -[instance]. rewrite !instance_value. apply (map_law 
 
 (* What may stand for a name with n indices and arguments, where `condition` holds. *)
 Record replacement := Replacement { form_for : kind -> option (nat * term); condition : term;
-  replacement_law : forall (V : space_with_basis) (e : env V) name args, whole e -> holds e condition -> lawful name ->
+  replacement_law : forall (V : world) (e : env V) name args, whole e -> holds e condition -> lawful name ->
     lawful (fun k u => replaced_by e (form_for k) (name k u) u args) }.
 
 Definition by_term (n : nat) (t : term) : replacement.
@@ -239,7 +239,7 @@ Fixpoint replacing (values : list (positive * replacement)) : substitution := fu
 Definition admissible c (values : list (positive * replacement)) :=
   forallb (fun '(_, r) => knows c (condition r)) values.
 
-Lemma whole_after {V : space_with_basis} (e : env V) c values :
+Lemma whole_after {V : world} (e : env V) c values :
   whole e -> satisfies e c -> admissible c values = true -> whole (after (replacing values) e).
 Proof.
   intros W C A x args. cbn [after names]. induction values as [|[y r] rest IH]; [apply W|].
@@ -266,7 +266,8 @@ Proof.
   apply (guarded (substitute (replacing values) general)
     (fun c => admissible c values && establishes (emptied c) [] proof general)).
   abstract (intros c [A T]%andb_prop V e W C; rewrite substitute_value;
-    apply (establishes_holds _ T (whole_after e c _ W C A)); [|easy]; destruct c; [easy|]; split; [apply C | now split]).
+    apply (establishes_holds _ T (whole_after e c _ W C A)); [|easy]; destruct c; [easy|]; split;
+      [apply C | now split]).
 Defined.
 
 (* The values of a statement's names, by their numbers and their inputs. *)
@@ -279,7 +280,7 @@ Arguments norm_at {V}. Arguments matrix_at {V}.
 Definition input {V : space_with_basis} n (args : list (val V)) := nth n args (of_R 0).
 Definition all_vectors {V : inner_product_space} : convex_set V := set_of_region _ _ space_region.
 Definition without_basis (V : inner_product_space) := Build_space_with_basis V 0 (fun _ => vzero).
-Definition environment {V : space_with_basis} (v : values V) : env V := Env (fun k x (u : V) args =>
+Definition environment {V : world} (v : values V) : env V := Env (fun k x (u : V) args =>
   match k with
   | Integers => of_R (IZR (integer_at v x u args)) | Reals => of_R (real_at v x u args)
   | Vectors => of_V (vector_at v x u args)
@@ -289,17 +290,18 @@ Definition environment {V : space_with_basis} (v : values V) : env V := Env (fun
   end) (fun _ => of_R 0).
 Strategy expand [environment input].
 
-Lemma whole_environment {V : space_with_basis} (v : values V) : whole (environment v).
+Lemma whole_environment {V : world} (v : values V) : whole (environment v).
 Proof.
   intros x args. split; [intros; apply integer_IZR|]. split; [apply image_adjoint|].
   split; intros E; [apply (set_region E) | apply (norm_gauge E)].
 Qed.
 
 (* What a proved result says of given values. *)
-Lemma conclude {atoms l proof f} (T : replays false atoms l proof f = true) (V : inner_product_space)
-  (v : values (without_basis V)) : holds (environment v) (fold_right Implies f l).
-Proof. now apply (replays_valid T), whole_environment. Qed.
+Lemma conclude {atoms l proof f} (T : replays false atoms l proof f = true) (V : inner_product_space) Omega
+  (v : values (without_basis V)) : let W := World (without_basis V) Omega in
+  prop (@eval W (@environment W v) (fold_right Implies f l)).
+Proof. intros W. now apply (replays_valid T W), (@whole_environment W). Qed.
 
-Lemma conclude_in_Rd {atoms l proof f} (T : replays true atoms l proof f = true) (V : euclidean_space) (v : values V) :
-  holds (environment v) (fold_right Implies f l).
-Proof. apply (replays_valid T), whole_environment. intros _. apply is_euclidean. Qed.
+Lemma conclude_in_Rd {atoms l proof f} (T : replays true atoms l proof f = true) (V : euclidean_space) Omega
+  (v : values V) : let W := World V Omega in prop (@eval W (@environment W v) (fold_right Implies f l)).
+Proof. intros W. apply (replays_valid T W), (@whole_environment W). intros _. apply is_euclidean. Qed.

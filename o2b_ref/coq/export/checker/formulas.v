@@ -122,7 +122,7 @@ Fixpoint opposite f :=
   end.
 
 Section Formulas.
-Context {V : space_with_basis} (e : env V).
+Context {V : world} (e : env V).
 Notation joined every P Q := (if every then P /\ Q else P \/ Q).
 
 Lemma literal_has s t : holds e (Bin (Rel s) t zero) <-> has s (value e t).

@@ -332,7 +332,7 @@ Proof.
 Qed.
 
 Section Enclosures.
-Context {V : space_with_basis}.
+Context {V : world}.
 
 Lemma inside_increasing o near i x (allowed : R -> Prop) : let f y := of_number (V := V) o y in
   (forall y, inside y i -> allowed y) -> (forall y z, allowed y -> y <= z -> f y <= f z) ->
@@ -352,7 +352,7 @@ Lemma inside_unary bits o x i : inside x i -> inside (of_number (V := V) o x) (i
 Proof.
   assert (Floors : forall y z, y <= z -> floor y <= floor z).
   { intros y z H. apply IZR_le, below_floor. pose proof (floor_bounds y). unfold floor in *. lra. }
-  intros X. destruct o as [[]| | | | | | | | | | | | | |]; try exact I; cbn [i_unary];
+  intros X. destruct o as [[]| | | | | | | | | | | | | | | |]; try exact I; cbn [i_unary];
     try (apply (inside_increasing _ _ _ _ (fun _ => True)); try easy); cbn [of_number unary_value cast scalar];
     auto using inside_neg, inside_inv, inside_abs, inside_sqrt_at, inside_exp_at, sqrt_le_1_alt, exp_le.
   - rewrite pow_powerRZ, N_nat_Z. now apply inside_power.

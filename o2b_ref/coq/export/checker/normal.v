@@ -45,7 +45,7 @@ Fixpoint normal (w : list bool) t {struct t} : poly :=
   | Un Inv a => inverse (normal w a)
   | Un (Natural n) a => raised (normal w a) n
   | Un ((Floor | Ceil) as o) a => let p := normal w a in if plainly_integer w (poly_term p) then p else applied o p
-  | Un ((Sqrt | Exp | Log | Abs) as o) a => applied o (normal w a)
+  | Un ((Sqrt | Exp | Log | Abs | Outcome) as o) a => applied o (normal w a)
   | Un Norm a => let u := normal_vector w a in applied Sqrt (product dot_monomial u u)
   | Un Indicator a =>
       let f := formula w a in
@@ -56,6 +56,7 @@ Fixpoint normal (w : list bool) t {struct t} : poly :=
   | Bin (Extreme g) a b => atom (among g (poly_term (normal w b)) (poly_term (normal w a)))
   | Bin Dot a b => product dot_monomial (normal_vector w a) (normal_vector w b)
   | Bin Where a _ => normal w a
+  | Bin Cell a b => atom (Bin Cell (poly_term (normal w a)) (poly_term (normal w b)))
   | Over o body a b => atom (tidy_binder normal normal_vector formula w o body a b)
   | Name k x a args => atom (tidy_name normal normal_vector w k x (vector_term (normal_vector w a)) args)
   | _ => atom t
@@ -98,7 +99,7 @@ with formula w t {struct t} : term :=
   end.
 
 Section Soundness.
-Context {V : space_with_basis}.
+Context {V : world}.
 Implicit Types (e : env V) (u v : val V).
 
 Definition whole_at w e := whole e /\ forall n, nth n w false = true -> integer (scalar (stack e n)).
@@ -109,7 +110,7 @@ Proof. intros [W S]. split; [easy|]. intros [|n]; [|apply S]. destruct d; try ea
 
 Lemma plainly_integer_value t : forall w e, whole_at w e -> plainly_integer w t = true -> integer (value e t).
 Proof.
-  induction t as [[z d]| | | |[]|[[]| | | | | | | | | | | | | |] a A|[] a A b B|[] body F a _ b _|[]];
+  induction t as [[z d]| | | |[]|[[]| | | | | | | | | | | | | | | |] a A|[] a A b B|[] body F a _ b _|[]];
     intros w e W H; try discriminate H; cbn [plainly_integer] in H; try apply andb_prop in H as [H G];
     try pose proof (fun k => F _ _ (whole_push w e OverZ k W) H) as Each.
   - apply Pos.eqb_eq in H. cbn in H. subst d. exact (integer_IZR z).
@@ -173,7 +174,7 @@ Proof.
   - split; [|split; [intros z; symmetry; apply dot_zero | easy]]. cbn [normal]. rewrite constant_value.
     symmetry. apply rational_Q2R.
   - destruct A as (A1 & A2 & A3). split; [|split].
-    + destruct o as [[]| | | | | | | | | | | | | |]; try apply atom_value; cbn [normal];
+    + destruct o as [[]| | | | | | | | | | | | | | | |]; try apply atom_value; cbn [normal];
         try (now rewrite applied_value, A1).
       * now rewrite closed_value.
       * now rewrite linear_negated, A1.
@@ -189,9 +190,10 @@ Proof.
         destruct identical eqn:E; [|clear E; destruct identical eqn:E; [|now rewrite atom_value]];
           apply identical_equal in E as ->; unfold indicator; destruct decide as [|N]; try easy; [|now destruct N].
         rewrite constant_value. apply Q2R_whole.
-    + destruct o as [[]| | | | | | | | | | | | | |]; try apply atom_vector; [exact A2|]. intros z. cbn [normal_vector].
+    + destruct o as [[]| | | | | | | | | | | | | | | |]; try apply atom_vector; [exact A2|]. intros z.
+      cbn [normal_vector].
       rewrite atom_vector. cbn. now rewrite poly_term_value, A1.
-    + destruct o as [[]| | | | | | | | | | | | | |]; try reflexivity; [exact A3|]. cbn [formula].
+    + destruct o as [[]| | | | | | | | | | | | | | | |]; try reflexivity; [exact A3|]. cbn [formula].
       now rewrite opposite_holds, A3.
   - destruct A as (A1 & A2 & A3), B as (B1 & B2 & B3).
     split; [|split]; destruct o; try apply atom_value; try apply atom_vector; try reflexivity; try assumption;
@@ -201,6 +203,7 @@ Proof.
     + now rewrite general_power_value, A1, B1.
     + rewrite atom_value, among_value. cbn. now rewrite !poly_term_value, A1, B1.
     + now apply dot_value.
+    + rewrite atom_value. cbn. now rewrite !poly_term_value, A1, B1.
     + intros z. rewrite linear_plus, A2, B2. symmetry. apply dot_add.
     + cbn [eval binary_value vect]. rewrite <- A1. now apply scale_value.
     + rewrite literal_holds, linear_plus, linear_negated, A1, B1. symmetry. apply has_related.

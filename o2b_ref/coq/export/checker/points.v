@@ -79,7 +79,8 @@ Fixpoint in_model (depth : nat) : oracle :=
         end)
   end.
 
-Context (e : env (space n)) (W : whole e) (C : satisfies e c).
+Context (Omega : probability_space) (e : env (World (space n) Omega)) (W : whole e) (C : satisfies e c).
+Let its_dimension : has_dimension (World (space n) Omega) (S n) := space_dimension n.
 
 Lemma by_ties_tells f : tells (by_ties f) (holds e f).
 Proof.
@@ -89,13 +90,13 @@ Qed.
 
 Lemma evaluated_inside ask t : honest e ask -> inside (value e t) (evaluated ask t).
 Proof.
-  intros H. rewrite <- (proj1 (in_coordinates_value _ (space_dimension n) over_a_range t e)).
+  intros H. rewrite <- (proj1 (in_coordinates_value _ its_dimension over_a_range t e)).
   now apply (enclosure_sound bits 1 Anything ask e (fun _ _ => I) H _ []).
 Qed.
 
 Lemma settled_holds ask f : honest e ask -> settled ask f = Some true -> holds e f.
 Proof.
-  intros H S. apply (in_coordinates_value _ (space_dimension n) over_a_range).
+  intros H S. apply (in_coordinates_value _ its_dimension over_a_range).
   pose proof (proj2 (enclosure_sound bits 1 Anything ask e (fun _ _ =>
     I) H (in_coordinates over_a_range (Datatypes.S n) f) [])) as T.
   unfold settled in S. now rewrite S in T.
@@ -104,7 +105,7 @@ Qed.
 Lemma slope_of_is {ask of_vector f a b s} :
   honest e ask -> slope_of ask of_vector f a b = Some s -> holds e (has_slope of_vector f a b s).
 Proof.
-  intros H. pose proof (directional_sound e true of_vector f f a b (fun _ => proj1 (space_dimension n))) as D.
+  intros H. pose proof (directional_sound e true of_vector f f a b (fun _ => proj1 its_dimension)) as D.
   unfold slope_of. destruct directional as [slope needs]. destruct settled as [[]|] eqn:S; intros [= <-].
   apply D; [now destruct of_vector | easy | easy | exact (settled_holds _ _ H S)].
 Qed.
@@ -127,10 +128,10 @@ End Models.
 Definition nesting := 8%nat.
 
 (* The model is R^(n + 1), and the ties may know that. *)
-Definition true_at n (known : bool) point (ties : list step) suprema (precisions : list Z) f :=
+Definition true_at n (known : bool) s point (ties : list step) suprema (precisions : list Z) f :=
   match run ties (Knowing (Setting [] true (if known then S n else O)) Empty []) with
-  | Some c => admissible c point &&
-      let g := substitute (replacing point) f in
+  | Some c => is_distribution s && admissible c point &&
+      let g := substitute (replacing point) (grounded s f) in
       at_some precisions (fun bits => settled n bits (in_model n c suprema bits nesting) g)
   | None => false
   end.
@@ -138,22 +139,23 @@ Definition true_at n (known : bool) point (ties : list step) suprema (precisions
 Definition no_values {V : space_with_basis} : values V := Values V (fun _ _ _ => 0%Z) (fun _ _ _ => 0)
   (fun _ _ _ => vzero) (fun _ _ => all_vectors) (fun _ _ => euclidean_norm) (fun _ _ _ _ => 0).
 
-Lemma true_at_holds {n known point ties suprema precisions f} :
-  true_at n known point ties suprema precisions f = true ->
-  exists e : env (space n), whole e /\ stack e = (fun _ => of_R 0) /\ holds e f.
+Lemma true_at_holds {n known s point ties suprema precisions f} :
+  true_at n known s point ties suprema precisions f = true ->
+  exists Omega (e : env (World (space n) Omega)), whole e /\ stack e = (fun _ => of_R 0) /\ holds e f.
 Proof.
-  unfold true_at. destruct run as [c|] eqn:Run; [|easy]. intros [A [bits T]%at_some_true]%andb_prop.
-  pose proof (whole_environment (@no_values (space n))) as W. set (e := environment _) in W.
+  unfold true_at. destruct run as [c|] eqn:Run; [|easy]. intros [[D A]%andb_prop [bits T]%at_some_true]%andb_prop.
+  exists (space_of s D). pose proof (@whole_environment (World (space n) (space_of s D)) no_values) as W.
+  set (e := environment _) in W.
   assert (Plain : stack e = fun _ => of_R 0) by reflexivity. clearbody e.
   assert (C : satisfies e c).
   { apply (run_follows _ _ _ Run _ e W). split; [|now split].
     split; [exact (fun _ => proj1 (space_dimension n)) | destruct known; [exact (space_dimension n) | exact I]]. }
   exists (after (replacing point) e). split; [now apply (whole_after e c)|]. split; [easy|].
-  rewrite <- substitute_value.
-  exact (settled_holds _ _ _ _ _ (in_model_honest n c suprema bits e W C nesting) T).
+  apply (grounded_value (space n) s D). rewrite <- substitute_value.
+  exact (settled_holds _ _ _ _ _ _ (in_model_honest n c suprema bits _ e W C nesting) T).
 Qed.
 
-Lemma same_names {V : space_with_basis} m m' t : (forall k x u args,
+Lemma same_names {V : world} m m' t : (forall k x u args,
   cast (V := V) (sort_of_kind k) (m k x u args) = cast (sort_of_kind k) (m' k x u args)) ->
   forall s, eval (Env m s) t = eval (Env m' s) t.
 Proof.
@@ -169,7 +171,7 @@ Proof.
 Defined.
 
 (* Lawful names are those of a statement: a set with its projection, a norm with its dual, a matrix. *)
-Lemma as_values {V : space_with_basis} (e : env V) f : euclidean V -> whole e -> stack e = (fun _ => of_R 0) ->
+Lemma as_values {V : world} (e : env V) f : euclidean V -> whole e -> stack e = (fun _ => of_R 0) ->
   exists v, eval (environment v) f = eval e f.
 Proof.
   intros E W S. exists (Values V (fun x u args => Int_part (scalar (names e Integers x u args)))
@@ -196,9 +198,9 @@ Proof.
   - apply (Matrix _ _ _ (adjoint_flipped _ _ A)). intros. unfold transpose, coord. now rewrite dot_comm, A.
 Qed.
 
-Lemma witness {n known point ties suprema precisions f} : true_at n known point ties suprema precisions f = true ->
-  exists (V : euclidean_space) (v : values V), holds (environment v) f.
+Lemma witness {n known s point ties suprema precisions f} : true_at n known s point ties suprema precisions f = true ->
+  exists (V : euclidean_space) Omega (v : values V), let W := World V Omega in prop (@eval W (@environment W v) f).
 Proof.
-  intros (e & W & S & H)%true_at_holds. destruct (as_values e f (proj1 (space_dimension n)) W S) as [v E].
-  exists (real_space n), v. now rewrite <- E in H.
+  intros (Omega & e & W & S & H)%true_at_holds. destruct (as_values e f (proj1 (space_dimension n)) W S) as [v E].
+  exists (real_space n), Omega, v. now rewrite <- E in H.
 Qed.

@@ -2,11 +2,11 @@
    It gives None where the kernel would reject it. *)
 
 Definition follows (c d : context) :=
-  forall (V : space_with_basis) (e : env V), whole e -> satisfies e c -> satisfies e d.
+  forall (V : world) (e : env V), whole e -> satisfies e c -> satisfies e d.
 Record step := Step { apply_step : context -> option context;
   step_sound : forall c d, apply_step c = Some d -> follows c d }.
 Definition entails (c : context) f :=
-  forall (V : space_with_basis) (e : env V), whole e -> satisfies e c -> holds e f.
+  forall (V : world) (e : env V), whole e -> satisfies e c -> holds e f.
 
 (* Most steps add one fact, after a test. *)
 Definition guarded f (test : context -> bool) (sound : forall c, test c = true -> entails c f) : step.
@@ -26,7 +26,7 @@ Proof.
   destruct (apply_step s c) eqn:S; [|easy]. intros R V e W C. now apply (IH _ _ R), (step_sound _ _ _ S).
 Qed.
 
-Lemma establishes_holds {c hypotheses proof goal} {V : space_with_basis} (e : env V) :
+Lemma establishes_holds {c hypotheses proof goal} {V : world} (e : env V) :
   establishes c hypotheses proof goal = true -> whole e -> satisfies e c -> Forall (true_in e) hypotheses ->
     holds e goal.
 Proof.
@@ -91,7 +91,7 @@ Proof.
     + destruct s. intros [[_ ->]|[[]|[_ ->]]]; try easy; do 2 right; auto using orb_true_r.
 Qed.
 
-Lemma by_parts_has {V : space_with_basis} (e : env V) how k x :
+Lemma by_parts_has {V : world} (e : env V) how k x :
   whole e -> suits V how -> table_holds e k -> has (by_parts how k x) (value e (joined x)).
 Proof.
   intros W S K. induction x as [t|a A|a A b B|a A b B|a A|n a A]; cbn [by_parts joined eval unary_value cast scalar].
@@ -123,10 +123,10 @@ Definition sign (x : parts) := Step _ (sign_sound x).
 
 (* A formula that always holds. With `in_Rd`, that is only said of R^d. *)
 Definition valid_if (in_Rd : bool) f :=
-  forall (V : space_with_basis) (e : env V), (in_Rd = true -> euclidean V) -> whole e -> holds e f.
+  forall (V : world) (e : env V), (in_Rd = true -> euclidean V) -> whole e -> holds e f.
 Definition allows (in_Rd : bool) c := match c with Absurd => true | Knowing how _ _ => implb in_Rd (finite how) end.
 
-Lemma allowed {V : space_with_basis} {e : env V} {in_Rd c} :
+Lemma allowed {V : world} {e : env V} {in_Rd c} :
   allows in_Rd c = true -> satisfies e c -> in_Rd = true -> euclidean V.
 Proof. destruct c; [easy|]. intros A C ->. now apply C. Qed.
 
@@ -136,7 +136,7 @@ Record result := Result { needs_Rd : bool; assumptions : list term; conclusion :
 Definition replays in_Rd atoms assumptions proof goal :=
   establishes (Knowing (Setting (map plain atoms) in_Rd 0) Empty []) assumptions proof goal.
 
-Lemma implication_holds {V : space_with_basis} (e : env V) l f :
+Lemma implication_holds {V : world} (e : env V) l f :
   holds e (fold_right Implies f l) <-> (Forall (true_in e) l -> holds e f).
 Proof. induction l; cbn; [split; auto|]. rewrite IHl, Forall_cons_iff. tauto. Qed.
 
@@ -158,7 +158,7 @@ Definition fresh x c (others : list term) :=
   forallb (absent x) others &&
   match c with Absurd => true | Knowing _ k open => absent_from_table x k && forallb (absent x) open end.
 
-Lemma fresh_assign {V : space_with_basis} (e : env V) x v c others : fresh x c others = true -> satisfies e c ->
+Lemma fresh_assign {V : world} (e : env V) x v c others : fresh x c others = true -> satisfies e c ->
   satisfies (assign x v e) c /\ forall t, In t others -> absent x t = true.
 Proof.
   intros [Others F]%andb_prop C. split; [|now apply forallb_forall]. destruct c as [|how k open]; [easy|].
@@ -169,17 +169,17 @@ Qed.
 
 Definition variable d x := Name match d with OverZ => Integers | OverR => Reals | OverV => Vectors end x zero [].
 
-Lemma variable_value {V : space_with_basis} (e : env V) d x v :
+Lemma variable_value {V : world} (e : env V) d x v :
   eval (assign x (element d v) e) (variable d x) = element d v.
 Proof. destruct d; cbn; rewrite Pos.eqb_refl; try reflexivity. unfold floor. cbn. now rewrite whole_part_IZR. Qed.
 
-Lemma fresh_instance {V : space_with_basis} (e : env V) x v s k body : absent x body = true ->
+Lemma fresh_instance {V : world} (e : env V) x v s k body : absent x body = true ->
   eval (assign x v e) (instance s k body) = eval (push (cast s (eval (assign x v e) k)) e) body.
 Proof. intros A. rewrite instance_value. now apply (absent_value x v body (push _ e)). Qed.
 
 Definition at_variable d x := instance (sort_of_domain d) (variable d x).
 
-Lemma at_variable_value {V : space_with_basis} (e : env V) d x v body : absent x body = true ->
+Lemma at_variable_value {V : world} (e : env V) d x v body : absent x body = true ->
   eval (assign x (element d v) e) (at_variable d x body) = eval (push (element d v) e) body.
 Proof. intros A. unfold at_variable. rewrite fresh_instance, variable_value by easy. now destruct d. Qed.
 

@@ -60,7 +60,7 @@ Definition bottom_up (enters : binder -> bool) (f : term -> term) :=
     end.
 
 Section Substitution.
-Context {V : space_with_basis}.
+Context {V : world}.
 Implicit Types e : env V.
 
 Lemma map_same e e' (f : term -> term) l :

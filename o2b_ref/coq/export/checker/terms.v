@@ -7,18 +7,19 @@ Inductive domain := OverZ | OverR | OverV.
 (* A name is applied to one vector, which only the last six kinds use, and to its indices and arguments. A set is its
    members and its nearest points, a norm comes with its dual, and a matrix is what it and its transpose do. *)
 Inductive kind := Integers | Reals | Vectors | Member | Nearest | Length | Dual | Image | Coimage.
-(* As keeps one part of a value. Opaque changes nothing in a number, but is an atom of the normal form. *)
+(* As keeps one part of a value. Opaque changes nothing in a number, but is an atom of the normal form.
+   Outcomes is how many there are, whatever its argument, and Outcome makes one of any number. *)
 Inductive unary :=
   As (s : sort) | Neg | Inv | Natural (n : N) | Sqrt | Exp | Log | Abs | Floor | Ceil | Norm | Not | Opaque
-| Indicator | Basis.
-(* Where is a number together with a statement: the body of a supremum. *)
+| Indicator | Basis | Outcomes | Outcome.
+(* Where is a number together with a statement: the body of a supremum. Cell takes a time and an outcome. *)
 Inductive binary :=
   Add | Mul | Pow | Extreme (greatest : bool) | Dot | VAdd | Scale | Rel (s : signs) | Same | Join (every : bool) | If
-| Where.
+| Where | Cell.
 (* Those from Grad to At take a point as their first limit. Limits that a binder does not use are 0. *)
 Inductive binder :=
   Sum | VSum | Prod | Greatest | All | Any | Every (d : domain) | Sup (d : domain)
-| Grad | Deriv | Differentiable | Derivable | At (d : domain).
+| Grad | Deriv | Differentiable | Derivable | At (d : domain) | Mean | VMean.
 (* Bound s n is the variable of the n-th binder around it, counting outwards from 0. *)
 Inductive term :=
   Num (q : Q) | Pi | Truth (b : bool) | Dimension | Bound (s : sort) (n : nat)
@@ -72,18 +73,22 @@ Definition sort_of_kind k :=
 Definition sort_of_domain d := match d with OverV => Arrows | _ => Numbers end.
 Definition domain_of o :=
   match o with
-  | Every d | Sup d => d | Grad | Differentiable | At OverV => OverV | Deriv | Derivable | At _ => OverR | _ => OverZ
+  | Every d | Sup d => d | Grad | Differentiable | At OverV => OverV | Deriv | Derivable | At _ => OverR
+  | Mean | VMean => OverR | _ => OverZ
   end.
 Definition sort_of t :=
   match t with
   | Bound s _ | Un (As s) _ => s
   | Name k _ _ _ => sort_of_kind k
-  | Un Basis _ | Bin (VAdd | Scale) _ _ | Over (VSum | Grad) _ _ _ => Arrows
+  | Un Basis _ | Bin (VAdd | Scale) _ _ | Over (VSum | Grad | VMean) _ _ _ => Arrows
   | Truth _ | Un Not _ | Bin (Rel _ | Same | Join _ | If) _ _ => Truths
   | Over (All | Any | Every _ | Differentiable | Derivable) _ _ _ => Truths
   | Bin Where _ _ => Mixed
   | _ => Numbers
   end.
+
+(* What is the same for all values of the names: the vectors and the outcomes. *)
+Record world := World { its_vectors :> space_with_basis; its_outcomes :> probability_space }.
 
 (* Every term has a number, a vector and a proposition as its value. Its sort says which of them counts. *)
 Record val (V : Type) := Val { scalar : R; vect : V; prop : Prop }.
@@ -95,7 +100,7 @@ Record env (V : Type) := Env { names : kind -> positive -> V -> list (val V) -> 
 Arguments Env {V}. Arguments names {V}. Arguments stack {V}.
 
 Section Values.
-Context {V : space_with_basis}.
+Context {V : world}.
 Implicit Types (e : env V) (a b : val V).
 
 Definition with_stack e s := Env (names e) s.
@@ -121,6 +126,7 @@ Definition unary_value o a : val V :=
   | Sqrt => of_R (sqrt x) | Exp => of_R (exp x) | Log => of_R (ln x) | Abs => of_R (Rabs x) | Floor => of_R (floor x)
   | Ceil => of_R (ceil x) | Norm => of_R (norm (vect a)) | Not => of_Prop (~ prop a) | Opaque => of_R x
   | Indicator => of_R (indicator (prop a)) | Basis => of_V (basis V x)
+  | Outcomes => of_R (IZR (outcomes V)) | Outcome => of_R (IZR (outcome_at V x))
   end.
 Definition binary_value o a b : val V :=
   match o with
@@ -131,6 +137,7 @@ Definition binary_value o a b : val V :=
   | Rel s => of_Prop (related s (scalar a) (scalar b)) | Same => of_Prop (vect a = vect b)
   | Join every => of_Prop (if every then prop a /\ prop b else prop a \/ prop b)
   | If => of_Prop (prop a -> prop b) | Where => Val (scalar a) vzero (prop b)
+  | Cell => of_R (cell V (Int_part (scalar a)) (scalar b))
   end.
 Definition binder_value o (f : val V -> val V) a b : val V :=
   match o with
@@ -147,6 +154,7 @@ Definition binder_value o (f : val V -> val V) a b : val V :=
   | Differentiable => of_Prop (differentiable_at (fun u => scalar (f (of_V u))) (vect a))
   | Derivable => of_Prop (derivable_at (fun x => scalar (f (of_R x))) (scalar a))
   | At d => of_R (scalar (f (cast (sort_of_domain d) a)))
+  | Mean => of_R (mean V (fun w => scalar (f (of_R w)))) | VMean => of_V (vmean V (fun w => vect (f (of_R w))))
   end.
 (* For a given term this unfolds to the very text of a statement above. *)
 Fixpoint eval e t : val V :=
@@ -160,7 +168,7 @@ Fixpoint eval e t : val V :=
   end.
 
 Lemma one_sort e t : cast (sort_of t) (eval e t) = eval e t.
-Proof. now destruct t as [| | | |[]|[[]| | | | | | | | | | | | | |]|[]|[]|[]]. Qed.
+Proof. now destruct t as [| | | |[]|[[]| | | | | | | | | | | | | | | |]|[]|[]|[]]. Qed.
 
 Definition similar a b := scalar a = scalar b /\ vect a = vect b /\ (prop a <-> prop b).
 
@@ -172,13 +180,13 @@ Proof. unfold similar. intros (-> & -> & ->). easy. Qed.
 
 Lemma unary_similar o a a' : similar a a' -> similar (unary_value o a) (unary_value o a').
 Proof.
-  intros (N & U & P). destruct o as [[]| | | | | | | | | | | | | |]; unfold similar; cbn;
+  intros (N & U & P). destruct o as [[]| | | | | | | | | | | | | | | |]; unfold similar; cbn;
     rewrite ?N, ?U, ?(indicator_iff _ _ P), ?P; easy.
 Qed.
 
 Lemma binary_similar o a a' b b' : similar a a' -> similar b b' -> similar (binary_value o a b) (binary_value o a' b').
 Proof.
-  intros (N & U & P) (M & W & Q). destruct o as [| | | | | | | | |[]| |]; unfold similar; cbn;
+  intros (N & U & P) (M & W & Q). destruct o as [| | | | | | | | |[]| | |]; unfold similar; cbn;
     rewrite ?N, ?U, ?M, ?W, ?P, ?Q; easy.
 Qed.
 
@@ -189,7 +197,7 @@ Proof.
   intros H (A & A' & _) (B & _). pose proof (functional_extensionality _ _ (fun x => proj1 (H x))) as N.
   pose proof (functional_extensionality _ _ (fun x => proj1 (proj2 (H x)))) as U.
   pose proof (fun x => proj2 (proj2 (H x))) as P. unfold similar.
-  destruct o as [| | | | | | | | | | | |[]]; cbn in N, U, P |- *; rewrite ?A, ?A', ?B, ?N, ?U; (split; [|split]);
+  destruct o as [| | | | | | | | | | | |[]| |]; cbn in N, U, P |- *; rewrite ?A, ?A', ?B, ?N, ?U; (split; [|split]);
     try easy; try apply H.
   - split; intros Q k K; now apply P, Q.
   - split; intros (k & K & Q%P); eauto.
@@ -217,17 +225,19 @@ Definition unary_code o : positive :=
   match o with
   | As s => (sort_code s)~0 | Natural n => (N.succ_pos n)~0~1 | Indicator => 3 | Basis => 7 | Neg => 11 | Inv => 15
   | Sqrt => 19 | Exp => 23 | Log => 27 | Abs => 31 | Floor => 35 | Ceil => 39 | Norm => 43 | Not => 47 | Opaque => 51
+  | Outcomes => 55 | Outcome => 59
   end.
 Definition binary_code o : positive :=
   match o with
   | Add => 1 | Mul => 2 | Pow => 3 | Extreme g => bit g 2 | Dot => 6 | VAdd => 7 | Scale => 8 | Same => 9
-  | Join every => bit every 5 | If => 12 | Where => 13 | Rel (Signs a b c) => bit a (bit b (bit c 2))
+  | Join every => bit every 5 | If => 12 | Where => 13 | Cell => 14 | Rel (Signs a b c) => bit a (bit b (bit c 2))
   end.
 Definition binder_code o : positive :=
   let over d (p : positive) := match d with OverZ => p~0~0 | OverR => p~0~1 | OverV => p~1~0 end%positive in
   match o with
   | Sum => 1 | VSum => 2 | All => 3 | Prod => 4 | Greatest => 5 | Any => 6 | Grad => 7 | Deriv => 8
   | Differentiable => 9 | Derivable => 10 | Every d => over d 8 | Sup d => over d 9 | At d => over d 10
+  | Mean => 11 | VMean => 12
   end%positive.
 Definition rank t : positive :=
   match t with
@@ -272,14 +282,15 @@ Proof. intros D o o' H%Pos.compare_eq. pose proof (D o) as E. rewrite H, D in E.
 
 Lemma binary_code_equal o o' : (binary_code o ?= binary_code o')%positive = Eq -> o = o'.
 Proof.
-  apply (code_equal _ ([Add; Mul; Pow; Dot; VAdd; Scale; Same; If; Where] ++ flat_map (fun a => Extreme a :: Join a ::
+  apply (code_equal _ ([Add; Mul; Pow; Dot; VAdd; Scale; Same; If; Where;
+    Cell] ++ flat_map (fun a => Extreme a :: Join a ::
     flat_map (fun b => [Rel (Signs a b true); Rel (Signs a b false)]) [true; false]) [true; false])).
-  intros [| | |[]| | | |[[] [] []]| |[]| |]; reflexivity.
+  intros [| | |[]| | | |[[] [] []]| |[]| | |]; reflexivity.
 Qed.
 
 Lemma binder_code_equal o o' : (binder_code o ?= binder_code o')%positive = Eq -> o = o'.
 Proof.
-  apply (code_equal _ ([Sum; VSum; Prod; Greatest; All; Any; Grad; Deriv; Differentiable; Derivable] ++
+  apply (code_equal _ ([Sum; VSum; Prod; Greatest; All; Any; Grad; Deriv; Differentiable; Derivable; Mean; VMean] ++
     flat_map (fun d => [Every d; Sup d; At d]) [OverZ; OverR; OverV])).
   intros []; try destruct d; reflexivity.
 Qed.
