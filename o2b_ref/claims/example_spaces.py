@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from typing import Any
 
 from ..errors import InputError
 from ..files import Table
@@ -47,10 +48,10 @@ def _probabilities(value: object) -> list[Fraction]:
     raise InputError(f"'{OUTCOMES}' must be {cause}", near=OUTCOMES)
 
 
-def _ends(key: str, groups: object, count: int) -> set[int]:
+def _ends(key: str, groups: Any, count: int) -> set[int]:
     """The last outcome of each group."""
-    if isinstance(groups, list) and all(isinstance(group, list) and group for group in groups):
-        if [k for group in groups for k in group] == list(range(1, count + 1)):
-            return {int(group[-1]) for group in groups}
+    is_nested = isinstance(groups, list) and all(isinstance(group, list) and group for group in groups)
+    if is_nested and [k for group in groups for k in group] == list(range(1, count + 1)):
+        return {int(group[-1]) for group in groups}
     cause = f"{quoted(key)} must put the outcomes 1 to {count} in groups, in order, as in [[1, 2], [3, 4]]"
     raise InputError(cause, near=key)

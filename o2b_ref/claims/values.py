@@ -13,7 +13,7 @@ from ..kernel.terms import BOUND, MATRIX, NUMBER, VECTOR, Term, equal, is_intege
 from ..language.elaborator import parse
 from ..language.parser import KEY
 from ..language.printing import show
-from ..language.randomness import OMEGA, indices_of
+from ..language.randomness import OMEGA, OUTCOME_NUMBER, indices_of
 from ..language.scope import Scope
 from ..messages import quoted, suggestion
 from .claim import Claim
@@ -147,7 +147,7 @@ def _as_one_form(pairs: list[tuple[Term, Term]]) -> tuple[Term, Term]:
     pattern, last = pairs[-1]
     if OMEGA not in pattern.inputs:
         return pattern, last
-    k, form = Term("int", name=OMEGA.name), last
+    k, form = OUTCOME_NUMBER, last
     for number, (own, each) in reversed(list(enumerate(pairs, 1))):
         renamed = substitute(each, dict(zip(own.inputs, pattern.inputs, strict=True)))
         form = form if each == last else Term("cases", equal(k, number), renamed, form)

@@ -3,6 +3,8 @@
 from ..kernel.terms import OUTCOME, Term, instance
 
 OMEGA = Term("outcome", name="ω")
+OUTCOME_NUMBER = Term("int", name="ω")  # the last index of a random name's closed form, in a model
+LAWS = ("known", "independent", "mutually_independent", "same_law")  # true or false of a whole model
 
 
 def is_random(term: Term) -> bool:

@@ -9,7 +9,8 @@ from itertools import combinations_with_replacement, count
 
 from ...kernel.functions import inner
 from ...kernel.geometry import ORIGIN, SPACE
-from ...kernel.terms import MATRIX, NORM, NUMBER, ONE, SET, VECTOR, ZERO, Term, equal, is_pattern, lift
+from ...kernel.terms import MATRIX, NORM, NUMBER, ONE, OUTCOME, SET, VECTOR, ZERO, Term, equal, is_pattern, lift
+from ...language.randomness import OMEGA, indices_of
 from .batches import basis
 
 _SCALES = (2, Fraction(1, 2), 1)
@@ -28,6 +29,7 @@ def is_size(name: Term) -> bool:
 def patterns_in(term: Term) -> list[Term]:
     """Each name that needs a closed form, with a variable for each index and argument, such as f[t](x)."""
     unbounded = {part.args[1] for part in term.walk() if part.is_binder and len(part.operands) < 2}
+    unbounded = {x for x in unbounded if x.sort != OUTCOME}
     found: dict[object, Term] = {}
     for part in term.walk():
         is_abstract = part.op in ("call", "set", "any_norm", "matrix")
@@ -65,7 +67,8 @@ def _nought(like: Term) -> Term:
 
 def _pattern(part: Term) -> Term:
     name, *arguments = part.args if part.op == "call" else (part,)
-    name = name.with_args(*(Term("int", name=each) for each in _letters("tij", len(name.args))))
+    indices = [Term("int", name=each) for each in _letters("tij", len(indices_of(name)))]
+    name = name.with_args(*indices, *[OMEGA] * (len(name.args) - len(indices)))
     letters = (f"{letter}'" for letter in _letters("xyz", len(arguments)))  # a form may also name the claim's x
     variables = (
         Term("vector" if x.sort == VECTOR else "real", name=z) for x, z in zip(arguments, letters, strict=True)
@@ -93,7 +96,9 @@ class Family:
         return {SET: self._set, NORM: self._norm, MATRIX: self._matrix}.get(self.pattern.sort, self._sequence)()
 
     def _new(self, kind: str = "real", mark: str = "p") -> Term:
-        indices = self.name.args if self.varies and self.name.sort not in (NUMBER, VECTOR) else ()
+        indices = indices_of(self.name) if self.varies and self.name.sort not in (NUMBER, VECTOR) else ()
+        if OMEGA in self.name.args and self.chance.random() < 0.8:
+            indices = (*indices, OMEGA)
         return Term(kind, *indices, name=f"{self.name.name}_{next(self._numbers)}'{mark}")
 
     def _size(self) -> Term:
@@ -225,7 +230,7 @@ class Family:
         return self._pick(multiple, symmetric, general)
 
     def _sequence(self) -> Term:
-        kind, t = self.pattern.op, self.chance.choice(self.pattern.args)
+        kind, t = self.pattern.op, self.chance.choice(indices_of(self.pattern))
 
         def affine() -> Term:
             return self._new(kind) + t * self._new(kind)

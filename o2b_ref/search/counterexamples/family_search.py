@@ -27,6 +27,8 @@ _DULL_ROUNDS, _POLISHING_ROUNDS, _POLISHING_SECONDS = 2, 30, 0.3
 class FamilySearch:
     """Proposes models of the assumptions. If `refuting`, the conclusion seems false or undefined in them."""
 
+    family = Family
+
     def __init__(self, statement: Statement, example: Model, clock: Clock, *, refuting: bool) -> None:
         self.example, self.clock, self.refuting = example, clock, refuting
         self.whole = example.unfolded(Term("and", *statement.assumptions, statement.conclusion))
@@ -34,6 +36,7 @@ class FamilySearch:
         self.points = {key: arguments_of(key, self.whole) for key in self.patterns}
         self.definitions = definitions_in(self.whole.args[:-1], self.patterns)
         self.chance, self.rounds = random.Random(0), 0
+        self.plainest: Model | None = None  # the model to improve on, while a plainer one is sought
         self._has_vectors = any(part.sort == VECTOR or part.op in ("matrix", "dimension") for part in self.whole.walk())
 
     def models(self, seconds: float) -> Iterator[Model]:
@@ -50,9 +53,10 @@ class FamilySearch:
         for attempt in range(_POLISHING_ROUNDS):
             if budget.left <= 0:
                 break
-            best = min(found, key=_length)
+            best = self.plainest = min(found, key=_length)
             dimension = min(self._dimension(), best.dimension - (attempt % 3 > 0)) if best.dimension > 1 else 1
             found += filter(None, [self._round(max(dimension, self._least_dimension))])
+        self.plainest = None
         return sorted(found, key=_length)[:3]
 
     @property
@@ -76,7 +80,9 @@ class FamilySearch:
         """Every other round, a name that an assumption defines has that formula, and is not drawn from a family."""
         defined = self.definitions if self.rounds % 2 else {}
         drawn = (key for key in self.patterns if key.family not in {each.family for each in defined})
-        forms = {key: Family(key, self.points[key], dimension, self._daring(key), self.chance).form() for key in drawn}
+        forms = {
+            key: self.family(key, self.points[key], dimension, self._daring(key), self.chance).form() for key in drawn
+        }
         for key, formula in defined.items():
             forms[key] = substitute(formula, forms)
         return forms
@@ -101,4 +107,5 @@ class FamilySearch:
 def _length(model: Model) -> float:
     """About how much there is to read."""
     numbers = [show(x) for value in model.point.values() for x in value]
+    numbers += map(show, model.space.probabilities if model.space.splits else ())
     return sum(map(len, numbers)) + sum(form.nodes for form in model.forms.values()) / 2 + 4 * model.dimension

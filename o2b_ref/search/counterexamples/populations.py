@@ -18,9 +18,7 @@ from .batches import TIE, Batch, Name, Value, gradient_terms
 from .exact_values import closed_form, exact_value, is_simple, nearby_rational
 from .families import is_parameter, is_size
 
-_PLAINEST = np.array(
-    [0, 1, -1, 2, 1 / 2, -2, -1 / 2, 3, 4, -3, -4, 1 / 4, -1 / 4, 3 / 2, -3 / 2, 8, -8, 1 / 8, 10, -10]
-)
+PLAINEST = np.array([0, 1, -1, 2, 1 / 2, -2, -1 / 2, 3, 4, -3, -4, 1 / 4, -1 / 4, 3 / 2, -3 / 2, 8, -8, 1 / 8, 10, -10])
 _SAMPLES, _FINAL_SAMPLES, _REDRAWS, _MOST_ROUNDS = 60, 4000, 4, 40
 
 
@@ -76,8 +74,8 @@ class Population:
     def _draw(self, name: Name) -> Any:
         shape = (self.dimension if name[0].sort == VECTOR else 1, self.size)
         if is_size(name[0]):
-            return abs(_PLAINEST[self.chance.integers(1, self.reach, shape)])
-        values = _PLAINEST[self.chance.integers(0, self.reach, shape)]
+            return abs(PLAINEST[self.chance.integers(1, self.reach, shape)])
+        values = PLAINEST[self.chance.integers(0, self.reach, shape)]
         return np.where(self.chance.random(shape) < (0.25 if is_parameter(name[0]) else 0.1), 0.0, values)
 
     def _conjuncts(self, fact: Term) -> Iterator[Term]:
@@ -131,7 +129,7 @@ class Population:
 
     def _choose_integers(self, facts: list[Term]) -> None:
         """Give small values to the integers in the facts that are about nothing else, such as T >= 8."""
-        plain = all_of(*filter(_is_about_integers, facts))
+        plain = all_of(*filter(is_about_integers, facts))
         unknown = sorted((x for x in plain.free if (x, ()) not in self.fixed), key=lambda x: x.name)
         for highest in (1 if self.seed == 1 else 3, 3 + self.seed // 20 % 3, 6, 12, _MOST_ROUNDS) if unknown else ():
             rows = self.chance.integers(self._lowest if highest < 6 else -2, highest + 1, (len(unknown), 200))
@@ -231,8 +229,7 @@ class Population:
         total = np.zeros(self.size)
         rows = [row for name, value in self.drawn.items() if name not in self.rules for row in value]
         for row in (*rows, *(row for value in self.solved.values() for row in value)):
-            digits = sum(abs(row * scale - np.round(row * scale)) > 1e-9 for scale in (1, 2, 4, 24, 720, 720 * 2**8))
-            total += (row != 0) + 0.3 * (row < 0) + np.log2(np.maximum(abs(row), 1)) + 1.2 * digits
+            total += intricacy(row)
         return np.nan_to_num(total, nan=np.inf)
 
     def settle(self, conclusion: Term | None) -> bool:
@@ -285,6 +282,12 @@ class Population:
         return Model(named, self.dimension, {**closed, **self.example.forms}, space=self.example.space)
 
 
-def _is_about_integers(fact: Term) -> bool:
+def intricacy(x: Any) -> Any:
+    """A measure of how hard each number is to read."""
+    digits = sum(abs(x * scale - np.round(x * scale)) > 1e-9 for scale in (1, 2, 4, 24, 720, 720 * 2**8))
+    return (x != 0) + 0.3 * (x < 0) + np.log2(np.maximum(abs(x), 1)) + 1.2 * digits
+
+
+def is_about_integers(fact: Term) -> bool:
     others = (part.is_element or part.is_binder for part in fact.walk())
     return all(x.op == "int" for x in fact.free) and not any(others)

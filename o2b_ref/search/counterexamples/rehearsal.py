@@ -11,9 +11,8 @@ from ...kernel.models import Model, Undecided, Unproved
 from ...kernel.points import PRECISIONS, Evaluator, Undefined
 from ...kernel.proofs import Statement
 from ...kernel.terms import Term, negation
+from ...language.randomness import LAWS
 from .ties import TieProver
-
-_OF_LAWS = ("known", "independent", "mutually_independent", "same_law")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +41,7 @@ def rehearse(
 ) -> bool:
     """False if the kernel is sure to reject the model. Independence and the like are slow, and are left to it."""
     proving = _ProvingModel(model.point, model.dimension, model.forms, prover=prover, decide=decide)
-    facts = [fact for fact in statement.assumptions if not any(part.op in _OF_LAWS for part in fact.walk())]
+    facts = [fact for fact in statement.assumptions if not any(part.op in LAWS for part in fact.walk())]
     try:
         evaluator = Evaluator(proving, PRECISIONS[0], Fuel())
         for fact in [statement.conclusion, *facts] if refuting else facts:

@@ -36,6 +36,7 @@ from ...kernel.terms import (
 from ...kernel.validity import valid
 from ...kernel.verdicts import Observation, observe
 from ...language.printing import number, rounded, show
+from ...language.randomness import OUTCOME_NUMBER
 from ..branch import branch_of
 from ..clock import Clock, uncounted
 from ..encoding import encode_proof
@@ -48,6 +49,7 @@ from .family_search import FamilySearch
 from .grounding import grounded, space_as_data
 from .local_search import LocalSearch, needs_dimension
 from .rehearsal import rehearse
+from .spaces.search import SpaceSearch
 from .ties import TieProver
 from .worst_cases import worst_cases
 
@@ -82,6 +84,9 @@ class PointFinder:
         self.variables = frozenset(x for x in whole.free if x.op in BOUND)
         self.needs_forms, self.has_dimension = not is_pointwise(whole), needs_dimension(whole)
         self.families = FamilySearch(plain, example, clock, refuting=refuting)
+        self.spaces: FamilySearch | None = None
+        if plain is not self.statement and not any(OUTCOME_NUMBER in key.inputs for key in example.forms):
+            self.spaces = SpaceSearch(self.statement, example, clock, refuting=refuting)
         self.unfolded = Statement(whole.args[:-1], whole.args[-1])
         self.solved, assumptions = _solve_equations(self.unfolded.assumptions, set(self.example))
         fixed = {key: value[0] for key, value in example.point.items() if key.is_variable and key.sort == NUMBER}
@@ -110,19 +115,28 @@ class PointFinder:
         return None
 
     def by_local_search(self, seconds: float) -> ConfirmedPoint | None:
-        """Names that are not numbers or vectors get closed forms from families."""
+        """Names that are not numbers or vectors get closed forms from families, and random names get tables."""
+        if self.spaces is None:
+            return self._on_one_space(seconds)
+        if not self.refuting:
+            return self._on_one_space(seconds / 4) or self._by_families(self.spaces, seconds)
+        return self._by_families(self.spaces, 0.85 * seconds) or self._on_one_space(0.15 * seconds)
+
+    def _on_one_space(self, seconds: float) -> ConfirmedPoint | None:
+        """That of the example, which has one outcome unless it says otherwise."""
         if self.needs_forms:
-            return self._by_families(seconds)
-        if self._has_tables and (witness := self._by_families(seconds := seconds / 2)) is not None:
+            return self._by_families(self.families, seconds)
+        if self._has_tables and (witness := self._by_families(self.families, seconds := seconds / 2)) is not None:
             return self._simplified(witness)
         for attempt, cells in enumerate(self.search.points(seconds)):
             if (witness := self.confirm(self._completed(_as_point(cells)), ties=attempt % 4 == 3)) is not None:
                 return self._simplified(witness)
         return None
 
-    def _by_families(self, seconds: float) -> ConfirmedPoint | None:
-        for model in self.families.models(seconds):
-            if (key := (*model.point.items(), *model.forms.items())) not in self._rejected:
+    def _by_families(self, search: FamilySearch, seconds: float) -> ConfirmedPoint | None:
+        for model in search.models(seconds):
+            space = (*model.space.probabilities, *model.space.splits)
+            if (key := (*model.point.items(), *model.forms.items(), *space)) not in self._rejected:
                 self._rejected.add(key)
                 sized = self.needs_forms or self.has_dimension or any(x.sort == VECTOR for x in model.point)
                 if (witness := self._confirm(model if sized else replace(model, dimension=0), ties=True)) is not None:
