@@ -9,6 +9,7 @@ from ..kernel.terms import MATRIX, NORM, NUMBER, SET, TRUTH, VECTOR, ZERO, Term,
 from .elaborator import Elaborator, Scope
 from .parser import KEY, parse_tree
 from .printing import surface_tree
+from .randomness import OMEGA
 from .scope import Definition
 from .surface import Expression, Kind
 
@@ -75,12 +76,15 @@ def _with_names(scope: Scope) -> Scope:
 
 def _head(name: str, definition: Definition) -> Term:
     indices, parameters, body = definition
+    outcome = [OMEGA] if OMEGA in body.free else []
     if not parameters:
-        head = Term(_KINDS[body.sort], *indices, name=name)
+        head = Term(_KINDS[body.sort], *indices, *outcome, name=name)
     elif body.sort == MATRIX:  # no function of the kernel gives one, so its arguments are set as indices
-        return body if any(x.sort != NUMBER for x in parameters) else Term("matrix", *indices, *parameters, name=name)
+        are_numbers = all(x.sort == NUMBER for x in parameters)
+        return Term("matrix", *indices, *parameters, *outcome, name=name) if are_numbers else body
     else:
-        head = Term("call", Term("field" if body.sort == VECTOR else "function", *indices, name=name), *parameters)
+        symbol = Term("field" if body.sort == VECTOR else "function", *indices, *outcome, name=name)
+        head = Term("call", symbol, *parameters)
     return negation(equal(head, _FALSITY)) if body.sort == TRUTH else head
 
 

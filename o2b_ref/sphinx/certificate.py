@@ -12,8 +12,10 @@ from ..kernel.geometry import DIMENSION
 from ..kernel.limits import Fuel, Rejected
 from ..kernel.terms import VECTOR, ZERO, Term, equal, lift
 from ..kernel.verdicts import read_model
+from ..language.hiding import free_outcomes
 from ..language.typesetting.terms import Typesetter
 from .explaining.abbreviations import Abbreviations
+from .explaining.outcome_names import with_outcomes_named
 from .explaining.replay import Line, Part, explain
 from .markup import Inline, Markup, block, joined
 from .notation import Notation
@@ -25,12 +27,16 @@ _GUIDE = (
     "Each displayed equation is an identity: multiply it out, with each root, quotient or function as a letter. "
     "The sign under a part is known at that place, and a square is never negative."
 )
+_OUTCOMES = (
+    "X(ω) is the value of X at the outcome ω, and a mean holds it fixed. "
+    "ℱₜ(ω) is all that is known at time t if the outcome is ω."
+)
 
 
 def folded_certificate(claim: Claim, outcome: Outcome, notation: Notation, markup: Markup) -> list[nodes.Node]:
     assert outcome.certificate is not None
     try:
-        lines = explain(claim, outcome.verdict, outcome.certificate["proof"])
+        lines = with_outcomes_named(explain(claim, outcome.verdict, outcome.certificate["proof"]))
         content = [*_Writer(claim, lines, notation, markup).everything()]
     except (Rejected, RecursionError):
         content = [markup.line("It could not be written out here. The download has all of it.")]
@@ -72,6 +78,8 @@ class _Writer:
     def everything(self) -> Iterator[nodes.Node]:
         if any(line.identity is not None for top in self._lines for line in top.walk()):
             yield self._markup.line(_GUIDE, style="aside")
+        if any(map(free_outcomes, self._short.values())):
+            yield self._markup.line(_OUTCOMES, style="aside")
         if self._invented:
             names = (self._notation.math(term, self._typesetter) for term in self._invented)
             yield self._markup.line("For short, write ", *joined((self._markup.span("item", x) for x in names), " "))

@@ -15,7 +15,7 @@ from ..kernel.limits import Rejected
 from ..kernel.terms import TRUTH, VARIABLES, Term
 from ..language.elaborator import Scope
 from ..language.parser import KEY
-from ..language.printing import show
+from ..language.printing import at_one_outcome, show
 from ..language.typesetting.terms import Typesetter
 from ..language.written import Meaning, as_written, meaning_as_written, spelt
 from .explaining.abbreviations import Abbreviations
@@ -54,9 +54,8 @@ class Notation:
         terms = {name: as_written(text, self._claim.scope) for name, text in step.fields.formulas.items()}
         if step.use is not None and step.relation is not None and "show" not in terms:
             scope = self._claim.scope
-            terms["show"] = Abbreviations([step.relation], scope, scope.definitions, self.checked).shorten(
-                step.relation
-            )
+            stated = at_one_outcome(step.relation)
+            terms["show"] = Abbreviations([stated], scope, scope.definitions, self.checked).shorten(stated)
         return terms
 
     def values(self, step: Step) -> Iterator[Meaning]:
@@ -99,7 +98,7 @@ class Notation:
 
     def cited(self, hypothesis: Hypothesis, verdict: Verdict) -> nodes.Element:
         """With this claim's definitions put back, if it is in this claim's variables."""
-        relation, scope = hypothesis.shown(verdict), self._claim.scope
+        relation, scope = at_one_outcome(hypothesis.shown(verdict)), self._claim.scope
         if hypothesis.owner is not self._claim:
             relation = Abbreviations([relation], Scope(), ()).shorten(relation)
             return self.math(relation, Typesetter([relation], self.indices))

@@ -35,6 +35,7 @@ DECLARED = {
     "norms": ["N"],
     "matrices": ["A"],
     "dimension": "m",
+    "random": ["Z"],
 }
 SUBJECT = claim("1 > 0", **DECLARED, define={"good(x)": "x in K"})
 SET = {
@@ -81,7 +82,7 @@ def test_it_is_set_as_in_a_book(text):
     assert plain(latex(Typesetter([term]).row(term))) == SET[text]
 
 
-@pytest.mark.parametrize("word", [name for name, each in NOTATIONS.items() if each.word and name != "fn"])
+@pytest.mark.parametrize("word", [name for name, each in NOTATIONS.items() if each.word and name not in ("fn", "past")])
 def test_no_word_of_the_language_is_left_as_a_command(word):
     calls = ("A", "x", "1", "f", "a > 0", "f, x", "f, 1", "K, x", "N, x", "x, 1", "x, f", "x, g", "g, f, x", "a > 0, a")
     calls += ("a > 0, b > 0", "a > 0, 1, 2", "a[i], i, 1, n", "a[i] > 0, i, 1, n", "f(z), z")

@@ -27,6 +27,10 @@ _COMMANDS = {
     "place": r"{\cdot}",
     "star": "*",
     "prime": r"\prime",
+    "given": r"\mid",
+    "where": r"\vert",
+    "within": r"\subseteq",
+    "same_law": r"\overset{d}{=}",
 }
 FENCES = {
     "round": ("(", ")"),

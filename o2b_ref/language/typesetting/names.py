@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from ...kernel.geometry import DIMENSION
-from ...kernel.terms import FUNCTION, NORM, Term
+from ...kernel.terms import FUNCTION, NORM, OUTCOME, Term
 from ..latex.symbols import FUNCTIONS, GREEK, PROSE
+from ..randomness import indices_of
 from . import boxes
 from .boxes import Box, Row
 
@@ -50,6 +51,13 @@ def _latin(word: str) -> str:
     return _LATIN.get(word, word)
 
 
+def _signs_of(term: Term) -> list[tuple[str, str]]:
+    """The stem and the accent of each name that would pass for the sign of this operator."""
+    if term.op == "outcome":
+        return [("omega", "")] if term.name.startswith("omega") else []
+    return {"past": [("F", "cal")], "P": [("Pr", "")], "Var": [("Var", "")]}.get(term.op, [])
+
+
 def letters_of(name: str) -> list[str]:
     """What a reader sees in it, stem first: `nu_2t` has a v and a t."""
     return [_latin(word) for word in re.findall("[A-Za-z]+", name)]
@@ -62,12 +70,13 @@ class Names:
     """
 
     def __init__(self, terms: Sequence[Term], indices: Iterable[str] = ()) -> None:
-        parts = {part for term in terms for part in term.walk() if part.is_variable or part.is_element}
         every = {part for term in terms for part in term.walk()}
+        parts = {part for part in every if (part.is_variable or part.is_element) and part.sort != OUTCOME}
+        self._reserved = {stem for part in every for stem in _signs_of(part)}
         bound = {part.args[1].name for part in every if part.is_binder and part.args[1].op == "int"}
         self._indices = {stem for name in (*bound, *indices) for stem in letters_of(name)[:1]}
-        self._plain = {_latin(part.name) for part in parts if part.is_variable}
-        self._sequences = {_look(_shape(part.name)) for part in parts if part.is_element}
+        self._plain = {_latin(part.name) for part in parts if not indices_of(part)}
+        self._sequences = {_look(_shape(part.name)) for part in parts if indices_of(part)}
         self._looks = Counter(map(_look, {_shape(part.name) for part in parts}))
         self._counts = Counter(map(_shape, {part.name for part in parts}))
         self.norms = {part for part in parts if part.sort == NORM}
@@ -91,6 +100,13 @@ class Names:
         marked = boxes.scripted(base, below, tuple(map(boxes.operator, shape.marks)))
         return boxes.scripted(boxes.fenced((marked,)), above=power) if power else marked
 
+    def outcome(self, name: str) -> Box:
+        """One that is shown: ω, ω′, ω″, and then ω₃."""
+        primes = name.count("'")
+        if primes > 2:
+            return boxes.scripted(_token("omega"), (boxes.numeral(str(primes)),))
+        return boxes.scripted(_token("omega"), above=(boxes.operator("prime"),) * primes)
+
     def is_word(self, name: str) -> bool:
         """Does it take more than one letter, and so need space beside it?"""
         shape = _shape(name)
@@ -99,7 +115,7 @@ class Names:
     def _misleads(self, shape: _Shape, *, is_sequence: bool) -> bool:
         """Would it pass for something else: `nu` beside `v`, `a_t` under a sum over t, `a_1` beside a sequence `a`?"""
         look = _look(shape)
-        if look != shape and self._looks[look] > 1:
+        if (look != shape and self._looks[look] > 1) or (shape.stem, shape.accent) in self._reserved:
             return True
         if self._indices.intersection(letters_of("_".join(shape.labels))):
             return True

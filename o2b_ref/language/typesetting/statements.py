@@ -8,6 +8,7 @@ from ...kernel.geometry import EUCLIDEAN, SPACE
 from ...kernel.terms import MATRIX, NORM, SET, Term
 from ..operators import Precedence
 from ..printing import chain_links
+from ..randomness import is_sure
 from ..written import statement_name
 from . import boxes
 from .boxes import WIDE, Row
@@ -74,7 +75,9 @@ def _over_range(setter: Setter, term: Term) -> Row:
 def _for_all(setter: Setter, term: Term) -> Row:
     """Each variable goes with its sort, or with the set to which the statement confines it."""
     variables: list[Term] = []
-    while term.op == "all" and term.args[1] not in variables and not (variables and _equal_matrices(term)):
+    while term.op == "all" and not (
+        variables and (term.args[1] in variables or is_sure(term) or _equal_matrices(term))
+    ):
         term, variables = term.args[0], [*variables, term.args[1]]
     regions = dict.fromkeys(variables, SPACE)
     if term.op in ("if", "implies"):

@@ -7,9 +7,11 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ...kernel.terms import ONE, TRUTH, VARIABLES, Term
+from ..hiding import hidden
 from ..operators import NOTATIONS, Precedence
 from ..printing import number
-from . import boxes, geometry
+from ..randomness import OMEGA, indices_of
+from . import boxes, chance, geometry
 from .boxes import THIN, Box, Row
 from .names import Names
 from .pieces import Piece
@@ -22,7 +24,10 @@ def remarked(term: Term, relation: str) -> Term:
 
 
 class Typesetter:
-    """`terms` are all that will be shown together, and `indices` are bound by something other than a term."""
+    """`terms` are all that will be shown together, and `indices` are bound by something other than a term.
+
+    The outcome of a claim's own formulas, `OMEGA`, goes without saying.
+    """
 
     def __init__(self, terms: Sequence[Term], indices: Iterable[str] = ()) -> None:
         self.names = Names(terms, indices)
@@ -46,12 +51,12 @@ class Typesetter:
 
     def piece(self, term: Term) -> Piece:
         if term not in self._done:
-            self._done[term] = self._afresh(term)
+            self._done[term] = self._afresh(hidden(term, OMEGA) if OMEGA in term.free else term)
         return self._done[term]
 
     def _afresh(self, term: Term) -> Piece:
         args = term.args
-        if not (term.op == "+" and term.name) and (piece := geometry.set_out(self, term)):
+        if not (term.op == "+" and term.name) and (piece := chance.set_out(self, term) or geometry.set_out(self, term)):
             return piece
         match term.op:
             case "num":
@@ -107,8 +112,12 @@ class Typesetter:
         return Piece((boxes.function(term.name or term.op), fenced), Precedence.POWER, "word", "word")
 
     def _name(self, term: Term, power: Row = ()) -> Piece:
-        index = boxes.listed(map(self.row, term.args))
+        indices = indices_of(term)
+        index = boxes.listed(map(self.row, indices))
         ends = "word" if self.names.is_word(term.name) else ""
+        if outcome := chance.at_outcome(self, term.args[len(indices) :]):
+            value = boxes.scripted(boxes.group(self.names.symbol(term.name, index), *outcome), above=power)
+            return Piece((value,), Precedence.POWER if power else Precedence.ATOM, ends, "word", not power)
         like_a_function = not power and bool(ends or index or "_" in term.name)
         return Piece(
             (self.names.symbol(term.name, index, power),),
