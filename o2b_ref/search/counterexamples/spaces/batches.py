@@ -1,4 +1,4 @@
-"""Many models on one tree of outcomes at once, in floats. Each variable of an outcome adds an axis, like a quantifier."""
+"""Many models on one tree of outcomes at once, in floats. A variable of an outcome adds an axis, like a quantifier."""
 
 from __future__ import annotations
 
@@ -87,7 +87,7 @@ class OutcomeBatch(Batch):
         numbers = list(map(self.number, indices))
         if len(choices := list(product(*map(self._integers, numbers)))) > _MOST_INDICES:
             raise NoEstimate
-        result = [np.float64(0)] * self._width(term)
+        result: Value = [np.float64(0)] * self._width(term)
         for choice in choices:
             here = reduce(np.logical_and, (x == k for x, k in zip(numbers, choice, strict=True)))
             result = [np.where(here, x, y) for x, y in zip(placed((term.with_args(), choice)), result, strict=True)]
