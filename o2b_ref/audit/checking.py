@@ -130,7 +130,7 @@ def check(
         evidence=outcome.evidence,
         show=claim.fields.show,
         assume=tuple(claim.fields.assume),
-        counterexample=None if outcome.counterexample is None else dict(outcome.counterexample.point),
+        counterexample=None if outcome.counterexample is None else outcome.counterexample.texts,
         unused=tuple(audit.unused(claim)),
         warnings=tuple(warnings(claim)),
         reason=outcome.reason or None,

@@ -7,6 +7,7 @@ from ..claims.claim import Claim, Fact, Hypothesis, Step
 from ..claims.fields import DECLARATIONS
 from ..claims.files import Document
 from ..claims.outcomes import Counterexample
+from ..claims.printed_spaces import OUTCOMES_CHECKED
 from ..files import Table
 from ..language.printing import show
 from .lint import warnings
@@ -84,6 +85,7 @@ def verification_as_json(result: Verification) -> Table:
 def _statement(claim: Claim) -> Table:
     return {
         **{name: getattr(claim.fields, name) for name in (*DECLARATIONS, "assume", "define", "show")},
+        "scope": OUTCOMES_CHECKED if claim.has_probability else None,
         "uses": list(claim.needs),
         "cites": [fact.id for fact in claim.facts()],
         "conditional": bool(claim.facts()),
@@ -102,4 +104,6 @@ def _hypothesis(claim: Claim, hypothesis: Hypothesis) -> Table:
 
 
 def _counterexample(counterexample: Counterexample | None) -> Table | None:
-    return None if counterexample is None else asdict(counterexample)
+    if counterexample is None:
+        return None
+    return {key: value for key, value in asdict(counterexample).items() if key != "space" or value}

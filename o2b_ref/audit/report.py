@@ -13,6 +13,7 @@ from ..claims.claim import Claim, Fact
 from ..claims.declarations import read_key
 from ..claims.files import Document, bundled_proofs
 from ..claims.outcomes import Counterexample, Outcome
+from ..claims.printed_spaces import OUTCOMES_CHECKED, PrintedSpace
 from ..claims.verdicts import BY_A_PROOF, Evidence, Verdict
 from ..language.latex.readings import Readings
 from ..language.printing import show
@@ -176,11 +177,14 @@ class Report:
         kinds = [f"{kind} {', '.join(names)}" for kind, names in declared.items() if names]
         kinds += [f"function {name}: {sorts}" for name, sorts in fields.functions.items()]
         kinds += [f"dimension {fields.dimension}"] if fields.dimension else []
+        kinds += [f"random {', '.join(fields.random)}"] if fields.random else []
         if kinds or definitions:
             self.line("let " + "; ".join(kinds + definitions), MARGIN)
         if fields.assume:
             self.line("if " + "; ".join(fields.assume), MARGIN)
         self.line(("then " if fields.assume else "") + fields.show, MARGIN)
+        if claim.has_probability:
+            self.line(f"scope: {OUTCOMES_CHECKED}", MARGIN, "dim")
 
     def basis(self, claim: Claim, verdict: Verdict | None) -> None:
         """The results that the claim uses, and the cited steps that it rests on."""
@@ -195,17 +199,36 @@ class Report:
     def counterexample(self, example: Counterexample | None, indent: int = MARGIN) -> None:
         if example is None:
             return
-        point = ", ".join(f"{name} = {value}" for name, value in example.point.items())
-        listed = {name.partition("[")[0] for name in example.point if is_single_element(name)}
-        whole = {name.partition("[")[0] for name in example.point if "[" in name and not is_single_element(name)}
-        point += "; other elements are 0" if listed - whole else ""
-        self.line(f"counterexample: {point or 'there is no variable to choose'}", indent, "magenta")
+        space = example.tabulated
+        point = ", ".join(f"{name} = {value}" for name, value in example.untabulated.items())
+        count = f"{len(space.probabilities)} outcomes" if space else "one outcome" if example.space else ""
+        listed = {name.partition("[")[0] for name in example.texts if is_single_element(name)}
+        whole = {name.partition("[")[0] for name in example.texts if "[" in name and not is_single_element(name)}
+        text = "; ".join(filter(None, [point, count, "other elements are 0" if listed - whole else ""]))
+        self.line(f"counterexample: {text or 'there is no variable to choose'}", indent, "magenta")
+        if space is not None:
+            self._space(space, indent + 2)
+        where = f"at outcome {space.outcome}" if space and space.outcome else "there"
         if example.undefined is not None:
-            self.line(f"{example.undefined} has no value there", indent + 2, "magenta")
+            self.line(f"{example.undefined} has no value {where}", indent + 2, "magenta")
         else:
-            self.line(f"{example.relation} is false there", indent + 2, "magenta")
+            self.line(f"{example.relation} is false {where}", indent + 2, "magenta")
         if example.left is not None and example.right is not None:
             self.line(f"left side: {example.left}; right side: {example.right}", indent + 2, "magenta")
+
+    def _space(self, space: PrintedSpace, indent: int) -> None:
+        """A table that is too wide goes on below."""
+        heads, *columns = (
+            [one_line(cell).ljust(max(map(len, column)) + 2) for cell in column]
+            for column in zip(*space.rows, strict=True)
+        )
+        room = min(self.console.width, _WIDEST) - indent - len(heads[0]) + 2
+        count = max(1, room // max(len(column[0]) for column in columns))
+        for start in range(0, len(columns), count):
+            for cells in zip(heads, *columns[start : start + count], strict=True):
+                self.console.print(Text(" " * indent + "".join(cells).rstrip(), "magenta"), soft_wrap=True)
+        for depth, text in space.tree():
+            self.line(text, indent + 2 * depth, "magenta")
 
     @staticmethod
     def _remarks(audit: Audit, claim: Claim) -> Iterator[str]:

@@ -7,15 +7,16 @@ from ..kernel.terms import MATRIX, NORM, ONE, SET, VECTOR, Term, lift, substitut
 from ..language.printing import number, show
 
 
-def forms_in_words(model: Model) -> dict[str, str]:
-    """In one dimension a vector is written as the number that it is."""
+def forms_in_words(model: Model, *, whole: bool = False) -> dict[str, str]:
+    """In one dimension a vector is written as the number that it is. With `whole`, each name has just one text."""
     texts: dict[str, str] = {}
     for key, form in model.forms.items():
         if key.sort == NORM:
             x = Term("vector", name="x")
             key, form = Term("length", key, x), Term("length", form, x)
         try:
-            texts |= {show(name): _in_words(value, model.dimension) + rest for name, value, rest in _rows(key, form)}
+            rows = [(key, form, "")] if whole else _rows(key, form)
+            texts |= {show(name): _in_words(value, model.dimension) + rest for name, value, rest in rows}
         except Rejected:  # it has a formula in its index, or its numbers are irrational
             texts[show(key)] = show(form)
     return texts

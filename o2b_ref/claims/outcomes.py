@@ -5,14 +5,16 @@ from typing import Any
 
 from ..kernel.intervals import Interval
 from ..kernel.limits import Fuel
-from ..kernel.models import Model, Point
 from ..kernel.proofs import Statement
 from ..kernel.steps import read_proof
-from ..kernel.terms import MATRIX, RELATIONS, VECTOR, Term, all_of, lift
+from ..kernel.terms import RELATIONS, VECTOR
 from ..kernel.verdicts import observe, read_point
 from ..language.printing import enclosure, rounded, show
-from .closed_forms import forms_in_words
-from .failing_parts import failing_part
+from ..language.randomness import has_probability
+from .failing_parts import failing_part, undefined_part
+from .places import Place
+from .printed_points import point_in_words
+from .printed_spaces import PrintedSpace
 from .used_elements import used_part
 from .verdicts import Evidence, Verdict
 
@@ -21,7 +23,8 @@ from .verdicts import Evidence, Verdict
 class Counterexample:
     """A point with the relation that fails there and both its sides, or with the term that has no value.
 
-    The point also has the dimension and the closed forms. A statement that is no relation has no sides.
+    The point also has the dimension and the closed forms. A statement that is no relation has no sides. The
+    random names are in `space`.
     """
 
     point: dict[str, str]
@@ -29,6 +32,21 @@ class Counterexample:
     left: str | None = None
     right: str | None = None
     undefined: str | None = None
+    space: PrintedSpace | None = None
+
+    @property
+    def texts(self) -> dict[str, str]:
+        """The point and the space together, with one text for each name."""
+        return self.point | (self.space.texts if self.space else {})
+
+    @property
+    def tabulated(self) -> PrintedSpace | None:
+        """The space, if it has several outcomes. One needs no table."""
+        return self.space if self.space and len(self.space.probabilities) > 1 else None
+
+    @property
+    def untabulated(self) -> dict[str, str]:
+        return self.point if self.tabulated else self.texts
 
 
 @dataclass(frozen=True)
@@ -56,44 +74,24 @@ def describe(statement: Statement, point: dict[str, Any]) -> Counterexample:
     """Put into words a point at which the kernel finds the conclusion false or undefined."""
     seen = observe(statement, point, Fuel())
     model, used = seen.evaluator.model, used_part(read_point(point), statement, seen.evaluator)
+    seen.evaluator.fuel, place = Fuel(float("inf")), Place(seen.evaluator)
+    if (part := seen.undefined) is None:
+        part, place = failing_part(statement.conclusion, place, read_proof(point.get("ties", []), Fuel()))
+    elif has_probability(statement.conclusion):
+        part, place = undefined_part(statement.conclusion, place) or (statement.conclusion, place)
+    instance = {key: value for key, value in place.evaluator.model.point.items() if key not in model.point}
+    values, space = point_in_words(statement, model, {**used, **instance})
+    example = Counterexample(values, space=space and replace(space, outcome=place.outcome_of(part)))
     if seen.undefined is not None:
-        return Counterexample(_in_words(statement, model, used), undefined=show(seen.undefined))
-    seen.evaluator.fuel = Fuel(float("inf"))
-    ties = read_proof(point.get("ties", []), Fuel())
-    relation, evaluator = failing_part(model.space.grounded(statement.conclusion, {}), seen.evaluator, ties)
-    instance = {key: value for key, value in evaluator.model.point.items() if key not in model.point}
-    values = _in_words(statement, model, {**used, **instance})
-    if relation.op not in RELATIONS:
-        return Counterexample(values, show(relation))
-    sides = [evaluator.coordinates(side) for side in relation.args]
+        return replace(example, undefined=show(part))
+    if part.op not in RELATIONS:
+        return replace(example, relation=show(part))
+    sides = [place.coordinates(side) for side in part.args]
     apart = [(a.low, b.low) for a, b in zip(*sides, strict=False) if a.high < b.low or b.high < a.low]
     enough = (n for n in (6, 10, 15, 25, 100) if any(rounded(a, n - 1) != rounded(b, n - 1) for a, b in apart))
     digits = next(enough, 500 if apart else 6)
-    left, right = (_value(side, digits, relation.args[0].sort) for side in sides)
-    return Counterexample(values, show(relation), left, right)
-
-
-def _in_words(statement: Statement, model: Model, point: Point) -> dict[str, str]:
-    """The dimension is given if it has a name, or if no vector or matrix shows that it is above 1."""
-    parts = list(all_of(*statement.assumptions, statement.conclusion).walk())
-    used = {part.family for part in parts}  # a form for a namesake of another sort would be printed as this one's
-    forms = {key: _at_dimension(form, model) for key, form in model.forms.items() if key.family in used}
-    values = forms_in_words(replace(model, forms=forms))
-    for key, coordinates in point.items():
-        padding = ["0"] * (model.dimension - len(coordinates) if key.sort == VECTOR else 0)
-        text = ", ".join([*(show(_at_dimension(x, model)) for x in coordinates), *padding])
-        values[show(key)] = f"[{text}]" if key.sort == VECTOR else text
-    names = [part.name for part in parts if part.op == "dimension" and model.dimension]
-    if model.dimension > 1 and not any(key.sort in (VECTOR, MATRIX) for key in (*point, *forms)):
-        names.append("dimension")
-    return dict.fromkeys(names[:1], str(model.dimension)) | values
-
-
-def _at_dimension(term: Term, model: Model) -> Term:
-    """Evidence may give the dimension any name, which could be that of a variable."""
-    if term.op == "dimension":
-        return lift(model.dimension) if model.dimension else Term(term.op, name="dimension")
-    return term.with_args(*(_at_dimension(arg, model) for arg in term.args))
+    left, right = (_value(side, digits, part.args[0].sort) for side in sides)
+    return replace(example, relation=show(part), left=left, right=right)
 
 
 def _value(coordinates: list[Interval], digits: int, sort: str) -> str:

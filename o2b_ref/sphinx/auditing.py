@@ -136,6 +136,6 @@ def _error_message(audit: Audit, catalogue: Catalogue, claim: Claim) -> str:
         return printable(f"{head} is {outcome.verdict}: {failure}")
     if outcome.verdict == claim.expect:
         return printable(f"{head} has only z3's answer, and o2b_strict needs a certificate")
-    point, rest = abridged(outcome.counterexample.point if outcome.counterexample else {})
+    point, rest = abridged(outcome.counterexample.texts if outcome.counterexample else {})
     detail = ", ".join(f"{name} = {value}" for name, value in point.items()) + rest or outcome.reason
     return printable(f"{head} is {outcome.verdict}, not {claim.expect}" + (f" ({detail})" if detail else ""))

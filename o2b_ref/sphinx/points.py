@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from ..audit.results import is_single_element
 from ..kernel.terms import BOUND, Term
+from ..language.randomness import indices_of
 
 
 def abridged(point: Mapping[str, str], terms: Iterable[Term] = ()) -> tuple[dict[str, str], str]:
@@ -18,4 +19,4 @@ def abridged(point: Mapping[str, str], terms: Iterable[Term] = ()) -> tuple[dict
 
 def sequences_in(terms: Iterable[Term]) -> set[str]:
     """The names of the sequences of numbers and of vectors."""
-    return {part.name for term in terms for part in term.walk() if part.is_element and part.op in BOUND}
+    return {part.name for term in terms for part in term.walk() if part.op in BOUND and indices_of(part)}

@@ -10,13 +10,16 @@ from ..audit.lint import warnings
 from ..audit.results import ABOUT_CITATIONS, Audit
 from ..claims.claim import Claim, Fact, Hypothesis, Step
 from ..claims.outcomes import Counterexample
+from ..claims.printed_spaces import OUTCOMES_CHECKED
 from ..claims.verdicts import Verdict
 from ..kernel.terms import RELATIONS, Term
+from ..language.randomness import indices_of
 from .catalogue import Catalogue
 from .certificate import folded_certificate
 from .markup import Inline, Markup, block, joined
 from .notation import Notation
 from .points import abridged
+from .spaces import space_nodes
 from .status import status_of
 
 _SORTS = {
@@ -88,6 +91,9 @@ class Result:
                 yield self.markup.span("kind", *joined(map(self.notation.declared, names)), f" be {kind}")
         if fields.dimension:
             yield self.markup.span("kind", self.notation.declared(fields.dimension), " be the dimension")
+        if fields.random:
+            random = joined(map(self.notation.declared, fields.random))
+            yield self.markup.span("kind", *random, f" be random, on {OUTCOMES_CHECKED}")
 
     def _hypothesis(self, hypothesis: Hypothesis) -> Inline:
         markup = self.markup
@@ -96,7 +102,8 @@ class Result:
         return markup.span("hypothesis", self.notation.cited(hypothesis, self.outcome.verdict), " ", source)
 
     def _is_sequence(self, name: str) -> bool:
-        return any(part.is_element and part.name == name for term in self.notation.terms for part in term.walk())
+        parts = (part for term in self.notation.terms for part in term.walk())
+        return any(part.is_element and part.name == name and indices_of(part) for part in parts)
 
     def _spaced(self, items: list[Inline]) -> list[Inline]:
         ends = [";"] * (len(items) - 1) + [""]
@@ -151,12 +158,18 @@ class Result:
         if example is None:
             return
         markup, notation = self.markup, self.notation
-        point, rest = abridged(example.point, notation.checked)
-        pairs = [markup.span("pair", *notation.pair(k, v)) for k, v in point.items()]
+        space = example.tabulated
+        point, rest = abridged(example.untabulated, notation.checked)
+        pairs: list[Inline] = [markup.span("pair", *notation.pair(k, v)) for k, v in point.items()]
+        if example.space is not None:
+            pairs.append(f"{len(space.probabilities)} outcomes" if space else "one outcome")
+            rest = rest and "; other elements are 0"
         rest = rest if pairs or rest else "there is no variable to choose"
-        lines = [markup.line(markup.strong("Counterexample: "), *joined(pairs), rest)]
+        lines: list[nodes.Node] = [markup.line(markup.strong("Counterexample: "), *joined(pairs), rest)]
+        lines += space_nodes(space, notation, markup) if space else []
+        where = f"At outcome {space.outcome}, " if space and space.outcome else "At that point, "
         if example.undefined is not None:
-            lines.append(markup.line("At that point, ", notation.read(example.undefined, point), " has no value."))
+            lines.append(markup.line(where, notation.read(example.undefined, point), " has no value."))
         else:
             is_single = written is not None and written.op in RELATIONS
             false = (
@@ -164,7 +177,7 @@ class Result:
                 if written is not None and is_single
                 else notation.read(example.relation or "", point)
             )
-            lines.append(markup.line("At that point, ", false, " is false."))
+            lines.append(markup.line(where, false, " is false."))
             if example.left is not None and example.right is not None:
                 lines.append(markup.line(f"Its left side is {example.left}, and its right side is {example.right}."))
         if self.claim.citations and example is self.outcome.counterexample:
