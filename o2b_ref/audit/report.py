@@ -208,7 +208,7 @@ class Report:
         self.line(f"counterexample: {text or 'there is no variable to choose'}", indent, "magenta")
         if space is not None:
             self._space(space, indent + 2)
-        where = f"at outcome {space.outcome}" if space and space.outcome else "there"
+        where = "there" if not space else f"at outcome {space.outcome}" if space.outcome else "in this model"
         if example.undefined is not None:
             self.line(f"{example.undefined} has no value {where}", indent + 2, "magenta")
         else:

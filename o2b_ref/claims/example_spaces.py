@@ -9,8 +9,9 @@ from ..files import Table
 from ..kernel.algebra import Algebra
 from ..kernel.limits import MAX_OUTCOMES, Fuel
 from ..kernel.spaces import Space
-from ..kernel.terms import NUMBER, lift
+from ..kernel.terms import NUMBER, Term, equal, lift, substitute
 from ..language.elaborator import parse
+from ..language.randomness import OMEGA, OUTCOME_NUMBER
 from ..language.scope import Scope
 from ..messages import quoted
 
@@ -55,3 +56,15 @@ def _ends(key: str, groups: Any, count: int) -> set[int]:
         return {int(group[-1]) for group in groups}
     cause = f"{quoted(key)} must put the outcomes 1 to {count} in groups, in order, as in [[1, 2], [3, 4]]"
     raise InputError(cause, near=key)
+
+
+def as_one_form(pairs: list[tuple[Term, Term]]) -> tuple[Term, Term]:
+    """From a name's pattern and form at each outcome, those of the name with an outcome's number as its last index."""
+    pattern, last = pairs[-1]
+    if OMEGA not in pattern.inputs:
+        return pattern, last
+    k, form = OUTCOME_NUMBER, last
+    for number, (own, each) in reversed(list(enumerate(pairs, 1))):
+        renamed = substitute(each, dict(zip(own.inputs, pattern.inputs, strict=True)))
+        form = form if each == last else Term("cases", equal(k, number), renamed, form)
+    return substitute(pattern, {OMEGA: k}), form

@@ -9,16 +9,16 @@ from ..kernel.limits import MAX_DIMENSION
 from ..kernel.models import Model
 from ..kernel.proofs import Statement
 from ..kernel.spaces import Space
-from ..kernel.terms import BOUND, MATRIX, NUMBER, VECTOR, Term, equal, is_integer_by_form, lift, substitute
+from ..kernel.terms import BOUND, MATRIX, NUMBER, VECTOR, Term, is_integer_by_form, lift
 from ..language.elaborator import parse
 from ..language.parser import KEY
 from ..language.printing import show
-from ..language.randomness import OMEGA, OUTCOME_NUMBER, indices_of
+from ..language.randomness import OMEGA, indices_of
 from ..language.scope import Scope
 from ..messages import quoted, suggestion
 from .claim import Claim
 from .declarations import Key, name_of, names_in, read_definition, read_key, symbol_of
-from .example_spaces import OUTCOMES, is_of_the_space, read_space
+from .example_spaces import OUTCOMES, as_one_form, is_of_the_space, read_space
 
 _Names = dict[tuple[str, bool], Term]  # by its name and whether it has indices, one place where each occurs
 _UNDECLARED = {"set": SPACE, "any_norm": EUCLIDEAN}
@@ -117,7 +117,7 @@ def example_model(table: Table, statement: Statement, scope: Scope) -> Model:
             pairs = [_value(part, key, str(each), closed, "in the claim") for each in texts]
             if any(name not in pattern.inputs for pattern, form in pairs for name in names_in(form)):
                 raise InputError(f"the value of {quoted(text)} must have no names but its own variables", near=text)
-            pattern, form = _as_one_form(pairs)
+            pattern, form = as_one_form(pairs)
             forms[pattern] = form
         else:
             name = _single(text, scope, known)
@@ -140,18 +140,6 @@ def _by_outcome(name: str, value: Any, space: Space, is_table: bool) -> list[Any
         cause = f"{quoted(name)} has {len(value)} values, and needs one for each outcome"
         raise InputError(f"{cause}; '{OUTCOMES}' gives {count}", near=name)
     return value if is_table else [value] * count
-
-
-def _as_one_form(pairs: list[tuple[Term, Term]]) -> tuple[Term, Term]:
-    """From a name's pattern and form at each outcome, those of the name with an outcome's number as its last index."""
-    pattern, last = pairs[-1]
-    if OMEGA not in pattern.inputs:
-        return pattern, last
-    k, form = OUTCOME_NUMBER, last
-    for number, (own, each) in reversed(list(enumerate(pairs, 1))):
-        renamed = substitute(each, dict(zip(own.inputs, pattern.inputs, strict=True)))
-        form = form if each == last else Term("cases", equal(k, number), renamed, form)
-    return substitute(pattern, {OMEGA: k}), form
 
 
 def _single(text: str, scope: Scope, known: set[str]) -> Term:

@@ -167,7 +167,9 @@ class Result:
         rest = rest if pairs or rest else "there is no variable to choose"
         lines: list[nodes.Node] = [markup.line(markup.strong("Counterexample: "), *joined(pairs), rest)]
         lines += space_nodes(space, notation, markup) if space else []
-        where = f"At outcome {space.outcome}, " if space and space.outcome else "At that point, "
+        where = (
+            "At that point, " if not space else f"At outcome {space.outcome}, " if space.outcome else "In this model, "
+        )
         if example.undefined is not None:
             lines.append(markup.line(where, notation.read(example.undefined, point), " has no value."))
         else:

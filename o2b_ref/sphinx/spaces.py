@@ -18,9 +18,7 @@ def space_nodes(space: PrintedSpace, notation: Notation, markup: Markup) -> list
         rows.append([pairs[0][0], *(pair[-1] for pair in pairs)])
     count = len(space.probabilities)
     width = count if markup.is_html else _MOST_COLUMNS_IN_PRINT
-    parts = (
-        [[_copy(row[0]), *row[start : start + width]] for row in rows] for start in range(1, count + 1, width)
-    )
+    parts = ([[_copy(row[0]), *row[start : start + width]] for row in rows] for start in range(1, count + 1, width))
     return [block("outcomes", *(_table(part, markup) for part in parts)), *_tree(space.tree(), markup)]
 
 
@@ -37,12 +35,12 @@ def _table(rows: Sequence[Sequence[Inline]], markup: Markup) -> nodes.table:
 
 def _tree(branchings: Iterable[tuple[int, str]], markup: Markup) -> list[nodes.Node]:
     """Nested lists. LaTeX allows only a few levels of them, so there the list is flat."""
-    root = nodes.list_item()
-    path = [root]
+    lists: list[nodes.Element] = []  # the open ones, outermost first
+    item = root = nodes.list_item()
     for depth, text in branchings:
-        parent = (path := path[: depth + 1 if markup.is_html else 1])[-1]
-        if not (parent.children and isinstance(parent[-1], nodes.bullet_list)):
-            parent += nodes.bullet_list(bullet="-")
-        path.append(nodes.list_item("", markup.line(text.capitalize())))
-        parent[-1] += path[-1]
+        del lists[depth + 1 if markup.is_html else 1 :]
+        if not lists or (markup.is_html and depth == len(lists)):
+            lists.append(nodes.bullet_list(bullet="-"))
+            item.append(lists[-1])
+        lists[-1].append(item := nodes.list_item("", markup.line(text.capitalize())))
     return list(root.children)

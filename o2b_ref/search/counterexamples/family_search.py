@@ -55,7 +55,8 @@ class FamilySearch:
                 break
             best = self.plainest = min(found, key=_length)
             dimension = min(self._dimension(), best.dimension - (attempt % 3 > 0)) if best.dimension > 1 else 1
-            found += filter(None, [self._round(max(dimension, self._least_dimension))])
+            with self.clock.share(0.3):
+                found += filter(None, [self._round(max(dimension, self._least_dimension))])
         self.plainest = None
         return sorted(found, key=_length)[:3]
 

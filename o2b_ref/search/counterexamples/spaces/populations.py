@@ -12,11 +12,12 @@ from typing import Any
 
 import numpy as np
 
-from ....kernel.models import Model
+from ....claims.example_spaces import as_one_form
+from ....kernel.models import Model, Point
 from ....kernel.spaces import Space
-from ....kernel.terms import BOUND, VECTOR, Term, all_of, lift, substitute
+from ....kernel.terms import BOUND, VECTOR, Term, all_of, lift
 from ....language.printing import rounded
-from ....language.randomness import LAWS, OMEGA, OUTCOME_NUMBER, indices_of, is_random, is_sure, opened
+from ....language.randomness import LAWS, OMEGA, indices_of, is_random, is_sure, opened
 from ...branch import INEQUALITIES
 from ...clock import Clock
 from ...evaluation import NoEstimate
@@ -256,6 +257,10 @@ class SpacePopulation:
         self.genes.values[: len(before)] = np.where(is_kept, self.genes.values[: len(before)], before)
         return np.where(is_kept, new, scores[order])
 
+    def is_as_wanted(self) -> bool:
+        """For an example that leaves nothing open."""
+        return bool(self._scores(self.facts).max() < 0)
+
     def evolve(self, patience: int) -> bool:
         """Until some model is as wanted, or this many generations bring no progress."""
         scores, stalled = self._scores(self.watched), 0
@@ -329,11 +334,25 @@ class SpacePopulation:
                     term = space.grounded(rule.term, {OMEGA: outcome})
                     point[key] = exact_value(term, point, self.dimension) or point[key]
         point |= self.example.point
-        numbered = {OMEGA: OUTCOME_NUMBER}
-        pairs = ((substitute(key, numbered), substitute(form, numbered)) for key, form in forms.items())
-        closed = dict(closed_form(key, form, point, self.dimension) for key, form in pairs)
+        closed = dict(self._closed_form(key, form, point, space) for key, form in forms.items())
         named = {key: value for key, value in point.items() if not is_parameter(key)}
         return Model(named, self.dimension, {**closed, **self.example.forms}, space=space)
+
+    def _closed_form(self, key: Term, form: Term, point: Point, space: Space) -> tuple[Term, Term]:
+        """That of a random name has a case for each outcome."""
+        if OMEGA not in key.inputs:
+            return closed_form(key, form, point, self.dimension)
+        pairs = []
+        for k in space.outcomes:
+            tables = {x: value for x, value in point.items() if x.with_args() in self.random}
+            here = {x.with_args(*x.args[:-1]): value for x, value in tables.items() if x.args[-1] == k}
+            fixed = {x: value for x, value in point.items() if x not in tables}
+            pairs.append(closed_form(key, _without_outcome(form), fixed | here, self.dimension))
+        return as_one_form(pairs)
+
+
+def _without_outcome(term: Term) -> Term:
+    return term.with_args(*(_without_outcome(arg) for arg in term.args if term.op not in BOUND or arg != OMEGA))
 
 
 def _has_outcome(name: Term) -> bool:

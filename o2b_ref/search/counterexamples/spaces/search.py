@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
 from ....kernel.limits import LimitExceeded
 from ....kernel.models import Model
-from ....kernel.terms import Term, substitute
+from ....kernel.spaces import Space
+from ....kernel.terms import OUTCOME, Term, lift, substitute
+from ....language.randomness import OUTCOME_NUMBER
 from ...evaluation import NoEstimate
 from ..families import Family
 from ..family_search import FamilySearch
@@ -64,5 +68,32 @@ class SpaceSearch(FamilySearch):
                 population.evolve(patience=2 if self.rounds < 9 else 4 if self.rounds < 40 else 7)
                 and population.settle()
             ):
-                return population.model(forms, self.whole.free)
+                return self._merged(population.model(forms, self.whole.free))
         return None
+
+    def _merged(self, model: Model) -> Model:
+        """With one outcome for all those at which the names have the same values, if that is as good a model."""
+        random = {part.with_args() for part in self.whole.walk() if part.is_element and part.args[-1].sort == OUTCOME}
+        tables = {key: value for key, value in model.point.items() if key.with_args() in random}
+        alike: dict[object, list[int]] = {}
+        for k, outcome in enumerate(model.space.outcomes):
+            alike.setdefault(tuple(value for key, value in tables.items() if key.args[-1] == outcome), []).append(k)
+        is_fixed = self.example.space.splits or any(OUTCOME_NUMBER in key.inputs for key in model.forms)
+        if is_fixed or len(alike) == len(model.space.outcomes):
+            return model
+        kept = [group[0] for group in alike.values()]
+        space = Space(
+            [lift(sum(model.space.probabilities[k].value for k in group)) for group in alike.values()],
+            [min(model.space.splits[a:b], key=lambda time: time.value) for a, b in pairwise(kept)],
+        )
+        numbers = {lift(k + 1): new for k, new in zip(kept, space.outcomes, strict=True)}
+        point = {key: value for key, value in model.point.items() if key not in tables} | {
+            key.with_args(*key.args[:-1], numbers[key.args[-1]]): value
+            for key, value in tables.items()
+            if key.args[-1] in numbers
+        }
+        merged = replace(model, point=point, space=space)
+        population = SpacePopulation(merged, model.dimension, 1, self.chance, self.clock)
+        *assumptions, conclusion = merged.unfolded(self.whole).args
+        population.prepare(assumptions, conclusion if self.refuting else None, 1)
+        return merged if population.is_as_wanted() else model

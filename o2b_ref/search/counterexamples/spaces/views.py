@@ -45,8 +45,8 @@ class Views:
                 groups.append([self.sources(part.args[0]) for part in parts])
             elif fact.op == "same_law" and all(x.args[0].op in BOUND for x in fact.args):
                 self._pair(*(self.sources(x.args[0]) for x in fact.args))
-        is_pairwise = len(groups) > 1 and all(len(each) == 2 for each in groups)
-        if is_pairwise and self.layout.is_product and self.chance.random() < 0.4:
+        is_pairwise = bool(groups) and all(len(each) == 2 for each in groups)
+        if is_pairwise and self.layout.is_product and self.chance.random() < (0.5 if groups[1:] else 0.25):
             self._by_parities([name for each in groups for group in each for name in group])
         else:
             for each in groups:
@@ -76,6 +76,7 @@ class Views:
         """Sums of different sets of fair draws are independent in pairs, and not together."""
         self.is_uniform, draws = True, self.layout.draws
         unused = [set(some) for count in range(len(draws)) for some in combinations(range(len(draws)), count + 1)]
+        self.chance.shuffle(unused)
         for name in dict.fromkeys(names):
             some = next((each for each in unused if each <= self._of(name)), set())
             unused = [each for each in unused if each != some]
