@@ -117,7 +117,7 @@ def test_an_ambiguous_formula_is_refused_with_both_readings(written, first, seco
         ("$x§$ $y$", "dollar signs"),
         (r"x \le 10\,§000", "more digits"),
         (r"§\alpah \le 1", r"did you mean '\alpha'"),
-        (r"§\mathbb{E}[X] \le 1", "claims have no expectations"),
+        (r"§\mathbb{E}[X] \le 1", "for an expectation"),
         (r"n§! \ge 1", "no factorials"),
         (r"\|w\|§_3 \le 1", "the subscript of a norm"),
         (r"§\sum_t a_t \le 1", "both limits"),

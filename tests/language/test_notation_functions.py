@@ -9,7 +9,7 @@ from o2b_ref.claims.records import from_records
 from o2b_ref.claims.translation import read_written, translate
 from o2b_ref.errors import InputError
 
-FIELDS = {"int": "integers", "vec": "vectors", "set": "sets", "norm": "norms", "mat": "matrices"}
+FIELDS = {"int": "integers", "vec": "vectors", "set": "sets", "norm": "norms", "mat": "matrices", "rand": "random"}
 SORTS = {"fun": "vector -> real", "real": "real -> real", "field": "vector -> vector", "loss": "vector, real -> real"}
 
 

@@ -262,7 +262,7 @@ REFUSED = [
     ("(1 + i)(1 − i) = 2", "no complex numbers"),
     ("i² = −1", "no complex numbers"),
     (r"Re\, z \le |z|", "not an operation"),
-    (r"P_n \ell^2 \ge (P_n \ell)^2", "no expectations"),
+    (r"P_n \ell^2 \ge (P_n \ell)^2", "for an expectation"),
     (r"d(X Y) = X\,dY + Y\,dX", "a differential"),
     (r"|y - \hat y| \le e ⊢ y \le \hat y + 3", "the constant or a variable"),
     (r"e \le \epsilon ⊢ \epsilon > 2", "the constant or a variable"),
@@ -284,19 +284,19 @@ REFUSED = [
     (r"int k; k < 9 ⊢ a_t \ge 1 \quad \forall t = 9, \dots, k", "counts down"),
     (r"int T ⊢ \sum_{t=T}^{1} t = 0", "counts down"),
     # Expectations, probabilities and other operators
-    ("E[X] == 0 ⊢ X^2 >= X", "no expectations"),
-    ("E[X^2] >= E[X]^2", "no expectations"),
-    ("int t ⊢ E_t[g[t]] >= 0", "no expectations"),
-    ("Var[X] >= 0", "no variances"),
-    ("P[A] <= 1", "no probabilities"),
+    ("E[X] == 0 ⊢ X^2 >= X", "for an expectation"),
+    ("E[X^2] >= E[X]^2", "for an expectation"),
+    ("int t ⊢ E_t[g[t]] >= 0", "for an expectation"),
+    ("Var[X] >= 0", "for a variance"),
+    ("P[A] <= 1", "for a probability"),
     ("f[x] == 0 ⊢ x^2 >= x", "the value of a function"),
-    (r"E X^2 \ge (E X)^2", "no expectations"),
-    (r"E|X| \ge |EX|", "no expectations"),
-    (r"E(X + Y) = E X + Y", "no expectations"),
-    (r"E\left[X^2\right] \ge 0", "no expectations"),
-    (r"P(A) \le 1", "no probabilities"),
-    (r"\mathbb{P}(A) \le 1", "no probabilities"),
-    (r"\mathrm{Var}\, X \ge 0", "no variances"),
+    (r"E X^2 \ge (E X)^2", "for an expectation"),
+    (r"E|X| \ge |EX|", "for an expectation"),
+    (r"E(X + Y) = E X + Y", "for an expectation"),
+    (r"E\left[X^2\right] \ge 0", "for an expectation"),
+    (r"P(A) \le 1", "for a probability"),
+    (r"\mathbb{P}(A) \le 1", "for a probability"),
+    (r"\mathrm{Var}\, X \ge 0", "for a variance"),
     (r"R = \mathcal{O}(\sqrt T)", "no O(·)"),
     (r"\int_0^1 x = 1", "no integrals"),
     (r"\frac{\Delta y}{\Delta x} = \frac yx", "an increment"),
@@ -309,7 +309,7 @@ REFUSED = [
     (r"\pi \in [0, 1] ⊢ \pi (1 - \pi) \ge 0", "the constant or a variable"),
     (r"e > 0 ⊢ e^2 \ge e", "the constant or a variable"),
     (r"\eta > 0 ⊢ \eta(t+1) \ge \eta(t-1)", "at a step"),
-    (r"P_n f^2 \ge (P_n f)^2", "no expectations"),
+    (r"P_n f^2 \ge (P_n f)^2", "for an expectation"),
     (r"x \in (-\infty, \infty)", "says nothing"),
     (r"[np] \ge np", "its integer part"),
     (r"[x + 1/2] = x + 1/2", "its integer part"),
@@ -322,7 +322,7 @@ REFUSED = [
     ("2ab ≤ a² + b²    (2a)", "a label or a remark"),
     (r"x \le y \ \text{whp}", "a label or a remark"),
     (r"\Delta(x y) = x \Delta y + y \Delta x", "an increment"),
-    (r"Pf^2 \ge (Pf)^2", "no expectations"),
+    (r"Pf^2 \ge (Pf)^2", "for an expectation"),
     (r"|e^{\mathrm{i} t}| = 1", "no complex numbers"),
     (r"[x + 1/2] - x = 1/2", "its integer part"),
     (r"y = a x + b + e ⊢ y > a x + b", "the constant or a variable"),
@@ -337,8 +337,8 @@ REFUSED = [
     (r"x \le 1 \;\; -1 \le x", "a wide space"),
     ("a ≤ b    c ≤ d", "a wide space"),
     (r"(3.1) \ x \ge 2x", "the formula's number"),
-    (r"\mathrm{var}(X+Y) = \mathrm{var}\,X + 1", "no variances"),
-    ("V(X+Y) = V X + V Y", "no variances"),
+    (r"\mathrm{var}(X+Y) = \mathrm{var}\,X + 1", "for a variance"),
+    ("V(X+Y) = V X + V Y", "for a variance"),
     (r"\frac1n [nt] = t", "its integer part"),
     (r"n > 0 ⊢ n^{-1} [nt] = t", "its integer part"),
     (r"[\sqrt{n}]^2 = n", "its integer part"),
@@ -417,7 +417,7 @@ def test_a_bold_name_is_defined_as_a_vector():
 
 def test_a_defined_name_does_not_hide_an_expectation():
     assert translate(table("int t ⊢ E[k] >= 0") | {"define": {"k": "2*t"}})[0]["show"] == "E[k] >= 0"
-    with pytest.raises(InputError, match="no expectations"):
+    with pytest.raises(InputError, match="for an expectation"):
         translate(table("E[Y] >= 0") | {"define": {"Y": "X^2"}})
 
 

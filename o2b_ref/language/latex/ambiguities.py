@@ -102,10 +102,15 @@ def _check_brackets(source: Source, tree: Node, vocabulary: Vocabulary) -> None:
             applied = applied and not (quotient and before.head.kind != "FUNCTION" and _may_be_rounded(inside))
             rounds = node.kind == "sum" and _is_shifted(inside)
             idle = rounds or node.kind == "chain" or (simple and not applied)
-            if idle and inside.kind != "chain" and inside.names().isdisjoint(vocabulary.vector_letters):
+            if idle and not _is_statement(inside, vocabulary) and inside.names().isdisjoint(vocabulary.vector_letters):
                 other = "its integer part" if part.text == "[]" else "its fractional part"
                 text = " ".join(source.text[inside.start : inside.end].split())
                 raise source.ambiguous(part.start, part.end, text, other, "write round brackets, or a floor")
+
+
+def _is_statement(node: Node, vocabulary: Vocabulary) -> bool:
+    is_named = (symbol := symbol_of(node)) is not None and symbol.stem in vocabulary.statements
+    return is_named or node.kind in ("chain", "logic", "statement", "given")
 
 
 def _adds_identity(total: Node) -> bool:

@@ -62,7 +62,7 @@ def _pairings(source: Source, tokens: Sequence[Lexeme]) -> Iterator[tuple[str, .
                 states.append((at + 1, opened[:-1], "CLOSE", (*chosen, "CLOSE")))
         elif token.kind == "OPEN":
             states.append((at + 1, (*opened, "("), "OPEN", chosen))
-        elif token.kind not in ("CLOSE", "RELATION", "COMMA") or inside in ("", "("):
+        elif token.kind not in ("CLOSE", "RELATION", "COMMA", "GIVEN") or inside in ("", "("):
             states.append((at + 1, opened[:-1] if token.kind == "CLOSE" else opened, token.kind, chosen))
     raise source.error(f"pairing the bars is past the limit of {MAX_TRIES:,} tries; write \\lvert and \\rvert", 0)
 

@@ -11,8 +11,9 @@ from ..parser import words
 from ..surface import Expression, Kind
 from .ambiguities import check_tree
 from .constants import check_constants
-from .entries import COUNTING, DECLARING, SORTED, Entry
+from .entries import COUNTING, DECLARING, LISTED, SORTED, Entry
 from .escaped_indices import check_single_elements, check_tied_names, integer_variables
+from .events import Start, with_events, with_families
 from .evidence import Evidence
 from .grammar import Node
 from .iterates import check_superscripts
@@ -21,6 +22,7 @@ from .names import Symbol, Vocabulary, names_in, symbol_of, symbols_in
 from .norms import check_understood_norms, marks_of_norms
 from .parsing import parse_together
 from .quantifiers import indices_in
+from .random_names import check_random_names
 from .regrouping import FunctionNames, settled_indices, with_applications, with_index_pairs, with_ranges
 from .sorts import Function
 from .source import Source
@@ -64,7 +66,8 @@ class Context:
         """Settle the sort of each name, and return the spelling of each free name that its font makes a vector."""
         vocabulary = self.vocabulary
         keys = {entry: self._key(entry)[0] for entry in self.declared}
-        vocabulary.whole = {name for entry, name in keys.items() if entry.role not in COUNTING}
+        vocabulary.whole = {name for entry, name in keys.items() if entry.role not in (*COUNTING, "random")}
+        vocabulary.random = {name for entry, name in keys.items() if entry.role == "random"}
         marked = {
             use.symbol.stem if use.symbol.stem in vocabulary.sequences else use.symbol.name or use.symbol.stem: use.name
             for use in reversed(self.uses.all)
@@ -136,13 +139,14 @@ class Context:
         self._check_keys()
         check_constants(self.uses, assumptions, {body.text for body in self.definitions.values()})
         check_superscripts(self.uses, assumptions)
+        check_random_names(self.uses, {self._key(entry)[0] for entry in self.declared})
         assumed = {text: trees[Entry(text)] for text in assumptions}
         equations = [tree.operands for tree in assumed.values() if tree.signs == ("==",)]
         equations += [(right, left) for left, right in equations if not left.is_name()]
         equations += [(trees[key], trees[body]) for key, body in self.definitions.items()]
         self.uses.check_defined_functions(equations)
         check_tied_names(assumed, trees[Entry(conclusion)], vocabulary.integers)
-        check_single_elements(assumed, trees[Entry(conclusion)], vocabulary.integers)
+        check_single_elements(assumed, trees[Entry(conclusion)], vocabulary.integers, has_times=bool(vocabulary.random))
         formulas = {entry: tree for entry, tree in trees.items() if entry.role == "formula"}
         check_understood_norms(vocabulary, formulas)
         statements = [
@@ -178,11 +182,11 @@ class Context:
                 raise Source(key.text).ambiguous(0, len(key.text), "the whole sequence", "a labelled constant", advice)
 
     def is_translated(self, entry: Entry) -> bool:
-        return entry in self.written or entry.role in SORTED
+        return entry in self.written or entry.role in LISTED
 
     def translate(self, entry: Entry) -> Expression:
         """The surface tree of a formula or a key."""
-        if entry.role in SORTED:
+        if entry.role in LISTED:
             return surface.name(self._key(entry)[0])
         if entry not in self.written:
             return entry.tree
@@ -208,7 +212,7 @@ class Context:
         return translator
 
     def _regroup(self, entries: list[Entry], core: list[Entry]) -> None:
-        keys = {entry: self._symbol(entry).symbol for entry in self.declared}
+        keys = {entry: self._symbol(entry).symbol for entry in self.declared if entry.role != "random"}
         functions = {symbol.name or "" for entry, symbol in keys.items() if entry.role in ("functions", "norms")}
         for key, body in self.definitions.items():
             tree = self.trees[body.text] if body in self.written else None
@@ -218,11 +222,20 @@ class Context:
                 functions.add(keys[key].name or "")
         names = FunctionNames(keys.values(), functions)
         integers = {symbol.name or "" for entry, symbol in keys.items() if entry.role in COUNTING}
+        if any(entry.role == "random" for entry in self.declared):
+            self._regroup_events({entry.text for entry in entries}, core, integers)
         settled = settled_indices((self.trees[entry.text] for entry in entries), (entry.tree for entry in core))
         for text in {entry.text for entry in entries}:
             tree = with_ranges(self.trees[text], settled)
             tree = with_index_pairs(tree, Source(text), (integers & set("ijkl")) | indices_in(tree))
             self.trees[text] = with_applications(tree, names.is_function)
+
+    def _regroup_events(self, texts: set[str], core: list[Entry], integers: set[str]) -> None:
+        trees = {
+            text: with_families(with_events(self.trees[text], Source(text)), Source(text)) for text in sorted(texts)
+        }
+        start = Start.of(trees.values(), [entry.tree for entry in core])
+        self.trees |= {text: start.put_into(tree, Source(text), integers) for text, tree in trees.items()}
 
     def _symbol(self, key: Entry) -> WrittenKey:
         if key not in self._keys:
@@ -236,12 +249,15 @@ class Context:
         written, vocabulary = self._symbol(key), self.vocabulary
         symbol, indices, parameters = written
         stem, _, tail = symbol.stem.rpartition("_")
-        if key.role in SORTED and parameters:
+        if key.role in LISTED and parameters:
             raise InputError(f"list the bare name, not {quoted(key.text)}", near=key.text)
-        if key.role in SORTED and stem in vocabulary.sequences and len(tail) == 1 and symbol.subscript is None:
+        if key.role in LISTED and stem in vocabulary.sequences and len(tail) == 1 and symbol.subscript is None:
             return Key(symbol.stem, indices) if symbol.stem in vocabulary.in_core else Key(stem, (tail,))
         if key.role in DECLARING and symbol.subscript is not None and symbol.stem in vocabulary.sequences:
-            if key.role in SORTED:
+            if key.role == "random" and not written.subscripts:
+                cause = f"a sequence is random at every index, so list {quoted(symbol.stem)} and not {quoted(key.text)}"
+                raise InputError(cause, near=key.text)
+            if key.role in LISTED:
                 return Key(symbol.stem, (symbol.subscript.text,))
             if key.role == "define" and written.subscripts:
                 return Key(symbol.stem, written.subscripts, parameters)
@@ -265,13 +281,17 @@ class Context:
         vocabulary.dimension = next((symbol.name or "" for role, symbol, _ in keys if role == "dimension"), "")
         vocabulary.sequences |= {symbol.name or "" for _, symbol, index in keys if index}
         vectors = {symbol.name or "" for role, symbol, _ in keys if role in SORTED}
-        named = vocabulary.in_core | {symbol.name or "" for _, symbol, index in keys if not index}
+        named = {symbol.name or "" for role, symbol, index in keys if not index and role != "random"}
+        named |= vocabulary.in_core
         uses = {entry: symbols_in(self.trees[entry.text]) for entry in formulas}
         every = [use for row in uses.values() for use in row]
         applied = (node.parts for entry in formulas for node in self.trees[entry.text].walk() if node.kind == "APPLY")
         vocabulary.sequences |= {s.stem for parts in applied if len(parts) == 3 and (s := symbol_of(parts[0]))}
         vocabulary.values |= named - vectors
         vocabulary.values |= {s.name or "" for s, after in every if after is None or after.head.text not in _APPLYING}
+        random = [symbol for role, symbol, _ in keys if role == "random"]
+        vectors |= {symbol.name or "" for symbol in random}  # a subscript of one of these is an index too
+        named |= {symbol.name or "" for symbol in random if symbol.stem not in vectors}
         indexed = {symbol.stem for symbol, _ in every if symbol.subscript is not None and symbol.name not in named}
         for key, body in self.definitions.items():
             written = self._symbol(key)
@@ -306,7 +326,8 @@ class Context:
         if body not in self.written:
             return body.tree
         tree = self.trees[body.text]
-        is_number = not self.vocabulary.not_numbers and tree.bare.kind not in ("chain", "logic", "statement")
+        is_plain = not self.vocabulary.not_numbers and not self.vocabulary.random
+        is_number = is_plain and tree.bare.kind not in ("chain", "logic", "statement")
         return surface.numeral("0") if is_number else self._translator(body).translate(tree).tree
 
 

@@ -25,6 +25,7 @@ def check_elements(table: Table) -> None:
     defined = {_head(entry.key).symbol: entry for entry in formulas if entry.key and entry.key.role == "define"}
     values = {name for tree in trees.values() for name in _values(tree)}
     assumed = set(table.get("assume", ()))
+    _check_random_indices(trees, {*table.get("random", ())}, defined.keys())
     for entry, tree in trees.items():
         for element, bound in _elements(tree, integers | _outer_indices(entry)):
             name = element.symbol
@@ -40,6 +41,19 @@ def check_elements(table: Table) -> None:
             readings = f"{quoted(name + '[...]')} has two readings: an element of a sequence or {other}"
             advice = f"for a sequence, list {', '.join(sorted(reals))} under 'integers'; {cause}"
             raise InputError(f"{readings}; {advice}", text=entry.text, offset=element.start)
+
+
+def _check_random_indices(trees: Mapping[Entry, Expression], random: Set[str], defined: Set[str]) -> None:
+    """`E[N]` for a random integer N is an element only if the claim shows elsewhere that E is a sequence."""
+    elements = [(entry, node) for entry, tree in trees.items() for node in tree.walk() if node.kind is Kind.ELEMENT]
+    fixed = {node.symbol for _, node in elements if random.isdisjoint(part.symbol for part in node.walk())}
+    for entry, node in elements:
+        cause, name = operator_named(node.symbol), node.symbol
+        is_sequence = name in {*fixed, *random, *defined} or name.partition("_")[0] in _OFTEN_SEQUENCES
+        if cause in (EXPECTATION, VARIANCE) and not is_sequence:
+            other = "an expectation" if cause == EXPECTATION else "a variance"
+            readings = f"{quoted(name + '[...]')} has two readings: an element of a sequence or {other}"
+            raise InputError(f"{readings}; give a sequence another name; {cause}", text=entry.text, offset=node.start)
 
 
 def _head(key: Entry) -> Expression:

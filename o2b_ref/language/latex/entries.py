@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Set
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 from ...errors import InputError
@@ -14,13 +14,19 @@ from ...messages import quoted
 from .. import parser, surface
 from ..parser import KEY, MAX_LENGTH, core_tree
 from ..surface import Expression, Kind
+from . import spellings
 
 # x^+ - x, x_* - x, x* - x and (2e-1) fit the core grammar, but only by accident.
 _MARKED = re.compile(r"\^\s*(?:\+|-\s*[-+]|-\s)|(?<!\w)[A-Za-z]_[-+*]|[A-Za-z]\*\s+[-+]\s|(?<!\w)\([2-9]e[-+]1\)")
 _VALUE = re.compile(r"(?<![\w\\])\w++(?!\}?\s*(?:\\left|\\[Bb]igg?l?)?\()")
+_SIGNS_OF_CHANCE = (
+    *(spellings.MEAN_IN_A_FONT, spellings.BLACKBOARD_MEAN),
+    *(spellings.CHANCE["RELATION", word] for word in ("mutual", "independent")),
+)
 SORTED = ("vectors", "functions", "sets", "norms", "matrices")  # the fields whose names are not numbers
 COUNTING = ("integers", "dimension")
-DECLARING = (*COUNTING, *SORTED, "define")
+LISTED = (*SORTED, "random")  # where `g_t` declares all of a sequence g
+DECLARING = (*COUNTING, *LISTED, "define")
 _FORMULAS = ("assume", "show", "when", "solve", "for", "simplify")
 
 
@@ -73,7 +79,11 @@ def written_entries(table: Table, every: list[Entry]) -> list[Entry]:
 
 def uncalled_words(every: list[Entry]) -> set[str]:
     """The words that stand somewhere with no bracket after them, and so are values."""
-    return {word for entry in every for word in _VALUE.findall(entry.text[:MAX_LENGTH])}
+    texts = [entry.text[:MAX_LENGTH] for entry in every if entry.role != "formula"]
+    signs = _SIGNS_OF_CHANCE if any(entry.role == "random" for entry in every) else ()
+    formulas = (entry.text[:MAX_LENGTH] for entry in every if entry.role == "formula")
+    texts += [reduce(lambda rest, sign: sign.sub(" ", rest), signs, text) for text in formulas]
+    return {word for text in texts for word in _VALUE.findall(text)}
 
 
 def rewrite(table: Table, change: Callable[[Entry], str]) -> Table:
@@ -91,7 +101,7 @@ def rewrite(table: Table, change: Callable[[Entry], str]) -> Table:
             for text, sorts in value.items():
                 if copy[field].setdefault(name := change(Entry(text, field, sorts=str(sorts))), sorts) != sorts:
                     raise InputError(f"{quoted(name)} is given twice, in two spellings", near=text)
-        elif field in (*_FORMULAS, *SORTED, *COUNTING):
+        elif field in (*_FORMULAS, *LISTED, *COUNTING):
             copy[field] = changed(value, Entry("", "formula" if field in _FORMULAS else field))
         elif field in ("define", "with", "example") and isinstance(value, dict):
             step, copy[field] = str(table.get("show", "")) if field == "with" else "", {}

@@ -6,6 +6,8 @@ from ..parser import called
 from ..surface import Expression, Kind
 from .source import Source
 
+_TIMED = {"E": 2, "Var": 2, "P": 2, "known": 2, "past": 1}  # how many arguments each has with a time
+
 
 def indexed_terms(tree: Expression, integers: Set[str]) -> Iterator[tuple[Expression, str]]:
     """Each term under a binder, with its index: a variable that has a range, or one of the `integers`."""
@@ -42,11 +44,14 @@ def check_tied_names(
                 raise _for_one_or_all(text, index, advice)
 
 
-def check_single_elements(assumptions: Mapping[str, Expression], conclusion: Expression, integers: Set[str]) -> None:
-    """Refuse `a_t >= 0` as an assumption of a claim that only sums over t."""
+def check_single_elements(
+    assumptions: Mapping[str, Expression], conclusion: Expression, integers: Set[str], *, has_times: bool
+) -> None:
+    """Refuse `a_t >= 0` as an assumption of a claim that only sums over t. If it `has_times`, `E(X, t) > 0` too."""
     summed = integer_variables(conclusion, integers) - _fixed(conclusion)
     for text, tree in sorted(assumptions.items()):
-        for index in sorted(_indices(tree) & summed):
+        times = {name for time in times_in(tree) for name in time.names()} if has_times else set()
+        for index in sorted((_indices(tree) | (times & tree.free_names())) & summed):
             advice = f"add its range, as in \\forall {index} = 1, ..., T, or use another letter for one index"
             raise _for_one_or_all(text, index, advice)
 
@@ -113,6 +118,12 @@ def _indices(tree: Expression) -> set[str]:
     elements = (node for node in tree.walk() if node.kind is Kind.ELEMENT)
     subscripts = {word for name in free for word in name.split("_")[1:]}
     return subscripts | (free & {name for element in elements for name in element.names()})
+
+
+def times_in(tree: Expression) -> Iterator[Expression]:
+    """The t of each `E(X, t)`, `known(X, t)`, `past(t)` and so on. It is an index of the filtration."""
+    calls = (node for node in tree.walk() if node.kind is Kind.CALL)
+    yield from (node.operands[-1] for node in calls if _TIMED.get(node.symbol) == len(node.operands))
 
 
 def _for_one_or_all(text: str, index: str, advice: str) -> Exception:

@@ -22,9 +22,11 @@ _OVER_A_RANGE = {
     "min": "min_over",
     "sup": "max_over",
     "inf": "min_over",
+    "bigcup": "exists",
+    "bigcap": "forall",
 }
 _OVER_VALUES = {"max": "sup", "min": "inf", "sup": "sup", "inf": "inf"}
-_WORDS = {"sum": "summation", "prod": "product"}
+_WORDS = {"sum": "summation", "prod": "product", "bigcup": "union", "bigcap": "intersection"}
 _BETWEEN = ("TIMES", "OVER", "SIGN")
 
 

@@ -13,6 +13,8 @@ from ..parser import MAX_NESTING, TOO_DEEP
 from .bars import ENDS_A_VALUE, STARTS_A_VALUE, pair_bars
 from .lexer import Lexeme
 from .source import Source
+from .spellings import MEANS
+from .unsupported import CONDITION
 
 _GRAMMAR = """
     ?statement: FORALL? logic (((COMMA | COLON) FORALL? | FORALL) logic)*
@@ -25,16 +27,20 @@ _GRAMMAR = """
     script: (SUP | SUB) SIGN? argument
     command: (FRAC | ROOT) argument argument | (SQRT | ACCENT) argument
     ?argument: NUMBER | NAME | INFINITY | group | command
-    group: OPEN statement CLOSE
+    group: OPEN statement (GIVEN statement)? CLOSE
 
     %declare NUMBER NAME FUNCTION SUM DOTS INFINITY FRAC ROOT SQRT ACCENT SUP SUB MARK LABEL
     %declare OPEN CLOSE RELATION SIGN TIMES OVER COMMA COLON FORALL CONNECTIVE NOT OPERATOR NUMBERS OTHERWISE
+    %declare GIVEN
 """
 
 
 @dataclass(frozen=True, eq=False)
 class Node:
-    """A token, or a rule of the grammar with its parts. A group's `text` is its two brackets."""
+    """A token, or a rule of the grammar with its parts. A group's `text` is its two brackets.
+
+    A group with a condition has one part, a "given", of the group without it and the condition.
+    """
 
     kind: str
     text: str
@@ -86,6 +92,8 @@ def parse(source: Source, tokens: Sequence[Lexeme]) -> Node:
         try:
             parser.feed_token(Token(token.kind, token.text, token.start, end_pos=token.end))
         except UnexpectedToken:
+            if token.kind == "GIVEN":
+                raise source.error(CONDITION, token.start) from None
             raise source.error(f"unexpected {quoted(source.text[token.start : token.end])}", token.start) from None
     try:
         return _node(source, parser.feed_token(Token("$END", "")), 0)
@@ -116,6 +124,11 @@ def _without_gaps(source: Source, tokens: Sequence[Lexeme]) -> list[Lexeme]:
     return kept
 
 
+def _shown(factor: Node) -> Node:
+    is_wrapped = factor.text == "{}" and [part.text for part in factor.parts] in (["[]"], ["\\{\\}"])
+    return factor.parts[0] if is_wrapped else factor
+
+
 def _node(source: Source, tree: Tree[Token] | Token, depth: int) -> Node:
     if isinstance(tree, Token):
         return Node(tree.type, str(tree), tree.start_pos or 0, tree.end_pos or 0)
@@ -124,13 +137,20 @@ def _node(source: Source, tree: Tree[Token] | Token, depth: int) -> Node:
     parts = tuple(_node(source, child, depth + 1) for child in tree.children)
     if tree.data in ("term", "factor"):  # f{(x)} prints as f(x), and SymPy writes it so
         parts = tuple(p.parts[0] if p.text == "{}" and [q.text for q in p.parts] == ["()"] else p for p in parts)
+        pairs = zip((None, *parts), parts, strict=False)  # and so does E{[X]} as E[X]
+        parts = tuple(_shown(p) if a and a.head.kind == "OPERATOR" and a.head.text in MEANS else p for a, p in pairs)
     first, last = parts[0], parts[-1]
     if tree.data == "group":
         inside = parts[1].items("statement")
         if any(part.kind in ("FORALL", "COLON") for part in inside):
             inside = parts[1:2]
         separators = tuple(part.text for part in inside[1::2])
-        return Node("group", first.text + last.text, first.start, last.end, inside[::2], separators)
+        group = Node("group", first.text + last.text, first.start, last.end, inside[::2], separators)
+        if len(parts) == 3:
+            return group
+        return replace(
+            group, parts=(Node("given", "", parts[2].start, parts[3].end, (group, parts[3])),), separators=()
+        )
     if tree.data in ("script", "command"):
         return Node(first.kind, first.text, first.start, last.end, parts[1:])
     return Node(str(tree.data), "", first.start, last.end, parts)

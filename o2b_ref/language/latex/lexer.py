@@ -61,14 +61,17 @@ class Lexeme:
     font: str = ""
 
 
-def scan(source: Source, names: Set[str], special: Set[str] = frozenset()) -> list[Lexeme]:
-    """`names` are those that the claim declares, or uses in core syntax. The `special` words are calls before "("."""
-    return _Scanner(source, names, special).run()
+def scan(source: Source, names: Set[str], special: Set[str] = frozenset(), *, chance: bool = False) -> list[Lexeme]:
+    """`names` are those that the claim declares, or uses in core syntax. The `special` words are calls before "(".
+
+    The signs of probability are read only with `chance`.
+    """
+    return _Scanner(source, names, special, chance=chance).run()
 
 
 class _Scanner:
-    def __init__(self, source: Source, names: Set[str], special: Set[str]) -> None:
-        self.source, self.names, self.special = source, names, special
+    def __init__(self, source: Source, names: Set[str], special: Set[str], *, chance: bool) -> None:
+        self.source, self.names, self.special, self.chance = source, names, special, chance
         self.at, end = layout.extent(source.text)
         self.text = source.text[:end]
         self.tokens: list[Lexeme] = []
@@ -155,8 +158,20 @@ class _Scanner:
             self._emit("CLOSE", "}", match.end())
             self._emit("MARK", "star", match.end(), "_")
         else:
-            return self._one_of(spellings.WORDS)
+            return self._one_of(spellings.WORDS) or (self.chance and self._sign_of_chance())
         return True
+
+    def _sign_of_chance(self) -> bool:
+        for pattern, font in ((spellings.BLACKBOARD_MEAN, "blackboard"), (spellings.NAMED_MEAN, "")):
+            if match := self._match(pattern):
+                letter = unicodedata.normalize("NFKC", next(filter(None, match.groups()[1:])))
+                self._emit("OPERATOR", spellings.MEANS.get(letter, "Var"), match.end(), font=font)
+                return True
+        if match := self._match(spellings.FILTRATION):
+            letter = unicodedata.normalize("NFKC", match[match.lastindex or 0])
+            self._emit("OPERATOR", "past", match.end(), f"script {letter}" if "mathscr" in match[0] else letter)
+            return True
+        return self._one_of(spellings.CHANCE)
 
     def _token(self) -> None:
         if self._operator():

@@ -28,7 +28,7 @@ def check_matrix_entries(table: Table) -> None:
         if entry.key and entry.key.role == "define":
             key = core_key(entry.key.text)
             sorts.define(key.symbol.stem, key.parameters, entry.tree)
-    keys = [core_key(entry.text) for entry in every if entry.role in DECLARING]
+    keys = [core_key(entry.text) for entry in every if entry.role in DECLARING and entry.role != "random"]
     declared = {key.symbol.stem for key in keys}
     formulas = [entry for entry in every if entry.role == "formula" and not (entry.key and entry.key.role == "example")]
     bare = {name for entry in formulas for name in entry.tree.names()} & sorts.matrices

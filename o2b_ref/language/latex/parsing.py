@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ..parser import words
 from .ambiguities import check_tokens
+from .chance_signs import with_chance_signs
 from .entries import DECLARING, SORTED, Entry, uncalled_words
 from .grammar import Node, parse
 from .keys import core_key
@@ -29,12 +30,16 @@ def parse_together(every: list[Entry], written: list[Entry], in_core: Vocabulary
     keys, core = [entry for entry in every if entry.role in DECLARING], set(every) - set(written)
     declared = {core_key(entry.text).symbol.stem for entry in keys if entry in core}
     names, special = in_core.in_core | declared | in_core.sequences, words().keys() - uncalled_words(every) - declared
-    tokens = {entry.text: scan(Source(entry.text), names, special) for entry in written}
+    chance = any(entry.role == "random" for entry in every)
+    tokens = {entry.text: scan(Source(entry.text), names, special, chance=chance) for entry in written}
 
     heads = _heads(keys, core, tokens)
     not_vectors = {name for role in SORTED if role != "vectors" for name in heads[role]}
     taken = not_vectors | heads["define"]
     tokens = {text: [*with_projections(row, heads["sets"], taken)] for text, row in tokens.items()}
+    if chance:
+        formulas = {entry.text: tokens[entry.text] for entry in written if entry.role == "formula"}
+        tokens |= with_chance_signs(formulas, names.union(*heads.values()), heads["integers"])
     own = {entry.text: tokens[entry.text] for entry in written if entry.role in ("formula", "define")}
     check_shapes(own)
     counts = Counter(token.text for row in tokens.values() for token in row)

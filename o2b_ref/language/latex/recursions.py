@@ -9,6 +9,7 @@ from ...files import Table
 from ...messages import quoted
 from ..surface import Expression, Kind
 from .entries import Entry
+from .escaped_indices import times_in
 from .indices import COUNTERS, Element, index_in_core
 from .uses import Uses
 
@@ -39,9 +40,17 @@ def unstated_range(uses: Uses, table: Table, trees: Mapping[Entry, Expression]) 
             reaches = concerned and (index not in concluded or bool(others - assumed) or started)
             scheduled = tree.signs == ("==",) and len(own) == 1 and bool(others)
             if reaches or scheduled or summed.intersection(letters) - set(_summed(tree)):
-                cause = f"it fails if {quoted(text)} holds for one {index}, but that may be meant for every {index}"
-                return f"{cause}; add its range, as in \\forall {index} = 1, ..., T"
+                return _for_every(text, index)
+        times = {name for time in times_in(tree) for name in time.names()} & tree.free_names()
+        elsewhere = concluded.union(*(other.free_names() for other in hypotheses.values() if other is not tree))
+        if table.get("random") and times - elsewhere and any(True for goal in goals for _ in times_in(goal)):
+            return _for_every(text, min(times - elsewhere))
     return ""
+
+
+def _for_every(text: str, index: str) -> str:
+    cause = f"it fails if {quoted(text)} holds for one {index}, but that may be meant for every {index}"
+    return f"{cause}; add its range, as in \\forall {index} = 1, ..., T"
 
 
 def _names_in_conclusion(conclusion: Expression, trees: Mapping[Entry, Expression]) -> set[str]:

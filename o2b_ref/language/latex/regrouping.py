@@ -9,6 +9,7 @@ from .grammar import Node
 from .names import Symbol, symbol_of
 from .quantifiers import Variable, bound_by, ranges_in
 from .source import Source
+from .spellings import MEANS
 
 _BRACKETS = ("()", "[]", "\\{\\}", "{}")
 
@@ -28,12 +29,13 @@ class FunctionNames:
         return symbol.name not in self._others and (indexed or not self._functions.isdisjoint({name, symbol.name}))
 
 
-def _mapped(node: Node, change: Callable[[Node], Node]) -> Node:
-    return change(replace(node, parts=tuple(_mapped(part, change) for part in node.parts)) if node.parts else node)
+def mapped(node: Node, change: Callable[[Node], Node]) -> Node:
+    """With each node changed, inner ones first."""
+    return change(replace(node, parts=tuple(mapped(part, change) for part in node.parts)) if node.parts else node)
 
 
 def with_applications(tree: Node, is_function: Callable[[Symbol], bool]) -> Node:
-    """A function with its arguments is one factor, an APPLY. So is ∇, ∂, Π_K or 𝟙 with what it acts on.
+    """A function with its arguments is one factor, an APPLY. So is ∇, ∂, Π_K, 𝟙 or 𝔼 with what it acts on.
 
     The parts of an APPLY are the function, any indices in square brackets, and the arguments.
     """
@@ -49,12 +51,14 @@ def with_applications(tree: Node, is_function: Callable[[Symbol], bool]) -> Node
             done.append(_applied([part, *(done.pop() for _ in range(count))]) if count else part)
         return done[0] if len(done) == 1 else replace(node, parts=tuple(reversed(done)))
 
-    return _mapped(tree, change)
+    return mapped(tree, change)
 
 
 def _taken(factor: Node, following: Sequence[Node], is_function: Callable[[Symbol], bool]) -> int:
     """How many of the following factors this one acts on."""
     brackets = [node.head.text for node in following]
+    if factor.head.kind == "OPERATOR" and factor.head.text in (*MEANS.values(), "past"):
+        return int(factor.head.text != "past" and bool(following) and brackets[0] in _BRACKETS[:3])
     if factor.head.kind == "OPERATOR" and following:
         inner = following[0].head.bare.head
         is_value = inner.kind == "APPLY" and inner.parts[0].head.kind != "OPERATOR"
@@ -81,7 +85,7 @@ def with_index_pairs(tree: Node, source: Source, indices: Set[str]) -> Node:
         letters = tuple(Node("NAME", letter, node.start, node.end) for letter in node.text)
         return replace(node, kind="SUB", text="_", parts=(Node("group", "{}", node.start, node.end, letters),))
 
-    return _mapped(tree, change)
+    return mapped(tree, change)
 
 
 def settled_indices(trees: Iterable[Node], core: Iterable[Expression]) -> set[str]:
@@ -116,4 +120,4 @@ def with_ranges(tree: Node, settled: Set[str]) -> Node:
         scripts = Node("SUB", "_", start, end, (below,)), Node("SUP", "^", start, end, (span.last,))
         return replace(node, parts=(node.head, *scripts))
 
-    return _mapped(tree, change)
+    return mapped(tree, change)

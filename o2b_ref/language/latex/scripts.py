@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from ...kernel.terms import TRUTH
 from ...messages import quoted
 from ..operators import Precedence
 from .grammar import Node
@@ -29,6 +30,8 @@ class Scripts:
             is_t = script.kind == "SUP" and [part.bare.text for part in script.parts] == ["T"]
             if self.vocabulary.is_matrix(operand.tree):
                 operand = self._of_matrix(operand, script, start, is_t=is_t)
+            elif self._is_complement(operand, script):
+                operand = call("not", operand)
             elif script.kind == "SUB" and operand.vector and not operand.transposed and is_closed:
                 surely_a_vector(self.vocabulary, operand)
                 operand = call("coord", operand, self.exponent(script))
@@ -51,6 +54,10 @@ class Scripts:
                 self._check_power(operand, script, start, is_t=is_t)
                 operand, raised = power(operand, self.exponent(script)), True
         return operand
+
+    def _is_complement(self, operand: Operand, script: Node) -> bool:
+        is_c = script.kind == "SUP" and [part.bare.text for part in script.parts] == ["c"]
+        return is_c and self.vocabulary.sort_of(operand.tree) == TRUTH
 
     def _of_matrix(self, matrix: Operand, script: Node, start: Node, *, is_t: bool) -> Operand:
         if is_t and "T" in self.vocabulary.integers | self.vocabulary.standing:

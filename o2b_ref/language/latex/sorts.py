@@ -1,9 +1,11 @@
 """The sorts of a claim's names, and from them the sort of a surface tree. The elaborator checks them afterwards."""
 
+from collections.abc import Set
 from dataclasses import dataclass, field
 
 from ...kernel.functions import PROPERTIES
 from ...kernel.terms import MATRIX, NORM, NUMBER, SET, TRUTH, VECTOR
+from ..chance import WORDS
 from ..surface import Expression, Kind
 
 _GIVES = {
@@ -12,6 +14,7 @@ _GIVES = {
     **dict.fromkeys(("ball", "halfspace"), SET),
     **dict.fromkeys(("l1", "l2", "linf"), NORM),
     **dict.fromkeys(("and", "or", "not", "implies", "all", "forall", "exists"), TRUTH),
+    **dict.fromkeys(("known", "independent", "same_law"), TRUTH),
     **{operator.name: TRUTH for operator in PROPERTIES},
 }
 
@@ -34,6 +37,7 @@ class Sorts:
     norms: set[str] = field(default_factory=set)
     statements: set[str] = field(default_factory=set)
     functions: dict[str, Function] = field(default_factory=dict)
+    random: set[str] = field(default_factory=set)  # of any sort
 
     @property
     def _groups(self) -> dict[str, set[str]]:
@@ -46,6 +50,8 @@ class Sorts:
     def define(self, name: str, parameters: tuple[str, ...], body: Expression) -> None:
         if body.kind is Kind.BINDER and body.symbol == "fn":
             parameters, body = tuple(body.variables), body.operands[0]
+        if self.is_random(body, frozenset(parameters)):
+            self.random.add(name)
         if parameters:
             arguments = tuple(VECTOR if x in self.vectors else NUMBER for x in parameters)
             self.functions[name] = Function(arguments, self.sort_of(body))
@@ -53,6 +59,16 @@ class Sorts:
             self.functions[name] = self.functions[body.symbol]
         else:
             self._groups.get(self.sort_of(body), set()).add(name)
+
+    def is_random(self, tree: Expression, bound: Set[str] = frozenset(), *, in_means: bool = True) -> bool:
+        """Whether its value may vary with the outcome. Without `in_means`, a conditional mean does not count."""
+        if not self.random or (tree.is_name() and tree.symbol in bound):
+            return False
+        if tree.kind in (Kind.CALL, Kind.BINDER) and tree.symbol in WORDS and tree.symbol not in self.functions:
+            return in_means and tree.symbol in ("E", "Var", "P") and len(tree.operands) > 1
+        return tree.symbol in self.random or any(
+            self.is_random(*each, in_means=in_means) for each in tree.scoped(bound)
+        )
 
     def is_matrix(self, tree: Expression) -> bool:
         return bool(self.matrices) and self.sort_of(tree) == MATRIX
@@ -65,7 +81,7 @@ class Sorts:
         name = tree.operands[0].symbol if tree.kind is Kind.APPLICATION else tree.symbol
         if name in self.functions or name in self.norms:
             return self.functions[name].value if name in self.functions else NUMBER
-        if tree.kind in (Kind.SUM, Kind.PRODUCT, Kind.SIGNED) or name in ("sum", "cases", "grad"):
-            found = set(map(self.sort_of, tree.operands[:1] if name == "sum" else tree.operands))
+        if tree.kind in (Kind.SUM, Kind.PRODUCT, Kind.SIGNED) or name in ("sum", "E", "cases", "grad"):
+            found = set(map(self.sort_of, tree.operands[:1] if name in ("sum", "E") else tree.operands))
             return next((sort for sort in (VECTOR, MATRIX) if sort in found), NUMBER)
         return _GIVES.get(name, NUMBER)

@@ -42,3 +42,40 @@ IN_CASES = {
     ("COMMA", "column"): re.compile(rf"{_STOP}&{_SPACE}(?:\\quad\s*)?(?:{_TEXT}(?:if|when|for)\s*\}}|if\b)?"),
     ("OTHERWISE", "otherwise"): re.compile(rf"{_TEXT}(?:otherwise|else|o\.?w)[.,]?\s*\}}|otherwise\b"),
 }
+
+# The signs of probability, which only a claim with random names has. `MEANS` gives the word for each letter.
+MEANS = {"E": "E", "P": "P", "Pr": "P", "Prob": "P", "Var": "Var", "var": "Var", "Cov": "Cov", "cov": "Cov"}
+_WORDS = "|".join(word for word in MEANS if word[1:])
+_BLACKBOARD = r"\\(?:mathbb|mathbbm|mathds|Bbb)\s*"
+_WRAPPED = r"(?P<wrapped>\\(?:mathop|operatorname\*?)\s*\{{\s*)?(?:{})(?(wrapped)\s*\}})"
+BLACKBOARD_MEAN = re.compile(
+    _WRAPPED.format(rf"{_BLACKBOARD}(?:\{{\s*([EPV])\s*\}}(?:\\(?:mathrm|text)\{{ar\}})?|([EPV]))|([𝔼ℙ𝕍])")
+)
+NAMED_MEAN = re.compile(
+    _WRAPPED.format(
+        rf"\\(E|Pr|Prob|Var|Cov){_END}|(?:\\(?:mbox|operatorname\*)\s*\{{\s*|\{{\s*\\rm\s+)(E|P|{_WORDS})\s*\}}"
+        rf"|(?:\\(?:mathbf|textbf|mathbb|bm|boldsymbol)\s*\{{\s*|(?:\\mbox\s*)?\{{\s*\\bf\s+)({_WORDS})\s*\}}"
+    )
+)
+MEAN_IN_A_FONT = re.compile(rf"(?:\\[A-Za-z]+\s*\{{|\\(?:bf|rm)\s)\s*(?:E|P|{_WORDS})\s*\}}")
+FILTRATION = re.compile(r"\\mathscr\s*(?:\{\s*([FGH])\s*\}|([FGH]))|\{\s*\\cal\s+([FGH])\s*\}|([ℱ𝓕𝒢𝓖ℋ𝓗])")
+_LAW = r"(?:[dD]|\{\s*(?:[dD]|\\math(?:rm|cal|scr)\s*\{?[dDL]\}?|\\(?:text|mathrm)\{(?:d|law)\})\s*\})"
+_IN_WORDS = r"\\(?:text|textrm|mbox)\{{\s*(?:{0})\s*\}}|(?:{0})(?![A-Za-z])"
+CHANCE = {
+    ("GIVEN", "|"): re.compile(rf"\\mid{_END}|\\(?:middle|[Bb]igg?m)\s*(?:\||\\(?:vert|mid){_END})"),
+    ("OPEN", "."): re.compile(r"\\left\s*\."),
+    ("CLOSE", "."): re.compile(r"\\right\s*\."),
+    ("CONNECTIVE", "cap"): re.compile(rf"∩|\\cap{_END}"),
+    ("CONNECTIVE", "cup"): re.compile(rf"∪|\\cup{_END}"),
+    ("SUM", "bigcap"): re.compile(rf"⋂|\\bigcap{_END}"),
+    ("SUM", "bigcup"): re.compile(rf"⋃|\\bigcup{_END}"),
+    ("RELATION", "mutual"): re.compile(_IN_WORDS.format("are (?:mutually |jointly )?independent")),
+    ("RELATION", "independent"): re.compile(
+        rf"⫫|(?:[⊥⟂]|\\perp|\\bot)(?:\s|\\!)*(?:[⊥⟂]|\\(?:perp|bot){_END})|{_IN_WORDS.format('(?:is )?independent of')}"
+    ),
+    ("RELATION", "perp"): re.compile(rf"[⊥⟂]|\\perp{_END}"),
+    ("RELATION", "same_law"): re.compile(rf"\\(?:overset|stackrel)\s*{_LAW}\s*(?:\{{\s*=\s*\}}|=)"),
+    ("RELATION", "known"): re.compile(r"(?:\\(?:text|textrm|mbox)\{\s*is\s*[$}]|is\b\s*\$?)(?=.{1,80}measurable)"),
+    ("MEASURABLE", ""): re.compile(r"(?:\$|-?\s*\\(?:text|textrm|mbox)\{)[-–\s]*measurable\s*\}|\$?[-–]\s?measurable"),
+    ("SURELY", ""): re.compile(_IN_WORDS.format(r"\(a\.\s?s\.\)|a\.\s?s\.?|almost surely\.?")),
+}

@@ -19,11 +19,14 @@ from .products import surely_a_vector
 from .quantifiers import Binding, Quantified, Variable, name_of, quantified
 from .ranges import Range, range_of
 from .reader import Reader
+from .source import Source
 from .unsupported import IDENTITY, MATRIX
 
 _ORDERS = ("succeq", "preceq")
 _INTERVALS = ("()", "[]", "(]", "[)")
 _LATTICE = {"wedge": ("and", "min"), "vee": ("or", "max")}
+_OF_EVENTS = {"cap": "and", "cup": "or"}
+_BRACKETS = ("()", "[]", "{}", "\\{\\}")
 
 
 def statement(reader: Reader, node: Node) -> Operand:
@@ -105,6 +108,10 @@ def _check_other_side(reader: Reader, name: Operand, condition: Operand, inside:
 def _conditions(reader: Reader, name: Operand, variable: Variable) -> list[Operand]:
     vocabulary, node = reader.vocabulary, variable.condition or variable.node
     sign, region = (node.parts[1].text, node.parts[2]) if variable.condition else ("", node)
+    if name.text in vocabulary.random - vocabulary.sequences:
+        other = f"an event about the random {name.text}" if variable.is_appended else "for every such random variable"
+        advice = "give a variable another letter than a random name, and end a quantifier with a colon"
+        raise reader.source.ambiguous(node.start, node.end, "for every such value", other, advice)
     if sign == "in" and is_own_sort(reader, name, region):
         return []
     if name.text in COUNTERS - vocabulary.integers - vocabulary.vectors:
@@ -146,8 +153,12 @@ def logic(reader: Reader, parts: Sequence[Node]) -> Operand:
         return reduce(lambda inside, _: call("not", inside), parts[:-1], _truth(reader, parts[-1]))
     for at in (at for at in signs if parts[at].text in _LATTICE):
         _check_lattice(reader, *parts[at - 1 : at + 2])
+    for at in (at for at in signs if parts[at].text in _OF_EVENTS):
+        if any(side.kind == "chain" for side in (parts[at - 1], parts[at + 1])):
+            cause = r"this joins events, each in brackets as in \{X > a\}; claims have no operations on sets of vectors"
+            raise reader.source.error(cause, parts[at].start)
     signs = [at for at in signs if parts[at].text in ("implies", "iff", "mapsto")] or signs
-    names = [_LATTICE.get(parts[at].text, (parts[at].text,))[0] for at in signs]
+    names = [_OF_EVENTS.get(sign, _LATTICE.get(sign, (sign,))[0]) for sign in (parts[at].text for at in signs)]
     if len(set(names)) > 1 or (len(names) > 1 and names[0] not in ("and", "or")):
         readings = "the first connective inside the second", "the second inside the first"
         raise reader.source.ambiguous(parts[0].start, parts[-1].end, *readings, "use brackets")
@@ -265,24 +276,39 @@ def _in_interval(reader: Reader, member: Operand, sign: Node, interval: Node) ->
 
 def indicator(reader: Reader, node: Node) -> Operand:
     """Commas in its brackets stand for "and"."""
-    sign, event = node.parts
+    sign, inside = node.parts
     if sign.scripts:
         raise reader.source.error("an indicator has its statement in brackets or as a subscript", sign.start)
-    while event.kind == "group" and len(event.parts) == 1 and event.text in ("()", "[]", "{}", "\\{\\}"):
-        event = event.parts[0]
-    parts = event.parts if event.text in ("()", "[]", "{}", "\\{\\}") else [event]
-    if len(parts) > 1 and all(len(part.items("chain")) == 3 for part in parts):
-        _check_shared_bounds(reader, parts)
+    while inside.kind == "group" and len(inside.parts) == 1 and inside.text in _BRACKETS:
+        inside = inside.parts[0]
+    parts = inside.parts if inside.text in _BRACKETS else [inside]
+    check_shared_bounds(reader.source, parts)
     advice = "this is read as an indicator, and claims have no vector of ones"
     return call("indicator", _all_of([_truth(reader, part, advice) for part in parts]))
 
 
-def _check_shared_bounds(reader: Reader, relations: Sequence[Node]) -> None:
+def event(reader: Reader, group: Node) -> Operand:
+    """What a probability is of. Commas stand for "and"."""
+    while len(group.parts) == 1 and group.parts[0].text in _BRACKETS:
+        group = group.parts[0]
+    if ";" in group.separators:
+        raise reader.source.error("a semicolon may set apart a parameter; join events with commas", group.start)
+    for part in group.parts[1:]:
+        listed = len(part.items("chain")) == 3 and any(other.kind == "DOTS" for other in group.parts)
+        if listed or ((span := range_of([part])) and span.index not in reader.vocabulary.random):
+            advice = r"write \forall or \exists before a range, or \land before an event"
+            raise reader.source.ambiguous(part.start, group.end, "one more event", "the range of an index", advice)
+    check_shared_bounds(reader.source, group.parts)
+    advice = r"a probability is of one, as in \Pr(X > a), and 'define' may give that a name"
+    return _all_of([_truth(reader, part, advice) for part in group.parts])
+
+
+def check_shared_bounds(source: Source, relations: Sequence[Node]) -> None:
     """`0 < a, b < 1` may bound both names on both sides."""
-    for one, other in pairwise(relations):
+    for one, other in pairwise(relations if all(len(part.items("chain")) == 3 for part in relations) else ()):
         signs = {one.parts[1].text[0], other.parts[1].text[0]}
         if signs == {"<"} and one.parts[0].kind == "NUMBER" and one.parts[2].kind == other.parts[0].kind == "NAME":
-            raise reader.source.ambiguous(one.start, other.end, "two relations", "bounds on both names", r"write \land")
+            raise source.ambiguous(one.start, other.end, "two relations", "bounds on both names", r"write \land")
 
 
 def cases(reader: Reader, node: Node) -> Operand:

@@ -10,6 +10,7 @@ _UPPER = {letter: _LOWER[letter.lower()].capitalize() for letter in "ΓΔΘΛΞ�
 GREEK = frozenset({*_LOWER.values(), *_UPPER.values(), "ell"})
 FUNCTIONS = frozenset(called())
 BINDERS = frozenset(name for name, operator in (called() | words()).items() if OPERATORS[operator].binds == ("int",))
+BINDERS |= {"independent"}  # with four arguments
 PROSE = frozenset({"and", "or", "if", "for", "all", "in", "is", "as", "iff", "not", "then", "where", "when", "with"})
 
 # A second shape of a letter. It has the letter's name, so one claim may not use both shapes.

@@ -12,7 +12,7 @@ from .. import surface
 from ..operators import NOTATIONS, Precedence
 from ..parser import MAX_NESTING, TOO_DEEP, is_core, words
 from ..surface import SEVERAL_VARIABLES, Kind
-from . import statements
+from . import chance, statements
 from .evidence import is_not_negative
 from .folds import Fold
 from .functions import value_of
@@ -26,7 +26,7 @@ from .ranges import Range
 from .scripts import Scripts
 from .source import Source
 from .symbols import BINDERS
-from .unsupported import COORDINATE, DERIVATIVE, FUNCTION, INVERSE, ORDER, operator_named
+from .unsupported import CONDITION, COORDINATE, DERIVATIVE, FUNCTION, INVERSE, ORDER, operator_named
 from .variables import Variables
 
 _PLAIN = ("()", "[]", "{}", "\\{\\}")
@@ -35,6 +35,8 @@ _LACKS = {
     "nabla": rf"\nabla needs a function's value after it, as in \nabla f(x); {FUNCTION}",
     "partial": rf"\partial is read only as in g \in \partial f(x); {DERIVATIVE}",
     "proj": "a projection needs its point in brackets",
+    "past": f"a filtration is no value; {CONDITION}; a name under 'define' or 'random' may have its letter",
+    **dict.fromkeys(("E", "P", "Var", "Cov"), "this needs something to apply to; put that in brackets"),
     "indicator": "an indicator needs its statement in brackets, and claims have no vector of ones",
 }
 _ENCLOSING = {"".join(notation.fences): name for name, notation in NOTATIONS.items() if notation.fences}
@@ -58,6 +60,10 @@ class Translator:
                 operand = statements.statement(self, node)
             case "logic":
                 operand = statements.logic(self, node.parts)
+            case "given":
+                raise self._error(CONDITION, node)
+            case "chain" if _is_of_chance(node):
+                operand = chance.relation(self, node.parts)
             case "chain":
                 operand = statements.relation(self, node.parts)
             case _:
@@ -96,7 +102,7 @@ class Translator:
     # Sums
 
     def _sum(self, parts: Sequence[Node]) -> Operand:
-        total, signs = None, []
+        total, signs, reach = None, [], chance.Reach(self, "term")
         ended: dict[str, Node] = {}  # the summation signs of earlier terms, by their indices
         for number, part in enumerate(parts):
             if part.kind == "SIGN":
@@ -108,6 +114,7 @@ class Translator:
                 readings = f"a term after the {ended[index].head.text} over {index}", "one inside it"
                 advice = f"put all of the summation's terms in brackets, or use another letter for one {index}"
                 raise self.source.ambiguous(ended[index].start, part.end, *readings, advice)
+            reach.passes(part.items("term"), operand.tree)
             signs_here = (factor for factor in part.items("term") if factor.head.kind == "SUM")
             ended |= {letter: factor for factor in signs_here for letter in Fold(self, factor).letters}
             operand = negative(operand) if signs[total is not None :] == ["-"] else operand
@@ -126,9 +133,15 @@ class Translator:
     # Products
 
     def term(self, parts: Sequence[Node]) -> Operand:
+        return self._product(self._factors(parts)[0], parts)
+
+    def _factors(self, parts: Sequence[Node], *, in_a_mean: bool = False) -> tuple[Factors, int]:
+        """With the position after them. Those `in_a_mean` end at an operator, or at the next mean."""
         operands: Factors = []
-        at = previous = 0
+        at, previous, reach = 0, 0, chance.Reach(self, "factor")
         while at < len(parts):
+            if in_a_mean and at and (parts[at].kind in _BETWEEN or chance.sign_of(parts[at])):
+                break
             operator, negated = "", False
             if parts[at].kind in ("TIMES", "OVER"):
                 operator, negated = parts[at].text, parts[at + 1].text == "-"
@@ -137,6 +150,7 @@ class Translator:
                 raise self._error("braces do not show, so they may not be meant to group; write ( )", parts[at])
             operand, end = self._operand(parts, at, enclosed=operator == "/")
             operand = operand.at(parts[at], parts[end - 1])
+            reach.passes(parts[at:end], operand.tree)
             if operands and not operator:
                 if operands[-1][0] == "/":
                     top, bottom = self._product(operands[:-1], parts), operands[-1][1]
@@ -145,7 +159,7 @@ class Translator:
                 self._check_neighbours(parts[at - 1], parts[at], operands[-1][1], operand, alone=previous == at - 1)
             operands.append((operator, negative(operand) if negated else operand))
             previous, at = at, end
-        return self._product(operands, parts)
+        return operands, at
 
     def _check_neighbours(self, left: Node, right: Node, first: Operand, second: Operand, *, alone: bool) -> None:
         """Refuse two factors side by side that may not be a product. `alone` says that `left` is all of `first`."""
@@ -193,6 +207,10 @@ class Translator:
             advice += f"; {cause}" if (cause := operator_named(symbol.letter)) else ""
             element = f"{first.text}[{self.translate(head.parts[0]).text}]"
             raise self.source.ambiguous(left.start, right.end, product, element, advice)
+        step = index_of(head.parts[0]) if symbol.stem in vocabulary.random and head.text == "()" else None
+        if step and step.names and step.names <= self.indices | vocabulary.integers | COUNTERS:
+            advice = "write * for a product, or a subscript for a sequence"
+            raise self.source.ambiguous(left.start, right.end, product, f"the value of {first.text} at a step", advice)
         if symbol.name not in vocabulary.values or head.parts[0].kind == "NUMBER" or symbol_of(head.parts[0]):
             advice = f"write * for a product, and {FUNCTION}"
             cause = ORDER if symbol.letter in ("Theta", "Omega") else operator_named(symbol.letter)
@@ -208,19 +226,27 @@ class Translator:
         node, after = parts[at], parts[at + 1] if at + 1 < len(parts) else None
         if self.depth > MAX_NESTING:
             raise self._error(TOO_DEEP, node)
-        if node.head.kind in ("FUNCTION", "SUM"):
+        if node.head.kind in ("FUNCTION", "SUM") or chance.is_mean(node):
             if after is None or after.kind in _BETWEEN:
                 raise self._error(f"'{node.head.text}' needs something to apply to; put that in brackets", node)
             deeper = replace(self, depth=self.depth + 1)
             if node.head.kind == "SUM":
                 return Fold(deeper, node).read(parts, at, enclosed=enclosed)
-            return deeper._function(parts, at)
+            return (
+                deeper._bare_mean(parts, at, enclosed=enclosed) if chance.is_mean(node) else deeper._function(parts, at)
+            )
         if after is not None and after.head.text == "[]":
             symbol = symbol_of(node)
             if symbol and not symbol.rest and symbol.subscript is None and symbol.stem in self.vocabulary.sequences:
                 element = self._variables.element(symbol.stem, after.head.parts, node)
                 return self._scripted(element, after.scripts, node), at + 2
         return self._factor(node), at + 1
+
+    def _bare_mean(self, parts: Sequence[Node], at: int, *, enclosed: bool) -> tuple[Operand, int]:
+        mean, (operands, count) = chance.Mean(self, parts[at]), self._factors(parts[at + 1 :], in_a_mean=True)
+        end = at + 1 + count
+        mean.check_bare(parts, end, is_single=len(operands) == 1, enclosed=enclosed)
+        return mean.of(self._product(operands, parts[at + 1 : end])), end
 
     # Functions
 
@@ -284,6 +310,7 @@ class Translator:
     def _applied(self, function: Node, *arguments: Operand) -> Operand:
         name = {"√": "sqrt", "ln": "log"}.get(function.head.text, function.head.text)
         binds = name in (*BINDERS, *SEVERAL_VARIABLES, "sup", "inf") and arguments[1:] and arguments[1].tree.is_name()
+        binds = binds and (name != "independent" or len(arguments) == 4)
         value = (binder if binds else call)(name, *arguments)
         if name in words():
             value = of_sort(Operand(value.tree), self.vocabulary.sort_of(value.tree))
@@ -319,6 +346,8 @@ class Translator:
         if head.text in ("‖‖", "||") and len(head.parts) == 1:
             return self._bars(head, scripts, node)
         operand = self._primary(head)
+        if scripts and head.kind == "APPLY" and (sign := chance.sign_of(node)):
+            chance.Mean(self, sign).check_scripts(node)
         if (
             head.text == "{}"
             and scripts
@@ -341,6 +370,8 @@ class Translator:
             return numeral(node.text)
         if node.kind == "group":
             return statements.cases(self, node) if node.text == "casescases" else self._group(node)
+        if node.kind == "APPLY" and (sign := chance.sign_of(node)):
+            return chance.Mean(self, sign).in_brackets(node.parts[1])
         if node.kind == "APPLY":
             return statements.indicator(self, node) if node.parts[0].head.text == "indicator" else value_of(self, node)
         if node.kind == "OPERATOR":
@@ -376,6 +407,8 @@ class Translator:
     def _group(self, node: Node) -> Operand:
         if node.text not in (*_PLAIN, *_ENCLOSING):
             raise self._error("the closing bracket does not match this one", node)
+        if self.vocabulary.random and node.text in _PLAIN and node.parts[1:] and node.parts[0].kind == "chain":
+            return statements.event(self, node)
         if len(node.parts) != (2 if node.text == "⟨⟩" else 1):
             needs = "two vectors" if node.text == "⟨⟩" else f"one expression; {FUNCTION}"
             raise self._error(f"these brackets take {needs}", node)
@@ -416,6 +449,11 @@ class Translator:
 
     def _scripted(self, operand: Operand, scripts: Sequence[Node], start: Node) -> Operand:
         return Scripts(self.source, self.vocabulary, self._exponent).applied(operand, scripts, start)
+
+
+def _is_of_chance(chain: Node) -> bool:
+    signs = [part.text for part in chain.parts[1::2]]
+    return not set(signs).isdisjoint(chance.RELATIONS) or (signs == ["in"] and chance.is_past(chain.parts[2]))
 
 
 def _ends_before(function: str, argument: Node, following: Node) -> bool:

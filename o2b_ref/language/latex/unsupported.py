@@ -6,9 +6,12 @@ from difflib import get_close_matches
 from ...messages import quoted
 from . import symbols
 
-EXPECTATION = "claims have no expectations; give the mean a name"
-VARIANCE = "claims have no variances; give the variance a name"
-PROBABILITY = "claims have no probabilities; give the probability a name"
+RANDOM = "list the random names under 'random'"
+EXPECTATION = rf"for an expectation, {RANDOM} and write E(X) or \mathbb{{E}}[X]"
+VARIANCE = rf"for a variance, {RANDOM} and write Var(X) or \operatorname{{Var}}(X)"
+PROBABILITY = rf"for a probability, {RANDOM} and write P(X > a) or \Pr(X > a)"
+CONDITION = r"claims condition only on what is known at a time, as in \mathbb{E}[X \mid \mathcal{F}_t]"
+FILTRATION = r"the filtration takes a time as its only script, as in \mathcal{F}_t"
 MATRIX = "list a matrix's name under 'matrices'"
 IDENTITY = "for the identity, list I under 'matrices' and assume all(I*z == z, z)"
 INVERSE = "claims have no inverses, traces or determinants of matrices; give the value a name"
@@ -22,10 +25,14 @@ _SYMBOLS = {
     r"\E \Exp \Expectation \EE 𝔼": EXPECTATION,
     r"\Var \Cov 𝕍": VARIANCE,
     r"\Pr \P \Prob \PP ℙ": PROBABILITY,
-    r"\mid": "claims have no conditioning or divisibility; for an absolute value, write | |",
+    r"\mid \middle": f"for a condition, {RANDOM}; for an absolute value, write | |; claims have no divisibility",
+    r"\sim ∼": (
+        "claims have no named distributions, and a mean is over all that is random; "
+        rf"for equal laws, write \overset{{d}}{{=}}; {ORDER}"
+    ),
     r"\mathbb \Bbb \mathds \mathbbm ℚ ℂ": "a name is real unless it is declared, and a set has a name under 'sets'",
     r"\pm \mp ± ∓": "state each sign in a claim of its own",
-    r"\approx \sim \simeq \asymp \lesssim \gtrsim \ll \gg \propto ≈ ≲ ≳ ≪ ≫ ∝": ORDER,
+    r"\approx \simeq \asymp \lesssim \gtrsim \ll \gg \propto ≈ ≲ ≳ ≪ ≫ ∝": ORDER,
     r"\dot \ddot": DERIVATIVE,
     r"\int \iint \oint ∫": INTEGRAL,
     r"\lim \limsup \liminf \to \rightarrow \longrightarrow →": "claims have no limits",
@@ -37,9 +44,10 @@ _SYMBOLS = {
     r"\otimes ⊗": "claims have no tensor products",
     r"\odot \circ ⊙ ∘": "claims have no composition, and no product by coordinates",
     r"\cup \cap \subset \subseteq \supset \supseteq \setminus \emptyset \varnothing \bigcup ∪ ∩ ⊂ ⊆ ∅": (
-        r"claims have no operations on sets; say it of their members, with x \in K"
+        r"claims have no operations on sets; say it of their members, with x \in K; "
+        f"to join two events, {RANDOM}"
     ),
-    r"\perp ⊥": r"write \langle u, v \rangle = 0 for vectors; claims have no independence",
+    r"\perp ⊥ ⫫": rf"write \langle u, v \rangle = 0 for vectors; for independence, {RANDOM}",
     r"\coloneqq \triangleq \doteq \defeq ≔ ≜": "put a definition under 'define', or assume an equation",
     r"\underbrace \overbrace": "a brace with its note is not read; write the term alone",
     r"\overset \underset \stackrel": "only a relation may carry a note, and only a label such as (a)",
