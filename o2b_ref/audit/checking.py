@@ -74,6 +74,7 @@ def check(
     norms: str | Iterable[str] = (),
     matrices: str | Iterable[str] = (),
     dimension: str | None = None,
+    random: str | Iterable[str] = (),
     define: Mapping[str, str] | None = None,
     timeout: float = Options.seconds,
     strict: bool = False,
@@ -94,6 +95,8 @@ def check(
         The names that range over non-empty closed convex sets, over norms, and over square matrices.
     dimension : str, optional
         The name of the vectors' dimension.
+    random : str or iterable of str
+        The names that depend on the outcome, of which a model has finitely many.
     define : mapping of str to str, optional
         Definitions, such as ``{"h(x)": "f(x) + r(x)"}``. Each may use those before it.
     timeout : float
@@ -120,6 +123,7 @@ def check(
     if not isinstance(dimension, str | None):
         raise InputError(f"dimension must be a name, not {type(dimension).__name__}")
     lists = {"integers": integers, "vectors": vectors, "sets": sets, "norms": norms, "matrices": matrices}
+    lists |= {"random": random}
     table: Table = {name: _texts(value, name) for name, value in (lists | {"assume": assume}).items()}
     table |= {"functions": _table(functions, "functions"), "define": _table(define, "define")}
     audit = audit_one(table | {"dimension": dimension, "show": show}, seconds=float(timeout), strict=strict)

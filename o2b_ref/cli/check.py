@@ -11,7 +11,19 @@ from ..audit.options import Options
 from ..audit.report import Report
 from ..audit.single import audit_one
 from .auditing import Timeout
-from .claim_options import Assume, Define, Dimension, Functions, Integers, Matrices, Norms, Sets, Vectors, given_fields
+from .claim_options import (
+    Assume,
+    Define,
+    Dimension,
+    Functions,
+    Integers,
+    Matrices,
+    Norms,
+    Random,
+    Sets,
+    Vectors,
+    given_fields,
+)
 from .options import Json
 
 
@@ -25,6 +37,7 @@ def check(
     norm: Norms = None,
     matrix: Matrices = None,
     dimension: Dimension = None,
+    random: Random = None,
     define: Define = None,
     as_json: Json = False,
     timeout: Timeout = Options.seconds,
@@ -32,7 +45,16 @@ def check(
 ) -> None:
     """Decide one claim. Exit with 0 if it is proved, 1 if it is not, and 2 on bad input."""
     fields = given_fields(
-        assume, function, define, dimension, integers=integer, vectors=vector, sets=sets, norms=norm, matrices=matrix
+        assume,
+        function,
+        define,
+        dimension,
+        integers=integer,
+        vectors=vector,
+        sets=sets,
+        norms=norm,
+        matrices=matrix,
+        random=random,
     )
     result = audit_one(fields | {"show": show}, seconds=timeout, strict=strict)
     if as_json:

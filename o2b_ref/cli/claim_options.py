@@ -20,6 +20,7 @@ Functions = Annotated[
 Sets = Annotated[Texts, typer.Option("--set", metavar="NAMES", help="Names of non-empty closed convex sets.")]
 Norms = Annotated[Texts, typer.Option(metavar="NAMES", help="Names that range over all norms.")]
 Matrices = Annotated[Texts, typer.Option(metavar="NAMES", help="Names that range over square matrices.")]
+Random = Annotated[Texts, typer.Option(metavar="NAMES", help="Names that depend on the outcome, such as X,g.")]
 Dimension = Annotated[str | None, typer.Option(metavar="NAME", help="The name of the vectors' dimension.")]
 Define = Annotated[
     Texts, typer.Option(metavar="NAME=TERM", help="A definition, such as 'h(x) = f(x) + 1'; may be repeated.")

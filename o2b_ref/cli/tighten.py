@@ -18,7 +18,19 @@ from ..audit.single import read_one
 from ..errors import InputError
 from ..files import make_folder
 from .auditing import Certificates, Memory, NoCache, Strict
-from .claim_options import Assume, Define, Dimension, Functions, Integers, Matrices, Norms, Sets, Vectors, given_fields
+from .claim_options import (
+    Assume,
+    Define,
+    Dimension,
+    Functions,
+    Integers,
+    Matrices,
+    Norms,
+    Random,
+    Sets,
+    Vectors,
+    given_fields,
+)
 from .options import Json
 
 
@@ -33,6 +45,7 @@ def tighten(
     norm: Norms = None,
     matrix: Matrices = None,
     dimension: Dimension = None,
+    random: Random = None,
     define: Define = None,
     file: Annotated[Path | None, typer.Option("--file", metavar="FILE", help="Take the claim from this file.")] = None,
     claim_id: Annotated[str | None, typer.Option("--id", metavar="ID", help="Which claim of the file.")] = None,
@@ -63,7 +76,16 @@ def tighten(
         raise InputError("--tol must be at least 1e-30 and below 1")
     deadline = time.monotonic() + budget
     fields = given_fields(
-        assume, function, define, dimension, integers=integer, vectors=vector, sets=sets, norms=norm, matrices=matrix
+        assume,
+        function,
+        define,
+        dimension,
+        integers=integer,
+        vectors=vector,
+        sets=sets,
+        norms=norm,
+        matrices=matrix,
+        random=random,
     )
     if file is not None and show is None and not fields:
         claim = claim_in_file(file, claim_id)

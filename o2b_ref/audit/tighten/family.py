@@ -16,7 +16,8 @@ from .values import written
 def _sort_of(name: str, claim: Claim) -> str:
     scope = claim.scope
     sorts = {"a function": scope.functions, "a set": scope.sets, "a norm": scope.norms, "a matrix": scope.matrices}
-    found = (sort for sort, names in (sorts | {"the dimension": {scope.dimension}}).items() if name in names)
+    sorts |= {"the dimension": {scope.dimension}, "random": scope.random}
+    found = (sort for sort, names in sorts.items() if name in names)
     return next(found, "a vector, a sequence or an index")
 
 

@@ -67,7 +67,9 @@ def _family(members: Sequence[Node], tree: Node) -> tuple[Node, ...] | None:
     first, last = members[0], members[-1]
     if len(members) == 1:
         span = limits_of(first) if first.head.text in ("()", "\\{\\}") and len(first.head.parts) == 1 else None
-        return span and (first.head.parts[0], Node("NAME", span.index, first.start, first.end), span.first, span.last)
+        if span is None:
+            return None
+        return first.head.parts[0], Node("NAME", span.index, first.start, first.end), span.first, span.last
     if len(members) == 2 and "DOTS" not in (first.kind, last.kind):
         return first, last
     symbols = [symbol_of(member) for member in (*members[:-2], last)]
