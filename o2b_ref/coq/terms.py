@@ -183,10 +183,10 @@ class Printer:
         return vector.op not in ("+", "-", "*", "/", "sum") if meaning is None else self._is_application(meaning)
 
     @contextmanager
-    def _scope(self, *, among_vectors: bool, index: Term | None = None) -> Iterator[None]:
+    def _scope(self, *indices: Term, among_vectors: bool) -> Iterator[None]:
         before = self._among_vectors, self._indices
         self._among_vectors = among_vectors
-        self._indices |= set() if index is None else {index}
+        self._indices = self._indices.union(indices)
         try:
             yield
         finally:
@@ -214,21 +214,22 @@ class Printer:
                 return "anywhere" if term.sort == SET else "norm"
             x = fresh("vector", "x", term)
             body = Term("in", x, term) if term.sort == SET else Term("length", term, x)
-            with self._scope(among_vectors=self._among_vectors, index=x):
+            with self._scope(x, among_vectors=self._among_vectors):
                 return f"(fun {self._variable(x)} => {self.text(body)})"
         if term.sort == VECTOR and not self._is_application(term):
             return self.value(term)
         return self.text(term, _ATOM)
 
     def _variable(self, x: Term) -> str:
-        return f"{self.name(name_of(x))} : {_TYPES[x.op]}"
+        name = self.name(name_of(x))
+        return name if x.sort == OUTCOME else f"{name} : {_TYPES[x.op]}"
 
     def _function(self, binder: Term) -> str:
         return f"(fun {self._variable(binder.args[1])} => {self._under(binder)})"
 
     def _under(self, binder: Term, level: int = _ARROW) -> str:
         body, index = binder.args[:2]
-        with self._scope(among_vectors=self._among_vectors, index=index):
+        with self._scope(index, among_vectors=self._among_vectors):
             return self.value(body) if body.sort == VECTOR else self.text(body, level)
 
     def _abbreviated(self, term: Term) -> tuple[str, int] | None:
@@ -310,14 +311,16 @@ class Printer:
                 return self._applied(op, *args)
         raise Rejected(f"{term.op!r} has no form in Coq")
 
-    def _random_variable(self, variable: Term) -> str:
+    def _random_variable(self, variable: Term, level: int = _ATOM) -> str:
         """A function of the outcome, which for a name is that name with its other indices."""
         body, outcome = variable.args
+        if _may_be_whole(body, text := self._under(variable, _SUM)):
+            return f"(fun {self._variable(outcome)} => {text} : R)"
         *indices, last = body.args or [body]
         if not (body.is_element and last == outcome and all(outcome not in index.free for index in indices)):
-            return self._function(variable)
-        text, level = self._applied(self.name(name_of(body)), *indices)
-        return text if level == _ATOM else f"({text})"
+            return f"(fun {self._variable(outcome)} => {text})"
+        text, own = self._applied(self.name(name_of(body)), *indices)
+        return text if own <= level else f"({text})"
 
     def _information(self, source: Term) -> str:
         if source.op != "random":
@@ -347,8 +350,8 @@ class Printer:
                 return f"{head} {self._information(x)} {self._information(y)}"
             case "same_law":
                 return self._applied(head, x, y)[0]
-        with self._scope(among_vectors=False, index=y):
-            family = f"(fun {self._variable(y)} => {self._random_variable(x)})"
+        with self._scope(y, among_vectors=False):
+            family = f"(fun {self._variable(y)} => {self._random_variable(x, _ARROW)})"
         return self._call(f"{head} {family}", *limits)[0]
 
     def _binder(self, term: Term) -> tuple[str, int]:

@@ -135,6 +135,8 @@ POSITIVE = case(
 ADAPTED = restates("adapted", "and(known(X, t), E(Y, t) == 1/2, not(known(Y, t)))", BITS)
 FIRST, NUMBER = Term("int", name="i"), Term("int", name="m")
 GROWING = [(Term("real", FIRST, NUMBER, name="X"), FIRST * NUMBER)]
+DEFINED = {"R(y)": "E(y*X)", "D(z)": "z - E(G)", "xi[k]": "R(Y[k]) - Y[k]*X + norm(D(2*G))"}
+NOUGHT = model(x=0, s=0, t=0)
 DEPENDENT = case("dependent", "E(X*Y) == E(X)*E(Y)", verdict="refuted", at=SKEWED)
 EARLY = case("early", "known(Y, 1)", verdict="refuted", at=BITS)
 
@@ -189,6 +191,8 @@ PROBABILITY_CASES = [
             t=1,
         ),
     ),
+    restates("whole", "and(known(J, 0), known(t, 0), independent(J, t), not(same_law(J, X)), E(J) < 2)", SKEWED),
+    case("defined", "E(xi[t]^2, t - 1) >= R(x)", "E(xi[t]^2, t - 1) >= R(x)", define=DEFINED, at=NOUGHT),
     DEPENDENT,
     EARLY,
     case("somewhere", "X <= E(X)", "X >= 0", verdict="refuted", at=SKEWED),
@@ -198,7 +202,7 @@ PROBABILITY_CASES = [
 
 
 def forged(show, *assume, proof=(), **fields):
-    return case("c", show, *assume, proof=proof, at=model(x=0, s=0, t=0), **fields)
+    return case("c", show, *assume, proof=proof, at=NOUGHT, **fields)
 
 
 AT_OMEGA = generalise(surely(read("X > 0")))

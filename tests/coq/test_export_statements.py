@@ -8,6 +8,7 @@ import pytest
 from o2b_ref.coq.export.document import checker, export
 from o2b_ref.coq.terms import comment, vocabulary
 from tests.coq import export_cases as cases
+from tests.coq import probability_cases as random
 from tests.coq.export_cases import HOSTILE, entry, point, with_evidence
 from tests.coq.function_cases import axiom, case
 
@@ -84,6 +85,37 @@ def stated(subject):
             "(exists t : Z, 1 <= t <= n /\\ ln x > t).",
         ),
         (case("c", "all(1/y != 0, y)"), "forall y : R, y <> 0 /\\ 1 / y <> 0."),
+        (
+            random.case("c", "P(X >= x) <= E(X)/x", "X >= 0"),
+            "forall (Omega : probability_space) (x : R) (X : outcome -> R), surely Omega (fun omega => X omega >= 0) "
+            "-> x <> 0 /\\ probability Omega (fun omega => X omega >= x) <= mean Omega X / x.",
+        ),
+        (
+            random.case("c", "Var(1/X[t], t) > 0", "known(J, t - 1)"),
+            "forall (Omega : probability_space) (t : Z) (J : outcome -> Z) (X : R -> outcome -> R), "
+            "known Omega (fun omega => J omega : R) (past Omega (t - 1)) -> "
+            "surely Omega (fun omega => surely Omega (fun omega => X t omega <> 0) /\\ "
+            "variance_given Omega (fun omega => 1 / X t omega) (past Omega t) omega > 0).",
+        ),
+        (
+            random.case("c", "same_law(G, H)", "independent(G, past(1))", "independent(X[k], k, 1, 3)"),
+            "forall (Space : inner_product_space) (Omega : probability_space) (X : R -> outcome -> R) "
+            "(G H : outcome -> Space), independent Omega (value_of G) (past Omega 1) -> "
+            "mutually_independent Omega (fun k : Z => X k) 1 3 -> same_law Omega G H.",
+        ),
+        (
+            random.case("c", "E(xi[1]) == 0", define={"M(y)": "E(y*X)", "xi[k]": "M(Y[k]) - Y[k]*X"}),
+            "forall (Omega : probability_space) (Y : R -> outcome -> R) (X : outcome -> R), "
+            "let M (y : R) : R := mean Omega (fun omega => y * X omega) in "
+            "let xi (k : R) (omega : outcome) : R := M (Y k omega) - Y k omega * X omega in "
+            "mean Omega (fun omega => xi 1 omega) = 0.",
+        ),
+        (  # the same shape, with the outcome of the mean in the argument
+            random.case("c", "E(Y*X) == M(2)", define={"M(y)": "E(y*X)"}),
+            "forall (Omega : probability_space) (X Y : outcome -> R), "
+            "let M (y : R) : R := mean Omega (fun omega => y * X omega) in "
+            "mean Omega (fun omega => Y omega * X omega) = M 2.",
+        ),
     ],
 )
 def test_a_statement(subject, text):

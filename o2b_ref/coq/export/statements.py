@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...claims.claim import Claim
-from ...kernel.terms import FALSE, NUMBER, VECTOR, Term, all_of, negation, substitute
+from ...kernel.terms import FALSE, Term, all_of, negation
 from ...language.randomness import has_probability
 from ..conditions import defined, defined_and_true
-from ..terms import SPACE, Name, Printer, comment, free_names, has_vectors
+from ..terms import OUTCOMES, Name, comment, free_names, has_vectors
+from .definitions import Abbreviating
 
 WIDTH = 120
+_OPENING = re.compile(rf"\w+ {OUTCOMES} (\(fun \S+ =>)?")  # of a mean or the like, which stays on one line
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class Theorem:
 
     def text(self, name: str, in_rd: bool) -> str:
         """With `in_rd` the vectors are those of R^d, and otherwise those of any inner product space."""
-        printer = _Abbreviating(self.claim, frozenset().union(*(f.free for f in (*self.assumed, *self.conclusion))))
+        printer = Abbreviating(self.claim, frozenset().union(*(f.free for f in (*self.assumed, *self.conclusion))))
         space = "euclidean_space" if in_rd else "inner_product_space"
         binders = printer.binders(self.names, space if self.has_vectors else "", has_probability=self.has_probability)
         show, joint = (printer.premise, " ->") if self.universal else (printer.conjunct, " /\\")
@@ -70,7 +72,8 @@ def _by_clauses(line: str) -> str:
     binds = re.fullmatch(r"(forall|exists) \(.*\),", line)
     clauses = re.split(r"(?<=\)) " if binds else r"(?<=->|/\\) ", line)
     glued = (clause.replace(" ", "\0") if len(clause) <= WIDTH - 6 else clause for clause in clauses)
-    return wrapped(" ".join(glued), "  ", "      ").replace("\0", " ")
+    whole = _OPENING.sub(lambda opening: opening[0].replace(" ", "\0"), " ".join(glued))
+    return wrapped(whole, "  ", "      ").replace("\0", " ")
 
 
 def wrapped(text: str, first: str = "", rest: str = "   ") -> str:
@@ -100,55 +103,3 @@ def theorem(claim: Claim, verdict: str) -> Theorem:
         case "undefined":
             return Theorem(claim, False, hypotheses, [negation(all_of(*defined(claim.conclusion)))])
     return Theorem(claim, False, hypotheses, [])
-
-
-class _Abbreviating(Printer):
-    """Puts the claim's definitions back where they were written out, as `let`s."""
-
-    def __init__(self, claim: Claim, variables: frozenset[Term]) -> None:
-        super().__init__()
-        self._definitions = [
-            (name, index, body)
-            for name, (indices, parameters, body) in claim.scope.definitions.items()
-            for index in (indices or [None] if len(indices) < 2 and not parameters else [])
-            if body.sort in (NUMBER, VECTOR) and body.args
-            if body.free - {index} <= variables and (index is None or index in body.free)
-        ]
-        self._used: set[str] = set()
-
-    def lets(self) -> list[str]:
-        """Those that the text printed so far needs. Each may use earlier ones, so they are printed last first."""
-        lines = []
-        while self._definitions:
-            name, index, body = self._definitions.pop()
-            if name in self._used:
-                parameter = "" if index is None else f" ({self.name(Name('int', index.name))} : R)"
-                with self._scope(among_vectors=False, index=index):
-                    kind, value = SPACE if body.sort == VECTOR else "R", self.value(body)
-                lines.append(f"let {self.name(Name('defined', name))}{parameter} : {kind} := {value} in")
-        return lines[::-1]
-
-    def _abbreviated(self, term: Term) -> tuple[str, int] | None:
-        for name, index, body in reversed(self._definitions):
-            if body.op == term.op and self._indices.isdisjoint(body.free - {index}):
-                args = _arguments(body, index, term)
-                if args is not None:
-                    self._used.add(name)
-                    short = self.name(Name("defined", name))
-                    return self._call(short, *args) if args else (short, 0)
-        return None
-
-
-def _arguments(body: Term, index: Term | None, term: Term) -> list[Term] | None:
-    """The index, if there is one, at which a definition gives this very term."""
-    if index is None:
-        return [] if body == term else None
-    pattern, value = body, term
-    while pattern != index:
-        if pattern.op != value.op or len(pattern.args) != len(value.args):
-            return None
-        pattern, value = next((p, v) for p, v in zip(pattern.args, value.args, strict=True) if index in p.free)
-    # With a numeral for its exponent, a power is printed as another function.
-    exponent = value.op == "num" and any(part.op == "^" and part.args[1] == index for part in body.walk())
-    fits = value.sort == index.sort and not exponent and substitute(body, {index: value}) == term
-    return [value] if fits else None
