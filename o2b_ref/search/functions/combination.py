@@ -11,7 +11,7 @@ from ..branch import Branch, have_by_signs
 from ..proving import Proving
 from ..tactics.both_sides import sides
 from ..theories.instantiation import Instantiator
-from .columns import unsquared
+from .columns import Column, unsquared
 from .laws import Candidate
 from .multipliers import Multipliers
 from .parameters import samples
@@ -71,7 +71,8 @@ class Combination:
                 if column.free or any(p.share(self.gap, column, s[column]) > _NEGLIGIBLE for p, s in solutions)
             ]
             values = [[solution[column] for column in columns] for _, solution in solutions]
-            return (
-                bool(values) and Multipliers(self.prover, self.branch, self.gap, columns, values, self._samples).prove()
-            )
+            return bool(values) and self._by_multipliers(chosen, columns, values)
         return False
+
+    def _by_multipliers(self, chosen: Sequence[Candidate], columns: list[Column], values: list[list[float]]) -> bool:
+        return Multipliers(self.prover, self.branch, self.gap, columns, values, self._samples).prove()

@@ -22,9 +22,9 @@ from .coefficients import Coefficient, Coefficients, without_inverses
 from .columns import Block, Column, by_monomial, square_blocks
 from .parameters import Parameters
 
-_Form = dict[int, Coefficient]  # linear in the multipliers, by their numbers, with the constant under _CONSTANT
-_Square = tuple[Coefficient, list[tuple[Coefficient, Term]]]  # its weight, and the combination that is squared
-_CONSTANT = -1
+Form = dict[int, Coefficient]  # linear in the multipliers, by their numbers, with the constant under CONSTANT
+Square = tuple[Coefficient, list[tuple[Coefficient, Term]]]  # its weight, and the combination that is squared
+CONSTANT = -1
 _NEARLY_0 = 2e-3
 _MAX_GUESSES = 60
 
@@ -42,9 +42,9 @@ class Multipliers:
         samples: Sequence[Parameters],
     ) -> None:
         self.prover, self.branch, self.gap, self.columns, self.solutions = prover, branch, gap, columns, solutions
-        rows = {_CONSTANT: by_monomial(branch, gap)} | {j: by_monomial(branch, -x.term) for j, x in enumerate(columns)}
+        rows = {CONSTANT: by_monomial(branch, gap)} | {j: by_monomial(branch, -x.term) for j, x in enumerate(columns)}
         self.field = Coefficients(branch, (c for row in rows.values() for c in row.values()), samples)
-        self.rest: dict[Monomial, _Form] = {}  # the gap, less the multiples of the columns
+        self.rest: dict[Monomial, Form] = {}  # the gap, less the multiples of the columns
         for j, row in rows.items():
             for monomial, c in row.items():
                 if value := self.field.of(c):
@@ -54,7 +54,7 @@ class Multipliers:
     def prove(self) -> bool:
         """Make it known that the gap is not negative."""
         in_blocks = {monomial for block in self.blocks for row in block.entries for monomial in row}
-        solved: dict[int, _Form] | None = {}
+        solved: dict[int, Form] | None = {}
         for form in (form for monomial, form in self.rest.items() if monomial not in in_blocks):
             solved = None if solved is None else _solve(solved, form)
         if solved is None:
@@ -72,15 +72,15 @@ class Multipliers:
                     return True
         return False
 
-    def _size(self, form: _Form) -> float:
+    def _size(self, form: Form) -> float:
         """The largest value of a form at the numerical solutions."""
         values = {j: self.field.values(c) for j, c in form.items()}
         return max(
-            abs(sum(each[at] * (1 if j == _CONSTANT else solution[j]) for j, each in values.items()))
+            abs(sum(each[at] * (1 if j == CONSTANT else solution[j]) for j, each in values.items()))
             for at, solution in enumerate(self.solutions)
         )
 
-    def _fitted(self) -> Iterator[_Form]:
+    def _fitted(self) -> Iterator[Form]:
         """That a multiplier is a monomial, where one fits its values."""
         generators = self.field.generators[:4]
         logarithms = [[math.log(abs(x) or 1) for x in self.field.values(g)] for g in generators]
@@ -93,10 +93,10 @@ class Multipliers:
                 ratios = [value / math.exp(scale) for value, scale in zip(values, scales, strict=True)]
                 if max(ratios) < 1.03 * min(ratios):
                     number = self.field.constant(Fraction(ratios[0]).limit_denominator(8))
-                    yield {j: -self.field.one, _CONSTANT: math.prod(map(pow, generators, powers), start=number)}
+                    yield {j: -self.field.one, CONSTANT: math.prod(map(pow, generators, powers), start=number)}
                     break
 
-    def _completions(self, solved: dict[int, _Form], guesses: Sequence[_Form]) -> Iterator[dict[int, _Form]]:
+    def _completions(self, solved: dict[int, Form], guesses: Sequence[Form]) -> Iterator[dict[int, Form]]:
         for block in self.blocks:  # a square's weight of 0 leaves nothing beside it
             for at, row in enumerate(block.entries):
                 for monomial in () if _reduced(solved, self.rest.get(row[at], {})) else row:
@@ -108,16 +108,16 @@ class Multipliers:
             return
         self.prover.refuter.clock.check()
         for at, guess in enumerate(guesses):
-            if _reduced(solved, guess).keys() - {_CONSTANT} and (more := _solve(solved, guess)) is not None:
+            if _reduced(solved, guess).keys() - {CONSTANT} and (more := _solve(solved, guess)) is not None:
                 yield from self._completions(more, guesses[at + 1 :])
 
     def _is_positive(self, c: Coefficient) -> bool:
         return all(value >= -1e-9 for value in self.field.values(c))
 
-    def _squares(self, solved: dict[int, _Form]) -> list[_Square] | None:
+    def _squares(self, solved: dict[int, Form]) -> list[Square] | None:
         """What is left of the gap as squares, if their weights and the multipliers are positive at the samples."""
         zero = self.field.zero
-        if not all(x.free or self._is_positive(solved[j].get(_CONSTANT, zero)) for j, x in enumerate(self.columns)):
+        if not all(x.free or self._is_positive(solved[j].get(CONSTANT, zero)) for j, x in enumerate(self.columns)):
             return None
         squares = []
         for block in self.blocks:
@@ -126,10 +126,10 @@ class Multipliers:
             squares += found
         return squares
 
-    def _completed_squares(self, block: Block, solved: dict[int, _Form]) -> list[_Square] | None:
+    def _completed_squares(self, block: Block, solved: dict[int, Form]) -> list[Square] | None:
         places, squares = range(len(block.basis)), []
         entries = [
-            [_reduced(solved, self.rest.get(m, {})).get(_CONSTANT, self.field.zero) for m in r] for r in block.entries
+            [_reduced(solved, self.rest.get(m, {})).get(CONSTANT, self.field.zero) for m in r] for r in block.entries
         ]
         matrix = [[entries[i][j] if i == j else entries[i][j] / 2 for j in places] for i in places]
         while pivots := [k for k in places if matrix[k][k]]:
@@ -141,10 +141,10 @@ class Multipliers:
             matrix = [[matrix[i][j] - matrix[i][k] * row[j] for j in places] for i in places]
         return None if any(map(any, matrix)) else squares
 
-    def _conclude(self, solved: dict[int, _Form], squares: list[_Square]) -> bool:
+    def _conclude(self, solved: dict[int, Form], squares: list[Square]) -> bool:
         prover, branch, summands = self.prover, self.branch, []
         for j, column in enumerate(self.columns):
-            if multiplier := solved[j].get(_CONSTANT):
+            if multiplier := solved[j].get(CONSTANT):
                 if (factor := self.field.term(prover, multiplier, signed=not column.free)) is None:
                     return False
                 summands.append(factor * column.term)
@@ -168,18 +168,18 @@ class Multipliers:
         return conclude(branch, denied, self.gap >= 0)
 
 
-def _reduced(solved: dict[int, _Form], form: _Form) -> _Form:
-    total: _Form = {}
+def _reduced(solved: dict[int, Form], form: Form) -> Form:
+    total: Form = {}
     for j, c in form.items():
         for k, value in ({k: c * d for k, d in solved[j].items()} if j in solved else {j: c}).items():
             total[k] = total[k] + value if k in total else value
     return {j: c for j, c in total.items() if c}
 
 
-def _solve(solved: dict[int, _Form], equation: _Form) -> dict[int, _Form] | None:
+def _solve(solved: dict[int, Form], equation: Form) -> dict[int, Form] | None:
     """With one more equation, which says that a form is 0, unless that contradicts the others."""
     form = _reduced(solved, equation)
-    if not (unknowns := [j for j in form if j != _CONSTANT]):
+    if not (unknowns := [j for j in form if j != CONSTANT]):
         return None if form else solved
     pivot = min(unknowns, key=lambda j: (len(form[j].numer), -j))
     value = {pivot: {j: -c / form[pivot] for j, c in form.items() if j != pivot}}

@@ -11,7 +11,7 @@ from ...kernel.functions import given
 from ...kernel.limits import LimitExceeded
 from ...kernel.steps import Proof, SpecialiseStep, SupposeStep
 from ...kernel.terms import Term, all_of
-from ..branch import INEQUALITIES, Branch, branch_of, names_in
+from ..branch import INEQUALITIES, Branch, Inference, branch_of, names_in
 from ..clock import Clock, TimedFuel, uncounted
 from ..prover import Prover
 from .abstraction import Abstraction
@@ -86,6 +86,11 @@ def _search(facts: Sequence[Term], goal: Term, level: int, clock: Clock) -> Theo
                 return None
     except LimitExceeded:
         return None
+    return theorem_of(branch, assumed, goal)
+
+
+def theorem_of(branch: Branch, assumed: Mapping[Inference, Term], goal: Term) -> Theorem | None:
+    """That a goal which is known follows from those of a new branch's hypotheses that it rests on."""
     if (why := branch.because(goal)) is None:
         return None
     needed, pending = set(why), list(why)

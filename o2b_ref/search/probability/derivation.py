@@ -13,6 +13,7 @@ from ...language.randomness import OMEGA, is_sure
 from ..branch import Branch, generalise, suppose
 from ..clock import Clock
 from ..derivation import Derivation
+from .objectives.risks import add_risks
 from .prover import ProbabilityProver
 from .scopes import privately, visit
 
@@ -31,6 +32,8 @@ class RandomDerivation(Derivation):
     def _establish(self, step: Step, relation: Term, level: int) -> bool:
         whole = step.conditional(relation)
         self._obstacle = partial("no proof was found of {}".format, show(relation))
+
+        add_risks(self.prover, self.branch, whole)
 
         def method(inner: Branch) -> bool:
             if step.use is None:

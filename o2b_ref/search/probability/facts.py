@@ -13,6 +13,7 @@ from ..branch import Branch, subterms
 from ..functions.spans import distinct
 from . import consequences, inequalities
 from .hypotheses import Hypothesis, Values, taken_apart
+from .objectives import strategy as objectives
 from .parts import FOLDS, has_means, is_algebraic, means_in, outcomes_of
 from .scopes import in_range, settled
 
@@ -68,6 +69,7 @@ class Facts:
     def immediate(self, branch: Branch, goal: Term, normal: Term) -> list[Term]:
         """For a goal and its normal form: the hypotheses in normal form, with what follows at once for their means."""
         written = self.stated(branch, goal, normal)
+        written += objectives.inequalities(self.prover, branch, [goal, *_on_means(written)])
         facts = self.normal(branch, written)
         facts += self._about(branch, [goal, *written], [normal, *_on_means(facts)])
         if has_means(normal):

@@ -23,6 +23,8 @@ from .information import has_same_law, is_independent, is_known, times_for
 from .lifting import by_conditioning, by_lifting, conditions_in, gap_of, remainders
 from .matching import is_same
 from .means import UNROLL, Means
+from .objectives import jensen
+from .objectives import strategy as objectives
 from .parts import has_means, is_algebraic, means_in, outcomes_of
 from .scopes import privately, settled, visit
 from .unions import counts, summed
@@ -93,6 +95,8 @@ class ProbabilityProver(Prover):
             return self.refuter.easy(branch, goal) or privately(
                 branch, goal, lambda inner: self._relation(inner, goal, level)
             )
+        if goal.op == "in" and jensen.is_member(self, branch, goal):
+            return True
         if is_algebraic(goal) and has_means(goal) and self.by_algebra(branch, goal, level):
             return True
         meaning = goal.meaning if goal.op != "exists" and (has_means(goal) or not is_algebraic(goal)) else None
@@ -124,6 +128,8 @@ class ProbabilityProver(Prover):
         normal = self.means.normal.restated(branch, goal)
         if self.refuter.easy(branch, normal.after):
             return normal.backwards(branch)
+        if objectives.at_first(self, branch, goal, level):
+            return True
         is_outermost = INDUCTING not in branch.done and CONDITIONED not in branch.done
         if (inducts := is_outermost and _has_a_random_fold(normal.after)) and self._briefly(branch, goal, level):
             return True
@@ -139,6 +145,8 @@ class ProbabilityProver(Prover):
         ):
             return True
         if self._forwards(branch, goal, level) or self._backwards(branch, goal, level):
+            return True
+        if objectives.at_last(self, branch, goal, level):
             return True
         if goal.op == "==" and goal.args[0].sort == NUMBER:
             halves = [Term(op, *goal.args) for op in ("<=", ">=")]
