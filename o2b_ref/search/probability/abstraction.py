@@ -8,8 +8,9 @@ from ...kernel.geometry import ORIGIN
 from ...kernel.polynomials import Poly
 from ...kernel.terms import MATRIX, NUMBER, ONE, OUTCOME, ZERO, Term, fresh, instance, substitute
 from ..branch import Branch
+from ..shapes import normalised
 from .matching import match
-from .parts import MEANS, occurrences, random_names
+from .parts import MEANS, has_means, occurrences, random_names
 
 
 class Abstraction:
@@ -32,6 +33,8 @@ class Abstraction:
             return term
         if (plain := _tidied(term)) is not None:
             return self(plain, bound)
+        if term.op == "+" and has_means(term) and 4 * (short := normalised(self._branch, term)).nodes < 3 * term.nodes:
+            return self(short if short.sort == term.sort else ORIGIN, bound)
         if term.op in MEANS:
             return self._mean(term, bound & term.free)
         if term.is_binder:

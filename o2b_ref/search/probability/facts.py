@@ -11,7 +11,7 @@ from ...kernel.terms import RELATIONS, Term, instance
 from ...language.randomness import OMEGA
 from ..branch import Branch, subterms
 from ..functions.spans import distinct
-from . import consequences, inequalities
+from . import consequences, identities, inequalities, moments
 from .hypotheses import Hypothesis, Values, taken_apart
 from .objectives import strategy as objectives
 from .parts import FOLDS, has_means, is_algebraic, means_in, outcomes_of
@@ -22,7 +22,16 @@ if TYPE_CHECKING:
 
 # Each takes a problem's means and its statements, the goal first, and gives facts that it has made known.
 Source = Callable[["ProbabilityProver", Branch, Sequence[Term], Sequence[Term]], Iterable[Term]]
-STANDARD: list[Source] = [inequalities.pieces, inequalities.tangents, inequalities.cauchy_schwarz]
+STANDARD: list[Source] = [
+    identities.respelt,
+    identities.by_equal_laws,
+    inequalities.pieces,
+    inequalities.tangents,
+    inequalities.markov,
+    inequalities.ranges,
+    moments.variances,
+    moments.cauchy_schwarz,
+]
 
 
 class Facts:
@@ -84,6 +93,8 @@ class Facts:
         found += self._under_folds(branch, goal, lambda inner, body: self._from_sources(inner, [body]))
         known = {branch.algebra.poly(mean) for mean in means_in(*statements)}
         new = [mean for mean in means_in(*found) if branch.algebra.poly(mean) not in known]
+        for fact in _on_means(found):
+            found += self._under_folds(branch, fact, lambda inner, body: self._about(inner, [], [body]))
         return [fact for fact in dict.fromkeys([*found, *self._about(branch, [], new)]) if fact not in facts]
 
     def _from_sources(self, branch: Branch, statements: Sequence[Term]) -> list[Term]:

@@ -9,6 +9,7 @@ from ..branch import Branch, suppose
 from ..induction import compared_with
 from ..shapes import offset
 from .means import UNROLL
+from .parts import outcomes_of
 from .scopes import in_both_cases, privately, settled
 
 if TYPE_CHECKING:
@@ -67,8 +68,9 @@ def on_a_limit(prover: ProbabilityProver, branch: Branch, goal: Term, level: int
     for n in sorted((x for x in goal.free if x.op == "int"), key=lambda x: x.name):
         if not all(any(x.sort == n.sort and offset(branch, x, n) is not None for x in xs) for xs in (ends, places)):
             continue
-        bounds = [x for x in compared_with(branch, n) if not x.free and x.value.denominator == 1]
-        for start in [x for x in bounds if prover.refuter.easy(branch, x <= n)][:1]:
+        bounds = (x for x in compared_with(branch, n) if branch.algebra.is_integer(branch.algebra.poly(x)))
+        starts = (x for x in bounds if not outcomes_of(x) and prover.refuter.easy(branch, x <= n))
+        for start in sorted(starts, key=lambda x: (not x.free & goal.free, bool(x.free), -x.value))[:1]:
             k = prover.new_index()
             general = Term("forall", substitute(goal, {n: k}), k, start, n)
             if by_induction(prover, branch, general, level):

@@ -1,32 +1,33 @@
-"""The standard inequalities for the means in a problem: Jensen's for explicit functions, and Cauchy-Schwarz."""
+"""The standard inequalities for the means in a problem: Jensen's for explicit functions, and Markov's."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import combinations_with_replacement
+from itertools import combinations, islice
 from typing import TYPE_CHECKING
 
 from ...kernel.calculus import derivative
 from ...kernel.limits import Rejected
 from ...kernel.operators import dot
 from ...kernel.probability import mean_like
-from ...kernel.terms import NUMBER, ONE, Term, instance, substitute
+from ...kernel.terms import NUMBER, Term, instance, substitute
 from ...kernel.validity import domain
 from ...language.randomness import OMEGA
-from ..branch import Branch
+from ..branch import INEQUALITIES, Branch, complement, excess
 from ..shapes import factors, pieces_of
-from .algebra import schema
-from .consequences import has_evident_sign, signs
+from .consequences import pointwise_relations, signs
+from .events import indicator
 from .lifting import by_lifting, is_like
-from .parts import has_means, random_names, with_hole
-from .scopes import in_range, settled
+from .monomials import by_random_part
+from .parts import has_means, is_a_probability, random_names, with_hole
+from .scopes import in_range
 
 if TYPE_CHECKING:
     from .prover import ProbabilityProver
 
 _SMOOTH = ("exp", "log", "sqrt", "/", "^", "*")
-_MAX_TRIPLES = 12
+_MAX_PAIRS = 6
 
 
 def _compared(prover: ProbabilityProver, branch: Branch, gap: Term, like: Term) -> list[Term]:
@@ -114,55 +115,31 @@ def _is_linear(body: Term, argument: Term) -> bool:
     return argument in (parts := factors(body)) and sum(argument in part.walk() for part in parts) == 1
 
 
-def cauchy_schwarz(
-    prover: ProbabilityProver, branch: Branch, means: Sequence[Term], _: Sequence[Term]
+def markov(prover: ProbabilityProver, branch: Branch, means: Sequence[Term], _: Sequence[Term]) -> Iterator[Term]:
+    """φ(a)·P(Y ≥ a) ≤ E φ(Y), for an event and a mean that are both functions of one number, or of its size."""
+    b = prover.new_variable(OMEGA)
+    events = [mean for mean in means if is_a_probability(mean) and mean.args[0].args[0].args[0].op in INEQUALITIES]
+    others = [mean for mean in means if mean.sort == NUMBER and not is_a_probability(mean)]
+    pairs = [(p, m) for p in events for m in others if is_like(branch, p, m) and random_names(m) <= random_names(p)]
+    for p, mean in pairs[:_MAX_PAIRS]:
+        event, body = instance(p.args[0], b).args[0], instance(mean.args[0], b)
+        for tail in (event, complement(event)) if list(signs(prover, branch, mean)) else ():
+            y, a = tail.args if tail.op[0] == ">" else tail.args[::-1]
+            for old in [y, *(y.args if y.op == "abs" else [])] if b in y.free and b not in a.free else []:
+                if b not in (level := with_hole(body, old, a)).free:
+                    yield from _compared(prover, branch, mean - level**1 * mean_like(p, indicator(tail), b), p)
+
+
+def ranges(
+    prover: ProbabilityProver, branch: Branch, means: Sequence[Term], statements: Sequence[Term]
 ) -> Iterator[Term]:
-    """(E R)² ≤ E U · E V, where R² ≤ U·V at each outcome. V may be 1."""
-    b, count = prover.new_variable(OMEGA), 0
-    numbers = [mean for mean in means if mean.sort == NUMBER]
-    squares = [mean for mean in numbers if list(signs(prover, branch, mean))]
-    for mean in (mean for mean in means if mean.sort != NUMBER):
-        centred = instance(mean.args[0], b) - mean
-        yield from signs(prover, branch, mean_like(mean, dot(centred, centred), b))
-    for p, q in [*((p, ONE) for p in squares), *combinations_with_replacement(squares, 2)]:
-        if p == q or (q != ONE and not is_like(branch, p, q)):
-            continue
-        u, v = (x if x == ONE else instance(x.args[0], b) for x in (p, q))
-        middles = [
-            r for r in numbers if r not in (p, q) and is_like(branch, p, r) and random_names(r) == random_names(u * v)
-        ]
-        if _is_a_square(p) and q != ONE and _is_a_square(q) and has_means(u * v) and u.args[0].sort == NUMBER:
-            middles.append(mean_like(p, u.args[0] * v.args[0], b))
-        for r in middles:
-            if (count := count + 1) <= _MAX_TRIPLES and _is_between(prover, branch, r, p, q):
-                yield r**2 <= p * q
-
-
-def _is_a_square(mean: Term) -> bool:
-    body = mean.args[0].args[0]
-    return body.op == "^" and body.args[1].op == "num" and body.args[1].value == 2
-
-
-def _is_between(prover: ProbabilityProver, branch: Branch, r: Term, p: Term, q: Term) -> bool:
-    """The mean of x²·U − 2xy·R + y²·V is not negative, and two choices of x and y give the inequality."""
-    x, y, u, v, w = (Term("real", name=name) for name in "xyuvw")
-    form = x**2 * u - x * y * 2 * w + y**2 * v
-    for weights in ((q, r), (r, p + 1)):
-
-        def method(inner: Branch, goal: Term, weights: tuple[Term, Term] = weights) -> bool:
-            b = prover.outcome_of(inner)
-            at = {key: mean if mean == ONE else instance(mean.args[0], b) for key, mean in ((u, p), (v, q), (w, r))}
-            if not all(has_evident_sign(prover, inner, at[key] >= 0) for key in (u, v)):
-                return False
-            if prover.pointwise(inner, at[w] ** 2 <= at[u] * at[v], 0):
-                schema((u >= 0, v >= 0, w**2 <= u * v), form >= 0).specialised(
-                    inner, at | {x: weights[0], y: weights[1]}
-                )
-            return settled(inner, goal)
-
-        gap = substitute(form, {x: weights[0] ** 1, y: weights[1] ** 1, u: p, v: q, w: r})
-        if not by_lifting(prover, branch, gap, ">=", p, method, at_one_outcome=False):
-            return False
-    choices = (substitute(form, {x: a, y: c}) >= 0 for a, c in ((v, w), (w, u + 1)))
-    schema((u >= 0, v >= 0, *choices), w**2 <= u * v).specialised(branch, {u: p, v: q, w: r})
-    return settled(branch, r**2 <= p * q)
+    """The mean of (b − X)·(X − a), for bounds a and b at every outcome, where the mean of X² occurs."""
+    b, bounds = prover.new_variable(OMEGA), []
+    for each in (each for each in pointwise_relations(prover, branch) if each.body.op in INEQUALITIES):
+        bounds += [excess(substitute(each.body, at | each.at(b)))[0] for at in each.places(branch, statements)]
+    for mean in (mean for mean in means if mean.sort == NUMBER):
+        square = by_random_part(branch, instance(mean.args[0], b), b).keys()
+        for low, high in islice(combinations(bounds, 2), _MAX_PAIRS**2):
+            parts = by_random_part(branch, low * high, b)
+            if len(square) == 1 and len(min(square)) == 2 and square <= parts.keys():
+                yield from _compared(prover, branch, mean_like(mean, low * high, b), mean)

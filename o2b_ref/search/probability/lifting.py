@@ -18,7 +18,7 @@ from ..functions.spans import ratio
 from .information import Agreement
 from .matching import is_same
 from .means import towered
-from .parts import MEANS, as_mean, has_means, is_algebraic, occurrences
+from .parts import MEANS, as_mean, has_means, is_a_probability, is_algebraic, occurrences
 from .rewriting import replace
 from .scopes import assuming, for_any, hole_for, settled
 
@@ -155,10 +155,11 @@ def remainders(
     pointwise = [each.body for each in prover.hypotheses(branch) if each.outcomes]
     useful = frozenset().union(*(names_in(x) for x in [*pointwise, *(mean for mean, _ in occurrences(gap))]))
 
-    def oddness(poly: Poly) -> tuple[int, int]:
+    def oddness(poly: Poly) -> tuple[int, int, int]:
         """Names that are under no mean of the goal, and in no fact about outcomes, should be gone."""
-        plain = (atom for atom in branch.atoms_of(poly) if not has_means(atom))
-        return len(frozenset().union(*map(names_in, plain)) - useful), len(poly.terms)
+        plain = [atom for atom in branch.atoms_of(poly) if not has_means(atom)]
+        are_events = all(is_a_probability(mean) for mean, _ in occurrences(branch.term_of(poly)))
+        return len(frozenset().union(*map(names_in, plain)) - useful), len(plain) * are_events, len(poly.terms)
 
     return [found[poly] for poly in sorted(found, key=oddness)][:_MAX_CHOICES]
 
@@ -173,19 +174,26 @@ def _multiples(prover: ProbabilityProver, branch: Branch, gap: Term, fact: Term)
         quotients = (ratio(Poly([item]), single) for item in whole.terms.items()) if monomial else ()
         if (part := Poly(item for q in quotients if q is not None for item in q.terms.items())).terms:
             factors.append(branch.term_of(part))
-    above, below = (Poly(x for x in each.terms.items() if not _is_averaged(branch, x[0])) for each in (whole, own))
-    if above.terms and below.terms:
+    for above, below in dict.fromkeys((_at_best(branch, whole, sure), _at_best(branch, own, sure)) for sure in (0, 1)):
+        if not above.terms or not below.terms:
+            continue
         exact = ratio(above, below)
         if exact is not None:
             factors.append(branch.term_of(exact))
         elif prover.refuter.easy(branch, Term("!=", branch.term_of(below), ZERO)):
             factors.append(branch.term_of(above) / branch.term_of(below))
-    factors += [ONE] if any(part.op == "sum" for part in fact.args) else []
+    factors += [ONE] if any(part.op in ("sum", "P") for part in fact.args) else []
     for factor in dict.fromkeys(factors):
         if not has_means(factor) and (fact.op == "==" or prover.has_sign(branch, factor >= 0)):
             branch.sign(multiple := factor * slack)
             yield multiple
 
 
-def _is_averaged(branch: Branch, monomial: tuple[int, ...]) -> bool:
-    return any(has_means(branch.algebra.atoms[x]) for x in monomial)
+def _at_best(branch: Branch, gap: Poly, probability: int) -> Poly:
+    """With this value for each probability that adds to the gap, and 0 for all other means."""
+    kept = []
+    for monomial, c in gap.terms.items():
+        means = [x for x in monomial if has_means(branch.algebra.atoms[x])]
+        if not means or (probability and c > 0 and all(is_a_probability(branch.algebra.atoms[x]) for x in means)):
+            kept.append((tuple(x for x in monomial if x not in means), c))
+    return Poly(kept)

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from .prover import ProbabilityProver
 
 UNROLL = "unroll"  # in `Branch.done`, with an upper limit: a sum or a product up to there loses its last term
+_MAX_DEPTH = 8
 _SHORT = 4  # a range of so many terms is written out
 
 
@@ -76,7 +77,7 @@ class Means:
         key = (poly := branch.algebra.poly(mean), tuple(branch.stated))
         if (found := self._found.get(key)) is not None and branch.knows(equal(mean, found)):
             return found
-        if poly in self._open:
+        if poly in self._open or len(self._open) > _MAX_DEPTH:
             return mean
         self._open.append(poly)
         try:
@@ -155,6 +156,8 @@ class Means:
             return
         for pair in independent_pairs(self.prover, branch, mean.args[0]):
             held = max(pair, key=lambda source: self._is_held(branch, source))
+            if is_conditional(mean) and is_same(branch, mean.args[1], held):
+                continue
             if (outer := towered(self.prover, branch, mean, held)) is not None:
                 again = under_mean(self.prover, branch, outer, lambda scope, term, _: self.normal(scope, term))
                 parts, c = means_in(again.args[0].args[0]), again.args[0].args[1]

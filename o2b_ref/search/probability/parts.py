@@ -17,6 +17,10 @@ def as_mean(term: Term) -> Term:
     return term if (meaning := term.meaning) is None else meaning
 
 
+def is_a_probability(term: Term) -> bool:
+    return term.op in ("E", "P") and term.args[0].args[0].op == "indicator"
+
+
 @lru_cache(maxsize=1 << 14)
 def has_means(term: Term) -> bool:
     return term.op in MEANS or any(map(has_means, term.args))

@@ -26,7 +26,7 @@ from .means import UNROLL, Means
 from .objectives import jensen
 from .objectives import strategy as objectives
 from .parts import has_means, is_algebraic, means_in, outcomes_of
-from .scopes import privately, settled, visit
+from .scopes import in_both_cases, privately, settled, visit
 from .unions import counts, summed
 
 _ALGEBRA_SECONDS = (0.4, 1.2, 3.0, 6.0)  # for one attempt, at each level
@@ -144,7 +144,7 @@ class ProbabilityProver(Prover):
             and self.pointwise(branch, goal, level)
         ):
             return True
-        if self._forwards(branch, goal, level) or self._backwards(branch, goal, level):
+        if self._forwards(branch, goal, level):
             return True
         if objectives.at_last(self, branch, goal, level):
             return True
@@ -152,7 +152,19 @@ class ProbabilityProver(Prover):
             halves = [Term(op, *goal.args) for op in ("<=", ">=")]
             if all(self._backwards(branch, half, level) for half in halves):
                 return True
-        return is_outermost and (level > 0 or not inducts) and on_a_limit(self, branch, goal, level)
+        return (is_outermost and (level > 0 or not inducts) and on_a_limit(self, branch, goal, level)) or (
+            self._in_either_order(branch, goal, level)
+        )
+
+    def _in_either_order(self, branch: Branch, goal: Term, level: int) -> bool:
+        """Of two integers that differ, one is the earlier."""
+        for each in self.hypotheses(branch, "!="):
+            a, b = each.body.args
+            if each.layers or a.op != "int" or b.op != "int":
+                continue
+            if branch.truth(branch.algebra.formula(a < b))[0] is None:
+                return in_both_cases(branch, a < b, goal, lambda inner, _: self.prove(inner, goal, level))
+        return False
 
     def _briefly(self, branch: Branch, goal: Term, level: int) -> bool:
         with self.refuter.clock.share(0.3):
@@ -183,10 +195,13 @@ class ProbabilityProver(Prover):
         return leaf(branch, goal)
 
     def _forwards(self, branch: Branch, goal: Term, level: int) -> bool:
-        """In normal form, from what is known of the means that occur."""
+        """In normal form, from what is known of the means that occur. The standard inequalities are the last resort."""
         normal = self.means.normal.restated(branch, goal)
         facts = self.facts.immediate(branch, goal, normal.after)
         if not self.from_facts(branch, normal.after, facts, level):
+            with self.refuter.clock.share(0.6):
+                if has_means(goal) and self._backwards(branch, goal, level):
+                    return True
             more = self.facts.standard(branch, goal, normal.after, facts)
             if not (more and self.from_facts(branch, normal.after, [*facts, *more], level)):
                 return False

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ...kernel.terms import NUMBER, TRUTH, Term, equal, instance, negation, substitute
+from ...kernel.terms import TRUTH, Term, equal, instance, negation, substitute
 from ..branch import Branch, subterms
-from .algebra import schema
 from .events import carry_truth, indicator, is_identity
+from .folds import FIRST, LAST, sequence, termwise
 from .matching import is_same
 from .parts import FOLDS, ground_parts, with_hole
 from .scopes import assuming, chained, hole_for, in_both_cases, in_range, settled
@@ -111,19 +111,10 @@ class Rewriter:
     def _in_a_fold(self, branch: Branch, fold: Term) -> Term:
         if (each := self._termwise(branch, fold)) is None:
             return fold
-        i, m, n = Term("int", name="i"), Term("real", name="m"), Term("real", name="n")
-        a, b = (Term("real" if fold.sort == NUMBER else "vector", i, name=name) for name in "ab")
         (old, new), k, (first, last) = each.args[0].args, each.args[1], fold.args[2:]
-        if branch.algebra.is_integer(branch.algebra.poly(first)) and branch.algebra.is_integer(
-            branch.algebra.poly(last)
-        ):
-            m, n = Term("int", name="m"), Term("int", name="n")
-            needs = [Term("forall", equal(a, b), i, m, n)]
-            if fold.op in ("max_over", "min_over") and self.prover.refuter.easy(branch, first <= last):
-                needs.append(m <= n)
-            if len(needs) > 1 or fold.op in ("sum", "prod"):
-                same = schema(tuple(needs), equal(Term(fold.op, a, i, m, n), Term(fold.op, b, i, m, n)))
-                same.specialised(branch, {a.with_args(k): old, b.with_args(k): new, m: first, n: last})
+        if fold.op in ("sum", "prod") or self.prover.refuter.easy(branch, first <= last):
+            a, b = (sequence(name, fold.sort).with_args(k) for name in "ab")
+            termwise(fold.op, fold.sort).specialised(branch, {a: old, b: new, FIRST: first, LAST: last})
         result = fold.with_args(new, k, first, last)
         return result if branch.knows(equal(fold, result)) else fold
 

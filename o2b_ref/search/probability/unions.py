@@ -10,25 +10,18 @@ from ...kernel.polynomials import Poly
 from ...kernel.terms import NUMBER, ONE, Term, instance, negation, substitute
 from ..branch import INEQUALITIES, Branch, denial, have, subterms
 from .algebra import schema
+from .folds import FIRST, LAST, over_the_range, sequence
 from .hypotheses import Hypothesis, Values
 from .lifting import gap_of
 from .matching import is_same
-from .parts import has_means, means_in, random_names
+from .parts import has_means, is_a_probability, random_names
 from .scopes import in_range, settled
 
 if TYPE_CHECKING:
     from .prover import ProbabilityProver
 
-_I, _M, _N = (Term("int", name=name) for name in "imn")
-_A, _B, _C = Term("real", _I, name="a"), Term("real", _I, name="b"), Term("real", name="c")
-
-
-def _each(statement: Term) -> Term:
-    return Term("forall", statement, _I, _M, _N)
-
-
-def _total(term: Term) -> Term:
-    return Term("sum", term, _I, _M, _N)
+_A, _B, _C = sequence("a"), sequence("b"), Term("real", name="c")
+_each, _total = partial(over_the_range, "forall"), partial(over_the_range, "sum")
 
 
 def summed(prover: ProbabilityProver, branch: Branch, goal: Term) -> Iterator[Term]:
@@ -39,7 +32,7 @@ def summed(prover: ProbabilityProver, branch: Branch, goal: Term) -> Iterator[Te
             continue
         (k,), (first, last), slack = each.variables, ranges[0].args[2:], branch.algebra.poly(gap_of(each.body)[0])
         means = Poly(x for x in slack.terms.items() if any(has_means(branch.algebra.atoms[y]) for y in x[0]))
-        if len(means.terms) == 1 and sum(means.terms.values()) == 1 and _is_a_probability(branch.term_of(means)):
+        if len(means.terms) == 1 and sum(means.terms.values()) == 1 and is_a_probability(branch.term_of(means)):
             means -= Poly.of(1)  # the events that are counted are those that fail
         a, b = branch.term_of(means.scaled(-1)), branch.term_of(slack - means)
 
@@ -51,19 +44,15 @@ def summed(prover: ProbabilityProver, branch: Branch, goal: Term) -> Iterator[Te
 
         for law in each.throughout(prover, branch, {}, bound):
             (left, right), j = law.args[0].args, law.args[1]
-            values = {_A.with_args(j): left, _B.with_args(j): right, _C: right, _M: first, _N: last}
+            values = {_A.with_args(j): left, _B.with_args(j): right, _C: right, FIRST: first, LAST: last}
             if j not in right.free and prover.refuter.easy(branch, first <= last + 1):
-                theorem = schema((_each(_A <= _C), _M <= _N + 1), _total(_A) <= (_N - _M + 1) * _C)
+                theorem = schema((_each(_A <= _C), FIRST <= LAST + 1), _total(_A) <= (LAST - FIRST + 1) * _C)
                 fact = Term("sum", left, j, first, last) <= (last - first + 1) * right
             else:
                 theorem = schema((_each(_A <= _B),), _total(_A) <= _total(_B))
                 fact = Term("sum", left, j, first, last) <= Term("sum", right, j, first, last)
             theorem.specialised(branch, values)
             yield from [fact] * settled(branch, fact)
-
-
-def _is_a_probability(mean: Term) -> bool:
-    return mean.op == "E" and mean.args[0].args[0].op == "indicator" and means_in(mean) == [mean]
 
 
 def counts(
@@ -79,7 +68,7 @@ def counts(
         if not (is_same(branch, body, atom) or is_same(branch, body, ONE - atom)):
             continue
         event = atom.args[0] if is_same(branch, body, atom) else denial(atom.args[0])
-        values = {_A.with_args(k): body, _M: first, _N: last}
+        values = {_A.with_args(k): body, FIRST: first, LAST: last}
         in_range(branch, k, first, last, partial(_by_definition, atom, body >= 0))
         schema((_each(_A >= 0),), _total(_A) >= 0).specialised(branch, values)
         yield from [total >= 0] * settled(branch, total >= 0)
@@ -105,7 +94,7 @@ def _at_least_one(prover: ProbabilityProver, branch: Branch, total: Term, atom: 
 
     def refute(inner: Branch) -> None:
         below = schema((_each(_A >= 0), _total(_A) < 1), _each(_A < 1))
-        below.specialised(inner, {_A.with_args(k): body, _M: first, _N: last})
+        below.specialised(inner, {_A.with_args(k): body, FIRST: first, LAST: last})
         in_range(inner, j, first, last, none_occurs)
 
     have(branch, total >= 1, refute)

@@ -1,0 +1,108 @@
+"""Other spellings of the means in a problem: with a random index or limit summed out, and by equal laws."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from ...kernel.probability import mean_like
+from ...kernel.terms import NUMBER, Term, all_of, equal, instance, substitute
+from ...language.randomness import OMEGA
+from ..branch import Branch, subterms
+from ..polynomial.elimination import split
+from .algebra import schema
+from .events import indicator
+from .folds import FIRST, INDEX, LAST, over_the_range, sequence
+from .matching import is_same
+from .means import is_conditional, under_mean
+from .parts import with_hole
+from .rewriting import replace
+from .scopes import hole_for
+
+if TYPE_CHECKING:
+    from .prover import ProbabilityProver
+
+_PLACE = Term("int", name="j")
+
+
+def respelt(prover: ProbabilityProver, branch: Branch, means: Sequence[Term], _: Sequence[Term]) -> Iterator[Term]:
+    changes: list[Callable[..., Term]] = [_to_a_fixed_limit, _by_the_index, _distributed]
+    for mean in means:
+        for change in changes:
+            if not is_same(branch, mean, other := under_mean(prover, branch, mean, partial(change, prover))):
+                yield equal(mean, other)
+                break
+
+
+def _fixed_bounds(prover: ProbabilityProver, branch: Branch, x: Term, b: Term) -> Iterator[tuple[Term, Term]]:
+    """Integers that are not random, and lie below and above one that is."""
+    poly, found = branch.algebra.poly, []
+    for known in list(branch.signs):
+        powers = split(known, min(poly(x).unknowns))
+        if len(powers) == 2 and (slope := powers[1].constant) is not None:
+            bound = branch.term_of(powers[0].scaled(-1 / slope))
+            found += [bound] if b not in bound.free and branch.algebra.is_integer(poly(bound)) else []
+    return ((low, high) for low in found for high in found if prover.refuter.easy(branch, all_of(low <= x, x <= high)))
+
+
+def _to_a_fixed_limit(prover: ProbabilityProver, branch: Branch, body: Term, b: Term) -> Term:
+    """A sum up to a random limit has an indicator in each term."""
+    for total in (x for x in subterms(body) if x.op == "sum" and x.args[3].op == "int" and b in x.args[3].free):
+        k, (first, stop) = prover.new_variable(total.args[1]), total.args[2:]
+        for _, last in _fixed_bounds(prover, branch, stop, b):
+            a = sequence("a", total.sort)
+            same = equal(Term("sum", a, INDEX, FIRST, _PLACE), over_the_range("sum", indicator(INDEX <= _PLACE) * a))
+            values = {a.with_args(k): instance(total, k), FIRST: first, LAST: last, _PLACE: stop}
+            if total.sort == NUMBER and prover.refuter.easy(branch, first - 1 <= stop):
+                schema((FIRST - 1 <= _PLACE, _PLACE <= LAST), same).specialised(branch, values)
+                return replace(
+                    branch, body, total, Term("sum", indicator(k <= stop) * instance(total, k), k, first, last)
+                )
+    return body
+
+
+def _by_the_index(prover: ProbabilityProver, branch: Branch, body: Term, b: Term) -> Term:
+    """A term at a random index is the sum over the values of that index."""
+    indices = (x for part in subterms(body) if part.is_element for x in part.args if x.op == "int" and b in x.free)
+    for index in dict.fromkeys(indices) if body.sort == NUMBER else ():
+        for first, last in _fixed_bounds(prover, branch, index, b):
+            a, k = sequence("a"), prover.new_index()
+            same = equal(a.with_args(_PLACE), over_the_range("sum", indicator(equal(_PLACE, INDEX)) * a))
+            each = with_hole(body, index, k)
+            values = {a.with_args(k): each, FIRST: first, LAST: last, _PLACE: index}
+            schema((FIRST <= _PLACE, _PLACE <= LAST), same).specialised(branch, values)
+            return Term("sum", indicator(equal(index, k)) * each, k, first, last)
+    return body
+
+
+def _distributed(prover: ProbabilityProver, branch: Branch, body: Term, b: Term) -> Term:
+    """A random factor of a sum goes into each term."""
+    if body.op not in ("*", "dot") or len(body.args) != 2 or body.sort != NUMBER:
+        return body
+    for total, factor in (body.args, body.args[::-1]):
+        if total.op == "sum" and b in factor.free and not any(b in limit.free for limit in total.operands):
+            a, c = sequence("a", total.sort), Term("real" if total.sort == NUMBER else "vector", name="c")
+            k, (first, last) = prover.new_variable(total.args[1]), total.args[2:]
+            same = equal(body.with_args(over_the_range("sum", a), c), over_the_range("sum", body.with_args(a, c)))
+            schema((), same).specialised(
+                branch, {a.with_args(k): instance(total, k), c: factor, FIRST: first, LAST: last}
+            )
+            return Term("sum", body.with_args(instance(total, k), factor), k, first, last)
+    return body
+
+
+def by_equal_laws(
+    prover: ProbabilityProver, branch: Branch, means: Sequence[Term], _: Sequence[Term]
+) -> Iterator[Term]:
+    """For a law whose two sides share their names, such as that of X and −X. The normal form has used the others."""
+    for mean in (mean for mean in means if not is_conditional(mean)):
+        body = instance(mean.args[0], b := prover.new_variable(OMEGA))
+        for each in prover.hypotheses(branch, "same_law"):
+            for values in each.places(branch, [body]):
+                x, y = substitute(each.body, values).args
+                for old, new in ((x, y), (y, x)):
+                    pattern = with_hole(body, instance(old, b), hole := hole_for(instance(old, b)))
+                    if b not in pattern.free and each.use(prover, branch, values | each.at(OMEGA)) is not None:
+                        branch.axiom("equal_laws", x, y, pattern, hole)
+                        yield equal(mean, mean_like(mean, substitute(pattern, {hole: instance(new, b)}), b))
