@@ -12,7 +12,7 @@ from typing import Any, ClassVar
 
 from .axioms import AXIOMS
 from .limits import MAX_PROOF_DEPTH, Fuel, LimitExceeded, Rejected
-from .terms import NUMBER, TRUTH, Term, all_of, decode, implies, is_pattern, substitute
+from .terms import NUMBER, TRUTH, Term, all_of, decode, implies, is_integer_by_form, is_pattern, substitute
 
 
 @dataclass(frozen=True)
@@ -116,7 +116,8 @@ class SpecialiseStep:
     @cached_property
     def fact(self) -> Term:
         check_values(self.values)
-        return substitute(self.general, {x: Term("floor", v) if x.op == "int" else v for x, v in self.values.items()})
+        rounded = {x: Term("floor", v) for x, v in self.values.items() if x.op == "int" and not is_integer_by_form(v)}
+        return substitute(self.general, {**self.values, **rounded})
 
 
 def check_values(values: Mapping[Term, Term]) -> None:

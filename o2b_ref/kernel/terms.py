@@ -350,6 +350,7 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
     return visit(term, {})
 
 
+@lru_cache(maxsize=1 << 13)
 def instance(binder: Term, index: Term) -> Term:
     """The body of a binder at one value of its variable."""
     return substitute(binder.args[0], {binder.args[1]: index})

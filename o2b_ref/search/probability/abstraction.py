@@ -66,7 +66,7 @@ class Abstraction:
     def _mean(self, mean: Term, bound: frozenset[Term]) -> Term:
         for key in self._patterns:
             if random_names(self.values[key]) <= random_names(mean):
-                found = match(self._branch, self.values[key], key.inputs, mean)
+                found = match(self._branch, self.values[key], key.inputs, mean, bound)
                 if found is not None:
                     return substitute(key, {x: self(value, bound) for x, value in found.items()})
         kind = "real" if mean.sort == NUMBER else "vector"

@@ -8,16 +8,18 @@ from typing import TYPE_CHECKING
 from ...kernel.probability import alike, mean_like
 from ...kernel.terms import NUMBER, ONE, RELATIONS, ZERO, Term, equal, instance, substitute
 from ...language.randomness import OMEGA
-from ..branch import Branch, subterms
+from ..branch import INEQUALITIES, Branch, subterms
 from ..functions.spans import ratio
 from ..polynomial.elimination import split
+from .algebra import schema
+from .folds import FIRST, LAST, over_the_range, sequence
 from .hypotheses import Hypothesis, Values
 from .lifting import compare_means, conditions_in, gap_of
 from .matching import is_same
 from .means import is_conditional, towered, under_mean
-from .parts import has_means, means_in, random_names, with_hole
+from .parts import has_means, means_in, outcomes_of, random_names, with_hole
 from .rewriting import replace
-from .scopes import assuming, chained, for_any, hole_for, settled
+from .scopes import assuming, chained, for_any, hole_for, in_range, settled
 
 if TYPE_CHECKING:
     from .prover import ProbabilityProver
@@ -30,6 +32,8 @@ def has_evident_sign(prover: ProbabilityProver, branch: Branch, goal: Term) -> b
     for part in subterms(goal):
         if part.op in _SIGNED:
             branch.axiom("definition", part)
+        elif part.op in ("sum", "prod") and part.sort == NUMBER and branch.first_time(("sign", part)):
+            _sign_of_a_fold(prover, branch, part)
         elif part.op == "dot" and is_same(branch, *part.args):
             branch.axiom("vector_square", part.args[0])
         elif part.op == "/" and prover.refuter.easy(branch, part.args[1] > 0):
@@ -38,11 +42,36 @@ def has_evident_sign(prover: ProbabilityProver, branch: Branch, goal: Term) -> b
     return prover.refuter.easy(branch, goal)
 
 
+def _sign_of_a_fold(prover: ProbabilityProver, branch: Branch, fold: Term) -> None:
+    k, a = prover.new_variable(fold.args[1]), sequence("a")
+    body, (first, last) = instance(fold, k), fold.args[2:]
+
+    def method(inner: Branch) -> list[Term]:
+        add_instances(prover, inner, body)
+        return [body >= 0] * has_evident_sign(prover, inner, body >= 0)
+
+    if in_range(branch, k, first, last, method) and (
+        fold.op == "sum" or prover.refuter.easy(branch, first - 1 <= last)
+    ):
+        needs = [over_the_range("forall", a >= 0), *([FIRST - 1 <= LAST] if fold.op == "prod" else [])]
+        theorem = schema(tuple(needs), over_the_range(fold.op, a) >= 0)
+        theorem.specialised(branch, {a.with_args(k): body, FIRST: first, LAST: last})
+
+
+def add_instances(prover: ProbabilityProver, branch: Branch, term: Term) -> None:
+    """The inequalities that are stated for a range, at the term's indices and outcomes."""
+    for each in prover.hypotheses(branch, *INEQUALITIES):
+        for values in each.places(branch, [term]) if each.variables and not has_means(each.body) else ():
+            for outcome in outcomes_of(term) or [OMEGA]:
+                each.use(prover, branch, values | each.at(outcome))
+
+
 def signs(prover: ProbabilityProver, branch: Branch, mean: Term) -> Iterator[Term]:
     if mean.sort != NUMBER:
         return
 
     def evident(inner: Branch, goal: Term) -> bool:
+        add_instances(prover, inner, goal)
         return has_evident_sign(prover, inner, goal)
 
     for op in (">", ">="):
@@ -141,6 +170,7 @@ def _replaced(prover: ProbabilityProver, branch: Branch, body: Term, fact: Term)
             branch.axiom("congruence", pattern, hole, given, value)
             yield equal(body, bound)
         elif body.sort == NUMBER and (factor := ratio(poly(body - bound), poly(gap))) is not None:
+            add_instances(prover, branch, body)
             for side in (">=", "<="):
                 if has_evident_sign(prover, branch, Term(side, branch.term_of(factor), ZERO)):
                     branch.sign(branch.term_of(factor) * gap)

@@ -44,7 +44,7 @@ class Facts:
         for each in (each for each in self.prover.hypotheses(branch) if is_algebraic(each.body)):
             for outcome in outcomes if each.outcomes else outcomes[:1]:
                 found += self._quantified(branch, each, each.at(outcome))
-                for values in each.places(branch, terms) if each.variables and has_means(each.body) else ():
+                for values in _places(branch, each, terms) if each.variables and has_means(each.body) else ():
                     found += self._instance(each, branch, values | each.at(outcome))
         return list(dict.fromkeys(found))
 
@@ -82,6 +82,7 @@ class Facts:
         facts = self.normal(branch, written)
         facts += self._about(branch, [goal, *written], [normal, *_on_means(facts)])
         if has_means(normal):
+            facts += self.normal(branch, moments.orthogonal(self.prover, branch, means_in(normal)))
             facts += consequences.averaged_throughout(self.prover, branch, [normal])
         facts += self._under_folds(branch, normal, lambda inner, body: self._about(inner, [], [body]))
         return list(dict.fromkeys(facts))
@@ -104,7 +105,8 @@ class Facts:
     def _under_folds(self, branch: Branch, term: Term, method: Callable[[Branch, Term], list[Term]]) -> Iterator[Term]:
         for fold in dict.fromkeys(x for x in subterms(term) if x.op in FOLDS and has_means(x.args[0])):
             k = self.prover.new_variable(fold.args[1])
-            yield from in_range(branch, k, fold.args[2], fold.args[3], partial(_at, method, instance(fold, k)))
+            found = in_range(branch, k, fold.args[2], fold.args[3], partial(_at, method, instance(fold, k)))
+            yield from (fact for fact in found if k in fact.args[0].free)
 
     def _about(self, branch: Branch, written: Sequence[Term], terms: Sequence[Term]) -> list[Term]:
         facts = self.normal(branch, consequences.averaged(self.prover, branch, terms))
@@ -117,6 +119,13 @@ class Facts:
         for mean in distinct(branch, means_in(*written, *terms, *facts)):
             facts += self.normal(branch, consequences.signs(self.prover, branch, mean))
         return facts
+
+
+def _places(branch: Branch, each: Hypothesis, terms: Sequence[Term]) -> list[dict[Term, Term]]:
+    """Where the terms have no mean, a range's first index may still tell something of the constants."""
+    ranges = [(x, layer.args[2]) for layer, x in each.layers if x is not None and layer.op == "forall"]
+    is_single = len(ranges) == len(each.variables) == 1 and not any(map(has_means, terms))
+    return list(each.places(branch, terms)) or ([dict(ranges)] if is_single else [])
 
 
 def _at(method: Callable[[Branch, Term], list[Term]], body: Term, branch: Branch) -> list[Term]:

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, partial
 
 from ...kernel.functions import given
 from ...kernel.proofs import induction_hypotheses
 from ...kernel.steps import InductionStep, SupposeStep
-from ...kernel.terms import NUMBER, Term, all_of, equal, instance
+from ...kernel.terms import NUMBER, ONE, ZERO, Term, all_of, equal, instance
 from ..branch import Branch, branch_of
+from ..proving import Proving
 from .algebra import Theorem, schema
-from .scopes import chained, hole_for, in_both_cases
+from .scopes import assuming, chained, hole_for, in_both_cases, in_range, settled
 
 INDEX, FIRST, LAST = (Term("int", name=name) for name in "imn")
 
@@ -54,7 +56,7 @@ def termwise(op: str, sort: str) -> Theorem:
     def by_induction(outer: Branch) -> bool:
         fact, inner = Term("forall", equal(*up_to(k)), k, FIRST, LAST), outer.child()
         inner.assume(all_of(*induction_hypotheses(fact)))
-        in_both_cases(inner, FIRST <= k - 1, fact.args[0], step)
+        in_both_cases(inner, k - 1 >= FIRST, fact.args[0], step)
         steps, needs, _ = inner.proof(inner.because(fact.args[0]) or frozenset())
         outer.infer(InductionStep(fact, steps), fact, needs)
         outer.axiom("forall_instance", fact, LAST)
@@ -64,3 +66,31 @@ def termwise(op: str, sort: str) -> Theorem:
         branch, FIRST <= LAST, goal, lambda inner, holds: by_induction(inner) if holds else empty(inner, LAST)
     )
     return Theorem(given([each], goal), [SupposeStep(each, goal, branch.proof(branch.because(goal) or frozenset())[0])])
+
+
+def split_last(prover: Proving, branch: Branch, each: Term, parts: Sequence[Term]) -> None:
+    """That a `forall` is equivalent to its parts: none on an empty range, or else all but its last instance, and that."""
+    k, (first, last), easy = prover.new_index(), each.args[2:], prover.refuter.easy
+
+    def from_a_range(source: Term, inner: Branch) -> list[Term]:
+        easy(inner, k <= source.args[3])
+        inner.axiom("forall_instance", source, k)
+        return [fact] if settled(inner, fact := instance(each, k)) else []
+
+    def at_an_index(inner: Branch, is_earlier: bool) -> bool:
+        if is_earlier:
+            return bool(from_a_range(parts[0], inner))
+        inner.axiom("congruence", instance(each, k), k, last, k)
+        return easy(inner, equal(k, last))
+
+    def joined(inner: Branch) -> list[Term]:
+        if parts:
+            in_both_cases(inner, k <= last - 1, instance(each, k), at_an_index)
+        else:
+            prover.refuter.linear(inner, ONE <= ZERO)
+        return [instance(each, k)]
+
+    assuming(branch, parts, lambda inner: in_range(inner, k, first, last, joined))
+    if parts:
+        branch.axiom("forall_instance", each, last)
+        assuming(branch, [each], lambda inner: in_range(inner, k, first, last - 1, partial(from_a_range, each)))

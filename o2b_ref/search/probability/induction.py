@@ -57,7 +57,7 @@ def by_induction(prover: ProbabilityProver, branch: Branch, goal: Term, level: i
 
 
 def _limits(branch: Branch, term: Term, k: Term) -> set[object]:
-    folds = (part for part in term.walk() if part.op in ("sum", "prod") and k in part.args[3].free)
+    folds = (part for part in term.walk() if part.op in ("sum", "prod", "forall", "exists") and k in part.args[3].free)
     return {branch.algebra.poly(fold.args[3]) for fold in folds}
 
 

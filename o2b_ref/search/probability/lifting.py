@@ -20,7 +20,7 @@ from .matching import is_same
 from .means import towered
 from .parts import MEANS, as_mean, has_means, is_a_probability, is_algebraic, occurrences
 from .rewriting import replace
-from .scopes import assuming, for_any, hole_for, settled
+from .scopes import assuming, for_any, hole_for, new_outcome, settled
 
 if TYPE_CHECKING:
     from .prover import ProbabilityProver
@@ -78,8 +78,7 @@ def compare_means(
     prover: ProbabilityProver, branch: Branch, like: Term, op: str, body: Callable[[Term], Term], method: Method
 ) -> Term | None:
     """That the mean of `body`, at an outcome, is in this relation to 0, if `method` shows that of the body itself."""
-    b = prover.new_variable(OMEGA)
-    term = body(b)
+    term = body(b := new_outcome(branch))
     zero = ZERO if term.sort == NUMBER else Term("origin")
     goal = Term(op, term, zero)
     if not for_any(branch, b, lambda inner: assuming(inner, alike(like, b), lambda at: [goal] * method(at, goal))):

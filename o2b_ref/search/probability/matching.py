@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import islice, product
+from itertools import chain, islice, permutations, product
 
 from ...kernel.terms import NUMBER, OUTCOME, RELATIONS, VECTOR, Term, substitute
 from ..branch import Branch
@@ -47,7 +47,7 @@ def candidates(branch: Branch, pattern: Term, x: Term, others: Sequence[Term], t
     for key, argument in _sites(pattern):
         if x not in argument.free or any(y in argument.free for y in others if y != x):
             continue
-        if x.op == "int" and key in ("event", "random", "dot", "norm"):
+        if x.op == "int" and key in ("random", "dot", "norm"):
             continue
         powers = split(poly(argument), min(poly(x).unknowns))
         if len(powers) != 2 or any(x in atom.free for each in powers for atom in branch.atoms_of(each)):
@@ -67,9 +67,17 @@ def matches(
     return (dict(zip(variables, values, strict=True)) for values in islice(product(*choices), _MAX_MATCHES))
 
 
-def match(branch: Branch, pattern: Term, variables: Sequence[Term], term: Term) -> dict[Term, Term] | None:
-    """Values at which the pattern has the term's normal form."""
-    found = matches(branch, pattern, variables, [term]) if pattern.sort == term.sort else ()
+def match(
+    branch: Branch, pattern: Term, variables: Sequence[Term], term: Term, likely: Collection[Term] = ()
+) -> dict[Term, Term] | None:
+    """Values at which the pattern has the term's normal form. The `likely` ones are tried first."""
+    if pattern.sort != term.sort:
+        return None
+    orders = permutations(sorted(likely, key=repr), len(variables))
+    guesses = (
+        dict(zip(variables, xs, strict=True)) for xs in orders if [x.op for x in xs] == [x.op for x in variables]
+    )
+    found = chain(guesses, matches(branch, pattern, variables, [term]))
     return next((values for values in found if is_same(branch, substitute(pattern, values), term)), None)
 
 

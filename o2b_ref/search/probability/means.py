@@ -2,7 +2,7 @@
 
 It is a polynomial in means of random monomials. What is known is outside a conditional mean, and what is independent
 is averaged on its own. A conditional mean under a mean is gone where the tower rule allows. Of two terms with the same
-law only one occurs.
+law only one occurs, and a mean whose value is stated is that value.
 """
 
 from __future__ import annotations
@@ -13,15 +13,17 @@ from typing import TYPE_CHECKING
 
 from ...kernel.probability import FAMILY, alike, mean_like
 from ...kernel.terms import NUMBER, Term, all_of, equal, instance, integer, substitute
-from ...language.randomness import OMEGA, time_of
+from ...language.randomness import OMEGA, has_probability, time_of
 from ..branch import Branch
-from ..shapes import normalised, offset
+from ..shapes import multiplied, normalised, offset
+from .events import indicator, is_identity
+from .folds import split_last
 from .information import Agreement, independent_pairs, is_independent, is_known
-from .matching import is_same
+from .matching import is_same, match
 from .monomials import arranged, simplified
 from .parts import MEANS, as_mean, has_means, means_in, random_names, with_hole
 from .rewriting import Rewriter
-from .scopes import assuming, chained, for_any, hole_for
+from .scopes import assuming, chained, for_any, hole_for, new_outcome
 
 if TYPE_CHECKING:
     from .prover import ProbabilityProver
@@ -39,7 +41,7 @@ def under_mean(
     prover: ProbabilityProver, branch: Branch, mean: Term, change: Callable[[Branch, Term, Term], Term]
 ) -> Term:
     """An equal mean. `change` takes the term under it and a new outcome, and gives a term that it shows to be equal."""
-    b = prover.new_variable(OMEGA)
+    b = new_outcome(branch)
     body, changed = instance(mean.args[0], b), []
 
     def method(inner: Branch) -> list[Term]:
@@ -71,6 +73,8 @@ class Means:
     def _rule(self, branch: Branch, term: Term) -> Term | None:
         if term.op in ("sum", "prod") and (shorter := self._unrolled(branch, term)) is not None:
             return chained(branch, term, shorter, self.normal(branch, shorter))
+        if term.op == "indicator" and (shorter := self._last_event(branch, term)) is not None:
+            return chained(branch, term, shorter, self.normal(branch, shorter))
         if term.op not in MEANS:
             return None
         mean = as_mean(term)
@@ -87,13 +91,27 @@ class Means:
         self._found[key] = found = found if branch.knows(equal(mean, found)) else mean
         return found
 
-    def _unrolled(self, branch: Branch, fold: Term) -> Term | None:
+    def _unrolls(self, branch: Branch, fold: Term) -> bool:
+        """Should it lose its last term, and is it known whether it has one?"""
         first, last = fold.args[2:]
         length, easy = offset(branch, last, first), self.prover.refuter.easy
         if not (length is not None and length < _SHORT) and (UNROLL, branch.algebra.poly(last)) not in branch.done:
+            return False
+        return easy(branch, last < first) or easy(branch, all_of(integer(last), first <= last))
+
+    def _last_event(self, branch: Branch, event: Term) -> Term | None:
+        if (each := event.args[0]).op != "forall" or not self._unrolls(branch, each):
             return None
-        if not easy(branch, last < first) and not easy(branch, all_of(integer(last), first <= last)):
+        first, last = each.args[2:]
+        parts = [] if branch.knows(last < first) else [each.with_args(*each.args[:3], last - 1), instance(each, last)]
+        split_last(self.prover, branch, each, parts)
+        product = multiplied(map(indicator, parts))
+        return product if is_identity(branch, event, product) else None
+
+    def _unrolled(self, branch: Branch, fold: Term) -> Term | None:
+        if not self._unrolls(branch, fold):
             return None
+        first, last = fold.args[2:]
         empty, whole = (case.args[1].args[1] for case in branch.axiom("definition", fold).args)
         if branch.knows(last < first):
             return empty if fold.op == "prod" else Term("origin") if fold.sort != NUMBER else normalised(branch, empty)
@@ -112,7 +130,7 @@ class Means:
         spread = branch.axiom("linearity", plain).args[1]
         if not is_same(branch, plain, spread):
             return chained(branch, mean, plain, spread, self.normal(branch, spread))
-        for rule in (self._without_condition, self._by_tower, self._by_independence, self._by_law):
+        for rule in (self._without_condition, self._by_tower, self._by_independence, self._by_law, self._by_value):
             for other in rule(branch, plain):
                 result = self.normal(branch, other)
                 if branch.knows(equal(plain, other)) and not is_same(branch, plain, result):
@@ -170,6 +188,15 @@ class Means:
         averaged = (random_names(each.body) for each in self.prover.hypotheses(branch, "same_law"))
         return source.sort == FAMILY or time_of(source) is not None, not any(random_names(source) & x for x in averaged)
 
+    def _by_value(self, branch: Branch, mean: Term) -> Iterator[Term]:
+        """A hypothesis says what the mean is."""
+        for each in self.prover.hypotheses(branch, "==") if not is_conditional(mean) else ():
+            for side, value in (each.body.args, each.body.args[::-1]):
+                if side.op in MEANS and random_names(side) == random_names(mean) and not has_probability(value):
+                    values = match(branch, side, each.variables, mean)
+                    if values is not None and each.use(self.prover, branch, values | each.at(OMEGA)) is not None:
+                        yield substitute(value, values)
+
     def _by_law(self, branch: Branch, mean: Term) -> Iterator[Term]:
         body, b = mean.args[0].args
         for each in self.prover.hypotheses(branch, "same_law") if not is_conditional(mean) else ():
@@ -203,4 +230,4 @@ def _may_change(term: Term) -> bool:
 
 @lru_cache(maxsize=1 << 14)
 def _has_a_fold(term: Term) -> bool:
-    return term.op in ("sum", "prod") or any(map(_has_a_fold, term.args))
+    return term.op in ("sum", "prod", "forall") or any(map(_has_a_fold, term.args))

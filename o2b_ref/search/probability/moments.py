@@ -10,13 +10,15 @@ from typing import TYPE_CHECKING
 
 from ...kernel.functions import inner
 from ...kernel.probability import mean_like
-from ...kernel.terms import NUMBER, ONE, Term, instance, substitute
+from ...kernel.terms import NUMBER, ONE, Term, equal, instance, substitute
 from ...language.randomness import OMEGA
 from ..branch import Branch
 from ..shapes import factors
 from .algebra import schema
 from .consequences import has_evident_sign, signs
+from .induction import INDUCTING, by_induction
 from .lifting import by_lifting, is_like
+from .matching import is_same
 from .means import is_conditional
 from .parts import has_means, means_in, random_names
 from .scopes import settled
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
     from .prover import ProbabilityProver
 
 _MAX_TRIPLES = 8
+_INDUCTION_SECONDS = 1.5
 
 
 def variances(prover: ProbabilityProver, branch: Branch, means: Sequence[Term], _: Sequence[Term]) -> Iterator[Term]:
@@ -36,6 +39,28 @@ def variances(prover: ProbabilityProver, branch: Branch, means: Sequence[Term], 
         for centre in [*centres, *([mean] if mean.sort != NUMBER else [])]:
             centred = instance(centre.args[0], b) - centre
             yield from signs(prover, branch, mean_like(mean, inner(centred, centred), b))
+
+
+def orthogonal(prover: ProbabilityProver, branch: Branch, means: Sequence[Term]) -> Iterator[Term]:
+    """The second moment of a sum of martingale differences, or of independent terms, by induction on its length."""
+    for mean in means if INDUCTING not in branch.done else ():
+        body = instance(mean.args[0], b := prover.new_variable(OMEGA))
+        if not (_is_a_square(mean) or (body.op == "dot" and is_same(branch, *body.args))) or body.args[0].op != "sum":
+            continue
+        total, k, n = body.args[0], prover.new_index(), prover.new_index()
+        (first, last), term = total.args[2:], instance(total, k)
+        if b in first.free | last.free:
+            continue
+        partial_sum, centre = total.with_args(term, k, first, n), mean_like(mean, term, b)
+        value = Term("sum", mean_like(mean, inner(term, term), b), k, first, n)
+        if prover.hypotheses(branch, "independent"):
+            centres = Term("sum", centre, k, first, n)
+            value = value - Term("sum", inner(centre, centre), k, first, n) + inner(centres, centres)
+        law = Term("forall", equal(mean_like(mean, inner(partial_sum, partial_sum), b), value), n, first - 1, last)
+        with prover.refuter.clock.at_most(_INDUCTION_SECONDS):
+            if prover.refuter.easy(branch, first - 1 <= last) and by_induction(prover, branch, law, 0):
+                branch.axiom("forall_instance", law, last)
+        yield from [fact] if branch.knows(fact := instance(law, last)) else []
 
 
 def cauchy_schwarz(

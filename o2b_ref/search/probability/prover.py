@@ -7,10 +7,9 @@ form, then at each outcome, then with the standard inequalities for its means, a
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
 
-from ...kernel.terms import NUMBER, ONE, OUTCOME, RELATIONS, ZERO, Term, instance
-from ..branch import Branch, denial, generalise, suppose
+from ...kernel.terms import NUMBER, ONE, OUTCOME, RELATIONS, ZERO, Term, implies, instance
+from ..branch import INEQUALITIES, Branch, denial, generalise, suppose
 from ..clock import Clock
 from ..prover import Prover
 from . import consequences
@@ -25,7 +24,7 @@ from .matching import is_same
 from .means import UNROLL, Means
 from .objectives import jensen
 from .objectives import strategy as objectives
-from .parts import has_means, is_algebraic, means_in, outcomes_of
+from .parts import has_means, is_a_probability, is_algebraic, means_in, outcomes_of, with_hole
 from .scopes import in_both_cases, privately, settled, visit
 from .unions import counts, summed
 
@@ -177,22 +176,31 @@ class ProbabilityProver(Prover):
         def holds(inner: Branch, event: Term) -> bool:
             def plainly(scope: Branch) -> bool:
                 scope.done.add(POINTWISE)
-                return self.prove(scope, event, level)
+                return self.prove(scope, event, level) or self._by_contraposition(scope, event, level)
 
             return privately(inner, event, plainly)
 
         def leaf(inner: Branch, part: Term) -> bool:
             if consequences.has_evident_sign(self, inner, part):
                 return True
-            bounds: list[Term] = []
-            for bound in counts(self, inner, part, holds):
-                if self.by_algebra(inner, part, level, bounds := [*bounds, bound]):
-                    return True
-            return not bounds and self.by_algebra(inner, part, level)
+            bounds = list(counts(self, inner, part, holds)) if part.op in INEQUALITIES else []
+            rest = part
+            for bound in reversed(bounds):  # the count of events is done with, and what is left is about numbers
+                rest = with_hole(rest, bound.args[0], bound.args[1])
+            if rest != part and self.by_algebra(inner, rest, level) and self.refuter.linear(inner, part):
+                return True
+            return self.by_algebra(inner, part, level, bounds)
 
         if 0 < len(indicators_in(branch, goal)) <= _MAX_EVENTS:
             return by_events(branch, goal, leaf, holds)
         return leaf(branch, goal)
+
+    def _by_contraposition(self, branch: Branch, goal: Term, level: int) -> bool:
+        """Where no index can be named for an `exists`, its failure may refute the case in hand."""
+        case = branch.stated[-1][0]
+        if goal.op != "exists" or case.op not in INEQUALITIES:
+            return False
+        return self.prove(branch, implies(denial(goal), denial(case)), level) and settled(branch, goal)
 
     def _forwards(self, branch: Branch, goal: Term, level: int) -> bool:
         """In normal form, from what is known of the means that occur. The standard inequalities are the last resort."""
@@ -214,6 +222,14 @@ class ProbabilityProver(Prover):
         (gap, op), facts = gap_of(goal), [*self.facts.stated(branch, goal), *summed(self, branch, goal)]
         times = [] if CONDITIONED in branch.done else times_for(self, branch, goal)
 
+        def at_an_outcome(inner: Branch, part: Term) -> bool:
+            if self.pointwise(inner, part, level):
+                return True
+            normal = self.means.normal.restated(inner, part) if has_means(part) else None
+            if normal is None or inner.algebra.formula(normal.after) == inner.algebra.formula(part):
+                return False
+            return self.pointwise(inner, normal.after, level) and normal.backwards(inner)
+
         def given_the_past(inner: Branch, part: Term) -> bool:
             inner.done.add(CONDITIONED)
             return self.prove(inner, part, level)
@@ -222,7 +238,7 @@ class ProbabilityProver(Prover):
             rest = Term("+", gap, *(-x for x in multiples))
             for like in conditions_in(branch, goal):
                 finer = (past for past in times if not (like.args[1:] and is_same(branch, past, like.args[1])))
-                if by_lifting(self, branch, rest, op, like, partial(self.pointwise, level=level)) or any(
+                if by_lifting(self, branch, rest, op, like, at_an_outcome) or any(
                     by_conditioning(self, branch, rest, op, like, past, given_the_past) for past in finer
                 ):
                     if multiples:
@@ -243,5 +259,6 @@ class ProbabilityProver(Prover):
 
 
 def _has_a_random_fold(term: Term) -> bool:
-    """Is there a sum or a product under a mean, which its normal form did not take out?"""
-    return any(part.op in ("sum", "prod") for mean in means_in(term) for part in mean.walk())
+    """Is there a product under a mean, or a sum in an exponent?"""
+    parts = (part for mean in means_in(term) if not is_a_probability(mean) for part in mean.walk())
+    return any(x.op == "prod" or (x.op == "exp" and any(y.op == "sum" for y in x.walk())) for x in parts)

@@ -36,6 +36,11 @@ def _closed(
     return facts
 
 
+def new_outcome(branch: Branch) -> Term:
+    """It is named by how many the branch has taken up, so that the same terms come again, with their normal forms."""
+    return Term("outcome", name=f"ω''0{len(branch.witnesses)}")
+
+
 def for_any(branch: Branch, x: Term, method: Deriving) -> list[Term]:
     """`x` is a new variable."""
     inner = branch.child()

@@ -72,7 +72,7 @@ def counts(
         in_range(branch, k, first, last, partial(_by_definition, atom, body >= 0))
         schema((_each(_A >= 0),), _total(_A) >= 0).specialised(branch, values)
         yield from [total >= 0] * settled(branch, total >= 0)
-        if occurs(branch, Term("exists", event, k, first, last)):
+        if not prover.refuter.easy(branch, goal) and occurs(branch, Term("exists", event, k, first, last)):
             _at_least_one(prover, branch, total.with_args(body, k, first, last), atom, event)
             yield from [total >= 1] * branch.knows(total >= 1)
 
