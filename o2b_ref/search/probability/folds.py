@@ -69,7 +69,7 @@ def termwise(op: str, sort: str) -> Theorem:
 
 
 def split_last(prover: Proving, branch: Branch, each: Term, parts: Sequence[Term]) -> None:
-    """That a `forall` is equivalent to its parts: none on an empty range, or else all but its last instance, and that."""
+    """That a `forall` is equivalent to its parts: none on an empty range, or else a shorter one and an instance."""
     k, (first, last), easy = prover.new_index(), each.args[2:], prover.refuter.easy
 
     def from_a_range(source: Term, inner: Branch) -> list[Term]:

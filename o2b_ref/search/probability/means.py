@@ -178,9 +178,8 @@ class Means:
                 continue
             if (outer := towered(self.prover, branch, mean, held)) is not None:
                 again = under_mean(self.prover, branch, outer, lambda scope, term, _: self.normal(scope, term))
-                parts, c = means_in(again.args[0].args[0]), again.args[0].args[1]
-                before = sum(map(is_conditional, means_in(body)))
-                if c in again.args[0].args[0].free and parts and sum(map(is_conditional, parts)) <= before:
+                after = means_in(again.args[0].args[0])
+                if sum(map(is_conditional, after)) <= sum(map(is_conditional, means_in(body))):
                     yield chained(branch, mean, outer, again)
 
     def _is_held(self, branch: Branch, source: Term) -> tuple[bool, bool]:
