@@ -11,11 +11,13 @@ from ...kernel.terms import RELATIONS, Term, instance
 from ...language.randomness import OMEGA
 from ..branch import Branch, subterms
 from ..functions.spans import distinct
+from ..shapes import sums_in
 from . import consequences, identities, inequalities, moments
 from .hypotheses import Hypothesis, Values, taken_apart
 from .objectives import strategy as objectives
 from .parts import FOLDS, has_means, is_algebraic, means_in, outcomes_of
 from .scopes import in_range, settled
+from .unions import summed
 
 if TYPE_CHECKING:
     from .prover import ProbabilityProver
@@ -85,6 +87,9 @@ class Facts:
             facts += self.normal(branch, moments.orthogonal(self.prover, branch, means_in(normal)))
             facts += consequences.averaged_throughout(self.prover, branch, [normal])
         facts += self._under_folds(branch, normal, lambda inner, body: self._about(inner, [], [body]))
+        totals = {branch.algebra.poly(x) for fact in [normal, *facts] for x in sums_in(fact) if has_means(x)}
+        bounds = (each for fact in facts if totals and fact.op == "forall" for each in taken_apart(branch, fact))
+        facts += [x for x in summed(self.prover, branch, list(bounds)) if branch.algebra.poly(x.args[0]) in totals]
         return list(dict.fromkeys(facts))
 
     def standard(self, branch: Branch, goal: Term, normal: Term, facts: Sequence[Term]) -> list[Term]:

@@ -16,8 +16,9 @@ from ...kernel.terms import NUMBER, Term, all_of, equal, instance, integer, subs
 from ...language.randomness import OMEGA, has_probability, time_of
 from ..branch import Branch
 from ..shapes import multiplied, normalised, offset
+from .algebra import schema
 from .events import indicator, is_identity
-from .folds import split_last
+from .folds import FIRST, LAST, over_the_range, split_last
 from .information import Agreement, independent_pairs, is_independent, is_known
 from .matching import is_same, match
 from .monomials import arranged, simplified
@@ -73,6 +74,9 @@ class Means:
     def _rule(self, branch: Branch, term: Term) -> Term | None:
         if term.op in ("sum", "prod") and (shorter := self._unrolled(branch, term)) is not None:
             return chained(branch, term, shorter, self.normal(branch, shorter))
+        if term.op == "sum" and has_means(term):
+            inner = self.normal.inside(branch, term)
+            return inner if has_means(inner) else chained(branch, term, inner, self.normal(branch, inner))
         if term.op == "indicator" and (shorter := self._last_event(branch, term)) is not None:
             return chained(branch, term, shorter, self.normal(branch, shorter))
         if term.op not in MEANS:
@@ -109,9 +113,14 @@ class Means:
         return product if is_identity(branch, event, product) else None
 
     def _unrolled(self, branch: Branch, fold: Term) -> Term | None:
+        body, index, first, last = fold.args
+        if fold.op == "sum" and index not in body.free and self.prover.refuter.easy(branch, first - 1 <= last):
+            c = Term("real" if body.sort == NUMBER else "vector", name="c")
+            counted = schema((FIRST - 1 <= LAST,), equal(over_the_range("sum", c), (LAST - FIRST + 1) * c))
+            counted.specialised(branch, {c: body, FIRST: first, LAST: last})
+            return value if branch.knows(equal(fold, value := normalised(branch, last - first + 1) * body)) else None
         if not self._unrolls(branch, fold):
             return None
-        first, last = fold.args[2:]
         empty, whole = (case.args[1].args[1] for case in branch.axiom("definition", fold).args)
         if branch.knows(last < first):
             return empty if fold.op == "prod" else Term("origin") if fold.sort != NUMBER else normalised(branch, empty)

@@ -219,7 +219,7 @@ class ProbabilityProver(Prover):
         """Take off multiples of the hypotheses, and prove the rest at each outcome, or given the past."""
         if goal.op == "!=":
             return False
-        (gap, op), facts = gap_of(goal), [*self.facts.stated(branch, goal), *summed(self, branch, goal)]
+        (gap, op), facts = gap_of(goal), [*self.facts.stated(branch, goal), *summed(self, branch, self.hypotheses(branch))]
         times = [] if CONDITIONED in branch.done else times_for(self, branch, goal)
 
         def at_an_outcome(inner: Branch, part: Term) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -14,7 +14,7 @@ from .folds import FIRST, LAST, over_the_range, sequence
 from .hypotheses import Hypothesis, Values
 from .lifting import gap_of
 from .matching import is_same
-from .parts import has_means, is_a_probability, random_names
+from .parts import has_means, is_a_probability
 from .scopes import in_range, settled
 
 if TYPE_CHECKING:
@@ -24,11 +24,11 @@ _A, _B, _C = sequence("a"), sequence("b"), Term("real", name="c")
 _each, _total = partial(over_the_range, "forall"), partial(over_the_range, "sum")
 
 
-def summed(prover: ProbabilityProver, branch: Branch, goal: Term) -> Iterator[Term]:
+def summed(prover: ProbabilityProver, branch: Branch, hypotheses: Iterable[Hypothesis]) -> Iterator[Term]:
     """Each `forall` that bounds a mean, added up over its range, with the means in a sum of their own."""
-    for each in prover.hypotheses(branch, *INEQUALITIES):
+    for each in hypotheses:
         ranges = [layer for layer, _ in each.layers if layer.op == "forall"]
-        if len(each.layers) != 1 or not ranges or not has_means(each.body) or not random_names(goal):
+        if len(each.layers) != 1 or not ranges or not has_means(each.body) or each.body.op not in INEQUALITIES:
             continue
         (k,), (first, last), slack = each.variables, ranges[0].args[2:], branch.algebra.poly(gap_of(each.body)[0])
         means = Poly(x for x in slack.terms.items() if any(has_means(branch.algebra.atoms[y]) for y in x[0]))
