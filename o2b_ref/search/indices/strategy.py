@@ -21,14 +21,15 @@ from .picking import resolved
 from .rounds import by_a_common_factor
 from .single_terms import by_a_stated_term, by_one_term
 from .unrolling import by_unrolling, recursive_places
-from .witnesses import denied_foralls, instantiate_at_named_indices, obtain, prove_exists
+from .witnesses import denied_foralls, instantiate_at_named_indices, obtain, prove_exists, settle_the_last
 
 
 def by_its_form(prover: Proving, branch: Branch, goal: Term, level: int) -> bool | None:
     """The rules that lose nothing, so that no other need follow if one of them fails. None if none applies."""
     if denied := denied_foralls(branch):
 
-        def method(inner: Branch, _: Term) -> bool:
+        def method(inner: Branch, k: Term) -> bool:
+            settle_the_last(prover, inner, denied[0], k)
             instantiate_at_named_indices(prover, inner, goal)
             return prover.prove(inner, goal, level)
 

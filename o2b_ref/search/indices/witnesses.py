@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from ...kernel.proofs import induction_hypotheses
 from ...kernel.steps import HaveStep, InductionStep
-from ...kernel.terms import TRUE, Term, instance, negation
-from ..branch import INEQUALITIES, Branch, conclude, denial, excess, suppose
+from ...kernel.terms import TRUE, Term, equal, instance, negation
+from ..branch import INEQUALITIES, Branch, conclude, denial, excess, have, suppose
 from ..proving import Method, Proving
-from ..shapes import indexed_parts, indices_of, normalised
+from ..shapes import indexed_parts, indices_of, normalised, offset
 from ..theories.sums import SumInstantiator, known_foralls, known_relations
 
 _MAX_NAMED = 6
@@ -35,6 +35,20 @@ def obtain(prover: Proving, branch: Branch, denied: Term, goal: Term, method: Me
     steps, needs, _ = inner.proof(found)
     branch.infer(HaveStep(goal, [InductionStep(general, [HaveStep(general.args[0], steps)])]), goal, needs | why)
     return True
+
+
+def settle_the_last(prover: Proving, branch: Branch, denied: Term, k: Term) -> None:
+    """Where a `forall` fails at k, and is known to hold before its last index, it fails at that one."""
+    body, i, first, last = denied.args
+    before = denied.with_args(body, i, first, last - 1)
+    if branch.knows(before) or offset(branch, last, first) == 0:
+        branch.axiom("forall_instance", before, k)
+        have(branch, k > last - 1, lambda _: None)
+        branch.axiom("integer_gap", k - last + 1)
+        if prover.refuter.easy(branch, equal(k, last)):
+            branch.axiom("congruence", denial(body), i, k, last)
+            if branch.knows(fails := denial(instance(denied, last))):
+                branch.stated.append((fails, False))
 
 
 def named_indices(branch: Branch, goal: Term) -> list[Term]:

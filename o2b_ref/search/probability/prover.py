@@ -12,11 +12,13 @@ from ...kernel.terms import NUMBER, ONE, OUTCOME, RELATIONS, ZERO, Term, implies
 from ..branch import INEQUALITIES, Branch, denial, generalise, suppose
 from ..clock import Clock
 from ..prover import Prover
+from ..shapes import has_choices
 from . import consequences
 from .algebra import Algebra
 from .events import by_events, indicators_in
 from .facts import Facts
 from .hypotheses import Hypothesis, taken_apart
+from .inclusion import POINTWISE, by_inclusion
 from .induction import INDUCTING, by_induction, on_a_limit
 from .information import has_same_law, is_independent, is_known, times_for
 from .lifting import by_conditioning, by_lifting, conditions_in, gap_of, remainders
@@ -30,7 +32,6 @@ from .unions import counts, summed
 
 _ALGEBRA_SECONDS = (0.4, 1.2, 3.0, 6.0)  # for one attempt, at each level
 _MAX_EVENTS = 5
-POINTWISE = "pointwise"  # in `Branch.done`: the goal is an event, and each mean in it just a number
 CONDITIONED = "conditioned"  # in `Branch.done`: the goal is the conditional form of another
 
 
@@ -70,7 +71,8 @@ class ProbabilityProver(Prover):
         self.refuter.clock.check()
         goal = denial(goal.args[0]) if goal.op == "not" else goal
         is_plain = is_algebraic(goal) and not has_means(goal) and goal.op not in ("and", "if", "implies", *RELATIONS)
-        if is_plain and self.by_algebra(branch, goal, level):
+        has_events = goal.op in ("all", "forall") and has_choices(goal)  # each is taken case by case, at an index
+        if is_plain and not has_events and self.by_algebra(branch, goal, level):
             return True
         match goal.op, goal.args:
             case "and", parts:
@@ -124,6 +126,9 @@ class ProbabilityProver(Prover):
         averages = [each for each in self.hypotheses(branch) if has_means(each.body)]
         if not has_means(goal):
             return self.pointwise(branch, goal, level) or (bool(averages) and self._forwards(branch, goal, level))
+        with self.refuter.clock.share(0.5):
+            if by_inclusion(self, branch, goal, level):
+                return True
         normal = self.means.normal.restated(branch, goal)
         if self.refuter.easy(branch, normal.after):
             return normal.backwards(branch)

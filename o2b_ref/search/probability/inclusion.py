@@ -1,0 +1,102 @@
+"""The inclusion of one event in another, as written. It needs no normal form, so it is tried early."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ...kernel.terms import Term, all_of, instance, negation
+from ..branch import INEQUALITIES, Branch, denial, excess
+from ..indices.witnesses import obtain
+from ..shapes import conjuncts
+from .events import by_events
+from .lifting import by_lifting
+from .matching import is_same
+from .parts import MEANS, as_mean, means_in, random_names
+from .scopes import assuming, privately, settled
+
+if TYPE_CHECKING:
+    from .prover import ProbabilityProver
+
+POINTWISE = "pointwise"  # in `Branch.done`: the goal is an event, and each mean in it just a number
+
+
+def event_of(term: Term, outcome: Term) -> Term | None:
+    """The statement whose plain probability a term is, at an outcome."""
+    if term.op not in MEANS or term.args[1:] or term.op == "Var":
+        return None
+    body = instance(term.args[0], outcome)
+    return body.args[0] if body.op == "indicator" else None
+
+
+def follows(prover: ProbabilityProver, branch: Branch, event: Term, goal: Term, level: int) -> bool:
+    """Make it known that one statement implies another. A witness of the first is tried as one of the second."""
+
+    def reach(inner: Branch, k: Term | None = None) -> bool:
+        inner.done.add(POINTWISE)
+        if goal.op != "exists":
+            return prover.prove(inner, goal, level)
+        body, i, first, last = goal.args
+        place = last if k is None else k
+        if not prover.refuter.easy(inner, all_of(first <= place, place <= last)):
+            return False
+        _instances(prover, inner, place)
+        inner.axiom("forall_instance", Term("forall", negation(body), i, first, last), place)
+        return prover.prove(inner, instance(goal, place), level) and settled(inner, goal)
+
+    def method(inner: Branch) -> list[Term]:
+        if event.op != "exists":
+            return [goal] * reach(inner)
+        inner.stated.pop()
+        return [goal] * obtain(
+            prover, inner, Term("forall", denial(event.args[0]), *event.args[1:]), goal, at_a_witness
+        )
+
+    def at_a_witness(inner: Branch, k: Term) -> bool:
+        inner.witnesses.pop()  # the last of those is the outcome
+        return reach(inner, k)
+
+    return bool(assuming(branch, [event], method))
+
+
+def _instances(prover: ProbabilityProver, branch: Branch, k: Term) -> None:
+    """State what holds at every outcome and index, at this outcome and index."""
+    at = prover.outcome_of(branch)
+    for each in prover.hypotheses(branch):
+        if each.outcomes and [layer.op for layer, x in each.layers if x not in each.outcomes] == ["forall"]:
+            fact = each.use(prover, branch, {each.variables[0]: k, **each.at(at)})
+            branch.stated += [] if fact is None else [(fact, False)]
+
+
+def is_included(prover: ProbabilityProver, branch: Branch, less: Term, more: Term, level: int) -> bool:
+    """Make it known that one probability is at most another."""
+
+    def method(inner: Branch, goal: Term) -> bool:
+        a, b = (instance(x.args[0], prover.outcome_of(inner)).args[0] for x in (less, more))
+        return follows(prover, inner, a, b, level) and by_events(inner, goal, Branch.knows)
+
+    goal = less <= more
+    return is_same(branch, less, more) or privately(
+        branch, goal, lambda inner: by_lifting(prover, inner, more - less, ">=", as_mean(less), method)
+    )
+
+
+def by_inclusion(prover: ProbabilityProver, branch: Branch, goal: Term, level: int) -> bool:
+    """For a goal that compares two probabilities, or differs from a known bound only in its event."""
+    for less, more, slack in _comparisons(prover, branch, goal) if goal.op in INEQUALITIES else ():
+        if is_included(prover, branch, less, more, level):
+            branch.sign(slack + (more - less))
+            return branch.knows(goal)
+    return False
+
+
+def _comparisons(prover: ProbabilityProver, branch: Branch, goal: Term) -> Iterator[tuple[Term, Term, Term]]:
+    gap, b = excess(goal)[0], Term("outcome", name="?")
+    if all(event_of(mean, b) is None for mean in means_in(goal)):
+        return
+    stated = (part for fact, _ in reversed(branch.stated) for part in conjuncts(fact) if part.op in INEQUALITIES)
+    for slack in (gap * 0, *(excess(fact)[0] for fact in stated if random_names(fact))):
+        rest = branch.algebra.poly(gap - slack)
+        atoms = {float(c): branch.algebra.atoms[m[0]] for m, c in rest.terms.items() if len(m) == 1}
+        if len(rest.terms) == 2 and set(atoms) == {1, -1} and all(event_of(x, b) is not None for x in atoms.values()):
+            yield atoms[-1], atoms[1], slack
