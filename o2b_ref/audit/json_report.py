@@ -96,8 +96,8 @@ def _statement(claim: Claim) -> Table:
 def _hypothesis(claim: Claim, hypothesis: Hypothesis) -> Table:
     owner = {} if hypothesis.owner is claim else {"claim": hypothesis.owner.id}
     return {
-        "formula": show(hypothesis.formula),
-        "relation": show(hypothesis.relation),
+        "formula": show(hypothesis.formula, hypothesis.owner.scope),
+        "relation": show(hypothesis.relation, hypothesis.owner.scope),
         "cite": hypothesis.fact.id,
         **owner,
     }

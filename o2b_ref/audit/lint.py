@@ -5,8 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ..claims.claim import Claim
-from ..kernel.terms import Term
+from ..kernel.terms import OUTCOME, Term
 from ..language.latex.symbols import GREEK
+from ..language.printing import show
+from ..language.randomness import has_probability, opened
+from ..messages import quoted
 
 MAX_NAMES = 200
 _MIRRORED = {">=": "<=", ">": "<"}
@@ -14,7 +17,7 @@ _MIRRORED = {">=": "<=", ">": "<"}
 
 def warnings(claim: Claim) -> list[str]:
     terms = [*claim.assumptions, claim.conclusion, *(s.relation for s in claim.steps if s.relation is not None)]
-    return list(dict.fromkeys([*_repetition(claim), *_typos(claim, terms), *_identity(claim)]))
+    return list(dict.fromkeys([*_repetition(claim), *_typos(claim, terms), *_identity(claim), *_constants(claim)]))
 
 
 def _repetition(claim: Claim) -> Iterator[str]:
@@ -30,8 +33,24 @@ def _identity(claim: Claim) -> Iterator[str]:
         yield "'I' ranges over all matrices; for the identity, assume all(I*z == z, z)"
 
 
+def _constants(claim: Claim) -> Iterator[str]:
+    """A name that is missing from 'random' makes the claim a special case, which may well be true."""
+    stated, scope = [*claim.assumptions, claim.conclusion], claim.scope
+    parts = list(dict.fromkeys(part for term in stated for part in term.walk()))
+    for variable in (part for part in parts if part.op == "random" and part.args[1] not in part.args[0].free):
+        body = variable.args[0].args[0] if variable.args[0].op == "indicator" else variable.args[0]
+        if not has_probability(body) and any(part.name for part in body.walk()):
+            yield f"{quoted(show(body, scope))} is not random; is a name missing from 'random'?"
+    marks = {"bar", "hat", "tilde", "prime", *scope.integers}
+    for name in sorted({part.name for part in parts} - scope.declared):
+        stem, _, mark = name.rpartition("_")
+        if stem in scope.random and (mark in marks or mark.isdigit()):
+            yield f"'{name}' is a name of its own, and is not random as '{stem}' is"
+
+
 def _relations(statement: Term) -> Iterator[tuple[str, object]]:
     """The relations of a chain, each the same whichever way round it is written."""
+    statement = opened(statement)
     for part in statement.args if statement.op == "and" else [statement]:
         if part.op in _MIRRORED:
             yield _MIRRORED[part.op], part.args[::-1]
@@ -40,7 +59,7 @@ def _relations(statement: Term) -> Iterator[tuple[str, object]]:
 
 
 def _typos(claim: Claim, terms: list[Term]) -> Iterator[str]:
-    counts = Counter(part.name for term in terms for part in term.walk() if part.name)
+    counts = Counter(part.name for term in terms for part in term.walk() if part.name and part.sort != OUTCOME)
     declared = {*claim.scope.declared, *claim.scope.definitions}
     declared |= {part.name for each in claim.scope.definitions.values() for part in each.body.walk()}
     names = sorted((counts.keys() | declared) - {""}, key=lambda name: (-counts[name], name))

@@ -194,7 +194,11 @@ class Report:
             self.line("given these hypotheses, which are cited and not proved:", MARGIN, "yellow")
         for hypothesis in claim.hypotheses:
             where = "" if hypothesis.owner is claim else f", in {hypothesis.owner.id}"
-            self.line(f"from {hypothesis.fact.id}{where}: {show(hypothesis.shown(verdict))}", MARGIN + 2, "yellow")
+            self.line(
+                f"from {hypothesis.fact.id}{where}: {show(hypothesis.shown(verdict), hypothesis.owner.scope)}",
+                MARGIN + 2,
+                "yellow",
+            )
 
     def counterexample(self, example: Counterexample | None, indent: int = MARGIN) -> None:
         if example is None:

@@ -11,6 +11,7 @@ from ..kernel.terms import RELATIONS, VECTOR
 from ..kernel.verdicts import observe, read_point
 from ..language.printing import enclosure, rounded, show
 from ..language.randomness import has_probability
+from ..language.scope import Scope
 from .failing_parts import failing_part, undefined_part
 from .places import Place
 from .printed_points import point_in_words
@@ -70,7 +71,7 @@ class Outcome:
     unused: tuple[int, ...] = ()  # the positions of assumptions that the proof did not need
 
 
-def describe(statement: Statement, point: dict[str, Any]) -> Counterexample:
+def describe(statement: Statement, point: dict[str, Any], scope: Scope | None = None) -> Counterexample:
     """Put into words a point at which the kernel finds the conclusion false or undefined."""
     seen = observe(statement, point, Fuel())
     model, used = seen.evaluator.model, used_part(read_point(point), statement, seen.evaluator)
@@ -83,15 +84,15 @@ def describe(statement: Statement, point: dict[str, Any]) -> Counterexample:
     values, space = point_in_words(statement, model, {**used, **instance})
     example = Counterexample(values, space=space and replace(space, outcome=place.outcome_of(part)))
     if seen.undefined is not None:
-        return replace(example, undefined=show(part))
+        return replace(example, undefined=show(part, scope))
     if part.op not in RELATIONS:
-        return replace(example, relation=show(part))
+        return replace(example, relation=show(part, scope))
     sides = [place.coordinates(side) for side in part.args]
     apart = [(a.low, b.low) for a, b in zip(*sides, strict=False) if a.high < b.low or b.high < a.low]
     enough = (n for n in (6, 10, 15, 25, 100) if any(rounded(a, n - 1) != rounded(b, n - 1) for a, b in apart))
     digits = next(enough, 500 if apart else 6)
     left, right = (_value(side, digits, part.args[0].sort) for side in sides)
-    return replace(example, relation=show(part), left=left, right=right)
+    return replace(example, relation=show(part, scope), left=left, right=right)
 
 
 def _value(coordinates: list[Interval], digits: int, sort: str) -> str:

@@ -102,7 +102,7 @@ def _checked(claim: Claim, verdict: Any, evidence: Any) -> Outcome:
 
 
 def _counterexample(claim: Claim, statement: Statement, point: Any) -> Counterexample:
-    example = describe(statement, point)
+    example = describe(statement, point, claim.scope)
     if objection := claim.objection(example.texts):
         raise _NotAsMeant(objection)
     return example

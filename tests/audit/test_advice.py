@@ -31,6 +31,24 @@ def test_unused_assumptions(show, assume, positions):
     assert unused(claim(show, *assume)) == positions
 
 
+def test_an_unused_assumption_of_a_random_claim():
+    assert unused(claim("E(X) >= 0", "X >= 0", "independent(X, Y)", random=["X", "Y"])) == (1,)
+
+
+@pytest.mark.parametrize(
+    ("show", "assume", "expected"),
+    [
+        ("E(X*Y) == E(X)*E(Y)", [], ["'Y' is not random; is a name missing from 'random'?"]),
+        ("P(Y > a) <= E(X)", [], ["'Y > a' is not random; is a name missing from 'random'?"]),
+        ("E(X + X_1) == E(X) + X_1", [], ["'X_1' is a name of its own, and is not random as 'X' is"]),
+        ("X <= 1", ["0 <= X <= 1"], ["the conclusion only repeats what is assumed"]),
+        ("E(E(X)) + E(1) + Var(X, 1) <= X_max + X_star", [], []),
+    ],
+)
+def test_warnings_about_random_names(show, assume, expected):
+    assert warnings(claim(show, *assume, random=["X"])) == expected
+
+
 def test_a_step_needs_its_assumptions_too():
     assert unused(claim("x^2 >= 0", "x > 0", step=["log(x) <= x - 1"])) == ()
 

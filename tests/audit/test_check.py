@@ -36,6 +36,7 @@ def test_the_public_names():
         ("norms", (), True),
         ("matrices", (), True),
         ("dimension", None, True),
+        ("random", (), True),
         ("define", None, True),
         ("timeout", 30, True),
         ("strict", False, True),

@@ -46,6 +46,13 @@ def test_the_command_takes_every_declaration():
     assert {"d", "A", "K"} <= entry["counterexample"]["point"].keys()
 
 
+def test_the_command_and_the_function_take_random_names():
+    run = o2b("check", r"\mathbb{E}[X^2] \le \mathbb{E}[\xi] \mathbb{E}[X]", "--random", r"X,\xi", "--json")
+    (entry,) = json.loads(run.stdout)["claims"]
+    assert (entry["verdict"], entry["random"], entry["scope"]) == ("refuted", ["X", "xi"], "finitely many outcomes")
+    assert check("𝔼[X] ≥ 0", "X >= 0", random="X").verdict == "proved"
+
+
 def test_the_function_takes_them_too():
     result = check("h(a)² ≥ 0", functions={"f": "real -> real"}, define={"h(s)": "f(s) - 1"})
     assert (result.verdict, result.show) == ("proved", "h(a)^2 >= 0")
@@ -59,11 +66,20 @@ def test_a_declaration_of_the_wrong_type_is_an_input_error(wrong):
         check("1 > 0", **wrong)
 
 
-@pytest.mark.parametrize(("name", "sort"), [("f", "a function"), ("K", "a set"), ("d", "the dimension")])
+@pytest.mark.parametrize(
+    ("name", "sort"), [("f", "a function"), ("K", "a set"), ("d", "the dimension"), ("L", "random")]
+)
 def test_only_a_number_is_tightened(name, sort):
-    declared = {"functions": {"f": "vector -> real"}, "sets": ["K"], "dimension": "d"}
+    declared = {"functions": {"f": "vector -> real"}, "sets": ["K"], "dimension": "d", "random": ["L"]}
     with pytest.raises(InputError, match=f"is {sort}, so"):
-        Family(claim("lipschitz(f, d, K)", **declared), name)
+        Family(claim("lipschitz(f, d*L, K)", **declared), name)
+
+
+@pytest.mark.slow
+def test_the_best_constant_of_a_random_claim():
+    run = o2b("tighten", "c", "Var(X + Y) <= c*(Var(X) + Var(Y))", "--random", "X,Y", "--json", "--no-cache")
+    (boundary,) = json.loads(run.stdout)["boundaries"]
+    assert (boundary["proved"]["value"], boundary["direction"], boundary["close"]) == ("2", "least", True)
 
 
 @pytest.mark.slow
