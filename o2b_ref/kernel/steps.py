@@ -116,7 +116,9 @@ class SpecialiseStep:
     @cached_property
     def fact(self) -> Term:
         check_values(self.values)
-        rounded = {x: Term("floor", v) for x, v in self.values.items() if x.op == "int" and not is_integer_by_form(v)}
+        # The value for a sequence is an integer by its form only at whole indices, and it is put in at any.
+        whole = ((x, v) for x, v in self.values.items() if x.op == "int")
+        rounded = {x: Term("floor", v) for x, v in whole if x.args or not is_integer_by_form(v)}
         return substitute(self.general, {**self.values, **rounded})
 
 
