@@ -15,6 +15,7 @@ from o2b_ref.kernel.axioms import AXIOMS
 from o2b_ref.kernel.limits import Rejected
 from o2b_ref.kernel.steps import ProofStep
 from tests.coq import export_cases as cases
+from tests.coq.drawn_cases import drawn_cases
 from tests.coq.export_cases import CASES, STORED, entry, fact, point, sign, term, with_evidence
 from tests.coq.function_cases import FORGED, FUNCTION_CASES
 from tests.coq.probability_cases import FORGED_PROBABILITY, PROBABILITY_CASES
@@ -90,8 +91,10 @@ def compiled(coq):
     assert ">= 4 * x * y." in sound
     failures = [failing(text, f"replay_of_{each}", f"M{i}") for i, (text, each) in enumerate(damaged)]
     failures.append(failing(sound.replace(">= 4 * x * y.", ">= 5 * x * y."), f"proof_of_{name}", "Edited"))
+    everything = export([*ENTRIES, *drawn_cases()])
+    assert everything.omissions == []
     files = {
-        "Claims.v": export(ENTRIES).text,
+        "Claims.v": everything.text,
         "Damaged.v": start + "".join(failures),
         "Rejected.v": start + damaged[0][0],
     }
