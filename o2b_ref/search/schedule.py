@@ -11,6 +11,7 @@ from ..claims.proposals import PartialProof, Proposal
 from ..claims.verdicts import BY_A_POINT, Verdict
 from ..kernel.limits import LimitExceeded, Rejected
 from ..kernel.models import Model
+from ..kernel.proofs import Statement
 from ..kernel.terms import TRUE
 from ..kernel.validity import valid
 from .branch import branch_of
@@ -22,7 +23,7 @@ from .replay import is_justified
 from .sharing import closed_terms
 from .theories.selection import define_atoms
 
-_FIRST_MODELS = 1.2  # seconds
+_FIRST_MODELS, _CONFIRMING = 1.2, 0.5  # seconds
 _PROOF_METHODS = {
     1: "polynomial identities, case splits, induction, derivatives, estimates and enclosures",
     2: "larger identities",
@@ -30,7 +31,7 @@ _PROOF_METHODS = {
 _FAMILY_SECONDS = (1.2, 1.0, 1.5, 2.0)  # for counterexamples with closed forms, after each level of proof
 # With probability, the parts of the time left that each level gives to the proof, and then to counterexamples.
 _SHARES = ((0.6, 0.1), (0.8, 0.4), (0.6, 0.4), (0.5, 0.0))
-_SHARES_WITH_STEPS = ((0.8, 0.0), (0.9, 0.05), (0.7, 0.2), (0.6, 0.0))
+_SHARES_WITH_STEPS = ((0.8, 0.05), (0.9, 0.15), (0.7, 0.2), (0.6, 0.0))
 
 
 def search(claim: Claim, seconds: float, blocked: bool = False) -> Iterator[Proposal]:
@@ -62,6 +63,7 @@ class _Attempt:
         self.witness: ConfirmedPoint | None = None
         self.by_z3: Proposal | None = None
         self.partial: PartialProof | None = None
+        self._step_finders: dict[Statement, PointFinder] = {}
         self.false_step: tuple[int, dict[str, Any]] | None = None
 
     def refute_only(self) -> Iterator[Proposal]:
@@ -128,8 +130,8 @@ class _Attempt:
         yield from self._refute(self.against.by_example())
         if claim.expect in BY_A_POINT:
             yield from self._refute(self._sample(0.6 * clock.left))
-        elif not claim.steps:
-            yield from self._refute(self._sample(0.05 * clock.left))
+        else:
+            yield from self._refute(self._sample((0.01 if claim.steps else 0.05) * clock.left))
         self.derivation = derivation = RandomDerivation(claim, clock)
         self._find_witness()
         for level, (for_proof, for_models) in enumerate(_SHARES_WITH_STEPS if claim.steps else _SHARES):
@@ -138,9 +140,8 @@ class _Attempt:
                 self.witness = self.witness or self.inside.by_z3(0.2 * level)
             yield from self._prove(level, for_proof)
             if not derivation.finished and for_models:
-                yield from self._refute(self._sample(for_models * clock.left))
-                if level:
-                    self._refute_steps(level)
+                self._refute_steps_by_tables(for_models * clock.left)
+                yield from self._refute(self._sample((0.5 if self.false_step else for_models) * clock.left))
             yield self.best("the time ran out")
             if self._stuck_at_a_false_step and level > 1:
                 return
@@ -231,6 +232,21 @@ class _Attempt:
                 if (witness := finder.by_z3(0.3 * effort) or finder.by_local_search(0.2 * effort)) is not None:
                     self.false_step = number, witness.data
                     return
+
+    def _refute_steps_by_tables(self, seconds: float) -> None:
+        """As `_refute_steps`, with probability. The step at which the proof stopped gets most of the time."""
+        assert self.derivation is not None
+        first = self.derivation.done
+        end = len(self.claim.steps) if self.false_step is None else self.false_step[0]
+        with self.clock.at_most(2 * seconds + _CONFIRMING):
+            for number in range(first, end):
+                for statement in self.claim.refutable_step(number):
+                    if statement not in self._step_finders:
+                        self._step_finders[statement] = PointFinder(statement, Model({}), self.clock, refuting=True)
+                    share = 1 if number == first else 0.5 / (end - first - 1)
+                    if (witness := self._step_finders[statement].by_local_search(share * seconds)) is not None:
+                        self.false_step = number, witness.data
+                        return
 
     def _prove(self, level: int, share: float) -> Iterator[Proposal]:
         derivation = self.derivation

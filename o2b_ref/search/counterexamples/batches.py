@@ -217,12 +217,15 @@ class Batch:
         kinds = tuple(
             "weight" if x.name.startswith("theta") else x.op for x in variables for _ in range(self._width(x))
         )
-        rows = _sample_rows(kinds, self.samples if not self._axes else min(self.samples, 30))
+        rows = self._rows(kinds)
         columns = map(self._along_a_new_axis, rows.T)
         values = {x: [next(columns) for _ in range(self._width(x))] for x in variables}
         with self._binding(values, len(rows)) as shape:
             margins = np.broadcast_to(self.number(statement), shape)
         return margins.min(axis=0), margins, rows
+
+    def _rows(self, kinds: tuple[str, ...]) -> Any:
+        return sample_rows(kinds, self.samples if not self._axes else min(self.samples, 30))
 
     def _at_offsets(self, binder: Term, centre: Value, offsets: Any, region: Term) -> tuple[Any, Value]:
         """The body of an `fn` or a `sup` at the points of a set that are nearest to centre + offset."""
@@ -326,7 +329,7 @@ def gradient_terms(function: Term, point: Term, dimension: int) -> tuple[list[Te
 
 
 @lru_cache(maxsize=256)
-def _sample_rows(kinds: Sequence[str], count: int) -> Any:
+def sample_rows(kinds: Sequence[str], count: int) -> Any:
     """Values for some variables, the plainest first. A weight is the θ of a convex combination."""
     chance = np.random.default_rng(0)
     choices = {
@@ -347,7 +350,7 @@ def _sample_rows(kinds: Sequence[str], count: int) -> Any:
 def _grid(width: int, whole: bool) -> Any:
     """Where to look for a maximum, the plainest points first."""
     if width > 2:
-        return _sample_rows(("real",) * width, 100)
+        return sample_rows(("real",) * width, 100)
     sizes = (1, 2, 3, 4, 5, 6, 8) if whole else (1, 2, 1 / 2, 3, 4, 3 / 2, 1 / 4, 8) if width == 1 else (1, 2, 1 / 2, 8)
     line = [0.0, *(sign * size for size in sizes for sign in (1.0, -1.0))]
     return np.array(sorted(product(line, repeat=width), key=lambda point: sum(map(line.index, point))))

@@ -10,8 +10,10 @@ from ...kernel.limits import Fuel, Rejected
 from ...kernel.models import Model, Undecided, Unproved
 from ...kernel.points import PRECISIONS, Evaluator, Undefined
 from ...kernel.proofs import Statement
-from ...kernel.terms import Term, negation
+from ...kernel.terms import MATRIX, Term, lift, negation
 from ...language.randomness import LAWS
+from .batches import coordinates
+from .exact_values import combination
 from .ties import TieProver
 
 
@@ -19,6 +21,22 @@ from .ties import TieProver
 class _ProvingModel(Model):
     prover: TieProver
     decide: Callable[[Term], bool]
+
+    def closed(self, term: Term) -> Term:
+        """With each entry of a table in the place of the table. The normal form is the same."""
+        return self._looked_up(super().closed(term))
+
+    def _looked_up(self, term: Term) -> Term:
+        if (
+            term.op == "+"
+            and term.sort != MATRIX
+            and not term.free
+            and any(part.op == "indicator" for part in term.walk())
+        ):
+            values = [self.prover.algebra.poly(x).constant for x in coordinates(term, self.dimension)]
+            if values and None not in values:
+                return combination(term, [lift(x or 0) for x in values], self.dimension)
+        return term.with_args(*map(self._looked_up, term.args))
 
     def truth(self, statement: Term) -> bool:
         closed, knows = self.closed(statement), self.prover.branch.knows

@@ -15,6 +15,7 @@ import numpy as np
 from ...kernel.functions import bounds_above, given, inner
 from ...kernel.geometry import EUCLIDEAN, SPACE, size, within
 from ...kernel.limits import Rejected
+from ...kernel.operators import log
 from ...kernel.terms import (
     NUMBER,
     ONE,
@@ -130,6 +131,7 @@ class TieProver:
         self.pieces.define(branch, goal)
         if goal.op == "differentiable_at":
             return branch.knows(goal)
+        self._by_logarithms(branch, goal)
         return self._by_squaring(branch, goal) or self.pieces.prove(branch, goal)
 
     def _by_rational_parts(self, branch: Branch, goal: Term) -> bool:
@@ -146,6 +148,16 @@ class TieProver:
                     branch.axiom("congruence", template, hole, value, part)
                 break
         return branch.knows(goal)
+
+    def _by_logarithms(self, branch: Branch, goal: Term) -> None:
+        """A bound on a moment generating function is far quicker to prove of its logarithm."""
+        if goal.op in INEQUALITIES and goal.free:
+            low, high = sides(goal)[:2]
+            if high.op == "exp" and low.op == "+" and self.prover.prove(branch, low > 0, 0):
+                self.prover.prove(branch, Term("<" if excess(goal)[1] else "<=", log(low), high.args[0]), 1)
+                branch.axiom("definition", high)
+                branch.axiom("log_order", high, low)
+                self.prover.refuter.linear(branch, goal)
 
     def _by_squaring(self, branch: Branch, goal: Term) -> bool:
         """Compare two lengths by their squares, which are polynomials."""

@@ -85,7 +85,8 @@ class PointFinder:
         self.needs_forms, self.has_dimension = not is_pointwise(whole), needs_dimension(whole)
         self.families = FamilySearch(plain, example, clock, refuting=refuting)
         self.spaces: FamilySearch | None = None
-        if plain is not self.statement and not any(OUTCOME_NUMBER in key.inputs for key in example.forms):
+        self._has_probability = plain is not self.statement
+        if self._has_probability and not any(OUTCOME_NUMBER in key.inputs for key in example.forms):
             self.spaces = SpaceSearch(self.statement, example, clock, refuting=refuting)
         self.unfolded = Statement(whole.args[:-1], whole.args[-1])
         self.solved, assumptions = _solve_equations(self.unfolded.assumptions, set(self.example))
@@ -217,7 +218,7 @@ class PointFinder:
         def decide(term: Term) -> bool:
             return self._in_time(partial(prover.decide, term))
 
-        if model.space.splits and not rehearse(self.statement, model, prover, decide, refuting=self.refuting):
+        if self._has_probability and not rehearse(self.statement, model, prover, decide, refuting=self.refuting):
             return None
         for _ in range(_MOST_TIES if self.needs_forms else 12):
             self.clock.check()

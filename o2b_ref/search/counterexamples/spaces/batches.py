@@ -14,7 +14,7 @@ from ....kernel.geometry import ORIGIN, SPACE, size
 from ....kernel.terms import BOUND, ONE, OUTCOME, VECTOR, ZERO, Term, all_of, instance, lift
 from ....language.randomness import LAWS, OMEGA, indices_of, is_random, time_of
 from ...evaluation import NoEstimate
-from ..batches import TIE, Batch, Name, Value
+from ..batches import TIE, Batch, Name, Value, sample_rows
 from .layouts import Layout
 
 MODULI = {"lipschitz": max, "smooth": max, "strongly_convex": min}  # each with the extreme that is its best constant
@@ -51,6 +51,8 @@ class OutcomeBatch(Batch):
         op, args = term.op, term.args
         if op in BOUND and args:
             return self._element(term)
+        if op == "exp" and self._is_at_outcomes_alone:  # a float would overflow
+            self.doubtful |= (self.number(args[0]) + np.zeros(self.size) > 200).reshape(-1, self.size).any(axis=0)
         if op == "E":
             return self._mean(*args)
         if op == "all" and args[1].sort == OUTCOME:
@@ -66,6 +68,17 @@ class OutcomeBatch(Batch):
             first, last = (self._integers(self.number(limit)) for limit in term.operands)
             return self.value(_over_fixed_range(term, first[0], last[-1]))
         return super()._value(term)
+
+    @property
+    def _is_at_outcomes_alone(self) -> bool:
+        return all(x.sort == OUTCOME for x in self._bound)
+
+    def _rows(self, kinds: tuple[str, ...]) -> Any:
+        """Models evolve towards any gap in the samples, so some are very small, and some very large."""
+        rows = sample_rows(kinds, self.samples if self._is_at_outcomes_alone else 30)
+        is_scaled = np.array([kind in ("real", "vector") for kind in kinds])
+        plainest = rows[1 : 1 + min(3 ** len(kinds), 20)]
+        return np.concatenate([rows, *(plainest * np.where(is_scaled, scale, 1) for scale in (2.0**-12, 2.0**10))])
 
     @staticmethod
     def _integers(values: Any) -> list[int]:

@@ -16,6 +16,11 @@ _WEIGHTS = np.array([1, 1, 1, 1, 1, 2, 3, 3, 4, 7, 9, 19, 99])
 _LARGEST, _SMALLEST = 1000, 1e-4
 
 
+def _is_open_end(limit: Any) -> Any:
+    """The end of a strict range lies a millionth inside it."""
+    return abs(limit - np.round(limit, 4)) > 1e-9
+
+
 class Genes:
     """A row is a real, an integer or a weight of outcomes, and has a range. Rows are added as they are asked for."""
 
@@ -43,8 +48,9 @@ class Genes:
             pool = {"weight": _WEIGHTS, "table": self._palette}.get(kind, np.array([*_WIDE, *PLAINEST[:7].repeat(3)]))
         inside = pool[(low <= pool) & (pool <= high)]
         if len(inside) < 2:
-            inside = np.array([x for x in (*_WIDE, low, high) if low <= x <= high and (kind != "int" or x % 1 == 0)])
-        drawn = self.chance.choice(inside if len(inside) else [low], (count, self.size))
+            ends = [x for x in (low, high) if abs(x) < _LARGEST and not _is_open_end(x)]
+            inside = np.array([x for x in (*_WIDE, *ends) if low <= x <= high and (kind != "int" or x % 1 == 0)])
+        drawn = self.chance.choice(inside if len(inside) else [(low + high) / 2], (count, self.size))
         if kind == "weight":
             drawn[:, : self.size // 3] = 1
         self._rows[key] = slice(len(self.values), len(self.values) + count)
@@ -63,7 +69,7 @@ class Genes:
         low, high, is_whole = self._traits[rows].T
         new = np.where(is_whole > 0, np.round(new), np.where(abs(new) < _SMALLEST, 0, new))
         new = np.clip(new, low, high)
-        is_open_end = ((new == low) | (new == high)) & (abs(new - new.round(4)) > 1e-9)
+        is_open_end = ((new == low) | (new == high)) & _is_open_end(new)
         self.values = self.values.copy()
         self.values[rows, columns] = np.where(is_open_end, self.values[rows, columns], new)
 

@@ -15,7 +15,7 @@ import numpy as np
 from ....claims.example_spaces import as_one_form
 from ....kernel.models import Model, Point
 from ....kernel.spaces import Space
-from ....kernel.terms import BOUND, VECTOR, Term, all_of, lift
+from ....kernel.terms import BOUND, VECTOR, ZERO, Term, all_of, lift
 from ....language.printing import rounded
 from ....language.randomness import LAWS, OMEGA, indices_of, is_random, is_sure, opened
 from ...branch import INEQUALITIES
@@ -46,13 +46,16 @@ class SpacePopulation:
         self.genes = Genes(_SIZE, chance.getrandbits(32))
         self.layout, self.chances = Layout.tree([]), np.ones((1, 1))
         self.lowest = chance.choice((1, 1, 1, 1, 0, 0, -1))
-        self.softness = chance.choice((1e-6, 1e-6, 1.0))  # how far a gap counts as it is, and not relative to its sides
+        self.softness = float(
+            chance.random() < 0.15
+        )  # with 1, a small gap counts as it is, and not relative to its sides
         self.integers: dict[Name, Value] = {}
         self.given: dict[Name, Any] = {}  # like `values`, an array of coordinates by outcomes by models
         self.values: dict[Name, Any] = {}
         self.random: set[Term] = set()
         self.facts: list[Term] = []
         self.watched: list[Term] = []  # the facts that do not hold by construction
+        self.is_feasible = False  # whether some model has met the assumptions
         self.goals: list[Term] = []  # the parts of the conclusion
 
     def prepare(self, assumptions: Sequence[Term], conclusion: Term | None, most: int) -> None:
@@ -178,7 +181,7 @@ class SpacePopulation:
         is_table = stem in self.random
         classes = self.views.classes(name) if is_table else np.zeros(1, int)
         if (rows := self.genes.rows(key := self.views.table_of(name) if is_table else name)) is None:
-            low, high = self.rules.ranges.get(name, (1e-6 if is_size(stem) else -math.inf, math.inf))
+            low, high = self.rules.ranges.get(name, (1 / 8 if is_size(stem) else -math.inf, math.inf))
             if stem.op == "int":
                 low = low if math.isfinite(low) else min(self.lowest, high - 1)
                 high = min(high, max(low + 2, self.highest, *(float(x[0]) for x in self.integers.values())))
@@ -231,7 +234,8 @@ class SpacePopulation:
             margins = batch.table(fact)[0]
             faults += np.where(margins >= 0, 0, np.where(np.isnan(margins), 1.5, 0.3 - margins)).mean(axis=0)
         leads = np.min([self._leads(batch, goal) for goal in self.goals] or [faults - 1], axis=0)
-        for name in self.rules.of.keys() & self.values.keys():
+        for name in self.rules.of:
+            self._look_up(name)
             faults += ~(abs(self.values[name]) < 1e9).all(axis=(0, 1))
         return np.where((faults > 0) | batch.doubtful, _UNMET + faults, leads)
 
@@ -239,17 +243,19 @@ class SpacePopulation:
         """How far each model is from breaking this: below 0 if it does. A tie leads nowhere, so it is far."""
         if goal.op in INEQUALITIES:
             low, high = (batch.table(side)[0] for side in sides(goal)[:2])
-            margins = (high - low) / (abs(low) + abs(high) + self.softness)
-            margins = np.where(abs(margins) < 1e-7, 2.0 if len(goal.op) == 2 else -1.0, margins)
+            scale = abs(low) + abs(high)
+            is_tie = abs(high - low) < 1e-8 * (scale + 0.1)
+            margins = (high - low) / (scale + (1.0 if ZERO in goal.args else self.softness))
+            margins = np.where(is_tie, 2.0 if len(goal.op) == 2 else -1.0, margins)
         else:
             margins = batch.table(goal)[0]
             margins = np.where((margins >= 0) & (margins < 4 * TIE), 2.0, margins)
         return np.where(np.isnan(margins), -1.0, margins).min(axis=0)
 
-    def _generation(self, scores: Any, change: Callable[[], None], score: Callable[[], Any], share: int) -> Any:
-        """The best part of the models replaces the worst. Each is then changed, and stays so unless it is worse."""
-        order = np.argsort(scores + 1e-12 * self.genes.chance.random(len(scores)))
-        order[-share:] = order[np.arange(share) // 3]
+    def _generation(self, scores: Any, change: Callable[[], None], score: Callable[[], Any], islands: int) -> Any:
+        """On each island the best models replace the others. Each is then changed, and stays so unless it is worse."""
+        ranks = np.argsort((scores + 1e-12 * self.genes.chance.random(_SIZE)).reshape(islands, -1))
+        order = (ranks[:, np.arange(ranks.shape[1]) // 6] + np.arange(0, _SIZE, ranks.shape[1])[:, None]).ravel()
         self.genes.values = before = self.genes.values[:, order]
         change()
         new = score()
@@ -263,13 +269,15 @@ class SpacePopulation:
 
     def evolve(self, patience: int) -> bool:
         """Until some model is as wanted, or this many generations bring no progress."""
-        scores, stalled = self._scores(self.watched), 0
-        for _ in range(6 * patience if len(self.genes.values) else 0):
-            if (best := scores.min()) < 0 or stalled >= patience:
+        scores, stalled, islands = self._scores(self.watched), 0, self.chance.choice((1, 4, 10))
+        for _ in range(5 * patience if len(self.genes.values) else 0):
+            before = scores.reshape(islands, -1).min(axis=1)
+            if before.min() < 0 or stalled >= patience:
                 break
-            scores = self._generation(scores, self.genes.vary, lambda: self._scores(self.watched), _SIZE // 2)
-            gain = best - scores.min()
-            stalled = 0 if gain > 0.02 * (best - _UNMET if best > _UNMET else best) > 1e-6 else stalled + 1
+            scores = self._generation(scores, self.genes.vary, lambda: self._scores(self.watched), islands)
+            gains, left = before - scores.reshape(islands, -1).min(axis=1), before % _UNMET
+            stalled = 0 if ((gains > 0.03 * left) & (left > 2e-3)).any() else stalled + 1
+        self.is_feasible = bool(scores.min() < _UNMET)
         return self._keep(scores < 0)
 
     def _keep(self, is_kept: Any) -> bool:
@@ -288,7 +296,7 @@ class SpacePopulation:
         self.genes.values = self.genes.values[:, np.arange(_SIZE) % self.genes.size]
         scores, stalled = self._intricacies(), 0
         for _ in range(8 * patience if len(self.genes.values) else 0):
-            best, scores = scores.min(), self._generation(scores, self.genes.simplify, self._intricacies, _SIZE - 30)
+            best, scores = scores.min(), self._generation(scores, self.genes.simplify, self._intricacies, 1)
             if (stalled := 0 if scores.min() < best else stalled + 1) >= patience:
                 break
         self.genes.values = self.genes.values[:, np.argsort(scores, kind="stable")[:4]]

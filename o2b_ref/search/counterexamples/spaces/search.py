@@ -10,9 +10,12 @@ import numpy as np
 
 from ....kernel.limits import LimitExceeded
 from ....kernel.models import Model
+from ....kernel.proofs import Statement
 from ....kernel.spaces import Space
-from ....kernel.terms import OUTCOME, Term, lift, substitute
-from ....language.randomness import OUTCOME_NUMBER
+from ....kernel.terms import OUTCOME, Term, equal, lift, substitute
+from ....language.randomness import OUTCOME_NUMBER, is_sure
+from ...branch import INEQUALITIES
+from ...clock import Clock
 from ...evaluation import NoEstimate
 from ..families import Family
 from ..family_search import FamilySearch
@@ -45,10 +48,25 @@ class _Family(Family):
         return self._quadratic() if self.chance.random() < 0.5 else super()._function()
 
 
+class _BoundedFamily(_Family):
+    def _function(self) -> Term:
+        """A statement about all arguments often bounds the function."""
+        u, new = self._ridge(), self._new
+        bounded = (Term("cases", equal(u, new()), new(), new()), Term("cases", u <= new(), new(), new()))
+        return self.chance.choice(bounded) if self.chance.random() < 0.5 else super()._function()
+
+
 class SpaceSearch(FamilySearch):
     """Proposes models of a statement with random names."""
 
-    family = _Family
+    def __init__(self, statement: Statement, example: Model, clock: Clock, *, refuting: bool) -> None:
+        super().__init__(statement, example, clock, refuting=refuting)
+        general = (x for fact in self.whole.args[:-1] for x in fact.walk() if x.op == "all" and not is_sure(x))
+        bounds = (part for x in general for part in x.walk() if part.op in INEQUALITIES)
+        is_bounded = any(part.op == "call" for bound in bounds for part in bound.walk())
+        self.family = _BoundedFamily if is_bounded else _Family
+        self._feasible: list[tuple[int, dict[Term, Term]]] = []  # the dimensions and forms that met the assumptions
+        self._infeasible = 0
 
     def _daring(self, pattern: Term) -> float:
         return min(0.7, self.rounds / 6) if self.refuting or pattern.op != "call" else min(0.3, self.rounds / 50)
@@ -60,14 +78,17 @@ class SpaceSearch(FamilySearch):
         most = min(most, len(self.plainest.space.outcomes)) if self.plainest else most
         self.rounds += 1
         with suppress(NoEstimate, LimitExceeded), np.errstate(all="ignore"):
-            forms = self._forms(dimension)
+            tried = [forms for own, forms in self._feasible if own == dimension]
+            is_new = not tried or self.chance.random() > min(0.7, self._infeasible / (len(self._feasible) + 1))
+            forms = self._forms(dimension) if is_new else self.chance.choice(tried)
             *assumptions, conclusion = substitute(self.whole, forms).args
             population = SpacePopulation(self.example, dimension, highest, self.chance, self.clock)
             population.prepare(assumptions, conclusion if self.refuting else None, most)
-            if (
-                population.evolve(patience=2 if self.rounds < 9 else 4 if self.rounds < 40 else 7)
-                and population.settle()
-            ):
+            is_found = population.evolve(patience=2 if self.rounds < 9 else 4 if self.rounds < 40 else 6)
+            if is_new:
+                self._feasible += [(dimension, forms)] * population.is_feasible
+                self._infeasible += not population.is_feasible
+            if is_found and population.settle():
                 return self._merged(population.model(forms, self.whole.free))
         return None
 
