@@ -6,7 +6,7 @@ from o2b_ref.kernel.proofs import lemma_instance
 from o2b_ref.kernel.steps import SpecialiseStep
 from o2b_ref.kernel.terms import TRUE, Term, all_of, encode, implies, substitute
 from o2b_ref.language.elaborator import parse_value
-from tests.coq.export_cases import entry, with_evidence
+from tests.coq.export_cases import atoms, entry, with_evidence
 
 DECLARED = {
     "integers": ["n", "k", "arm"],
@@ -215,6 +215,12 @@ FUNCTION_CASES = [
         "all(h(y)^2 >= 0, y)", {"h(x)": "sum(x*y, k, 1, k)"}, generalise("all(h(y)^2 >= 0, y)", sign("h(y)^2"))
     ),
     specialised("f(u)^2 >= 0", {"f(z)": "N(z)"}, specialise("x^2 >= 0", {"x": "f(u)"}, sign("x^2"))),
+    case(
+        "kept",
+        "(n - k)^2 >= 0",
+        proof=[atoms("n - k"), specialise("k^2 >= 0", {"k": "n - k"}, sign("k^2"))],
+    ),
+    specialised("k^2 >= 0", {"k": "cases(x > 0, min_over(-t, t, 1, n), floor(x))"}, sign("k^2")),
     specialised("proj(K, u) in K", {"K": REGIONS[3], "u": "A*u"}, axiom("definition", "proj(K, u)")),
     specialised(
         SQUARES.claim.conclusion,

@@ -3,11 +3,10 @@
 from o2b_ref.kernel.axioms import AXIOMS
 from o2b_ref.kernel.geometry import SPACE
 from o2b_ref.kernel.probability import past
-from o2b_ref.kernel.proofs import lemma_instance
-from o2b_ref.kernel.steps import SpecialiseStep
-from o2b_ref.kernel.terms import TRUE, Term, all_of, encode, instance, lift
+from o2b_ref.kernel.terms import TRUE, Term, encode, instance, lift
 from o2b_ref.language.elaborator import parse_value
 from o2b_ref.language.randomness import OMEGA, random_variable, surely
+from tests.coq import function_cases
 from tests.coq.export_cases import entry, with_evidence
 from tests.coq.function_cases import axiom, generalise, sign, specialise, suppose
 
@@ -68,17 +67,12 @@ def restates(name, statement, point):
 
 
 def used(lemma, values):
-    given = {read(key): read(value) for key, value in values.items()}
-    premises, conclusion = lemma_instance(lemma.claim.statement, given)
-    use = {"rule": "use", "lemma": lemma.claim.id, "with": [list(map(encode, pair)) for pair in given.items()]}
-    proof = [suppose(all_of(*premises), conclusion, use)]
-    return case("used", "1 < 2", proof=proof, uses={lemma.claim.id: lemma}, needs=[lemma.claim.id])
+    return function_cases.used(lemma, {read(key): read(value) for key, value in values.items()})
 
 
 def specialised(general, values, *proof):
-    general, values = read(general), {read(key): read(value) for key, value in values.items()}
-    fact = SpecialiseStep(general, values, []).fact
-    return case("special", "1 < 2", proof=[specialise(general, values, *proof), suppose(TRUE, fact)])
+    values = {read(key): read(value) for key, value in values.items()}
+    return function_cases.specialised(read(general), values, *proof)
 
 
 def jointly(text):

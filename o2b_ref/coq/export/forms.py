@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from functools import partial, reduce
 
 from ...kernel.limits import Rejected
-from ...kernel.terms import MATRIX, NORM, ONE, OUTCOME, SET, Term, is_pattern
-from ..terms import name_of
+from ...kernel.terms import MATRIX, NORM, ONE, OUTCOME, SET, Term, is_integer_by_form, is_pattern
 from .expressions import CoqExpression, ExpressionWriter, Scope, numeral
 
 _NAMED = {"set": "named_set", "any_norm": "named_norm", "matrix": "named_matrix"}
@@ -44,13 +43,16 @@ def form(out: ExpressionWriter, term: Term, indices: Scope = ()) -> CoqExpressio
 def replacement(out: ExpressionWriter, key: Term, value: Term, *, rounded: bool = False) -> CoqExpression:
     """The value for a name that has a variable for every index and argument.
 
-    A sequence of integers takes the whole part of its value. If `rounded`, so does a single integer.
+    A sequence of integers takes the whole part of its value. If `rounded`, so does a single integer, unless
+    the value is one by its form.
     """
     if not is_pattern(key) or key.sort != value.sort:
         raise Rejected("a substitution replaces a variable, a sequence or a function by a term of the same sort")
     if key.sort == OUTCOME:
         return out.call("by_integers 0", out.outcome_number(value))
-    if name_of(key).kind == "int":
+    if key.op == "int" and not key.args and rounded and is_integer_by_form(value):
+        head = "by_plain_integer"
+    elif key.op == "int":
         head = f"by_integers {len(key.args)}" if key.args or rounded else "by_integer"
     else:
         head = f"{_REPLACEMENTS.get(key.sort, 'by_term')} {len(key.inputs)}"

@@ -202,6 +202,14 @@ Proof.
   abstract (intros V e name args _ I H; split; [intros u; cbn -[lift]; now rewrite lift_once, no_inputs | apply H]).
 Defined.
 
+(* The same for a term that is an integer as it is written, even if it is kept as an atom. *)
+Definition by_plain_integer (t : term) : replacement.
+Proof.
+  apply (Replacement (form_for (by_integer t)) (Truth (plainly_integer [] t))).
+  abstract (intros V e name args W P; apply (replacement_law (by_integer t) V e name args W);
+    apply (plainly_integer_value t [] e (whole_at_top e W)); now destruct plainly_integer).
+Defined.
+
 Definition by_integers (n : nat) (t : term) : replacement.
 Proof.
   apply (Replacement (fun k => match k with Integers => Some (n, Un Floor (lift 1 t)) | _ => None end) (Truth true)).

@@ -7,7 +7,7 @@ Fixpoint plainly_integer (whole_ones : list bool) t :=
   | Num c => Pos.eqb (Qden c) 1
   | Dimension | Name Integers _ _ _ | Un (Floor | Ceil | Indicator) _ => true
   | Bound Numbers n => nth n whole_ones false
-  | Un Number a => plainly_integer whole_ones a
+  | Un (Number | Neg) a => plainly_integer whole_ones a
   | Bin (Add | Mul) a b => plainly_integer whole_ones a && plainly_integer whole_ones b
   | Over (Sum | Prod | Greatest) body _ _ => plainly_integer (true :: whole_ones) body
   | _ => false
@@ -117,6 +117,7 @@ Proof.
   - exact (integer_IZR (dimension V)).
   - exact (proj2 W _ H).
   - exact (A w e W H).
+  - exact (integer_opp _ (A w e W H)).
   - exact (integer_IZR (Int_part (value e a))).
   - exact (integer_opp _ (integer_IZR (Int_part (- value e a)))).
   - exact (integer_indicator (holds e a)).
