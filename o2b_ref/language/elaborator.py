@@ -344,7 +344,7 @@ class Elaborator:
         if count != len(indices):
             how = ("without an index", "with an index", f"with {count} indices")[min(count, 2)]
             raise self.error(f"'{name}' is defined {how}", node.start)
-        free = {x.name for x in body.free.difference(definition.variables)}
+        free = {x.name for x in body.free.difference(definition.variables) if x != OMEGA}
         for k in sorted(free & scope.indices):
             raise self.error(f"'{name}' depends on '{k}', which is an index here; define '{name}[{k}]'", node.start)
         for z in sorted(free & scope.bound):

@@ -182,9 +182,24 @@ class Derivation:
         branch.infer(step, conclusion, frozenset().union(*needs), stated=True)
         return True
 
+    def _use_where_it_applies(self, branch: Branch, use: Use, relation: Term, level: int) -> bool:
+        """For `implies(s, r)`, the lemma's assumptions need only hold where s does."""
+        condition, consequence = relation.args
+
+        def method(inner: Branch) -> bool:
+            return self._use(inner, use, level) and self.prover.prove(inner, valid(consequence), level)
+
+        is_defined = all(self.prover.prove(branch, need, level) for need in domain(condition))
+        is_used = (is_defined and suppose(branch, condition, valid(consequence), method)) or self._use(
+            branch, use, level
+        )
+        return is_used and self.prover.prove(branch, valid(relation), level)
+
     def _use_at_each_value(self, branch: Branch, use: Use, relation: Term, level: int) -> bool:
         """Go under the quantifiers whose variables the lemma's values may name, and use it there."""
         if not use.binders:
+            if relation.op == "implies" and not use.lemma.citations:
+                return self._use_where_it_applies(branch, use, relation, level)
             return self._use(branch, use, level) and self.prover.prove(branch, valid(relation), level)
         *limits, each = whole.args if (whole := valid(relation)).op == "and" else (whole,)
 

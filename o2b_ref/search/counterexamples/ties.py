@@ -48,6 +48,7 @@ from ..branch import (
 from ..clock import Clock
 from ..encoding import encode_proof
 from ..evaluation import NoEstimate
+from ..functions.spans import ratio
 from ..prover import Prover
 from ..shapes import replaced
 from ..tactics.both_sides import sides
@@ -132,7 +133,30 @@ class TieProver:
         if goal.op == "differentiable_at":
             return branch.knows(goal)
         self._by_logarithms(branch, goal)
-        return self._by_squaring(branch, goal) or self.pieces.prove(branch, goal)
+        return self._by_slope(branch, goal) or self._by_squaring(branch, goal) or self.pieces.prove(branch, goal)
+
+    def _by_slope(self, branch: Branch, goal: Term) -> bool:
+        """The Lipschitz condition on a line, where the rise is the step times a polynomial: bound that."""
+        if goal.op != "<=" or goal.args[0].op != "abs" or self.dimension != 1:
+            return False
+        poly = branch.algebra.poly
+        match branch.atoms_of(poly(goal.args[1])):
+            case [length] if length.op == "norm":
+                (step,) = coordinates(length.args[0], 1)
+                quotient, factor = (
+                    ratio(poly(goal.args[0].args[0]), poly(step)),
+                    ratio(poly(goal.args[1]), poly(length)),
+                )
+            case _:
+                return False
+        if quotient is None or factor is None:
+            return False
+        slope, most = branch.term_of(quotient), branch.term_of(factor)
+        if not all(self.pieces.prove(branch, side <= most) for side in (slope, -slope)):
+            return False
+        for side in (slope, -slope):
+            branch.sign((most - side) * (length + step) + (most + side) * (length - step))
+        return self.pieces.prove(branch, goal)
 
     def _by_rational_parts(self, branch: Branch, goal: Term) -> bool:
         """Put its number in the place of a constant norm or sum, so that the normal form can work out the rest."""

@@ -61,7 +61,10 @@ def random_names(term: Term) -> frozenset[str]:
 
 
 def ground_parts(term: Term) -> list[Term]:
-    """The largest numbers and vectors inside a term that have no variable which it binds."""
+    """The largest numbers and vectors inside a term that have no variable which it binds.
+
+    The longer come first, since to replace a shorter one may change them.
+    """
 
     def inside(whole: Term, bound: frozenset[Term]) -> Iterator[Term]:
         scoped: Iterable[tuple[Term, frozenset[Term]]] = [(operand, bound) for operand in whole.operands]
@@ -71,7 +74,7 @@ def ground_parts(term: Term) -> list[Term]:
             else:
                 yield from inside(part, around)
 
-    return list(dict.fromkeys(inside(term, frozenset())))
+    return sorted(dict.fromkeys(inside(term, frozenset())), key=lambda part: -part.nodes)
 
 
 def with_hole(term: Term, part: Term, hole: Term) -> Term:

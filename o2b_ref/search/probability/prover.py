@@ -8,7 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...kernel.terms import NUMBER, ONE, OUTCOME, RELATIONS, ZERO, Term, implies, instance
+from ...kernel.terms import NUMBER, ONE, OUTCOME, RELATIONS, ZERO, Term, implies, instance, substitute
+from ...language.randomness import OMEGA
 from ..branch import INEQUALITIES, Branch, denial, generalise, suppose
 from ..clock import Clock
 from ..prover import Prover
@@ -26,7 +27,7 @@ from .matching import is_same
 from .means import UNROLL, Means
 from .objectives import jensen
 from .objectives import strategy as objectives
-from .parts import has_means, is_a_probability, is_algebraic, means_in, outcomes_of, with_hole
+from .parts import has_means, is_a_probability, is_algebraic, means_in, outcomes_of, random_names, with_hole
 from .scopes import in_both_cases, privately, settled, visit
 from .unions import counts, summed
 
@@ -70,6 +71,8 @@ class ProbabilityProver(Prover):
             return True
         self.refuter.clock.check()
         goal = denial(goal.args[0]) if goal.op == "not" else goal
+        if self._is_an_instance(branch, goal):
+            return True
         is_plain = is_algebraic(goal) and not has_means(goal) and goal.op not in ("and", "if", "implies", *RELATIONS)
         has_events = goal.op in ("all", "forall") and has_choices(goal)  # each is taken case by case, at an index
         if is_plain and not has_events and self.by_algebra(branch, goal, level):
@@ -102,6 +105,23 @@ class ProbabilityProver(Prover):
             return True
         meaning = goal.meaning if goal.op != "exists" and (has_means(goal) or not is_algebraic(goal)) else None
         return meaning is not None and self.prove(branch, meaning, level)
+
+    def _is_an_instance(self, branch: Branch, goal: Term, depth: int = 2) -> bool:
+        """Of one hypothesis, whose conditions plainly hold or are such instances too."""
+        if goal.op == "and":
+            return all(branch.knows(x) or self._is_an_instance(branch, x, depth) for x in goal.args)
+        for each in self.hypotheses(branch, goal.op) if depth else ():
+            if not each.layers or not random_names(each.body) <= random_names(goal):
+                continue
+            for values in each.places(branch, [goal]):
+                values |= each.at((outcomes_of(goal) or [OMEGA])[-1])
+                if branch.algebra.formula(substitute(each.body, values)) != branch.algebra.formula(goal):
+                    continue
+                for condition in (substitute(layer, values) for layer, x in each.layers if x is None):
+                    self._is_an_instance(branch, condition, depth - 1)
+                if each.use(self, branch, values) is not None:
+                    return branch.knows(goal)
+        return False
 
     def contradict(self, branch: Branch, level: int) -> None:
         """Try to show that the hypotheses cannot all hold."""
@@ -224,7 +244,10 @@ class ProbabilityProver(Prover):
         """Take off multiples of the hypotheses, and prove the rest at each outcome, or given the past."""
         if goal.op == "!=":
             return False
-        (gap, op), facts = gap_of(goal), [*self.facts.stated(branch, goal), *summed(self, branch, self.hypotheses(branch))]
+        (gap, op), facts = (
+            gap_of(goal),
+            [*self.facts.stated(branch, goal), *summed(self, branch, self.hypotheses(branch))],
+        )
         times = [] if CONDITIONED in branch.done else times_for(self, branch, goal)
 
         def at_an_outcome(inner: Branch, part: Term) -> bool:
