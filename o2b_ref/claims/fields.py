@@ -41,6 +41,7 @@ class FileFields(Fields, frozen=True):
     include: Texts = []
     define: Formulas = {}
     fact: Annotated[list[Table], Meta(description="tables headed [[fact]]")] = []
+    setting: Annotated[list[Table], Meta(description="tables headed [[setting]]")] = []
     claim: Annotated[list[Table], Meta(description="tables headed [[claim]]")] = []
 
 
@@ -79,15 +80,13 @@ class StepFields(Fields, frozen=True):
         return {name: text for name, text in texts.items() if text}
 
 
-class ClaimFields(Fields, frozen=True):
-    """A `[[claim]]`."""
+class SharedFields(Fields, frozen=True, kw_only=True):
+    """What a claim and a setting both have."""
 
     id: Text
-    show: Text
     title: Prose = ""
     source: Prose = ""
     note: Prose = ""
-    coq: Theorem = ""
     integers: Texts = []
     vectors: Texts = []
     functions: Signatures = {}
@@ -98,11 +97,24 @@ class ClaimFields(Fields, frozen=True):
     random: Texts = []
     define: Formulas = {}
     assume: Texts = []
+    example: Values = {}
+
+
+class SettingFields(SharedFields, frozen=True):
+    """A `[[setting]]`, which may extend another."""
+
+    setting: Text = ""
+
+
+class ClaimFields(SharedFields, frozen=True, kw_only=True):
+    """A claim that stands alone, as a certificate states it."""
+
+    show: Text
+    coq: Theorem = ""
     use: Text = ""
     with_: Formulas = {}
     needs: Texts = []
     expect: Prose = Verdict.PROVED
-    example: Values = {}
     step: Annotated[
         list[str | StepFields], Meta(description="a list of formulas, or tables headed [[claim.step]]")
     ] = []
@@ -111,6 +123,12 @@ class ClaimFields(Fields, frozen=True):
     def last_step(self) -> StepFields:
         """The conclusion, as the line after the steps."""
         return StepFields(show=self.show, use=self.use, with_=self.with_)
+
+
+class FileClaimFields(ClaimFields, frozen=True):
+    """A `[[claim]]`."""
+
+    setting: Text = ""
 
 
 _Record = TypeVar("_Record", bound=Fields)

@@ -6,7 +6,7 @@ import json
 import os
 import re
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,8 +18,9 @@ from ..language.latex.escapes import escaped_strings, swallowed_command
 from ..language.latex.readings import Readings
 from ..messages import quoted, suggestion
 from .claim import Claim, Fact
-from .fields import ClaimFields, FileFactFields, FileFields, validate
+from .fields import FileClaimFields, FileFactFields, FileFields, SettingFields, validate
 from .reading import MAX_CHAIN, chain_too_long, check_total_size, read_claim
+from .settings import within
 
 MAX_MEGABYTES = 2
 LIBRARY_PREFIX = "std:"
@@ -41,9 +42,14 @@ class Document:
     fields: FileFields = field(default_factory=FileFields)
     includes: list[Document] = field(default_factory=list)
     facts: dict[str, Fact] = field(default_factory=dict)
+    settings: dict[str, Table] = field(default_factory=dict)
     tables: dict[str, Table] = field(default_factory=dict)
     claims: list[Claim] = field(default_factory=list)
     readings: dict[str, Readings] = field(default_factory=dict)
+
+    def named(self, kind: str) -> Collection[str]:
+        """The ids of its claims, facts or settings."""
+        return self.facts if kind == "fact" else self.settings if kind == "setting" else self.tables
 
     def reachable(self) -> list[Document]:
         """Itself and all that it includes, directly or not."""
@@ -55,7 +61,7 @@ class Document:
 
     @contextmanager
     def locating(self, kind: str = "", number: int = 0) -> Iterator[None]:
-        """Give errors in the file as a whole, or in one of its [[claim]] or [[fact]] tables, their place."""
+        """Give errors in the file as a whole, or in one of its tables of some kind, their place."""
         try:
             yield
         except InputError as error:
@@ -105,6 +111,8 @@ def load(paths: Sequence[Path], *, need_a_claim: bool = True) -> list[Document]:
             raise InputError("the folder holds no claim file (*.toml)", place=str(path))
         for file in files:
             loader.document(file, 0)
+    for document in loader.order:
+        _write_in_settings(document)
     for document in loader.order:
         document.claims = [loader.claim(document, name, ()) for name in document.tables]
     loader.add_library()
@@ -184,11 +192,28 @@ class _Loader:
         return self._claims[key]
 
 
+def _write_in_settings(document: Document) -> None:
+    for number, (name, table) in enumerate(document.tables.items()):
+        with document.locating("claim", number):
+            document.tables[name] = _standing_alone(document, table, 0)
+
+
+def _standing_alone(document: Document, table: Table, depth: int) -> Table:
+    if (name := table.get("setting")) is None:
+        return table
+    if depth >= MAX_CHAIN:
+        raise InputError(f"settings extend each other in a cycle, or past the limit of {MAX_CHAIN}", near=name)
+    owner = _owner(document, name, "setting")
+    with owner.locating("setting", list(owner.settings).index(name)):
+        setting = _standing_alone(owner, owner.settings[name], depth + 1)
+    return within(setting, table)
+
+
 def _owner(document: Document, name: str, kind: str) -> Document:
     """The file that a name refers to: this one, or else the one included file that has it."""
-    if name in (document.tables if kind == "claim" else document.facts):
+    if name in document.named(kind):
         return document
-    names = {other: other.tables if kind == "claim" else other.facts for other in document.reachable()}
+    names = {other: other.named(kind) for other in document.reachable()}
     owners = [other for other in names if name in names[other]]
     if not owners:
         hint = suggestion(name, {known for group in names.values() for known in group}, f"{kind}s")
@@ -210,19 +235,29 @@ def _read(path: Path) -> Document:
                 raise InputError("another fact in this file has the same id", near="id")
             document.facts[fact.id] = Fact(fact.id, fact.statement, fact.source)
     shared, escaped = document.fields.define, escaped_strings(document.text)
+    for number, table in enumerate(document.fields.setting):
+        with document.locating("setting", number):
+            if (name := validate(table, SettingFields).id) in document.settings:
+                raise InputError("another setting in this file has the same id", near="id")
+            document.settings[name] = table
+            _check_escapes(table, escaped)
     for number, table in enumerate(document.fields.claim):
         with document.locating("claim", number):
-            claim = validate(table, ClaimFields)
+            claim = validate(table, FileClaimFields)
             if claim.id in document.tables:
                 raise InputError("another claim in this file has the same id", near="id")
             for name in shared.keys() & claim.define:
                 raise InputError(f"{quoted(name)} is already defined for the whole file", near=name)
             document.tables[claim.id] = {**table, "define": shared | claim.define} if shared else table
-            for text in (entry.text for entry in entries(document.tables[claim.id])) if escaped else ():
-                if text in escaped and (swallowed := swallowed_command(text)):
-                    cause = f"TOML takes the start of {swallowed[0]} for a control character; {_SINGLE_QUOTES}"
-                    raise InputError(cause, near=escaped[text])
+            _check_escapes(document.tables[claim.id], escaped)
     return document
+
+
+def _check_escapes(table: Table, escaped: dict[str, str]) -> None:
+    for text in (entry.text for entry in entries(table)) if escaped else ():
+        if text in escaped and (swallowed := swallowed_command(text)):
+            cause = f"TOML takes the start of {swallowed[0]} for a control character; {_SINGLE_QUOTES}"
+            raise InputError(cause, near=escaped[text])
 
 
 def _toml(path: Path, text: str) -> Table:
