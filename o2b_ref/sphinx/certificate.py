@@ -7,19 +7,23 @@ from docutils import nodes
 
 from ..claims.claim import Claim
 from ..claims.declarations import name_of
-from ..claims.outcomes import Outcome
+from ..claims.outcomes import Counterexample, Outcome
+from ..claims.printed_points import point_in_words
 from ..kernel.geometry import DIMENSION
 from ..kernel.limits import Fuel, Rejected
-from ..kernel.terms import VECTOR, ZERO, Term, equal, lift
+from ..kernel.proofs import Statement
+from ..kernel.terms import TRUE, VECTOR, ZERO, Term, equal, lift
 from ..kernel.verdicts import read_model
 from ..language.hiding import free_outcomes
+from ..language.randomness import has_probability
 from ..language.typesetting.terms import Typesetter
 from .explaining.abbreviations import Abbreviations
 from .explaining.outcome_names import with_outcomes_named
 from .explaining.replay import Line, Part, explain
 from .markup import Inline, Markup, block, joined
 from .notation import Notation
-from .points import sequences_in
+from .points import abridged, sequences_in
+from .spaces import space_nodes
 
 MAX_NODES = 20_000  # of the formulas shown for one certificate
 _GIVEN = "It takes as given each cited step, of this result and of those that it rests on."
@@ -43,7 +47,8 @@ def folded_certificate(claim: Claim, outcome: Outcome, notation: Notation, marku
     if claim.facts():
         content.insert(0, markup.line(_GIVEN, style="aside"))
     if "point" in outcome.certificate:
-        content += _witness(outcome.certificate["point"], claim, notation, markup)
+        witness = _random_witness if any(map(has_probability, claim.statement.assumptions)) else _witness
+        content += witness(outcome.certificate["point"], claim, notation, markup)
     return markup.fold("The certificate, line by line", content)
 
 
@@ -63,6 +68,21 @@ def _witness(point: object, claim: Claim, notation: Notation, markup: Markup) ->
     pairs = (markup.span("pair", notation.math(key), " = ", value) for key, value in shown.items())
     rest = "; other elements are 0" * bool(sequences_in(assumptions) - set(map(name_of, forms)))
     return [markup.line("The assumptions can all hold, as they do at ", *joined(pairs), f"{rest}.")]
+
+
+def _random_witness(point: object, claim: Claim, notation: Notation, markup: Markup) -> list[nodes.Node]:
+    assumptions, model = claim.statement.assumptions, read_model(point, Fuel(inf))
+    names = {part.name for term in assumptions for part in term.walk()}
+    own = {key: value for key, value in model.point.items() if key.name in names}
+    values, space = point_in_words(Statement(assumptions, TRUE), model, own)
+    example = Counterexample(values, space=space)
+    shown, rest = abridged(example.untabulated, assumptions)
+    pairs: list[Inline] = [markup.span("pair", *notation.pair(key, text)) for key, text in shown.items()]
+    pairs.append(f"{len(table.probabilities)} outcomes" if (table := example.tabulated) else "one outcome")
+    line = markup.line(
+        "The assumptions can all hold, as they do with ", *joined(pairs), "; other elements are 0." if rest else "."
+    )
+    return [line, *(space_nodes(table, notation, markup) if table else ())]
 
 
 class _Writer:

@@ -186,6 +186,6 @@ def test_the_terminal_shows_the_declarations_and_a_statement_without_sides():
     report.counterexample(Counterexample({"f[t](x)": "0", "A": "[[0, 1], [-1, 0]]"}, "psd(A)"))
     assert " ".join(text.getvalue().split()) == (
         "let integers t, n; vectors x, g, z; sets K; norms N; matrices A; function f: vector -> real; "
-        "function h: real -> real; dimension m; good(x) = x in K good(x) "
+        "function h: real -> real; dimension m; random Z; good(x) = x in K good(x) "
         "counterexample: f[t](x) = 0, A = [[0, 1], [-1, 0]] psd(A) is false there"
     )

@@ -19,7 +19,9 @@ from o2b_ref.language.written import as_written
 from o2b_ref.sphinx.explaining.abbreviations import Abbreviations
 from o2b_ref.sphinx.explaining.outcome_names import with_outcomes_named
 from o2b_ref.sphinx.explaining.replay import explain
-from tests.helpers import claim
+from tests.coq.export_cases import sign
+from tests.helpers import claim, o2b, write
+from tests.sphinx.projects import results, soup
 from tests.sphinx.test_functions import plain
 
 DECLARED = {
@@ -193,3 +195,34 @@ def test_a_specialisation_says_what_each_letter_stands_for():
     line = explain(subject, "proved", proof)[0]
     words = "".join(part if isinstance(part, str) else show(part) for part in line.parts)
     assert (words, len(line.inner)) == ("With m for E(X), to show: m^2 >= 0.", 1)
+
+
+def test_a_letter_of_a_specialisation_is_not_one_of_its_values():
+    subject, m = claim("E(m*X)^2 >= 0", random=["X"]), Term("real", name="m")
+    values = [["m", encode(parse("E(m*X)", subject.scope))]]
+    proof = [{"rule": "specialise", "fact": encode(m**2 >= 0), "with": values, "proof": [sign("m^2")]}]
+    line = explain(subject, "proved", proof)[0]
+    assert line.parts[1] != m
+    assert line.parts[1].free == line.parts[5].free == line.inner[0].identity.free
+
+
+def test_the_searchs_own_sequences_get_plain_names():
+    element = Term("real", Term("int", name="i"), name="m'''0")
+    assert show(Abbreviations([element], SCOPE, ()).shorten(element)) == "z[i]"
+
+
+@pytest.mark.slow
+def test_a_report_states_the_scope_and_a_model_of_the_assumptions(tmp_path):
+    text = r"""
+        [[claim]]
+        id = "tower"
+        integers = ["s", "t"]
+        random = ["X"]
+        assume = ["s <= t", "Var(X) >= 1", '\mathbb{E}_t X \le c']
+        show = '\mathbb{E}[X \mid \mathcal{F}_s] \le c'
+    """
+    assert o2b("report", write(tmp_path, text), "--out", tmp_path / "site").returncode == 0
+    box = results(soup(tmp_path / "site" / "index.html"))["tower"]
+    for words in ("finitely many outcomes", "𝔼[X∣ℱs]≤c", "By the tower rule", "Let ω be any outcome", "2 outcomes"):
+        assert words in box.text
+    assert [row.select_one("p").text for row in box.select("tr")] == ["outcome", "probability", "X"]

@@ -26,6 +26,7 @@ _FOR_THE_PAGE = {
     "<mo>&#x02207;</mo>": '<mi mathvariant="normal">&#x02207;</mi>',
     "<mo>&#x02202;</mo>": '<mi mathvariant="normal">&#x02202;</mi>',
     "<mover>": '<mover accent="true">',
+    '<mover accent="true"><mrow><mo>&#x0003D;</mo></mrow>': "<mover><mo>=</mo>",  # the d of equal laws is small
     # The style sheet draws a brace as a border, since Chromium stretches its character to the wrong width.
     "<munder><munder>": '<munder class="o2b-brace">',
     "<mo>&#x23DF;</mo></munder>": "",

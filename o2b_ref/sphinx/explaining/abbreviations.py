@@ -14,11 +14,12 @@ from ...language.written import defined_name
 from .identities import tidied
 
 _LONG, _OFTEN = 8, 4  # a new name is worth learning for a term of this many nodes that occurs this many times
+_SPARE = {"int": "kjimnlp", "real": "zyxsrq", "vector": "uwvabc", "function": "hg", "field": "GF"}
 _WHOLE = ("/", *(name for name, operator in OPERATORS.items() if operator.is_function or operator.binds))
 
 
 class _Pattern(NamedTuple):
-    """A definition that speaks of probability. It is found at any arguments and any outcome, under a mean too."""
+    """A name for a term that speaks of probability. It is found at any arguments and any outcome, under a mean too."""
 
     body: Term
     variables: frozenset[Term]
@@ -79,12 +80,12 @@ class Abbreviations:
     def _letters_for(self, variables: Sequence[Term]) -> dict[Term, Term]:
         """The search calls its own variables `k'12` and the like. Each gets a name that nothing else has."""
         supplies = {}
-        for kind, letters in (("int", "kjimnlp"), ("real", "zyxsrq"), ("vector", "uwv")):
+        for kind, letters in _SPARE.items():
             free = [letter for letter in letters if letter not in self._stems]
             free = free or [next(word for size in count(2) if (word := letters[0] * size) not in self._stems)]
             supplies[kind] = chain(free[:-1], map(f"{free[-1]}_{{}}".format, count(1)))
-        plain = [variable for variable in variables if variable.is_variable and variable.op in supplies]
-        return {variable: Term(variable.op, name=next(supplies[variable.op])) for variable in plain}
+        names = dict.fromkeys(_bare(variable) for variable in variables if variable.op in supplies)
+        return {name: Term(name.op, name=next(supplies[name.op])) for name in names}
 
     def invent(self) -> list[tuple[Term, Term]]:
         """Name the long terms that recur. Returns each name with its term, which may use earlier names."""
@@ -93,8 +94,9 @@ class Abbreviations:
         numbers, invented = count(1), []
         for part in sorted(counts, key=lambda part: part.nodes) if stem else ():
             if counts[part] >= _OFTEN and (short := self.shorten(part)).nodes >= _LONG:
-                self._names[part] = Term("real", *free_outcomes(part), name=f"{stem}_{next(numbers)}")
-                invented.append((self._names[part], short))
+                name = self._names[part] = Term("real", *free_outcomes(part), name=f"{stem}_{next(numbers)}")
+                self._patterns += [_Pattern(part, frozenset(name.args), name)] if name.args else []
+                invented.append((name, short))
         return invented
 
     def _candidates(self, term: Term) -> Iterator[Term]:
@@ -116,8 +118,12 @@ class Abbreviations:
             body, index, *limits = term.args
             rest = (self.shorten(part, bound) for part in (index, *limits))
             return term.with_args(self.shorten(body, bound | {index}), *rest)
-        return (
-            term.with_args(*(self.shorten(arg, bound) for arg in term.args))
-            if term.args
-            else self._renamed.get(term, term)
+        head = (
+            self._renamed.get(_bare(term), term) if term.op in _SPARE and ("'" in term.name or not term.args) else term
         )
+        return head.with_args(*(self.shorten(arg, bound) for arg in term.args))
+
+
+def _bare(name: Term) -> Term:
+    """Without its indices."""
+    return name.with_args()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from ...kernel.terms import OUTCOME, Term, substitute
+from ...kernel.terms import OUTCOME, Term
 from ...language.hiding import free_outcomes, shown_outcome
 from .replay import Line
 
@@ -31,7 +31,5 @@ def _named(lines: Sequence[Line], names: Mapping[Term, Term]) -> list[Line]:
         for outcome in _introduced(line):
             spare = (name for at in range(len(names) + 1) if (name := shown_outcome(at)) not in names.values())
             names = {**names, outcome: next(spare)}
-        parts = [substitute(part, names) if isinstance(part, Term) else part for part in line.parts]
-        identity = None if line.identity is None else substitute(line.identity, names)
-        named.append(replace(line, parts=parts, identity=identity, inner=_named(line.inner, names)))
+        named.append(replace(line.renamed(names), inner=_named(line.inner, names)))
     return named

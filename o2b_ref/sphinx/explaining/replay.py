@@ -15,7 +15,7 @@ from ...kernel.context import Context
 from ...kernel.formulas import ANY_SIGN, RELATION_OF, SIGNS_OF, YES, Literal, Signs
 from ...kernel.limits import Fuel, Rejected
 from ...kernel.polynomials import Poly
-from ...kernel.terms import NUMBER, RELATIONS, TRUE, ZERO, Term, all_of, equal, negation
+from ...kernel.terms import NUMBER, OUTCOME, RELATIONS, TRUE, ZERO, Term, all_of, equal, negation, substitute
 from ...kernel.validity import valid
 from .identities import Reasons, expansion, is_identity, tidied
 
@@ -70,6 +70,11 @@ class Line:
         yield self
         for line in self.inner:
             yield from line.walk()
+
+    def renamed(self, names: Mapping[Term, Term]) -> Line:
+        """With these variables replaced, but not in the lines under it."""
+        parts = [substitute(part, names) if isinstance(part, Term) else part for part in self.parts]
+        return replace(self, parts=parts, identity=None if self.identity is None else substitute(self.identity, names))
 
     @property
     def terms(self) -> list[Term]:
@@ -166,6 +171,8 @@ class _Replay:
                 return self._monotone(step, context)
             case steps.AxiomStep("definition", [term]):
                 parts = ["By the definition of ", tidied(term), ": ", self._brief(_discharged(step.fact, context))]
+            case steps.AxiomStep("all_instance", [_, value]) if value.sort == OUTCOME:
+                parts = ["Taking one outcome, ", self._brief(_discharged(step.fact, context))]
             case steps.AxiomStep(name):
                 parts = [_AXIOMS[name], self._brief(_discharged(step.fact, context))]
             case steps.UseStep(name, values):
@@ -230,11 +237,14 @@ class _Replay:
     def _specialise(self, step: steps.SpecialiseStep, context: Context) -> Line:
         lines = self.lines(step.proof, Context(self.algebra))
         context.add(step.fact)
+        outside = {part.name for value in step.values.values() for part in value.walk()}
+        twice = (x for x, value in step.values.items() if x.is_variable and x.name in outside - {value.name})
+        apart = {x: Term(x.op, name=f"{x.name}'apart") for x in twice}  # a letter must not have two meanings
         parts: list[Part] = []
         for name, value in step.values.items():
-            parts += [", " if parts else "With ", name, " for ", tidied(value)]
-        parts += [", to show: " if parts else "To show: ", self._brief(step.general), "."]
-        return _showing(parts, lines or [Line(["Once multiplied out, that is evident."])])
+            parts += [", " if parts else "With ", apart.get(name, name), " for ", tidied(value)]
+        parts += [", to show: " if parts else "To show: ", substitute(self._brief(step.general), apart), "."]
+        return _showing(parts, _renamed(lines, apart) or [Line(["Once multiplied out, that is evident."])])
 
     def _monotone(self, step: steps.MonotoneStep, context: Context) -> Line:
         f, x, a, b = step.function, step.variable, step.start, step.end
@@ -277,6 +287,10 @@ class _Replay:
 def _showing(parts: list[Part], inner: list[Line], heading: str = "") -> Line:
     """Say a goal once, if all that is under it is the same goal with its proof."""
     return Line(parts, inner[0].inner if len(inner) == 1 and inner[0].parts == parts else inner, heading=heading)
+
+
+def _renamed(lines: list[Line], names: Mapping[Term, Term]) -> list[Line]:
+    return [replace(line.renamed(names), inner=_renamed(line.inner, names)) for line in lines] if names else lines
 
 
 def _proves(step: steps.ProofStep | None, written: Step, relation: Term) -> bool:
