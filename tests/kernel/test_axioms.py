@@ -9,6 +9,7 @@ from o2b_ref.kernel.terms import OPERATORS, TRUTH
 from o2b_ref.language.elaborator import parse
 
 from .concrete import Concrete, read
+from .test_expectation import ARGUMENTS
 from .test_numbers import SCOPE, holds
 
 VALUES = ["0", "1", "-1", "2", "-2", "1/2", "-3/2"]
@@ -72,11 +73,12 @@ MODELS = [Concrete(seed) for seed in range(42)]
 
 
 def test_every_axiom_is_covered():
-    assert {name for name, _ in INSTANCES + IN_MODELS} == AXIOMS.keys()
+    assert {name for name, _ in INSTANCES + IN_MODELS} | ARGUMENTS.keys() == AXIOMS.keys()
 
 
 def test_every_definition_is_covered():
     covered = {parse(text, SCOPE).op for text in DEFINED} | {read(text).op for text in DEFINED_IN_MODELS}
+    covered.add("same_law")  # in `test_expectation`
     assert covered == {name for name, operator in OPERATORS.items() if operator.definition}
 
 

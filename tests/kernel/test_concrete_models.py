@@ -17,6 +17,7 @@ from o2b_ref.kernel.verdicts import read_model
 from tests.oracle import NoValue, mp
 
 from .concrete import Concrete, agree, random_text, read
+from .test_expectation import SHORT_FORMS
 from .test_numbers import real
 
 MODELS = [Concrete(seed) for seed in range(21)]
@@ -54,7 +55,7 @@ def term_of(text):
 
 
 def test_every_meaning_is_covered():
-    covered = {term_of(text).op for text in MEANINGS + PROPERTIES} | {"at"}
+    covered = {term_of(text).op for text in MEANINGS + PROPERTIES} | {"at", *SHORT_FORMS}
     assert covered == {name for name, operator in OPERATORS.items() if operator.meaning}
 
 

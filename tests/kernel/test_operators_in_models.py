@@ -1,6 +1,6 @@
 """The operators beyond arithmetic go through every stage too, in one model with a closed form for each name.
 
-`test_operators` has the others. A new operator must be in one of the two.
+`test_spaces` has those of probability, and `test_operators` the others. A new operator must be in one of the three.
 """
 
 from contextlib import suppress
@@ -33,6 +33,7 @@ from o2b_ref.search.smt import SmtProblem
 from o2b_ref.search.symbolic import simplifications
 from tests import oracle
 
+from . import test_spaces
 from .test_operators import OF_ALGEBRA
 
 VECTORS = frozenset("uvzw")
@@ -72,7 +73,8 @@ EXAMPLES = [
     *("smooth(f, 1)", "smooth(f, 1/8, N)", "subgradient(v - unit(1), f, v)", "subgradient(v, f, v)"),
     *("minimises(unit(1), f, K)", "minimises(v, f)", "symmetric(A)", "psd(transpose(A)*A)", "psd(A)"),
 ]
-ONLY_IN_PROOFS = {"at", "differentiable_at", "origin"}  # they come with a gradient's domain, a kink, and a table
+# They come with a gradient's domain, a kink, a table, and mutual independence.
+ONLY_IN_PROOFS = {"at", "differentiable_at", "origin", "jointly"}
 
 
 def key_of(name):
@@ -221,6 +223,7 @@ STAGES = [
 def test_each_operator_has_an_example():
     used = {part.op for text in EXAMPLES for part in read(text).walk()}
     used |= {part.op for form in MODEL.forms.values() for part in form.walk()}
+    used |= {part.op for text in test_spaces.EXAMPLES for part in test_spaces.read(text).walk()}
     assert used | ONLY_IN_PROOFS | set(OF_ALGEBRA) == set(OPERATORS)
 
 

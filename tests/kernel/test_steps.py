@@ -14,6 +14,7 @@ EVIDENCE = [result.get("evidence") or {} for path in STORED for result in json.l
 STORED_PROOFS = [evidence["proof"] for evidence in EVIDENCE if "proof" in evidence]
 PROOFS = STORED_PROOFS + [case.evidence["proof"] for case in CASES if "proof" in case.evidence]
 PROOFS += [[{"rule": "generalise", "fact": ["all", ["<=", "x", "x"], "x"], "proof": []}]]
+PROOFS += [[{"rule": "specialise", "fact": ["<=", "x", "x"], "with": [["x", "1"]], "proof": []}]]
 
 
 def each_step(proof):
