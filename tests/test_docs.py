@@ -85,7 +85,7 @@ def test_the_front_page_lists_every_page():
 
 def test_every_rule_axiom_and_field_is_listed():
     rules = [step.rule for step in get_args(ProofStep)]
-    assert len(rules) == 11
+    assert len(rules) == 12
     assert [name for name in [*rules, *AXIOMS] if f"\n| `{name}` |" not in PAGES["docs/trust.md"]] == []
     records = (fields.FileFields, fields.FileFactFields, fields.ClaimFields, fields.StepFields)
     names = {name for record in records for name in record.__struct_encode_fields__}
