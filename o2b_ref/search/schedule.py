@@ -133,7 +133,7 @@ class _Attempt:
         else:
             yield from self._refute(self._sample((0.01 if claim.steps else 0.05) * clock.left))
         self.derivation = derivation = RandomDerivation(claim, clock)
-        self._find_witness()
+        self._find_witness(0.08 * clock.left)
         for level, (for_proof, for_models) in enumerate(_SHARES_WITH_STEPS if claim.steps else _SHARES):
             if level and self.witness is None:
                 self.witness = self.inside.by_local_search((0.4 if derivation.finished else 0.1) * clock.left)
@@ -148,8 +148,8 @@ class _Attempt:
         if not derivation.finished:
             yield from self._refute(self._sample(min(3.0, 0.8 * clock.left)))
 
-    def _find_witness(self) -> None:
-        self.witness = self.witness or self.inside.by_example() or self.inside.by_local_search(0.2)
+    def _find_witness(self, seconds: float = 0.2) -> None:
+        self.witness = self.witness or self.inside.by_example() or self.inside.by_local_search(seconds)
 
     def _prove_at_sight(self) -> Iterator[Proposal]:
         """A first attempt, in which the large terms that the claim repeats are atoms."""

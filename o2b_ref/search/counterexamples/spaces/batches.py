@@ -30,6 +30,7 @@ class OutcomeBatch(Batch):
     ) -> None:
         super().__init__(look_up, chances.shape[1], dimension, samples)
         self.layout, self.chances = layout, chances
+        self.names: dict[Term, Name] = {}  # batches with the same integers may share this
 
     def table(self, term: Term, outcome: Term = OMEGA) -> Any:
         """An array of coordinates by outcomes by models. A term that is not random has one row of outcomes."""
@@ -45,7 +46,13 @@ class OutcomeBatch(Batch):
             yield shape
 
     def name(self, term: Term) -> Name:
-        return term.with_args(), tuple(map(self._integer, indices_of(term)))
+        if (name := self.names.get(term)) is None or not self._is_at_outcomes_alone:
+            name = term.with_args(), tuple(map(self._integer, indices_of(term)))
+            self.names |= {term: name} if self._is_at_outcomes_alone else {}
+        return name
+
+    def _integer(self, term: Term) -> int:
+        return int(term.value) if term.op == "num" and term.value.denominator == 1 else super()._integer(term)
 
     def _value(self, term: Term) -> Value:
         op, args = term.op, term.args
@@ -125,6 +132,7 @@ class OutcomeBatch(Batch):
         if any(x in self._bound for side in sides for x in side.free):
             raise NoEstimate
         batch = OutcomeBatch(self.look_up, self.layout, self.chances, self.dimension, self.samples)
+        batch.names = self.names
         shape = (self.layout.count, self.size)
         left, right = (batch.table(*x.args) for x in sides)
         gaps = abs(left[:, :, None] - right[:, None, :]).sum(axis=0)

@@ -34,6 +34,7 @@ from .rules import Formula, Root, Rule, Rules, Summit, Tight
 from .views import Views
 
 _SIZE, _SAMPLES, _FINAL_SAMPLES = 240, 60, 2000
+_SOLVED = (*MODULI, "minimises")  # with a rule they hold, and they are slow to test
 _UNMET = 10.0  # a model that breaks an assumption scores above this, and a counterexample below 0
 
 
@@ -52,6 +53,7 @@ class SpacePopulation:
         self.integers: dict[Name, Value] = {}
         self.given: dict[Name, Any] = {}  # like `values`, an array of coordinates by outcomes by models
         self.values: dict[Name, Any] = {}
+        self._names: dict[Term, Name] = {}
         self.random: set[Term] = set()
         self.facts: list[Term] = []
         self.watched: list[Term] = []  # the facts that do not hold by construction
@@ -67,19 +69,27 @@ class SpacePopulation:
         self.facts = list(dict.fromkeys(part for fact in assumptions for part in self._conjuncts(fact)))
         self.goals = [] if conclusion is None else list(self._conjuncts(conclusion))
         batch = self._batch()
-        if self.example.space.splits:
-            self.layout = Layout.tree([int(time.value) for time in self.example.space.splits])
-        else:
-            self.layout = random_layout(sorted(set(self._times(whole))), self._count_sources(), most, self.chance)
         self.rules = Rules(batch, self.given, self.chance)
         self.rules.add(self.facts)
-        self.views = Views(self.layout, self.rules.sources, self.chance)
-        self.views.meet(self.facts, batch)
+        self._choose_layout(whole, most)
         self._reset()
         batch = self._batch()
         sure = (fact for fact in self.facts if fact in self.rules.used or fact.op in LAWS)
-        met = {fact for fact in sure if fact.op != "subgradient" and _always(batch.table(fact))}
+        met = {x for x in sure if x.op in _SOLVED or (x.op != "subgradient" and _always(batch.table(x)))}
         self.watched = [fact for fact in self.facts if fact not in met]
+
+    def _choose_layout(self, whole: Term, most: int) -> None:
+        """One that leaves no room for noise is mostly drawn again."""
+        batch, times, sources = self._batch(), sorted(set(self._times(whole))), self._count_sources()
+        for _ in range(self.chance.choice((1, 4, 4, 4, 4))):
+            if self.example.space.splits:
+                self.layout = Layout.tree([int(time.value) for time in self.example.space.splits])
+            else:
+                self.layout = random_layout(times, sources, most, self.chance)
+            self.views = Views(self.layout, self.rules.sources, self.chance)
+            self.views.meet(self.facts, batch)
+            if self.views.has_noise(self.rules.centred):
+                return
 
     def _read_example(self) -> None:
         batch = self._batch()
@@ -143,7 +153,9 @@ class SpacePopulation:
         return len(parts)
 
     def _batch(self, samples: int = _SAMPLES) -> OutcomeBatch:
-        return OutcomeBatch(self._look_up, self.layout, self.chances, self.dimension, samples)
+        batch = OutcomeBatch(self._look_up, self.layout, self.chances, self.dimension, samples)
+        batch.names = self._names
+        return batch
 
     def _reset(self) -> None:
         """Forget what was worked out from the genes, but for the outcomes' probabilities."""

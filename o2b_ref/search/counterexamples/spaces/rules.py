@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from ....kernel.operators import exp, log
 from ....kernel.terms import BOUND, NUMBER, Term
-from ....language.randomness import has_probability, indices_of, is_random
+from ....language.randomness import has_probability, indices_of, is_random, time_of
 from ...branch import INEQUALITIES
 from ...tactics.both_sides import sides
 from ..batches import Name, gradient_terms
@@ -62,6 +62,7 @@ class Rules:
         self.of: dict[Name, Rule] = {}
         self.ranges: dict[Name, tuple[float, float]] = {}  # from bounds that are numerals
         self.used: set[Term] = set()  # the facts that have a rule
+        self.centred: dict[Name, int] = {}  # the names whose conditional mean is set, each with the time
         # One number for each name and purpose, so that all the instances of an assumption are read alike.
         self._luck: dict[object, float] = defaultdict(chance.random)
 
@@ -139,6 +140,8 @@ class Rules:
                     gap = pair[0] - pair[1]
                     is_shifted = body.op in BOUND and len(means) == 1
                     self.of[name] = Root(gap, is_random(gap) or is_shifted or self._luck["whole"] < 0.3)
+                    if mean.args[1:] and (time := time_of(mean.args[1])) is not None:
+                        self.centred[name] = round(float(self.batch.number(time)))
                     return True
         return False
 

@@ -45,7 +45,8 @@ _LARGE_SIZES = ((8, 3), (8, 3), (16, 4), (6, 4), (6, 6))
 class _Family(Family):
     def _function(self) -> Term:
         """A loss must tie its point to its draw, and quadratics are the quickest to prove things of."""
-        return self._quadratic() if self.chance.random() < 0.5 else super()._function()
+        share = 1 - self.daring if self.pattern.args[2:] else 0.3
+        return self._quadratic() if self.chance.random() < share else super()._function()
 
 
 class _BoundedFamily(_Family):
@@ -69,7 +70,10 @@ class SpaceSearch(FamilySearch):
         self._infeasible = 0
 
     def _daring(self, pattern: Term) -> float:
-        return min(0.7, self.rounds / 6) if self.refuting or pattern.op != "call" else min(0.3, self.rounds / 50)
+        """Proofs about a function of several arguments are slow unless it is a quadratic, so that waits longer."""
+        if pattern.op == "call" and not self.refuting:
+            return min(0.3, self.rounds / 50)
+        return min(0.7, self.rounds / (50 if pattern.op == "call" and pattern.args[2:] else 6))
 
     def _round(self, dimension: int) -> Model | None:
         self.clock.check()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from itertools import combinations
 from typing import Any
 
@@ -99,6 +99,11 @@ class Views:
         if narrowness > 0.85 or (name in self._apart and not layout.is_product):
             return layout.classes(j for j in draws if chance.random() < 0.3)
         return layout.classes(draws)
+
+    def has_noise(self, centred: Mapping[Name, int]) -> bool:
+        """Can one of the names vary that are independent of something, or are centred on what is known at a time?"""
+        draws = [*map(self._of, self._apart), *(self._of(x) - self.layout.until(t) for x, t in centred.items())]
+        return not draws or any(draws)
 
     def table_of(self, name: Name) -> Hashable:
         """Names for which this is the same take the same values, each on its own classes."""
