@@ -29,6 +29,9 @@ A claim speaks of every point at which all its assumptions are defined and true.
 claim says otherwise. Vectors are in a real inner-product space of any dimension, logarithms are natural, and an empty
 sum is 0.
 
+A claim with random names is checked for every model with finitely many outcomes, and ℱₜ is what is known at time t.
+A formula with a random value holds at every outcome.
+
 The search for proofs and counterexamples is not trusted. What it finds is a certificate, which a small kernel checks in
 exact arithmetic. To check one yourself, install o2b-ref, download the certificate, and run ``o2b verify FILE``. That
 prints the claim that the certificate is for.
