@@ -146,6 +146,14 @@ def test_it_is_set_as_in_a_book(text):
     assert typeset(as_written(text, SCOPE)) == SET[text]
 
 
+def test_a_line_may_break_inside_a_long_event():
+    event = " + ".join(f"{k}*sqrt(X^{k})/Y" for k in range(2, 12))
+    term = as_written(f"P(and({event} > 0, Y > 0)) >= 1/2", SCOPE)
+    runs = list(ElementTree.fromstring(f"<all>{mathml(Typesetter([term]).row(term))}</all>"))
+    texts = ["".join(run.itertext()) for run in runs if len(run)]
+    assert (len(texts) > 10, texts[0][:3], texts[-2]) == (True, "Pr(", ">0)")
+
+
 def at(text, number=0):
     return substitute(parse(text, SCOPE), {OMEGA: shown_outcome(number)})
 

@@ -130,6 +130,16 @@ def fenced(row: Row, kind: str = "round") -> Box:
     return Box(tex, inner.width + 2, inner.tall, bars=bars)
 
 
+def spanning(row: Row, kind: str = "round") -> Row:
+    """In round or square brackets, between which a line may break if it is long. They then have a fixed size."""
+    inner, (left, right) = group(*row), FENCES[kind]
+    if inner.width <= 1.5 * _HALF_A_LINE or not any(box.breaks for box in row[1:]):
+        return (fenced(row, kind),)
+    size = r"\Big" if inner.tall else r"\big"
+    first, *rest = (replace(box, bars=False) for box in row)
+    return (Box(f"{size}l{left}"), replace(first, breaks=False), *rest, Box(f"{size}r{right}"))
+
+
 def fraction(above: Row, below: Row) -> Box:
     top, bottom = group(*above), group(*below)
     return Box(rf"\frac{{{_fitted(top)}}}{{{_fitted(bottom)}}}", top.width + bottom.width, tall=True)

@@ -57,8 +57,8 @@ def _mean(setter: Setter, mean: Term) -> Piece:
     inside = _of_outcome(setter, body, outcome).row
     if mean.args[1:]:
         inside += (boxes.operator("given"), *setter.row(mean.args[1]))
-    fenced = boxes.fenced(inside, "square" if word == "E" else "round")
-    return Piece((_SIGNS[word], fenced, *at_outcome(setter, mean.args[2:])), Precedence.POWER, "word", "word", True)
+    fenced = boxes.spanning(inside, "square" if word == "E" else "round")
+    return Piece((_SIGNS[word], *fenced, *at_outcome(setter, mean.args[2:])), Precedence.POWER, "word", "word", True)
 
 
 def _evaluated(setter: Setter, frozen: Freezing) -> Piece:

@@ -9,6 +9,7 @@ from .boxes import FENCES, SHRINK, Box, Row, latex
 _OPENING, _CLOSING = ("|".join(re.escape(pair[side].strip()) for pair in FENCES.values()) for side in (0, 1))
 # Each bracket, in the order of its element. Only one that LaTeX would size may stretch.
 _FENCE = re.compile(rf"(\\left|\\right|\\bigg[lr])?(?:{_OPENING}|{_CLOSING})|(\\begin\{{cases)")
+_LONE = re.compile(r"\\([Bb]ig)([lr])([][()])")  # a bracket whose partner may be on another line
 # From LaTeX for paper to LaTeX for a browser.
 _REWRITES = {
     re.escape(SHRINK) + r"|\$(?:\\(?:display|script)style)?|\\allowbreak": "",
@@ -43,9 +44,16 @@ def mathml(row: Row) -> str:
     return "<wbr/>".join(map(_element, runs))
 
 
+def _lone_bracket(size: str, side: str, bracket: str) -> str:
+    height, form = "2.2em" if size == "Big" else "1.2em", "prefix" if side == "l" else "postfix"
+    return f'<mo form="{form}" stretchy="true" minsize="{height}" maxsize="{height}">{bracket}</mo>'
+
+
 def _element(run: list[Box]) -> str:
     head, *rest = run
     tex = f"{head.tex} {{{latex(rest)}}}" if head.breaks else latex(run)  # the braces keep a leading minus a prefix
+    lone = [_lone_bracket(*found) for found in _LONE.findall(tex)]
+    tex = _LONE.sub(r"\\text{@}", tex)
     grows = iter([bool(fence[1] or fence[2]) for fence in _FENCE.finditer(tex.replace(SHRINK, ""))])
     for pattern, replacement in _REWRITES.items():
         tex = re.sub(pattern, replacement, tex)
@@ -54,4 +62,6 @@ def _element(run: list[Box]) -> str:
         xml = xml.replace(old, new)
     xml = re.sub(r'(form="prefix">[^<]*</mo>(?:<mrow>)*<mo)(?=>&#x02212;)', r'\1 form="prefix"', xml)  # as in (-x)
     xml = re.sub('stretchy="true"', lambda found: found[0] if next(grows, True) else 'stretchy="false"', xml)
+    for bracket in lone:
+        xml = xml.replace("<mtext>@</mtext>", bracket, 1)
     return xml.replace("<mo>", '<mo form="infix">', 1) if head.breaks and head.tex in ("+", "-") else xml

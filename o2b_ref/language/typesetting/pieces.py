@@ -26,7 +26,8 @@ class Piece:
         return self if self.level >= level else self.bracketed()
 
     def bracketed(self) -> Piece:
-        return Piece((boxes.fenced(self.row),), first="bracket")
+        is_statement = self.level <= Precedence.RELATION
+        return Piece(boxes.spanning(self.row) if is_statement else (boxes.fenced(self.row),), first="bracket")
 
 
 class Setter(Protocol):
