@@ -137,7 +137,8 @@ class SpacePopulation:
 
     def _times(self, term: Term) -> Iterator[int]:
         if term.op == "past":
-            yield round(float(np.ravel(self._batch().number(term.args[0]))[0]))
+            if np.isfinite(time := float(np.ravel(self._batch().number(term.args[0]))[0])):
+                yield round(time)
         elif any(part.op == "past" for part in term.walk()):
             is_range = term.is_binder and len(term.operands) == 2 and not any(map(is_random, term.operands))
             for part in self._batch().instances(term) if is_range else term.args:
