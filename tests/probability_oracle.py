@@ -30,11 +30,14 @@ class FiniteSpace:
 
     @classmethod
     def of_counterexample(cls, example, claim):
-        """As a report prints it."""
+        """As a report prints it. That leaves out a time on which nothing depends, so any will do."""
+        times = {name: "7" for name in claim.get("integers", ()) if name not in claim["random"]}
         space = example.space
         filtration = {each.time: each.groups for each in space.filtration or ()}
         dimension = example.point.get(claim.get("dimension", "dimension"))
-        return cls(space.probabilities, filtration, example.point, space.values, claim, dimension and int(dimension))
+        return cls(
+            space.probabilities, filtration, times | example.point, space.values, claim, dimension and int(dimension)
+        )
 
     def values(self, text):
         """At each outcome, with None where there is no value."""

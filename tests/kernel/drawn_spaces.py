@@ -6,9 +6,12 @@ from itertools import groupby, pairwise, product
 from math import prod
 from random import Random
 
+import pytest
+
+from o2b_ref.claims.declarations import read_scope
+from o2b_ref.claims.fields import ClaimFields
 from o2b_ref.kernel.terms import Term, encode, lift
 from o2b_ref.language.elaborator import parse_value
-from tests.helpers import claim
 from tests.probability_oracle import FiniteSpace
 
 DECLARED = {
@@ -25,8 +28,13 @@ DECLARED = {
         "seen[k]": "E(Y, k)",
     },
 }
-SCOPE = claim("1 < 2", **DECLARED).scope
+SCOPE = read_scope(ClaimFields(id="scope", show="1 < 2", **DECLARED), lambda _: None)
 INDICES = range(4)  # of x and a, which are 0 at any other
+
+
+def seeds(count):
+    """The first is in the quick tier."""
+    return [0, *(pytest.param(seed, marks=pytest.mark.slow, id=f"further_seed_{seed}") for seed in range(1, count))]
 
 
 @cache

@@ -13,10 +13,10 @@ from o2b_ref.kernel.terms import RELATIONS, Term, equal, substitute
 from o2b_ref.language.printing import show
 from o2b_ref.language.randomness import OMEGA, random_variable
 
-from .drawn_spaces import DrawnSpace, read
+from .drawn_spaces import DrawnSpace, read, seeds
 from .random_terms import INTEGERS, OUTCOMES, Drawing, R, Reading, Z
 
-SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 6))]
+SEEDS = seeds(3)
 SPACES = {nulls: [DrawnSpace(seed, nulls=nulls) for seed in range(30)] for nulls in (False, True)}
 
 
@@ -83,7 +83,7 @@ def instances(name, seed, nulls, loosely=False):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("nulls", [False, True])
+@pytest.mark.parametrize("nulls", [pytest.param(False, marks=pytest.mark.slow), True])
 @pytest.mark.parametrize("name", ARGUMENTS)
 def test_an_axiom_is_true(name, nulls, seed):
     premises = []

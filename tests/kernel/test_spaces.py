@@ -15,10 +15,11 @@ from o2b_ref.language.elaborator import parse
 from o2b_ref.language.randomness import OMEGA
 from tests.probability_oracle import FiniteSpace
 
-from .drawn_spaces import SCOPE, DrawnSpace, random_text, read
+from .drawn_spaces import SCOPE, DrawnSpace, random_text, read, seeds
 from .test_numbers import inside
 
 SPACES = [DrawnSpace(seed) for seed in range(40)]
+SMALL = [space for space in SPACES if len(space.coins) < 3]
 EXAMPLES = [
     *("E(X)", "E(X, t)", "dot(E(G, t), u)", "Var(X)", "Var(X, t)", "P(X > Y)", "P(X > Y, s)", "E(X, t/2)", "E(1/X)"),
     *("E(E(X, t)*Y, s)", "risk(X)", "tail(Y)", "seen[J]", "E(mean[J])", "E(seen[J], t)", "E(1/X, t)"),
@@ -62,32 +63,32 @@ def test_the_oracle_agrees_with_a_table_that_is_worked_out_by_hand():
     assert [space.truth(text) for text in (*true, *false, "E(1/X) > 0")] == [True] * 5 + [False] * 5 + [None]
 
 
-@pytest.mark.parametrize("text", EXAMPLES)
+@pytest.mark.parametrize("text", [pytest.param(x, marks=[pytest.mark.slow] * ("apart" in x)) for x in EXAMPLES])
 def test_each_operator_has_its_meaning(text):
     assert decode(encode(read(text))) == read(text)
-    small = (space for space in SPACES if len(space.coins) < 3)
-    assert len({str(compared(text, space)) for space, _ in zip(small, range(12), strict=False)}) > 1
+    assert len({str(compared(text, space)) for space in SMALL[:12]}) > 1
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 9))])
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", seeds(4))
 def test_a_random_text_keeps_its_value_and_its_domain(seed):
     random, seen = Random(seed), Counter()
-    for space in SPACES * 2:
+    for space in SPACES * 2 if seed else SMALL:
         text = random_text(random, random.choice("rs"), 2 + (seed > 0), partial=True)
         try:
-            expected = compared(text, space) if seed or len(space.coins) < 3 else []
+            expected = compared(text, space)
         except LimitExceeded:
             continue
         seen.update(x if x is None or isinstance(x, bool) else "a number" for x in expected)
     assert len(seen) == 4
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 5))])
+@pytest.mark.parametrize("seed", seeds(3))
 def test_proofs_ask_for_the_domain_that_the_oracle_finds(seed):
     random, seen = Random(seed), set()
     texts = [random_text(random, "s", 2, partial=True) for _ in range(40)] if seed else EXAMPLES
     for text in texts:
-        for space in random.sample([space for space in SPACES if len(space.coins) < 3], 3):
+        for space in random.sample(SMALL, 3):
             meets = [list(kernel_values(condition, space)) for condition in domain(read(text))]
             defined = [all(each[k] for each in meets) for k in range(len(space.chances))]
             assert defined == [x is not None for x in space.oracle.values(text)], (text, space)

@@ -39,7 +39,9 @@ SUITES = [
 ]
 ONLY_REFUSES = "o2b_ref/kernel/limits.py"
 # Tests that take too long to repeat for each mutant. To leave one out can only add survivors.
-LEFT_OUT = re.compile(r"numba|a_very_long_sum|a_long_sum_is_enclosed\[.*-384|ways_of_sampling|a_stream_is_one_pass")
+LEFT_OUT = re.compile(
+    r"numba|a_very_long_sum|a_long_sum_is_enclosed\[.*-384|ways_of_sampling|a_stream_is_one_pass|further_seed"
+)
 # Slow tests, each with the only mutants that meet it.
 RESERVED = {
     "long_sum|rational_sum|1001": r"points\.Evaluator\.(_long_sum|varying)",
