@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from ...claims.claim import Claim, Step, Use
+from ...claims.files import LIBRARY_PREFIX
 from ...kernel.terms import TRUE, Term, instance, substitute
 from ...kernel.validity import valid
 from ...language.printing import show
@@ -23,7 +24,7 @@ class RandomDerivation(Derivation):
 
     def __init__(self, claim: Claim, clock: Clock) -> None:
         super().__init__(claim, clock)
-        self.prover = ProbabilityProver(clock)
+        self.prover = ProbabilityProver(clock, with_library=not claim.id.startswith(LIBRARY_PREFIX))
 
     def contradiction(self, level: int) -> list[dict[str, Any]] | None:
         self.prover.contradict(self.branch, level)

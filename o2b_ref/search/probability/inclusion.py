@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ...kernel.terms import Term, all_of, instance, negation
-from ..branch import INEQUALITIES, Branch, denial, excess
-from ..indices.witnesses import obtain
-from ..shapes import conjuncts
+from ..branch import INEQUALITIES, Branch, denial, excess, subterms
+from ..indices.witnesses import attained, obtain
+from ..shapes import conjuncts, same_range
 from .events import by_events
 from .lifting import by_lifting
 from .matching import is_same
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from .prover import ProbabilityProver
 
 POINTWISE = "pointwise"  # in `Branch.done`: the goal is an event, and each mean in it just a number
+Link = Callable[[Branch, Term, Term | None], bool]  # proves a statement at an outcome, given the event's witness if any
 
 
 def event_of(term: Term, outcome: Term) -> Term | None:
@@ -29,28 +31,34 @@ def event_of(term: Term, outcome: Term) -> Term | None:
     return body.args[0] if body.op == "indicator" else None
 
 
-def follows(prover: ProbabilityProver, branch: Branch, event: Term, goal: Term, level: int) -> bool:
-    """Make it known that one statement implies another. A witness of the first is tried as one of the second."""
+def follows(prover: ProbabilityProver, branch: Branch, event: Term, goal: Term, link: Link, shift: int = 0) -> bool:
+    """Make it known that one statement implies another. A witness of the first, plus `shift`, is one of the second."""
 
     def reach(inner: Branch, k: Term | None = None) -> bool:
-        inner.done.add(POINTWISE)
         if goal.op != "exists":
-            return prover.prove(inner, goal, level)
+            return link(inner, goal, k)
         body, i, first, last = goal.args
-        place = last if k is None else k
+        place = last if k is None else k + shift if shift else k
         if not prover.refuter.easy(inner, all_of(first <= place, place <= last)):
             return False
         _instances(prover, inner, place)
         inner.axiom("forall_instance", Term("forall", negation(body), i, first, last), place)
-        return prover.prove(inner, instance(goal, place), level) and settled(inner, goal)
+        return link(inner, instance(goal, place), k) and settled(inner, goal)
 
     def method(inner: Branch) -> list[Term]:
+        for greatest in (x for x in subterms(event) if x.op == "max_over") if goal.op == "exists" else ():
+            if same_range(inner, greatest, goal):
+                return [goal] * attained(prover, inner, greatest, goal, partial(at_the_top, greatest))
         if event.op != "exists":
             return [goal] * reach(inner)
         inner.stated.pop()
         return [goal] * obtain(
             prover, inner, Term("forall", denial(event.args[0]), *event.args[1:]), goal, at_a_witness
         )
+
+    def at_the_top(greatest: Term, inner: Branch, k: Term) -> bool:
+        inner.stated.append((greatest <= instance(greatest, k), False))
+        return at_a_witness(inner, k)
 
     def at_a_witness(inner: Branch, k: Term) -> bool:
         inner.witnesses.pop()  # the last of those is the outcome
@@ -68,12 +76,20 @@ def _instances(prover: ProbabilityProver, branch: Branch, k: Term) -> None:
             branch.stated += [] if fact is None else [(fact, False)]
 
 
-def is_included(prover: ProbabilityProver, branch: Branch, less: Term, more: Term, level: int) -> bool:
+def plainly(prover: ProbabilityProver, level: int) -> Link:
+    def link(branch: Branch, goal: Term, _: Term | None) -> bool:
+        branch.done.add(POINTWISE)
+        return prover.prove(branch, goal, level)
+
+    return link
+
+
+def is_included(prover: ProbabilityProver, branch: Branch, less: Term, more: Term, link: Link, shift: int = 0) -> bool:
     """Make it known that one probability is at most another."""
 
     def method(inner: Branch, goal: Term) -> bool:
         a, b = (instance(x.args[0], prover.outcome_of(inner)).args[0] for x in (less, more))
-        return follows(prover, inner, a, b, level) and by_events(inner, goal, Branch.knows)
+        return follows(prover, inner, a, b, link, shift) and by_events(inner, goal, Branch.knows)
 
     goal = less <= more
     return is_same(branch, less, more) or privately(
@@ -84,7 +100,7 @@ def is_included(prover: ProbabilityProver, branch: Branch, less: Term, more: Ter
 def by_inclusion(prover: ProbabilityProver, branch: Branch, goal: Term, level: int) -> bool:
     """For a goal that compares two probabilities, or differs from a known bound only in its event."""
     for less, more, slack in _comparisons(prover, branch, goal) if goal.op in INEQUALITIES else ():
-        if is_included(prover, branch, less, more, level):
+        if is_included(prover, branch, less, more, plainly(prover, level)):
             branch.sign(slack + (more - less))
             return branch.knows(goal)
     return False

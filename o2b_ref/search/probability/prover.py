@@ -16,6 +16,7 @@ from ..prover import Prover
 from ..shapes import has_choices
 from . import consequences
 from .algebra import Algebra
+from .concentration import by_concentration
 from .events import by_events, indicators_in
 from .facts import Facts
 from .hypotheses import Hypothesis, taken_apart
@@ -37,8 +38,9 @@ CONDITIONED = "conditioned"  # in `Branch.done`: the goal is the conditional for
 
 
 class ProbabilityProver(Prover):
-    def __init__(self, clock: Clock) -> None:
+    def __init__(self, clock: Clock, *, with_library: bool = True) -> None:
         super().__init__(clock)
+        self.with_library = with_library
         self.algebra, self.means, self.facts = Algebra(clock), Means(self), Facts(self)
         self._parts: dict[Term, list[Hypothesis]] = {}
 
@@ -148,6 +150,9 @@ class ProbabilityProver(Prover):
             return self.pointwise(branch, goal, level) or (bool(averages) and self._forwards(branch, goal, level))
         with self.refuter.clock.share(0.5):
             if by_inclusion(self, branch, goal, level):
+                return True
+        with self.refuter.clock.share(0.9):
+            if self.with_library and by_concentration(self, branch, goal, level):
                 return True
         normal = self.means.normal.restated(branch, goal)
         if self.refuter.easy(branch, normal.after):

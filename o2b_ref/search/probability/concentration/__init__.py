@@ -1,0 +1,5 @@
+"""The search's own use of the library of concentration. The shape of a goal chooses a lemma and its values."""
+
+from .goals import by_concentration
+
+__all__ = ["by_concentration"]
