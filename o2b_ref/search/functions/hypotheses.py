@@ -67,6 +67,9 @@ class Hypotheses(defaultdict[str, list[Term]]):
             self.add(complement(fact.args[0]))
         elif (key := (fact.op, self._branch.algebra.formula(fact))) not in self._seen:
             self._seen.add(key)
+            if fact.op == "all" and fact.args[0].op == "differentiable_at" and fact.args[0].args[1] == fact.args[1]:
+                everywhere = Term("differentiable", fact.args[0].args[0])
+                self["differentiable"] += [everywhere] if self._branch.knows(everywhere) else []
             self["relation" if fact.op in RELATIONS else fact.op].append(fact)
             if fact.op not in _MATCHED_IN_THEIR_OWN_WAY and (meaning := fact.meaning) is not None:
                 self.add(meaning)

@@ -93,6 +93,11 @@ def of_several_points(
         yield Candidate(instance(f, point) <= Term("+", *(a * instance(f, x) for a, x in parts)), argument)
 
 
+def bounds_at(branch: Branch, f: Term, whole: Term, name: Term) -> list[Term]:
+    """The inequality, not yet proved, for each way to read a point as a mean. `name` is how the point is written."""
+    return [conjuncts(_at(f, SPACE, mean, name))[0] for mean in _means(branch, whole)]
+
+
 def _at(f: Term, region: Term, mean: _Mean, point: Term) -> Term:
     bound = multiplied([mean.scale, mean.summed(multiplied([mean.weight, instance(f, mean.point)]))])
     return all_of(instance(f, point) <= bound, *within(region, point))

@@ -40,12 +40,23 @@ class Algebra:
         self.clock = clock
         self._tried: dict[tuple[frozenset[Term], Term, int], tuple[float, Theorem | None]] = {}
 
-    def prove(self, branch: Branch, goal: Term, facts: Sequence[Term], level: int, seconds: float) -> bool:
-        """From facts that the branch knows. Those nearest to the goal are tried first, each choice for `seconds`."""
-        names = Abstraction(branch, [goal, *facts])
+    def prove(
+        self,
+        branch: Branch,
+        goal: Term,
+        facts: Sequence[Term],
+        level: int,
+        seconds: float,
+        names: Abstraction | None = None,
+    ) -> bool:
+        """From facts that the branch knows. Those nearest to the goal are tried first, each choice for `seconds`.
+
+        A caller that gives the `names` has chosen the facts too.
+        """
+        is_chosen, names = names is not None, names or Abstraction(branch, [goal, *facts])
         plain = names(goal)
         choices = list(_nearest_first(plain, list(dict.fromkeys(map(names, facts)))))
-        for chosen in choices:
+        for chosen in choices[-1:] if is_chosen else choices:
             allowed = seconds if chosen is choices[-1] else seconds / 2
             spent, theorem = self._tried.get(key := (frozenset(chosen), plain, level), (0.0, None))
             if theorem is None and spent < allowed:

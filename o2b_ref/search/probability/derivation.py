@@ -14,7 +14,7 @@ from ...language.randomness import OMEGA, is_sure
 from ..branch import Branch, generalise, suppose
 from ..clock import Clock
 from ..derivation import Derivation
-from .objectives.risks import add_risks
+from .objectives import strategy as objectives
 from .prover import ProbabilityProver
 from .scopes import privately, visit
 
@@ -34,7 +34,7 @@ class RandomDerivation(Derivation):
         whole = step.conditional(relation)
         self._obstacle = partial("no proof was found of {}".format, show(relation))
 
-        add_risks(self.prover, self.branch, whole)
+        objectives.prepare(self.prover, self.branch, whole)
 
         def method(inner: Branch) -> bool:
             if step.use is None:

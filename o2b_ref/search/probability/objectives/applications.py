@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from ....kernel.terms import Term, instance, substitute
+from ....kernel.terms import OUTCOME, Term, instance, substitute
 from ....language.randomness import OMEGA
 from ...branch import Branch
 from ...shapes import normalised
@@ -47,6 +47,11 @@ def parts_in(term: Term, *ops: str, depth: int = 0) -> tuple[Term, ...]:
 
 def is_bound(term: Term) -> bool:
     return any(x.name.startswith("!") for x in term.free)
+
+
+def is_fixed(term: Term) -> bool:
+    """Has it no outcome, and no variable of a binder or of a hypothesis?"""
+    return not any(x.sort == OUTCOME or x.name.startswith(("!", "?")) for x in term.free)
 
 
 def applications(prover: ProbabilityProver, branch: Branch, term: Term, *properties: str) -> Iterator[Application]:

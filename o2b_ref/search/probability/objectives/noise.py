@@ -131,6 +131,8 @@ def vanishes(prover: ProbabilityProver, branch: Branch, noise: Noise, factor: Te
         here = Noise(substitute(noise.value, {b: a}), substitute(noise.mean, {b: a}), noise.information)
         _is_the_mean(prover, scope, here, a)
         given, hole = mean_like(mean, substitute(noise.value, {b: c}), c), hole_for(noise.mean)
+        if b not in noise.value.free:
+            given = chained(scope, here.mean, given, scope.axiom("linearity", given).args[1])
         scope.axiom("congruence", inner(substitute(factor, {b: a}), hole - here.mean), hole, given, here.mean)
         return chained(scope, mean, plain, spread, ZERO)
 

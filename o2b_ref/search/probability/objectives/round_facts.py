@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ....kernel.terms import Term
+from ....kernel.terms import VECTOR, Term
 from ...branch import Branch
 from ..hypotheses import Hypothesis, Values
 from ..matching import matches
@@ -23,7 +23,7 @@ def facts_at(prover: ProbabilityProver, branch: Branch, gap: Term, b: Term) -> l
     for each in hypotheses:
         if not each.variables:
             found += _instances(prover, branch, each, [each.at(b)])
-    terms = [gap, *found] if not (rounds := _rounds(branch, hypotheses, gap)) else [gap]
+    terms = [gap, *found] if not (rounds := _rounds(branch, gap)) else [gap]
     for each in (each for each in hypotheses if each.variables):
         indices = [x for x in each.variables if x.op == "int"]
         if len(indices) == 1 and rounds:
@@ -36,12 +36,13 @@ def facts_at(prover: ProbabilityProver, branch: Branch, gap: Term, b: Term) -> l
             places = list(each.places(branch, [gap, *(fact for fact in found if fact.op != "all")]))
             found += _instances(prover, branch, each, [values | each.at(b) for values in places])
     branch.stated += [(fact, False) for fact in found if fact.op in ("independent", "same_law")]
+    found = [fact for fact in found if fact.op != "all" or not any(x.sort == VECTOR for x in parts_in(fact, "E"))]
     return [fact for fact in dict.fromkeys(found) if is_algebraic(fact) and outcomes_of(fact) in ([], [b])]
 
 
-def _rounds(branch: Branch, hypotheses: list[Hypothesis], gap: Term) -> list[Term]:
+def _rounds(branch: Branch, gap: Term) -> list[Term]:
     """The index of the present round, if the gap is about one."""
-    return [k for k in branch.indices[-1:] if k in gap.free]
+    return [k for k in branch.indices[-1:] if k.free <= gap.free]
 
 
 def _instances(prover: ProbabilityProver, branch: Branch, each: Hypothesis, places: list[Values]) -> list[Term]:

@@ -6,17 +6,20 @@ of those equations that it used are then put on the other side, where their mean
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import product
 from typing import TYPE_CHECKING
 
 from ....kernel.functions import inner
+from ....kernel.geometry import EUCLIDEAN, SPACE, size
 from ....kernel.probability import mean_like
 from ....kernel.terms import NUMBER, ONE, VECTOR, ZERO, Term, equal, instance, substitute
 from ....language.randomness import OMEGA
 from ...branch import Branch, branch_of, excess, subterms
 from ...clock import TimedFuel, uncounted
-from ...functions.hypotheses import is_plain
+from ...functions.ground import GROUND, from_only
+from ...functions.hypotheses import Hypotheses, is_plain
 from ...functions.instances import Instances
 from ...functions.laws import Candidate, gap_of
 from ...functions.situation import Situation
@@ -27,6 +30,7 @@ from ..abstraction import Abstraction
 from ..algebra import theorem_of
 from ..information import Agreement
 from ..lifting import compare_means, conditions_in
+from ..matching import is_same
 from ..means import is_conditional
 from ..parts import MEANS, means_in, outcomes_of
 from ..scopes import for_any, privately, settled
@@ -150,6 +154,7 @@ class _Problem:
 
         functions, branch = self.general.functions, self.branch
         functions.prepare(branch)
+        self._bound_slopes()
         sizes = (x if x.sort == NUMBER else inner(x, x) for x in self.noises.values())
         whole = Term("+", self.gap, ZERO, *sizes) >= 0
         situation = Situation(self.general, functions.norms, branch, whole, lambda *_: False)
@@ -166,12 +171,32 @@ class _Problem:
             chosen = combination.choose([*candidates, *(Candidate(fact, weight=0.05) for fact in pretended)])
             for candidate in chosen or ():
                 candidate.argument(branch)
-            if chosen is not None and combination.prove(chosen):
+            if chosen is not None and combination.prove([*chosen, *self._of_the_gap(pretended, chosen)]):
                 weights: dict[Noise, list[Term]] = {}
                 for fact, weight in combination.weights.items():
                     weights.setdefault(pretended[fact][0], []).append(weight * pretended[fact][1])
                 return self._specialised(situation, [(noise, added(parts)) for noise, parts in weights.items()])
         return None
+
+    def _bound_slopes(self) -> None:
+        """State that each gradient of a Lipschitz function is no longer than the constant."""
+        branch, hypotheses = self.branch, Hypotheses(self.branch)
+        for fact, smoothness in product(hypotheses["lipschitz"], hypotheses["differentiable_at"]):
+            (f, constant, *rest), slope = fact.args, Term("grad", *smoothness.args)
+            if rest == [SPACE, EUCLIDEAN] and is_same(branch, f, smoothness.args[0]):
+                bound = size(EUCLIDEAN, slope) <= constant
+                if from_only(branch, [fact, smoothness], bound, partial(self._in_general, bound)):
+                    branch.stated.append((bound, False))
+
+    def _in_general(self, goal: Term, branch: Branch) -> bool:
+        branch.done.discard(GROUND)
+        return self.general.prove(branch, goal, 0)
+
+    def _of_the_gap(self, pretended: Mapping[Term, tuple[Noise, Term]], chosen: list[Candidate]) -> list[Candidate]:
+        """A mean in the gap needs its equation, even if its coefficient happened to be 0 at the samples."""
+        poly, facts = self.branch.algebra.poly, {each.fact for each in chosen}
+        own = (fact for fact, (noise, factor) in pretended.items() if factor == ONE and fact not in facts)
+        return [Candidate(x) for x in own if poly(self.names(pretended[x][0].mean)).unknowns & poly(self.gap).unknowns]
 
     def _pretended(self, situation: Situation, facts: list[Term]) -> Iterator[tuple[Term, tuple[Noise, Term]]]:
         """That a noise times a factor is 0, with those two."""

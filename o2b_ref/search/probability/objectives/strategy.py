@@ -6,11 +6,15 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from ....kernel.terms import RELATIONS, Term
+from ....kernel.terms import NUMBER, RELATIONS, Term
 from ...branch import Branch
-from ..parts import FOLDS
+from ..parts import FOLDS, outcomes_of
 from . import instances, jensen
 from .applications import parts_in
+from .averages import of_averages, of_regrets
+from .iterates import add_invariants
+from .rates import over_rounds
+from .risks import add_risks
 from .steps import by_noise
 
 if TYPE_CHECKING:
@@ -29,11 +33,25 @@ def _applies(branch: Branch, goal: Term) -> bool:
     return has_functions(goal) or any(has_functions(fact) for fact, _ in branch.stated)
 
 
+def prepare(prover: ProbabilityProver, branch: Branch, goal: Term) -> None:
+    """State what the hypotheses imply of risks and of iterates."""
+    if _applies(branch, goal):
+        add_risks(prover, branch, goal)
+        add_invariants(prover, branch)
+
+
 def inequalities(prover: ProbabilityProver, branch: Branch, terms: Sequence[Term]) -> list[Term]:
     """What the properties of functions and norms say of the means in the terms."""
     if not any(map(has_functions, terms)):
         return []
-    sources = (jensen.at_means, jensen.under_means, instances.squared_lipschitz, instances.growth)
+    sources = (
+        jensen.at_means,
+        jensen.under_means,
+        of_averages,
+        of_regrets,
+        instances.squared_lipschitz,
+        instances.growth,
+    )
     return list(dict.fromkeys(fact for source in sources for fact in source(prover, branch, terms)))
 
 
@@ -41,6 +59,8 @@ def at_first(prover: ProbabilityProver, branch: Branch, goal: Term, level: int) 
     """One step, for a problem with a gradient, and then the inequalities."""
     if not _applies(branch, goal):
         return False
+    if _is_about_all_rounds(branch, goal) and over_rounds(prover, branch, goal, level):
+        return True
     if _has_a_gradient(prover, branch) and _one_step(prover, branch, goal, level):
         return True
     return not level and bool(inequalities(prover, branch, [goal])) and _without_properties(prover, branch, goal)
@@ -49,12 +69,23 @@ def at_first(prover: ProbabilityProver, branch: Branch, goal: Term, level: int) 
 def _without_properties(prover: ProbabilityProver, branch: Branch, goal: Term) -> bool:
     """Once their instances are known, the properties would only slow the algebra down."""
     normal = prover.means.normal.restated(branch, goal)
-    facts = [fact for fact in prover.facts.immediate(branch, goal, normal.after) if fact.op in RELATIONS]
+    facts = [fact for fact in prover.facts.immediate(branch, goal, normal.after) if _is_a_relation(fact)]
     return prover.from_facts(branch, normal.after, facts, 0) and normal.backwards(branch)
+
+
+def _is_a_relation(fact: Term) -> bool:
+    """Between numbers, if it holds at each index."""
+    if fact.op == "forall":
+        return fact.args[0].op in RELATIONS and fact.args[0].args[0].sort == NUMBER
+    return fact.op in RELATIONS
 
 
 def at_last(prover: ProbabilityProver, branch: Branch, goal: Term, level: int) -> bool:
     return _applies(branch, goal) and not _has_a_gradient(prover, branch) and _one_step(prover, branch, goal, level)
+
+
+def _is_about_all_rounds(branch: Branch, goal: Term) -> bool:
+    return goal.op in ("<=", ">=") and not branch.indices and not outcomes_of(goal)
 
 
 def _has_a_gradient(prover: ProbabilityProver, branch: Branch) -> bool:
