@@ -30,7 +30,7 @@ _PROOF_METHODS = {
 }
 _FAMILY_SECONDS = (1.2, 1.0, 1.5, 2.0)  # for counterexamples with closed forms, after each level of proof
 # With probability, the parts of the time left that each level gives to the proof, and then to counterexamples.
-_SHARES = ((0.6, 0.1), (0.8, 0.4), (0.6, 0.4), (0.5, 0.0))
+_SHARES = ((0.6, 0.15), (0.8, 0.5), (0.6, 0.4), (0.5, 0.0))
 _SHARES_WITH_STEPS = ((0.8, 0.05), (0.9, 0.15), (0.7, 0.2), (0.6, 0.0))
 
 

@@ -88,15 +88,15 @@ class Batch:
         return np.broadcast_to(self.number(statement), (self.size,))
 
     def instances(self, binder: Term) -> list[Term]:
-        first, last = map(self._integer, binder.operands)
+        first, last = map(self.integer, binder.operands)
         if last - first > _LONGEST_RANGE:
             raise NoEstimate
         return [_instance(binder, k) for k in range(first, last + 1)]
 
     def name(self, term: Term) -> Name:
-        return term.with_args(), tuple(map(self._integer, term.args))
+        return term.with_args(), tuple(map(self.integer, term.args))
 
-    def _integer(self, term: Term) -> int:
+    def integer(self, term: Term) -> int:
         """An index or a limit, which all the models must share."""
         values = np.ravel(self.number(term))
         if not (np.isfinite(values[0]) and (abs(values - round(values[0])) < TIE).all()):

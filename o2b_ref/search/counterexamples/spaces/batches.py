@@ -47,12 +47,12 @@ class OutcomeBatch(Batch):
 
     def name(self, term: Term) -> Name:
         if (name := self.names.get(term)) is None or not self._is_at_outcomes_alone:
-            name = term.with_args(), tuple(map(self._integer, indices_of(term)))
+            name = term.with_args(), tuple(map(self.integer, indices_of(term)))
             self.names |= {term: name} if self._is_at_outcomes_alone else {}
         return name
 
-    def _integer(self, term: Term) -> int:
-        return int(term.value) if term.op == "num" and term.value.denominator == 1 else super()._integer(term)
+    def integer(self, term: Term) -> int:
+        return int(term.value) if term.op == "num" and term.value.denominator == 1 else super().integer(term)
 
     def _value(self, term: Term) -> Value:
         op, args = term.op, term.args
@@ -127,7 +127,7 @@ class OutcomeBatch(Batch):
     def _alike(self, information: Term, other: Term | None = None) -> Any:
         """Whether it has the same value at one outcome as it, or the `other`, has at a second, in each model."""
         if (time := time_of(information)) is not None:
-            return self.layout.alike(self._integer(time))[..., None]
+            return self.layout.alike(self.integer(time))[..., None]
         sides = (information, information if other is None else other)
         if any(x in self._bound for side in sides for x in side.free):
             raise NoEstimate

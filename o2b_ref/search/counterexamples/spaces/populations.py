@@ -1,41 +1,34 @@
-"""Models on one layout, with one choice of closed forms and integers. Their numbers are drawn, and then evolve."""
+"""Models on one layout, with one choice of closed forms and integers. Genes and rules give their values."""
 
 from __future__ import annotations
 
 import math
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
-from decimal import ROUND_CEILING, ROUND_FLOOR
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from ....claims.example_spaces import as_one_form
-from ....kernel.models import Model, Point
-from ....kernel.spaces import Space
-from ....kernel.terms import BOUND, VECTOR, ZERO, Term, all_of, lift
-from ....language.printing import rounded
+from ....kernel.models import Model
+from ....kernel.terms import BOUND, VECTOR, ZERO, Term, all_of
 from ....language.randomness import LAWS, OMEGA, indices_of, is_random, is_sure, opened
 from ...branch import INEQUALITIES
 from ...clock import Clock
 from ...evaluation import NoEstimate
 from ...tactics.both_sides import sides
 from ..batches import TIE, Name, Value
-from ..exact_values import closed_form, exact_value, is_simple
 from ..families import is_parameter, is_size
-from ..local_search import rational
-from ..populations import intricacy, is_about_integers
+from ..populations import is_about_integers
 from .batches import MODULI, OutcomeBatch
 from .genes import Genes
 from .layouts import Layout, random_layout
 from .rules import Formula, Root, Rule, Rules, Summit, Tight
 from .views import Views
 
-_SIZE, _SAMPLES, _FINAL_SAMPLES = 240, 60, 2000
+SIZE, _SAMPLES = 240, 60
 _SOLVED = (*MODULI, "minimises")  # with a rule they hold, and they are slow to test
-_UNMET = 10.0  # a model that breaks an assumption scores above this, and a counterexample below 0
+UNMET = 10.0  # a model that breaks an assumption scores above this, and a counterexample below 0
 
 
 class SpacePopulation:
@@ -44,7 +37,7 @@ class SpacePopulation:
     def __init__(self, example: Model, dimension: int, highest: int, chance: random.Random, clock: Clock) -> None:
         """Integers are at most `highest`, if the assumptions allow that."""
         self.example, self.dimension, self.highest, self.chance, self.clock = example, dimension, highest, chance, clock
-        self.genes = Genes(_SIZE, chance.getrandbits(32))
+        self.genes = Genes(SIZE, chance.getrandbits(32))
         self.layout, self.chances = Layout.tree([]), np.ones((1, 1))
         self.lowest = chance.choice((1, 1, 1, 1, 0, 0, -1))
         self.softness = float(
@@ -53,11 +46,11 @@ class SpacePopulation:
         self.integers: dict[Name, Value] = {}
         self.given: dict[Name, Any] = {}  # like `values`, an array of coordinates by outcomes by models
         self.values: dict[Name, Any] = {}
+        self._is_laid_out = False
         self._names: dict[Term, Name] = {}
         self.random: set[Term] = set()
         self.facts: list[Term] = []
         self.watched: list[Term] = []  # the facts that do not hold by construction
-        self.is_feasible = False  # whether some model has met the assumptions
         self.goals: list[Term] = []  # the parts of the conclusion
 
     def prepare(self, assumptions: Sequence[Term], conclusion: Term | None, most: int) -> None:
@@ -72,6 +65,7 @@ class SpacePopulation:
         self.rules = Rules(batch, self.given, self.chance)
         self.rules.add(self.facts)
         self._choose_layout(whole, most)
+        self._is_laid_out = True
         self._reset()
         batch = self._batch()
         sure = (fact for fact in self.facts if fact in self.rules.used or fact.op in LAWS)
@@ -180,7 +174,7 @@ class SpacePopulation:
         if name[0].op == "int" and name[0] not in self.random:
             return self.integers.setdefault(name, [np.float64(self.chance.randint(min(self.lowest, 1), self.highest))])
         if name not in self.values:
-            if not hasattr(self, "views"):  # a limit or a time is a real
+            if not self._is_laid_out:  # a limit or a time is a real
                 raise NoEstimate
             self.values[name] = self.given[name] if name in self.given else self._drawn(name)
             if (rule := self.rules.of.get(name)) is not None:
@@ -240,7 +234,8 @@ class SpacePopulation:
         is_slack = best < low if rule.is_greatest else best > high
         return np.where(is_slack, self.values[name], best)
 
-    def _scores(self, facts: Sequence[Term], samples: int = _SAMPLES) -> Any:
+    def scores(self, facts: Sequence[Term], samples: int = _SAMPLES) -> Any:
+        """For each model, how far it is from meeting these facts, and then from breaking the conclusion."""
         self._reset()
         batch, faults = self._batch(samples), np.zeros(self.genes.size)
         for fact in facts:
@@ -250,7 +245,7 @@ class SpacePopulation:
         for name in self.rules.of:
             self._look_up(name)
             faults += ~(abs(self.values[name]) < 1e9).all(axis=(0, 1))
-        return np.where((faults > 0) | batch.doubtful, _UNMET + faults, leads)
+        return np.where((faults > 0) | batch.doubtful, UNMET + faults, leads)
 
     def _leads(self, batch: OutcomeBatch, goal: Term) -> Any:
         """How far each model is from breaking this: below 0 if it does. A tie leads nowhere, so it is far."""
@@ -265,116 +260,6 @@ class SpacePopulation:
             margins = np.where((margins >= 0) & (margins < 4 * TIE), 2.0, margins)
         return np.where(np.isnan(margins), -1.0, margins).min(axis=0)
 
-    def _generation(self, scores: Any, change: Callable[[], None], score: Callable[[], Any], islands: int) -> Any:
-        """On each island the best models replace the others. Each is then changed, and stays so unless it is worse."""
-        ranks = np.argsort((scores + 1e-12 * self.genes.chance.random(_SIZE)).reshape(islands, -1))
-        order = (ranks[:, np.arange(ranks.shape[1]) // 6] + np.arange(0, _SIZE, ranks.shape[1])[:, None]).ravel()
-        self.genes.values = before = self.genes.values[:, order]
-        change()
-        new = score()
-        is_kept = new <= scores[order]
-        self.genes.values[: len(before)] = np.where(is_kept, self.genes.values[: len(before)], before)
-        return np.where(is_kept, new, scores[order])
-
-    def is_as_wanted(self) -> bool:
-        """For an example that leaves nothing open."""
-        return bool(self._scores(self.facts).max() < 0)
-
-    def evolve(self, patience: int) -> bool:
-        """Until some model is as wanted, or this many generations bring no progress."""
-        scores, stalled, islands = self._scores(self.watched), 0, self.chance.choice((1, 4, 10))
-        for _ in range(5 * patience if len(self.genes.values) else 0):
-            before = scores.reshape(islands, -1).min(axis=1)
-            if before.min() < 0 or stalled >= patience:
-                break
-            scores = self._generation(scores, self.genes.vary, lambda: self._scores(self.watched), islands)
-            gains, left = before - scores.reshape(islands, -1).min(axis=1), before % _UNMET
-            stalled = 0 if ((gains > 0.03 * left) & (left > 2e-3)).any() else stalled + 1
-        self.is_feasible = bool(scores.min() < _UNMET)
-        return self._keep(scores < 0)
-
-    def _keep(self, is_kept: Any) -> bool:
-        self.genes.values = self.genes.values[:, is_kept]
-        return bool(is_kept.any())
-
-    def _intricacies(self) -> Any:
-        """Infinite for a model that is not as wanted."""
-        fits = self._scores(self.watched) < 0
-        total = intricacy(self.chances / self.chances.min(axis=0)).sum(axis=0)
-        for value in self.values.values():
-            total = total + intricacy(value).sum(axis=(0, 1))
-        return np.where(fits, total, np.inf)
-
-    def _polish(self, patience: int) -> None:
-        self.genes.values = self.genes.values[:, np.arange(_SIZE) % self.genes.size]
-        scores, stalled = self._intricacies(), 0
-        for _ in range(8 * patience if len(self.genes.values) else 0):
-            best, scores = scores.min(), self._generation(scores, self.genes.simplify, self._intricacies, 1)
-            if (stalled := 0 if scores.min() < best else stalled + 1) >= patience:
-                break
-        self.genes.values = self.genes.values[:, np.argsort(scores, kind="stable")[:4]]
-
-    def settle(self) -> bool:
-        """Make the numbers plain, and keep the models that pass a closer test."""
-        self._polish(3 if self.goals else 1)
-        if self._loosen():
-            self._polish(2)
-        if not self._keep(self._scores(self.facts, _FINAL_SAMPLES) < 0):
-            return False
-        self._scores(self.facts)
-        return True
-
-    def _loosen(self) -> bool:
-        """Round each tight constant outwards, and let it vary like the others, unless all are plain as they are."""
-        self._scores(self.facts)
-        tight = {name: rule for name, rule in self.rules.of.items() if isinstance(rule, Tight) and name in self.values}
-        if not all(np.isfinite(self.values[name]).all() for name in tight):
-            return False
-        if all(intricacy(self.values[name][0, 0, 0]) < 4 for name in tight):
-            return False
-        for name, rule in tight.items():
-            way = ROUND_CEILING if rule.is_greatest else ROUND_FLOOR
-            row = [x if is_simple(x) else float(rounded(Fraction(x), 6, way)) for x in self.values[name][0, 0].tolist()]
-            self.genes.values[self.genes.rows(name)] = row
-            del self.rules.of[name]
-        self.watched = [fact for fact in self.facts if fact in self.watched or fact.op in (*MODULI, *INEQUALITIES)]
-        return True
-
-    def model(self, forms: dict[Term, Term], variables: frozenset[Term]) -> Model:
-        """The first model, in exact numbers."""
-        weights = [rational(float(x)) for x in self.weights[:, 0]]
-        space = Space([lift(x / sum(weights)) for x in weights], list(map(lift, self.layout.splits)))
-        point: dict[Term, tuple[Term, ...]] = {x: (lift(0),) for x in variables if x.op in BOUND}
-        point |= {x.with_args(*map(lift, at)): (lift(int(k)),) for (x, at), (k,) in self.integers.items()}
-        for name, table in self.values.items():
-            for k, outcome in enumerate(space.outcomes if name[0] in self.random else space.outcomes[:1]):
-                key = name[0].with_args(*map(lift, name[1]), *[outcome] * (name[0] in self.random))
-                numbers, rule = table[:, min(k, table.shape[1] - 1), 0].tolist(), self.rules.of.get(name)
-                point[key] = tuple(lift(_fraction(x)) for x in numbers)
-                if isinstance(rule, Formula) and not all(map(is_simple, numbers)):
-                    term = space.grounded(rule.term, {OMEGA: outcome})
-                    point[key] = exact_value(term, point, self.dimension) or point[key]
-        point |= self.example.point
-        closed = dict(self._closed_form(key, form, point, space) for key, form in forms.items())
-        named = {key: value for key, value in point.items() if not is_parameter(key)}
-        return Model(named, self.dimension, {**closed, **self.example.forms}, space=space)
-
-    def _closed_form(self, key: Term, form: Term, point: Point, space: Space) -> tuple[Term, Term]:
-        """That of a random name has a case for each outcome."""
-        if OMEGA not in key.inputs:
-            return closed_form(key, form, point, self.dimension)
-        pairs = []
-        for k in space.outcomes:
-            tables = {x: value for x, value in point.items() if x.with_args() in self.random}
-            here = {x.with_args(*x.args[:-1]): value for x, value in tables.items() if x.args[-1] == k}
-            fixed = {x: value for x, value in point.items() if x not in tables}
-            pairs.append(closed_form(key, _without_outcome(form), fixed | here, self.dimension))
-        return as_one_form(pairs)
-
-
-def _without_outcome(term: Term) -> Term:
-    return term.with_args(*(_without_outcome(arg) for arg in term.args if term.op not in BOUND or arg != OMEGA))
-
 
 def _has_outcome(name: Term) -> bool:
     return len(indices_of(name)) < len(name.args)
@@ -383,8 +268,3 @@ def _has_outcome(name: Term) -> bool:
 def _always(margins: Any) -> bool:
     """It holds wherever it has a value, and it has one somewhere."""
     return bool((margins >= 0).any() and not (margins < 0).any())
-
-
-def _fraction(x: float) -> Fraction:
-    near = Fraction(x).limit_denominator(10**6)
-    return near if abs(near - Fraction(x)) < 1e-13 * (1 + abs(x)) else rational(x)

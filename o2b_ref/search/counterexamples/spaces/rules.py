@@ -141,7 +141,7 @@ class Rules:
                     is_shifted = body.op in BOUND and len(means) == 1
                     self.of[name] = Root(gap, is_random(gap) or is_shifted or self._luck["whole"] < 0.3)
                     if mean.args[1:] and (time := time_of(mean.args[1])) is not None:
-                        self.centred[name] = round(float(self.batch.number(time)))
+                        self.centred[name] = self.batch.integer(time)
                     return True
         return False
 

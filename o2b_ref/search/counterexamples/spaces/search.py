@@ -3,22 +3,21 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
 from ....kernel.limits import LimitExceeded
 from ....kernel.models import Model
 from ....kernel.proofs import Statement
-from ....kernel.spaces import Space
-from ....kernel.terms import OUTCOME, Term, equal, lift, substitute
-from ....language.randomness import OUTCOME_NUMBER, is_sure
+from ....kernel.terms import Term, equal, substitute
+from ....language.randomness import is_sure
 from ...branch import INEQUALITIES
 from ...clock import Clock
 from ...evaluation import NoEstimate
 from ..families import Family
 from ..family_search import FamilySearch
+from .evolution import Evolution
+from .exact_models import first_model, merged
 from .populations import SpacePopulation
 
 # The most outcomes and the highest integer: for the first rounds, and then to choose from.
@@ -88,37 +87,20 @@ class SpaceSearch(FamilySearch):
             *assumptions, conclusion = substitute(self.whole, forms).args
             population = SpacePopulation(self.example, dimension, highest, self.chance, self.clock)
             population.prepare(assumptions, conclusion if self.refuting else None, most)
-            is_found = population.evolve(patience=2 if self.rounds < 9 else 4 if self.rounds < 40 else 6)
+            evolution = Evolution(population)
+            is_found = evolution.evolve(patience=2 if self.rounds < 9 else 4 if self.rounds < 40 else 6)
             if is_new:
-                self._feasible += [(dimension, forms)] * population.is_feasible
-                self._infeasible += not population.is_feasible
-            if is_found and population.settle():
-                return self._merged(population.model(forms, self.whole.free))
+                self._feasible += [(dimension, forms)] * evolution.is_feasible
+                self._infeasible += not evolution.is_feasible
+            if is_found and evolution.settle():
+                return self._smallest(first_model(population, forms, self.whole.free), population.random)
         return None
 
-    def _merged(self, model: Model) -> Model:
-        """With one outcome for all those at which the names have the same values, if that is as good a model."""
-        random = {part.with_args() for part in self.whole.walk() if part.is_element and part.args[-1].sort == OUTCOME}
-        tables = {key: value for key, value in model.point.items() if key.with_args() in random}
-        alike: dict[object, list[int]] = {}
-        for k, outcome in enumerate(model.space.outcomes):
-            alike.setdefault(tuple(value for key, value in tables.items() if key.args[-1] == outcome), []).append(k)
-        is_fixed = self.example.space.splits or any(OUTCOME_NUMBER in key.inputs for key in model.forms)
-        if is_fixed or len(alike) == len(model.space.outcomes):
+    def _smallest(self, model: Model, random: set[Term]) -> Model:
+        """With its equal outcomes merged, if that is as good a model."""
+        if self.example.space.splits or (smaller := merged(model, random)) is model:
             return model
-        kept = [group[0] for group in alike.values()]
-        space = Space(
-            [lift(sum(model.space.probabilities[k].value for k in group)) for group in alike.values()],
-            [min(model.space.splits[a:b], key=lambda time: time.value) for a, b in pairwise(kept)],
-        )
-        numbers = {lift(k + 1): new for k, new in zip(kept, space.outcomes, strict=True)}
-        point = {key: value for key, value in model.point.items() if key not in tables} | {
-            key.with_args(*key.args[:-1], numbers[key.args[-1]]): value
-            for key, value in tables.items()
-            if key.args[-1] in numbers
-        }
-        merged = replace(model, point=point, space=space)
-        population = SpacePopulation(merged, model.dimension, 1, self.chance, self.clock)
-        *assumptions, conclusion = merged.unfolded(self.whole).args
+        population = SpacePopulation(smaller, model.dimension, 1, self.chance, self.clock)
+        *assumptions, conclusion = smaller.unfolded(self.whole).args
         population.prepare(assumptions, conclusion if self.refuting else None, 1)
-        return merged if population.is_as_wanted() else model
+        return smaller if population.scores(population.facts).max() < 0 else model

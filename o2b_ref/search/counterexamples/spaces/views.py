@@ -35,7 +35,7 @@ class Views:
         groups = []
         for fact in facts:
             if fact.op in ("known", "independent") and (time := time_of(fact.args[1])) is not None:
-                known = self.layout.until(round(float(batch.number(time))))
+                known = self.layout.until(batch.integer(time))
                 is_forced = fact.args[0].args[0].op in BOUND or self.chance.random() < 0.5
                 for name in self.sources(fact.args[0].args[0]) if is_forced else ():
                     self._allowed[name] = self._of(name) & known if fact.op == "known" else self._of(name) - known
