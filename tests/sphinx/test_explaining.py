@@ -13,6 +13,7 @@ from o2b_ref.kernel.formulas import SIGNS_OF, sign, signs_of_product, signs_of_s
 from o2b_ref.kernel.limits import Fuel, Rejected
 from o2b_ref.kernel.terms import NUMBER, Term, substitute
 from o2b_ref.language.printing import show
+from o2b_ref.language.randomness import has_probability
 from o2b_ref.language.written import defined_name
 from o2b_ref.sphinx.explaining import replay
 from o2b_ref.sphinx.explaining.abbreviations import Abbreviations
@@ -41,7 +42,7 @@ def written_out(term, names, scope):
     for name, body in reversed(names):
         term = substitute(term, {name: body})
     for name, definition in scope.definitions.items():
-        if not definition.parameters:
+        if not definition.parameters or has_probability(definition.body):
             term = substitute(term, {defined_name(scope, name): definition.body})
     return term
 
