@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ...kernel.probability import alike, mean_like
@@ -84,14 +85,24 @@ def signs(prover: ProbabilityProver, branch: Branch, mean: Term) -> Iterator[Ter
 
 
 def mean_of(prover: ProbabilityProver, branch: Branch, each: Hypothesis, values: Values, like: Term) -> list[Term]:
-    """The mean of a relation that holds at every outcome."""
+    """The mean of a relation that holds at every outcome, and of its square if it bounds a size."""
     gap, op = gap_of(each.body)
+    gaps = [(gap, op)]
+    if op != "==" and (size := gap.args[1].args[0]).op in ("abs", "norm"):
+        gaps.append((gap.args[0] ** 2 - size**2, ">="))
 
-    def holds(inner: Branch, _: Term) -> bool:
-        return each.use(prover, inner, {**values, **each.at(prover.outcome_of(inner))}) is not None
+    def holds(inner: Branch, goal: Term) -> bool:
+        at = {**values, **each.at(prover.outcome_of(inner))}
+        if each.use(prover, inner, at) is not None and len(gaps) > 1 and not inner.knows(goal):
+            inner.axiom("definition", substitute(size, at))
+            inner.sign(substitute(gap * (gap + size * 2), at))
+        return inner.knows(goal)
 
-    fact = compare_means(prover, branch, like, op, lambda b: substitute(gap, {**values, **each.at(b)}), holds)
-    return [] if fact is None else [fact]
+    def at_an_outcome(term: Term, b: Term) -> Term:
+        return substitute(term, {**values, **each.at(b)})
+
+    facts = (compare_means(prover, branch, like, sign, partial(at_an_outcome, term), holds) for term, sign in gaps)
+    return [fact for fact in facts if fact is not None]
 
 
 def pointwise_relations(prover: ProbabilityProver, branch: Branch) -> list[Hypothesis]:

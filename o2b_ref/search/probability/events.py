@@ -7,7 +7,7 @@ from collections.abc import Callable
 from ...kernel.formulas import NO
 from ...kernel.geometry import ORIGIN
 from ...kernel.terms import ONE, RELATIONS, ZERO, Term, equal, negation, substitute
-from ..branch import Branch, complement
+from ..branch import Branch, complement, excess
 from ..shapes import multiplied
 from .parts import with_hole
 from .scopes import hole_for, in_both_cases, settled
@@ -88,3 +88,16 @@ def in_simple_events(statement: Term) -> Term | None:
 def is_identity(branch: Branch, left: Term, right: Term) -> bool:
     """Prove that two polynomials in indicators are equal, by a table of their values."""
     return by_events(branch, equal(left, right), lambda inner, goal: inner.knows(goal))
+
+
+def are_opposite(branch: Branch, event: Term, other: Term) -> bool:
+    """Prove that the indicators of a weak inequality and of its opposite add up to 1."""
+    gap = excess(event.args[0])[0]
+
+    def leaf(inner: Branch, goal: Term) -> bool:
+        inner.axiom("integer_gap", -gap)
+        inner.sign((gap + 1) - gap)
+        inner.sign(gap + 1)
+        return inner.knows(goal)
+
+    return by_events(branch, equal(event + other, 1), leaf)

@@ -27,6 +27,7 @@ Source = Callable[["ProbabilityProver", Branch, Sequence[Term], Sequence[Term]],
 STANDARD: list[Source] = [
     identities.respelt,
     identities.by_equal_laws,
+    identities.by_values,
     inequalities.pieces,
     inequalities.tangents,
     inequalities.markov,
@@ -84,13 +85,20 @@ class Facts:
         facts = self.normal(branch, written)
         facts += self._about(branch, [goal, *written], [normal, *_on_means(facts)])
         if has_means(normal):
-            facts += self.normal(branch, moments.orthogonal(self.prover, branch, means_in(normal)))
             facts += consequences.averaged_throughout(self.prover, branch, [normal])
-        facts += self._under_folds(branch, normal, lambda inner, body: self._about(inner, [], [body]))
-        totals = {branch.algebra.poly(x) for fact in [normal, *facts] for x in sums_in(fact) if has_means(x)}
-        bounds = (each for fact in facts if totals and fact.op == "forall" for each in taken_apart(branch, fact))
-        facts += [x for x in summed(self.prover, branch, list(bounds)) if branch.algebra.poly(x.args[0]) in totals]
-        return list(dict.fromkeys(facts))
+        return list(dict.fromkeys([*facts, *self._of_sums(branch, [normal], facts)]))
+
+    def _of_sums(self, branch: Branch, terms: Sequence[Term], facts: Sequence[Term]) -> list[Term]:
+        """Second moments of sums, what holds of each term of a sum of means, and the sums of the known bounds."""
+        found = self.normal(branch, moments.orthogonal(self.prover, branch, means_in(*terms)))
+        whole = Term("and", *terms, *found)
+        found += self._under_folds(branch, whole, lambda inner, body: self._about(inner, [], [body]))
+        totals = {branch.algebra.poly(x) for x in sums_in(whole) if has_means(x)}
+        laws = [fact for fact in [*facts, *found] if totals and fact.op == "forall"]
+        bounds = summed(self.prover, branch, [each for law in laws for each in taken_apart(branch, law)])
+        for total in distinct(branch, filter(has_means, sums_in(whole))):
+            found += identities.term_by_term(self.prover, branch, total, laws)
+        return [*found, *(bound for bound in bounds if branch.algebra.poly(bound.args[0]) in totals)]
 
     def standard(self, branch: Branch, goal: Term, normal: Term, facts: Sequence[Term]) -> list[Term]:
         """The standard inequalities for the means in a goal and in the `immediate` facts."""
@@ -99,8 +107,7 @@ class Facts:
         found += self._under_folds(branch, goal, lambda inner, body: self._from_sources(inner, [body]))
         known = {branch.algebra.poly(mean) for mean in means_in(*statements)}
         new = [mean for mean in means_in(*found) if branch.algebra.poly(mean) not in known]
-        for fact in _on_means(found):
-            found += self._under_folds(branch, fact, lambda inner, body: self._about(inner, [], [body]))
+        found += self._of_sums(branch, _on_means(found), facts)
         return [fact for fact in dict.fromkeys([*found, *self._about(branch, [], new)]) if fact not in facts]
 
     def _from_sources(self, branch: Branch, statements: Sequence[Term]) -> list[Term]:
@@ -108,7 +115,7 @@ class Facts:
         return [x for source in STANDARD for x in self.normal(branch, source(self.prover, branch, means, statements))]
 
     def _under_folds(self, branch: Branch, term: Term, method: Callable[[Branch, Term], list[Term]]) -> Iterator[Term]:
-        for fold in dict.fromkeys(x for x in subterms(term) if x.op in FOLDS and has_means(x.args[0])):
+        for fold in distinct(branch, (x for x in subterms(term) if x.op in FOLDS and has_means(x.args[0]))):
             k = self.prover.new_variable(fold.args[1])
             found = in_range(branch, k, fold.args[2], fold.args[3], partial(_at, method, instance(fold, k)))
             yield from (fact for fact in found if k in fact.args[0].free)
@@ -127,10 +134,12 @@ class Facts:
 
 
 def _places(branch: Branch, each: Hypothesis, terms: Sequence[Term]) -> list[dict[Term, Term]]:
-    """Where the terms have no mean, a range's first index may still tell something of the constants."""
-    ranges = [(x, layer.args[2]) for layer, x in each.layers if x is not None and layer.op == "forall"]
-    is_single = len(ranges) == len(each.variables) == 1 and not any(map(has_means, terms))
-    return list(each.places(branch, terms)) or ([dict(ranges)] if is_single else [])
+    """Where the terms name no index, the ends of a range may still tell something."""
+    ranges = [(x, layer.args[2:]) for layer, x in each.layers if x is not None and layer.op == "forall"]
+    is_single = len(ranges) == len(each.variables) == 1 and not any(
+        x.is_binder and x.args[2:] for y in terms for x in y.walk()
+    )
+    return list(each.places(branch, terms)) or [{x: end} for x, ends in ranges for end in ends if is_single]
 
 
 def _at(method: Callable[[Branch, Term], list[Term]], body: Term, branch: Branch) -> list[Term]:

@@ -7,16 +7,18 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ...kernel.probability import mean_like
-from ...kernel.terms import NUMBER, Term, all_of, equal, instance, substitute
+from ...kernel.terms import NUMBER, ONE, Term, all_of, equal, instance, lift, substitute
 from ...language.randomness import OMEGA
 from ..branch import Branch, subterms
 from ..polynomial.elimination import split
+from ..shapes import added, sums_in
 from .algebra import schema
 from .events import indicator
 from .folds import FIRST, INDEX, LAST, over_the_range, sequence
+from .lifting import by_lifting
 from .matching import is_same
 from .means import is_conditional, under_mean
-from .parts import with_hole
+from .parts import is_a_probability, with_hole
 from .rewriting import replace
 from .scopes import hole_for
 
@@ -27,12 +29,11 @@ _PLACE = Term("int", name="j")
 
 
 def respelt(prover: ProbabilityProver, branch: Branch, means: Sequence[Term], _: Sequence[Term]) -> Iterator[Term]:
-    changes: list[Callable[..., Term]] = [_to_a_fixed_limit, _by_the_index, _distributed]
+    changes: list[Callable[..., Term]] = [_to_a_fixed_limit, _by_the_index, _by_increments, _distributed]
     for mean in means:
         for change in changes:
             if not is_same(branch, mean, other := under_mean(prover, branch, mean, partial(change, prover))):
                 yield equal(mean, other)
-                break
 
 
 def _fixed_bounds(prover: ProbabilityProver, branch: Branch, x: Term, b: Term) -> Iterator[tuple[Term, Term]]:
@@ -76,6 +77,22 @@ def _by_the_index(prover: ProbabilityProver, branch: Branch, body: Term, b: Term
     return body
 
 
+def _by_increments(prover: ProbabilityProver, branch: Branch, body: Term, b: Term) -> Term:
+    """A term at a stopping time is its first value, and the increments up to that time."""
+    indices = (x for x in subterms(body) if x.op == "int" and b in x.free)
+    has_times = any(each.variables for each in prover.hypotheses(branch, "known"))
+    for index in dict.fromkeys(indices) if body.sort == NUMBER and has_times and not sums_in(body) else ():
+        for first, last in _fixed_bounds(prover, branch, index, b):
+            a, k = sequence("a"), prover.new_index()
+            each = with_hole(body, index, k)
+            values = {a.with_args(k): each, FIRST: first, LAST: last, _PLACE: index}
+            rise = indicator(INDEX <= _PLACE) * (a - a.with_args(INDEX - 1))
+            total = a.with_args(FIRST) + Term("sum", rise, INDEX, FIRST + 1, LAST)
+            schema((FIRST <= _PLACE, _PLACE <= LAST), equal(a.with_args(_PLACE), total)).specialised(branch, values)
+            return substitute(total, values)
+    return body
+
+
 def _distributed(prover: ProbabilityProver, branch: Branch, body: Term, b: Term) -> Term:
     """A random factor of a sum goes into each term."""
     if body.op not in ("*", "dot") or len(body.args) != 2 or body.sort != NUMBER:
@@ -106,3 +123,45 @@ def by_equal_laws(
                     if b not in pattern.free and each.use(prover, branch, values | each.at(OMEGA)) is not None:
                         branch.axiom("equal_laws", x, y, pattern, hole)
                         yield equal(mean, mean_like(mean, substitute(pattern, {hole: instance(new, b)}), b))
+
+
+def by_values(prover: ProbabilityProver, branch: Branch, means: Sequence[Term], _: Sequence[Term]) -> Iterator[Term]:
+    """A function of a term that is stated to have one of a few values has their weighted sum as its mean."""
+    b = prover.new_variable(OMEGA)
+    for x, values in _few_values(prover, branch, b):
+        for mean in (mean for mean in means if mean.sort == NUMBER):
+            for body in (instance(mean.args[0], b), ONE):
+                if b in with_hole(body, x, ONE).free or is_a_probability(mean) != (body == ONE):
+                    continue
+                weighted = (with_hole(body, x, v) ** 1 * mean_like(mean, indicator(equal(x, v)), b) for v in values)
+                gap = (ONE if body == ONE else mean) - added(weighted)
+                if by_lifting(prover, branch, gap, "==", mean, partial(prover.pointwise, level=0)):
+                    yield equal(gap, 0)
+
+
+def _few_values(prover: ProbabilityProver, branch: Branch, b: Term) -> Iterator[tuple[Term, list[Term]]]:
+    for each in (each for each in prover.hypotheses(branch, "or", "==") if each.outcomes and not each.variables):
+        fact = substitute(each.body, each.at(b))
+        if fact.op == "or" and all(x.op == "==" and x.args[0] == fact.args[0].args[0] for x in fact.args):
+            values = [x.args[1] for x in fact.args]
+            if values[0].sort == NUMBER and not any(b in v.free for v in values):
+                yield fact.args[0].args[0], values
+        elif fact.op == "==" and fact.args[1] == ONE and fact.args[0].op == "^" and fact.args[0].args[1] == lift(2):
+            yield fact.args[0].args[0], [ONE, lift(-1)]
+
+
+def term_by_term(prover: ProbabilityProver, branch: Branch, total: Term, laws: Sequence[Term]) -> Iterator[Term]:
+    """A sum of means, with the value that a `forall` gives one of them, and with its constant factors outside."""
+    body = normalised(branch, instance(total, k := prover.new_index()))
+    for law in (law for law in laws if law.args[0].op == "==" and same_range(branch, law, total)):
+        mean, value = instance(law, k).args
+        if total.sort != NUMBER or mean.op != "E" or is_conditional(mean):
+            continue
+        if (new := replaced(body, same_as(branch, mean), value)) != body:
+            parts = by_random_part(branch, new, k).items()
+            sums = (
+                branch.term_of(c) * Term("sum", multiplied(factors_of(branch, m)), k, *total.operands) for m, c in parts
+            )
+            if prover.from_facts(branch, fact := equal(total, added(sums)), [law], 0):
+                yield fact
+                return

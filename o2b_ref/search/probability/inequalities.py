@@ -121,6 +121,9 @@ def markov(prover: ProbabilityProver, branch: Branch, means: Sequence[Term], _: 
     events = [mean for mean in means if is_a_probability(mean) and mean.args[0].args[0].args[0].op in INEQUALITIES]
     others = [mean for mean in means if mean.sort == NUMBER and not is_a_probability(mean)]
     pairs = [(p, m) for p in events for m in others if is_like(branch, p, m) and random_names(m) <= random_names(p)]
+    for p in events:  # Chebyshev's inequality, whether or not the second moment occurs
+        sizes = [x for x in instance(p.args[0], b).args[0].args if x.op in ("abs", "norm") and b in x.free]
+        pairs += [(p, mean_like(p, x**2, b)) for x in sizes]
     for p, mean in pairs[:_MAX_PAIRS]:
         event, body = instance(p.args[0], b).args[0], instance(mean.args[0], b)
         for tail in (event, complement(event)) if list(signs(prover, branch, mean)) else ():

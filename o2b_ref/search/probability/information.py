@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from ...kernel.probability import FAMILY, agree
 from ...kernel.terms import Term, all_of, equal, instance, substitute
 from ...language.randomness import OMEGA, time_of
-from ..branch import Branch
+from ..branch import INEQUALITIES, Branch, complement, excess
 from ..functions.spans import distinct
+from .events import are_opposite, indicator
 from .matching import is_same, match, matches
 from .parts import MEANS, as_mean, random_names, with_hole
 from .rewriting import Rewriter
@@ -57,12 +58,28 @@ class Agreement:
     def _move(self, branch: Branch, part: Term) -> Term:
         if (target := self._as_a_whole(branch, part)) is not None:
             return target
+        if part.op == "indicator" and (target := self._by_the_complement(branch, part)) is not None:
+            return target
         inner = self.moved.inside(branch, as_mean(part) if part.op == "Var" else part)
         if self.a in inner.free and inner != part and (target := self._as_a_whole(branch, inner)) is not None:
             return chained(branch, part, inner, target)
         if self.a in inner.free and part.is_element and (target := self._by_an_equation(branch, part)) is not None:
             return target
         return inner
+
+    def _by_the_complement(self, branch: Branch, event: Term) -> Term | None:
+        """An event is known where its opposite is. Between integers, that has two spellings."""
+        if (statement := event.args[0]).op not in INEQUALITIES or not self.prover.hypotheses(branch, "known"):
+            return None
+        gap, strict = excess(statement)
+        is_whole = not strict and branch.algebra.is_integer(branch.algebra.poly(gap))
+        for other in map(indicator, [complement(statement), *([gap <= -1] if is_whole else [])]):
+            if (moved := self._as_a_whole(branch, other)) is not None:
+                target = substitute(event, {self.a: self.b})
+                if are_opposite(branch, event, other) and are_opposite(branch, target, moved):
+                    branch.sign((event + other - 1) - (other - moved) - (target + moved - 1))
+                    return target
+        return None
 
     def _as_a_whole(self, branch: Branch, part: Term) -> Term | None:
         goal = equal(part, target := substitute(part, {self.a: self.b}))

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from ...kernel.polynomials import Poly
 from ...kernel.probability import alike, mean_like
-from ...kernel.terms import NUMBER, ONE, RELATIONS, ZERO, Term, instance
+from ...kernel.terms import NUMBER, ONE, RELATIONS, ZERO, Term, instance, lift
 from ...language.randomness import OMEGA
 from ..branch import Branch, excess, names_in
 from ..functions.spans import ratio
@@ -181,6 +181,9 @@ def _multiples(prover: ProbabilityProver, branch: Branch, gap: Term, fact: Term)
             factors.append(branch.term_of(exact))
         elif prover.refuter.easy(branch, Term("!=", branch.term_of(below), ZERO)):
             factors.append(branch.term_of(above) / branch.term_of(below))
+    plain, spare = _at_best(branch, own, 0), _at_best(branch, whole, 0).terms.get(())
+    if spare and len(plain.terms) == 1 and any(atom.op == "/" for atom in branch.atoms_of(plain)):
+        factors.append(lift(spare) / branch.term_of(plain))  # a bound such as 1/T is paid for by a constant
     factors += [ONE] if any(part.op in ("sum", "P") for part in fact.args) else []
     for factor in dict.fromkeys(factors):
         if not has_means(factor) and (fact.op == "==" or prover.has_sign(branch, factor >= 0)):

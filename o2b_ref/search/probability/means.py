@@ -76,7 +76,8 @@ class Means:
             return chained(branch, term, shorter, self.normal(branch, shorter))
         if term.op == "sum" and has_means(term):
             inner = self.normal.inside(branch, term)
-            return inner if has_means(inner) else chained(branch, term, inner, self.normal(branch, inner))
+            is_done = has_means(inner) and (inner == term or inner.op != "sum" or inner.args[1] in inner.args[0].free)
+            return inner if is_done else chained(branch, term, inner, self.normal(branch, inner))
         if term.op == "indicator" and (shorter := self._last_event(branch, term)) is not None:
             return chained(branch, term, shorter, self.normal(branch, shorter))
         if term.op not in MEANS:

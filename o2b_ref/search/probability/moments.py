@@ -13,7 +13,7 @@ from ...kernel.probability import mean_like
 from ...kernel.terms import NUMBER, ONE, Term, equal, instance, substitute
 from ...language.randomness import OMEGA
 from ..branch import Branch
-from ..shapes import factors
+from ..shapes import factors, sums_in
 from .algebra import schema
 from .consequences import has_evident_sign, signs
 from .induction import INDUCTING, by_induction
@@ -75,10 +75,10 @@ def cauchy_schwarz(
 def _triples(prover: ProbabilityProver, branch: Branch, means: list[Term]) -> Iterator[tuple[Term, Term, Term]]:
     b = prover.new_variable(OMEGA)
     for mean in means:
-        if (root := instance(mean.args[0], b)).op == "sqrt" and list(
-            signs(prover, branch, p := mean_like(mean, root.args[0], b))
-        ):
-            yield mean, p, ONE
+        root = instance(mean.args[0], b)
+        if root.op == "sqrt" or (root.op in ("norm", "abs") and sums_in(root)):
+            p = mean_like(mean, root.args[0] if root.op == "sqrt" else root**2, b)
+            yield from [(mean, p, ONE)] if list(signs(prover, branch, p)) else []
     squares = [mean for mean in means if list(signs(prover, branch, mean))]
     for p, q in [*((p, ONE) for p in squares), *combinations(squares, 2)]:
         if q != ONE and not is_like(branch, p, q):
