@@ -131,7 +131,7 @@ class _Attempt:
         if claim.expect in BY_A_POINT:
             yield from self._refute(self._sample(0.6 * clock.left))
         else:
-            yield from self._refute(self._sample((0.01 if claim.steps else 0.05) * clock.left))
+            yield from self._refute(self._sample(min(0.5, (0.01 if claim.steps else 0.05) * clock.left)))
         self.derivation = derivation = RandomDerivation(claim, clock)
         self._find_witness(0.08 * clock.left)
         for level, (for_proof, for_models) in enumerate(_SHARES_WITH_STEPS if claim.steps else _SHARES):

@@ -70,3 +70,9 @@ def test_a_lemma_about_numbers_is_used_at_each_outcome(tmp_path):
     derivation = RandomDerivation(load([path])[-1].claims[-1], Clock(60))
     assert derivation.advance(1)
     assert '"use"' in str(derivation.proof()).replace("'", '"')
+
+
+def test_the_condition_for_a_value_that_remains_is_named():
+    derivation = RandomDerivation(claim("E(log(X)) <= E(X)", "X >= 0", random=["X"]), Clock(60))
+    assert not derivation.advance(0)
+    assert derivation.obstacle == "no proof was found of E(log(X)) <= E(X), which needs X > 0"

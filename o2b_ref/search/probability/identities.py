@@ -10,14 +10,16 @@ from ...kernel.probability import mean_like
 from ...kernel.terms import NUMBER, ONE, Term, all_of, equal, instance, lift, substitute
 from ...language.randomness import OMEGA
 from ..branch import Branch, subterms
+from ..congruence import same_as
 from ..polynomial.elimination import split
-from ..shapes import added, sums_in
+from ..shapes import added, multiplied, normalised, replaced, same_range, sums_in
 from .algebra import schema
 from .events import indicator
 from .folds import FIRST, INDEX, LAST, over_the_range, sequence
 from .lifting import by_lifting
 from .matching import is_same
 from .means import is_conditional, under_mean
+from .monomials import by_random_part, factors_of
 from .parts import is_a_probability, with_hole
 from .rewriting import replace
 from .scopes import hole_for
