@@ -175,7 +175,9 @@ class Derivation:
         needs = []
         for premise, text in goals:
             if not self.prover.prove(branch, premise, level) or (why := branch.because(premise)) is None:
-                self._obstacle = partial("'{}' needs {}, of which no proof was found".format, use.lemma.id, show(text))
+                self._obstacle = partial(
+                    "'{}' needs {}, of which no proof was found".format, use.lemma.id, show(text, self.claim.scope)
+                )
                 return False
             needs.append(why)
         step = UseStep(use.lemma.id, {key: value for key, value in values.items() if key != value})

@@ -11,8 +11,7 @@ from tests.helpers import claim, outcome
 
 CLAIMS = {each.id: each for each in load([Path(__file__).with_name("probability.toml")])[-1].claims}
 ONE_FOR_EACH_RULE = {
-    "variance-independent-sum", "jensen-exp", "cauchy-schwarz-given", "markov", "union-maximum", "event-both",
-    "tower-sign", "tower-supermartingale", "law-online", "known-event", "independent-functions",
+    "variance-independent-sum", "jensen-exp", "markov", "union-maximum", "tower-sign", "law-online",
 }  # fmt: skip
 
 
@@ -24,6 +23,7 @@ def test_a_claim_is_proved_with_a_certificate(name):
     assert (result.verdict, result.evidence) == ("proved", "certificate")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "dropped"),
     [

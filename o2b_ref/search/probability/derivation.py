@@ -32,8 +32,7 @@ class RandomDerivation(Derivation):
 
     def _establish(self, step: Step, relation: Term, level: int) -> bool:
         whole = step.conditional(relation)
-        self._obstacle = partial("no proof was found of {}".format, show(relation))
-
+        self._obstacle, self.prover.conjunct = partial(self._what_remains, relation), None
         objectives.prepare(self.prover, self.branch, whole)
 
         def method(inner: Branch) -> bool:
@@ -48,6 +47,11 @@ class RandomDerivation(Derivation):
             return False
         self.branch.stated.append((goal, False))
         return True
+
+    def _what_remains(self, relation: Term) -> str:
+        whole = show(relation, self.claim.scope)
+        part = whole if self.prover.conjunct is None else show(self.prover.conjunct, self.claim.scope)
+        return f"no proof was found of {whole}" + ("" if part == whole else f", which needs {part}")
 
     def _using_at(self, branch: Branch, step: Step, relation: Term, outcome: Term, level: int) -> bool:
         """A value that is random, for a name of the lemma that is not, is the one at this outcome."""

@@ -34,6 +34,7 @@ from .unions import counts, summed
 
 _ALGEBRA_SECONDS = (0.4, 1.2, 3.0, 6.0)  # for one attempt, at each level
 _MAX_EVENTS = 5
+CONJUNCT = "conjunct"  # in `Branch.done`: the goal is within one part of a step
 CONDITIONED = "conditioned"  # in `Branch.done`: the goal is the conditional form of another
 
 
@@ -42,6 +43,7 @@ class ProbabilityProver(Prover):
         super().__init__(clock)
         self.with_library = with_library
         self.algebra, self.means, self.facts = Algebra(clock), Means(self), Facts(self)
+        self.conjunct: Term | None = None  # the link of a step, or the condition for its value, that was tried last
         self._parts: dict[Term, list[Hypothesis]] = {}
 
     def new_index(self) -> Term:
@@ -130,8 +132,11 @@ class ProbabilityProver(Prover):
         self._forwards(branch, ONE <= ZERO, level)
 
     def _prove_and_state(self, branch: Branch, goal: Term, level: int) -> bool:
+        if is_outermost := branch.first_time(CONJUNCT):
+            self.conjunct = goal
         if not self.prove(branch, goal, level):
             return False
+        branch.done -= {CONJUNCT} if is_outermost else set()
         branch.stated.append((goal, False))
         return True
 
