@@ -12,8 +12,9 @@ from ..kernel.terms import Term, lift
 
 def used_part(point: Point, statement: Statement, evaluator: Evaluator) -> Point:
     """The statement has the same value there as at the whole point, which is the `evaluator`'s."""
-    terms = [evaluator.model.space.grounded(term, {}) for term in (*statement.assumptions, statement.conclusion)]
-    used = {variable for term in terms for variable in term.free}
+    written = (*statement.assumptions, statement.conclusion)
+    terms = [evaluator.model.space.grounded(term, {}) for term in written]
+    used = {variable for term in written for variable in term.free}
     fuel, evaluator.fuel = evaluator.fuel, Fuel()
     try:
         used.update(element for term in terms for element in _elements(term, evaluator))

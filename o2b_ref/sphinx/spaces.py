@@ -27,8 +27,10 @@ def _copy(cell: Inline) -> Inline:
 
 
 def _table(rows: Sequence[Sequence[Inline]], markup: Markup) -> nodes.table:
-    head, *body = (nodes.row("", *(nodes.entry("", markup.line(cell)) for cell in row)) for row in rows)
-    columns = [nodes.colspec(colwidth=1) for _ in rows[0]]
+    entries = [[nodes.entry("", markup.line(cell)) for cell in row] for row in rows]
+    head, *body = (nodes.row("", *row) for row in entries)
+    widths = (max(len(entry.astext()) for entry in column) + 2 for column in zip(*entries, strict=True))
+    columns = [nodes.colspec(colwidth=width) for width in widths]
     group = nodes.tgroup("", *columns, nodes.thead("", head), nodes.tbody("", *body), cols=len(columns))
     return nodes.table("", group, classes=["colwidths-auto"])
 

@@ -119,8 +119,8 @@ class PointFinder:
         """Names that are not numbers or vectors get closed forms from families, and random names get tables."""
         if self.spaces is None:
             return self._on_one_space(seconds)
-        if not (self.refuting or self.needs_forms):
-            return self._on_one_space(seconds / 6) or self._by_families(self.spaces, seconds)
+        if not (self.refuting or self.needs_forms) and (witness := self._on_one_space(min(0.1, seconds / 6))):
+            return witness
         return self._by_families(self.spaces, 0.85 * seconds) or self._on_one_space(0.15 * seconds)
 
     def _on_one_space(self, seconds: float) -> ConfirmedPoint | None:
