@@ -152,6 +152,12 @@ class TieProver:
         if quotient is None or factor is None:
             return False
         slope, most = branch.term_of(quotient), branch.term_of(factor)
+        for part in subterms(slope):
+            if part.op == "indicator":
+                branch.axiom("definition", part)
+        for centre, radius, point in _balls(branch):
+            for side in (offset := coordinates(point - centre, 1)[0], -offset):
+                have_by_signs(branch, side <= radius, (side - radius) * ((side - radius) + radius * 2))
         if not all(self.pieces.prove(branch, side <= most) for side in (slope, -slope)):
             return False
         for side in (slope, -slope):
@@ -319,6 +325,12 @@ class TieProver:
         """Derive that the slope at 0 of a function of one number is at least 0."""
         branch.axiom("gradient", line, line, ZERO, ONE)
         self.pieces.discharge(branch, branch.axiom("fermat", line))
+
+
+def _balls(branch: Branch) -> list[tuple[Term, ...]]:
+    """Each centre and radius, with a point whose membership the branch speaks of."""
+    parts = (part for fact, _ in branch.stated for part in subterms(fact) if part.op == "in")
+    return [(*part.args[1].args, part.args[0]) for part in parts if part.args[1].op == "ball"]
 
 
 def _spelt_out(term: Term) -> Term:

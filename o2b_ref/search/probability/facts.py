@@ -83,7 +83,8 @@ class Facts:
         written = self.stated(branch, goal, normal)
         written += objectives.inequalities(self.prover, branch, [goal, *_on_means(written)])
         facts = self.normal(branch, written)
-        facts += self._about(branch, [goal, *written], [normal, *_on_means(facts)])
+        valued = [] if has_means(goal) else _on_means(written)  # a mean whose value is stated is in no normal form
+        facts += self._about(branch, [goal, *written], [normal, *_on_means(facts), *valued])
         if has_means(normal):
             facts += consequences.averaged_throughout(self.prover, branch, [normal])
         return list(dict.fromkeys([*facts, *self._of_sums(branch, [normal], facts)]))

@@ -42,14 +42,14 @@ class Hypothesis:
         """Values of the variables, but for the outcomes, at which it speaks of what the terms do."""
         return matches(branch, self.body, self.variables, terms)
 
-    def use(self, prover: ProbabilityProver, branch: Branch, values: Values) -> Term | None:
-        """Make an instance known, if its conditions plainly hold."""
+    def use(self, prover: ProbabilityProver, branch: Branch, values: Values, depth: int = 1) -> Term | None:
+        """Make an instance known, if its conditions plainly hold, or are instances of others to this depth."""
         if branch.knows(fact := substitute(self.body, values)):
             return fact
         for layer, x in self.layers:
             statement = substitute(layer, values)
             if x is None:
-                if not prover.refuter.easy(branch, statement):
+                if not (prover.refuter.easy(branch, statement) or prover.is_an_instance(branch, statement, depth)):
                     return None
             elif statement.op == "forall":
                 k, (first, last) = values[x], statement.args[2:]

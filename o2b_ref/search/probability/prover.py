@@ -75,7 +75,7 @@ class ProbabilityProver(Prover):
             return True
         self.refuter.clock.check()
         goal = denial(goal.args[0]) if goal.op == "not" else goal
-        if self._is_an_instance(branch, goal):
+        if self.is_an_instance(branch, goal):
             return True
         is_plain = is_algebraic(goal) and not has_means(goal) and goal.op not in ("and", "if", "implies", *RELATIONS)
         has_events = goal.op in ("all", "forall") and has_choices(goal)  # each is taken case by case, at an index
@@ -110,10 +110,10 @@ class ProbabilityProver(Prover):
         meaning = goal.meaning if goal.op != "exists" and (has_means(goal) or not is_algebraic(goal)) else None
         return meaning is not None and self.prove(branch, meaning, level)
 
-    def _is_an_instance(self, branch: Branch, goal: Term, depth: int = 2) -> bool:
+    def is_an_instance(self, branch: Branch, goal: Term, depth: int = 2) -> bool:
         """Of one hypothesis, whose conditions plainly hold or are such instances too."""
         if goal.op == "and":
-            return all(branch.knows(x) or self._is_an_instance(branch, x, depth) for x in goal.args)
+            return all(branch.knows(x) or self.is_an_instance(branch, x, depth) for x in goal.args)
         for each in self.hypotheses(branch, goal.op) if depth else ():
             if not each.layers or not random_names(each.body) <= random_names(goal):
                 continue
@@ -121,9 +121,7 @@ class ProbabilityProver(Prover):
                 values |= each.at((outcomes_of(goal) or [OMEGA])[-1])
                 if branch.algebra.formula(substitute(each.body, values)) != branch.algebra.formula(goal):
                     continue
-                for condition in (substitute(layer, values) for layer, x in each.layers if x is None):
-                    self._is_an_instance(branch, condition, depth - 1)
-                if each.use(self, branch, values) is not None:
+                if each.use(self, branch, values, depth - 1) is not None:
                     return branch.knows(goal)
         return False
 
