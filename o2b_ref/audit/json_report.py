@@ -23,7 +23,7 @@ def audit_as_json(audit: Audit) -> Table:
         "files": [
             {"file": str(d.path)} | {name: getattr(d.fields, name) or None for name in prose} for d in audit.documents
         ],
-        "facts": [asdict(fact) | {"coq": _link(audit, fact)} for fact in audit.facts],
+        "facts": [asdict(fact) | {"coq": _named_theorem(audit, fact)} for fact in audit.facts],
         "coq": audit.coq.as_json(),
         "claims": [_claim(audit, document, claim) for document in audit.documents for claim in document.claims],
     }
@@ -49,13 +49,13 @@ def _claim(audit: Audit, document: Document, claim: Claim) -> Table:
         "tried": list(outcome.tried),
         "certificate": str(audit.certificates[claim]) if claim in audit.certificates else None,
         "cached": claim in audit.cached,
-        "coq": _link(audit, claim),
+        "coq": _named_theorem(audit, claim),
     }
 
 
-def _link(audit: Audit, item: Claim | Fact) -> Table | None:
-    link = audit.coq.of(item)
-    return None if link is None else link.as_json()
+def _named_theorem(audit: Audit, item: Claim | Fact) -> Table | None:
+    theorem = audit.named_theorem(item)
+    return {"theorem": theorem, "file": None, "status": "unchecked", "formula": False} if theorem else None
 
 
 def _step(audit: Audit, claim: Claim, number: int, step: Step) -> Table:

@@ -18,7 +18,7 @@ from ..claims.verdicts import BY_A_PROOF, Evidence, Verdict
 from ..language.latex.readings import Readings
 from ..language.printing import show
 from ..messages import one_line, paragraphs
-from .links import SCOPE
+from .coq_check import SCOPE, UNCHECKED
 from .lint import warnings
 from .results import ABOUT_CITATIONS, Audit, is_single_element, step_text
 
@@ -148,11 +148,11 @@ class Report:
         if self.steps or not document.path.is_relative_to(bundled_proofs()):  # advice is for a file's author
             self.advice(audit, claim)
         self.basis(claim, outcome.verdict)
-        self._link(audit, claim, MARGIN)
+        self._named_theorem(audit, claim, MARGIN)
 
-    def _link(self, audit: Audit, item: Claim | Fact, indent: int) -> None:
-        if link := audit.coq.of(item):
-            self.line(f"Coq: {link.text}", indent, {"checked": "green", "broken": "red"}.get(link.status, "dim"))
+    def _named_theorem(self, audit: Audit, item: Claim | Fact, indent: int) -> None:
+        if theorem := audit.named_theorem(item):
+            self.line(f"Coq: {theorem} ({UNCHECKED})", indent, "dim")
 
     def readings(self, readings: Readings) -> None:
         for written, core in readings:
@@ -256,23 +256,19 @@ class Report:
             self.line("The kernel checks neither these nor the steps that cite them. What rests on one is conditional.")
             for fact in facts:
                 self.line(f"{fact.id}: {fact.statement}" + (f" [{fact.source}]" if fact.source else ""), 4, label="  -")
-                self._link(audit, fact, 4)
+                self._named_theorem(audit, fact, 4)
             self.console.print()
 
     def _coq(self, audit: Audit) -> None:
-        coq = audit.coq
-        if not (count := sum(link.status != "unchecked" for link in coq.links)):
+        if not (coq := audit.coq).ran:
             return
         self.quote("Coq", "# ", "bold")
-        self.line(f"Claims and facts that name a theorem of the Coq development: {count}. Its scope is {SCOPE}.")
-        if coq.ran:
-            self.line(f"Coq was given the development that comes with o2b, in {coq.development}.")
-        for fault in coq.faults:
-            self.line(fault, MARGIN, label="  broken", label_style="bold red")
-        if coq.ran and coq.ok:
+        self.line(f"Coq was given the development that comes with o2b, in {coq.development}.")
+        self.line(f"It states and proves the main theorems apart from the claim files, for {SCOPE}.")
+        if coq.fault is None:
             self.line(f"Coq checked the whole development in this run. It assumes only {', '.join(coq.axioms)}.")
-        elif not coq.ran and not coq.faults:
-            self.line("Coq was not run, so these links are only recorded. `o2b audit --coq` checks them.")
+        else:
+            self.line(coq.fault, MARGIN, label="  broken", label_style="bold red")
         self.console.print()
 
     def _overview(self, audit: Audit) -> None:
@@ -301,7 +297,7 @@ class Report:
         by_z3 = f", {evidence[Evidence.SMT]} on z3's answer alone" if evidence[Evidence.SMT] else ""
         self.line(f"Evidence: {evidence[Evidence.CERTIFICATE]} checked by the kernel{by_z3}.")
         if audit.coq.ran:
-            ending = "every link holds" if audit.coq.ok else "the links are broken"
+            ending = "the development holds" if audit.coq.ok else "the development is broken"
             self.line(f"Coq ran for {audit.coq.seconds:.1f} s: {ending}.", style="" if audit.coq.ok else "bold red")
         failed = [claim for claim in claims if not audit.passes(claim)]
         if not failed:

@@ -10,7 +10,7 @@ from ..claims.files import Document
 from ..claims.outcomes import Outcome, StepOutcome
 from ..claims.verdicts import Evidence, Verdict
 from ..language.printing import show
-from .links import Links
+from .coq_check import CoqCheck
 
 UNEXPECTED_CITATION = 'it rests on a cited step, which a strict audit accepts only with expect = "conditional"'
 CITED_CONTRADICTION = "the contradiction may come from a cited step, so a strict audit does not accept it"
@@ -19,7 +19,7 @@ ABOUT_CITATIONS = (UNEXPECTED_CITATION, CITED_CONTRADICTION)
 
 @dataclass(frozen=True)
 class Audit:
-    """The outcomes of the claims in `documents`, with the files of those saved and the links to Coq."""
+    """The outcomes of the claims in `documents`, with the files of those saved and any run of Coq."""
 
     documents: Sequence[Document]
     outcomes: Mapping[Claim, Outcome]
@@ -27,10 +27,7 @@ class Audit:
     seconds: float
     certificates: Mapping[Claim, Path] = field(default_factory=dict)
     cached: Container[Claim] = ()
-    coq: Links = field(default_factory=Links)
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "coq", self.coq.given(self.outcomes))
+    coq: CoqCheck = field(default_factory=CoqCheck)
 
     @property
     def claims(self) -> list[Claim]:
@@ -40,6 +37,13 @@ class Audit:
     def facts(self) -> list[Fact]:
         """The cited facts that any claim rests on."""
         return list(dict.fromkeys(fact for claim in self.claims for fact in claim.facts()))
+
+    def named_theorem(self, item: Claim | Fact) -> str:
+        """Its `coq` field, which nothing checks."""
+        if isinstance(item, Claim):
+            return item.fields.coq
+        tables = (table for each in self.documents for table in each.fields.fact if each.facts[table["id"]] is item)
+        return str(next(tables, {}).get("coq", ""))
 
     def passes(self, claim: Claim) -> bool:
         return not self.failure(claim)

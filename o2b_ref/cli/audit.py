@@ -9,8 +9,8 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
+from ..audit.coq_check import CoqCheck
 from ..audit.json_report import audit_as_json
-from ..audit.links import Links
 from ..audit.options import Options, check_seconds
 from ..audit.report import Report
 from ..audit.saving import save
@@ -34,7 +34,7 @@ def audit(
     steps: Annotated[bool, typer.Option("--steps", help="Show every step and note of every claim.")] = False,
     jobs: Jobs = None,
     no_cache: NoCache = False,
-    coq: Annotated[bool, typer.Option("--coq", help="Also have Coq check the theorems that the paper names.")] = False,
+    coq: Annotated[bool, typer.Option("--coq", help="Also compile the paper's Coq development.")] = False,
     coq_timeout: Annotated[float, typer.Option(metavar="SECONDS", help="The time for all of --coq.")] = running.SECONDS,
 ) -> None:
     """Decide every claim. Exit with 0 if all have their expected verdict, 1 if one has not, and 2 on bad input."""
@@ -45,8 +45,8 @@ def audit(
     documents = load(files or [bundled_proofs()])
     if certificates is not None:
         make_folder(certificates)
-    links = _links(documents, coq_timeout if coq else None)
-    result = replace(audit_with_progress(documents, options), coq=links)
+    check = _checked_by_coq(documents, coq_timeout) if coq else CoqCheck()
+    result = replace(audit_with_progress(documents, options), coq=check)
     saved = {}
     try:
         saved = {} if certificates is None else save(certificates, documents, result.outcomes)
@@ -59,14 +59,11 @@ def audit(
     raise typer.Exit(0 if result.ok else 1)
 
 
-def _links(documents: Sequence[Document], seconds: float | None) -> Links:
-    """The links to Coq: as recorded, or with `seconds` as a run of Coq finds them."""
-    from ..coq.linking import link
+def _checked_by_coq(documents: Sequence[Document], seconds: float) -> CoqCheck:
+    from ..coq.development import check_beside
 
-    if seconds is None:
-        return link(documents)
     try:
         with Console(stderr=True).status("Running Coq"):
-            return link(documents, rerun_for=min(seconds, _LONGEST_WAIT))
+            return check_beside(documents, min(seconds, _LONGEST_WAIT))
     except running.CoqError as error:
         raise InputError(str(error)) from None

@@ -1,7 +1,6 @@
 """The command `o2b report`: write an audit as a web site."""
 
 import json
-from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
@@ -38,13 +37,12 @@ def report(
         raise InputError("`o2b report` needs Sphinx, its theme and a font; install the extra 'sphinx'")
     from sphinx.errors import SphinxError
 
-    from ..coq.linking import link
     from ..sphinx.report import build_site
     from ..sphinx.report_folder import replacing
 
     documents = load(files or [bundled_proofs()])
     with replacing(out) as folder:
-        result = replace(audit_with_progress(documents, options), coq=link(documents))
+        result = audit_with_progress(documents, options)
         try:
             build_site(result, folder)
         except SphinxError as error:  # such as a full disk

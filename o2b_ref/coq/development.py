@@ -1,18 +1,17 @@
-"""The Coq development in proofs/coq/: what it declares, and a fresh check of all of it."""
+"""The Coq development in proofs/coq/: a fresh check of all of it."""
 
 import filecmp
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
+from ..audit.coq_check import CoqCheck
+from ..claims.files import Document, bundled_proofs, load
 from ..errors import InputError
-from .comments import uncommented
 from .running import STANDARD_AXIOMS, CoqRun, run_coq
 
-_THEOREM = re.compile(r"\b(?:Theorem|Lemma|Example|Corollary|Proposition|Fact|Remark)\s+([A-Za-z][\w']*)")
 _DECLARATION = re.compile(r"^(?:def|prf|thm|ax|inst|ind|rec) \S+ (\S+) (\S+)$", re.MULTILINE)  # as in the Makefile
 _BUILD_FILES = ("_CoqProject", "Makefile", "allowed-axioms.txt")
 
@@ -31,28 +30,36 @@ class Development:
         except (OSError, UnicodeError) as error:
             raise InputError(f"the Coq development cannot be read: {error}", place=str(folder)) from None
 
-    @cached_property
-    def theorems(self) -> list[tuple[str, str]]:
-        """The name and the file of each theorem, as far as the text tells. A run takes them from Coq instead."""
-        return [(name, file) for file, text in self.sources.items() for name in _THEOREM.findall(uncommented(text))]
-
-    def file_of(self, theorem: str) -> str | None:
-        """The last file that declares it, which is the one that Coq takes the name to mean."""
-        return dict(self.theorems).get(theorem)
-
-    def run(self, seconds: float, required: Iterable[tuple[str, str]] = ()) -> CoqRun:
-        """Compile every file in a temporary folder, and ask what all that they declare assumes.
-
-        Coq must also find each of the `required` names in its file.
-        """
-        names = [f"{file.removesuffix('.v')}.{name}" for name, file in required]
+    def run(self, seconds: float) -> CoqRun:
+        """Compile every file in a temporary folder, and ask what all that they declare assumes."""
 
         def question(indexes: Mapping[str, str]) -> str:
-            uses = "".join(f"let _ := @O2B.{name} in\n" for name in dict.fromkeys([*names, *_declared(indexes)]))
+            uses = "".join(f"let _ := @O2B.{name} in\n" for name in dict.fromkeys(_declared(indexes)))
             modules = " ".join(indexes)
             return f"From O2B Require {modules}.\nDefinition everything :=\n{uses}I.\nPrint Assumptions everything.\n"
 
         return run_coq(self.sources, seconds=seconds, question=question)
+
+
+def check_beside(documents: Sequence[Document], seconds: float, proofs: Path | None = None) -> CoqCheck:
+    """Run Coq on the development that comes with the paper, if some of the documents are the paper's own."""
+    proofs = proofs or bundled_proofs()
+    folder, ours = proofs / "coq", {document.text for document in load([proofs / "index.toml"])[-1].reachable()}
+    copies = [document for document in documents if document.text in ours]
+    if not copies:
+        raise InputError(
+            "--coq has nothing to check: the Coq development is about the paper's own claim files. "
+            "To have Coq check others, use o2b export --coq --check"
+        )
+    for beside in sorted({document.path.parent / "coq" for document in copies}):
+        if _differs(beside, folder):
+            raise InputError(
+                f"--coq compiles only the development that comes with o2b, in {folder}, and this one differs from it. "
+                "Run make in it, or install o2b from the checkout that it belongs to",
+                place=str(beside),
+            )
+    run = Development.read(folder).run(seconds)
+    return CoqCheck(run.seconds, tuple(sorted(run.axioms)), folder, objection(run))
 
 
 def _declared(indexes: Mapping[str, str]) -> Iterator[str]:
@@ -61,7 +68,7 @@ def _declared(indexes: Mapping[str, str]) -> Iterator[str]:
             yield f"{module}.{name}" if inner == "<>" else f"{module}.{inner}.{name}"
 
 
-def differs(folder: Path, original: Path) -> bool:
+def _differs(folder: Path, original: Path) -> bool:
     """Whether there is such a folder, and it has other sources or build files than the original."""
     if not os.path.isdir(folder) or os.path.realpath(folder) == os.path.realpath(original):
         return False

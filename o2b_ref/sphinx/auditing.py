@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from sphinx.application import Sphinx
@@ -16,7 +16,6 @@ from ..audit.results import ABOUT_CITATIONS, Audit
 from ..audit.runner import run_audit
 from ..claims.claim import Claim
 from ..claims.files import Document, load
-from ..coq.linking import link
 from ..errors import InputError
 from ..messages import printable, quoted
 from .catalogue import Catalogue
@@ -124,7 +123,7 @@ def _error_in(path: Path) -> InputError | None:
 
 def _audit(documents: Sequence[Document], claims: Sequence[Claim], options: Options) -> Audit:
     try:
-        return replace(run_audit(documents, options, claims), coq=link(documents))
+        return run_audit(documents, options, claims)
     except WorkerError as error:
         raise ExtensionError(str(error)) from None
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from docutils import nodes
 from sphinx import addnodes
 
-from ..audit.links import SCOPE, STATUSES
+from ..audit.coq_check import UNCHECKED
 from ..audit.lint import warnings
 from ..audit.results import ABOUT_CITATIONS, Audit
 from ..claims.claim import Claim, Fact, Hypothesis, Step
@@ -37,11 +37,8 @@ def fact_statement(fact: Fact) -> str:
 
 
 def coq_remark(item: Claim | Fact, audit: Audit, markup: Markup) -> Iterator[nodes.Node]:
-    if (link := audit.coq.of(item)) is None:
-        return
-    place: list[Inline] = [" in ", markup.code(link.file)] if link.file else []
-    scope = f" The theorem is for {SCOPE}." if link.holds else ""
-    yield markup.remark("Coq", markup.code(link.theorem), *place, f" ({STATUSES[link.status]}).{scope}")
+    if theorem := audit.named_theorem(item):
+        yield markup.remark("Coq", markup.code(theorem), f" ({UNCHECKED}).")
 
 
 class Result:

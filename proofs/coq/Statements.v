@@ -17,7 +17,7 @@
 (* Setting comes last, so that its short names hide those of the standard library. *)
 From O2B Require Export Svm Setting.
 
-(** ** 1. The facts that the claim files cite *)
+(** ** 1. Probability *)
 
 Section Facts.
   Context {Z : Type}.

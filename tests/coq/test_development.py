@@ -1,5 +1,6 @@
 """proofs/coq/ builds with `make`, assumes only what it may, and has the reference's update rule."""
 
+import re
 import shutil
 from fractions import Fraction
 
@@ -33,7 +34,9 @@ CHEATS = {
 def test_make_builds_it_on_the_standard_axioms(build):
     assert set((build / "axioms.txt").read_text().split()) == STANDARD_AXIOMS
     asked = (build / "Everything.v").read_text()
-    assert all(f"@O2B.{file[:-2]}.{name} in" in asked for name, file in Development.read(FOLDER).theorems)
+    for file, text in Development.read(FOLDER).sources.items():
+        names = re.findall(r"^ *(?:Theorem|Lemma|Example) ([\w']+)", text, re.MULTILINE)
+        assert all(f"@O2B.{file[:-2]}.{name} in" in asked for name in names)
 
 
 def test_every_file_is_built_and_both_checks_allow_the_same():
