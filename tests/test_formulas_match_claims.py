@@ -1,5 +1,6 @@
 """Each bound formula of the reference is the expression in the claim that proves it."""
 
+import re
 from fractions import Fraction
 
 from hypothesis import given, settings
@@ -28,6 +29,12 @@ def defined(name, text):
     return show(parse(text, CLAIMS[name].scope))
 
 
+def likely_bound(name):
+    """The Y of a conclusion P(X <= Y) >= p, in one round or in all, with the name `regret` for the regret."""
+    text = re.search(r"<=(.*?)(, n, 1, T\))?\s*\) >=", CLAIMS[name].fields.show, re.DOTALL)[1]
+    return defined(name, re.sub(r"Reg\[\w\]", "regret", text))
+
+
 def agree(number, text, point):
     low = enclose(number)[0]
     return abs(mp.mpf(low.numerator) / low.denominator - evaluate(text, point)) < 1e-50
@@ -36,26 +43,25 @@ def agree(number, text, point):
 @few
 @given(positive, positive, st.fractions(-3, 50, max_denominator=10), steps, proper)
 def test_paper(kappa, b, regret, t, failure):
-    point = {"L": 1, "nu": 1 / kappa, "B": b + 1, "Reg": regret}
-    point["Lambda"] = f"log(1/({defined('paper', 'delta')}))".replace("failure", f"({failure})").replace("T", str(t))
+    point = {"L": 1, "nu": 1 / kappa, "B": b + 1, "regret": regret, "T": t, "failure": failure}
     value = bounds.paper(regret=regret, kappa=kappa, loss_bound=b + 1, steps=t, failure=failure)
-    assert agree(value, right_side("theorem-2-run"), point)
+    assert agree(value / t, likely_bound("paper"), point)
 
 
 @few
 @given(positive, regrets, steps, proper)
 def test_azuma(b, regret, t, failure):
     value = bounds.azuma(regret=regret, loss_bound=b, steps=t, failure=failure)
-    assert agree(value - regret, defined("azuma", "excess"), {"B": b, "T": t, "delta": failure})
+    assert agree(value, likely_bound("azuma"), {"regret": regret, "B": b, "T": t, "delta": failure})
 
 
 @few
 @given(positive, regrets, proper, proper)
 def test_sharp(kappa, regret, a, failure):
-    point = {"kappa": kappa, "Reg": regret, "r": regret, "a": a, "Lambda": f"log({1 / failure})"}
-    assert agree(bounds.sharp(regret=regret, kappa=kappa, a=a, failure=failure), right_side("sharp-run"), point)
+    point = {"L": 1, "nu": 1 / kappa, "regret": regret, "r": regret, "a": a, "delta": failure}
+    assert agree(bounds.sharp(regret=regret, kappa=kappa, a=a, failure=failure), likely_bound("sharp"), point)
     assert agree(
-        bounds.sharp_tuned(regret_bound=regret, kappa=kappa, failure=failure), right_side("sharp-tuned"), point
+        bounds.sharp_tuned(regret_bound=regret, kappa=kappa, failure=failure), likely_bound("sharp-tuned"), point
     )
     best = bounds.sharp_parameter(regret_bound=regret, kappa=kappa, failure=failure)
     assert agree(best, defined("sharp-tuned", "a"), point)

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -28,13 +29,45 @@ def test_every_claim_has_its_verdict_and_a_certificate_that_verifies(paper_audit
     assert {entry["id"]: entry["verdict"] for entry in verified} == {name: c.expect for name, c in CLAIMS.items()}
 
 
-def test_what_the_main_results_rest_on(paper_audit):
-    entries = by_id(paper_audit[0])
-    assert set(entries["theorem-2"]["cites"]) == {"variance", "linearity", "union-bound", "freedman", "inclusion"}
-    assert set(entries["pegasos-projected"]["cites"]) == {*entries["theorem-2"]["cites"], "jensen"}
-    assert {"hoeffding-lemma", "ville"} <= set(entries["sharp"]["cites"])
-    assert not entries["lemma-4"]["conditional"]
-    assert not entries["log-regret"]["conditional"]
+def test_nothing_is_cited_and_the_main_results_rest_on_the_library():
+    assert [name for name, claim in CLAIMS.items() if claim.facts()] == []
+    below = {name: {each.id for each in CLAIMS[name].with_needs()} for name in CLAIMS}
+    assert {"lemma-1", "lemma-3", "lemma-4", "std:freedman"} <= below["theorem-2"]
+    assert {"theorem-2", "log-regret"} <= below["pegasos-projected"] & below["pegasos-plain"]
+    assert {"std:hoeffding-lemma-conditional", "std:ville-exponential"} <= below["sharp"]
+
+
+@pytest.mark.parametrize("name", ["lemma-1", "lemma-3", "theorem-2", "azuma", "sharp", "pegasos-projected"])
+def test_the_model_of_a_main_result_is_random(paper_audit, name):
+    saved = json.loads(Path(by_id(paper_audit[0])[name]["certificate"]).read_text(encoding="utf-8"))
+    assert len(saved["results"][-1]["evidence"]["point"]["probabilities"]) > 1
+
+
+def changed(name, old, new, **fields):
+    """The claim with one piece of its text replaced, and with the same proof."""
+    *needs, last = to_records(CLAIMS[name])
+    text = json.dumps(last["claim"])
+    assert old in text
+    return from_records([*needs, last | {"claim": json.loads(text.replace(old, new)) | fields}])[-1]
+
+
+LINEAR = {"f(u, z)": "1 - (indicator(z > 0) - indicator(z < 0))*coord(u, 1)", "F(u)": 1}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("old", "new", "model"),
+    [
+        ("strongly_convex(fn(f(u, z), u), nu, S, N)", "convex(fn(f(u, z), u), S)", LINEAR),
+        ("all(lipschitz(fn(f(u, z), u), L, S, N), z),", "", {"L": "1/2"}),
+        ("known(w[t], t - 1)", "known(w[t], t)", {"w[1]": [[1], [0]]}),
+    ],
+    ids=["no strong convexity", "no Lipschitz condition", "sees its own draw"],
+)
+def test_lemma_1_needs_each_of_its_conditions(old, new, model):
+    example = CLAIMS["lemma-1"].table["example"] | {"t": 1} | model
+    result = outcome(changed("lemma-1", old, new, example=example))
+    assert (result.verdict, result.evidence) == ("refuted", "certificate")
 
 
 def test_sympy_solves_the_quadratic_of_lemma_4(paper_audit):
@@ -70,10 +103,12 @@ def test_lowering_a_constant_of_lemma_4_prints_a_counterexample(tmp_path, old, n
     assert "lemma-4-any-r: it uses 'lemma-4', which is refuted" in run.stdout
 
 
-@pytest.mark.parametrize("name", ["lemma-1", "lemma-4", "lemma-3-slice", "regret-round", "harmonic", "observed-exp"])
+@pytest.mark.parametrize(
+    "name", ["lemma-1-algebra", "lemma-4", "lemma-3-slice", "regret-round", "harmonic", "observed-exp"]
+)
 def test_renaming_the_variables_changes_nothing(name):
     names = {part.name for claim in CLAIMS[name].with_needs() for part in claim.derivation().conclusion.walk()}
-    names = sorted(names | {"E_D", "E_D2", "F_mid"} - {""})
+    names = sorted(names - {""})
     renamed = {old: f"v{len(names) - i}" for i, old in enumerate(names) if old}
 
     def rename(item, field=""):
@@ -96,10 +131,11 @@ def test_renaming_the_variables_changes_nothing(name):
 @pytest.mark.parametrize(
     ("name", "old", "new", "verdict"),
     [
-        ("lemma-1", "4*", "5*", "conditional"),
+        ("lemma-1-algebra", "4*", "5*", "proved"),
+        ("lemma-1-algebra", "4*", "3*", "refuted"),
         ("eq-3-each-draw", "/8", "/7", "refuted"),
-        ("theorem-2-range", "2*B", "1.99*B", "refuted"),
-        ("theorem-2-run", "6*B", "7*B", "conditional"),
+        ("difference-range", "2*B", "1.99*B", "refuted"),
+        ("theorem-2-run", "6*B", "7*B", "proved"),
         ("theorem-2-run", "6*B", "5*B", "refuted"),
         ("harmonic", "1 + log", "0.99 + log", "refuted"),
         ("regret-round", "(2*t)", "(3*t)", "refuted"),

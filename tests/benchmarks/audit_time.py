@@ -46,7 +46,7 @@ def z3_alone(claims):
 
 def main(runs):
     claims = [claim for document in load([bundled_proofs()]) for claim in document.claims]
-    true = [claim for claim in claims if claim.expect in ("proved", "conditional")]
+    true = [claim for claim in claims if claim.expect == "proved" and not claim.has_probability]
     with tempfile.TemporaryDirectory() as folder:
         o2b("audit", "--no-cache", "--certificates", folder)
         actions = {
@@ -61,7 +61,8 @@ def main(runs):
         walls, cpu = [row[name][0] for row in rounds], statistics.median(row[name][1] for row in rounds)
         spread = f"{statistics.median(walls):.1f} s ({min(walls):.1f} to {max(walls):.1f})"
         print(f"{name:20} wall {spread}, CPU {cpu:.1f} s, {cpu / peer:.2f} times the CPU of z3 alone")
-    print(f"z3 alone proves {rounds[0]['z3 alone'][2]} of the {len(true)} true claims, at {PEER_SECONDS} s each")
+    proved = rounds[0]["z3 alone"][2]
+    print(f"z3 alone proves {proved} of the {len(true)} true claims without probability, at {PEER_SECONDS} s each")
 
 
 if __name__ == "__main__":

@@ -34,4 +34,4 @@ def test_making_lemma_4_false_fails_the_build(manual, tmp_path, caches, monkeypa
         path.write_bytes(original)
     assert run.returncode == 1
     assert "claim 'lemma-4' is refuted, not proved" in run.stderr
-    assert "claim 'theorem-2' is unknown, not conditional" in run.stderr
+    assert "claim 'theorem-2' is unknown, not proved" in run.stderr
