@@ -36,7 +36,11 @@ _SHARES_WITH_STEPS = ((0.8, 0.05), (0.9, 0.15), (0.7, 0.2), (0.6, 0.0))
 
 def search(claim: Claim, seconds: float, blocked: bool = False) -> Iterator[Proposal]:
     """Yield the best proposal so far; the last is final. For a claim that is `blocked`, no proof is sought."""
-    attempt = _Attempt(claim, Clock(seconds))
+    try:
+        attempt = _Attempt(claim, Clock(seconds))
+    except LimitExceeded as error:  # written out over the outcomes of its example, it is too large
+        yield Proposal(interruption=str(error))
+        return
     try:
         for proposal in attempt.refute_only() if blocked else attempt.run():
             yield proposal

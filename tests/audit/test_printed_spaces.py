@@ -9,7 +9,7 @@ from o2b_ref.claims.printed_spaces import Partition, PrintedSpace
 from o2b_ref.errors import InputError
 from o2b_ref.search.clock import Clock
 from o2b_ref.search.counterexamples.witnesses import PointFinder
-from tests.helpers import by_id, claim, o2b, write
+from tests.helpers import by_id, claim, o2b, outcome, write
 
 WRONG_TIME = """
 [[claim]]
@@ -79,7 +79,7 @@ def test_a_random_function_has_a_form_at_each_outcome_and_fails_at_one():
 
 
 @pytest.mark.parametrize(
-    ("show", "part", "outcome"),
+    ("show", "part", "where"),
     [
         ("E(1/X) > 0", "1/X", 2),
         ("Var(sum(log(X + i), i, 0, 1), 0) >= 0", "log(X + 0)", 2),
@@ -89,9 +89,9 @@ def test_a_random_function_has_a_form_at_each_outcome_and_fails_at_one():
         ("independent(1/X, X)", "1/X", 2),
     ],
 )
-def test_a_term_with_no_value_is_named_as_it_is_written(show, part, outcome):
+def test_a_term_with_no_value_is_named_as_it_is_written(show, part, where):
     example = shown(show, example={"outcomes": 2, "X": [1, 0]}, random=["X"])
-    assert (example.undefined, example.space.outcome) == (part, outcome)
+    assert (example.undefined, example.space.outcome) == (part, where)
 
 
 def test_the_search_fills_in_what_an_example_leaves_out():
@@ -123,3 +123,8 @@ def test_the_texts_of_a_space_have_the_keys_of_an_example():
 def test_a_faulty_example_is_refused(example, cause):
     with pytest.raises(InputError, match=cause):
         claim("E(X) <= c", random=["X"], example=example)
+
+
+def test_an_example_with_too_many_outcomes_for_its_nested_means_names_the_limit():
+    result = outcome(claim("Var(Var(E(X, 1), 0) + X) < 0", random=["X"], example={"outcomes": 32}))
+    assert result.reason == "a term is past the limit of 120 levels or 50,000 nodes"
