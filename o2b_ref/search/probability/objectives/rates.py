@@ -20,7 +20,7 @@ from ..rewriting import Rewriter
 from ..scopes import assuming, in_range, privately, settled
 from .averages import of_averages
 from .iterates import Update, updates
-from .recurrences import by_round, contracted, inherited, telescoped
+from .recurrences import below_an_exponential, by_round, contracted, inherited, telescoped
 from .rounds import Progress, Rounds
 from .steps import by_noise
 
@@ -103,9 +103,12 @@ class _Rate:
     def _contracted(self, progress: Progress) -> Iterator[Term]:
         update, easy = self.update, self.prover.refuter.easy
         if progress.floor is not None and self.prover.has_sign(self.branch, progress.weight >= 0):
-            easy(self.branch, update.last - update.first + 1 >= 0)
+            easy(self.branch, (count := normalised(self.branch, update.last - update.first + 1)) >= 0)
+            if any(part.op == "exp" for part in subterms(self.goal)):
+                bounds = below_an_exponential(self.branch, progress.weight, count)
+                self._constants += bounds.args if settled(self.branch, bounds) else ()
             above = progress.potential - progress.floor
-            self._ends = [*(self._ends or ()), progress.weight >= 0]
+            self._constants.append(progress.weight >= 0)
             total = contracted(self.branch, above, update.t, update.first, update.last, progress.weight)
             yield from [total] if total is not None and settled(self.branch, total) else []
 
@@ -143,7 +146,7 @@ class _Rate:
         """Take multiples of the facts off the goal, each to cancel one mean or sum. The rest is about constants."""
         branch, poly = self.branch, self.branch.algebra.poly
         gap, multiples = excess(self.goal)[0], list[Term]()
-        rest, signs = poly(gap), [x for x in ends if not has_means(x)]
+        rest = poly(gap)
         for fact in (*self._averages, total, *ends):
             slack = excess(fact)[0]
             paid = poly(slack).unknowns & rest.unknowns - (poly(gap).unknowns if fact in ends else set())
@@ -151,7 +154,7 @@ class _Rate:
                 own, whole = split(poly(slack), x), split(rest, x)
                 if len(own) == len(whole) == 2 and len(own[1].terms) == 1:
                     factor = branch.term_of(cancelled(branch, whole[1] * poly(ONE / branch.term_of(own[1]))))
-                    if not has_means(factor) and self._by_algebra(branch, factor >= 0, signs):
+                    if not has_means(factor) and self._by_algebra(branch, factor >= 0, []):
                         multiples.append(factor * slack)
                         rest = cancelled(branch, rest - poly(factor * slack))
                         break
@@ -159,7 +162,7 @@ class _Rate:
         if not multiples or any(x.op == "sum" and has_means(x) for x in branch.atoms_of(rest)):
             return False
         parts = Term("+", branch.term_of(rest), ZERO, *multiples)
-        if self._by_algebra(branch, branch.term_of(rest) >= 0, [*left, *signs]):
+        if self._by_algebra(branch, branch.term_of(rest) >= 0, left):
             branch.sign(parts)
             if self._by_algebra(branch, gap >= parts, []):
                 branch.sign(parts + (gap - parts))

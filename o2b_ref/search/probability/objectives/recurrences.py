@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ....kernel.terms import ONE, ZERO, Term, implies, substitute
+from ....kernel.operators import exp
+from ....kernel.terms import ONE, ZERO, Term, all_of, implies, substitute
 from ...branch import Branch
 from ...shapes import multiplied
 from ..algebra import schema
@@ -55,6 +56,15 @@ def contracted(branch: Branch, excess: Term, t: Term, first: Term, last: Term, f
     values = {_at(_A, t): excess, _D: factor, _N: branch.term_of(branch.algebra.poly(last - first + 1))}
     schema(needs, goal).specialised(branch, values)
     return substitute(goal, values)
+
+
+def below_an_exponential(branch: Branch, factor: Term, count: Term) -> Term:
+    """A power of a factor that is not negative lies between 0 and the exponential of its rate."""
+    needs, values = (_N >= 0, _D >= 0), {_D: factor, _N: count}
+    always = Term("forall", _D**_T <= exp((_D - 1) * _T), _T, ZERO, _N)
+    for goal in (_D**_N >= 0, always):
+        schema(needs, goal).specialised(branch, values)
+    return all_of(factor**count >= 0, branch.axiom("forall_instance", substitute(always, values), count).args[1])
 
 
 def inherited(branch: Branch, gap: Term, t: Term, first: Term, last: Term) -> None:

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from ....kernel.terms import NUMBER, RELATIONS, Term
+from ....kernel.terms import RELATIONS, Term
 from ...branch import Branch
 from ..parts import FOLDS, outcomes_of
 from . import instances, jensen
 from .applications import parts_in
-from .averages import of_averages, of_regrets
+from .averages import of_averages
+from .regrets import of_regrets
 from .iterates import add_invariants
 from .rates import over_rounds
 from .risks import add_risks
@@ -69,15 +70,8 @@ def at_first(prover: ProbabilityProver, branch: Branch, goal: Term, level: int) 
 def _without_properties(prover: ProbabilityProver, branch: Branch, goal: Term) -> bool:
     """Once their instances are known, the properties would only slow the algebra down."""
     normal = prover.means.normal.restated(branch, goal)
-    facts = [fact for fact in prover.facts.immediate(branch, goal, normal.after) if _is_a_relation(fact)]
+    facts = [fact for fact in prover.facts.immediate(branch, goal, normal.after) if fact.op in RELATIONS]
     return prover.from_facts(branch, normal.after, facts, 0) and normal.backwards(branch)
-
-
-def _is_a_relation(fact: Term) -> bool:
-    """Between numbers, if it holds at each index."""
-    if fact.op == "forall":
-        return fact.args[0].op in RELATIONS and fact.args[0].args[0].sort == NUMBER
-    return fact.op in RELATIONS
 
 
 def at_last(prover: ProbabilityProver, branch: Branch, goal: Term, level: int) -> bool:
