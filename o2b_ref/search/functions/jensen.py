@@ -98,6 +98,13 @@ def bounds_at(branch: Branch, f: Term, whole: Term, name: Term) -> list[Term]:
     return [conjuncts(_at(f, SPACE, mean, name))[0] for mean in _means(branch, whole)]
 
 
+def add_jensen_at(prover: Proving, branch: Branch, convexity: Term, whole: Term, name: Term) -> None:
+    """Try to prove the inequalities of `bounds_at`, with more effort for the total weight."""
+    for mean in _means(branch, whole):
+        if prover.prove(branch, equal(mean.scale * mean.summed(mean.weight), 1), 1):
+            _argument(prover, convexity, mean, name, branch)
+
+
 def _at(f: Term, region: Term, mean: _Mean, point: Term) -> Term:
     bound = multiplied([mean.scale, mean.summed(multiplied([mean.weight, instance(f, mean.point)]))])
     return all_of(instance(f, point) <= bound, *within(region, point))

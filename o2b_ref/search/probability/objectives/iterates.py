@@ -13,7 +13,8 @@ from ...functions.spans import distinct
 from ...shapes import normalised, offset
 from ..hypotheses import Hypothesis
 from ..induction import by_induction
-from .applications import parts_in
+from ..parts import random_names
+from .applications import is_bound, parts_in
 
 if TYPE_CHECKING:
     from ..prover import ProbabilityProver
@@ -53,6 +54,19 @@ def updates(prover: ProbabilityProver, branch: Branch) -> Iterator[Update]:
                 own = [x for x in value.walk() if x.name == after.name]
                 if own and all(x.args and offset(branch, x.args[0], before.args[0]) == 0 for x in own):
                     yield Update(each, t, ranges[0].args[2], ranges[0].args[3], b, before, after, value)
+
+
+def up_to_the_goal(prover: ProbabilityProver, branch: Branch, update: Update, goal: Term) -> Update:
+    """The same rule, for no more rounds than the goal sums over, or than lead to its last iterate."""
+    name, shift = update.after.name, update.after.args[0] - update.t
+    sums = (x for x in parts_in(goal, "sum") if name in random_names(x) and not any(map(is_bound, x.operands)))
+    lasts = [update.first + total.args[3] - total.args[2] for total in sums]
+    iterates = (x.args[0] for x in parts_in(goal, update.after.op) if x.name == name)
+    lasts += [k - shift for k in iterates if not is_bound(k) and offset(branch, k, update.first) is None]
+    for last in (normalised(branch, x) for x in lasts[:1]):
+        if prover.refuter.easy(branch, last <= update.last):
+            return update._replace(last=last)
+    return update
 
 
 def add_invariants(prover: ProbabilityProver, branch: Branch) -> None:

@@ -15,7 +15,7 @@ from ..lifting import conditions_in, lifted
 from ..parts import has_means, means_in
 from ..rewriting import replace
 from ..scopes import settled
-from .applications import CONVEXITIES, applications, is_bound, strong_convexity
+from .applications import CONVEXITIES, applications, is_bound, parts_in, strong_convexity
 
 if TYPE_CHECKING:
     from ..prover import ProbabilityProver
@@ -38,7 +38,8 @@ def under_means(prover: ProbabilityProver, branch: Branch, terms: Sequence[Term]
     for mean in means_in(*terms):
         b = prover.new_variable(OMEGA)
         for convexity, point in _convex_functions(prover, branch, instance(mean.args[0], b), b):
-            yield from _jensen(prover, branch, convexity, mean_like(mean, point, b))
+            if not parts_in(point, "sum"):  # an average has an inequality of its own
+                yield from _jensen(prover, branch, convexity, mean_like(mean, point, b))
 
 
 def is_member(prover: ProbabilityProver, branch: Branch, goal: Term) -> bool:

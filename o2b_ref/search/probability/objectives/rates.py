@@ -6,9 +6,11 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
+from ....kernel.polynomials import Poly
 from ....kernel.probability import mean_like
 from ....kernel.terms import NUMBER, ONE, RELATIONS, ZERO, Term, substitute
 from ...branch import Branch, excess, subterms
+from ...functions.spans import ratio
 from ...polynomial.elimination import split
 from ...shapes import normalised
 from ...sums.potentials import cancelled
@@ -18,8 +20,8 @@ from ..monomials import arranged
 from ..parts import MEANS, as_mean, has_means, means_in, outcomes_of
 from ..rewriting import Rewriter
 from ..scopes import assuming, in_range, privately, settled
-from .averages import of_averages
-from .iterates import Update, updates
+from .averages import of_averages, of_minima
+from .iterates import Update, up_to_the_goal, updates
 from .recurrences import below_an_exponential, by_round, contracted, inherited, telescoped
 from .rounds import Progress, Rounds
 from .steps import by_noise
@@ -35,7 +37,8 @@ def over_rounds(prover: ProbabilityProver, branch: Branch, goal: Term, level: in
         restated = _spreading(prover).restated(inner, goal)
         return _Rate(prover, inner, update, restated.after, level).prove() and restated.backwards(inner)
 
-    return any(privately(branch, goal, partial(method, update)) for update in list(updates(prover, branch)))
+    rules = [up_to_the_goal(prover, branch, update, goal) for update in updates(prover, branch)]
+    return any(privately(branch, goal, partial(method, update)) for update in rules)
 
 
 class _Rate:
@@ -43,7 +46,7 @@ class _Rate:
 
     def __init__(self, prover: ProbabilityProver, branch: Branch, update: Update, goal: Term, level: int) -> None:
         self.prover, self.branch, self.update, self.goal, self.level = prover, branch, update, goal, level
-        self._averages = self._spread(branch, of_averages(prover, branch, [goal]))
+        self._averages = self._spread(branch, [*of_averages(prover, branch, [goal]), *of_minima(prover, branch, goal)])
         self.rounds = Rounds(prover, branch, update, goal, self._averages)
         self._constants = [fact for fact in prover.facts.stated(branch, goal) if _is_about_constants(fact)]
         self._ends: list[Term] | None = None  # the facts about the first and the last iterate
@@ -152,12 +155,11 @@ class _Rate:
             paid = poly(slack).unknowns & rest.unknowns - (poly(gap).unknowns if fact in ends else set())
             for x in sorted(x for x in paid if has_means(branch.algebra.atoms[x])):
                 own, whole = split(poly(slack), x), split(rest, x)
-                if len(own) == len(whole) == 2 and len(own[1].terms) == 1:
-                    factor = branch.term_of(cancelled(branch, whole[1] * poly(ONE / branch.term_of(own[1]))))
-                    if not has_means(factor) and self._by_algebra(branch, factor >= 0, []):
-                        multiples.append(factor * slack)
-                        rest = cancelled(branch, rest - poly(factor * slack))
-                        break
+                factor = _quotient(branch, whole[1], own[1]) if len(own) == len(whole) == 2 else None
+                if factor is not None and not has_means(factor) and self._by_algebra(branch, factor >= 0, []):
+                    multiples.append(factor * slack)
+                    rest = cancelled(branch, rest - poly(factor * slack))
+                    break
         left = [fact for fact in ends if poly(excess(fact)[0]).unknowns & rest.unknowns]
         if not multiples or any(x.op == "sum" and has_means(x) for x in branch.atoms_of(rest)):
             return False
@@ -188,6 +190,14 @@ class _Rate:
         facts = [branch.axiom("forall_instance", always, k).args[1], before]
         facts += self._proved(branch, [self.update.at(progress.potential, k) >= 0])
         return assuming(branch, [before], lambda inner: [after] * self._by_algebra(inner, after, facts))
+
+
+def _quotient(branch: Branch, above: Poly, below: Poly) -> Term | None:
+    """If the division is exact, or by a monomial."""
+    if (exact := ratio(above, below)) is not None:
+        return branch.term_of(exact)
+    inverse = branch.algebra.poly(ONE / branch.term_of(below))
+    return branch.term_of(cancelled(branch, above * inverse)) if len(below.terms) == 1 else None
 
 
 def _spreading(prover: ProbabilityProver) -> Rewriter:

@@ -61,7 +61,8 @@ def contracted(branch: Branch, excess: Term, t: Term, first: Term, last: Term, f
 def below_an_exponential(branch: Branch, factor: Term, count: Term) -> Term:
     """A power of a factor that is not negative lies between 0 and the exponential of its rate."""
     needs, values = (_N >= 0, _D >= 0), {_D: factor, _N: count}
-    always = Term("forall", _D**_T <= exp((_D - 1) * _T), _T, ZERO, _N)
+    power = _D**_T
+    always = Term("forall", power <= exp((_D - 1) * _T), _T, ZERO, _N)
     for goal in (_D**_N >= 0, always):
         schema(needs, goal).specialised(branch, values)
     return all_of(factor**count >= 0, branch.axiom("forall_instance", substitute(always, values), count).args[1])

@@ -1,4 +1,4 @@
-"""From the regret of linear losses to that of a convex function, of which they are unbiased gradients."""
+"""From the regret of random losses, or of their gradients, to that of the function which they estimate."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ....kernel.terms import ONE, OUTCOME, ZERO, Term, instance, substitute
 from ....language.randomness import OMEGA
-from ...branch import Branch
+from ...branch import Branch, subterms
 from ...functions.spans import distinct
 from ...shapes import normalised
 from ..parts import outcomes_of
@@ -21,20 +21,28 @@ if TYPE_CHECKING:
 
 
 def of_regrets(prover: ProbabilityProver, branch: Branch, terms: Sequence[Term]) -> Iterator[Term]:
-    """Where a sum has the terms ⟨g, x − u⟩, each may bound a function's gap from x to u in the mean."""
+    """Where a sum is a regret, each term may bound a function's gap from x to u in the mean."""
     stated = [each.body for each in prover.hypotheses(branch)]
     functions = (x.args[x.op == "subgradient"] for x in stated if x.op in ("subgradient", "convex", "strongly_convex"))
     fixed = distinct(branch, filter(is_fixed, functions))
     for total in dict.fromkeys(x for term in (*terms, *stated) for x in parts_in(term, "sum")):
         k, b = prover.new_index(), prover.new_variable(OMEGA)
         is_ground = all(is_fixed(x) for x in total.free if x.sort != OUTCOME)
-        for written in parts_in(instance(total, k), "dot")[:1] if is_ground else ():
-            product = substitute(written, dict.fromkeys(outcomes_of(written), b))
-            for x, u in (side.args for side in product.args if side.op == "+" and len(side.args) == 2):
-                for f in (f for f in fixed if f.args[1].sort == x.sort and b in x.free - u.free):
-                    loss, regret = (Term("E", Term("random", each, b)) for each in (instance(f, x), product))
-                    parts = [(loss, ONE), (regret, -ONE), (ONE, -instance(f, normalised(branch, -u)))]
-                    yield from _summed(prover, branch, parts, k, *total.args[2:])
+        body = substitute(instance(total, k), dict.fromkeys(outcomes_of(total), b))
+        for x, u in _compared(branch, body) if is_ground else ():
+            for f in (f for f in fixed if f.args[1].sort == x.sort and b in x.free - u.free):
+                loss, regret = (Term("E", Term("random", each, b)) for each in (instance(f, x), body))
+                parts = [(loss, ONE), (regret, -ONE), (ONE, -instance(f, u))]
+                yield from _summed(prover, branch, parts, k, *total.args[2:])
+
+
+def _compared(branch: Branch, body: Term) -> list[tuple[Term, Term]]:
+    """The x and the u of ⟨g, x − u⟩, or of h(x) − h(u) for a random function h."""
+    if body.op == "dot":
+        differences = (side.args for side in body.args if side.op == "+" and len(side.args) == 2)
+        return [(x, normalised(branch, -negated)) for x, negated in differences]
+    points = [x.args[1] for x in subterms(body) if x.op == "call" and len(x.args) == 2 and outcomes_of(x.args[0])]
+    return [(points[0], points[1])] if len(points) == 2 else []
 
 
 def _summed(

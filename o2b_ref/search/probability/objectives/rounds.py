@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from ....kernel.functions import inner
-from ....kernel.geometry import EUCLIDEAN, size
+from ....kernel.geometry import EUCLIDEAN, ORIGIN, size
 from ....kernel.polynomials import Poly
 from ....kernel.terms import NUMBER, ONE, ZERO, Term, instance, substitute
 from ...branch import INEQUALITIES, Branch, excess, names_in
@@ -108,7 +108,13 @@ class Rounds:
         move = self.update.before - (value.args[1] if value.op == "proj" else value)
         for _, eta in sorted(coordinates(self.branch, move).items())[-1:]:
             if (direction := ratio(poly(move), eta)) is not None:
-                return self.branch.term_of(eta), self.branch.term_of(direction)
+                size_of_step = self.branch.term_of(eta)
+                formulas = (
+                    x.args[1] for x in self.facts if x.op == "==" and is_same(self.branch, x.args[0], size_of_step)
+                )
+                return next((x for x in formulas if self.update.t in x.free), size_of_step), self.branch.term_of(
+                    direction
+                )
         return None
 
     def _constant(self, op: str) -> Term:
@@ -212,8 +218,10 @@ class Rounds:
         bounds = self.diameters() if potential == self.distance else [x.args[1] for x in self.of_the_first_value()]
         values = (x.args[1] for x in self.facts if x.op == "==" and is_same(self.branch, x.args[0], start))
         body, hole = instance(first.args[0], update.outcome), hole_for(start)
+        values = (x if self.branch.algebra.poly(x).terms or x.sort == NUMBER else ORIGIN for x in values)
         fixed = [update.mean(substitute(with_hole(body, start, hole), {hole: value})) for value in values]
-        return [first, *fixed, *bounds]
+        own = self.branch.algebra.poly(self.gap).unknowns
+        return [first, *(x for x in fixed if self.branch.algebra.poly(x).unknowns <= own), *bounds]
 
     def of_the_first_value(self) -> list[Term]:
         """The hypotheses that bound the objective at the first iterate, each as a relation of a mean."""
@@ -273,10 +281,20 @@ class Rounds:
                     update.mean(eta * cost),
                 )
             elif not outcomes_of(eta):
-                rate = normalised(self.branch, ONE / (eta * 2))
-                yield Progress(
-                    self.distance, update.mean(gap), normalised(self.branch, rate - mu / 2), rate, update.mean(cost)
-                )
+                rate, scale = ONE / (eta * 2), self._weight()
+                weight, rate = (normalised(self.branch, scale * x) for x in (rate - mu / 2, rate))
+                yield Progress(self.distance, update.mean(scale * gap), weight, rate, update.mean(scale * cost))
+
+    def _weight(self) -> Term:
+        """That of a round in the goal's sum of values."""
+        poly = self.branch.algebra.poly
+        if self.value is None:
+            return ONE
+        for total in self._sums():
+            weight = ratio(poly(instance(total, self.update.t)), poly(self.value))
+            if weight is not None and self.update.t in (term := self.branch.term_of(weight)).free:
+                return term
+        return ONE
 
     def _sums(self) -> list[Term]:
         return [total for total in self._folds if self.update.before.name in random_names(total)]

@@ -179,13 +179,15 @@ class _Problem:
         return None
 
     def _bound_slopes(self) -> None:
-        """State that each gradient of a Lipschitz function is no longer than the constant."""
+        """State that each gradient or subgradient of a Lipschitz function is no longer than the constant."""
         branch, hypotheses = self.branch, Hypotheses(self.branch)
-        for fact, smoothness in product(hypotheses["lipschitz"], hypotheses["differentiable_at"]):
-            (f, constant, *rest), slope = fact.args, Term("grad", *smoothness.args)
-            if rest == [SPACE, EUCLIDEAN] and is_same(branch, f, smoothness.args[0]):
+        slopes = [(fact, fact.args[0], Term("grad", *fact.args)) for fact in hypotheses["differentiable_at"]]
+        slopes += [(fact, fact.args[1], fact.args[0]) for fact in hypotheses["subgradient"] if fact.args[3] == SPACE]
+        for fact, (reason, own, slope) in product(hypotheses["lipschitz"], slopes):
+            f, constant, *rest = fact.args
+            if rest == [SPACE, EUCLIDEAN] and is_same(branch, f, own) and branch.algebra.poly(slope).terms:
                 bound = size(EUCLIDEAN, slope) <= constant
-                if from_only(branch, [fact, smoothness], bound, partial(self._in_general, bound)):
+                if from_only(branch, [fact, reason], bound, partial(self._in_general, bound)):
                     branch.stated.append((bound, False))
 
     def _in_general(self, goal: Term, branch: Branch) -> bool:

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from ....kernel.terms import RELATIONS, Term
+from ....kernel.terms import NUMBER, RELATIONS, Term
 from ...branch import Branch
-from ..parts import FOLDS, outcomes_of
+from ..parts import FOLDS, is_algebraic, means_in, outcomes_of
 from . import instances, jensen
 from .applications import parts_in
 from .averages import of_averages
-from .regrets import of_regrets
 from .iterates import add_invariants
 from .rates import over_rounds
+from .regrets import of_regrets
 from .risks import add_risks
 from .steps import by_noise
 
@@ -57,9 +57,11 @@ def inequalities(prover: ProbabilityProver, branch: Branch, terms: Sequence[Term
 
 
 def at_first(prover: ProbabilityProver, branch: Branch, goal: Term, level: int) -> bool:
-    """One step, for a problem with a gradient, and then the inequalities."""
+    """The author's steps, a rate, one step of a method with a gradient, and then the inequalities."""
     if not _applies(branch, goal):
         return False
+    if _from_the_steps(prover, branch, goal):
+        return True
     if _is_about_all_rounds(branch, goal) and over_rounds(prover, branch, goal, level):
         return True
     if _has_a_gradient(prover, branch) and _one_step(prover, branch, goal, level):
@@ -79,7 +81,18 @@ def at_last(prover: ProbabilityProver, branch: Branch, goal: Term, level: int) -
 
 
 def _is_about_all_rounds(branch: Branch, goal: Term) -> bool:
-    return goal.op in ("<=", ">=") and not branch.indices and not outcomes_of(goal)
+    """At an arbitrary index, a goal is about that round alone, unless the index is a limit or an exponent."""
+    growing = [x.args[-1] for x in parts_in(goal, "^", "exp", *FOLDS)]
+    is_cumulative = all(any(k in x.free for x in growing) for k in branch.indices)
+    return goal.op in ("<=", ">=") and is_cumulative and not outcomes_of(goal)
+
+
+def _from_the_steps(prover: ProbabilityProver, branch: Branch, goal: Term) -> bool:
+    """By algebra alone, where relations that are stated speak of all the goal's means."""
+    relations = [x.body for x in prover.hypotheses(branch, *RELATIONS) if not x.layers]
+    stated = {branch.algebra.poly(mean) for mean in means_in(*relations)}
+    own = {branch.algebra.poly(mean) for mean in means_in(goal)}
+    return bool(own) and own <= stated and prover.from_facts(branch, goal, list(filter(is_algebraic, relations)), 0)
 
 
 def _has_a_gradient(prover: ProbabilityProver, branch: Branch) -> bool:
@@ -89,7 +102,17 @@ def _has_a_gradient(prover: ProbabilityProver, branch: Branch) -> bool:
 
 
 def _one_step(prover: ProbabilityProver, branch: Branch, goal: Term, level: int) -> bool:
-    if not parts_in(goal, *FOLDS, "indicator"):
-        with prover.refuter.clock.at_most(_SECONDS[level]):
-            return by_noise(prover, branch, goal, level)
+    """An equation, or a bound on an absolute value, is two inequalities."""
+    if parts_in(goal, *FOLDS, "indicator") or goal.args[0].sort != NUMBER:
+        return False
+    low, high = goal.args[::-1] if goal.op == ">=" else goal.args
+    parts = [goal]
+    if goal.op == "==":
+        parts = [low <= high, low >= high]
+    elif low.op == "abs" and goal.op in ("<=", ">="):
+        parts = [low.args[0] <= high, -low.args[0] <= high]
+    with prover.refuter.clock.at_most(_SECONDS[level]):
+        return all(by_noise(prover, branch, part, level) for part in parts) and prover.from_facts(
+            branch, goal, parts, 0
+        )
     return False
