@@ -2,17 +2,17 @@
 
 import pytest
 
-from o2b_ref.claims.files import bundled_proofs, load
+from o2b_ref.claims.files import LIBRARY_FILES, bundled_proofs, load, standard_library
 from o2b_ref.errors import InputError
 from tests.helpers import by_id, claim, o2b, outcome, write
 
-LIBRARY = bundled_proofs() / "library" / "standard.toml"
+LIBRARY = [standard_library() / name for name in LIBRARY_FILES]
 EXAMPLES = sorted((bundled_proofs() / "examples").glob("*.toml"))
 USE = '[[claim]]\nid = "c"\nassume = ["y > 0"]\nshow = "2*sqrt(y) <= y + 1"\nuse = "%s"\nwith = { a = "y", b = "1" }\n'
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("path", [LIBRARY, *EXAMPLES], ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", [*LIBRARY, *EXAMPLES], ids=lambda path: path.stem)
 def test_every_claim_has_a_certificate_and_no_cited_fact(path):
     run = o2b("audit", path, "--strict", "--json", "--timeout", "60")
     assert [name for name, entry in by_id(run).items() if not entry["ok"] or entry["conditional"]] == []
@@ -31,11 +31,23 @@ def test_a_misspelt_lemma_is_suggested(tmp_path):
         load([write(tmp_path, USE % "std:amgm")])
 
 
+def test_the_loader_knows_every_file_of_the_library():
+    assert sorted(LIBRARY) == sorted(standard_library().glob("*.toml"))
+
+
+def test_only_the_files_whose_lemmas_are_used_are_loaded(tmp_path):
+    markov = '[[claim]]\nid = "c"\nrandom = ["X"]\nshow = "P(X >= a) <= E(X)/a"\nuse = "std:markov"\n'
+    for text, file, lemma in ((USE % "std:am-gm", LIBRARY[0], "std:am-gm"), (markov, LIBRARY[1], "std:markov")):
+        library, _ = load([write(tmp_path, text)])
+        assert (library.path, [each.id for each in library.claims]) == (file, [lemma])
+
+
 def test_every_lemma_is_in_the_manual():
     page = (bundled_proofs().parent / "docs" / "lemmas.md").read_text(encoding="utf-8")
-    for lemma in load([LIBRARY])[0].claims:
+    for lemma in (lemma for document in load(LIBRARY) for lemma in document.claims):
         assumed = "; ".join(f"`{text}`" for text in lemma.table.get("assume", []))
-        assert f"| `{lemma.id}` | {assumed} | `{lemma.table['show']}` |" in page
+        rows = [row for row in page.splitlines() if row.startswith(f"| `{lemma.id}` |")]
+        assert [row.endswith(f"| {assumed} | `{lemma.table['show']}` |") for row in rows] == [True]
 
 
 @pytest.mark.slow

@@ -12,7 +12,7 @@ from ...language.randomness import OMEGA
 from ..branch import Branch, subterms
 from ..functions.spans import distinct
 from ..shapes import sums_in
-from . import consequences, identities, inequalities, moments
+from . import concentration, consequences, identities, inequalities, moments
 from .hypotheses import Hypothesis, Values, taken_apart
 from .objectives import strategy as objectives
 from .parts import FOLDS, has_means, is_algebraic, means_in, outcomes_of
@@ -31,6 +31,7 @@ STANDARD: list[Source] = [
     inequalities.pieces,
     inequalities.tangents,
     inequalities.markov,
+    concentration.sub_gaussian,
     inequalities.ranges,
     moments.variances,
     moments.cauchy_schwarz,

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ...kernel.terms import Term, all_of, instance, negation
+from ...kernel.terms import Term, all_of, any_of, instance, negation
 from ..branch import INEQUALITIES, Branch, denial, excess, subterms
 from ..indices.witnesses import attained, obtain
 from ..shapes import conjuncts, same_range
@@ -35,15 +35,17 @@ def follows(prover: ProbabilityProver, branch: Branch, event: Term, goal: Term, 
     """Make it known that one statement implies another. A witness of the first, plus `shift`, is one of the second."""
 
     def reach(inner: Branch, k: Term | None = None) -> bool:
-        if goal.op != "exists":
+        parts = goal.args if goal.op == "or" else (goal,)
+        if not all(part.op == "exists" and same_range(inner, part, parts[0]) for part in parts):
             return link(inner, goal, k)
-        body, i, first, last = goal.args
+        first, last = parts[0].args[2:]
         place = last if k is None else k + shift if shift else k
         if not prover.refuter.easy(inner, all_of(first <= place, place <= last)):
             return False
         _instances(prover, inner, place)
-        inner.axiom("forall_instance", Term("forall", negation(body), i, first, last), place)
-        return link(inner, instance(goal, place), k) and settled(inner, goal)
+        for part in parts:
+            inner.axiom("forall_instance", Term("forall", negation(part.args[0]), *part.args[1:]), place)
+        return link(inner, any_of(*(instance(part, place) for part in parts)), k) and settled(inner, goal)
 
     def method(inner: Branch) -> list[Term]:
         for greatest in (x for x in subterms(event) if x.op == "max_over") if goal.op == "exists" else ():

@@ -64,6 +64,11 @@ def matches(
     branch: Branch, pattern: Term, variables: Sequence[Term], terms: Sequence[Term]
 ) -> Iterator[dict[Term, Term]]:
     choices = [candidates(branch, pattern, x, variables, terms) for x in variables]
+    if any(choices) and not all(choices):  # a variable may stand only beside another, as in s·X[i]
+        x, found = next(pair for pair in zip(variables, choices, strict=True) if pair[1])
+        rest = [y for y in variables if y != x]
+        later = ({x: v, **more} for v in found for more in matches(branch, substitute(pattern, {x: v}), rest, terms))
+        return islice(later, _MAX_MATCHES)
     return (dict(zip(variables, values, strict=True)) for values in islice(product(*choices), _MAX_MATCHES))
 
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from itertools import chain, islice
+from itertools import chain, combinations, islice
 from typing import TYPE_CHECKING
 
 from ....kernel.polynomials import Monomial, Poly
-from ....kernel.terms import NUMBER, ONE, Term, lift, substitute
+from ....kernel.terms import NUMBER, ONE, ZERO, Term, lift, substitute
 from ....language.randomness import OMEGA
 from ...branch import INEQUALITIES, Branch, names_in
 from ...functions.spans import distinct, ratio
@@ -16,7 +16,7 @@ from ...shapes import normalised
 from ..consequences import has_evident_sign
 from ..information import is_known
 from ..lifting import gap_of
-from ..parts import has_means
+from ..parts import has_means, random_names
 from ..scopes import visit
 
 if TYPE_CHECKING:
@@ -85,6 +85,17 @@ class Estimates:
         found = [(normalised(self.branch, -low), high) for low in lows for high in highs]
         return found or [*self._by_values(term), *self._by_a_square(term)]
 
+    def products(self, term: Term) -> Iterator[tuple[Term, Term, Term, Term]]:
+        """The term as a constant times a product, with the product's range, from bounds on the sizes of its factors."""
+        sizes = []
+        for each in self.prover.hypotheses(self.branch, "<=", "<"):
+            if each.outcomes and each.body.args[0].op in ("abs", "norm") and not random_names(each.body.args[1]):
+                sizes += [substitute(each.body, x | each.at(OMEGA)).args for x in each.places(self.branch, [term])]
+        for (u, a), (v, b) in combinations(sizes, 2):
+            whole = Term("dot" if u.op == "norm" else "*", u.args[0], v.args[0]) if u.op == v.op else ZERO
+            if (factor := ratio(self.branch.algebra.poly(term), self.branch.algebra.poly(whole))) is not None:
+                yield self.branch.term_of(factor), whole, -a * b, a * b
+
     def _by_values(self, term: Term) -> Iterator[tuple[Term, Term]]:
         """From a hypothesis that lists the numbers which it may be."""
         for each in self.prover.hypotheses(self.branch, "or"):
@@ -119,12 +130,16 @@ class Estimates:
         if term.op == "indicator":
             yield from ((poly(term), False), (poly(ONE - term), False))
         for each in self.prover.hypotheses(branch, *INEQUALITIES, "=="):
-            if each.body.args[0].sort != NUMBER or names_in(each.body).isdisjoint(names_in(term) - {OMEGA.name}):
+            if names_in(each.body).isdisjoint(names_in(term) - {OMEGA.name}):
                 continue
             if has_means(term) and not has_means(each.body):
                 continue
             for values in each.places(branch, [term]):
-                gap = poly(self.normal(substitute(gap_of(each.body)[0], values | each.at(OMEGA))))
+                written = self.normal(substitute(gap_of(each.body)[0], values | each.at(OMEGA)))
+                if written.sort != NUMBER:
+                    yield from ((poly(Term("dot", written, side)), True) for side in term.args if term.op == "dot")
+                    continue
+                gap = poly(written)
                 yield gap, each.body.op == "=="
                 for size in (atom for atom in branch.atoms_of(gap) if atom.op == "abs"):
                     if (slope := gap.terms.get(next(iter(poly(size).terms)), 0)) < 0:

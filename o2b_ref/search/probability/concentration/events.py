@@ -12,7 +12,7 @@ from ..algebra import schema
 from ..consequences import has_evident_sign
 from ..inclusion import is_included, plainly
 from ..lifting import by_lifting
-from ..parts import with_hole
+from ..parts import has_means, random_names, with_hole
 from ..scopes import privately, settled
 from .estimates import by_part
 from .lemmas import Effort
@@ -102,13 +102,17 @@ def _over_a_range(effort: Effort, branch: Branch, event: Term, target: Term) -> 
         return False
     branch.stated.append((each, False))
     branch.done.add(UNITED)
-    return effort.prove(branch, probability(event) <= target)
+    whole, total = probability(event), target if k in share.free else count * share
+    if effort.prove(branch, whole <= total) and effort.compare(branch, total <= target):
+        branch.sign((target - total) + (total - whole))
+    return branch.knows(whole <= target)
 
 
 def _by(effort: Effort, event: Term, tail: Tail, choice: Choice, target: Term, branch: Branch) -> bool:
     own, (theirs, bound) = probability(event), choice.lemma.conclusion.args
     if choice.needs is not None:
-        if not effort.prove(branch, choice.needs):
+        is_a_product = any(x.op == "prod" and has_means(x) for x in choice.needs.walk())
+        if not effort.prove(branch, equal(*choice.needs.args) if is_a_product else choice.needs):
             return False
         branch.stated.append((choice.needs, False))
         if not effort.prover.by_algebra(branch, bound <= target, effort.level):
@@ -144,7 +148,10 @@ def _reaches(effort: Effort, branch: Branch, tail: Tail, choice: Choice, goal: T
     values = dict(zip(names, (term, scale, threshold, centre, rate, total, level), strict=True))
     positive, rising, reached, same, within = (substitute(fact, values) for fact in facts)
     prover = effort.prover
+    counts = [x for x in [total.args[3] >= 0] if prover.refuter.easy(branch, x)] if total.op == "sum" else []
     plain = (positive, rising, reached, same)
+    if random_names(total) == random_names(term):  # an identity, which other facts would only slow
+        prover.from_facts(branch, same, counts, effort.level)
     if all(prover.by_algebra(branch, fact, effort.level) for fact in plain) and effort.compare(branch, within):
         schema(facts, y >= a).specialised(branch, values)
         settled(branch, goal)

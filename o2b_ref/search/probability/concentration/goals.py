@@ -47,7 +47,7 @@ def by_concentration(prover: ProbabilityProver, branch: Branch, goal: Term, leve
             if any(event_of(other, OMEGA) is not None for other in (others if level else [*others, *stated])):
                 continue
             found = (is_unlikely if bound.op == "<=" else _is_likely)(effort, branch, event, target)
-        elif bound.op == ">=" or any(exponent_under(other) is not None for other in others):
+        elif bound.op == ">=" or any(exponent_under(part) is not None for part in target.walk()):
             continue
         else:
             found = (by_moments if is_moment else _by_a_soft_maximum)(effort, branch, mean, target)
@@ -105,9 +105,11 @@ def _for_a_maximum(effort: Effort, branch: Branch, greatest: Term, target: Term)
     term, each = instance(greatest, k), instance(greatest, INDEX)
     estimates = Estimates(effort.prover, inner)
     if any(x.op == "sqrt" for x in target.walk()):
-        for _, proxy in proxies(effort, estimates, term):
+        name = "sub-gaussian-maximum-abs" if term.op == "abs" else "sub-gaussian-maximum"
+        inside, each_inside = (x.args[0] if x.op == "abs" else x for x in (term, each))
+        for _, proxy in proxies(effort, estimates, inside):
             for v in (v for v in estimates.stated_above(proxy) if k not in v.free):
-                yield Lemma("sub-gaussian-maximum", X=each, v=v, n=count)
+                yield Lemma(name, X=each_inside, v=v, n=count)
     divisors = (x.args[1] for x in branch.atoms_of(branch.algebra.poly(target)) if x.op == "/")
     for s in distinct(branch, [*stated_rates(estimates, term), *divisors]):
         for moment in moments(effort, estimates, s * term):

@@ -129,6 +129,9 @@ class Effort:
                 return False
             schema((x <= y,), Term("exp", x) <= Term("exp", y)).specialised(branch, {x: bound.args[0], y: top})
             return settled(branch, bound <= target)
+        if not target.free and self.compare(branch, bound.args[0] <= log(target)):
+            schema((y > 0, x <= log(y)), Term("exp", x) <= y).specialised(branch, {x: bound.args[0], y: target})
+            return settled(branch, bound <= target)
         return self.compare(branch, bound <= target)
 
 

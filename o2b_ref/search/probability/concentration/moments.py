@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import islice
-from typing import NamedTuple
+from itertools import chain, islice
+from typing import TYPE_CHECKING, NamedTuple
 
 from ....kernel.operators import exp, log
 from ....kernel.terms import ONE, ZERO, Term, instance, substitute
@@ -13,19 +13,23 @@ from ....language.randomness import OMEGA, time_of
 from ...branch import INEQUALITIES, Branch
 from ...functions.spans import ratio
 from ...polynomial.elimination import split
-from ...shapes import normalised
+from ...shapes import added, normalised
 from ..consequences import has_evident_sign
 from ..hypotheses import Hypothesis
 from ..lifting import is_like
 from ..matching import is_same, matches
-from ..parts import random_names
+from ..parts import means_in, random_names
 from ..scopes import for_any, settled
 from .estimates import Estimates
 from .lemmas import Effort, Lemma
 from .series import series_of
 
+if TYPE_CHECKING:
+    from ..prover import ProbabilityProver
+
 _RATE = Term("real", name="s'")
 _MAX_FOR_A_TERM = 6
+_SECONDS_TO_COMPARE = 0.5  # for one bound, at the first level
 
 
 class Moment(NamedTuple):
@@ -64,7 +68,9 @@ def by_moments(effort: Effort, branch: Branch, mean: Term, target: Term) -> bool
         else:
             lemma = Lemma("exp-shift-conditional", Y=moment.base, C=shift, D=moment.exponent, t=time)
         bound = substitute(lemma.conclusion.args[1], {} if outcome is None else {OMEGA: outcome})
-        if effort.is_below(branch, bound, target) and moment.establish(branch) and effort.apply(branch, lemma, outcome):
+        with effort.prover.refuter.clock.at_most(_SECONDS_TO_COMPARE * (effort.level + 1) ** 2):
+            effort.is_below(branch, bound, target)
+        if branch.knows(bound <= target) and moment.establish(branch) and effort.apply(branch, lemma, outcome):
             branch.sign((target - bound) + (bound - mean))
             return branch.knows(mean <= target)
     return False
@@ -78,15 +84,33 @@ def moments(effort: Effort, estimates: Estimates, term: Term, *, quadratic: bool
     yield from _stated(effort, estimates, scale, new)
     if estimates.past is None:
         yield from _of_a_sum(effort, estimates, scale * new, quadratic)
-    for low, high in (ranges := estimates.ranges(new)):
+        yield from _of_a_pair(effort, estimates, scale, new, quadratic)
+    ranges = estimates.ranges(new)
+    for s, x, low, high in chain(((scale, new, *ends) for ends in ranges), estimates.products(scale * new)):
         if (time := _time(estimates)) is None:
-            yield _by(effort, Lemma("hoeffding-lemma", X=new, a=low, b=high, s=scale))
+            yield _by(effort, Lemma("hoeffding-lemma", X=x, a=low, b=high, s=s))
         else:
-            yield _by(effort, Lemma("hoeffding-lemma-conditional", X=new, A=low, B=high, s=scale, t=time))
+            yield _by(effort, Lemma("hoeffding-lemma-conditional", X=x, A=low, B=high, s=s, t=time))
     if not quadratic and OMEGA not in scale.free:
         if (ZERO, ONE) in ranges and estimates.past is None:
             yield _by(effort, Lemma("bernoulli-moment", X=new, s=scale))
         yield from _by_second_moments(effort, estimates, scale, new)
+
+
+def sub_gaussian(prover: ProbabilityProver, branch: Branch, means: Sequence[Term], _: Sequence[Term]) -> Iterator[Term]:
+    """A source of facts: the first bound at hand on each mean of an exponential that no hypothesis speaks of."""
+    effort, stated = Effort(prover, 0), means_in(*(each.body for each in prover.hypotheses(branch)))
+    for mean in means if prover.with_library else ():
+        past, outcome = mean.args[1:] or (None, None)
+        if (term := exponent_under(mean)) is None or any(is_same(branch, mean, other) for other in stated):
+            continue
+        if past is None or time_of(past) is not None:
+            term = term if outcome is None else substitute(term, {outcome: OMEGA})
+            estimates = Estimates(prover, branch, past)
+            for moment in islice(moments(effort, estimates, term, quadratic=True), 1):
+                bound = exp(estimates.stated_above(moment.bound_for(term))[0])
+                bound = bound if outcome is None else substitute(bound, {OMEGA: outcome})
+                yield from [mean <= bound] * by_moments(effort, branch, mean, bound)
 
 
 def proxies(effort: Effort, estimates: Estimates, term: Term) -> Iterator[tuple[Term, Term]]:
@@ -124,6 +148,7 @@ def _hypotheses(estimates: Estimates, new: Term) -> Iterator[tuple[Hypothesis, d
     """Each that bounds the mean of an exponential, with values for its indices, the exponent and the bound."""
     for each in estimates.prover.hypotheses(estimates.branch, *INEQUALITIES, "=="):
         mean, bound = each.body.args[:: -1 if each.body.op[0] == ">" else 1]
+        mean, bound = (mean.args[0], exp(bound)) if mean.op == "log" else (mean, bound)
         inside = exponent_under(substitute(mean, each.at(OMEGA)))
         if inside is not None and random_names(inside) >= random_names(new):
             indices = [x for x in each.variables if x.op == "int"]
@@ -152,6 +177,9 @@ def _use(effort: Effort, each: Hypothesis, values: dict[Term, Term], branch: Bra
         return [] if (fact := each.use(effort.prover, inner, values | each.at(b))) is None else [fact]
 
     b = effort.prover.new_variable(OMEGA)
+    conditions = (substitute(layer, values) for layer, x in each.layers if x is None and not random_names(layer))
+    if not all(effort.prove(branch, condition) for condition in conditions):
+        return False
     found = for_any(branch, b, at) if each.outcomes else at(branch)
     branch.stated += [(fact, False) for fact in found]
     return bool(found)
@@ -172,6 +200,16 @@ def _of_a_sum(effort: Effort, estimates: Estimates, term: Term, quadratic: bool)
                 yield Moment(series.sum_of(series.term), total, partial(_summed, effort, lemma, total), term)
 
 
+def _of_a_pair(effort: Effort, estimates: Estimates, scale: Term, new: Term, quadratic: bool) -> Iterator[Moment]:
+    """One summand, and the others, where a hypothesis has two terms independent."""
+    branch, sources = estimates.branch, effort.prover.hypotheses(estimates.branch, "independent")
+    if new.op != "+" or not any(random_names(each.body) <= random_names(new) and not each.layers for each in sources):
+        return
+    y, z = (normalised(branch, scale * part) for part in (new.args[0], added(new.args[1:])))
+    for left, right in zip(*(moments(effort, estimates, x, quadratic=quadratic) for x in (y, z)), strict=False):
+        yield _by(effort, Lemma("independent-pair", Y=y, Z=z, c=left.bound_for(y), d=right.bound_for(z)))
+
+
 def _summed(effort: Effort, lemma: Lemma, total: Term, branch: Branch) -> bool:
     mean, bound = lemma.conclusion.args
     if not (effort.is_below(branch, bound, exp(total)) and effort.apply(branch, lemma)):
@@ -189,7 +227,8 @@ def _by_second_moments(effort: Effort, estimates: Estimates, scale: Term, new: T
         for b in (b for b in estimates.above(x, estimates.is_new) if OMEGA not in b.free):
             yield _quadratic(effort, estimates, Lemma("exp-bernstein", x=x, b=b, s=scale), x, scale)
             yield _quadratic(effort, estimates, Lemma("exp-bennett", x=x, b=b, s=scale), x, scale)
-        yield _quadratic(effort, estimates, Lemma("exp-bennett", x=scale * x, b=1, s=1), scale * x, ONE)
+        if estimates.above(x, estimates.is_new) or estimates.above(scale * x, estimates.is_new):
+            yield _quadratic(effort, estimates, Lemma("exp-bennett", x=scale * x, b=1, s=1), scale * x, ONE)
 
 
 def _quadratic(effort: Effort, estimates: Estimates, pointwise: Lemma, x: Term, s: Term) -> Moment:

@@ -70,7 +70,15 @@ def series_of(prover: ProbabilityProver, branch: Branch, term: Term) -> Iterator
     inner = plain.estimates(prover, branch).branch
     times = map(time_of, [*plain.term.walk(), *times_for(prover, inner, Term("random", plain.term, OMEGA))])
     delays = {offset(branch, time, INDEX - 1) for time in times if time is not None}
+    if not delays - {None}:
+        delays = {offset(branch, time, INDEX) for time in _times_known(prover, inner, plain.term)}
     yield from (replace(plain, delay=delay) for delay in sorted((x for x in delays if x is not None), key=abs)[:1])
+
+
+def _times_known(prover: ProbabilityProver, branch: Branch, term: Term) -> Iterator[Term]:
+    for each in prover.hypotheses(branch, "known"):
+        if random_names(each.body) == random_names(term) and (time := time_of(each.body.args[1])) is not None:
+            yield from (substitute(time, values) for values in each.places(branch, [term]))
 
 
 def _as_one_sum(branch: Branch, term: Term) -> Series | None:

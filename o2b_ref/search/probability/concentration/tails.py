@@ -14,6 +14,7 @@ from ...branch import INEQUALITIES, Branch, excess
 from ...functions.spans import distinct, ratio
 from ...shapes import normalised, offset
 from ..consequences import has_evident_sign
+from ..hypotheses import Hypothesis
 from ..parts import has_means, random_names, with_hole
 from .estimates import Estimates, by_part
 from .lemmas import INDEX, Effort, Lemma, exponent_of
@@ -132,6 +133,8 @@ def _of_a_sum(
             else:
                 lemma = Lemma("sub-gaussian-martingale", delay, X=x - m, V=proxy, v=v, a=a, T=n)
                 yield Choice(lemma, centre, shift=series.shift)
+    has_a_logarithm = any(z.op == "log" for y in target.walk() if y.op == "exp" for z in y.walk())
+    name = "bennett" if has_a_logarithm else "bernstein-moments"
     for m in each.stated_above(each.mean(x)):
         for y in distinct(branch, [x - m, *([x] if delay is None else [])]):
             for b in (b for b in each.above(y, each.is_new) if {OMEGA, INDEX}.isdisjoint(b.free)):
@@ -139,7 +142,7 @@ def _of_a_sum(
                 by_range = (each.mean((low + high) * y - low * high) for low, high in each.ranges(y))
                 for centre, a, v in placed(m, [z for mean in (second, *by_range) for z in each.stated_above(mean)]):
                     if delay is None:
-                        yield Choice(Lemma("bernstein-moments", X=y, m=m - x + y, b=b, v=v, a=a, n=n), centre)
+                        yield Choice(Lemma(name, X=y, m=m - x + y, b=b, v=v, a=a, n=n), centre)
                     else:
                         lemma = Lemma("freedman", delay, X=y, V=second, b=b, v=v, a=a, T=n)
                         yield Choice(lemma, centre, shift=series.shift)
@@ -178,19 +181,27 @@ def _along_a_line(each: Estimates, series: Series, now: Term, level: Term, targe
 
 
 def _by_chernoff(effort: Effort, estimates: Estimates, x: Term, level: Term, target: Term) -> Iterator[Choice]:
-    branch = estimates.branch
-    if x.op != "sum":
-        for m, v in proxies(effort, estimates, x):
-            yield Choice(Lemma("sub-gaussian-tail", X=x - m, v=v, a=normalised(branch, level - m)), m)
-    plain = normalised(branch, target)
-    if plain.op == "exp":
-        rates = list(stated_rates(estimates, x))
-        slopes = by_part(branch, branch.algebra.poly(plain.args[0]), lambda atom: not atom.free.isdisjoint(level.free))
+    """At the best rate for a sub-Gaussian term, or at one that is stated or that the target shows."""
+    branch, poly = estimates.branch, estimates.branch.algebra.poly
+    for m, v in proxies(effort, estimates, x) if x.op != "sum" else ():
+        a = normalised(branch, level - m)
+        if any(map(_has_a_condition, effort.prover.hypotheses(branch))):
+            needs = estimates.mean(exp(a / v * (x - m))) <= exp((a / v) ** 2 * v / 2)
+            yield Choice(Lemma("chernoff", X=x - m, s=a / v, a=a), m, needs=needs)
+        yield Choice(Lemma("sub-gaussian-tail", X=x - m, v=v, a=a), m)
+    for power in [atom for atom in branch.atoms_of(poly(target)) if atom.op == "exp"][:1]:
+        slopes = by_part(branch, poly(power.args[0]), lambda atom: not atom.free.isdisjoint(level.free))
         terms = (c * Poly.of(-1, *monomial) for monomial, c in slopes.items() if monomial)
-        rates += [branch.term_of(q) for part in terms if (q := ratio(part, branch.algebra.poly(level))) is not None]
-        for s in distinct(branch, (s for s in rates if s.free.isdisjoint(level.free)))[:2]:
-            needs = estimates.mean(exp(s * x)) <= exp(plain.args[0] + s * level)
+        shown = [branch.term_of(q) for part in terms if (q := ratio(part, poly(level))) is not None]
+        for s in distinct(branch, (s for s in (*stated_rates(estimates, x), *shown) if s.free.isdisjoint(level.free))):
+            rest = divided(branch, target, power) * exp(power.args[0] + s * level)
+            needs = estimates.mean(exp(s * x)) <= normalised(branch, rest)
             yield Choice(Lemma("chernoff", X=x, s=s, a=level), needs=needs)
+
+
+def _has_a_condition(each: Hypothesis) -> bool:
+    """As one about a moment generating function near 0 has."""
+    return has_means(each.body) and any(x is None and ZERO not in layer.args for layer, x in each.layers)
 
 
 def _by_a_variance(estimates: Estimates, x: Term, level: Term, target: Term) -> Iterator[Choice]:
@@ -217,6 +228,8 @@ def _of_a_process(effort: Effort, branch: Branch, tail: Tail, level: Term, targe
     forms = [(x, level, True)]
     if not level.free.isdisjoint(cancelled(branch, target * level).free):
         forms.insert(0, (x.args[0] ** 2 if x.op == "abs" else x**2, level**2, False))
+    if any(y.op == "max" for y in target.walk()):
+        forms.insert(0, (Term("max", x, ZERO), level, False))
     layers = (layer for each in effort.prover.hypotheses(branch, "known") for layer, _ in each.layers)
     stated = {offset(branch, layer.args[2], ZERO) for layer in layers if layer.op == "forall"}
     has_folds = any(y.op in ("sum", "prod") for y in x.walk())
