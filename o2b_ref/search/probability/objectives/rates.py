@@ -22,6 +22,7 @@ from ..rewriting import Rewriter
 from ..scopes import assuming, in_range, privately, settled
 from .averages import of_averages, of_minima
 from .iterates import Update, up_to_the_goal, updates
+from .method import Method
 from .recurrences import below_an_exponential, by_round, contracted, inherited, telescoped
 from .rounds import Progress, Rounds
 from .steps import by_noise
@@ -47,12 +48,12 @@ class _Rate:
     def __init__(self, prover: ProbabilityProver, branch: Branch, update: Update, goal: Term, level: int) -> None:
         self.prover, self.branch, self.update, self.goal, self.level = prover, branch, update, goal, level
         self._averages = self._spread(branch, [*of_averages(prover, branch, [goal]), *of_minima(prover, branch, goal)])
-        self.rounds = Rounds(prover, branch, update, goal, self._averages)
+        self.method = Method(prover, branch, update, goal)
         self._constants = [fact for fact in prover.facts.stated(branch, goal) if _is_about_constants(fact)]
         self._ends: list[Term] | None = None  # the facts about the first and the last iterate
 
     def prove(self) -> bool:
-        return any(self._from(progress) for progress in dict.fromkeys(self.rounds.candidates()))
+        return any(self._from(progress) for progress in dict.fromkeys(Rounds(self.method, self._averages).candidates()))
 
     def _from(self, progress: Progress) -> bool:
         if not (always := self._always(progress.fact(self.update))):
@@ -60,7 +61,7 @@ class _Rate:
         if progress.gap == ZERO and self.update.t in progress.weight.free:
             return self._by_induction(progress, always[0])
         if self._ends is None:
-            self._ends = self._proved(self.branch, self.rounds.boundaries(progress.potential))
+            self._ends = self._proved(self.branch, self.method.boundaries(progress.potential))
             for fact in (x.body for x in self.prover.hypotheses(self.branch, "smooth") if not x.layers):
                 self._constants += [fact.args[1] >= 0] * self.prover.from_facts(
                     self.branch, fact.args[1] >= 0, [fact], 0
@@ -124,7 +125,7 @@ class _Rate:
             return
         growth = update.at(progress.weight, t + 1) - progress.rate
         is_steady = not branch.algebra.poly(growth).terms
-        for level in [ZERO] if is_steady else [*self.rounds.diameters(), ZERO]:
+        for level in [ZERO] if is_steady else [*self.method.diameters(), ZERO]:
             potential = progress.potential - level
             start, end = progress.weight * potential, progress.rate * update.at(potential, t + 1)
             if is_steady or self._up_to(update.last - 1, partial(self._link, potential, growth, level != ZERO)):

@@ -7,12 +7,14 @@ of those equations that it used are then put on the other side, where their mean
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import product
 from typing import TYPE_CHECKING
 
 from ....kernel.functions import inner
 from ....kernel.geometry import EUCLIDEAN, SPACE, size
+from ....kernel.limits import LimitExceeded
 from ....kernel.probability import mean_like
 from ....kernel.terms import NUMBER, ONE, VECTOR, ZERO, Term, equal, instance, substitute
 from ....language.randomness import OMEGA
@@ -35,8 +37,8 @@ from ..means import is_conditional
 from ..parts import MEANS, means_in, outcomes_of
 from ..scopes import for_any, privately, settled
 from . import jensen
+from .ground import facts_at
 from .noise import Noise, is_known_at, noises, vanishes
-from .round_facts import facts_at
 
 if TYPE_CHECKING:
     from ..prover import ProbabilityProver
@@ -71,7 +73,9 @@ def by_noise(prover: ProbabilityProver, branch: Branch, goal: Term, level: int) 
         mean = like if given or not outcomes else Term("E", like.args[0], informed[0], outcomes[0])
         return _averaged(prover, scope, sure[0], gap, weighted, b, mean)
 
-    return privately(branch, goal, method)
+    with suppress(LimitExceeded):
+        return privately(branch, goal, method)
+    return False
 
 
 def _noisy(gap: Term, weighted: _Weighted) -> Term:
