@@ -1,13 +1,13 @@
-"""The means of the Lipschitz inequality's square, and the growth of a strongly convex function from its minimum."""
+"""What the Lipschitz condition and strong convexity say at the points that occur, and of each other."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, product
 from typing import TYPE_CHECKING
 
 from ....kernel.functions import given
-from ....kernel.geometry import size, within
+from ....kernel.geometry import SPACE, size, within
 from ....kernel.terms import Term, instance, substitute
 from ....language.randomness import OMEGA
 from ...branch import Branch
@@ -61,6 +61,15 @@ def _mean_square(
 
     fact = compare_means(prover, branch, like, ">=", lambda c: substitute(bound**2 - change**2, {b: c}), holds)
     return [] if fact is None else [fact]
+
+
+def add_flatness(prover: ProbabilityProver, branch: Branch) -> None:
+    """A function that is Lipschitz on the whole space has no positive modulus of strong convexity."""
+    for pair in product(*(prover.hypotheses(branch, op) for op in ("lipschitz", "strongly_convex"))):
+        if all(each.body.args[2] == SPACE and not each.variables for each in pair) and branch.first_time(pair):
+            facts = [fact for each in pair if (fact := each.use(prover, branch, each.at(OMEGA))) is not None]
+            if len(facts) == 2 and is_same(branch, facts[0].args[0], facts[1].args[0]):
+                prover.from_facts(branch, facts[1].args[1] <= 0, facts, 0)
 
 
 def growth(prover: ProbabilityProver, branch: Branch, terms: Sequence[Term]) -> Iterator[Term]:

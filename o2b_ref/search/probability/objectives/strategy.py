@@ -37,6 +37,7 @@ def _applies(branch: Branch, goal: Term) -> bool:
 def prepare(prover: ProbabilityProver, branch: Branch, goal: Term) -> None:
     """State what the hypotheses imply of risks and of iterates."""
     if _applies(branch, goal):
+        instances.add_flatness(prover, branch)
         add_risks(prover, branch, goal)
         add_invariants(prover, branch)
 
