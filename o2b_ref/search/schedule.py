@@ -23,7 +23,7 @@ from .replay import is_justified
 from .sharing import closed_terms
 from .theories.selection import define_atoms
 
-_FIRST_MODELS, _CONFIRMING = 1.2, 0.5  # seconds
+_FIRST_MODELS, _STEP_SECONDS, _CONFIRMING = 1.2, 0.6, 0.5  # seconds
 _PROOF_METHODS = {
     1: "polynomial identities, case splits, induction, derivatives, estimates and enclosures",
     2: "larger identities",
@@ -144,7 +144,7 @@ class _Attempt:
                 self.witness = self.witness or self.inside.by_z3(0.2 * level)
             yield from self._prove(level, for_proof)
             if not derivation.finished and for_models:
-                self._refute_steps_by_tables(for_models * clock.left)
+                self._refute_steps_by_tables(max(for_models * clock.left, min(_STEP_SECONDS, 0.6 * clock.left)))
                 yield from self._refute(self._sample((0.5 if self.false_step else for_models) * clock.left))
             yield self.best("the time ran out")
             if self._stuck_at_a_false_step and level > 1:
