@@ -8,7 +8,7 @@ from itertools import chain, combinations, islice
 from typing import TYPE_CHECKING
 
 from ....kernel.polynomials import Monomial, Poly
-from ....kernel.terms import NUMBER, ONE, ZERO, Term, lift, substitute
+from ....kernel.terms import MATRIX, NUMBER, ONE, ZERO, Term, lift, substitute
 from ....language.randomness import OMEGA
 from ...branch import INEQUALITIES, Branch, names_in
 from ...functions.spans import distinct, ratio
@@ -130,7 +130,7 @@ class Estimates:
         if term.op == "indicator":
             yield from ((poly(term), False), (poly(ONE - term), False))
         for each in self.prover.hypotheses(branch, *INEQUALITIES, "=="):
-            if names_in(each.body).isdisjoint(names_in(term) - {OMEGA.name}):
+            if each.body.args[0].sort == MATRIX or names_in(each.body).isdisjoint(names_in(term) - {OMEGA.name}):
                 continue
             if has_means(term) and not has_means(each.body):
                 continue

@@ -14,10 +14,11 @@ from ..inclusion import is_included, plainly
 from ..lifting import by_lifting
 from ..parts import has_means, random_names, with_hole
 from ..scopes import privately, settled
+from .choices import choices
 from .estimates import by_part
 from .lemmas import Effort
 from .quotients import divided
-from .tails import TIME, Choice, Tail, choices, is_exponential, tail_of
+from .tails import TIME, Choice, Tail, is_exponential, tail_of
 
 UNITED = "united"  # in `Branch.done`: what is left is the union bound
 
@@ -123,14 +124,8 @@ def _by(effort: Effort, event: Term, tail: Tail, choice: Choice, target: Term, b
     def link(inner: Branch, goal: Term, k: Term | None) -> bool:
         main, *others = conjuncts(goal)
         if choice.is_linear:
-            _reaches(
-                effort,
-                inner,
-                tail,
-                choice,
-                main,
-                {OMEGA: effort.prover.outcome_of(inner), TIME: TIME if k is None else k},
-            )
+            at = {OMEGA: effort.prover.outcome_of(inner), TIME: TIME if k is None else k}
+            _reaches(effort, inner, tail, choice, main, at)
         return all(plainly(effort.prover, effort.level)(inner, x, k) for x in (main, *others))
 
     if not (is_included(effort.prover, branch, own, theirs, link, choice.shift) and effort.apply(branch, choice.lemma)):

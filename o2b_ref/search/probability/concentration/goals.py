@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from ....kernel.limits import LimitExceeded
 from ....kernel.operators import exp, log
 from ....kernel.terms import ONE, ZERO, Term, all_of, instance
 from ....language.randomness import OMEGA
@@ -29,18 +31,21 @@ if TYPE_CHECKING:
 
 
 def by_concentration(prover: ProbabilityProver, branch: Branch, goal: Term, level: int) -> bool:
-    if goal.op not in ("<=", ">=") or UNITED in branch.done:
-        return False
-    effort = Effort(prover, level)
+    if goal.op in ("<=", ">=") and UNITED not in branch.done:
+        with suppress(LimitExceeded):  # a guess that is too large to multiply out must not end the search
+            return _by_a_lemma(Effort(prover, level), branch, goal)
+    return False
+
+
+def _by_a_lemma(effort: Effort, branch: Branch, goal: Term) -> bool:
+    prover, level = effort.prover, effort.level
     stated = means_in(*(each.body for each in prover.hypotheses(branch) if ZERO not in each.body.args))
     for mean in means_in(goal):
         event, is_moment = event_of(mean, OMEGA), exponent_under(mean) is not None
         if event is None and not is_moment and mean.args[0].args[0].op != "max_over":
             continue
-        if (
-            any(is_same(branch, mean, other) for other in stated)
-            or (bound := _solved(prover, branch, goal, mean)) is None
-        ):
+        is_stated = any(is_same(branch, mean, other) for other in stated)
+        if is_stated or (bound := _solved(prover, branch, goal, mean)) is None:
             continue
         target, others = bound.args[1], means_in(bound.args[1])
         if event is not None:

@@ -161,12 +161,14 @@ def _stated(effort: Effort, estimates: Estimates, scale: Term, new: Term) -> Ite
     poly = estimates.branch.algebra.poly
     for each, values, inside, bound in _hypotheses(estimates, new):
         rates = [x for x in each.variables if x not in values]
+        if len(rates) > 1 or any(x.op != "real" for x in rates):
+            continue
         own, part = estimates.factored(substitute(inside, values | dict.fromkeys(rates, ONE)))
         rate = ratio(poly(scale), poly(own))
-        if rate is None or not is_same(estimates.branch, part, new) or len(rates) != (rate.constant != 1 or len(rates)):
+        if rate is None or not is_same(estimates.branch, part, new) or (not rates and rate.constant != 1):
             continue
         values = values | dict.fromkeys(rates, estimates.branch.term_of(rate))
-        if len(rates) < 2 and not any(OMEGA in x.free for x in values.values()):
+        if not any(OMEGA in x.free for x in values.values()):
             top = normalised(estimates.branch, substitute(bound, values))
             exponent = top.args[0] if top.op == "exp" else ZERO if top == ONE else log(top)
             yield Moment(substitute(inside, values), exponent, partial(_use, effort, each, values))
