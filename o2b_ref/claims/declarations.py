@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..kernel.terms import BOUND, FIELD, FUNCTION, NORM, OUTCOME, SET, Term
-from ..language.application import check_variables
+from ..language.application import check_averages, check_variables
 from ..language.elaborator import CONSTANTS, parse_value
 from ..language.parser import KEY, called
 from ..language.randomness import indices_of
@@ -49,6 +49,7 @@ def read_definition(key: Key, text: str, scope: Scope, sort: str | None = None) 
         raise InputError(f"{quoted(key.name)} has one variable twice", text=text)
     parameters = tuple(Term(inner.kind(name), name=name) for name in key.parameters)
     check_variables(parameters, body, text)
+    check_averages(own or parameters, body, text)
     return Definition(indices, own or parameters, body)
 
 
@@ -142,6 +143,16 @@ def check_indices(terms: Iterable[Term]) -> None:
         if (count := len(indices_of(element))) and (first := counts.setdefault(element.name, count)) != count:
             cause = f"{quoted(element.name)} is used with {first} and with {count} indices"
             raise InputError(f"{cause}; a name has one number of indices", near=element.name)
+
+
+def check_random(terms: Iterable[Term], scope: Scope) -> None:
+    """Where the random X occurs only as `X_1` or `X_t`, which are constants, a sequence is meant."""
+    names = {part.name for term in terms for part in term.walk()}
+    for name in sorted(names - scope.declared):
+        stem, _, index = name.rpartition("_")
+        if stem in scope.random - names and (index.isdigit() or index in scope.integers):
+            cause = f"{quoted(name)} is a name of its own, and is not random as {quoted(stem)} is"
+            raise InputError(f"{cause}; write {stem}[{index}], or list it under 'random'", near=name)
 
 
 def check_dimension(terms: Iterable[Term], scope: Scope) -> None:

@@ -195,17 +195,23 @@ class _Loader:
 def _write_in_settings(document: Document) -> None:
     for number, (name, table) in enumerate(document.tables.items()):
         with document.locating("claim", number):
-            document.tables[name] = _standing_alone(document, table, 0)
+            document.tables[name] = _standing_alone(document, table, 0, document)
 
 
-def _standing_alone(document: Document, table: Table, depth: int) -> Table:
+def _standing_alone(document: Document, table: Table, depth: int, home: Document) -> Table:
+    """`home` is the file of the claim."""
     if (name := table.get("setting")) is None:
         return table
     if depth >= MAX_CHAIN:
         raise InputError(f"settings extend each other in a cycle, or past the limit of {MAX_CHAIN}", near=name)
     owner = _owner(document, name, "setting")
     with owner.locating("setting", list(owner.settings).index(name)):
-        setting = _standing_alone(owner, owner.settings[name], depth + 1)
+        setting = _standing_alone(owner, owner.settings[name], depth + 1, home)
+    used = {word for entry in entries(setting) for word in re.findall(r"\w+", entry.text)}
+    for key, text in owner.fields.define.items():
+        if re.split(r"\W", key)[0] in used and home.fields.define.get(key) != text:
+            cause = f"the setting uses {quoted(key)}, which is defined only for the claims of {owner.path}"
+            raise InputError(f"{cause}; define it in the setting", near=name)
     return within(setting, table)
 
 

@@ -14,7 +14,7 @@ from ..language.elaborator import Scope, parse
 from ..language.randomness import is_sure, opened, surely
 from ..messages import quoted, suggestion
 from .claim import Citation, Claim, Fact, Step, Use
-from .declarations import check_dimension, check_indices, read_scope
+from .declarations import check_dimension, check_indices, check_random, read_scope
 from .fields import ClaimFields, StepFields, validate
 from .values import example_model, lemma_values
 from .verdicts import OF_A_CLAIM
@@ -76,6 +76,7 @@ class _ClaimReader:
         claim = Claim(table, fields, self.scope, assumptions, last.relation, steps, last.use, citations, self.needs)
         whole = claim.derivation()
         check_indices([*whole.assumptions, whole.conclusion])
+        check_random([*whole.assumptions, whole.conclusion], self.scope)
         check_dimension([*whole.assumptions, whole.conclusion], self.scope)
         example = example_model(fields.example, whole, self.scope)
         longest = max(self.needs.values(), key=lambda needed: needed.chain, default=None)

@@ -12,7 +12,7 @@ from .points import PRECISIONS, Evaluator, Undefined
 from .proofs import Statement, is_total, run
 from .spaces import Space
 from .steps import Proof, read_proof, split_atoms
-from .terms import BOUND, NUMBER, TRUE, VECTOR, ZERO, Term, decode, is_integer_by_form, is_pattern
+from .terms import BOUND, NUMBER, OUTCOME, TRUE, VECTOR, ZERO, Term, decode, is_integer_by_form, is_pattern
 from .validity import valid
 
 
@@ -147,7 +147,7 @@ def _read_forms(rows: Any, point: Point) -> dict[Term, Term]:
     for key, form in (map(decode, row) for row in rows):
         named = is_pattern(key) and key.family not in taken and (key.args or key.op not in BOUND)
         fits = key.sort == form.sort and (key.op != "int" or is_integer_by_form(form))
-        if not (named and fits and _is_closed(form, *key.inputs)):
+        if not (named and fits and _is_closed(form, *key.inputs)) or any(x.sort == OUTCOME for x in key.free):
             raise Rejected("a model gives each name one closed form of its sort")
         forms[key] = form
         taken.add(key.family)

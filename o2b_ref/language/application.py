@@ -7,7 +7,7 @@ from ..errors import InputError
 from ..kernel.terms import TRUTH, Term, all_of, equal, is_integer_by_form, substitute
 from ..kernel.validity import domain
 from ..messages import quoted
-from .randomness import indices_of
+from .randomness import has_probability, indices_of
 from .scope import Definition
 
 
@@ -31,6 +31,16 @@ def check_variables(variables: Sequence[Term], body: Term, text: str, offset: in
             cause = f"{quoted(other)} is one name, which does not depend on the variable {quoted(name)}"
             advice = "write a[t] for an element and coord(x, 1) for a coordinate, or else rename the variable"
             raise InputError(f"{cause}; {advice}", text=text, offset=offset)
+
+
+def check_averages(variables: Sequence[Term], body: Term, text: str, offset: int = 0) -> None:
+    """Refuse a mean or a law of a variable alone, as in Cov(X, Y) = E(X*Y) - E(X)*E(Y). A variable is never random."""
+    for x in variables:
+        if any(part.op == "random" and x in part.free and not has_probability(part.args[0]) for part in body.walk()):
+            cause = (
+                f"{quoted(x.name)} is a variable here, so it is one value, and its mean or law is that of a constant"
+            )
+            raise InputError(f"{cause}; write the formula out with the random names", text=text, offset=offset)
 
 
 def is_plainly_defined(term: Term) -> bool:

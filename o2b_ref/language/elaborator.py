@@ -33,11 +33,11 @@ from ..kernel.terms import (
 )
 from ..messages import quoted, suggestion
 from . import chance
-from .application import applied, check_variables, is_plainly_defined
+from .application import applied, check_averages, check_variables, is_plainly_defined
 from .numerals import Rationals, read_numeral
 from .operators import NOTATIONS
 from .parser import MAX_NESTING, TOO_DEEP, called, parse_tree, words
-from .randomness import OMEGA, surely
+from .randomness import OMEGA, indices_of, surely
 from .scope import Definition, Scope
 from .surface import Expression, Kind
 
@@ -277,6 +277,7 @@ class Elaborator:
                 raise self.error(f"the variable {quoted(name)} is given twice", node.start)
         variables = tuple(Term(inner.kind(x), name=x) for x in node.variables)
         body = self.term(node.operands[0], inner, depth)
+        check_averages([x for x in variables if x.name in scope.random], body, self.text, node.start)
         check_variables(variables, body, self.text, node.start)
         return variables, body
 
@@ -345,6 +346,7 @@ class Elaborator:
             how = ("without an index", "with an index", f"with {count} indices")[min(count, 2)]
             raise self.error(f"'{name}' is defined {how}", node.start)
         free = {x.name for x in body.free.difference(definition.variables) if x != OMEGA}
+        free |= {x.name for x in body.walk() if x.is_element and not indices_of(x)}  # the random names
         for k in sorted(free & scope.indices):
             raise self.error(f"'{name}' depends on '{k}', which is an index here; define '{name}[{k}]'", node.start)
         for z in sorted(free & scope.bound):

@@ -77,3 +77,10 @@ def test_a_claim_that_names_no_setting_takes_nothing_from_one(tmp_path):
 def test_faults(tmp_path, fields, cause):
     with pytest.raises(InputError, match=cause):
         claims(tmp_path, f'[[claim]]\nid = "c"\nshow = "1 > 0"\n{fields}')
+
+
+def test_a_setting_does_not_silently_lose_its_files_definitions(tmp_path):
+    write(tmp_path, 'define = { c = "1" }\n[[setting]]\nid = "s"\nassume = ["x <= c"]', "shared.toml")
+    path = write(tmp_path, 'include = ["shared.toml"]\n[[claim]]\nid = "a"\nsetting = "s"\nshow = "x <= 1"')
+    with pytest.raises(InputError, match="the setting uses 'c', which is defined only for the claims of"):
+        load([path])

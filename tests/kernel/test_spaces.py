@@ -10,7 +10,7 @@ from o2b_ref.kernel.points import PRECISIONS, Evaluator, Undefined
 from o2b_ref.kernel.proofs import Statement
 from o2b_ref.kernel.terms import NUMBER, TRUTH, decode, encode
 from o2b_ref.kernel.validity import domain
-from o2b_ref.kernel.verdicts import check, observe, read_model
+from o2b_ref.kernel.verdicts import check, observe, read_model, read_values
 from o2b_ref.language.elaborator import parse
 from o2b_ref.language.randomness import OMEGA
 from tests.probability_oracle import FiniteSpace
@@ -181,3 +181,9 @@ def test_a_proof_needs_a_space_that_meets_the_assumptions():
 def test_an_outcome_that_nothing_binds_has_no_number():
     with pytest.raises(Rejected, match="does not bind"):
         observe(Statement((), read("X > 0")), coin(), Fuel())
+
+
+def test_a_form_cannot_take_an_outcome():
+    """It would have no bearing on the verdict, and yet be printed as the name's value."""
+    with pytest.raises(Rejected, match="one closed form"):
+        read_values({"values": [], "forms": [[["real", "X", ["outcome", "w"]], "7"]]})

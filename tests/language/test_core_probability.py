@@ -60,3 +60,20 @@ def test_a_name_that_cannot_be_random_is_refused(fields, cause):
 @pytest.mark.parametrize(("text", "fields"), [("E*P > Var", {}), ("all(X > 0, X)", {"random": ["X"]})])
 def test_the_words_stay_names_and_a_bound_variable_is_not_random(text, fields):
     assert not claim(text, **fields).has_probability
+
+
+@pytest.mark.parametrize(
+    ("show", "define", "cause"),
+    [
+        ("convex(fn(L, X))", {"L": "-X^2"}, "'L' depends on 'X', which is a variable here"),
+        ("F(0) == F(1)", {"L": "(X - Y)^2", "F(X)": "E(L)"}, "'L' depends on 'X', which is a variable here"),
+        ("sum(L, J, 1, 2) == 2*L", {"L": "J"}, "'L' depends on 'J', which is an index here"),
+        ("Cov(X, Y) == 0", {"Cov(a, b)": "E(a*b) - E(a)*E(b)"}, "'a' is a variable here, so it is one value"),
+        ("V(X) == 0", {"V": "fn(Var(a), a)"}, "'a' is a variable here, so it is one value"),
+        ("all(E(X^2) == E(X)^2, X)", {}, "'X' is a variable here, so it is one value"),
+        ("Var(X_1 + X_2) == 0", {}, "'X_1' is a name of its own"),
+    ],
+)
+def test_a_constant_is_not_taken_where_a_random_value_is_meant(show, define, cause):
+    with pytest.raises(InputError, match=re.escape(cause)):
+        claim(show, random=["X", "Y", "J"], integers=["J"], define=define)

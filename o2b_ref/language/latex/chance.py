@@ -141,6 +141,11 @@ class Mean:
         source, after = self.reader.source, parts[end] if end < len(parts) else None
         if self._word in ("P", "Cov"):
             raise source.error("this needs what it takes in brackets", self.sign.start)
+        first = next(part for part in parts if part.start >= self.sign.end)
+        is_macro = source.text[self.sign.start : self.sign.head.end].rstrip()[1:] == self._word
+        if is_macro and first.head.text == "{}" and (first.scripts or not is_single):
+            readings = "a macro that takes what is in the braces", "a sign that takes all that follows"
+            raise source.ambiguous(self.sign.start, parts[end - 1].end, *readings, _IN_BRACKETS)
         divided = self._word == "Var" and after is not None and after.kind == "OVER"
         if divided or (not is_single and (enclosed or self._word == "Var")):
             last = parts[-1] if divided else parts[end - 1]
@@ -149,7 +154,13 @@ class Mean:
     def check_scripts(self, factor: Node) -> None:
         """E[X - a]² and E[f(X)]² are means of squares in many books. E[X]² has no other use for its brackets."""
         source, group, script = self.reader.source, factor.head.parts[1], factor.scripts[0]
-        as_in_core = self._is_typed and group.text == "()" and not source.is_latex and source.text[script.start] == "^"
+        as_in_core = (
+            self._is_typed
+            and group.text == "()"
+            and source.text.isascii()
+            and not source.is_latex
+            and source.text[script.start] == "^"
+        )
         is_signed_part = script.kind == "MARK" and script.text in ("plus", "minus")
         if group.parts[0].kind == "given" or (not is_signed_part and (as_in_core or self._word != "E")):
             return
@@ -164,6 +175,15 @@ def _needs_no_brackets(group: Node) -> bool:
     if symbol := symbol_of(inside):
         return len(group.parts) == 1 and not (symbol.rest and group.text == "()")
     return len(group.parts) == 1 and inside.head.text in ("‖‖", "||") and bool(inside.scripts)
+
+
+def _holds_a_sum(factor: Node) -> bool:
+    return factor.head.kind == "APPLY" and factor.head.parts[1].parts[0].kind == "sum"
+
+
+def _may_go_on(mean: Node) -> bool:
+    """Whether its brackets may only group a factor: those of a sum, and round ones."""
+    return _holds_a_sum(mean) or mean.head.parts[1].text == "()"
 
 
 class Reach:
@@ -183,19 +203,15 @@ class Reach:
                 is_typed = (
                     source.text.startswith("E(", factor.start) and "*" in source.text[factor.end : factors[0].start]
                 )
-                is_closed = brackets and (is_typed or brackets not in ("()", factors[0].head.text))
+                reaches = ("()", factors[0].head.text) if _holds_a_sum(factor) else (factors[0].head.text,)
+                is_closed = brackets and (is_typed or brackets not in reaches)
                 if (is_exposed or not is_alike) and not is_closed:
                     readings = f"the last {self._part} is outside the mean", "inside it"
                     raise source.ambiguous(factor.start, factors[-1].end, *readings, _IN_BRACKETS)
         for factor in factors:
             if (sign := sign_of(factor)) is factor:
                 self._open[self._scripts(factor), ""] = factor
-            elif (
-                sign
-                and sign.head.text == "E"
-                and self._part == "factor"
-                and factor.head.parts[1].parts[0].kind == "sum"
-            ):
+            elif sign and sign.head.text == "E" and self._part == "factor" and _may_go_on(factor):
                 self._open[self._scripts(sign), factor.head.parts[1].text] = factor
 
     def _scripts(self, sign: Node) -> str:

@@ -24,7 +24,9 @@ SKIPPED = re.compile(
 ANNOTATED = re.compile(rf"{_STACKED}\s*(?P<note>{_BRACED})\s*(?:\{{\s*({_RELATION})\s*\}}|({_RELATION}))")
 _TAG = re.compile(rf"\\tag\*?\s*({_BRACED})")
 _CONDITION = re.compile(
-    r"\b(?:if|when|whenever|for|provided|unless|otherwise|probability|a\.\s?[se]|w\.\s?h?\.?p)\b", re.I
+    r"\b(?:if|when|whenever|for|provided|unless|otherwise|probability|a\.\s?[se]|w\.\s?h?\.?p"
+    r"|wh?p|in\s+(?:expectation|distribution|law|(?:the\s+)?mean)|on\s+average)\b",
+    re.I,
 )
 _STEP_LABEL = re.compile(r"\((?:[a-z]|[A-Z]|[ivx]+|[0-9.]+|\*+|\\star|\\ref.+)\)|\\(?:eqref|[cC]?ref).+|def\.?")
 

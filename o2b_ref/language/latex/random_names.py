@@ -1,10 +1,11 @@
 """Names that look like a random one and are not listed, such as `\\bar X` beside X, or `X_3` beside `X_1`."""
 
+import re
 from collections.abc import Set
 
 from .uses import Uses
 
-_MARKS = ("bar", "hat", "tilde", "prime")
+_MARKS = re.compile(r"(?:_(?:bar|hat|tilde|prime))+$")
 
 
 def check_random_names(uses: Uses, declared: Set[str]) -> None:
@@ -15,7 +16,7 @@ def check_random_names(uses: Uses, declared: Set[str]) -> None:
     for use in uses.all:
         symbol = use.symbol
         name = symbol.stem if symbol.stem in vocabulary.sequences else symbol.name or symbol.stem
-        is_marked = symbol.stem.rpartition("_")[2] in _MARKS and symbol.stem.rpartition("_")[0] in random | stems
+        is_marked = (bare := _MARKS.sub("", symbol.stem)) != symbol.stem and bare in random | stems
         is_element = name != symbol.stem and symbol.stem in random | stems
         if name not in declared and (is_element or (is_marked and name not in vocabulary.in_core)):
             advice = f"list {name} under 'random', or give a constant another letter"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from ...kernel.formulas import ANY_SIGN, SIGNS_OF
 from ...kernel.terms import RELATIONS, TRUTH, VECTOR
@@ -165,6 +165,10 @@ def logic(reader: Reader, parts: Sequence[Node]) -> Operand:
     if names == ["mapsto"]:
         return _function(reader, parts)
     sides = [logic(reader, parts[start + 1 : end]) for start, end in pairwise([-1, *signs, len(parts)])]
+    for side, later in combinations(sides, 2) if parts[signs[0]].text in _OF_EVENTS else ():
+        if side.tree.kind is Kind.BINDER and not later.tree.free_names().isdisjoint(side.tree.variables):
+            readings = "the last event outside the range", "inside it"
+            raise reader.source.ambiguous(parts[0].start, parts[-1].end, *readings, "use brackets, or another letter")
     if names == ["iff"]:
         sides = [repeated(reader.source, side) for side in sides]
         return call("and", call("implies", *sides), call("implies", *reversed(sides)))
@@ -295,6 +299,7 @@ def event(reader: Reader, group: Node) -> Operand:
         raise reader.source.error("a semicolon may set apart a parameter; join events with commas", group.start)
     for part in group.parts[1:]:
         listed = len(part.items("chain")) == 3 and any(other.kind == "DOTS" for other in group.parts)
+        listed = listed or (part.kind == "chain" and not reader.vocabulary.is_random(reader.translate(part).tree))
         if listed or ((span := range_of([part])) and span.index not in reader.vocabulary.random):
             advice = r"write \forall or \exists before a range, or \land before an event"
             raise reader.source.ambiguous(part.start, group.end, "one more event", "the range of an index", advice)

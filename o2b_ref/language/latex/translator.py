@@ -240,6 +240,9 @@ class Translator:
             if symbol and not symbol.rest and symbol.subscript is None and symbol.stem in self.vocabulary.sequences:
                 element = self._variables.element(symbol.stem, after.head.parts, node)
                 return self._scripted(element, after.scripts, node), at + 2
+            if symbol and symbol.stem in ("E", "P", "Var") and not after.names().isdisjoint(self.vocabulary.random):
+                advice = r"write \mathbb{E} or \Pr for the sign, and * for a product"
+                raise self.source.ambiguous(node.start, after.end, "a mean or a probability", "a product", advice)
         return self._factor(node), at + 1
 
     def _bare_mean(self, parts: Sequence[Node], at: int, *, enclosed: bool) -> tuple[Operand, int]:
