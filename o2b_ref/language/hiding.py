@@ -45,7 +45,22 @@ def _spare_outcome(term: Term) -> Term:
 
 def hidden(term: Term, outcome: Term) -> Term:
     """With this outcome unshown, if a reader could then still tell it from those of the means."""
-    return substitute(term, {outcome: HERE if _can_hide(term, outcome) else _spare_outcome(term)})
+    return _told_apart(substitute(term, {outcome: HERE if _can_hide(term, outcome) else _spare_outcome(term)}))
+
+
+def _told_apart(term: Term) -> Term:
+    """With another name for each bound variable that would print as a random name in its scope does."""
+    if HERE not in term.free or not term.args:
+        return term
+    if term.is_binder and _shadows(term):
+        x, taken = term.args[1], {part.name for part in term.walk()}
+        y = Term(x.op, name=next(name for n in count(1) if (name := f"{x.name}{n}") not in taken))
+        term = term.with_args(instance(term, y), y, *term.operands)
+    return term.with_args(*map(_told_apart, term.args))
+
+
+def _shadows(binder: Term) -> bool:
+    return any(part.name == binder.args[1].name and part.args == (HERE,) for part in binder.args[0].walk())
 
 
 def entered(binder: Term) -> tuple[Term, Term]:
@@ -56,7 +71,7 @@ def entered(binder: Term) -> tuple[Term, Term]:
     body, outcome = binder.args
     is_one_of_several = binder.op == "all" and (bool(free_outcomes(binder)) or _relates(body, outcome))
     if HERE not in binder.free and not is_one_of_several and _can_hide(body, outcome):
-        return instance(binder, HERE), HERE
+        return _told_apart(instance(binder, HERE)), HERE
     return instance(binder, shown := _spare_outcome(binder)), shown
 
 

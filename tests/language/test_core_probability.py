@@ -5,6 +5,7 @@ import re
 import pytest
 
 from o2b_ref.errors import InputError
+from o2b_ref.language.printing import show
 from tests.helpers import claim
 from tests.kernel.drawn_spaces import DECLARED
 
@@ -63,7 +64,7 @@ def test_the_words_stay_names_and_a_bound_variable_is_not_random(text, fields):
 
 
 @pytest.mark.parametrize(
-    ("show", "define", "cause"),
+    ("text", "define", "cause"),
     [
         ("convex(fn(L, X))", {"L": "-X^2"}, "'L' depends on 'X', which is a variable here"),
         ("F(0) == F(1)", {"L": "(X - Y)^2", "F(X)": "E(L)"}, "'L' depends on 'X', which is a variable here"),
@@ -74,6 +75,11 @@ def test_the_words_stay_names_and_a_bound_variable_is_not_random(text, fields):
         ("Var(X_1 + X_2) == 0", {}, "'X_1' is a name of its own"),
     ],
 )
-def test_a_constant_is_not_taken_where_a_random_value_is_meant(show, define, cause):
+def test_a_constant_is_not_taken_where_a_random_value_is_meant(text, define, cause):
     with pytest.raises(InputError, match=re.escape(cause)):
-        claim(show, random=["X", "Y", "J"], integers=["J"], define=define)
+        claim(text, random=["X", "Y", "J"], integers=["J"], define=define)
+
+
+def test_a_bound_variable_does_not_print_as_the_random_name_in_its_scope():
+    subject = claim("h(X) >= E(h(X))", random=["X"], define={"h(a)": "sup(a*X - X^2, X)"})
+    assert show(subject.conclusion) == "sup(X*X1 - X1^2, X1) >= E(sup(X*X1 - X1^2, X1))"
