@@ -204,3 +204,7 @@ Proof.
   intros (Omega & e & W & S & H)%true_at_holds. destruct (as_values e f (proj1 (space_dimension n)) W S) as [v E].
   exists (real_space n), Omega, v. now rewrite <- E in H.
 Qed.
+
+(* When Coq holds a statement against the value of its term, it is to unfold these last. Both sides have them. *)
+Strategy 100 [sum vsum prod max_over over_range sup mean vmean indicator power floor ceil norm proj dual image grad
+  deriv ln sqrt exp Rabs Rmax Rmin].
