@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from typing import TYPE_CHECKING
 
 from ....kernel.operators import log
-from ....kernel.terms import ONE, OUTCOME, ZERO, Term, instance, lift, substitute
+from ....kernel.terms import ONE, OUTCOME, RELATIONS, ZERO, Term, instance, lift, substitute
 from ....language.randomness import OMEGA, is_sure
 from ...branch import Branch, generalise
 from ...shapes import conjuncts, normalised
 from ..algebra import schema
 from ..consequences import signs
 from ..means import UNROLL
-from ..parts import has_means, means_in
+from ..parts import has_means, means_in, outcomes_of
 from ..scopes import settled, visit
 from .stored import theorem
 
@@ -87,7 +88,18 @@ def _prove(prover: ProbabilityProver, branch: Branch, premise: Term, level: int)
         return prover.for_each(branch, premise, at_an_index)
     if is_sure(premise):
         return generalise(branch, premise, b := prover.new_variable(OMEGA), at_an_outcome)
+    if premise.op in RELATIONS and not has_means(premise):
+        _state_instances(prover, branch, premise)
     return prover.prove(branch, premise, level)
+
+
+def _state_instances(prover: ProbabilityProver, branch: Branch, goal: Term) -> None:
+    """What holds at every outcome and index, at those of a goal. Algebra is then quicker than with the quantifiers."""
+    for each in prover.hypotheses(branch, *RELATIONS, "or"):
+        if each.outcomes and each.variables and not has_means(each.body):
+            for outcome, values in product(outcomes_of(goal), each.places(branch, [goal])):
+                if (fact := each.use(prover, branch, values | each.at(outcome))) is not None:
+                    branch.stated.append((fact, False))
 
 
 @dataclass(frozen=True)
