@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import partial, reduce
+from operator import and_
 from typing import TYPE_CHECKING
 
 from ....kernel.polynomials import Poly
@@ -12,7 +14,7 @@ from ....kernel.terms import NUMBER, ONE, RELATIONS, ZERO, Term, substitute
 from ...branch import Branch, excess, subterms
 from ...functions.spans import ratio
 from ...polynomial.elimination import split
-from ...shapes import normalised
+from ...shapes import normalised, sums_in
 from ...sums.potentials import cancelled
 from ..abstraction import Abstraction
 from ..matching import is_same, match
@@ -100,7 +102,8 @@ class _Rate:
             return True
         facts = [*facts, *self._constants, *(x for x, _ in branch.stated[len(self.branch.stated) :] if x.op == "and")]
         names = _Numbers(branch, [goal, *facts])
-        return self.prover.algebra.prove(branch, goal, facts, 1 + min(self.level, 1), _SECONDS[self.level], names)
+        effort = 2 if self.level or (sums_in(goal) and not has_means(goal)) else 1
+        return self.prover.algebra.prove(branch, goal, facts, effort, _SECONDS[self.level], names)
 
     # All rounds
 
@@ -165,11 +168,22 @@ class _Rate:
         if not multiples or any(x.op == "sum" and has_means(x) for x in branch.atoms_of(rest)):
             return False
         parts = Term("+", branch.term_of(rest), ZERO, *multiples)
-        if self._by_algebra(branch, branch.term_of(rest) >= 0, left):
+        if self._is_not_negative(rest, left):
             branch.sign(parts)
             if self._by_algebra(branch, gap >= parts, []):
                 branch.sign(parts + (gap - parts))
         return branch.knows(self.goal)
+
+    def _is_not_negative(self, rest: Poly, facts: list[Term]) -> bool:
+        """The factors that all its terms share are taken off, if their sign is plain."""
+        branch, term = self.branch, self.branch.term_of
+        shared = reduce(and_, map(Counter, rest.terms)) if len(rest.terms) > 1 else Counter[int]()
+        factor = Poly.of(1, *shared.elements())
+        if (reduced := ratio(rest, factor)) is None or not self.prover.refuter.easy(branch, term(factor) >= 0):
+            factor, reduced = Poly.of(1), rest
+        if self._by_algebra(branch, term(reduced) >= 0, facts):
+            branch.sign(term(factor) * term(reduced))
+        return branch.knows(term(rest) >= 0)
 
     def _by_induction(self, progress: Progress, always: Term) -> bool:
         """For a bound on the last iterate, when the step size changes."""
