@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from ...kernel.probability import alike, mean_like
 from ...kernel.terms import NUMBER, ONE, RELATIONS, ZERO, Term, equal, instance, substitute
@@ -19,16 +18,14 @@ from .lifting import compare_means, conditions_in, gap_of
 from .matching import is_same
 from .means import is_conditional, towered, under_mean
 from .parts import has_means, means_in, outcomes_of, random_names, with_hole
+from .proving import Averaging
 from .rewriting import replace
 from .scopes import assuming, chained, for_any, hole_for, in_range, settled
-
-if TYPE_CHECKING:
-    from .prover import ProbabilityProver
 
 _SIGNED = ("exp", "abs", "norm", "indicator", "max", "min", "sqrt", "length", "dual")
 
 
-def has_evident_sign(prover: ProbabilityProver, branch: Branch, goal: Term) -> bool:
+def has_evident_sign(prover: Averaging, branch: Branch, goal: Term) -> bool:
     """By the definitions of its parts, and the signs of sums and products."""
     for part in subterms(goal):
         if part.op in _SIGNED:
@@ -43,7 +40,7 @@ def has_evident_sign(prover: ProbabilityProver, branch: Branch, goal: Term) -> b
     return prover.refuter.easy(branch, goal)
 
 
-def _sign_of_a_fold(prover: ProbabilityProver, branch: Branch, fold: Term) -> None:
+def _sign_of_a_fold(prover: Averaging, branch: Branch, fold: Term) -> None:
     k, a = prover.new_variable(fold.args[1]), sequence("a")
     body, (first, last) = instance(fold, k), fold.args[2:]
 
@@ -59,7 +56,7 @@ def _sign_of_a_fold(prover: ProbabilityProver, branch: Branch, fold: Term) -> No
         theorem.specialised(branch, {a.with_args(k): body, FIRST: first, LAST: last})
 
 
-def add_instances(prover: ProbabilityProver, branch: Branch, term: Term) -> None:
+def add_instances(prover: Averaging, branch: Branch, term: Term) -> None:
     """The inequalities that are stated for a range, at the term's indices and outcomes."""
     for each in prover.hypotheses(branch, *INEQUALITIES):
         for values in each.places(branch, [term]) if each.variables and not has_means(each.body) else ():
@@ -67,7 +64,7 @@ def add_instances(prover: ProbabilityProver, branch: Branch, term: Term) -> None
                 each.use(prover, branch, values | each.at(outcome))
 
 
-def signs(prover: ProbabilityProver, branch: Branch, mean: Term) -> Iterator[Term]:
+def signs(prover: Averaging, branch: Branch, mean: Term) -> Iterator[Term]:
     if mean.sort != NUMBER:
         return
 
@@ -84,7 +81,7 @@ def signs(prover: ProbabilityProver, branch: Branch, mean: Term) -> Iterator[Ter
         yield from [] if fact is None else [fact]
 
 
-def mean_of(prover: ProbabilityProver, branch: Branch, each: Hypothesis, values: Values, like: Term) -> list[Term]:
+def mean_of(prover: Averaging, branch: Branch, each: Hypothesis, values: Values, like: Term) -> list[Term]:
     """The mean of a relation that holds at every outcome, and of its square if it bounds a size."""
     gap, op = gap_of(each.body)
     gaps = [(gap, op)]
@@ -105,12 +102,12 @@ def mean_of(prover: ProbabilityProver, branch: Branch, each: Hypothesis, values:
     return [fact for fact in facts if fact is not None]
 
 
-def pointwise_relations(prover: ProbabilityProver, branch: Branch) -> list[Hypothesis]:
+def pointwise_relations(prover: Averaging, branch: Branch) -> list[Hypothesis]:
     found = prover.hypotheses(branch, *(op for op in RELATIONS if op != "!="))
     return [each for each in found if len(each.outcomes) == 1 and each.outcomes[0] in each.body.free]
 
 
-def averaged(prover: ProbabilityProver, branch: Branch, terms: Sequence[Term]) -> Iterator[Term]:
+def averaged(prover: Averaging, branch: Branch, terms: Sequence[Term]) -> Iterator[Term]:
     """The means of the hypotheses that share a random name with the terms."""
     names = frozenset().union(*map(random_names, terms))
     for each in pointwise_relations(prover, branch):
@@ -119,7 +116,7 @@ def averaged(prover: ProbabilityProver, branch: Branch, terms: Sequence[Term]) -
                 yield from mean_of(prover, branch, each, values, like)
 
 
-def averaged_throughout(prover: ProbabilityProver, branch: Branch, terms: Sequence[Term]) -> Iterator[Term]:
+def averaged_throughout(prover: Averaging, branch: Branch, terms: Sequence[Term]) -> Iterator[Term]:
     """As `averaged`, at every index, and in normal form."""
     names = frozenset().union(*map(random_names, terms))
     for each in pointwise_relations(prover, branch):
@@ -131,7 +128,7 @@ def averaged_throughout(prover: ProbabilityProver, branch: Branch, terms: Sequen
             yield from each.throughout(prover, branch, {}, method)
 
 
-def conditioned(prover: ProbabilityProver, branch: Branch, mean: Term) -> Iterator[Term]:
+def conditioned(prover: Averaging, branch: Branch, mean: Term) -> Iterator[Term]:
     """Where a hypothesis bounds the conditional mean of one factor, and the others are known: a bound on the mean."""
     for each in pointwise_relations(prover, branch):
         if not has_means(each.body) or not random_names(each.body) & random_names(mean):
@@ -146,7 +143,7 @@ def conditioned(prover: ProbabilityProver, branch: Branch, mean: Term) -> Iterat
 
 
 def _bounded(
-    prover: ProbabilityProver, branch: Branch, mean: Term, again: Term, each: Hypothesis, values: Values
+    prover: Averaging, branch: Branch, mean: Term, again: Term, each: Hypothesis, values: Values
 ) -> Iterator[Term]:
     body, b = again.args[0].args
 
@@ -163,7 +160,7 @@ def _bounded(
             yield result
 
 
-def _replaced(prover: ProbabilityProver, branch: Branch, body: Term, fact: Term) -> Iterator[Term]:
+def _replaced(prover: Averaging, branch: Branch, body: Term, fact: Term) -> Iterator[Term]:
     """A relation between the body, and the body with the fact's other side in place of its conditional mean."""
     (gap, op), poly = gap_of(fact), branch.algebra.poly
     for given in filter(is_conditional, means_in(fact)):

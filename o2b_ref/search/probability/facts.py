@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from ...kernel.formulas import YES
 from ...kernel.terms import RELATIONS, Term, instance
@@ -16,14 +15,12 @@ from . import concentration, consequences, identities, inequalities, moments
 from .hypotheses import Hypothesis, Values, taken_apart
 from .objectives import strategy as objectives
 from .parts import FOLDS, has_means, is_algebraic, means_in, outcomes_of
+from .proving import Averaging
 from .scopes import in_range, settled
 from .unions import summed
 
-if TYPE_CHECKING:
-    from .prover import ProbabilityProver
-
 # Each takes a problem's means and its statements, the goal first, and gives facts that it has made known.
-Source = Callable[["ProbabilityProver", Branch, Sequence[Term], Sequence[Term]], Iterable[Term]]
+Source = Callable[[Averaging, Branch, Sequence[Term], Sequence[Term]], Iterable[Term]]
 STANDARD: list[Source] = [
     identities.respelt,
     identities.by_equal_laws,
@@ -39,7 +36,7 @@ STANDARD: list[Source] = [
 
 
 class Facts:
-    def __init__(self, prover: ProbabilityProver) -> None:
+    def __init__(self, prover: Averaging) -> None:
         self.prover = prover
 
     def stated(self, branch: Branch, *terms: Term) -> list[Term]:

@@ -4,20 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from ...kernel.formulas import YES
 from ...kernel.terms import OUTCOME, Term, all_of, implies, instance, integer, substitute
 from ..branch import Branch, denial
+from ..proving import Proving
 from .matching import matches
 from .parts import is_algebraic
 from .scopes import assuming, for_any, in_range, settled
 
-if TYPE_CHECKING:
-    from .prover import ProbabilityProver
-
 Values = Mapping[Term, Term]
 _Layer = tuple[Term, Term | None]  # a quantified statement with its variable, or a condition
+
+
+class Instantiating(Proving, Protocol):
+    def is_an_instance(self, branch: Branch, goal: Term, depth: int = 2) -> bool: ...
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class Hypothesis:
         """Values of the variables, but for the outcomes, at which it speaks of what the terms do."""
         return matches(branch, self.body, self.variables, terms)
 
-    def use(self, prover: ProbabilityProver, branch: Branch, values: Values, depth: int = 1) -> Term | None:
+    def use(self, prover: Instantiating, branch: Branch, values: Values, depth: int = 1) -> Term | None:
         """Make an instance known, if its conditions plainly hold, or are instances of others to this depth."""
         if branch.knows(fact := substitute(self.body, values)):
             return fact
@@ -72,7 +74,7 @@ class Hypothesis:
 
     def throughout(
         self,
-        prover: ProbabilityProver,
+        prover: Instantiating,
         branch: Branch,
         values: Values,
         method: Callable[[Branch, Values], Iterable[Term]],

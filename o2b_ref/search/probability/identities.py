@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from ...kernel.probability import mean_like
 from ...kernel.terms import NUMBER, ONE, Term, all_of, equal, instance, lift, substitute
@@ -21,16 +20,14 @@ from .matching import is_same
 from .means import is_conditional, under_mean
 from .monomials import by_random_part, factors_of
 from .parts import is_a_probability, with_hole
+from .proving import Averaging
 from .rewriting import replace
 from .scopes import hole_for
-
-if TYPE_CHECKING:
-    from .prover import ProbabilityProver
 
 _PLACE = Term("int", name="j")
 
 
-def respelt(prover: ProbabilityProver, branch: Branch, means: Sequence[Term], _: Sequence[Term]) -> Iterator[Term]:
+def respelt(prover: Averaging, branch: Branch, means: Sequence[Term], _: Sequence[Term]) -> Iterator[Term]:
     changes: list[Callable[..., Term]] = [_to_a_fixed_limit, _by_the_index, _by_increments, _distributed]
     for mean in means:
         for change in changes:
@@ -38,7 +35,7 @@ def respelt(prover: ProbabilityProver, branch: Branch, means: Sequence[Term], _:
                 yield equal(mean, other)
 
 
-def _fixed_bounds(prover: ProbabilityProver, branch: Branch, x: Term, b: Term) -> Iterator[tuple[Term, Term]]:
+def _fixed_bounds(prover: Averaging, branch: Branch, x: Term, b: Term) -> Iterator[tuple[Term, Term]]:
     """Integers that are not random, and lie below and above one that is."""
     poly, found = branch.algebra.poly, []
     for known in list(branch.signs):
@@ -49,7 +46,7 @@ def _fixed_bounds(prover: ProbabilityProver, branch: Branch, x: Term, b: Term) -
     return ((low, high) for low in found for high in found if prover.refuter.easy(branch, all_of(low <= x, x <= high)))
 
 
-def _to_a_fixed_limit(prover: ProbabilityProver, branch: Branch, body: Term, b: Term) -> Term:
+def _to_a_fixed_limit(prover: Averaging, branch: Branch, body: Term, b: Term) -> Term:
     """A sum up to a random limit has an indicator in each term."""
     for total in (x for x in subterms(body) if x.op == "sum" and x.args[3].op == "int" and b in x.args[3].free):
         k, (first, stop) = prover.new_variable(total.args[1]), total.args[2:]
@@ -65,7 +62,7 @@ def _to_a_fixed_limit(prover: ProbabilityProver, branch: Branch, body: Term, b: 
     return body
 
 
-def _by_the_index(prover: ProbabilityProver, branch: Branch, body: Term, b: Term) -> Term:
+def _by_the_index(prover: Averaging, branch: Branch, body: Term, b: Term) -> Term:
     """A term at a random index is the sum over the values of that index."""
     indices = (x for part in subterms(body) if part.is_element for x in part.args if x.op == "int" and b in x.free)
     for index in dict.fromkeys(indices) if body.sort == NUMBER else ():
@@ -79,7 +76,7 @@ def _by_the_index(prover: ProbabilityProver, branch: Branch, body: Term, b: Term
     return body
 
 
-def _by_increments(prover: ProbabilityProver, branch: Branch, body: Term, b: Term) -> Term:
+def _by_increments(prover: Averaging, branch: Branch, body: Term, b: Term) -> Term:
     """A term at a stopping time is its first value, and the increments up to that time."""
     indices = (x for x in subterms(body) if x.op == "int" and b in x.free)
     has_times = any(each.variables for each in prover.hypotheses(branch, "known"))
@@ -95,7 +92,7 @@ def _by_increments(prover: ProbabilityProver, branch: Branch, body: Term, b: Ter
     return body
 
 
-def _distributed(prover: ProbabilityProver, branch: Branch, body: Term, b: Term) -> Term:
+def _distributed(prover: Averaging, branch: Branch, body: Term, b: Term) -> Term:
     """A random factor of a sum goes into each term."""
     if body.op not in ("*", "dot") or len(body.args) != 2 or body.sort != NUMBER:
         return body
@@ -111,9 +108,7 @@ def _distributed(prover: ProbabilityProver, branch: Branch, body: Term, b: Term)
     return body
 
 
-def by_equal_laws(
-    prover: ProbabilityProver, branch: Branch, means: Sequence[Term], _: Sequence[Term]
-) -> Iterator[Term]:
+def by_equal_laws(prover: Averaging, branch: Branch, means: Sequence[Term], _: Sequence[Term]) -> Iterator[Term]:
     """For a law whose two sides share their names, such as that of X and −X. The normal form has used the others."""
     for mean in (mean for mean in means if not is_conditional(mean)):
         body = instance(mean.args[0], b := prover.new_variable(OMEGA))
@@ -127,7 +122,7 @@ def by_equal_laws(
                         yield equal(mean, mean_like(mean, substitute(pattern, {hole: instance(new, b)}), b))
 
 
-def by_values(prover: ProbabilityProver, branch: Branch, means: Sequence[Term], _: Sequence[Term]) -> Iterator[Term]:
+def by_values(prover: Averaging, branch: Branch, means: Sequence[Term], _: Sequence[Term]) -> Iterator[Term]:
     """A function of a term that is stated to have one of a few values has their weighted sum as its mean."""
     b = prover.new_variable(OMEGA)
     for x, values in _few_values(prover, branch, b):
@@ -141,7 +136,7 @@ def by_values(prover: ProbabilityProver, branch: Branch, means: Sequence[Term], 
                     yield equal(gap, 0)
 
 
-def _few_values(prover: ProbabilityProver, branch: Branch, b: Term) -> Iterator[tuple[Term, list[Term]]]:
+def _few_values(prover: Averaging, branch: Branch, b: Term) -> Iterator[tuple[Term, list[Term]]]:
     for each in (each for each in prover.hypotheses(branch, "or", "==") if each.outcomes and not each.variables):
         fact = substitute(each.body, each.at(b))
         if fact.op == "or" and all(x.op == "==" and x.args[0] == fact.args[0].args[0] for x in fact.args):
@@ -152,7 +147,7 @@ def _few_values(prover: ProbabilityProver, branch: Branch, b: Term) -> Iterator[
             yield fact.args[0].args[0], [ONE, lift(-1)]
 
 
-def term_by_term(prover: ProbabilityProver, branch: Branch, total: Term, laws: Sequence[Term]) -> Iterator[Term]:
+def term_by_term(prover: Averaging, branch: Branch, total: Term, laws: Sequence[Term]) -> Iterator[Term]:
     """A sum of means, with the value that a `forall` gives one of them, and with its constant factors outside."""
     body = normalised(branch, instance(total, k := prover.new_index()))
     for law in (law for law in laws if law.args[0].op == "==" and same_range(branch, law, total)):

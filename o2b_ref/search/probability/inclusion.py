@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from ...kernel.terms import Term, all_of, any_of, instance, negation
 from ..branch import INEQUALITIES, Branch, denial, excess, subterms
@@ -14,10 +13,8 @@ from .events import by_events
 from .lifting import by_lifting
 from .matching import is_same
 from .parts import MEANS, as_mean, means_in, random_names
+from .proving import Averaging
 from .scopes import assuming, privately, settled
-
-if TYPE_CHECKING:
-    from .prover import ProbabilityProver
 
 POINTWISE = "pointwise"  # in `Branch.done`: the goal is an event, and each mean in it just a number
 Link = Callable[[Branch, Term, Term | None], bool]  # proves a statement at an outcome, given the event's witness if any
@@ -31,7 +28,7 @@ def event_of(term: Term, outcome: Term) -> Term | None:
     return body.args[0] if body.op == "indicator" else None
 
 
-def follows(prover: ProbabilityProver, branch: Branch, event: Term, goal: Term, link: Link, shift: int = 0) -> bool:
+def follows(prover: Averaging, branch: Branch, event: Term, goal: Term, link: Link, shift: int = 0) -> bool:
     """Make it known that one statement implies another. A witness of the first, plus `shift`, is one of the second."""
 
     def reach(inner: Branch, k: Term | None = None) -> bool:
@@ -69,7 +66,7 @@ def follows(prover: ProbabilityProver, branch: Branch, event: Term, goal: Term, 
     return bool(assuming(branch, [event], method))
 
 
-def _instances(prover: ProbabilityProver, branch: Branch, k: Term) -> None:
+def _instances(prover: Averaging, branch: Branch, k: Term) -> None:
     """State what holds at every outcome and index, at this outcome and index."""
     at = prover.outcome_of(branch)
     for each in prover.hypotheses(branch):
@@ -78,7 +75,7 @@ def _instances(prover: ProbabilityProver, branch: Branch, k: Term) -> None:
             branch.stated += [] if fact is None else [(fact, False)]
 
 
-def plainly(prover: ProbabilityProver, level: int) -> Link:
+def plainly(prover: Averaging, level: int) -> Link:
     def link(branch: Branch, goal: Term, _: Term | None) -> bool:
         branch.done.add(POINTWISE)
         return prover.prove(branch, goal, level)
@@ -86,7 +83,7 @@ def plainly(prover: ProbabilityProver, level: int) -> Link:
     return link
 
 
-def is_included(prover: ProbabilityProver, branch: Branch, less: Term, more: Term, link: Link, shift: int = 0) -> bool:
+def is_included(prover: Averaging, branch: Branch, less: Term, more: Term, link: Link, shift: int = 0) -> bool:
     """Make it known that one probability is at most another."""
 
     def method(inner: Branch, goal: Term) -> bool:
@@ -99,7 +96,7 @@ def is_included(prover: ProbabilityProver, branch: Branch, less: Term, more: Ter
     )
 
 
-def by_inclusion(prover: ProbabilityProver, branch: Branch, goal: Term, level: int) -> bool:
+def by_inclusion(prover: Averaging, branch: Branch, goal: Term, level: int) -> bool:
     """For a goal that compares two probabilities, or differs from a known bound only in its event."""
     for less, more, slack in _comparisons(prover, branch, goal) if goal.op in INEQUALITIES else ():
         if is_included(prover, branch, less, more, plainly(prover, level)):
@@ -108,7 +105,7 @@ def by_inclusion(prover: ProbabilityProver, branch: Branch, goal: Term, level: i
     return False
 
 
-def _comparisons(prover: ProbabilityProver, branch: Branch, goal: Term) -> Iterator[tuple[Term, Term, Term]]:
+def _comparisons(prover: Averaging, branch: Branch, goal: Term) -> Iterator[tuple[Term, Term, Term]]:
     gap, b = excess(goal)[0], Term("outcome", name="?")
     if all(event_of(mean, b) is None for mean in means_in(goal)):
         return

@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from ...kernel.terms import Term, equal, instance, substitute
 from ..branch import Branch, suppose
 from ..induction import compared_with
 from ..shapes import offset
 from .means import UNROLL
 from .parts import outcomes_of
+from .proving import Averaging
 from .scopes import in_both_cases, privately, settled
-
-if TYPE_CHECKING:
-    from .prover import ProbabilityProver
 
 INDUCTING = "inducting"  # in `Branch.done`
 
 
-def by_induction(prover: ProbabilityProver, branch: Branch, goal: Term, level: int) -> bool:
+def by_induction(prover: Averaging, branch: Branch, goal: Term, level: int) -> bool:
     """Prove a `forall`."""
     first = goal.args[2]
 
@@ -61,7 +57,7 @@ def _limits(branch: Branch, term: Term, k: Term) -> set[object]:
     return {branch.algebra.poly(fold.args[3]) for fold in folds}
 
 
-def on_a_limit(prover: ProbabilityProver, branch: Branch, goal: Term, level: int) -> bool:
+def on_a_limit(prover: Averaging, branch: Branch, goal: Term, level: int) -> bool:
     """Generalise an integer that is the upper limit of a hypothesis, and of a range or an index in the goal."""
     ends = [layer.args[3] for each in prover.hypotheses(branch) for layer, _ in each.layers if layer.op == "forall"]
     places = [x for part in goal.walk() for x in (part.args if part.is_element else part.args[3:4] * part.is_binder)]

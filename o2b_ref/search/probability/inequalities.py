@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import combinations, islice
-from typing import TYPE_CHECKING
 
 from ...kernel.calculus import derivative
 from ...kernel.limits import Rejected
@@ -21,21 +20,19 @@ from .events import indicator
 from .lifting import by_lifting, is_like
 from .monomials import by_random_part
 from .parts import has_means, is_a_probability, random_names, with_hole
+from .proving import Averaging
 from .scopes import in_range
-
-if TYPE_CHECKING:
-    from .prover import ProbabilityProver
 
 _SMOOTH = ("exp", "log", "sqrt", "/", "^", "*")
 _MAX_PAIRS = 6
 
 
-def _compared(prover: ProbabilityProver, branch: Branch, gap: Term, like: Term) -> list[Term]:
+def _compared(prover: Averaging, branch: Branch, gap: Term, like: Term) -> list[Term]:
     """That a gap between means is not negative, if that is so at each outcome."""
     return [gap >= 0] * by_lifting(prover, branch, gap, ">=", like, partial(prover.pointwise, level=0))
 
 
-def pieces(prover: ProbabilityProver, branch: Branch, means: Sequence[Term], _: Sequence[Term]) -> Iterator[Term]:
+def pieces(prover: Averaging, branch: Branch, means: Sequence[Term], _: Sequence[Term]) -> Iterator[Term]:
     """The mean of a maximum is above that of each piece, and the mean of a norm above the norm of the mean."""
     for mean in means:
         body = instance(mean.args[0], b := prover.new_variable(OMEGA))
@@ -54,7 +51,7 @@ def pieces(prover: ProbabilityProver, branch: Branch, means: Sequence[Term], _: 
                 yield from [length <= mean] * prover.by_algebra(branch, length <= mean, 0, facts)
 
 
-def tangents(prover: ProbabilityProver, branch: Branch, means: Sequence[Term], _: Sequence[Term]) -> Iterator[Term]:
+def tangents(prover: Averaging, branch: Branch, means: Sequence[Term], _: Sequence[Term]) -> Iterator[Term]:
     """Jensen's inequality for a smooth function of one number, by its tangent at the mean."""
     y = Term("real", name="y'")
     for mean in (mean for mean in means if mean.sort == NUMBER):
@@ -79,7 +76,7 @@ def tangents(prover: ProbabilityProver, branch: Branch, means: Sequence[Term], _
 
 
 def _touches(
-    prover: ProbabilityProver,
+    prover: Averaging,
     branch: Branch,
     mean: Term,
     centre: Term,
@@ -115,7 +112,7 @@ def _is_linear(body: Term, argument: Term) -> bool:
     return argument in (parts := factors(body)) and sum(argument in part.walk() for part in parts) == 1
 
 
-def markov(prover: ProbabilityProver, branch: Branch, means: Sequence[Term], _: Sequence[Term]) -> Iterator[Term]:
+def markov(prover: Averaging, branch: Branch, means: Sequence[Term], _: Sequence[Term]) -> Iterator[Term]:
     """φ(a)·P(Y ≥ a) ≤ E φ(Y), for an event and a mean that are both functions of one number, or of its size."""
     b = prover.new_variable(OMEGA)
     events = [mean for mean in means if is_a_probability(mean) and mean.args[0].args[0].args[0].op in INEQUALITIES]
@@ -133,9 +130,7 @@ def markov(prover: ProbabilityProver, branch: Branch, means: Sequence[Term], _: 
                     yield from _compared(prover, branch, mean - level**1 * mean_like(p, indicator(tail), b), p)
 
 
-def ranges(
-    prover: ProbabilityProver, branch: Branch, means: Sequence[Term], statements: Sequence[Term]
-) -> Iterator[Term]:
+def ranges(prover: Averaging, branch: Branch, means: Sequence[Term], statements: Sequence[Term]) -> Iterator[Term]:
     """The mean of (b − X)·(X − a), for bounds a and b at every outcome, where the mean of X² occurs."""
     b, bounds = prover.new_variable(OMEGA), []
     for each in (each for each in pointwise_relations(prover, branch) if each.body.op in INEQUALITIES):

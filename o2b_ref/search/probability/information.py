@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from ...kernel.probability import FAMILY, agree
 from ...kernel.terms import Term, all_of, equal, instance, substitute
@@ -13,11 +12,9 @@ from ..functions.spans import distinct
 from .events import are_opposite, indicator
 from .matching import is_same, match, matches
 from .parts import MEANS, as_mean, random_names, with_hole
+from .proving import Averaging
 from .rewriting import Rewriter
 from .scopes import assuming, chained, for_any, hole_for, in_range
-
-if TYPE_CHECKING:
-    from .prover import ProbabilityProver
 
 _MAX_TIMES = 3
 _MAX_EQUATIONS = 2  # how many equations are followed from a name to what is known
@@ -26,7 +23,7 @@ _MAX_EQUATIONS = 2  # how many equations are followed from a name to what is kno
 class Agreement:
     """Two outcomes that some information is known not to tell apart. `moved` takes what it can from a to b."""
 
-    def __init__(self, prover: ProbabilityProver, information: Term, a: Term, b: Term) -> None:
+    def __init__(self, prover: Averaging, information: Term, a: Term, b: Term) -> None:
         self.prover, self.information, self.a, self.b = prover, information, a, b
         self.moved = Rewriter(prover, lambda term: a in term.free, self._move)
         self._following: list[Term] = []
@@ -134,7 +131,7 @@ class Agreement:
         return None
 
 
-def is_known(prover: ProbabilityProver, branch: Branch, x: Term, information: Term) -> bool:
+def is_known(prover: Averaging, branch: Branch, x: Term, information: Term) -> bool:
     """Prove that one piece of information is known from another."""
     if branch.knows(goal := Term("known", x, information)):
         return True
@@ -161,7 +158,7 @@ def is_known(prover: ProbabilityProver, branch: Branch, x: Term, information: Te
     return branch.knows(goal)
 
 
-def independent_pairs(prover: ProbabilityProver, branch: Branch, *terms: Term) -> Iterator[tuple[Term, Term]]:
+def independent_pairs(prover: Averaging, branch: Branch, *terms: Term) -> Iterator[tuple[Term, Term]]:
     """Sources that are now known to be independent, in the order that is stated, and that bear on the terms."""
     names = frozenset().union(*map(random_names, terms))
     for each in prover.hypotheses(branch, "independent"):
@@ -170,7 +167,7 @@ def independent_pairs(prover: ProbabilityProver, branch: Branch, *terms: Term) -
                 yield fact.args[0], fact.args[1]
 
 
-def is_independent(prover: ProbabilityProver, branch: Branch, x: Term, y: Term) -> bool:
+def is_independent(prover: Averaging, branch: Branch, x: Term, y: Term) -> bool:
     goal = Term("independent", x, y)
     for pair in independent_pairs(prover, branch, x, y):
         for of_first, of_second in ((x, y), (y, x)):
@@ -181,7 +178,7 @@ def is_independent(prover: ProbabilityProver, branch: Branch, x: Term, y: Term) 
     return branch.knows(goal)
 
 
-def has_same_law(prover: ProbabilityProver, branch: Branch, goal: Term, level: int) -> bool:
+def has_same_law(prover: Averaging, branch: Branch, goal: Term, level: int) -> bool:
     """The two are one function of two terms that have the same law, or are equal at every outcome."""
     for each in prover.hypotheses(branch, "same_law"):
         for values in each.places(branch, [goal]):
@@ -198,7 +195,7 @@ def has_same_law(prover: ProbabilityProver, branch: Branch, goal: Term, level: i
     return branch.knows(goal)
 
 
-def times_for(prover: ProbabilityProver, branch: Branch, goal: Term) -> list[Term]:
+def times_for(prover: Averaging, branch: Branch, goal: Term) -> list[Term]:
     """What is known at each time that a hypothesis about the goal's random names conditions on."""
     found = []
     for each in prover.hypotheses(branch):

@@ -7,7 +7,6 @@ of events all become inequalities between indicators and numbers.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from ...kernel.polynomials import Poly
 from ...kernel.probability import alike, mean_like
@@ -19,11 +18,9 @@ from .information import Agreement
 from .matching import is_same
 from .means import towered
 from .parts import MEANS, as_mean, has_means, is_a_probability, is_algebraic, occurrences
+from .proving import Averaging
 from .rewriting import replace
 from .scopes import assuming, for_any, hole_for, new_outcome, settled
-
-if TYPE_CHECKING:
-    from .prover import ProbabilityProver
 
 Method = Callable[[Branch, Term], bool]
 _MAX_MULTIPLES = 3
@@ -75,7 +72,7 @@ def lifted(branch: Branch, term: Term, like: Term, b: Term) -> Term:
 
 
 def compare_means(
-    prover: ProbabilityProver, branch: Branch, like: Term, op: str, body: Callable[[Term], Term], method: Method
+    prover: Averaging, branch: Branch, like: Term, op: str, body: Callable[[Term], Term], method: Method
 ) -> Term | None:
     """That the mean of `body`, at an outcome, is in this relation to 0, if `method` shows that of the body itself."""
     term = body(b := new_outcome(branch))
@@ -91,7 +88,7 @@ def compare_means(
 
 
 def by_lifting(
-    prover: ProbabilityProver,
+    prover: Averaging,
     branch: Branch,
     gap: Term,
     op: str,
@@ -119,7 +116,7 @@ def by_lifting(
 
 
 def by_conditioning(
-    prover: ProbabilityProver, branch: Branch, gap: Term, op: str, like: Term, finer: Term, method: Method
+    prover: Averaging, branch: Branch, gap: Term, op: str, like: Term, finer: Term, method: Method
 ) -> bool:
     """As `by_lifting`, where `method` proves the relation of the mean given finer information."""
     b = prover.new_variable(OMEGA)
@@ -134,9 +131,7 @@ def _spread(branch: Branch, fact: Term) -> bool:
     return settled(branch, replace(branch, fact, fact.args[0], branch.axiom("linearity", fact.args[0]).args[1]))
 
 
-def remainders(
-    prover: ProbabilityProver, branch: Branch, gap: Term, op: str, facts: Sequence[Term]
-) -> list[list[Term]]:
+def remainders(prover: Averaging, branch: Branch, gap: Term, op: str, facts: Sequence[Term]) -> list[list[Term]]:
     """Lists of multiples of known facts, each not negative, that cancel part of the gap. The likeliest come first."""
     usable = [x for x in facts if x.op in RELATIONS and x.op != "!=" and x.args[0].sort == NUMBER and has_means(x)]
     usable = [x for x in usable if x.op == "==" or op != "=="] if gap.sort == NUMBER else []
@@ -163,7 +158,7 @@ def remainders(
     return [found[poly] for poly in sorted(found, key=oddness)][:_MAX_CHOICES]
 
 
-def _multiples(prover: ProbabilityProver, branch: Branch, gap: Term, fact: Term) -> Iterator[Term]:
+def _multiples(prover: Averaging, branch: Branch, gap: Term, fact: Term) -> Iterator[Term]:
     """Those that cancel one of the fact's monomials, or all that it has outside its means."""
     slack, poly = gap_of(fact)[0], branch.algebra.poly
     whole, own = poly(gap), poly(slack)

@@ -9,7 +9,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from ...kernel.probability import FAMILY, alike, mean_like
 from ...kernel.terms import NUMBER, Term, all_of, equal, instance, integer, substitute
@@ -23,11 +22,9 @@ from .information import Agreement, independent_pairs, is_independent, is_known
 from .matching import is_same, match
 from .monomials import arranged, simplified
 from .parts import MEANS, as_mean, has_means, means_in, random_names, with_hole
+from .proving import Averaging
 from .rewriting import Rewriter
 from .scopes import assuming, chained, for_any, hole_for, new_outcome
-
-if TYPE_CHECKING:
-    from .prover import ProbabilityProver
 
 UNROLL = "unroll"  # in `Branch.done`, with an upper limit: a sum or a product up to there loses its last term
 _MAX_DEPTH = 8
@@ -38,9 +35,7 @@ def is_conditional(mean: Term) -> bool:
     return len(mean.args) > 1
 
 
-def under_mean(
-    prover: ProbabilityProver, branch: Branch, mean: Term, change: Callable[[Branch, Term, Term], Term]
-) -> Term:
+def under_mean(prover: Averaging, branch: Branch, mean: Term, change: Callable[[Branch, Term, Term], Term]) -> Term:
     """An equal mean. `change` takes the term under it and a new outcome, and gives a term that it shows to be equal."""
     b = new_outcome(branch)
     body, changed = instance(mean.args[0], b), []
@@ -55,7 +50,7 @@ def under_mean(
     return mean_like(mean, body, b)
 
 
-def towered(prover: ProbabilityProver, branch: Branch, mean: Term, finer: Term) -> Term | None:
+def towered(prover: Averaging, branch: Branch, mean: Term, finer: Term) -> Term | None:
     """The equal mean of the mean given finer information."""
     if is_conditional(mean) and not is_known(prover, branch, mean.args[1], finer):
         return None
@@ -65,7 +60,7 @@ def towered(prover: ProbabilityProver, branch: Branch, mean: Term, finer: Term) 
 
 
 class Means:
-    def __init__(self, prover: ProbabilityProver) -> None:
+    def __init__(self, prover: Averaging) -> None:
         self.prover = prover
         self.normal = Rewriter(prover, _may_change, self._rule)
         self._found: dict[object, Term] = {}

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations, islice
 from math import prod
-from typing import TYPE_CHECKING
 
 from ...kernel.functions import inner
 from ...kernel.probability import mean_like
@@ -21,16 +20,14 @@ from .lifting import by_lifting, is_like
 from .matching import is_same
 from .means import is_conditional
 from .parts import has_means, means_in, random_names
+from .proving import Averaging
 from .scopes import settled
-
-if TYPE_CHECKING:
-    from .prover import ProbabilityProver
 
 _MAX_TRIPLES = 8
 _INDUCTION_SECONDS = 1.5
 
 
-def variances(prover: ProbabilityProver, branch: Branch, means: Sequence[Term], _: Sequence[Term]) -> Iterator[Term]:
+def variances(prover: Averaging, branch: Branch, means: Sequence[Term], _: Sequence[Term]) -> Iterator[Term]:
     """Of each vector that has a mean, and of each term that has a conditional mean under another."""
     b = prover.new_variable(OMEGA)
     for mean in means:
@@ -41,7 +38,7 @@ def variances(prover: ProbabilityProver, branch: Branch, means: Sequence[Term], 
             yield from signs(prover, branch, mean_like(mean, inner(centred, centred), b))
 
 
-def orthogonal(prover: ProbabilityProver, branch: Branch, means: Sequence[Term]) -> Iterator[Term]:
+def orthogonal(prover: Averaging, branch: Branch, means: Sequence[Term]) -> Iterator[Term]:
     """The second moment of a sum of martingale differences, or of independent terms, by induction on its length."""
     for mean in means if INDUCTING not in branch.done else ():
         body = instance(mean.args[0], b := prover.new_variable(OMEGA))
@@ -63,16 +60,14 @@ def orthogonal(prover: ProbabilityProver, branch: Branch, means: Sequence[Term])
         yield from [fact] if branch.knows(fact := instance(law, last)) else []
 
 
-def cauchy_schwarz(
-    prover: ProbabilityProver, branch: Branch, means: Sequence[Term], _: Sequence[Term]
-) -> Iterator[Term]:
+def cauchy_schwarz(prover: Averaging, branch: Branch, means: Sequence[Term], _: Sequence[Term]) -> Iterator[Term]:
     """(E R)² ≤ E U · E V, where R² ≤ U·V at each outcome. V may be 1."""
     for r, p, q in islice(_triples(prover, branch, [mean for mean in means if mean.sort == NUMBER]), _MAX_TRIPLES):
         if _is_between(prover, branch, r, p, q):
             yield r**2 <= p * q
 
 
-def _triples(prover: ProbabilityProver, branch: Branch, means: list[Term]) -> Iterator[tuple[Term, Term, Term]]:
+def _triples(prover: Averaging, branch: Branch, means: list[Term]) -> Iterator[tuple[Term, Term, Term]]:
     b = prover.new_variable(OMEGA)
     for mean in means:
         root = instance(mean.args[0], b)
@@ -118,7 +113,7 @@ def _is_a_square(mean: Term) -> bool:
     return body.op == "^" and body.args[1].op == "num" and body.args[1].value == 2
 
 
-def _is_between(prover: ProbabilityProver, branch: Branch, r: Term, p: Term, q: Term) -> bool:
+def _is_between(prover: Averaging, branch: Branch, r: Term, p: Term, q: Term) -> bool:
     """The mean of x²·U − 2xy·R + y²·V is not negative, and two choices of x and y give the inequality."""
     x, y, u, v, w = (Term("real", name=name) for name in "xyuvw")
     form = x**2 * u - x * y * 2 * w + y**2 * v

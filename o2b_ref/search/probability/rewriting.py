@@ -4,18 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from ...kernel.terms import TRUTH, Term, equal, instance, negation, substitute
 from ..branch import Branch, subterms
+from ..proving import Proving
 from .events import carry_truth, indicator, is_identity
 from .folds import FIRST, LAST, sequence, termwise
 from .matching import is_same
 from .parts import FOLDS, ground_parts, with_hole
 from .scopes import assuming, chained, hole_for, in_both_cases, in_range, settled
-
-if TYPE_CHECKING:
-    from .prover import ProbabilityProver
 
 
 def replace(branch: Branch, term: Term, old: Term, new: Term) -> Term:
@@ -58,7 +55,7 @@ class Restatement:
 class Rewriter:
     """`rule` gives a term that it has shown to equal a part, or None to go inside. It sees only what is `wanted`."""
 
-    prover: ProbabilityProver
+    prover: Proving
     wanted: Callable[[Term], bool]
     rule: Callable[[Branch, Term], Term | None]
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from ...kernel.polynomials import Poly
 from ...kernel.terms import NUMBER, ONE, Term, instance, negation, substitute
@@ -15,16 +14,14 @@ from .hypotheses import Hypothesis, Values
 from .lifting import gap_of
 from .matching import is_same
 from .parts import has_means, is_a_probability
+from .proving import Averaging
 from .scopes import in_range, settled
-
-if TYPE_CHECKING:
-    from .prover import ProbabilityProver
 
 _A, _B, _C = sequence("a"), sequence("b"), Term("real", name="c")
 _each, _total = partial(over_the_range, "forall"), partial(over_the_range, "sum")
 
 
-def summed(prover: ProbabilityProver, branch: Branch, hypotheses: Iterable[Hypothesis]) -> Iterator[Term]:
+def summed(prover: Averaging, branch: Branch, hypotheses: Iterable[Hypothesis]) -> Iterator[Term]:
     """Each `forall` that bounds a mean, added up over its range, with the means in a sum of their own."""
     for each in hypotheses:
         ranges = [layer for layer, _ in each.layers if layer.op == "forall"]
@@ -55,9 +52,7 @@ def summed(prover: ProbabilityProver, branch: Branch, hypotheses: Iterable[Hypot
             yield from [fact] * settled(branch, fact)
 
 
-def counts(
-    prover: ProbabilityProver, branch: Branch, goal: Term, occurs: Callable[[Branch, Term], bool]
-) -> Iterator[Term]:
+def counts(prover: Averaging, branch: Branch, goal: Term, occurs: Callable[[Branch, Term], bool]) -> Iterator[Term]:
     """For each sum that counts events: that it is at least 0, and at least 1 if `occurs` shows an `exists`."""
     for total in dict.fromkeys(x for x in subterms(goal) if x.op == "sum" and x.sort == NUMBER):
         k, (first, last) = prover.new_variable(total.args[1]), total.args[2:]
@@ -82,7 +77,7 @@ def _by_definition(atom: Term, fact: Term, branch: Branch) -> list[Term]:
     return [fact]
 
 
-def _at_least_one(prover: ProbabilityProver, branch: Branch, total: Term, atom: Term, event: Term) -> None:
+def _at_least_one(prover: Averaging, branch: Branch, total: Term, atom: Term, event: Term) -> None:
     body, k, first, last = total.args
     j = prover.new_variable(k)
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import chain, combinations, islice
-from typing import TYPE_CHECKING
 
 from ....kernel.polynomials import Monomial, Poly
 from ....kernel.terms import MATRIX, NUMBER, ONE, ZERO, Term, lift, substitute
@@ -17,10 +16,8 @@ from ..consequences import has_evident_sign
 from ..information import is_known
 from ..lifting import gap_of
 from ..parts import has_means, random_names
+from ..proving import Averaging
 from ..scopes import visit
-
-if TYPE_CHECKING:
-    from ..prover import ProbabilityProver
 
 Test = Callable[[Term], bool]
 _MAX_HYPOTHESES = 3  # in one bound
@@ -40,7 +37,7 @@ def by_part(branch: Branch, poly: Poly, varies: Test) -> dict[Monomial, Poly]:
 class Estimates:
     """For terms at `OMEGA`. With a `past`, means are conditional, and what is then known counts as a constant."""
 
-    def __init__(self, prover: ProbabilityProver, branch: Branch, past: Term | None = None) -> None:
+    def __init__(self, prover: Averaging, branch: Branch, past: Term | None = None) -> None:
         self.prover, self.past, self.branch = prover, past, branch.child()
         visit(self.branch, OMEGA)
         self._fresh: dict[Term, bool] = {}

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from ....kernel.limits import LimitExceeded
 from ....kernel.operators import exp, log
@@ -20,17 +19,15 @@ from ..inclusion import event_of
 from ..lifting import by_lifting
 from ..matching import is_same
 from ..parts import means_in
+from ..proving import Averaging
 from .estimates import Estimates
 from .events import UNITED, is_unlikely, probability
 from .lemmas import INDEX, Effort, Lemma
 from .moments import by_moments, exponent_under, moments, proxies, stated_rates
 from .quotients import divided
 
-if TYPE_CHECKING:
-    from ..prover import ProbabilityProver
 
-
-def by_concentration(prover: ProbabilityProver, branch: Branch, goal: Term, level: int) -> bool:
+def by_concentration(prover: Averaging, branch: Branch, goal: Term, level: int) -> bool:
     if goal.op in ("<=", ">=") and UNITED not in branch.done:
         with suppress(LimitExceeded):  # a guess that is too large to multiply out must not end the search
             return _by_a_lemma(Effort(prover, level), branch, goal)
@@ -61,7 +58,7 @@ def _by_a_lemma(effort: Effort, branch: Branch, goal: Term) -> bool:
     return False
 
 
-def _solved(prover: ProbabilityProver, branch: Branch, goal: Term, mean: Term) -> Term | None:
+def _solved(prover: Averaging, branch: Branch, goal: Term, mean: Term) -> Term | None:
     """A bound on the mean that gives the goal, which is linear in it or in its logarithm."""
     poly = branch.algebra.poly
     for atom in (mean, log(mean)):
@@ -75,7 +72,7 @@ def _solved(prover: ProbabilityProver, branch: Branch, goal: Term, mean: Term) -
     return None
 
 
-def _side_facts(prover: ProbabilityProver, branch: Branch, goal: Term, mean: Term) -> list[Term]:
+def _side_facts(prover: Averaging, branch: Branch, goal: Term, mean: Term) -> list[Term]:
     return [] if branch.knows(goal) else [*signs(prover, branch, mean), *prover.facts.stated(branch, goal)]
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
-from typing import TYPE_CHECKING
 
 from ....kernel.operators import log
 from ....kernel.terms import ONE, OUTCOME, RELATIONS, ZERO, Term, instance, lift, substitute
@@ -16,11 +15,9 @@ from ..algebra import schema
 from ..consequences import signs
 from ..means import UNROLL
 from ..parts import has_means, means_in, outcomes_of
+from ..proving import Averaging
 from ..scopes import settled, visit
 from .stored import theorem
-
-if TYPE_CHECKING:
-    from ..prover import ProbabilityProver
 
 INDEX = Term("int", name="j'")  # the index, in the value for a sequence
 
@@ -55,7 +52,7 @@ class Lemma:
         last = conjuncts(self._instance.args[1])[-1]
         return conjuncts(instance(last, OMEGA))[-1] if is_sure(last) else last
 
-    def apply(self, prover: ProbabilityProver, branch: Branch, level: int, outcome: Term | None = None) -> bool:
+    def apply(self, prover: Averaging, branch: Branch, level: int, outcome: Term | None = None) -> bool:
         """Make the conclusion known, at an outcome if it is random. The quickest premises are tried first."""
         premises = sorted(conjuncts(self._instance.args[0]), key=lambda x: (x.is_binder, has_means(x)))
         if not all(_prove(prover, branch, premise, level) for premise in premises):
@@ -68,7 +65,7 @@ class Lemma:
         return True
 
 
-def _prove(prover: ProbabilityProver, branch: Branch, premise: Term, level: int) -> bool:
+def _prove(prover: Averaging, branch: Branch, premise: Term, level: int) -> bool:
     """A premise about each index is no matter for induction, but a process's sums may lose their last term."""
 
     def at_an_index(inner: Branch, k: Term) -> bool:
@@ -93,7 +90,7 @@ def _prove(prover: ProbabilityProver, branch: Branch, premise: Term, level: int)
     return prover.prove(branch, premise, level)
 
 
-def _state_instances(prover: ProbabilityProver, branch: Branch, goal: Term) -> None:
+def _state_instances(prover: Averaging, branch: Branch, goal: Term) -> None:
     """What holds at every outcome and index, at those of a goal. Algebra is then quicker than with the quantifiers."""
     for each in prover.hypotheses(branch, *RELATIONS, "or"):
         if each.outcomes and each.variables and not has_means(each.body):
@@ -106,7 +103,7 @@ def _state_instances(prover: ProbabilityProver, branch: Branch, goal: Term) -> N
 class Effort:
     """The prover at one level."""
 
-    prover: ProbabilityProver
+    prover: Averaging
     level: int
 
     def apply(self, branch: Branch, lemma: Lemma, outcome: Term | None = None) -> bool:

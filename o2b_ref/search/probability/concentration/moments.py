@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ....kernel.operators import exp, log
 from ....kernel.terms import ONE, ZERO, Term, instance, substitute
@@ -19,13 +19,11 @@ from ..hypotheses import Hypothesis
 from ..lifting import is_like
 from ..matching import is_same, matches
 from ..parts import means_in, random_names
+from ..proving import Averaging
 from ..scopes import for_any, settled
 from .estimates import Estimates
 from .lemmas import Effort, Lemma
 from .series import series_of
-
-if TYPE_CHECKING:
-    from ..prover import ProbabilityProver
 
 _RATE = Term("real", name="s'")
 _MAX_FOR_A_TERM = 6
@@ -97,7 +95,7 @@ def moments(effort: Effort, estimates: Estimates, term: Term, *, quadratic: bool
         yield from _by_second_moments(effort, estimates, scale, new)
 
 
-def sub_gaussian(prover: ProbabilityProver, branch: Branch, means: Sequence[Term], _: Sequence[Term]) -> Iterator[Term]:
+def sub_gaussian(prover: Averaging, branch: Branch, means: Sequence[Term], _: Sequence[Term]) -> Iterator[Term]:
     """A source of facts: the first bound at hand on each mean of an exponential that no hypothesis speaks of."""
     effort, stated = Effort(prover, 0), means_in(*(each.body for each in prover.hypotheses(branch)))
     for mean in means if prover.with_library else ():

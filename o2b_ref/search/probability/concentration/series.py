@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 from ....kernel.polynomials import Poly
 from ....kernel.probability import past
@@ -15,11 +14,9 @@ from ...functions.spans import ratio
 from ...shapes import added, normalised, offset, same_range
 from ..information import times_for
 from ..parts import random_names
+from ..proving import Averaging
 from .estimates import Estimates, by_part
 from .lemmas import INDEX
-
-if TYPE_CHECKING:
-    from ..prover import ProbabilityProver
 
 
 @dataclass(frozen=True)
@@ -31,7 +28,7 @@ class Series:
     delay: int | None = None  # None if the terms are independent
     shift: int = 0  # `INDEX` less the index as it was written
 
-    def estimates(self, prover: ProbabilityProver, branch: Branch) -> Estimates:
+    def estimates(self, prover: Averaging, branch: Branch) -> Estimates:
         """At `INDEX`."""
         inner = branch.child()
         inner.assume(all_of(INDEX >= 1, self.length >= INDEX))
@@ -58,7 +55,7 @@ class Series:
         return normalised(branch, added(branch.term_of(parts[m]) * sums[m] for m in sorted(parts)))
 
 
-def series_of(prover: ProbabilityProver, branch: Branch, term: Term) -> Iterator[Series]:
+def series_of(prover: Averaging, branch: Branch, term: Term) -> Iterator[Series]:
     """For a term at `OMEGA` that has no constant part."""
     plain = _as_one_sum(branch, term) or _as_a_telescope(prover, branch, term)
     if plain is None or INDEX in term.free:
@@ -75,7 +72,7 @@ def series_of(prover: ProbabilityProver, branch: Branch, term: Term) -> Iterator
     yield from (replace(plain, delay=delay) for delay in sorted((x for x in delays if x is not None), key=abs)[:1])
 
 
-def _times_known(prover: ProbabilityProver, branch: Branch, term: Term) -> Iterator[Term]:
+def _times_known(prover: Averaging, branch: Branch, term: Term) -> Iterator[Term]:
     for each in prover.hypotheses(branch, "known"):
         if random_names(each.body) == random_names(term) and (time := time_of(each.body.args[1])) is not None:
             yield from (substitute(time, values) for values in each.places(branch, [term]))
@@ -94,7 +91,7 @@ def _as_one_sum(branch: Branch, term: Term) -> Series | None:
     return Series(normalised(branch, body), normalised(branch, last + shift), shift=shift)
 
 
-def _as_a_telescope(prover: ProbabilityProver, branch: Branch, term: Term) -> Series | None:
+def _as_a_telescope(prover: Averaging, branch: Branch, term: Term) -> Series | None:
     """A process at some time, less its start unless that is 0."""
     parts = by_part(branch, branch.algebra.poly(term), lambda atom: OMEGA in atom.free)
     ends = {branch.algebra.atoms[m[0]]: c for m, c in parts.items() if len(m) == 1}

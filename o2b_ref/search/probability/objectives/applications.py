@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ....kernel.terms import OUTCOME, Term, instance, substitute
 from ....language.randomness import OMEGA
 from ...branch import Branch
 from ...shapes import normalised
 from ..hypotheses import Hypothesis
-
-if TYPE_CHECKING:
-    from ..prover import ProbabilityProver
+from ..proving import Averaging
 
 CONVEXITIES = ("convex", "concave", "strongly_convex")
 _POINT = "?x"
@@ -30,7 +28,7 @@ class Application(NamedTuple):
     def fact(self) -> Term:
         return substitute(self.hypothesis.body, self.values)
 
-    def use(self, prover: ProbabilityProver, branch: Branch) -> Term | None:
+    def use(self, prover: Averaging, branch: Branch) -> Term | None:
         return self.hypothesis.use(prover, branch, self.values)
 
 
@@ -54,7 +52,7 @@ def is_fixed(term: Term) -> bool:
     return not any(x.sort == OUTCOME or x.name.startswith(("!", "?")) for x in term.free)
 
 
-def applications(prover: ProbabilityProver, branch: Branch, term: Term, *properties: str) -> Iterator[Application]:
+def applications(prover: Averaging, branch: Branch, term: Term, *properties: str) -> Iterator[Application]:
     """Only the point may have a variable that the term binds."""
     for each in prover.hypotheses(branch, *properties):
         f = each.body.args[0]

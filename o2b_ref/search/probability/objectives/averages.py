@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from ....kernel.geometry import within
 from ....kernel.terms import RELATIONS, Term, instance, substitute
@@ -19,16 +18,14 @@ from ..algebra import theorem_of
 from ..hypotheses import Hypothesis, Values
 from ..lifting import compare_means
 from ..parts import has_means, means_in
+from ..proving import Averaging
 from ..scopes import settled
 from .applications import CONVEXITIES, applications, is_bound, parts_in, strong_convexity
-
-if TYPE_CHECKING:
-    from ..prover import ProbabilityProver
 
 _SECONDS = 1.5
 
 
-def of_averages(prover: ProbabilityProver, branch: Branch, terms: Sequence[Term]) -> Iterator[Term]:
+def of_averages(prover: Averaging, branch: Branch, terms: Sequence[Term]) -> Iterator[Term]:
     """Where a term takes the mean of a convex function at a weighted average, or at a name for one."""
     for mean in means_in(*terms):
         b = prover.new_variable(OMEGA)
@@ -41,7 +38,7 @@ def of_averages(prover: ProbabilityProver, branch: Branch, terms: Sequence[Term]
                     yield from _averaged(prover, branch, strong_convexity(fact), (whole, found.point), mean, b)
 
 
-def of_minima(prover: ProbabilityProver, branch: Branch, goal: Term) -> Iterator[Term]:
+def of_minima(prover: Averaging, branch: Branch, goal: Term) -> Iterator[Term]:
     """The least of some random values is at most their average. In normal form it is minus a maximum."""
     for mean in means_in(goal):
         b = prover.new_variable(OMEGA)
@@ -58,7 +55,7 @@ def _at(term: Term, b: Term, outcome: Term) -> Term:
 
 
 def _averaged(
-    prover: ProbabilityProver, branch: Branch, convexity: Term, points: tuple[Term, Term], like: Term, b: Term
+    prover: Averaging, branch: Branch, convexity: Term, points: tuple[Term, Term], like: Term, b: Term
 ) -> Iterator[Term]:
     """`points` has the average as a sum, and as it is written."""
 
@@ -82,7 +79,7 @@ def _averaged(
         yield from [] if fact is None else [fact]
 
 
-def _members(prover: ProbabilityProver, branch: Branch, outcome: Term) -> Iterator[Term]:
+def _members(prover: Averaging, branch: Branch, outcome: Term) -> Iterator[Term]:
     """That the points with a subgradient on a set are in that set."""
 
     def inside(each: Hypothesis, inner: Branch, values: Values) -> list[Term]:

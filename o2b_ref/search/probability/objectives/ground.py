@@ -3,20 +3,17 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from ....kernel.terms import VECTOR, Term
 from ...branch import Branch
 from ..hypotheses import Hypothesis, Values
 from ..matching import matches
 from ..parts import FOLDS, has_means, is_algebraic, outcomes_of
+from ..proving import Averaging
 from .applications import parts_in
 
-if TYPE_CHECKING:
-    from ..prover import ProbabilityProver
 
-
-def facts_at(prover: ProbabilityProver, branch: Branch, gap: Term, b: Term) -> list[Term]:
+def facts_at(prover: Averaging, branch: Branch, gap: Term, b: Term) -> list[Term]:
     """Those that are algebra. Independence and equal laws are stated in the branch instead."""
     hypotheses = [x for x in prover.hypotheses(branch) if x.body.op != "known" and not parts_in(x.body, *FOLDS)]
     found: list[Term] = []
@@ -45,7 +42,7 @@ def _rounds(branch: Branch, gap: Term) -> list[Term]:
     return [k for k in branch.indices[-1:] if k.free <= gap.free]
 
 
-def _instances(prover: ProbabilityProver, branch: Branch, each: Hypothesis, places: list[Values]) -> list[Term]:
+def _instances(prover: Averaging, branch: Branch, each: Hypothesis, places: list[Values]) -> list[Term]:
     """A variable that has no value stays under its quantifier."""
     found = []
     for values in places:
@@ -56,5 +53,5 @@ def _instances(prover: ProbabilityProver, branch: Branch, each: Hypothesis, plac
     return found
 
 
-def _used(prover: ProbabilityProver, each: Hypothesis, branch: Branch, values: Values) -> list[Term]:
+def _used(prover: Averaging, each: Hypothesis, branch: Branch, values: Values) -> list[Term]:
     return [] if (fact := each.use(prover, branch, values)) is None else [fact]

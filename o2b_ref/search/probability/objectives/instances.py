@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
-from typing import TYPE_CHECKING
 
 from ....kernel.functions import given
 from ....kernel.geometry import SPACE, size, within
@@ -17,16 +16,14 @@ from ..algebra import schema
 from ..lifting import compare_means
 from ..matching import is_same
 from ..parts import means_in
+from ..proving import Averaging
 from ..scopes import settled
 from .applications import Application, applications, is_bound, parts_in
-
-if TYPE_CHECKING:
-    from ..prover import ProbabilityProver
 
 _MAX_POINTS = 3
 
 
-def squared_lipschitz(prover: ProbabilityProver, branch: Branch, terms: Sequence[Term]) -> Iterator[Term]:
+def squared_lipschitz(prover: Averaging, branch: Branch, terms: Sequence[Term]) -> Iterator[Term]:
     """For the points at which a function is applied under a mean of a square. A lone point is paired with its mean."""
     for mean in means_in(*terms):
         b = prover.new_variable(OMEGA)
@@ -42,7 +39,7 @@ def squared_lipschitz(prover: ProbabilityProver, branch: Branch, terms: Sequence
 
 
 def _mean_square(
-    prover: ProbabilityProver, branch: Branch, found: Application, like: Term, b: Term, x: Term, y: Term
+    prover: Averaging, branch: Branch, found: Application, like: Term, b: Term, x: Term, y: Term
 ) -> list[Term]:
     f, constant, region, norm = found.fact.args
     change, bound = instance(f, x) - instance(f, y), constant * size(norm, x - y)
@@ -63,7 +60,7 @@ def _mean_square(
     return [] if fact is None else [fact]
 
 
-def add_flatness(prover: ProbabilityProver, branch: Branch) -> None:
+def add_flatness(prover: Averaging, branch: Branch) -> None:
     """A function that is Lipschitz on the whole space has no positive modulus of strong convexity."""
     for pair in product(*(prover.hypotheses(branch, op) for op in ("lipschitz", "strongly_convex"))):
         if all(each.body.args[2] == SPACE and not each.variables for each in pair) and branch.first_time(pair):
@@ -72,7 +69,7 @@ def add_flatness(prover: ProbabilityProver, branch: Branch) -> None:
                 prover.from_facts(branch, facts[1].args[1] <= 0, facts, 0)
 
 
-def growth(prover: ProbabilityProver, branch: Branch, terms: Sequence[Term]) -> Iterator[Term]:
+def growth(prover: Averaging, branch: Branch, terms: Sequence[Term]) -> Iterator[Term]:
     """f(x) − f(u) ≥ mu/2·‖x − u‖², at each point x of a function with the minimiser u."""
     for each in prover.hypotheses(branch, "minimises"):
         u, f, region = each.body.args

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ....kernel.probability import past
 from ....kernel.terms import Term, substitute
@@ -14,10 +14,8 @@ from ...shapes import normalised, offset
 from ..hypotheses import Hypothesis
 from ..induction import by_induction
 from ..parts import random_names
+from ..proving import Averaging
 from .applications import is_bound, parts_in
-
-if TYPE_CHECKING:
-    from ..prover import ProbabilityProver
 
 _SECONDS = 1.0  # for one induction
 
@@ -41,7 +39,7 @@ class Update(NamedTuple):
         return substitute(term, {self.t: k})
 
 
-def updates(prover: ProbabilityProver, branch: Branch) -> Iterator[Update]:
+def updates(prover: Averaging, branch: Branch) -> Iterator[Update]:
     for each in prover.hypotheses(branch, "=="):
         ranges = [layer for layer, x in each.layers if layer.op == "forall"]
         if len(ranges) != 1 or len(each.layers) != 2 or not each.outcomes:
@@ -56,7 +54,7 @@ def updates(prover: ProbabilityProver, branch: Branch) -> Iterator[Update]:
                     yield Update(each, t, ranges[0].args[2], ranges[0].args[3], b, before, after, value)
 
 
-def up_to_the_goal(prover: ProbabilityProver, branch: Branch, update: Update, goal: Term) -> Update:
+def up_to_the_goal(prover: Averaging, branch: Branch, update: Update, goal: Term) -> Update:
     """The same rule, for no more rounds than the goal sums over, or than lead to its last iterate."""
     name, shift = update.after.name, update.after.args[0] - update.t
     sums = (x for x in parts_in(goal, "sum") if name in random_names(x) and not any(map(is_bound, x.operands)))
@@ -69,7 +67,7 @@ def up_to_the_goal(prover: ProbabilityProver, branch: Branch, update: Update, go
     return update
 
 
-def add_invariants(prover: ProbabilityProver, branch: Branch) -> None:
+def add_invariants(prover: Averaging, branch: Branch) -> None:
     """State that each iterate is in the set that it is projected on, and is known in its round, where that follows."""
     for update in list(updates(prover, branch)):
         if branch.first_time(("invariants", update.hypothesis)):
@@ -80,7 +78,7 @@ def add_invariants(prover: ProbabilityProver, branch: Branch) -> None:
                         branch.stated.append((always, False))
 
 
-def _invariants(prover: ProbabilityProver, branch: Branch, update: Update) -> Iterator[Term]:
+def _invariants(prover: Averaging, branch: Branch, update: Update) -> Iterator[Term]:
     def stated(op: str, always: bool) -> bool:
         subjects = (each.body.args[0] for each in prover.hypotheses(branch, op) if bool(each.variables) == always)
         return any((x.args[0] if x.op == "random" else x).name == update.before.name for x in subjects)

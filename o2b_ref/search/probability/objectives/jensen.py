@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from ....kernel.functions import inner
 from ....kernel.geometry import EUCLIDEAN, SPACE, within
@@ -13,15 +12,13 @@ from ....language.randomness import OMEGA
 from ...branch import Branch, subterms
 from ..lifting import conditions_in, lifted
 from ..parts import has_means, means_in
+from ..proving import Averaging
 from ..rewriting import replace
 from ..scopes import settled
 from .applications import CONVEXITIES, applications, is_bound, parts_in, strong_convexity
 
-if TYPE_CHECKING:
-    from ..prover import ProbabilityProver
 
-
-def at_means(prover: ProbabilityProver, branch: Branch, terms: Sequence[Term]) -> Iterator[Term]:
+def at_means(prover: Averaging, branch: Branch, terms: Sequence[Term]) -> Iterator[Term]:
     """Where a term applies a convex function to a mean, or to what is affine in means."""
     for term in terms:
         for convexity, point in _convex_functions(prover, branch, term):
@@ -33,7 +30,7 @@ def at_means(prover: ProbabilityProver, branch: Branch, terms: Sequence[Term]) -
                     yield from [x] if settled(branch, x := replace(branch, fact, mean, spread)) else []
 
 
-def under_means(prover: ProbabilityProver, branch: Branch, terms: Sequence[Term]) -> Iterator[Term]:
+def under_means(prover: Averaging, branch: Branch, terms: Sequence[Term]) -> Iterator[Term]:
     """Where a term takes the mean of a convex function at a random point."""
     for mean in means_in(*terms):
         b = prover.new_variable(OMEGA)
@@ -42,7 +39,7 @@ def under_means(prover: ProbabilityProver, branch: Branch, terms: Sequence[Term]
                 yield from _jensen(prover, branch, convexity, mean_like(mean, point, b))
 
 
-def is_member(prover: ProbabilityProver, branch: Branch, goal: Term) -> bool:
+def is_member(prover: Averaging, branch: Branch, goal: Term) -> bool:
     """That a mean is in a convex set is what the inequality says of a constant function."""
     point, region = goal.args
     for like in conditions_in(branch, point):
@@ -56,7 +53,7 @@ def is_member(prover: ProbabilityProver, branch: Branch, goal: Term) -> bool:
 
 
 def _convex_functions(
-    prover: ProbabilityProver, branch: Branch, term: Term, b: Term | None = None
+    prover: Averaging, branch: Branch, term: Term, b: Term | None = None
 ) -> Iterator[tuple[Term, Term]]:
     """Each known convexity with a point that varies with the outcome b, while the function does not, or has a mean."""
 
@@ -74,7 +71,7 @@ def _convex_functions(
             yield strong_convexity(convexity), length.args[1]
 
 
-def _jensen(prover: ProbabilityProver, branch: Branch, convexity: Term, mean: Term) -> Iterator[Term]:
+def _jensen(prover: Averaging, branch: Branch, convexity: Term, mean: Term) -> Iterator[Term]:
     """A strongly convex function is still convex with a square taken off."""
     f, mu, region, norm = convexity.args
     z, b = prover.new_variable(f.args[1]), prover.new_variable(OMEGA)

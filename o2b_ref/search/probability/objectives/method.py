@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from ....kernel.geometry import EUCLIDEAN, ORIGIN, size
 from ....kernel.terms import NUMBER, ONE, ZERO, Term, instance, substitute
@@ -13,12 +12,10 @@ from ...functions.spans import coordinates, distinct, ratio
 from ...tactics.both_sides import sides
 from ..matching import is_same
 from ..parts import outcomes_of, random_names, with_hole
+from ..proving import Averaging
 from ..scopes import hole_for
 from .applications import is_bound, is_fixed, parts_in
 from .iterates import Update
-
-if TYPE_CHECKING:
-    from ..prover import ProbabilityProver
 
 
 def squared(x: Term) -> Term:
@@ -28,7 +25,7 @@ def squared(x: Term) -> Term:
 class Method:
     """The goal has its means spread by linearity. `distance` and `value` are the means that may be a potential."""
 
-    def __init__(self, prover: ProbabilityProver, branch: Branch, update: Update, goal: Term) -> None:
+    def __init__(self, prover: Averaging, branch: Branch, update: Update, goal: Term) -> None:
         self.branch, self.update, self.gap, self.names = branch, update, excess(goal)[0], names_in(goal)
         self.facts = [
             substitute(each.body, {x: update.t for x in each.variables if x.op == "int"} | each.at(update.outcome))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ....kernel.functions import inner
 from ....kernel.probability import mean_like
@@ -16,10 +16,8 @@ from ..information import Agreement, is_known
 from ..matching import is_same
 from ..means import is_conditional, towered, under_mean
 from ..parts import means_in, with_hole
+from ..proving import Averaging
 from ..scopes import chained, hole_for
-
-if TYPE_CHECKING:
-    from ..prover import ProbabilityProver
 
 _MAX_MEANS = 24
 
@@ -36,7 +34,7 @@ class Noise(NamedTuple):
         return self.value - self.mean
 
 
-def noises(prover: ProbabilityProver, branch: Branch, terms: Sequence[Term], b: Term) -> list[Noise]:
+def noises(prover: Averaging, branch: Branch, terms: Sequence[Term], b: Term) -> list[Noise]:
     """One for each mean in the terms, which are at the outcome b, and for each mean under those."""
     found: list[Noise] = []
     means = distinct(branch, means_in(*terms))
@@ -47,7 +45,7 @@ def noises(prover: ProbabilityProver, branch: Branch, terms: Sequence[Term], b: 
     return found
 
 
-def _noise(prover: ProbabilityProver, branch: Branch, mean: Term, b: Term) -> Noise | None:
+def _noise(prover: Averaging, branch: Branch, mean: Term, b: Term) -> Noise | None:
     """An independent draw is noise given all that it is independent of."""
     value = instance(mean.args[0], b)
     if is_conditional(mean):
@@ -62,7 +60,7 @@ def _noise(prover: ProbabilityProver, branch: Branch, mean: Term, b: Term) -> No
     return None if b in mean.free else Noise(value, mean, None)
 
 
-def _draws(prover: ProbabilityProver, branch: Branch, body: Term, c: Term) -> Iterator[tuple[Term, Term]]:
+def _draws(prover: Averaging, branch: Branch, body: Term, c: Term) -> Iterator[tuple[Term, Term]]:
     """The body, perhaps with a term of the same law in it, and information of which that is said to be independent."""
     ground = [fact for fact, _ in branch.stated]
     bodies = [body]
@@ -81,7 +79,7 @@ def _elements(term: Term, c: Term) -> set[str]:
     return {x.name for x in term.walk() if x.is_element and c in x.args}
 
 
-def _is_the_mean(prover: ProbabilityProver, branch: Branch, noise: Noise, b: Term) -> bool:
+def _is_the_mean(prover: Averaging, branch: Branch, noise: Noise, b: Term) -> bool:
     """Make it known that the noise's mean is that of its value."""
     given = Term("E", Term("random", noise.value, b), *([] if noise.information is None else [noise.information, b]))
     if not branch.knows(equal(given, noise.mean)):
@@ -91,7 +89,7 @@ def _is_the_mean(prover: ProbabilityProver, branch: Branch, noise: Noise, b: Ter
     return branch.knows(equal(given, noise.mean))
 
 
-def is_known_at(prover: ProbabilityProver, branch: Branch, term: Term, b: Term, information: Term | None) -> bool:
+def is_known_at(prover: Averaging, branch: Branch, term: Term, b: Term, information: Term | None) -> bool:
     """Are all the random values and conditional means in the term known from the information?"""
     if b not in term.free:
         return True
@@ -102,7 +100,7 @@ def is_known_at(prover: ProbabilityProver, branch: Branch, term: Term, b: Term, 
     return all(is_known_at(prover, branch, arg, b, information) for arg in term.args if arg.sort != OUTCOME)
 
 
-def vanishes(prover: ProbabilityProver, branch: Branch, noise: Noise, factor: Term, b: Term, like: Term) -> bool:
+def vanishes(prover: Averaging, branch: Branch, noise: Noise, factor: Term, b: Term, like: Term) -> bool:
     """Make it known that the noise times a known factor, both at the outcome b, has a mean of 0 like `like`."""
 
     def product_at(value: Term, others: Term) -> Term:

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial, reduce
 from operator import and_
-from typing import TYPE_CHECKING
 
 from ....kernel.polynomials import Poly
 from ....kernel.probability import mean_like
@@ -20,6 +19,7 @@ from ..abstraction import Abstraction
 from ..matching import is_same, match
 from ..monomials import arranged
 from ..parts import MEANS, as_mean, has_means, means_in, outcomes_of
+from ..proving import Averaging
 from ..rewriting import Rewriter
 from ..scopes import assuming, in_range, privately, settled
 from .averages import of_averages, of_minima
@@ -29,13 +29,10 @@ from .recurrences import below_an_exponential, by_round, contracted, inherited, 
 from .rounds import Progress, Rounds
 from .steps import by_noise
 
-if TYPE_CHECKING:
-    from ..prover import ProbabilityProver
-
 _SECONDS = (1.2, 3.0, 5.0, 5.0)  # for the algebra, at each level
 
 
-def over_rounds(prover: ProbabilityProver, branch: Branch, goal: Term, level: int) -> bool:
+def over_rounds(prover: Averaging, branch: Branch, goal: Term, level: int) -> bool:
     def method(update: Update, inner: Branch) -> bool:
         restated = _spreading(prover).restated(inner, goal)
         return _Rate(prover, inner, update, restated.after, level).prove() and restated.backwards(inner)
@@ -47,7 +44,7 @@ def over_rounds(prover: ProbabilityProver, branch: Branch, goal: Term, level: in
 class _Rate:
     """The goal, and each fact that is found for it, has its means spread by linearity."""
 
-    def __init__(self, prover: ProbabilityProver, branch: Branch, update: Update, goal: Term, level: int) -> None:
+    def __init__(self, prover: Averaging, branch: Branch, update: Update, goal: Term, level: int) -> None:
         self.prover, self.branch, self.update, self.goal, self.level = prover, branch, update, goal, level
         self._averages = self._spread(branch, [*of_averages(prover, branch, [goal]), *of_minima(prover, branch, goal)])
         self.method = Method(prover, branch, update, goal)
@@ -215,7 +212,7 @@ def _quotient(branch: Branch, above: Poly, below: Poly) -> Term | None:
     return branch.term_of(cancelled(branch, above * inverse)) if len(below.terms) == 1 else None
 
 
-def _spreading(prover: ProbabilityProver) -> Rewriter:
+def _spreading(prover: Averaging) -> Rewriter:
     """Unlike the normal form, this leaves a squared distance whole."""
     return Rewriter(prover, has_means, _by_linearity)
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from ....kernel.terms import ONE, OUTCOME, ZERO, Term, instance, substitute
 from ....language.randomness import OMEGA
@@ -11,16 +10,14 @@ from ...branch import Branch, subterms
 from ...functions.spans import distinct
 from ...shapes import normalised
 from ..parts import outcomes_of
+from ..proving import Averaging
 from ..scopes import settled
 from .applications import is_fixed, parts_in
 from .recurrences import telescoped
 from .steps import by_noise
 
-if TYPE_CHECKING:
-    from ..prover import ProbabilityProver
 
-
-def of_regrets(prover: ProbabilityProver, branch: Branch, terms: Sequence[Term]) -> Iterator[Term]:
+def of_regrets(prover: Averaging, branch: Branch, terms: Sequence[Term]) -> Iterator[Term]:
     """Where a sum is a regret, each term may bound a function's gap from x to u in the mean."""
     stated = [each.body for each in prover.hypotheses(branch)]
     functions = (x.args[x.op == "subgradient"] for x in stated if x.op in ("subgradient", "convex", "strongly_convex"))
@@ -46,7 +43,7 @@ def _compared(branch: Branch, body: Term) -> list[tuple[Term, Term]]:
 
 
 def _summed(
-    prover: ProbabilityProver, branch: Branch, parts: list[tuple[Term, Term]], k: Term, first: Term, last: Term
+    prover: Averaging, branch: Branch, parts: list[tuple[Term, Term]], k: Term, first: Term, last: Term
 ) -> list[Term]:
     always = Term("forall", Term("+", *(term * c for term, c in parts)) <= 0, k, first, last)
     holds = branch.knows(always) or prover.for_each(

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from ....kernel.probability import mean_like
 from ....kernel.terms import NUMBER, ZERO, Term, instance, substitute
 from ....language.randomness import OMEGA
@@ -11,14 +9,12 @@ from ...branch import Branch
 from ...functions.laws import definition_of, derived, parts_of
 from ..lifting import by_lifting, gap_of
 from ..parts import outcomes_of
+from ..proving import Averaging
 from ..scopes import privately, settled
 from .applications import CONVEXITIES, Application, applications, is_bound, parts_in
 
-if TYPE_CHECKING:
-    from ..prover import ProbabilityProver
 
-
-def add_risks(prover: ProbabilityProver, branch: Branch, goal: Term) -> None:
+def add_risks(prover: Averaging, branch: Branch, goal: Term) -> None:
     """State the properties of each risk that the goal or a hypothesis speaks of."""
     if not prover.hypotheses(branch, *CONVEXITIES, "lipschitz"):
         return
@@ -38,7 +34,7 @@ def add_risks(prover: ProbabilityProver, branch: Branch, goal: Term) -> None:
                 branch.stated.append((fact, False))
 
 
-def _passes(prover: ProbabilityProver, branch: Branch, found: Application, b: Term, fact: Term) -> bool:
+def _passes(prover: Averaging, branch: Branch, found: Application, b: Term, fact: Term) -> bool:
     """The inequality that defines the property is linear in the function and in the constant."""
     body, variables = definition_of(fact).statement, list[Term]()
     while body.op == "all":

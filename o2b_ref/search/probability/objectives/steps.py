@@ -10,7 +10,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import product
-from typing import TYPE_CHECKING
 
 from ....kernel.functions import inner
 from ....kernel.geometry import EUCLIDEAN, SPACE, size
@@ -35,18 +34,16 @@ from ..lifting import compare_means, conditions_in
 from ..matching import is_same
 from ..means import is_conditional
 from ..parts import MEANS, means_in, outcomes_of
+from ..proving import Averaging
 from ..scopes import for_any, privately, settled
 from . import jensen
 from .ground import facts_at
 from .noise import Noise, is_known_at, noises, vanishes
 
-if TYPE_CHECKING:
-    from ..prover import ProbabilityProver
-
 _Weighted = list[tuple[Noise, Term]]
 
 
-def by_noise(prover: ProbabilityProver, branch: Branch, goal: Term, level: int) -> bool:
+def by_noise(prover: Averaging, branch: Branch, goal: Term, level: int) -> bool:
     """For a weak inequality that speaks of at most one outcome."""
     if goal.op not in ("<=", ">=") or len(outcomes := outcomes_of(goal)) > 1:
         return False
@@ -83,7 +80,7 @@ def _noisy(gap: Term, weighted: _Weighted) -> Term:
 
 
 def _averaged(
-    prover: ProbabilityProver, branch: Branch, sure: Term, gap: Term, weighted: _Weighted, b: Term, like: Term
+    prover: Averaging, branch: Branch, sure: Term, gap: Term, weighted: _Weighted, b: Term, like: Term
 ) -> bool:
     """The gap with its noise is surely not negative. A mean like `like` keeps the gap, and loses the noise."""
     if not all(vanishes(prover, branch, noise, weight, b, like) for noise, weight in weighted):
@@ -138,7 +135,7 @@ class _Problem:
     """The gap, the facts and the noises at the outcome b, under plain names in a branch of their own."""
 
     def __init__(
-        self, prover: ProbabilityProver, real: Branch, gap: Term, facts: list[Term], usable: list[Noise], b: Term
+        self, prover: Averaging, real: Branch, gap: Term, facts: list[Term], usable: list[Noise], b: Term
     ) -> None:
         self.prover, self.real, self.b = prover, real, b
         terms = [gap, *facts, *(noise.term for noise in usable)]

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from ....kernel.terms import NUMBER, RELATIONS, Term
 from ...branch import Branch
 from ..parts import FOLDS, is_algebraic, means_in, outcomes_of
+from ..proving import Averaging
 from . import instances, jensen
 from .applications import parts_in
 from .averages import of_averages
@@ -17,9 +17,6 @@ from .rates import over_rounds
 from .regrets import of_regrets
 from .risks import add_risks
 from .steps import by_noise
-
-if TYPE_CHECKING:
-    from ..prover import ProbabilityProver
 
 _SECONDS = (2.0, 3.0, 4.0, 4.0)  # for one step, at each level
 
@@ -34,7 +31,7 @@ def _applies(branch: Branch, goal: Term) -> bool:
     return has_functions(goal) or any(has_functions(fact) for fact, _ in branch.stated)
 
 
-def prepare(prover: ProbabilityProver, branch: Branch, goal: Term) -> None:
+def prepare(prover: Averaging, branch: Branch, goal: Term) -> None:
     """State what the hypotheses imply of risks and of iterates."""
     if _applies(branch, goal):
         instances.add_flatness(prover, branch)
@@ -42,7 +39,7 @@ def prepare(prover: ProbabilityProver, branch: Branch, goal: Term) -> None:
         add_invariants(prover, branch)
 
 
-def inequalities(prover: ProbabilityProver, branch: Branch, terms: Sequence[Term]) -> list[Term]:
+def inequalities(prover: Averaging, branch: Branch, terms: Sequence[Term]) -> list[Term]:
     """What the properties of functions and norms say of the means in the terms."""
     if not any(map(has_functions, terms)):
         return []
@@ -57,7 +54,7 @@ def inequalities(prover: ProbabilityProver, branch: Branch, terms: Sequence[Term
     return list(dict.fromkeys(fact for source in sources for fact in source(prover, branch, terms)))
 
 
-def at_first(prover: ProbabilityProver, branch: Branch, goal: Term, level: int) -> bool:
+def at_first(prover: Averaging, branch: Branch, goal: Term, level: int) -> bool:
     """The author's steps, a rate, one step of a method with a gradient, and then the inequalities."""
     if not _applies(branch, goal):
         return False
@@ -70,14 +67,14 @@ def at_first(prover: ProbabilityProver, branch: Branch, goal: Term, level: int) 
     return not level and bool(inequalities(prover, branch, [goal])) and _without_properties(prover, branch, goal)
 
 
-def _without_properties(prover: ProbabilityProver, branch: Branch, goal: Term) -> bool:
+def _without_properties(prover: Averaging, branch: Branch, goal: Term) -> bool:
     """Once their instances are known, the properties would only slow the algebra down."""
     normal = prover.means.normal.restated(branch, goal)
     facts = [fact for fact in prover.facts.immediate(branch, goal, normal.after) if fact.op in RELATIONS]
     return prover.from_facts(branch, normal.after, facts, 0) and normal.backwards(branch)
 
 
-def at_last(prover: ProbabilityProver, branch: Branch, goal: Term, level: int) -> bool:
+def at_last(prover: Averaging, branch: Branch, goal: Term, level: int) -> bool:
     return _applies(branch, goal) and not _has_a_gradient(prover, branch) and _one_step(prover, branch, goal, level)
 
 
@@ -88,7 +85,7 @@ def _is_about_all_rounds(branch: Branch, goal: Term) -> bool:
     return goal.op in ("<=", ">=") and is_cumulative and not outcomes_of(goal)
 
 
-def _from_the_steps(prover: ProbabilityProver, branch: Branch, goal: Term) -> bool:
+def _from_the_steps(prover: Averaging, branch: Branch, goal: Term) -> bool:
     """By algebra alone, where relations that are stated speak of all the goal's means."""
     relations = [x.body for x in prover.hypotheses(branch, *RELATIONS) if not x.layers]
     stated = {branch.algebra.poly(mean) for mean in means_in(*relations)}
@@ -96,13 +93,13 @@ def _from_the_steps(prover: ProbabilityProver, branch: Branch, goal: Term) -> bo
     return bool(own) and own <= stated and prover.from_facts(branch, goal, list(filter(is_algebraic, relations)), 0)
 
 
-def _has_a_gradient(prover: ProbabilityProver, branch: Branch) -> bool:
+def _has_a_gradient(prover: Averaging, branch: Branch) -> bool:
     return any(
         each.body.op in ("subgradient", "smooth") or parts_in(each.body, "grad") for each in prover.hypotheses(branch)
     )
 
 
-def _one_step(prover: ProbabilityProver, branch: Branch, goal: Term, level: int) -> bool:
+def _one_step(prover: Averaging, branch: Branch, goal: Term, level: int) -> bool:
     """An equation, or a bound on an absolute value, is two inequalities."""
     if parts_in(goal, *FOLDS, "indicator") or goal.args[0].sort != NUMBER:
         return False
