@@ -4,9 +4,9 @@ import pytest
 
 from o2b_ref.kernel.axioms import AXIOMS
 from o2b_ref.kernel.geometry import SPACE
-from o2b_ref.kernel.limits import Rejected
+from o2b_ref.kernel.limits import Fuel, Rejected
 from o2b_ref.kernel.probability import past
-from o2b_ref.kernel.steps import SpecialiseStep
+from o2b_ref.kernel.steps import SpecialiseStep, read_proof
 from o2b_ref.kernel.terms import Term, encode, instance, lift
 from o2b_ref.language.randomness import OMEGA, random_variable, surely
 
@@ -250,4 +250,18 @@ def test_the_honest_proof_is_accepted_and_the_forged_one_is_not(name):
 @pytest.mark.parametrize(("key", "value"), [("r", "u"), ("2*r", "1"), ("a[1]", "1"), ("x[r]", "1"), ("r", OMEGA)])
 def test_a_specialisation_replaces_only_a_name_by_a_term_of_its_sort(key, value):
     with pytest.raises(Rejected, match="a substitution replaces"):
-        SpecialiseStep(read("1 < 2"), {term(key): term(value)}, []).fact  # noqa: B018
+        SpecialiseStep(read("1 < 2"), {read("c"): read("1"), term(key): term(value)}, []).fact  # noqa: B018
+
+
+@pytest.mark.parametrize(
+    "damage", [{"fact": "1"}, *({"with": [["c", "1"], row]} for row in ("r1", ["r"], ["r", "1", "2"], None))], ids=str
+)
+def test_a_specialisation_has_a_statement_and_pairs(damage):
+    with pytest.raises(Rejected, match=r"a truth is needed|a list of pairs"):
+        read_proof([specialise("r <= r", {}) | damage], Fuel())
+
+
+def test_an_outcome_is_only_the_last_index():
+    for indices in ((OMEGA, lift(1)), (OMEGA, OMEGA), (read("u"),)):
+        with pytest.raises(Rejected, match="does not apply"):
+            Term("real", *indices, name="x")

@@ -6,10 +6,11 @@ import pytest
 
 from o2b_ref.kernel.algebra import Algebra
 from o2b_ref.kernel.axioms import AXIOMS
+from o2b_ref.kernel.context import Context
 from o2b_ref.kernel.geometry import SPACE
 from o2b_ref.kernel.limits import Fuel, Rejected
 from o2b_ref.kernel.probability import past
-from o2b_ref.kernel.terms import RELATIONS, Term, equal, substitute
+from o2b_ref.kernel.terms import RELATIONS, Term, equal, lift, substitute
 from o2b_ref.language.printing import show
 from o2b_ref.language.randomness import OMEGA, random_variable
 
@@ -168,13 +169,14 @@ SQUARE = read("fn(r^2, r)")
         ("monotonicity", ["E(X) <= E(X, t)"]),
         ("monotonicity", ["E(X, s) <= E(X, t)"]),
         ("monotonicity", [read("E(X, t)") <= Term("E", X, past(read("t")), OUTCOMES[1])]),
-        ("monotonicity", ["E(X) + E(Y)"]),
+        ("monotonicity", ["abs(E(X))"]),
         ("tower", ["Var(X)", Y]),
         ("tower", ["E(X)", "Y"]),
         ("independence", [X, Y, "1"]),
         ("equal_laws", [X, Y, "r^2", "2*r"]),
         ("equal_laws", [X, Y, "a[k]", "a[k]"]),
         ("equal_laws", [X, Y, "dot(u, u)", "u"]),
+        ("equal_laws", [X, Y, "u", "u"]),
         ("equal_laws", [X, G, "r", "r"]),
         ("jensen", [SQUARE, SPACE, "Var(X)"]),
         ("jensen", [SQUARE, SPACE, "E(G)"]),
@@ -192,9 +194,24 @@ def test_an_axiom_refuses_terms_of_another_shape(name, terms):
         ("E(c*X - Y + 2, t)", "c*E(X, t) - E(Y, t) + 2"),
         ("E(X*Y + dot(u, G))", "E(X*Y) + dot(u, E(G))"),
         ("E(sum(a[t]*x[t], t, 1, n), t)", "sum(a[k]*E(x[k], t), k, 1, n)"),
-        ("E(sum(x[k], k, 1, J))", "E(sum(x[k], k, 1, J))"),
+        *((text, text) for text in ("E(sum(x[k], k, 1, J))", "E(prod(x[k], k, 1, n))", "E(max_over(x[k], k, 1, n))")),
     ],
 )
 def test_linearity_takes_out_all_that_it_may(mean, spread):
     algebra = Algebra(Fuel())
     assert algebra.formula(AXIOMS["linearity"](read(mean))) == algebra.formula(equal(read(mean), read(spread)))
+
+
+@pytest.mark.parametrize(
+    ("name", "terms", "fact"),
+    [
+        ("tower", [read("E(X)"), past(read("t"))], "known(E(X, t), t)"),
+        ("coarsening", [X, Y, X, Y], "independent(Y, X)"),
+        ("equal_laws", [X, Y, read("r^2"), R], "same_law(Y^2, X^2)"),
+        ("jensen", [Term("fn", lift(0), Z), read("ball(u, 1)"), read("E(G)")], "E(G) in ball(u, 1)"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_axiom_also_gives_its_lesser_conclusion(name, terms, fact):
+    axiom = AXIOMS[name](*terms)
+    assert Context(Algebra(Fuel())).supposing(axiom.args[1] if axiom.op == "if" else axiom).knows(read(fact))

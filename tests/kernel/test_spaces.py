@@ -1,6 +1,7 @@
 """In a model, a statement about random names has the value and the domain that the oracle reads in its text."""
 
 from collections import Counter
+from itertools import permutations
 from random import Random
 
 import pytest
@@ -27,6 +28,7 @@ EXAMPLES = [
     *("independent(X, Y)", "independent(G, J)", "independent(X, past(t))", "independent(X, past(c))"),
     *("independent(X, 1/Y)", "independent(x[k], k, 1, 3)", "independent(x[k], k, 1, 2)", "same_law(X, Y)"),
     *("independent(x[k], k, s, t)", "independent(1/x[k], k, 1, n)", "independent(x[k], k, 1, c)", "same_law(G, H)"),
+    *("known(X, 0.5*t)", "E(X, n[0.5*t])", "independent(x[k], k, 0.5*s, 3)", "E(x[0.5*J])"),
     *("same_law(X, 1/Y)", "independent(indicator(apart(X)), Z)", "same_law(indicator(apart(X)), indicator(X == 0))"),
 ]
 
@@ -94,6 +96,24 @@ def test_proofs_ask_for_the_domain_that_the_oracle_finds(seed):
             assert defined == [x is not None for x in space.oracle.values(text)], (text, space)
             seen.update(defined)
     assert seen == {True, False}
+
+
+@pytest.mark.parametrize("order", permutations(range(3)), ids=str)
+def test_a_law_is_compared_at_every_value_and_in_every_group(order):
+    """In each table, one of three groups is as the law asks, or all but one are."""
+
+    def truth(text, splits, **groups):
+        tables = {name: [x for k in order for x in parts[k]] for name, parts in groups.items()}
+        values = [[["real", name, str(k)], x] for name, table in tables.items() for k, x in enumerate(table, 1)]
+        count = len(tables["X"])
+        data = {"values": values, "probabilities": [f"1/{count}"] * count, "splits": list(splits)}
+        return observe(statement(text), data, Fuel()).truth
+
+    assert truth("independent(X, past(1))", "21212", X=["01", "10", "01"]) is True
+    assert truth("independent(X, past(1))", "21212", X=["01", "00", "11"]) is False
+    assert truth("independent(X, Y)", "21212", X=["01", "00", "11"], Y=["00", "11", "22"]) is False
+    assert truth("same_law(E(X, 1), Y)", "11", X="012", Y="201") is True
+    assert truth("same_law(E(X, 1), Y)", "11", X="012", Y="013") is False
 
 
 def statement(show, *assume):

@@ -103,7 +103,7 @@ def _changes(node, parent):
             yield "pass"
             if m.matches(node, m.Raise(m.Call(m.Name("Undecided")))):
                 yield node.with_deep_changes(node.exc.func, value="Undefined")
-        case cst.MatchCase():
+        case cst.MatchCase() if len(parent.cases) > 1:
             yield ""
     if isinstance(parent, cst.If | cst.CompIf) and node is parent.test:
         yield from ("True", "False")
