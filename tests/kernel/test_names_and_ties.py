@@ -20,8 +20,10 @@ from o2b_ref.kernel.terms import (
     substitute,
 )
 from o2b_ref.kernel.validity import domain
-from o2b_ref.kernel.verdicts import check
+from o2b_ref.kernel.verdicts import check, observe
+from o2b_ref.language.randomness import surely
 
+from . import drawn_spaces
 from .concrete import Concrete, read
 from .test_classic_errors import axiom, claim, instances, t, use
 from .test_forged_models import earned, model
@@ -175,3 +177,10 @@ def test_a_bare_function_is_no_pattern():
 def test_negation_and_membership_are_evaluated_without_a_proof():
     point = model("u = 1; K := ball(0, log(3))", dimension=1)
     assert earned("not(log(2) > 0)", point) == earned("not(u in K)", point) == "refuted"
+
+
+@pytest.mark.parametrize("text", ["E(X, n[0.5]) == 0", "independent(k*X, k, 0.5, 3)", "independent(k*X, k, 1, 0.5)"])
+def test_a_time_or_a_limit_must_be_an_integer_even_with_one_outcome(text):
+    statement, point = surely(drawn_spaces.read(text)), {"point": {"values": []}}
+    check(Statement((), statement), "undefined", point, {})
+    assert not observe(Statement((), all_of(*domain(statement))), point["point"], Fuel()).truth

@@ -98,7 +98,7 @@ def test_proofs_ask_for_the_domain_that_the_oracle_finds(seed):
     assert seen == {True, False}
 
 
-@pytest.mark.parametrize("order", permutations(range(3)), ids=str)
+@pytest.mark.parametrize("order", list(permutations(range(3))), ids=str)
 def test_a_law_is_compared_at_every_value_and_in_every_group(order):
     """In each table, one of three groups is as the law asks, or all but one are."""
 
