@@ -8,7 +8,7 @@ from ..claims.claim import Claim
 from ..kernel.terms import OUTCOME, Term
 from ..language.latex.symbols import GREEK
 from ..language.printing import show
-from ..language.randomness import has_probability, opened
+from ..language.randomness import has_probability, is_random, opened, surely
 from ..messages import quoted
 
 MAX_NAMES = 200
@@ -17,7 +17,16 @@ _MIRRORED = {">=": "<=", ">": "<"}
 
 def warnings(claim: Claim) -> list[str]:
     terms = [*claim.assumptions, claim.conclusion, *(s.relation for s in claim.steps if s.relation is not None)]
-    return list(dict.fromkeys([*_repetition(claim), *_typos(claim, terms), *_identity(claim), *_constants(claim)]))
+    about_names = [*_typos(claim, terms), *_identity(claim), *_constants(claim)]
+    return list(dict.fromkeys([*_repetition(claim), *about_names, *_one_outcome(claim)]))
+
+
+def _one_outcome(claim: Claim) -> Iterator[str]:
+    for statement in map(opened, (*claim.assumptions, claim.conclusion)):
+        condition, consequence = statement.args if statement.op == "implies" else (statement, statement)
+        if is_random(condition) and has_probability(consequence) and not is_random(consequence):
+            text = quoted(show(surely(condition), claim.scope))
+            yield f"{text} is supposed of one outcome only; for every outcome, put it under 'assume'"
 
 
 def _repetition(claim: Claim) -> Iterator[str]:

@@ -207,10 +207,9 @@ def _standing_alone(document: Document, table: Table, depth: int, home: Document
     owner = _owner(document, name, "setting")
     with owner.locating("setting", list(owner.settings).index(name)):
         setting = _standing_alone(owner, owner.settings[name], depth + 1, home)
-    used = {word for entry in entries(setting) for word in re.findall(r"\w+", entry.text)}
     for key, text in owner.fields.define.items():
-        if re.split(r"\W", key)[0] in used and home.fields.define.get(key) != text:
-            cause = f"the setting uses {quoted(key)}, which is defined only for the claims of {owner.path}"
+        if home.fields.define.get(key) != text:
+            cause = f"the setting may need {quoted(key)}, which is defined only for the claims of {owner.path}"
             raise InputError(f"{cause}; define it in the setting", near=name)
     return within(setting, table)
 

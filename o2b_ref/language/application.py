@@ -7,7 +7,7 @@ from ..errors import InputError
 from ..kernel.terms import TRUTH, Term, all_of, equal, is_integer_by_form, substitute
 from ..kernel.validity import domain
 from ..messages import quoted
-from .randomness import has_probability, indices_of
+from .randomness import indices_of
 from .scope import Definition
 
 
@@ -36,7 +36,8 @@ def check_variables(variables: Sequence[Term], body: Term, text: str, offset: in
 def check_averages(variables: Sequence[Term], body: Term, text: str, offset: int = 0) -> None:
     """Refuse a mean or a law of a variable alone, as in Cov(X, Y) = E(X*Y) - E(X)*E(Y). A variable is never random."""
     for x in variables:
-        if any(part.op == "random" and x in part.free and not has_probability(part.args[0]) for part in body.walk()):
+        averaged = (part for part in body.walk() if part.op == "random" and x in part.free)
+        if any(part.args[1] not in part.args[0].free for part in averaged):
             cause = (
                 f"{quoted(x.name)} is a variable here, so it is one value, and its mean or law is that of a constant"
             )

@@ -91,3 +91,10 @@ def test_advice_is_in_the_report_and_the_json(tmp_path):
     assert (entry["unused"], entry["warnings"]) == (["y > 0"], ["the conclusion only repeats what is assumed"])
     assert "the proof did not need: y > 0\n             warning: the conclusion only" in report.stdout
     assert report.returncode == 0
+
+
+def test_a_condition_of_one_outcome_before_a_mean_is_pointed_out():
+    assert warnings(claim("implies(X >= 0, E(X) >= 0)", random=["X"])) == [
+        "'X >= 0' is supposed of one outcome only; for every outcome, put it under 'assume'"
+    ]
+    assert warnings(claim("implies(X >= E(X), 2*X >= E(X) + X)", random=["X"])) == []

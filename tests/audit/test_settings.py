@@ -80,7 +80,7 @@ def test_faults(tmp_path, fields, cause):
 
 
 def test_a_setting_does_not_silently_lose_its_files_definitions(tmp_path):
-    write(tmp_path, 'define = { c = "1" }\n[[setting]]\nid = "s"\nassume = ["x <= c"]', "shared.toml")
+    write(tmp_path, 'define = { kappa = "1" }\n[[setting]]\nid = "s"\nassume = ["x ≤ κ"]', "shared.toml")
     path = write(tmp_path, 'include = ["shared.toml"]\n[[claim]]\nid = "a"\nsetting = "s"\nshow = "x <= 1"')
-    with pytest.raises(InputError, match="the setting uses 'c', which is defined only for the claims of"):
+    with pytest.raises(InputError, match="the setting may need 'kappa', which is defined only for the claims of"):
         load([path])

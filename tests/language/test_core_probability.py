@@ -70,6 +70,7 @@ def test_the_words_stay_names_and_a_bound_variable_is_not_random(text, fields):
         ("F(0) == F(1)", {"L": "(X - Y)^2", "F(X)": "E(L)"}, "'L' depends on 'X', which is a variable here"),
         ("sum(L, J, 1, 2) == 2*L", {"L": "J"}, "'L' depends on 'J', which is an index here"),
         ("Cov(X, Y) == 0", {"Cov(a, b)": "E(a*b) - E(a)*E(b)"}, "'a' is a variable here, so it is one value"),
+        ("v(X) == Var(X)", {"v(a)": "E((a - E(X))^2)"}, "'a' is a variable here, so it is one value"),
         ("V(X) == 0", {"V": "fn(Var(a), a)"}, "'a' is a variable here, so it is one value"),
         ("all(E(X^2) == E(X)^2, X)", {}, "'X' is a variable here, so it is one value"),
         ("Var(X_1 + X_2) == 0", {}, "'X_1' is a name of its own"),

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from ...kernel.terms import TRUTH
 from ...messages import quoted
+from ..parser import core_tree
 from ..surface import Expression
 from .folds import is_whole
 from .grammar import Node
@@ -157,8 +158,7 @@ class Mean:
         as_in_core = (
             self._is_typed
             and group.text == "()"
-            and source.text.isascii()
-            and not source.is_latex
+            and core_tree(source.text) is not None
             and source.text[script.start] == "^"
         )
         is_signed_part = script.kind == "MARK" and script.text in ("plus", "minus")
@@ -177,13 +177,12 @@ def _needs_no_brackets(group: Node) -> bool:
     return len(group.parts) == 1 and inside.head.text in ("‖‖", "||") and bool(inside.scripts)
 
 
-def _holds_a_sum(factor: Node) -> bool:
-    return factor.head.kind == "APPLY" and factor.head.parts[1].parts[0].kind == "sum"
-
-
-def _may_go_on(mean: Node) -> bool:
-    """Whether its brackets may only group a factor: those of a sum, and round ones."""
-    return _holds_a_sum(mean) or mean.head.parts[1].text == "()"
+def _later_brackets(mean: Node, following: Node) -> tuple[str, ...]:
+    """The brackets of a mean with which it may take in this next factor, as they may only group the first one."""
+    inside = mean.head.parts[1].parts[0] if mean.head.kind == "APPLY" else None
+    if inside is None or symbol_of(inside):
+        return ("()",) if following.head.text == "()" else ()
+    return ("()", "\\{\\}", *([following.head.text] if inside.kind == "sum" else []))
 
 
 class Reach:
@@ -203,16 +202,20 @@ class Reach:
                 is_typed = (
                     source.text.startswith("E(", factor.start) and "*" in source.text[factor.end : factors[0].start]
                 )
-                reaches = ("()", factors[0].head.text) if _holds_a_sum(factor) else (factors[0].head.text,)
-                is_closed = brackets and (is_typed or brackets not in reaches)
+                is_closed = brackets and (is_typed or brackets not in _later_brackets(factor, factors[0]))
                 if (is_exposed or not is_alike) and not is_closed:
                     readings = f"the last {self._part} is outside the mean", "inside it"
                     raise source.ambiguous(factor.start, factors[-1].end, *readings, _IN_BRACKETS)
         for factor in factors:
             if (sign := sign_of(factor)) is factor:
                 self._open[self._scripts(factor), ""] = factor
-            elif sign and sign.head.text == "E" and self._part == "factor" and _may_go_on(factor):
+            elif sign and self._part == "factor" and (sign.head.text == "E" or self._holds_a_constant(factor)):
                 self._open[self._scripts(sign), factor.head.parts[1].text] = factor
+
+    def _holds_a_constant(self, factor: Node) -> bool:
+        """As the Var(1/n) of Var(1/n) ∑ X_i does."""
+        vocabulary = self._vocabulary
+        return factor.head.parts[1].names().isdisjoint(vocabulary.random | vocabulary.defined)
 
     def _scripts(self, sign: Node) -> str:
         return self._source.text[sign.head.end : sign.end]

@@ -28,6 +28,10 @@ _CONDITION = re.compile(
     r"|wh?p|in\s+(?:expectation|distribution|law|(?:the\s+)?mean)|on\s+average)\b",
     re.I,
 )
+_REASON = re.compile(
+    r"\{\s*(?:\\text\w*\{\s*)?(?:\(?(?:[a-z]|[ivx]+|[\d.]+[a-z]?|\$?(?:\*+|\\star|\\dagger)\$?)\)?\s*\}"
+    r"|(?:by|from|using|since)\b|\\(?:eqref|[cC]?ref)|(?!(?:In|On|With|Almost|Eventually)\b)[A-Z](?![a-z]*ly\b))"
+)
 _STEP_LABEL = re.compile(r"\((?:[a-z]|[A-Z]|[ivx]+|[0-9.]+|\*+|\\star|\\ref.+)\)|\\(?:eqref|[cC]?ref).+|def\.?")
 
 
@@ -46,6 +50,10 @@ def only_labels_a_step(note: str, relation: str) -> bool:
     return bool(_STEP_LABEL.fullmatch(plain)) and not (relation == "=" and plain in ("(d)", "(D)", "(L)", "(P)"))
 
 
-def conditional_tag(text: str) -> re.Match[str] | None:
-    """A tag such as "if x < 0" or "a.s.", which limits the formula and does not only number or justify it."""
-    return next((tag for tag in _TAG.finditer(text) if _CONDITION.search(tag[1])), None)
+def conditional_tag(text: str, *, has_random_names: bool) -> re.Match[str] | None:
+    """A tag such as "if x < 0" or "a.s.", which limits the formula and does not only number or justify it.
+
+    Probability has so many such phrases that, with random names, a tag must look like a label or a reason.
+    """
+    tags = _TAG.finditer(text)
+    return next((x for x in tags if _CONDITION.search(x[1]) or (has_random_names and not _REASON.match(x[1]))), None)

@@ -81,7 +81,7 @@ class _Scanner:
         self.fonts = [""]  # inside each open bracket, the font of its letters
 
     def run(self) -> list[Lexeme]:
-        if tag := layout.conditional_tag(self.text):
+        if tag := layout.conditional_tag(self.text, has_random_names=self.chance):
             cause = f"the tag {quoted(tag[1][1:-1])} may be a condition of the formula"
             raise self.source.error(f"{cause}; state a condition under 'assume', and remove the tag", tag.start())
         while self.at < len(self.text):

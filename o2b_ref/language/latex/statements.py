@@ -165,6 +165,8 @@ def logic(reader: Reader, parts: Sequence[Node]) -> Operand:
     if names == ["mapsto"]:
         return _function(reader, parts)
     sides = [logic(reader, parts[start + 1 : end]) for start, end in pairwise([-1, *signs, len(parts)])]
+    if names in (["implies"], ["iff"]):
+        _check_one_outcome(reader, parts, [side.tree for side in sides])
     for side, later in combinations(sides, 2) if parts[signs[0]].text in _OF_EVENTS else ():
         if side.tree.kind is Kind.BINDER and not later.tree.free_names().isdisjoint(side.tree.variables):
             readings = "the last event outside the range", "inside it"
@@ -173,6 +175,16 @@ def logic(reader: Reader, parts: Sequence[Node]) -> Operand:
         sides = [repeated(reader.source, side) for side in sides]
         return call("and", call("implies", *sides), call("implies", *reversed(sides)))
     return call(names[0], *sides)
+
+
+def _check_one_outcome(reader: Reader, parts: Sequence[Node], sides: Sequence[Expression]) -> None:
+    """In X ≥ 0 ⇒ E X ≥ 0 a paper means every outcome on the left, and the core syntax just one."""
+    is_random = [reader.vocabulary.is_random(side, in_means=False) for side in sides]
+    has_means = [any(x.kind is Kind.CALL and x.symbol in ("E", "Var", "P") for x in side.walk()) for side in sides]
+    if any(is_random) and any(means and not random for means, random in zip(has_means, is_random, strict=True)):
+        readings = "the random side at one outcome", "at every outcome"
+        advice = "state a condition on every outcome under 'assume', or as a probability of 1"
+        raise reader.source.ambiguous(parts[0].start, parts[-1].end, *readings, advice)
 
 
 def _check_lattice(reader: Reader, left: Node, sign: Node, right: Node) -> None:
@@ -312,7 +324,7 @@ def check_shared_bounds(source: Source, relations: Sequence[Node]) -> None:
     """`0 < a, b < 1` may bound both names on both sides."""
     for one, other in pairwise(relations if all(len(part.items("chain")) == 3 for part in relations) else ()):
         signs = {one.parts[1].text[0], other.parts[1].text[0]}
-        if signs == {"<"} and one.parts[0].kind == "NUMBER" and one.parts[2].kind == other.parts[0].kind == "NAME":
+        if signs == {"<"} and not one.parts[0].names() and one.parts[2].kind == other.parts[0].kind == "NAME":
             raise source.ambiguous(one.start, other.end, "two relations", "bounds on both names", r"write \land")
 
 

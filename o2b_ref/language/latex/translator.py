@@ -354,7 +354,7 @@ class Translator:
         if (
             head.text == "{}"
             and scripts
-            and operand.tree.precedence < Precedence.ATOM
+            and (operand.tree.precedence < Precedence.ATOM or chance.sign_of(head.parts[0]))
             and head.parts[0].kind != "group"
         ):
             raise self._error("braces do not show, so they may not be meant to group; write ( )", head)
