@@ -1,4 +1,4 @@
-"""The axioms of probability. None uses that the outcomes are finitely many, or that each has a positive probability.
+"""The axioms of probability. Each holds for any distribution, where a conditional mean is fixed almost surely.
 
 Where an axiom takes a mean, that may be conditional or not.
 """
