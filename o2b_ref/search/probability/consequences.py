@@ -108,8 +108,10 @@ def pointwise_relations(prover: Averaging, branch: Branch) -> list[Hypothesis]:
 
 
 def averaged(prover: Averaging, branch: Branch, terms: Sequence[Term]) -> Iterator[Term]:
-    """The means of the hypotheses that share a random name with the terms."""
+    """The means of the hypotheses that share a random name with the terms, or with a conditional mean of theirs."""
     names = frozenset().union(*map(random_names, terms))
+    links = (each.body for each in pointwise_relations(prover, branch) if has_means(each.body))
+    names = names.union(*(random_names(link) for link in links if names & random_names(link)))
     for each in pointwise_relations(prover, branch):
         for values in each.places(branch, terms) if names & random_names(each.body) else ():
             for like in conditions_in(branch, *terms):

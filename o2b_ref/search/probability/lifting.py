@@ -152,8 +152,13 @@ def remainders(prover: Averaging, branch: Branch, gap: Term, op: str, facts: Seq
     def oddness(poly: Poly) -> tuple[int, int, int]:
         """Names that are under no mean of the goal, and in no fact about outcomes, should be gone."""
         plain = [atom for atom in branch.atoms_of(poly) if not has_means(atom)]
+        fractions = sum(abs(c) != 1 for c in poly.terms.values())  # of events, each counts once if it can
         are_events = all(is_a_probability(mean) for mean, _ in occurrences(branch.term_of(poly)))
-        return len(frozenset().union(*map(names_in, plain)) - useful), len(plain) * are_events, len(poly.terms)
+        return (
+            len(frozenset().union(*map(names_in, plain)) - useful),
+            (len(plain) + fractions) * are_events,
+            len(poly.terms),
+        )
 
     return [found[poly] for poly in sorted(found, key=oddness)][:_MAX_CHOICES]
 

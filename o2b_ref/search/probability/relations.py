@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from ...kernel.terms import NUMBER, Term
 from ..branch import Branch
+from ..shapes import pieces_of
 from .concentration import by_concentration
 from .inclusion import POINTWISE, by_inclusion
 from .induction import INDUCTING, on_a_limit
@@ -59,6 +60,10 @@ def prove_relation(prover: Averaging, branch: Branch, goal: Term, level: int) ->
         return True
     if objectives.at_last(prover, branch, goal, level):
         return True
+    if goal.op in ("<=", "<") and (size := goal.args[0]).op == "abs":
+        sides = [goal.with_args(piece, goal.args[1]) for piece in pieces_of(size)]
+        if all(_backwards(prover, branch, side, level) for side in sides):
+            return prover.from_facts(branch, goal, sides, level)
     if goal.op == "==" and goal.args[0].sort == NUMBER:
         halves = [Term(op, *goal.args) for op in ("<=", ">=")]
         if all(_backwards(prover, branch, half, level) for half in halves):
