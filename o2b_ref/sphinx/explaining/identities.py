@@ -58,7 +58,7 @@ class Reasons(Context):
         poly, by_parts = self.algebra.poly(term), self._signs_by_parts(term)
         recorded = self.signs_of(poly)
         if poly.constant is not None and (term.op == "num" or not by_parts < ANY_SIGN):
-            return lift(poly.constant) if term.free else term
+            return lift(poly.constant) if term.free or term.op == "+" else term
         if by_parts <= recorded and (by_parts < recorded or term.op != "+"):
             return self.marked(term)
         if recorded == ANY_SIGN:
