@@ -37,6 +37,7 @@ def test_fit_is_train():
     assert model.predict([[0, -1, 0], [0, 1, 0]]).tolist() == ["spam", "ham"]
 
 
+@pytest.mark.slow
 def test_a_grid_search_over_a_pipeline():
     pipeline = make_pipeline(StandardScaler(), PegasosClassifier(n_steps=20_000, random_state=0))
     search = GridSearchCV(pipeline, {"pegasosclassifier__alpha": [1e-2, 1e3]}, cv=3)

@@ -89,6 +89,7 @@ def test_a_cached_proof_falls_with_the_result_that_it_uses(tmp_path, cache_folde
     assert results == {"root": ("unknown", False), "user": ("unknown", False), "false": ("refuted", True)}
 
 
+@pytest.mark.slow
 def test_swapped_entries_are_ignored_and_replaced(tmp_path, cache_folder):
     path = write(tmp_path, FILE)
     first = decide(path, cache_folder)

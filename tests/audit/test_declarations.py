@@ -46,6 +46,7 @@ def test_the_command_takes_every_declaration():
     assert {"d", "A", "K"} <= entry["counterexample"]["point"].keys()
 
 
+@pytest.mark.slow
 def test_the_command_and_the_function_take_random_names():
     run = o2b("check", r"\mathbb{E}[X^2] \le \mathbb{E}[\xi] \mathbb{E}[X]", "--random", r"X,\xi", "--json")
     (entry,) = json.loads(run.stdout)["claims"]

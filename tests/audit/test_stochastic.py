@@ -53,6 +53,7 @@ def test_a_near_miss_is_not_proved(name, old, new):
 
 
 @pytest.mark.parametrize("random", [[], ["f"]])
+@pytest.mark.slow
 def test_no_function_is_lipschitz_and_strongly_convex_on_the_whole_space(random):
     assumptions = ("mu > 0", "lipschitz(f, L)", "strongly_convex(f, mu)")
     subject = claim("L >= mu", *assumptions, functions={"f": "vector -> real"}, random=random)

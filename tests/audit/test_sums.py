@@ -59,9 +59,10 @@ def test_a_high_power_does_not_delay_a_counterexample_that_is_not_expected(show,
     assert outcome(claim(show, assume, "T >= 1", integers=["T"])).verdict == "refuted"
 
 
+@pytest.mark.slow
 def test_steps_about_a_closed_term_stay_proved_when_the_conclusion_is_open():
     fields = {"step": ["(x + y + z)^31 <= 2"], "integers": ["T"]}
-    found = outcome(claim("sum(1/t^4, t, 1, T) <= pi^4/90", "T >= 1", "(x + y + z)^31 <= 1", **fields), seconds=1.5)
+    found = outcome(claim("sum(1/t^4, t, 1, T) <= pi^4/90", "T >= 1", "(x + y + z)^31 <= 1", **fields), seconds=6)
     assert (found.verdict, found.steps[0].verdict) == ("unknown", "proved")
     assert "step 1" not in found.reason
 

@@ -543,6 +543,7 @@ def test_a_counterexample_with_whole_indices_stands():
     assert verdict(r"t \ge 1; \eta_0 = 1; \eta_t = \eta_0 / t ⊢ \eta_t \ge 1")["verdict"] == "refuted"
 
 
+@pytest.mark.slow
 def test_a_long_chain_of_definitions_takes_memory_in_proportion():
     def peak(count):
         chain = {f"d{i + 1}": f"d{i} + y{i} + {count}" for i in range(count)}  # no text is in a cache

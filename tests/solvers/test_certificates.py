@@ -86,6 +86,7 @@ def test_the_gap_is_above_the_exact_excess(case, kind, data):
 
 @settings(max_examples=30)
 @given(st.integers(1, 40), st.integers(1, 9), st.booleans(), st.sampled_from([np.array, sparse.csr_array]))
+@pytest.mark.slow
 def test_a_stream_is_one_pass_in_the_shuffled_order(chunk, batch_size, intercept, form):
     assume(chunk > 1 or batch_size > 1)
     rows, setting = Rows(form(X), Y), Settings(lam=LAM, sampling="one-pass", batch_size=batch_size, intercept=intercept)

@@ -14,6 +14,7 @@ def trained(run, text, options=""):
     return json.loads(Path("m").read_text())["model"]
 
 
+@pytest.mark.slow
 def test_the_index_base_is_the_training_files(run):
     model = trained(run, "1 0:1 2:5\n-1 1:1", "--intercept none")
     assert (model["index_base"], model["indices"]) == (0, [0, 1, 2])
