@@ -18,7 +18,7 @@ def rewrite(branch: Branch, term: Term, values: Mapping[Term, Term]) -> Term:
     """Replace subterms, in turn, by values that they are known to have. The branch learns that nothing has changed."""
     poly, links = branch.algebra.poly, []
     for old, new in values.items():
-        hole = _hole(old)
+        hole = hole_for(old)
         if hole not in (pattern := replaced(term, same_as(branch, old), hole)).free or poly(old) == poly(new):
             continue
         after = substitute(pattern, {hole: new})
@@ -38,7 +38,7 @@ def rewrite_arguments(branch: Branch, old: Term, new: Term) -> None:
     args, links = list(old.args), []
     for i, (x, y) in enumerate(zip(old.args, new.args, strict=True)):
         if branch.algebra.poly(x) != branch.algebra.poly(y):
-            hole = _hole(x)
+            hole = hole_for(x)
             same = branch.axiom("congruence", old.with_args(*args[:i], hole, *args[i + 1 :]), hole, x, y).args[1]
             links.append(same.args[0] - same.args[1])
             args[i] = y
@@ -46,7 +46,7 @@ def rewrite_arguments(branch: Branch, old: Term, new: Term) -> None:
         branch.sign(added(links))
 
 
-def _hole(term: Term) -> Term:
+def hole_for(term: Term) -> Term:
     return Term("real" if term.sort == NUMBER else "vector", name="h'")
 
 

@@ -9,6 +9,7 @@ from ...kernel.probability import alike, mean_like
 from ...kernel.terms import NUMBER, ONE, RELATIONS, ZERO, Term, equal, instance, substitute
 from ...language.randomness import OMEGA
 from ..branch import INEQUALITIES, Branch, subterms
+from ..congruence import hole_for
 from ..functions.spans import ratio
 from ..polynomial.elimination import split
 from .algebra import schema
@@ -20,7 +21,7 @@ from .means import is_conditional, towered, under_mean
 from .parts import has_means, means_in, outcomes_of, random_names, with_hole
 from .proving import Averaging
 from .rewriting import replace
-from .scopes import assuming, chained, for_any, hole_for, in_range, settled
+from .scopes import assuming, chained, for_any, in_range, settled
 
 _SIGNED = ("exp", "abs", "norm", "indicator", "max", "min", "sqrt", "length", "dual")
 

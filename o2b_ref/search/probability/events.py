@@ -8,9 +8,10 @@ from ...kernel.formulas import NO
 from ...kernel.geometry import ORIGIN
 from ...kernel.terms import ONE, RELATIONS, ZERO, Term, equal, negation, substitute
 from ..branch import Branch, complement, excess
+from ..congruence import hole_for
 from ..shapes import multiplied
 from .parts import with_hole
-from .scopes import hole_for, in_both_cases, settled
+from .scopes import in_both_cases, settled
 
 _MAX_PARTS = 4
 

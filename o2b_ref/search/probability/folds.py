@@ -10,9 +10,10 @@ from ...kernel.proofs import induction_hypotheses
 from ...kernel.steps import InductionStep, SupposeStep
 from ...kernel.terms import NUMBER, ONE, ZERO, Term, all_of, equal, instance
 from ..branch import Branch, branch_of
+from ..congruence import hole_for
 from ..proving import Proving
 from .algebra import Theorem, schema
-from .scopes import assuming, chained, hole_for, in_both_cases, in_range, settled
+from .scopes import assuming, chained, in_both_cases, in_range, settled
 
 INDEX, FIRST, LAST = (Term("int", name=name) for name in "imn")
 

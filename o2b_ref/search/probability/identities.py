@@ -9,7 +9,7 @@ from ...kernel.probability import mean_like
 from ...kernel.terms import NUMBER, ONE, Term, all_of, equal, instance, lift, substitute
 from ...language.randomness import OMEGA
 from ..branch import Branch, subterms
-from ..congruence import same_as
+from ..congruence import hole_for, same_as
 from ..polynomial.elimination import split
 from ..shapes import added, multiplied, normalised, replaced, same_range, sums_in
 from .algebra import schema
@@ -22,7 +22,6 @@ from .monomials import by_random_part, factors_of
 from .parts import is_a_probability, with_hole
 from .proving import Averaging
 from .rewriting import replace
-from .scopes import hole_for
 
 _PLACE = Term("int", name="j")
 

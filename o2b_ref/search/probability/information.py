@@ -8,13 +8,14 @@ from ...kernel.probability import FAMILY, agree
 from ...kernel.terms import Term, all_of, equal, instance, substitute
 from ...language.randomness import OMEGA, time_of
 from ..branch import INEQUALITIES, Branch, complement, excess
+from ..congruence import hole_for
 from ..functions.spans import distinct
 from .events import are_opposite, indicator
 from .matching import is_same, match, matches
 from .parts import MEANS, as_mean, random_names, with_hole
 from .proving import Averaging
 from .rewriting import Rewriter
-from .scopes import assuming, chained, for_any, hole_for, in_range
+from .scopes import assuming, chained, for_any, in_range
 
 _MAX_TIMES = 3
 _MAX_EQUATIONS = 2  # how many equations are followed from a name to what is known

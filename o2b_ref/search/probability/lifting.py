@@ -13,6 +13,7 @@ from ...kernel.probability import alike, mean_like
 from ...kernel.terms import NUMBER, ONE, RELATIONS, ZERO, Term, instance, lift
 from ...language.randomness import OMEGA
 from ..branch import Branch, excess, names_in
+from ..congruence import hole_for
 from ..functions.spans import ratio
 from .information import Agreement
 from .matching import is_same
@@ -20,7 +21,7 @@ from .means import towered
 from .parts import MEANS, as_mean, has_means, is_a_probability, is_algebraic, occurrences
 from .proving import Averaging
 from .rewriting import replace
-from .scopes import assuming, for_any, hole_for, new_outcome, settled
+from .scopes import assuming, for_any, new_outcome, settled
 
 Method = Callable[[Branch, Term], bool]
 _MAX_MULTIPLES = 3

@@ -14,6 +14,7 @@ from ...kernel.probability import FAMILY, alike, mean_like
 from ...kernel.terms import NUMBER, Term, all_of, equal, instance, integer, substitute
 from ...language.randomness import OMEGA, has_probability, time_of
 from ..branch import Branch
+from ..congruence import hole_for
 from ..shapes import multiplied, normalised, offset
 from .algebra import schema
 from .events import indicator, is_identity
@@ -24,7 +25,7 @@ from .monomials import arranged, simplified
 from .parts import MEANS, as_mean, has_means, means_in, random_names, with_hole
 from .proving import Averaging
 from .rewriting import Rewriter
-from .scopes import assuming, chained, for_any, hole_for, new_outcome
+from .scopes import assuming, chained, for_any, new_outcome
 
 UNROLL = "unroll"  # in `Branch.done`, with an upper limit: a sum or a product up to there loses its last term
 _MAX_DEPTH = 8

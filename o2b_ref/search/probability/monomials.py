@@ -10,10 +10,11 @@ from ...kernel.operators import dot, exp
 from ...kernel.polynomials import Monomial, Poly
 from ...kernel.terms import NUMBER, VECTOR, Term, equal, instance, substitute
 from ..branch import Branch, product
+from ..congruence import hole_for
 from ..shapes import added, multiplied
 from ..theories.powers import square_absolute
 from .events import in_simple_events, is_identity
-from .scopes import chained, hole_for
+from .scopes import chained
 
 _MAX_IDENTITIES = 24
 

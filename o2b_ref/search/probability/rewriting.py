@@ -7,12 +7,13 @@ from dataclasses import dataclass
 
 from ...kernel.terms import TRUTH, Term, equal, instance, negation, substitute
 from ..branch import Branch, subterms
+from ..congruence import hole_for
 from ..proving import Proving
 from .events import carry_truth, indicator, is_identity
 from .folds import FIRST, LAST, sequence, termwise
 from .matching import is_same
 from .parts import FOLDS, ground_parts, with_hole
-from .scopes import assuming, chained, hole_for, in_both_cases, in_range, settled
+from .scopes import assuming, chained, in_both_cases, in_range, settled
 
 
 def replace(branch: Branch, term: Term, old: Term, new: Term) -> Term:

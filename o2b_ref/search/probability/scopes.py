@@ -9,6 +9,7 @@ from ...kernel.steps import GeneraliseStep, InductionStep, Proof, SupposeStep
 from ...kernel.terms import NUMBER, OUTCOME, TRUE, Term, all_of, equal, negation
 from ...language.randomness import is_sure
 from ..branch import Branch, have, suppose
+from ..congruence import hole_for
 from ..functions.laws import by_cases
 
 Deriving = Callable[[Branch], Iterable[Term]]  # it gives facts that it has made known
@@ -91,10 +92,6 @@ def in_both_cases(branch: Branch, case: Term, goal: Term, method: Callable[[Bran
 def privately(branch: Branch, goal: Term, method: Callable[[Branch], bool]) -> bool:
     """Of all that the method derives, keep only the goal."""
     return suppose(branch, TRUE, goal, lambda inner: method(inner) and settled(inner, goal), stated=False)
-
-
-def hole_for(term: Term) -> Term:
-    return Term("real" if term.sort == NUMBER else "vector", name="h'")
 
 
 def chained(branch: Branch, *terms: Term) -> Term:

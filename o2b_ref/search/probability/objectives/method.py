@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from ....kernel.geometry import EUCLIDEAN, ORIGIN, size
 from ....kernel.terms import NUMBER, ONE, ZERO, Term, instance, substitute
 from ...branch import INEQUALITIES, Branch, excess, names_in
+from ...congruence import hole_for
 from ...functions.hypotheses import is_plain
 from ...functions.spans import coordinates, distinct, ratio
 from ...tactics.both_sides import sides
 from ..matching import is_same
 from ..parts import outcomes_of, random_names, with_hole
 from ..proving import Averaging
-from ..scopes import hole_for
 from .applications import is_bound, is_fixed, parts_in
 from .iterates import Update
 

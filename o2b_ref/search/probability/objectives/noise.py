@@ -11,13 +11,14 @@ from ....kernel.probability import mean_like
 from ....kernel.terms import NUMBER, OUTCOME, VECTOR, ZERO, Term, equal, instance, substitute
 from ....language.randomness import OMEGA
 from ...branch import Branch
+from ...congruence import hole_for
 from ...functions.spans import distinct
 from ..information import Agreement, is_known
 from ..matching import is_same
 from ..means import is_conditional, towered, under_mean
 from ..parts import means_in, with_hole
 from ..proving import Averaging
-from ..scopes import chained, hole_for
+from ..scopes import chained
 
 _MAX_MEANS = 24
 
